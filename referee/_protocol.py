@@ -1,0 +1,113 @@
+"""The lines of `protocol.md`: what the referee writes, and how it reads what a bot writes."""
+
+from typing import NamedTuple
+
+from referee._cards import Card, CardError, in_order, parse_card
+from referee._rules import Game, Rules
+
+VERSION = 1
+MAX_LINE = 4096  # bytes, in either direction
+MAX_COMMENT = 300  # characters kept with one move
+
+
+class Malformed(Exception):
+    """A line from a bot that is not the reply that was due."""
+
+
+class Refused(Exception):
+    """The bot declines the rules."""
+
+
+class Ready(NamedTuple):
+    tables: int = 1
+    results: bool = False
+
+
+def hello(rules: Rules, move_ms: int) -> str:
+    points = ",".join(map(str, rules.points))
+    return (
+        f"hello protocol={VERSION} players={rules.players} target={rules.target}"
+        f" points={points} move_ms={move_ms}"
+    )
+
+
+def request(game: Game, token: str, random: int) -> str:
+    """All that the seat on turn may know. The sender adds `more`."""
+    deal, seat = game.deal, game.turn
+    scores = game.scores
+    pegs = f"{scores[0]},{scores[1]}" if len(scores) == 2 else ",".join(map(str, scores))
+    if not game.legal:
+        hand = deal.hands[seat]
+        return (
+            f"discard game={token} deal={deal.number} seat={seat} dealer={deal.dealer}"
+            f" scores={pegs} hand={','.join(hand)} throw={len(hand) - 4} random={random}"
+        )
+    return (
+        f"play game={token} deal={deal.number} seat={seat} dealer={deal.dealer} scores={pegs}"
+        f" hand={','.join(deal.hands[seat])} thrown={','.join(deal.thrown[seat])}"
+        f" starter={deal.cards.starter} count={deal.count} pile={','.join(deal.pile)}"
+        f" history={','.join(deal.history)} legal={','.join(game.legal)} random={random}"
+    )
+
+
+def result(game: Game, number: int, token: str, seat: int) -> str:
+    """How deal `number` ended."""
+    deal = game.deals[number - 1]
+    over = game.winner is not None and deal is game.deal
+    crib = in_order(deal.crib) if deal.crib_shown else []
+    return (
+        f"result game={token} deal={number} seat={seat} dealer={deal.dealer}"
+        f" scores={','.join(map(str, game.scores if over else deal.scores))}"
+        f" starter={deal.cards.starter if deal.starter_turned else ''}"
+        f" history={','.join(deal.history)} crib={','.join(crib)}"
+    ) + (f" winner={game.winner}" if over else "")
+
+
+def _parts(line: str) -> tuple[str, list[str], dict[str, str]]:
+    """A line's verb, the words before its first field, and its fields."""
+    verb, *rest = line.split() or [""]
+    words: list[str] = []
+    fields: dict[str, str] = {}
+    for word in rest:
+        key, is_field, value = word.partition("=")
+        if is_field:
+            fields[key.lower()] = value
+        else:
+            words += filter(None, word.split(","))
+    return verb.lower(), words, fields
+
+
+def parse_ready(line: str) -> Ready:
+    verb, _, fields = _parts(line)
+    if verb == "refuse":
+        raise Refused(line.strip()[len(verb) :].strip() or "no reason given")
+    if verb != "ready":
+        raise Malformed("expected `ready` or `refuse REASON`")
+    tables = fields.get("tables", "1")
+    if not (tables.isascii() and tables.isdigit() and len(tables) < 20 and int(tables) > 0):
+        raise Malformed("`tables` must be a whole number from 1 up")
+    results = fields.get("results", "no").lower()
+    if results not in ("yes", "no"):
+        raise Malformed("`results` must be `yes` or `no`")
+    return Ready(int(tables), results == "yes")
+
+
+def parse_reply(line: str, verb: str, token: str, needs_token: bool) -> list[Card]:
+    """The cards of a reply to a `verb` request. Whether they are allowed is for the rules."""
+    said, words, fields = _parts(line)
+    if said != verb:
+        raise Malformed(f"expected a `{verb}` reply")
+    try:
+        cards = [parse_card(word) for word in words]
+    except CardError as error:
+        raise Malformed(str(error)) from None
+    if not cards:
+        raise Malformed("the reply names no card")
+    if verb == "play" and len(cards) > 1:
+        raise Malformed(f"a play names one card, not {len(cards)}")
+    if "game" not in fields:
+        if needs_token:
+            raise Malformed("a bot that asks for tables must repeat `game=` in every reply")
+    elif fields["game"].lower() != token:
+        raise Malformed("the reply is for another game: a line was lost, added or out of order")
+    return cards

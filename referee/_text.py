@@ -1,0 +1,12 @@
+"""Text from outside is shown, never obeyed."""
+
+
+def printable(text: str) -> str:
+    """Spell out whatever could move a terminal's cursor, hide text or fail to encode."""
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def excerpt(text: str, limit: int = 200) -> str:
+    return printable(text[:limit]) + ("..." if len(text) > limit else "")
