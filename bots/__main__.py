@@ -1,0 +1,11 @@
+"""`python -m bots NAME` runs a house bot on standard input and output."""
+
+import sys
+
+from bots._house import HOUSE, house_bot
+from bots._serve import run
+
+if len(sys.argv) != 2 or sys.argv[1] not in HOUSE:
+    print(f"usage: python -m bots {{{','.join(HOUSE)}}}", file=sys.stderr)
+    sys.exit(2)
+run(house_bot(sys.argv[1]))

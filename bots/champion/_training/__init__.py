@@ -1,0 +1,1 @@
+"""Rebuilds `model.npz` from self-play: `python -m bots.champion._training`."""

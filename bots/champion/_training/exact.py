@@ -1,0 +1,59 @@
+"""The referee's scoring, laid out as arrays of ranks."""
+
+from itertools import combinations_with_replacement, permutations
+
+import numpy as np
+
+from bots.champion._model import VALUES
+from bots.champion._net import Array
+from referee._cards import RANKS
+from referee._scoring import play_points, rank_points
+
+_RUNS = [
+    frozenset(range(low, high))
+    for low in range(13)
+    for high in range(low + 3, 14)
+    if VALUES[low:high].sum() <= 31
+]
+
+
+def _cards(ranks: tuple[int, ...]) -> list[str]:
+    return [RANKS[rank] + "C" for rank in ranks]
+
+
+def _tail(pile: tuple[int, ...]) -> tuple[int, ...]:
+    """The end of a pile that a later card could still make into a pair or a run."""
+    for start in range(len(pile)):
+        tail = pile[start:]
+        ranks = set(tail)
+        if len(ranks) == 1 and len(tail) < 4:
+            return tail
+        if len(ranks) == len(tail) and any(ranks < run for run in _RUNS):
+            return tail
+    return ()
+
+
+def exact_tables() -> dict[str, Array]:
+    show = np.zeros((13,) * 5, np.int8)
+    for hand in combinations_with_replacement(range(13), 4):
+        row = [rank_points(_cards((*hand, s))) * (hand != (s,) * 4) for s in range(13)]
+        for order in set(permutations(hand)):
+            show[order] = row
+
+    tails: list[tuple[int, ...]] = [()]
+    numbers = {tails[0]: 0}
+    next_tail, tail_points = [], []
+    for tail in tails:  # the list grows as new tails are met
+        piles = [(*tail, rank) for rank in range(13)]
+        following = [_tail(pile) for pile in piles]
+        for found in following:
+            if found not in numbers:
+                numbers[found] = len(tails)
+                tails.append(found)
+        next_tail.append([numbers[found] for found in following] + [0])
+        tail_points.append([play_points(_cards(pile), 0) for pile in piles] + [0])
+    return {
+        "show": show,
+        "next_tail": np.array(next_tail, np.int16),
+        "tail_points": np.array(tail_points, np.int8),
+    }

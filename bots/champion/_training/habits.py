@@ -1,0 +1,123 @@
+"""Counts what self-play keeps, throws and scores, and turns the counts into tables."""
+
+from itertools import permutations
+
+import numpy as np
+
+from bots.champion._model import BOARD, JACK, NONE, SHOWS, TARGET, after_show
+from bots.champion._net import Array
+from bots.champion._training.selfplay import Deals
+
+_PEGS = 24
+_TOTAL = BOARD - TARGET
+_ONE_HOT = np.eye(13)
+_SHAPES = {
+    "kept": (2, 13, 13, 13, 13),
+    "thrown": (2, 13, 13),
+    "hands": (2, 13, SHOWS),
+    "cribs": (13, SHOWS),
+    "totals": (_PEGS, _TOTAL, _TOTAL),  # [dealer's pegs, pone's total, dealer's total]
+    "races": (_PEGS, _PEGS),  # [pone's need, dealer's]: both peg that many, and pone does first
+}
+
+
+def count_habits(deals: Deals, trails: Array) -> dict[str, Array]:
+    """Only deals far from the end count, since those are played to their last card."""
+    usual = deals.best.all(1) & (deals.scores.max(1) < TARGET - 28)
+    deals = Deals(*(part[usual] for part in deals))
+    pegs = trails[usual] - deals.scores[:, None]
+    counts = {name: np.zeros(shape) for name, shape in _SHAPES.items()}
+    for role in (0, 1):
+        np.add.at(counts["kept"][role], tuple(deals.kept[:, role].T), 1)
+        np.add.at(counts["thrown"][role], tuple(deals.thrown[:, role].T), 1)
+        shows = np.minimum(deals.shows[:, role], SHOWS - 1)
+        np.add.at(counts["hands"][role], (deals.starter, shows), 1)
+    np.add.at(counts["cribs"], (deals.starter, np.minimum(deals.crib, SHOWS - 1)), 1)
+    totals = np.minimum(pegs[:, -1] + deals.shows + np.outer(deals.crib, (0, 1)), _TOTAL - 1)
+    np.add.at(counts["totals"], (np.minimum(pegs[:, -1, 1], _PEGS - 1), *totals.T), 1)
+
+    reached_at = (pegs[..., None] < np.arange(_PEGS)).sum(1)  # [deal, role, need]; 8 is never
+    reached_at[deals.starter == JACK, 1, :3] = -1
+    pone, dealer = reached_at[:, 0, :, None], reached_at[:, 1, None, :]
+    counts["races"] += ((pone < dealer) & (dealer < 8)).sum(0)
+    return counts
+
+
+def no_habits() -> dict[str, Array]:
+    return {name: np.zeros(shape) for name, shape in _SHAPES.items()}
+
+
+def _shares(counts: Array) -> Array:
+    shares: Array = counts / counts.sum(-1, keepdims=True)
+    return shares
+
+
+def _wins(totals: Array, races: Array) -> Array:
+    """Pone's chance at each score, from the end of the board backwards, in order of counting."""
+    deals = totals.sum()
+    if not deals:
+        scores = np.arange(TARGET)
+        return 1 / (1 + np.exp((scores - scores[:, None] + 4) / 12))
+    # Of the deals in which the dealer does not peg out, by what the dealer needs.
+    lasting = (np.cumsum(totals, 0) / deals).astype(np.float32)
+    wins = np.zeros((TARGET, TARGET))
+    after = after_show(wins)
+    for both in range(2 * TARGET - 2, -1, -1):
+        for pone in range(max(0, both - TARGET + 1), min(both, TARGET - 1) + 1):
+            dealer = both - pone
+            pone_need, dealer_need = TARGET - pone, TARGET - dealer
+            ahead = after[pone : pone + _TOTAL, dealer : dealer + _TOTAL]
+            chance = (lasting[min(dealer_need, _PEGS) - 1] * ahead).sum()
+            if max(pone_need, dealer_need) < _PEGS:
+                chance += races[pone_need, dealer_need] / deals
+            wins[pone, dealer] = chance
+            after[dealer, pone] = 1 - chance
+    return wins
+
+
+def _cribs(show: Array, thrown: Array) -> tuple[Array, Array]:
+    """The crib's shows for each of our throws, against a seat that throws as `thrown` counts."""
+    ways = 4 * (4 - _ONE_HOT)
+    liking = (thrown + thrown.T + 1) / ways
+    a, b, s = _ONE_HOT[:, None, None], _ONE_HOT[None, :, None], _ONE_HOT[None, None]
+    free = 4 - a - b - s  # [our throw, starter, rank]
+
+    def weights(free: Array) -> Array:
+        pairs = liking * np.maximum(free[..., None] * (free[..., None, :] - _ONE_HOT), 0)
+        return _shares(pairs.reshape(13, 13, 13, -1))
+
+    points = np.minimum(np.moveaxis(show, 4, 2), SHOWS - 1).reshape(13, 13, 13, -1)
+    usual = weights(free)
+    cribs = np.stack([(usual * (points == total)).sum(-1) for total in range(SHOWS)], -1)
+    shifts = [((weights(free - held) - usual) * points).sum(-1).mean(-1) for held in _ONE_HOT]
+    return cribs, np.stack(shifts, -1)
+
+
+def _inferences(show: Array, kept: Array) -> tuple[Array, Array]:
+    """Given up to three ranks of a hand: the odds on one more card, and the mean show."""
+    a, b, c, d = np.indices((13,) * 4)
+    ways = 4 * (4 - (b == a)) * (4 - (c == a) - (c == b)) * (4 - (d == a) - (d == b) - (d == c))
+    hands = sum(kept.transpose(order) for order in permutations(range(4))) + ways / 100
+    liking, likely_show = np.ones((14, 14, 14, 13)), np.zeros((14, 14, 14, 13))
+    for known in range(4):
+        where = (slice(13),) * known + (NONE,) * (3 - known)
+        later, unknown = tuple(range(known + 1, 4)), tuple(range(known, 4))
+        liking[where] = _shares(hands.sum(later) / ways.sum(later))
+        likely_show[where] = (hands[..., None] * show).sum(unknown) / hands.sum(unknown)[..., None]
+    return liking, likely_show
+
+
+def habit_tables(show: Array, counts: dict[str, Array]) -> dict[str, Array]:
+    cribs, shifts = zip(*(_cribs(show, thrown) for thrown in counts["thrown"][::-1]), strict=True)
+    liking, shows = zip(*(_inferences(show, kept) for kept in counts["kept"]), strict=True)
+    at_random = np.bincount(np.minimum(show, SHOWS - 1).ravel()) / show.size
+    tables = {
+        "wins": _wins(counts["totals"], counts["races"]),
+        "hands": _shares(counts["hands"] + at_random),
+        "any_crib": _shares(counts["cribs"] + at_random),
+        "cribs": cribs,
+        "crib_shift": shifts,
+        "liking": liking,
+        "likely_show": shows,
+    }
+    return {name: np.asarray(table, np.float32) for name, table in tables.items()}

@@ -1,0 +1,111 @@
+"""Gradient descent for the two nets."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from numpy.random import Generator
+
+from bots.champion._model import TARGET, Model
+from bots.champion._net import Array, Inputs, Net, sigmoid
+from bots.champion._plays import Options, list_options
+from bots.champion._throws import PEGS, forecast_inputs, forecast_shares
+from bots.champion._training.selfplay import Deals, Lessons
+
+_BATCH = 256
+
+
+@dataclass
+class Pupil:
+    """A net, and Adam's running moments for it."""
+
+    net: Net
+    mean: list[Array]
+    square: list[Array]
+
+    def step(self, inputs: Inputs, slope: Callable[[Array], Array], rate: float) -> None:
+        """`slope` gives the loss's derivative by the outputs."""
+        first, second, outputs = self.net.layers(inputs)
+        d3 = (slope(outputs) / len(outputs)).astype(np.float32)
+        d2 = d3 @ self.net.weights[5].T * (second > 0)
+        d1 = d2 @ self.net.weights[3].T * (first > 0)
+        d0 = np.add.reduceat(d1, np.flatnonzero(np.diff(inputs.owner, prepend=-1)))
+        gradients = [
+            *(inputs.positions.T @ d0, inputs.options.T @ d1, d0.sum(0)),
+            *(first.T @ d2, d2.sum(0), second.T @ d3, d3.sum(0)),
+        ]
+        for weight, mean, square, gradient in zip(
+            self.net.weights, self.mean, self.square, gradients, strict=True
+        ):
+            # The tiny terms keep idle weights' moments clear of slow subnormal numbers.
+            mean += 0.1 * (gradient + 1e-20 - mean)
+            square += 0.005 * (gradient * gradient + 1e-12 - square)
+            weight -= rate * (mean / np.sqrt(square) + 0.01 * weight)
+
+
+def new_pupil(rng: Generator, positions: int, options: int, outputs: int) -> Pupil:
+    wide, narrow = 128, 48
+    weights = [
+        rng.normal(0, 0.12, (positions, wide)),
+        rng.normal(0, 0.2, (options, wide)),
+        np.zeros(wide),
+        rng.normal(0, wide**-0.5, (wide, narrow)),
+        np.zeros(narrow),
+        rng.normal(0, 0.01, (narrow, outputs)),
+        np.zeros(outputs),
+    ]
+    weights = [weight.astype(np.float32) for weight in weights]
+    return Pupil(Net(weights), [w * 0 for w in weights], [w * 0 + 1e-3 for w in weights])
+
+
+def blend(pupils: list[Pupil]) -> Pupil:
+    def mean(parts: list[list[Array]]) -> list[Array]:
+        return [np.mean(same, 0) for same in zip(*parts, strict=True)]
+
+    return Pupil(
+        Net(mean([pupil.net.weights for pupil in pupils])),
+        mean([pupil.mean for pupil in pupils]),
+        mean([pupil.square for pupil in pupils]),
+    )
+
+
+def _batches(rng: Generator, size: int) -> list[Array]:
+    return np.array_split(rng.permutation(size), max(1, size // _BATCH))
+
+
+def _pegging_slope(options: Options, outcome: Array, outputs: Array) -> Array:
+    """Squared error on the gaps between a decision's options, and log loss on their level."""
+    owner = options.inputs.owner
+    error = options.points + outputs[:, 0] - outcome / options.scale
+    error -= (np.bincount(owner, error) / np.bincount(owner))[owner]
+    level = sigmoid(options.logit + outputs[:, 1]) - outcome
+    return np.column_stack([np.clip(error, -40, 40), 3 * level])
+
+
+def learn_pegging(model: Model, pupil: Pupil, rng: Generator, seen: Lessons, rate: float) -> None:
+    for rows in _batches(rng, len(seen.views)):
+        options = list_options(model, seen.views[rows])
+        outcome = seen.outcomes[rows][options.inputs.owner, options.slot]
+        pupil.step(options.inputs, partial(_pegging_slope, options, outcome), rate)
+
+
+def _forecast_slope(needs: Array, pegs: Array, outputs: Array) -> Array:
+    ending, shares = forecast_shares(outputs, needs)
+    out = pegs >= needs
+    neither = ~out.any(1)
+    ending -= np.column_stack([neither, out])
+    shares -= np.minimum(pegs, PEGS - 1)[:, :, None] == np.arange(PEGS)
+    return np.column_stack([ending, shares.reshape(len(pegs), -1) * neither[:, None]])
+
+
+def learn_forecast(
+    model: Model, pupil: Pupil, rng: Generator, deals: Deals, ends: Array, rate: float
+) -> None:
+    start = deals.after_heels()
+    needs, pegs = (np.concatenate([both, both[:, ::-1]]) for both in (TARGET - start, ends - start))
+    role = np.repeat((0, 1), len(start))
+    kept = np.concatenate([deals.kept[:, :1], deals.kept[:, 1:]])
+    for rows in _batches(rng, len(role)):
+        inputs = forecast_inputs(model, role[rows], needs[rows], kept[rows])
+        pupil.step(inputs, partial(_forecast_slope, needs[rows], pegs[rows]), rate)
