@@ -1,0 +1,1 @@
+"""`arena check`: take a bot through the protocol, and explain the first slip."""

@@ -1,0 +1,45 @@
+"""`arena new`"""
+
+import json
+import os
+from argparse import Namespace
+from pathlib import Path
+
+import bots
+from arena._config.entrants import MAX_NAME, from_argument
+from arena._display.terminal import command, warn
+from arena._errors import BadInput
+from bots._house import HOUSE
+from referee._entrant import CannotStart, find_program
+from referee._text import printable
+
+_STARTERS = Path(bots.__file__).with_name("starters")
+
+
+def main(args: Namespace) -> int:
+    folder: Path = args.name
+    if os.path.lexists(folder):
+        raise BadInput(f"{folder} already exists, and is never overwritten. Choose another name")
+    if folder.name.casefold() in HOUSE or not 0 < len(folder.name.strip()) <= MAX_NAME:
+        raise BadInput(f"a bot's name has up to {MAX_NAME} characters, and is not a house bot's")
+    name = json.dumps(printable(folder.name), ensure_ascii=False)
+    folder.mkdir(parents=True)
+    for source in (*(_STARTERS / args.lang).glob("*.*"), _STARTERS / "roundrobin.yaml"):
+        text = source.read_text("utf-8")
+        if source.name == "bot.yaml":
+            text = f"name: {name}\n{text}"
+        elif source.suffix != ".yaml":
+            code = folder / source.name
+        (folder / source.name).write_text(text, "utf-8")
+
+    path = str(folder) if not str(folder).startswith("-") else f"./{folder}"
+    print(f"Made {printable(str(code))}. It plays as greedy does, until you improve it.\n")
+    print(f"  {command('check', path)}")
+    print(f"  {command('run', os.path.join(path, 'roundrobin.yaml'))}")
+    print(f"  {command('duel', path, 'greedy')}")
+    entrant = from_argument(str(folder.absolute()))
+    try:
+        find_program(entrant, entrant.build or entrant.run)
+    except CannotStart as error:
+        warn(f"first, {error}")
+    return 0

@@ -1,0 +1,1 @@
+"""Reading what to play: configs, bot folders and command-line bots."""

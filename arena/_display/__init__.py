@@ -1,0 +1,1 @@
+"""Drawing figures and games, in the terminal and in the browser."""

@@ -1,0 +1,35 @@
+"""Errors that a user is told about, without a traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+INTERRUPTED = 130  # an exit status
+
+
+class ArenaError(Exception):
+    """A check failed, a bot could not start, or the run could not go on."""
+
+    status = 1
+
+
+class BadInput(ArenaError):
+    status = 2
+
+
+def suggest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str:
+    """A sentence that offers the nearest choice, or nothing if none is near."""
+    nearest = get_close_matches(word[:100], list(choices), 1, cutoff)
+    return f" Did you mean `{nearest[0]}`?" if nearest else ""
+
+
+def first_cause(error: BaseException) -> BaseException:
+    """Trio's nurseries wrap whatever passes through them in groups."""
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    return error
+
+
+def describe(error: BaseException) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error)

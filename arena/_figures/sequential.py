@@ -1,0 +1,47 @@
+"""The duel's sequential probability ratio test, on rounds that score 0, 1/2 or 1."""
+
+from collections.abc import Sequence
+from math import log
+
+BOUND = log(0.95 / 0.05)  # both error rates are 5%
+_SCORES = (0.0, 0.5, 1.0)
+
+
+def _log_likelihood(counts: Sequence[float], mean: float) -> float:
+    """Of the likeliest distribution of round scores that has this mean, apart from a constant."""
+    low, even, high = counts
+    a, b, c = (score - mean for score in _SCORES)
+    # The sum of n*d / (1 + t*d) is zero. Cleared of fractions, that is a quadratic in t,
+    # and just one root keeps every 1 + t*d positive.
+    square = (low + even + high) * a * b * c
+    linear = low * a * (b + c) + even * b * (a + c) + high * c * (a + b)
+    constant = low * a + even * b + high * c
+    t = 2 * constant / ((linear**2 - 4 * square * constant) ** 0.5 - linear)
+    return -(low * log(1 + t * a) + even * log(1 + t * b) + high * log(1 + t * c))
+
+
+def log_likelihood_ratio(counts: Sequence[int], null: float, alternative: float) -> float:
+    """`counts` runs from rounds lost to rounds won; the hypotheses are win rates."""
+    filled = [count or 0.001 for count in counts]
+    return _log_likelihood(filled, alternative) - _log_likelihood(filled, null)
+
+
+class SequentialTest:
+    """Decides between a win rate of 50% and one of 50% plus `margin` percentage points."""
+
+    def __init__(self, margin: float) -> None:
+        self.margin = margin
+        self.counts = [0, 0, 0]
+        self.evidence = 0.0
+        self.verdict = "undecided"
+
+    @property
+    def decided(self) -> bool:
+        return self.verdict != "undecided"
+
+    def add(self, wins: int) -> None:
+        if not self.decided:
+            self.counts[wins] += 1
+            self.evidence = log_likelihood_ratio(self.counts, 0.5, 0.5 + self.margin / 100)
+            if abs(self.evidence) >= BOUND:
+                self.verdict = "stronger" if self.evidence > 0 else "not stronger"

@@ -1,0 +1,1 @@
+"""Playing a run: its folder, its schedule and its workers."""

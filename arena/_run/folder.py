@@ -1,0 +1,84 @@
+"""A run's folder, held by one arena at a time."""
+
+import contextlib
+import os
+import time
+from itertools import count
+from pathlib import Path
+
+import msgspec
+
+from arena._errors import BadInput
+from arena._run.plan import FORMAT, VERSION, Plan, slug
+from referee._system import try_lock
+
+RUNS = Path("runs")
+
+
+class RunFolder:
+    """Locked from now until this process ends."""
+
+    def __init__(self, path: Path, made: list[Path] | None = None) -> None:
+        self.path = path
+        self._plan_file = path / "run.json"
+        self._made = made or []
+        if not try_lock(os.open(path, os.O_RDONLY | os.O_DIRECTORY)):
+            raise BadInput(f"{path} is in use: another arena is writing to it")
+
+    @classmethod
+    def create(cls, out: Path | None, label: str) -> "RunFolder":
+        if out:
+            made = [path for path in (out, *out.parents) if not path.exists()]
+            if not made and not out.is_dir():
+                raise BadInput(f"{out} is a file, and --out needs a folder")
+            out.mkdir(parents=True, exist_ok=True)
+            folder = cls(out, made)
+            if folder._plan_file.exists() or any(out.glob("*.jsonl*")):
+                raise BadInput(
+                    f"{out} already holds a run, which is never overwritten."
+                    " Choose another --out, or go on with it by `arena resume`"
+                )
+            return folder
+        made = [] if RUNS.exists() else [RUNS]
+        name = f"{time.strftime('%Y%m%d-%H%M%S')}-{slug(label)}"
+        tries = count(2)
+        path = RUNS / name
+        RUNS.mkdir(exist_ok=True)
+        while True:
+            try:
+                path.mkdir()
+                return cls(path, [path, *made])
+            except FileExistsError:
+                path = RUNS / f"{name}-{next(tries)}"
+
+    @classmethod
+    def reopen(cls, path: Path) -> "RunFolder":
+        if not (path / "run.json").is_file():
+            raise BadInput(f"{path} is not a run's folder: it has no run.json")
+        return cls(path)
+
+    def read_plan(self) -> Plan:
+        try:
+            data = msgspec.json.decode(self._plan_file.read_bytes().decode("utf-8-sig"), type=dict)
+            if data.get("format") != FORMAT:
+                raise ValueError(f'it does not hold "format": "{FORMAT}"')
+            if isinstance(data.get("version"), int) and data["version"] > VERSION:
+                raise ValueError(f"it has format version {data['version']}: upgrade cribbage-arena")
+            return msgspec.convert(data, Plan)
+        except (ValueError, msgspec.DecodeError, RecursionError) as error:
+            raise BadInput(f"{self._plan_file}: {error}") from None
+
+    def write_plan(self, plan: Plan) -> None:
+        draft = self.path / ".run.json.new"
+        with draft.open("wb") as file:
+            file.write(msgspec.json.format(msgspec.json.encode(plan)) + b"\n")
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(self._plan_file)
+
+    def abandon(self) -> None:
+        """Leave no trace of a new run in which nothing was played."""
+        with contextlib.suppress(OSError):
+            self._plan_file.unlink(missing_ok=True)
+            for path in self._made:
+                path.rmdir()
