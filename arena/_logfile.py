@@ -4,7 +4,6 @@ import codecs
 import gzip
 import zlib
 from collections.abc import Iterator, Sequence
-from io import BufferedIOBase
 from itertools import zip_longest
 from pathlib import Path
 
@@ -43,8 +42,7 @@ def read_lines(path: Path) -> Iterator[tuple[int, bytes]]:
     """Each line that is not blank, with its number and its line ending."""
     number = 0
     try:
-        file: BufferedIOBase = gzip.open(path) if is_gzipped(path) else path.open("rb", 1 << 18)  # noqa: SIM115
-        with file:
+        with gzip.open(path) if is_gzipped(path) else path.open("rb", 1 << 18) as file:
             while line := file.readline(MAX_LINE + 1):
                 number += 1
                 if len(line) > MAX_LINE:

@@ -8,6 +8,7 @@ from referee._cards import DECK, RANK, VALUE, Card, in_order
 from referee._scoring import play_points, show_points
 
 LOSS, SKUNK, DOUBLE_SKUNK = 0, 1, 2
+SKUNK_MARGIN, DOUBLE_SKUNK_MARGIN = 30, 60
 MAX_TARGET = 1000
 
 
@@ -270,7 +271,9 @@ def judge_loss(rules: Rules, score: int, side: int, faulted: int | None) -> tupl
     """
     if faulted is None:
         short = rules.target - score
-        loss = DOUBLE_SKUNK if short > 60 else SKUNK if short > 30 else LOSS
+        loss = (
+            DOUBLE_SKUNK if short > DOUBLE_SKUNK_MARGIN else SKUNK if short > SKUNK_MARGIN else LOSS
+        )
         return loss, rules.points[loss]
     if faulted % rules.sides == side:
         return SKUNK, max(rules.points)

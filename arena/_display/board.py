@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from referee._rules import SKUNK_MARGIN
+
 _STREET = 60
 
 
@@ -26,7 +28,7 @@ def board_lines(
             line = f"{label:3.3} {pegs.get(0, '.') if street == 0 else ' '} "
             for group in groups:
                 line += "".join(pegs.get(hole, ".") for hole in group)
-                line += "|" if group[-1] == target - 31 else " "
+                line += "|" if group[-1] == target - SKUNK_MARGIN - 1 else " "
             lines.append(line.rstrip())
         drawn.append(lines)
     return drawn

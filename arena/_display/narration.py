@@ -10,9 +10,9 @@ from referee._rules import Rules
 from referee._text import excerpt
 
 
-def seat_names(seats: Sequence[str]) -> list[str]:
+def seat_names(seats: Sequence[str], length: int = 16) -> list[str]:
     """Short names, with the seat added wherever that is needed to tell two apart."""
-    names = [excerpt(name, 16) for name in seats]
+    names = [excerpt(name, length) for name in seats]
     return [f"{name}/{seat}" if names.count(name) > 1 else name for seat, name in enumerate(names)]
 
 

@@ -5,15 +5,21 @@ from collections.abc import Sequence
 from arena._display.terminal import percent, print_table, say
 from arena._figures.review import ENDGAME, Costs, Judgement
 from bots.kit import Play
+from referee._rules import Rules
 
 JUDGE = "The judge is champion, not the truth. It sees only what the seat could see."
 
 
 def position(judgement: Judgement) -> str:
     request = judgement.request
-    scores = request.scores
-    text = f"{'dealer' if request.own_crib else 'pone'} on {scores[request.seat]}"
-    text += f" against {scores[1 - request.seat]}, holding {' '.join(request.hand)}"
+    scores, sides = request.scores, Rules(request.players).sides
+    role = (
+        "dealer" if request.seat == request.dealer else "pone" if len(scores) == 2 else "a player"
+    )
+    best_other = max(score for seat, score in enumerate(scores) if (seat - request.seat) % sides)
+    text = (
+        f"{role} on {scores[request.seat]} against {best_other}, holding {' '.join(request.hand)}"
+    )
     if isinstance(request, Play):
         pile = (
             f"count {request.count} after {' '.join(request.pile)}" if request.pile else "to lead"

@@ -1,7 +1,7 @@
 """A duel's outcome."""
 
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import asdict, astuple
 
 from arena._figures.sequential import BOUND, SequentialTest
 from arena._figures.standings import Standings
@@ -34,6 +34,12 @@ def judge_duel(standings: Standings, test: SequentialTest, new: str, old: str) -
         )
         gains = Gains(round(play + pone_play, 4), round(hand + pone_hand, 4), round(crib, 4))
     return Duel(
-        *(standings.games, standings.standings, standings.matches, standings.faults),
-        *(test.verdict, new, old, test.margin, test.evidence, (-BOUND, BOUND), gains),
+        **asdict(standings),
+        verdict=test.verdict,
+        new=new,
+        old=old,
+        margin=test.margin,
+        llr=test.evidence,
+        llr_bounds=(-BOUND, BOUND),
+        gain_per_deal=gains,
     )

@@ -65,7 +65,8 @@ def make_plan(config: "Config", wire: bool = False, margin: float | None = None)
             f"{config.path}: these bots make {size:,} matches, and a run takes {MAX_MATCHES:,}."
             " Enter fewer, or name some under `gauntlet`"
         )
-    matches, taken = [], set()
+    matches: list[Pairing] = []
+    taken = set()
     for bots in combinations(names, sides):
         if not config.gauntlet or set(bots) & set(config.gauntlet):
             stem = "-vs-".join(map(slug, bots))

@@ -14,8 +14,11 @@ from bots.champion._throws import Throws, weigh_throws
 from bots.champion._views import own_and_other_score, view_of
 from bots.kit import Card, Discard, Play, Request, rank
 from referee._cards import ORDER, in_order
+from referee._rules import SKUNK_MARGIN
 
 Chances: TypeAlias = dict[tuple[Card, ...], float]
+_DECIDED = 0.03  # a chance this near to 0 or 1
+_FOR_POINTS = 0.02  # the weight that points then get
 _TOGETHER = 8  # throws; more would not stay in the cache
 
 
@@ -35,7 +38,7 @@ def _throws(model: Model, requests: list[Discard]) -> Iterator[tuple[Request, Ch
             yield request, dict(zip(combinations(in_order(request.hand), 2), row, strict=True))
 
 
-def weigh(model: Model, requests: Sequence[Request]) -> list[Chances]:
+def _weigh(model: Model, requests: Sequence[Request]) -> list[Chances]:
     found: dict[Request, Chances] = {}
     plays: list[Play] = []
     throws: dict[bool, list[Discard]] = defaultdict(list)
@@ -56,3 +59,30 @@ def weigh(model: Model, requests: Sequence[Request]) -> list[Chances]:
         for play, row in zip(plays, weigh_plays(model, views).tolist(), strict=True):
             found[play] = {(card,): row[rank(card) - 1] for card in play.legal}
     return [found[request] for request in requests]
+
+
+def _skunk_is_all_that_is_left(request: Request, chances: Chances) -> bool:
+    decided = not _DECIDED < max(chances.values()) < 1 - _DECIDED
+    scores = request.scores
+    return decided and len(scores) == 2 and request.target - min(scores) > SKUNK_MARGIN
+
+
+def weigh(model: Model, requests: Sequence[Request]) -> list[Chances]:
+    """In a game that is all but decided every move looks alike, and a skunk may still be at stake.
+
+    There the moves are also weighed as in a level game, which tips them by about 0.04% a point.
+    """
+    found = _weigh(model, requests)
+    decided = [
+        (type(request)(request.fields | {"scores": "0,0"}), chances)
+        for request, chances in zip(requests, found, strict=True)
+        if _skunk_is_all_that_is_left(request, chances)
+    ]
+    if decided:
+        level_games = _weigh(model, [request for request, _ in decided])
+        for (_, chances), level in zip(decided, level_games, strict=True):
+            base = (max if max(chances.values()) > 0.5 else min)(level.values())
+            for move, chance in chances.items():
+                if chance < 1:
+                    chances[move] += _FOR_POINTS * (level[move] - base)
+    return found

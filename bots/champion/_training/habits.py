@@ -57,7 +57,8 @@ def _wins(totals: Array, races: Array) -> Array:
     deals = totals.sum()
     if not deals:
         scores = np.arange(TARGET)
-        return 1 / (1 + np.exp((scores - scores[:, None] + 4) / 12))
+        guess: Array = 1 / (1 + np.exp((scores - scores[:, None] + 4) / 12))
+        return guess
     # Of the deals in which the dealer does not peg out, by what the dealer needs.
     lasting = (np.cumsum(totals, 0) / deals).astype(np.float32)
     wins = np.zeros((TARGET, TARGET))

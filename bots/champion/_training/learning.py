@@ -93,7 +93,7 @@ def learn_pegging(model: Model, pupil: Pupil, rng: Generator, seen: Lessons, rat
 def _forecast_slope(needs: Array, pegs: Array, outputs: Array) -> Array:
     ending, shares = forecast_shares(outputs, needs)
     out = pegs >= needs
-    neither = ~out.any(1)
+    neither = ~(out[:, 0] | out[:, 1])
     ending -= np.column_stack([neither, out])
     shares -= np.minimum(pegs, PEGS - 1)[:, :, None] == np.arange(PEGS)
     return np.column_stack([ending, shares.reshape(len(pegs), -1) * neither[:, None]])

@@ -110,7 +110,8 @@ def play(model: Model, rng: Generator, deals: Deals) -> tuple[Lessons, Array]:
     """
     lines = opening(deals.after_heels(), deals.kept, deals.thrown, deals.starter, deals.shows)
     rows = np.arange(len(deals.starter))
-    decisions, branches, branch_deals = [], [], []
+    decisions: list[Array] = []
+    branches, branch_deals = [], []
     best_branch = rows
     while len(rows):
         fits = v.choices(lines.mover)

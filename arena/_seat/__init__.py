@@ -1,0 +1,1 @@
+"""`arena play`: a person in one of the referee's chairs."""

@@ -1,0 +1,2 @@
+build: go build -o bot bot.go
+run: ./bot

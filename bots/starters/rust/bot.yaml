@@ -1,0 +1,2 @@
+build: rustc -O --edition 2021 -o bot bot.rs
+run: ./bot
