@@ -34,7 +34,7 @@ class Table:
         if deal.number != self._randoms_deal:
             self._randoms = deal_randoms(self._chance, deal.number)
             self._randoms_deal = deal.number
-        decision = 5 - len(deal.hands[seat]) if game.legal else 0
+        decision = (5 - len(deal.hands[seat])) % 4 if game.legal else 0
         return _protocol.request(game, self.tokens[seat], self._randoms[4 * seat + decision] >> 1)
 
     def move(self, cards: Sequence[Card], comment: str = "") -> None:

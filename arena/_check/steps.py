@@ -124,7 +124,7 @@ class Checker:
             await sparring.ask([table := sparring.new_table(dealing)])
             await sparring.leave(table)
         self._next("plays")
-        for _ in self._for_a_while(30):
+        for _ in self._for_a_while(150):
             table = sparring.new_table(dealing=True)
             await sparring.ask([table])
             while table.game.legal and table.game.deal.pile:

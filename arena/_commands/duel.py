@@ -10,4 +10,5 @@ from arena._run.conduct import begin
 
 def main(args: Namespace) -> int:
     config = Config(from_arguments([args.new, args.old]), args.max_games, args.seed)
-    return play_and_report(begin(config, args.out, "duel", margin=args.margin), args)
+    with begin(config, args.out, "duel", margin=args.margin) as run:
+        return play_and_report(run, args)

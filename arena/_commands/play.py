@@ -47,6 +47,7 @@ def main(args: Namespace) -> int:
     finally:
         if not log.exists():
             folder.abandon()
+        folder.close()
     if record:
         print()
         if record.fault:

@@ -7,4 +7,5 @@ from arena._run.conduct import take_up
 
 
 def main(args: Namespace) -> int:
-    return play_and_report(take_up(args.folder, args.games), args)
+    with take_up(args.folder, args.games) as run:
+        return play_and_report(run, args)

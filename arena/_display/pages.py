@@ -96,9 +96,9 @@ def write_game(path: Path, rules: Rules, record: GameRecord) -> None:
 
 @dataclass(frozen=True)
 class _Pegs:
-    """Where one bot's lost games ended, as shares of all its games."""
+    """Where one bot's lost games ended."""
 
-    bars: list[float]
+    bars: list[int]
     lost: int
 
 
@@ -109,11 +109,11 @@ def _final_pegs(tallies: Sequence[Tally], target: int, width: int) -> dict[str, 
             pegs.setdefault(bot, Counter()).update(side.pegs)
     charts = {}
     for bot, counts in pegs.items():
-        bars, games = [0.0] * -(-target // width), counts.total()
+        bars = [0] * -(-target // width)
         for score, times in counts.items():
             if score < target:  # counted back from the finish, so the skunk lines part two bars
-                bars[(target - 1 - score) // width] += times / games
-        charts[bot] = _Pegs(bars, games - counts[target])
+                bars[(target - 1 - score) // width] += times
+        charts[bot] = _Pegs(bars, sum(bars))
     return charts
 
 

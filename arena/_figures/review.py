@@ -15,7 +15,7 @@ from referee._replay import Replay
 from referee._rules import Rules
 
 ENDGAME = 25  # a decision is in the endgame when either side needs this many points or fewer
-BLUNDER = 0.02
+BLUNDER = 0.03
 
 
 class Mistake(Struct):

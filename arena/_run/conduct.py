@@ -1,6 +1,7 @@
 """A run from its plan to its last game: what `run`, `resume` and `duel` share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -57,29 +58,31 @@ def _hide(run: Run) -> None:
         run.plan.terms = replace(terms, hidden=hidden)
 
 
+@contextmanager
 def begin(
     config: "Config", out: Path | None, label: str, wire: bool = False, margin: float | None = None
-) -> Run:
+) -> Iterator[Run]:
     plan = make_plan(config, wire, margin)
-    folder = RunFolder.create(out, label)
-    run = Run(folder, plan, _matches(plan, folder), config.path, new=True)
-    _hide(run)
-    folder.write_plan(plan)
-    return run
-
-
-def take_up(path: Path, games: int | None) -> Run:
-    folder = RunFolder.reopen(path)
-    plan = folder.read_plan()
-    plan.games = games or plan.games
-    run = Run(folder, plan, _matches(plan, folder))
-    most = max((match.tally.games for match in run.matches), default=0)
-    if games and plan.rounds * round_size(plan.terms.rules.players) < most:
-        raise BadInput(f"--games {games} is fewer than the {most:,} that a match already has")
-    _hide(run)
-    if games:
+    with closing(RunFolder.create(out, label)) as folder:
+        run = Run(folder, plan, _matches(plan, folder), config.path, new=True)
+        _hide(run)
         folder.write_plan(plan)
-    return run
+        yield run
+
+
+@contextmanager
+def take_up(path: Path, games: int | None) -> Iterator[Run]:
+    with closing(RunFolder.reopen(path)) as folder:
+        plan = folder.read_plan()
+        plan.games = games or plan.games
+        run = Run(folder, plan, _matches(plan, folder))
+        most = max((match.tally.games for match in run.matches), default=0)
+        if games and plan.rounds * round_size(plan.terms.rules.players) < most:
+            raise BadInput(f"--games {games} is fewer than the {most:,} that a match already has")
+        _hide(run)
+        if games:
+            folder.write_plan(plan)
+        yield run
 
 
 def _crew(run: Run, jobs: int | None, cluster: str | None) -> Crew:

@@ -16,14 +16,19 @@ RUNS = Path("runs")
 
 
 class RunFolder:
-    """Locked from now until this process ends."""
+    """Locked until it is closed, or this process ends."""
 
     def __init__(self, path: Path, made: list[Path] | None = None) -> None:
         self.path = path
         self._plan_file = path / "run.json"
         self._made = made or []
-        if not try_lock(os.open(path, os.O_RDONLY | os.O_DIRECTORY)):
+        self._lock = os.open(path, os.O_RDONLY | os.O_DIRECTORY)
+        if not try_lock(self._lock):
+            self.close()
             raise BadInput(f"{path} is in use: another arena is writing to it")
+
+    def close(self) -> None:
+        os.close(self._lock)
 
     @classmethod
     def create(cls, out: Path | None, label: str) -> "RunFolder":
@@ -34,6 +39,7 @@ class RunFolder:
             out.mkdir(parents=True, exist_ok=True)
             folder = cls(out, made)
             if folder._plan_file.exists() or any(out.glob("*.jsonl*")):
+                folder.close()
                 raise BadInput(
                     f"{out} already holds a run, which is never overwritten."
                     " Choose another --out, or go on with it by `arena resume`"

@@ -80,18 +80,19 @@ class Person:
             prompt = f"Throw {'two cards' if request.throw == 2 else 'a card'} to {crib} crib"
         else:
             verb, legal, prompt = "play", request.legal, "Play a card"
+        aside = ""
         while True:
-            self._screen.draw(self._steps[-1], legal)
+            self._screen.draw(self._steps[-1], legal, aside)
             typed = self._read(f"{prompt} (? hint, h help):")
             if typed.lower() in ("h", "help"):
                 self.welcome()
             elif typed.lower() in ("?", "hint"):
-                self._screen.add([self._hint(request)], "cyan")
+                aside = self._hint(request)
             else:
                 try:
                     return Answers([f"{verb} {' '.join(read_move(typed, request))}"])
                 except Slip as slip:
-                    self._screen.add([str(slip)], "bold")
+                    aside = str(slip)
 
     def tell(self, line: str) -> None:
         """A person sees the steps instead."""

@@ -52,9 +52,11 @@ class Screen:
         if self._live:
             time.sleep(0.35)
 
-    def draw(self, step: Step, legal: Sequence[Card] | None = None) -> None:
-        """`legal` is given when the person is to choose."""
+    def draw(self, step: Step, legal: Sequence[Card] | None = None, aside: str = "") -> None:
+        """`legal` is given when the person is to choose. `aside` is a hint, or a slip's cause."""
         if not self._live:
+            if aside:
+                print(f" {aside}")
             if legal:
                 cards = "  ".join(f"{n}:{card}" for n, card in enumerate(step.hands[YOU], 1))
                 print(f" {self._scores(step).plain.strip()}. Count {step.count}. You hold {cards}")
@@ -65,7 +67,7 @@ class Screen:
         bottom = [*self._row("Your hand", hand, legal), Text(" " * 11 + numbers, "dim")]
         bottom = bottom if hand else []
         room = max(_ROWS - 1 - len(top) - len(bottom), 2)
-        news = self._news[-room:]
+        news = [*self._news, *([Text(f" {aside}", "bold cyan")] if aside else [])][-room:]
         self._console.clear()
         self._console.print(*top, *news, *[Text()] * (room - len(news)), *bottom, sep="\n")
 
@@ -94,9 +96,9 @@ class Screen:
         owner = "yours" if step.dealer == YOU else f"{self._names[step.dealer]}'s"
         starter = self._row("Starter", [step.starter])
         if step.kind in ("hand", "crib"):
-            beside = self._row("  The crib" if step.kind == "crib" else "  The hand", step.cards)
+            beside = self._row(f"     {step.kind.title()}", step.cards)
         elif step.starter:
-            beside = self._row(f"  Count {step.count}", step.pile[-9:])
+            beside = self._row(f" Count {step.count}", step.pile[-9:])
         else:
             beside = [Text(), Text(f"   The crib is {owner}."), Text()]
         return [left + right for left, right in zip(starter, beside, strict=True)]

@@ -19,7 +19,7 @@ from referee._rules import SKUNK_MARGIN
 Chances: TypeAlias = dict[tuple[Card, ...], float]
 _DECIDED = 0.03  # a chance this near to 0 or 1
 _FOR_POINTS = 0.02  # the weight that points then get
-_TOGETHER = 8  # throws; more would not stay in the cache
+_TOGETHER = 24  # throws; more would not stay in the cache
 
 
 def throw_figures(model: Model, requests: Sequence[Discard]) -> Throws:

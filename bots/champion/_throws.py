@@ -114,8 +114,11 @@ def weigh_throws(model: Model, role: int, scores: Array, cards: Array) -> Throws
     boards = sliding_window_view(model.before_their_show[role], (_REACH, theirs.shape[3]), (1, 2))
     board = boards[np.arange(13), start[..., 0], start[..., 1]]
     by_our_total = (theirs.swapaxes(1, 2) @ board.swapaxes(2, 3)).swapaxes(1, 2)
-    totals = np.minimum(shows[..., None] + np.arange(ours.shape[3]), _REACH - 1)
-    chance = np.einsum("htsp,htsp->hts", np.take_along_axis(by_our_total, totals, 3), ours)
+    further = np.empty((hands * 15 * 13, max(shows.max() + ours.shape[3], _REACH)), np.float32)
+    further[:, :_REACH] = by_our_total.reshape(-1, _REACH)
+    further[:, _REACH:] = further[:, _REACH - 1, None]
+    after_show = sliding_window_view(further, ours.shape[3], 1)[np.arange(shows.size), shows.ravel()]
+    chance = np.einsum("htsp,htsp->hts", after_show.reshape(ours.shape), ours)
     chance = ending[..., :1] * chance + ending[..., 1:2]
     chance[needs[:, 1 - role] <= 2, :, JACK] = role
 

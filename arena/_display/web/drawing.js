@@ -54,7 +54,7 @@ function drawBoard(board, game) {
   const hole = (number, side) => place(along(number), 14 * (side - (sides - 1) / 2));
   function label(distance, text) {
     const { x, y, angle } = place(distance, 0);
-    if (Math.abs(Math.sin(angle)) < 0.3) board.append(svg("text", { x, y: y - band / 2 - 4 }, text));
+    if (Math.abs(Math.sin(angle)) < 0.05) board.append(svg("text", { x, y: y - band / 2 - 4 }, text));
   }
   for (let number = -1; number <= game.target; number++) {
     for (let side = 0; side < sides; side++) {

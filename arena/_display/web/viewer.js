@@ -33,12 +33,14 @@ function group(label, cards, faceUp, classes) {
 function drawTable(step) {
   const sofar = game.steps.slice(0, at + 1).filter((each) => each.deal === step.deal);
   const shown = (kind, seat) => sofar.find((each) => each.kind === kind && each.seat === seat);
+  const showing = sofar.some((each) => each.kind === "hand");
   part("seats").replaceChildren(
     ...game.names.map((name, seat) => {
-      const show = shown("hand", seat);
+      const played = sofar.filter((each) => each.kind === "play" && each.seat === seat).map((each) => each.cards[0]);
+      const held = shown("hand", seat)?.cards ?? (step.hands[seat].length || !showing ? step.hands[seat] : played);
       const label = `${SIDE_SIGNS[seat % step.scores.length]} ${name}${seat === step.dealer ? " · dealer" : ""}`;
       const active = seat === step.seat && step.kind !== "reset" ? "active" : "";
-      return group(label, show ? show.cards : step.hands[seat], () => show || sees(seat), `whole ${active}`);
+      return group(label, held, (card) => played.includes(card) || sees(seat), `whole ${active}`);
     }),
   );
   // Face-down cards go last, or their places in the order would give their ranks away.
@@ -47,7 +49,7 @@ function drawTable(step) {
   part("middle").replaceChildren(
     group("Starter", [step.starter], Boolean, ""),
     group("Crib", crib, known, step.kind === "crib" ? "active" : ""),
-    group(`Count ${step.count}`, step.pile, Boolean, "whole"),
+    group(showing ? "The show" : `Count ${step.count}`, step.pile, Boolean, "whole"),
   );
 }
 

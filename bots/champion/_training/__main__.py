@@ -23,7 +23,7 @@ _LEARNERS = 2  # each plays and learns alone for a pass, and then their weights 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m bots.champion._training", description=__doc__)
-    parser.add_argument("--passes", type=int, default=340)
+    parser.add_argument("--passes", type=int, default=300)
     parser.add_argument("--decks", type=int, default=384, help="for each learner in each pass")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--out", type=Path, default=FILE)
@@ -38,7 +38,7 @@ def main() -> None:
     began = time.monotonic()
     with multiprocessing.get_context("spawn").Pool(_LEARNERS) as pool:
         for number in range(1, args.passes + 1):
-            rate = 0.004 * (1.01 - number / args.passes)
+            rate = 0.002 * (1.01 - number / args.passes)
             jobs = [
                 (tables, pegging, forecast, [args.seed, number, learner], args.decks, rate)
                 for learner in range(_LEARNERS)

@@ -77,10 +77,16 @@ def _batches(rng: Generator, size: int) -> list[Array]:
 def _pegging_slope(options: Options, outcome: Array, outputs: Array) -> Array:
     """Squared error on the gaps between a decision's options, and log loss on their level."""
     owner = options.inputs.owner
-    error = options.points + outputs[:, 0] - outcome / options.scale
-    error -= (np.bincount(owner, error) / np.bincount(owner))[owner]
+
+    def gaps(values: Array) -> Array:
+        centred: Array = values - (np.bincount(owner, values) / np.bincount(owner))[owner]
+        return centred
+
+    merit = outputs[:, 0]
+    error = gaps(np.clip(gaps(options.points + merit - outcome / options.scale), -40, 40))
+    error += 0.02 * (merit - gaps(merit))  # nothing else would keep their mean from drifting
     level = sigmoid(options.logit + outputs[:, 1]) - outcome
-    return np.column_stack([np.clip(error, -40, 40), 3 * level])
+    return np.column_stack([error, 3 * level])
 
 
 def learn_pegging(model: Model, pupil: Pupil, rng: Generator, seen: Lessons, rate: float) -> None:

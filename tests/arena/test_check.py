@@ -1,0 +1,58 @@
+import shlex
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from support import script_bot
+
+pytestmark = pytest.mark.usefixtures("no_strays")
+
+
+def check(arena, habit, status):
+    return arena("check", shlex.join(script_bot(habit).run), status=status).out
+
+
+@pytest.mark.parametrize(
+    ("habit", "step", "cause"),
+    [
+        ("never-flushes", "greeting", "does not flush"),
+        ("echoes", "greeting", "echoes its input"),
+        ("debugs", "discards", "debugging"),
+        ("throws-too-few", "discards", "too few cards"),
+        ("omits-game", "discards", "omits `game=`"),
+        ("answers-result", "discards", "answers `result`"),
+        ("crashes", "discards", "The bot stopped"),
+        ("plays-thrown", "plays", "a card that it threw"),
+        ("passes-31", "plays", "passes 31"),
+        ("splits-empty", "empty lists", "one empty card"),
+        ("by-position", "unknown fields", "by position"),
+        ("dies-in-batch", "batches", "does not answer a batch"),
+        ("ignores-quit", "quit", "does not exit on `quit`"),
+        ("ignores-eof", "end of input", "does not exit at the end of input"),
+    ],
+)
+def test_check_names_the_cause(arena, habit, step, cause):
+    text = check(arena, habit, 1)
+    assert f"FAIL  {step}\n" in text
+    assert cause in " ".join(text.partition("Cause:")[2].partition("Fix:")[0].split())
+    assert "paste:\nhello protocol=1" in text
+
+
+def test_the_lines_to_paste_bring_the_fault_back(arena):
+    lines = check(arena, "splits-empty", 1).partition("paste:\n")[2]
+    again = subprocess.run(
+        script_bot("splits-empty").run, input=lines, capture_output=True, text=True
+    )
+    assert "IndexError" in again.stderr
+
+
+def test_a_file_that_is_not_executable_is_named(arena):
+    Path("bot.sh").write_text("#!/bin/sh\n")
+    assert "chmod +x" in " ".join(arena("check", "./bot.sh", status=1).out.split())
+
+
+def test_a_sound_bot_passes_and_may_refuse_some_tables(arena):
+    text = check(arena, "two-only results single comments", 0)
+    assert "3 players       refused: not for me" in text
+    assert "decisions a second" in text

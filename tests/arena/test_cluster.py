@@ -1,0 +1,61 @@
+import shutil
+import socket
+import sys
+from importlib.util import find_spec
+from multiprocessing import resource_tracker
+from pathlib import Path
+
+import psutil
+import pytest
+
+from support import FIXTURES, games_in, logged_bytes, need, start, wait_for, workers, write_config
+
+pytestmark = pytest.mark.usefixtures("no_strays")
+
+
+def test_a_cluster_plays_the_same_games_even_if_a_worker_is_killed(arena, tmp_path, monkeypatch):
+    need(find_spec("distributed"), "Dask")
+    from distributed import LocalCluster
+
+    with monkeypatch.context() as unmarked:  # Dask's helper lives as long as pytest
+        unmarked.delenv("ARENA_TEST")
+        resource_tracker.ensure_running()
+
+    Path("mine").mkdir()
+    shutil.copy(FIXTURES / "bot.py", "mine/source.py")
+    build = f"sh -c 'cp source.py bot.py; pwd >> {tmp_path}/builds'"
+    Path("mine/bot.yaml").write_text(f"build: {build}\nrun: '{{python}} bot.py leaves-children'")
+    write_config(["./mine", "random"], games=600)
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "local_directory": "dask"}
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, silence_logs=50, **options) as cluster,
+        start("run", "run.yaml", "--out", "far", "--cluster", cluster.scheduler_address) as run,
+    ):
+        wait_for(lambda: logged_bytes("far") or run.poll() is not None)
+        builds = Path("builds").read_text().splitlines()
+        psutil.Process(workers()[0].ppid()).kill()
+        assert run.poll() is None
+        _, err = run.communicate()
+        assert run.returncode == 0, err
+        wait_for(lambda: not workers(), 10)
+    assert len(builds) == len(set(builds)) == 2
+    assert not Path("mine/bot.py").exists()
+    arena("run", "run.yaml", "--out", "near")
+    assert games_in("far") == games_in("near")
+
+
+def test_an_address_that_does_not_answer_is_named(arena, monkeypatch):
+    need(find_spec("distributed"), "Dask")
+    monkeypatch.setattr("arena._run.cluster._CONNECT_SECONDS", 1)
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
+        outcome = arena("run", write_config(["greedy", "random"]), "--cluster", address, status=2)
+    assert address in outcome.err
+    assert not Path("runs").exists()
+
+
+def test_without_the_extra_it_says_what_to_install(arena, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    outcome = arena("run", write_config(["greedy", "random"]), "--cluster", "unused", status=2)
+    assert "[cluster]" in outcome.err

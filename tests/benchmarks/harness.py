@@ -1,0 +1,67 @@
+"""Times whole `arena` commands."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+HERE = Path(__file__).parent
+SCRATCH = tempfile.TemporaryDirectory(prefix="arena-benchmark-")
+
+
+class Timed(NamedTuple):
+    output: str
+    seconds: float
+    megabytes: float  # the peak of the largest process
+
+    @property
+    def figures(self):
+        return json.loads(self.output)
+
+    @property
+    def rate(self):
+        return self.figures["games"] / self.seconds
+
+
+def arena(*args, **options):
+    began = time.perf_counter()
+    command = [sys.executable, "-m", "arena", *map(str, args)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options) as process:
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status and args[0] != "duel":
+        sys.exit(f"failed: {' '.join(command)}")
+    unit = 2**20 if sys.platform == "darwin" else 2**10
+    return Timed(output, time.perf_counter() - began, usage.ru_maxrss / unit)
+
+
+def run(bots, games, *flags, seed="benchmark", options=None, **keys):
+    """The timing, and the run's folder."""
+    folder = Path(tempfile.mkdtemp(dir=SCRATCH.name))
+    config = folder / "run.yaml"
+    config.write_text(json.dumps({"bots": bots, "games": games, "seed": seed, **keys}))
+    return arena("run", config, "--out", folder, "--json", *flags, **options or {}), folder
+
+
+def instant_bots(number):
+    program = Path(SCRATCH.name, "instant")
+    if not program.exists():
+        subprocess.run(["cc", "-O2", "-o", program, HERE / "instant.c"], check=True)
+    return [{"name": f"c{n}", "run": [str(program)]} for n in range(number)]
+
+
+def choose_parts(parts, default):
+    """Run the parts named on the command line."""
+    for name in sys.argv[1:] or default:
+        if name not in parts:
+            sys.exit(f"the parts are: {', '.join(parts)}")
+        print(f"{name}:", flush=True)
+        parts[name]()
+
+
+def show(what, text):
+    print(f"  {what:44}{text}", flush=True)

@@ -1,0 +1,112 @@
+import random
+import subprocess
+import sys
+from itertools import combinations
+
+import pytest
+
+from bots._house import house_bot
+from bots.kit import DECK, Bot, mean_show, parse_request, show_points, unseen_cards
+from bots.practice import play_games
+from referee._cards import in_order
+
+
+def win_rate(bots, games, **options):
+    outcomes = play_games(bots, games, seed="test", **options)
+    return sum(outcome.winner == 0 for outcome in outcomes) / len(outcomes)
+
+
+@pytest.mark.parametrize("size", [5, 6])
+def test_greedy_throws_the_first_of_the_best_by_plain_enumeration(size):
+    chance = random.Random(size)
+    for _ in range(200):
+        hand = in_order(chance.sample(chance.choice((DECK, DECK[::2], DECK[32:])), size))
+        totals = {}
+        for thrown in combinations(hand, size - 4):
+            kept = [card for card in hand if card not in thrown]
+            totals[thrown] = sum(show_points(kept, card) for card in DECK if card not in hand)
+            assert mean_show(kept, thrown) == totals[thrown] / (52 - size)
+        request = parse_request(f"discard hand={','.join(hand)} throw={size - 4}")
+        assert house_bot("greedy").discard(request) == max(totals, key=totals.get)
+
+
+@pytest.mark.parametrize(
+    ("pile", "legal", "card"),
+    [("", "2C,JS,KC,KH", "KC"), ("7C", "7D,8D,KH", "8D"), ("4C,5C", "3D,6D", "6D")],
+)
+def test_greedy_pegs_the_most_and_then_plays_the_highest(pile, legal, card):
+    assert house_bot("greedy").play(parse_request(f"play pile={pile} legal={legal}")) == card
+
+
+def test_the_house_bots_rank_as_they_should():
+    assert win_rate(["greedy", "random"], 300) > 0.96
+    assert win_rate(["greedy", "greedy"], 40) == 0.5
+    assert win_rate(["expert", "greedy"], 600) > 0.57
+
+
+def test_unseen_cards_leave_out_all_that_the_seat_knows():
+    line = "play hand=5H,JS thrown=2C,KH starter=5S history=0:9D,1:6C,0:TD,1:go,0:go,reset x=a=b"
+    assert set(DECK) - set(unseen_cards(parse_request(line))) == {
+        "5H",
+        "JS",
+        "2C",
+        "KH",
+        "5S",
+        "9D",
+        "6C",
+        "TD",
+    }
+
+
+def test_practice_batches_tells_results_and_names_an_illegal_move():
+    class Learner(Bot):
+        sizes, winners = set(), []
+
+        def batch(self, requests):
+            self.sizes.add(len(requests))
+            return house_bot("random").batch(requests)
+
+        def result(self, result):
+            self.winners.extend([result.winner] * (result.winner is not None))
+
+    assert len(play_games([Learner(), "random"], 9, seed=1)) == len(Learner.winners) == 10
+    assert max(Learner.sizes) > 1
+    cheat = house_bot("random")
+    cheat.play = lambda request: request.thrown[0]
+    with pytest.raises(ValueError, match="thrown to the crib"):
+        play_games([cheat, "random"])
+
+
+def test_a_stray_print_goes_to_standard_error():
+    source = """
+import os
+from bots.kit import Bot, run
+print("loading")
+class Noisy(Bot):
+    def discard(self, request):
+        print("thinking")
+        os.write(1, b"from C\\n")
+        request.comment = "two\\nlines"
+        return request.hand[:2]
+run(Noisy)
+"""
+    lines = "hello players=2\n\ndiscard game=g hand=AC,2C,3C,4C,5C,6C throw=2 more=0\nquit\n"
+    done = subprocess.run(
+        [sys.executable, "-Ec", source], input=lines, capture_output=True, text=True
+    )
+    assert done.stdout == "ready tables=256\n# two lines\ndiscard AC 2C game=g\n"
+    assert done.stderr.split() == ["loading", "thinking", "from", "C"]
+
+
+@pytest.mark.parametrize(
+    ("modules", "unpaid"),
+    [
+        ("bots.kit, bots._house.expert, bots._house.chancer", "trio numpy arena msgspec"),
+        ("bots.champion, bots.practice", "trio arena"),
+        ("arena._commands.run, arena._run.worker, arena._commands.replay", "numpy distributed"),
+    ],
+)
+def test_nobody_pays_for_imports_that_they_do_not_need(modules, unpaid):
+    code = f"import sys, {modules}; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not set(loaded) & set(unpaid.split())

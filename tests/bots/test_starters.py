@@ -1,0 +1,65 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+import trio
+
+from arena._config.entrants import from_argument
+from bots._house import house_bot
+from bots.kit import parse_request
+from referee._lineup import start_bot
+from referee._rounds import tables
+from referee._rules import Rules
+from referee._terms import Terms
+from support import need, write_config
+
+TOOLS = {
+    "python": "sh",
+    "c": "cc",
+    "javascript": "node",
+    "go": "go",
+    "rust": "rustc",
+    "java": "javac",
+}
+
+
+async def moves_as_greedy_does(entrant, players):
+    terms, greedy = Terms(Rules(players), move_time=20), house_bot("greedy")
+    going = list(tables(terms.rules, "abc"[: terms.rules.sides], b"k", range(1, 3)))
+    async with trio.open_nursery() as nursery:
+        process = await start_bot(nursery, entrant, terms)
+        try:
+            while going := [table for table in going if table.game.winner is None]:
+                lines = [f"{t.request()} more={len(going) - n}" for n, t in enumerate(going, 1)]
+                answers = await process.exchange("\n".join(lines), len(lines), terms.move_time)
+                for table, line, reply in zip(going, lines, answers.lines, strict=True):
+                    (move,) = greedy.batch([request := parse_request(line)])
+                    cards = [move] if isinstance(move, str) else list(move)
+                    assert reply.split()[1:] == [*cards, f"game={request.game}"], line
+                    table.move(cards)
+        finally:
+            process.close()
+
+
+@pytest.mark.parametrize("language", TOOLS)
+def test_a_starter_checks_plays_as_greedy_does_and_fits_the_sandbox(arena, language, no_strays):
+    need(shutil.which(TOOLS[language]), f"the toolchain for {language}")
+    folder = Path("déjà vu/my bot")
+    assert "arena check 'déjà vu/my bot'" in arena("new", folder, "--lang", language).out
+    assert len(list(folder.iterdir())) == 3
+    assert "never overwritten" in arena("new", folder, status=2).err
+    arena("check", folder)
+    for players in (2, 3, 4):
+        trio.run(moves_as_greedy_does, from_argument(str(folder)), players)
+
+    need(shutil.which("bwrap"), "bubblewrap")
+    config = write_config([str(folder), "greedy"], sandbox=True, memory="512MB", move_time=20)
+    figures = arena("run", config, "--json").json
+    assert (figures["matches"][0]["wins"], figures["faults"]) == ([2, 2], []), json.dumps(figures)
+
+
+def test_a_missing_compiler_is_named_with_what_to_install(arena, monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert "golang-go" in arena("new", "mine", "--lang", "go").err
+    assert "golang-go" in arena("check", "mine", status=1).out

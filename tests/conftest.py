@@ -1,0 +1,58 @@
+import json
+import os
+from dataclasses import dataclass
+
+import pytest
+
+from arena._cli import main
+from referee._system import _guardian
+from support import family, wait_for
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    """Each test runs in its own folder, and marks the processes that it starts."""
+    _guardian()  # it lives as long as pytest, so no test is to count it
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("ARENA_TEST", os.getcwd())
+
+
+@pytest.fixture
+def no_strays():
+    yield
+    try:
+        wait_for(lambda: not family(), 10)
+    finally:
+        for process in family():
+            process.kill()
+
+
+@pytest.fixture
+def arena(capfd):
+    """Runs the command in this process; its workers and bots are real ones."""
+
+    def run(*args, status=0):
+        capfd.readouterr()
+        try:
+            code = main([str(arg) for arg in args])
+        except SystemExit as stop:
+            code = stop.code
+        outcome = Outcome(code, *capfd.readouterr())
+        assert "Traceback" not in outcome.err
+        assert status in (None, code), outcome.out + outcome.err
+        return outcome
+
+    return run
