@@ -6,21 +6,28 @@ core, and no bot thinks against another's clock.
 
 from collections import deque
 from collections.abc import Iterable
-from operator import attrgetter
+from itertools import permutations
+from operator import itemgetter
+from typing import TypeAlias
 
-from referee._cards import ORDER, Card
+from referee._cards import DECK, Card
 from referee._lineup import Chair, Lineup, Player
 from referee._log import Fault, encode
 from referee._process import Failure
-from referee._protocol import Malformed, parse_reply
+from referee._protocol import Malformed, batch, parse_reply, request
 from referee._rounds import Streaks
 from referee._rules import IllegalMove
 from referee._table import Table
-from referee._terms import MAX_TABLES
 from referee._text import excerpt
 
-_MORE = [f" more={more}" for more in range(MAX_TABLES)]
-_BY_NUMBER = attrgetter("number")
+# Nearly every reply is spelled just so, and needs no parsing.
+_PLAYS = {f"play {card}": card for card in DECK}
+_DISCARDS = {
+    f"discard {' '.join(cards)}": cards for size in (1, 2) for cards in permutations(DECK, size)
+}
+# A game's number, its request, its table, and for each seat the queue that a turn of it joins.
+_Turn: TypeAlias = tuple[int, str, Table, list[list["_Turn"]]]
+_NUMBER, _REQUEST = itemgetter(0), itemgetter(1)
 
 
 async def play_block(lineup: Lineup, tables: Iterable[Table]) -> list[bytes]:
@@ -44,11 +51,11 @@ class _Block:
         self._results = any(process.ready.results for process in lineup.processes.values())
         self._limit = self._most  # games going with one process
         self._load = dict.fromkeys(lineup.chairs, 0)
-        self._waiting: dict[Chair, list[Table]] = {chair: [] for chair in lineup.chairs}
-        # For each seating, by the identity of its list, the queue that each seat's turn joins.
-        self._queues: dict[int, list[list[Table]]] = {}
+        self._waiting: dict[Chair, list[_Turn]] = {chair: [] for chair in lineup.chairs}
         self._parked: deque[Table] = deque()  # next to go, when their processes have room
-        self._suspects: set[Table] = set()  # were in a batch that failed; to be asked alone
+        self._suspects: set[int] = (
+            set()
+        )  # games that were in a batch that failed; to be asked alone
 
     async def play(self) -> list[bytes]:
         self._admit()
@@ -67,68 +74,67 @@ class _Block:
                     return
                 self._unlogged.append(table)
                 self._parked.append(table)
-            table = self._parked[0]
-            chairs = _chairs(table)
+            chairs = _chairs(self._parked[0])
             if any(self._load[chair] >= self._limit for chair in chairs):
                 return
             for chair in chairs:
                 self._load[chair] += 1
-            if id(table.seats) not in self._queues:
-                self._queues[id(table.seats)] = [self._waiting[chair] for chair in chairs]
-            self._waiting[chairs[table.game.turn]].append(self._parked.popleft())
+            table = self._parked.popleft()
+            queues = [self._waiting[chair] for chair in chairs]
+            queues[table.game.turn].append((table.number, table.request(), table, queues))
 
-    def _next_batch(self, queue: list[Table]) -> list[Table]:
+    def _next_batch(self, queue: list[_Turn]) -> list[_Turn]:
         # The order of arrival would tell a bot which of its opponent's cards were forced.
-        batch = sorted(queue, key=_BY_NUMBER)
-        if self._suspects and (suspect := next((t for t in batch if t in self._suspects), None)):
-            self._suspects.remove(suspect)
-            queue.remove(suspect)
-            return [suspect]
+        turns = sorted(queue, key=_NUMBER)
+        if self._suspects and (
+            alone := [turn for turn in turns if _NUMBER(turn) in self._suspects]
+        ):
+            self._suspects.remove(_NUMBER(alone[0]))
+            queue.remove(alone[0])
+            return alone[:1]
         queue.clear()
-        return batch
+        return turns
 
-    async def _ask(self, chair: Chair, batch: list[Table]) -> None:
+    async def _ask(self, chair: Chair, turns: list[_Turn]) -> None:
         if chair not in self._lineup.processes:
             await self._lineup.start([chair])
             if chair in self._lineup.broken:
-                self._give_up(chair, batch)
+                self._give_up(chair, turns)
                 return
         process = self._lineup.processes[chair]
-        mores = _MORE[len(batch) - 1 :: -1]
-        requests = [table.request() + more for table, more in zip(batch, mores, strict=True)]
-        answers = await process.exchange(
-            "\n".join(requests), len(batch), self._lineup.terms.move_time
-        )
-        failure, comments = answers.failure, answers.comments
-        seat, queues, done = chair[1], self._queues, 0
-        for table, line in zip(batch, answers.lines, strict=False):
+        text = batch(list(map(_REQUEST, turns)))
+        answers = await process.exchange(text, len(turns), self._lineup.terms.move_time)
+        failure, comments, seat, done = answers.failure, answers.comments, chair[1], 0
+        for (number, _, table, queues), line in zip(turns, answers.lines, strict=False):
             game = table.game
+            move, _, token = line.partition(" game=")
             try:
-                # Nearly every play is spelled just so, and needs no parsing.
-                card = line[5:7]
-                if card in game.legal and line == f"play {card} game={table.tokens[seat]}":
-                    if comments:
-                        table.move((card,), comments.get(done, ""))
-                    else:
-                        game.play(card)
-                else:
+                if token != table.tokens[seat] or comments:
                     table.move(_read(table, line, process), comments.get(done, ""))
+                elif game.legal and (card := _PLAYS.get(move)):
+                    game.play(card)
+                elif not game.legal and move in _DISCARDS:
+                    game.throw(_DISCARDS[move])
+                else:
+                    table.move(_read(table, line, process))
             except IllegalMove as error:
-                fault = Fault(seat, "illegal", str(error), requests[done], excerpt(line))
-                fault.stderr = process.stderr
-                table.forfeit(fault)
+                asked = text.split("\n")[done]
+                table.forfeit(
+                    Fault(seat, "illegal", str(error), asked, excerpt(line), process.stderr)
+                )
             except Malformed as error:
                 failure = Failure("malformed", str(error), line)
                 break
             done += 1
             if self._results:
                 self._tell_results(table)
-            if game.winner is None:
-                queues[id(table.seats)][game.turn].append(table)
+            if game.winner is None:  # its next request is made now, while it is in the cache
+                asked = request(game, table.tokens, table.randoms)
+                queues[game.turn].append((number, asked, table, queues))
             else:
                 self._finish(table)
         if failure:
-            self._replace(chair, failure, batch[done:], requests[done])
+            self._replace(chair, failure, turns[done:])
 
     def _tell_results(self, table: Table) -> None:
         for seat, line in table.results():
@@ -147,28 +153,30 @@ class _Block:
             self._streaks.add(first.seats, first.fault)
             self._lines.append(encode(first.record()))
 
-    def _replace(self, chair: Chair, failure: Failure, open_: list[Table], request: str) -> None:
+    def _replace(self, chair: Chair, failure: Failure, open_: list[_Turn]) -> None:
         """End a failed process. Only a request that was alone loses its game."""
         process = self._lineup.processes.pop(chair)
         process.close()
-        table, seat = open_[0], chair[1]
+        (_, asked, table, _), seat = open_[0], chair[1]
         table.restarts[seat] += 1
         if len(open_) == 1:
             reply = failure.reply and excerpt(failure.reply)
             self._forfeit(
-                table, Fault(seat, failure.kind, failure.detail, request, reply, process.stderr)
+                table,
+                Fault(seat, failure.kind, failure.detail, batch([asked]), reply, process.stderr),
             )
         else:
-            self._suspects.update(open_)
+            self._suspects.update(map(_NUMBER, open_))
         self._slow_down()
 
-    def _give_up(self, chair: Chair, batch: list[Table]) -> None:
+    def _give_up(self, chair: Chair, turns: list[_Turn]) -> None:
         problem, _, stderr = str(self._lineup.broken[chair]).partition("\n")
         stderr = "\n".join(line.strip().removeprefix("stderr: ") for line in stderr.splitlines())
         detail = f"it could not be restarted: {problem}"
-        for table in batch:
-            request = table.request() + _MORE[0]
-            self._forfeit(table, Fault(chair[1], "crash", detail, request, None, stderr, out=True))
+        for _, asked, table, _ in turns:
+            self._forfeit(
+                table, Fault(chair[1], "crash", detail, batch([asked]), None, stderr, out=True)
+            )
         self._slow_down()
 
     def _forfeit(self, table: Table, fault: Fault) -> None:
@@ -194,11 +202,5 @@ def _chairs(table: Table) -> list[Chair]:
 
 
 def _read(table: Table, line: str, process: Player) -> list[Card]:
-    game = table.game
-    token = table.tokens[game.turn]
-    if game.legal:
-        return parse_reply(line, "play", token, process.ready.tables > 1)
-    first, second = line[8:10], line[11:13]
-    if line == f"discard {first} {second} game={token}" and first in ORDER and second in ORDER:
-        return [first, second]
-    return parse_reply(line, "discard", token, process.ready.tables > 1)
+    verb = "play" if table.game.legal else "discard"
+    return parse_reply(line, verb, table.tokens[table.game.turn], process.ready.tables > 1)

@@ -10,6 +10,7 @@ SUITS = "CDHS"
 DECK: tuple[Card, ...] = tuple(rank + suit for rank in RANKS for suit in SUITS)
 
 ORDER = {card: index for index, card in enumerate(DECK)}
+_PLACE = ORDER.__getitem__
 RANK = {card: RANKS.index(card[0]) + 1 for card in DECK}
 VALUE = {card: min(RANK[card], 10) for card in DECK}
 
@@ -20,7 +21,7 @@ class CardError(ValueError):
 
 def in_order(cards: Iterable[Card]) -> list[Card]:
     """Sort by rank, ace low, and then by suit."""
-    return sorted(cards, key=ORDER.__getitem__)
+    return sorted(cards, key=_PLACE)
 
 
 def parse_card(text: str) -> Card:

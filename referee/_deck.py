@@ -26,7 +26,8 @@ class Deck:
         self._hash = blake2b(label, key=key, person=b"cards", digest_size=20)
         self._dealt: dict[int, Cards] = {}
         # What bots are given comes from `chance`, which says nothing of the cards.
-        self.chance = blake2b(label, key=key, person=b"chance", digest_size=12).hexdigest()
+        chance = blake2b(label, key=key, person=b"chance", digest_size=12).hexdigest()
+        self.randoms = Randoms(chance, rules.players)
         cuts = count(1)
         self.first_dealer = cut_for_deal(
             rules.players, lambda size: self._draw(b" cut %d" % next(cuts), size)
@@ -40,8 +41,8 @@ class Deck:
         deck = list(DECK)
         drawn = []
         for left in range(52, 52 - size, -1):
-            number, index = divmod(number, left)
-            drawn.append(deck.pop(index))
+            drawn.append(deck.pop(number % left))
+            number //= left
         return drawn
 
     def shuffle(self, deal: int) -> Cards:
@@ -54,10 +55,17 @@ class Deck:
         return self._dealt[deal]
 
 
-def game_token(chance: str, game: int, seat: int) -> str:
-    return blake2b(f"{chance} game {game} {seat}".encode(), digest_size=8).hexdigest()
+class Randoms(dict[int, list[str]]):
+    """By deal, four numbers below 2**31 a seat: for its throw and each card it may choose."""
 
+    def __init__(self, chance: str, players: int) -> None:
+        self.chance = chance
+        self._size = 4 * players
 
-def deal_randoms(chance: str, deal: int) -> tuple[int, ...]:
-    """Four 32-bit numbers a seat: one for its throw and one for each card it may choose."""
-    return _UNPACK_RANDOMS(blake2b(f"{chance} deal {deal}".encode()).digest())
+    def __missing__(self, deal: int) -> list[str]:
+        numbers = _UNPACK_RANDOMS(blake2b(f"{self.chance} deal {deal}".encode()).digest())
+        self[deal] = found = [f"{number >> 1}" for number in numbers[: self._size]]
+        return found
+
+    def token(self, game: int, seat: int) -> str:
+        return blake2b(f"{self.chance} game {game} {seat}".encode(), digest_size=8).hexdigest()

@@ -1,6 +1,7 @@
 """One bot process: lines in, lines out, under a clock, with every buffer capped."""
 
 import os
+import re
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -16,6 +17,7 @@ from referee._wire import Wire
 
 _STDERR_KEPT = 1500  # bytes
 _UNREAD = 8 << 20  # bytes of our lines that a bot may leave waiting
+_PLAIN = re.compile(rb"(?:[a-z][ -~]{1,200}+\n)*+")  # lines that need no look one by one
 _TICK = 0.1  # seconds between looks at the clock, the exit status and the memory
 
 
@@ -54,6 +56,7 @@ class BotProcess:
         self._unsent = bytearray()
         self._unread = b""
         self._stderr = b""
+        self._last_wait = 0.0
         self._too_big = self._closed = False
         self._tasks = trio.CancelScope()
         nursery.start_soon(self._watch)
@@ -113,15 +116,18 @@ class BotProcess:
         tick, spent, then = min(_TICK, seconds / 4), 0.0, time.monotonic()
         while len(answers.lines) < replies:
             self._send()
-            with trio.move_on_after(tick) as waited:
-                await self._pipes()
-            exited = waited.cancelled_caught and self.status() is not None
+            # A quick bot has often answered already. Other tasks still get a turn each tick.
+            data = self._child.stdout.read(1 << 16) if then - self._last_wait < tick else None
+            exited = False
+            if data is None:
+                with trio.move_on_after(tick) as waited:
+                    await self._pipes()
+                exited = waited.cancelled_caught and self.status() is not None
+                self._last_wait = then
             now = time.monotonic()
             spent, then = spent + min(now - then, tick), now
-            try:  # also after a wait that timed out: the reply may have come since
-                data = os.read(self._out, 1 << 16)
-            except BlockingIOError:
-                data = None
+            if data is None:  # also after a wait that timed out: the reply may have come since
+                data = self._child.stdout.read(1 << 16)
             before = len(answers.lines)
             if data:
                 self._take(data, answers, replies)
@@ -161,8 +167,15 @@ class BotProcess:
 
     def _take(self, data: bytes, answers: Answers, replies: int) -> None:
         """Move whole lines into `answers`. Any beyond the last reply stay unread."""
-        *whole, self._unread = (self._unread + data).split(b"\n")
+        data = self._unread + data
         lines, comments = answers.lines, answers.comments
+        if not self._wire and _PLAIN.fullmatch(data):
+            plain = data.decode().splitlines()
+            if len(lines) + len(plain) <= replies:
+                lines += plain
+                self._unread = b""
+                return
+        *whole, self._unread = data.split(b"\n")
         for index, raw in enumerate(whole):
             if len(lines) == replies:
                 self._unread = b"\n".join([*whole[index:], self._unread])

@@ -1,13 +1,23 @@
 """The lines of `protocol.md`: what the referee writes, and how it reads what a bot writes."""
 
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from referee._cards import Card, CardError, in_order, parse_card
-from referee._rules import Game, Rules
+from referee._rules import MAX_TARGET, Game, Rules
 
 VERSION = 1
 MAX_LINE = 4096  # bytes, in either direction
 MAX_COMMENT = 300  # characters kept with one move
+MAX_TABLES = 4096
+
+# Formatting numbers would be half the cost of a request.
+_TEXT = [str(number) for number in range(MAX_TABLES)]
+_MORE = [f" more={more}\n" for more in _TEXT]
+_DEALS = [f" deal={number}" for number in _TEXT]
+_FIRST = [f" scores={score}," for score in _TEXT[: MAX_TARGET + 1]]
+_COUNTS = [f" count={count} pile=" for count in range(32)]
+_SEATS = [[f" seat={seat} dealer={dealer}" for dealer in range(4)] for seat in range(4)]
 
 
 class Malformed(Exception):
@@ -31,23 +41,32 @@ def hello(rules: Rules, move_ms: int) -> str:
     )
 
 
-def request(game: Game, token: str, random: int) -> str:
-    """All that the seat on turn may know. The sender adds `more`."""
-    deal, seat = game.deal, game.turn
-    scores = game.scores
-    pegs = f"{scores[0]},{scores[1]}" if len(scores) == 2 else ",".join(map(str, scores))
-    if not game.legal:
-        hand = deal.hands[seat]
+def request(game: Game, tokens: Sequence[str], randoms: Mapping[int, Sequence[str]]) -> str:
+    """All that the seat on turn may know: a request up to its `more`."""
+    deal, seat, scores, legal = game.deal, game.turn, game.scores, game.legal
+    hand = deal.hands[seat]
+    held = ",".join(hand)
+    others = _TEXT[scores[1]] if len(scores) == 2 else ",".join(map(str, scores[1:]))
+    if legal:
         return (
-            f"discard game={token} deal={deal.number} seat={seat} dealer={deal.dealer}"
-            f" scores={pegs} hand={','.join(hand)} throw={len(hand) - 4} random={random}"
+            f"play game={tokens[seat]}{_DEALS[deal.number]}{_SEATS[seat][deal.dealer]}"
+            f"{_FIRST[scores[0]]}{others} hand={held} thrown={','.join(deal.thrown[seat])}"
+            f" starter={deal.starter}{_COUNTS[deal.count]}{','.join(deal.pile)}"
+            f" history={','.join(deal.history)} legal={held if legal is hand else ','.join(legal)}"
+            f" random={randoms[deal.number][4 * seat + (1 - len(hand)) % 4]}"
         )
     return (
-        f"play game={token} deal={deal.number} seat={seat} dealer={deal.dealer} scores={pegs}"
-        f" hand={','.join(deal.hands[seat])} thrown={','.join(deal.thrown[seat])}"
-        f" starter={deal.cards.starter} count={deal.count} pile={','.join(deal.pile)}"
-        f" history={','.join(deal.history)} legal={','.join(game.legal)} random={random}"
+        f"discard game={tokens[seat]}{_DEALS[deal.number]}{_SEATS[seat][deal.dealer]}"
+        f"{_FIRST[scores[0]]}{others} hand={held} throw={_TEXT[len(hand) - 4]}"
+        f" random={randoms[deal.number][4 * seat]}"
     )
+
+
+def batch(requests: Sequence[str]) -> str:
+    """Requests as lines, each saying how many `more` follow it."""
+    parts = [""] * (2 * len(requests))
+    parts[::2], parts[1::2] = requests, _MORE[len(requests) - 1 :: -1]
+    return "".join(parts)[:-1]
 
 
 def result(game: Game, number: int, token: str, seat: int) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from referee._cards import Card, CardError, in_order, parse_cards
+from referee._deck import Randoms
 from referee._log import DealRecord, GameRecord, LogError, read_deals
 from referee._rules import Cards, Game, IllegalMove, Rules
 from referee._table import Table, points_by_seat
@@ -34,7 +35,8 @@ class Replay:
             raise self._wrong(f"there is no seat {dealer} to deal")
         watcher = partial(watch, self) if watch else None
         self.game = Game(rules, dealer, self._shuffle, watch=watcher, ask_lone_cards=True)
-        self.table = Table(self.game, record.game, record.round, record.seats, record.chance)
+        randoms = Randoms(record.chance, rules.players)
+        self.table = Table(self.game, record.game, record.round, record.seats, randoms)
 
     def comment(self, cards: Sequence[Card]) -> str:
         """What the bot said with the move of these cards, in the current deal."""

@@ -29,7 +29,7 @@ def tables(rules: Rules, bots: Sequence[str], key: bytes, rounds: Iterable[int])
             for seats in seatings:
                 number += 1
                 game = Game(rules, deck.first_dealer, deck.shuffle).start()
-                yield Table(game, number, round_number, seats, deck.chance)
+                yield Table(game, number, round_number, seats, deck.randoms)
 
 
 class Streaks:

@@ -1,10 +1,12 @@
 """A game of cribbage, from the cut for deal to the skunk. No I/O and no chance."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple, TypeAlias
 
-from referee._cards import DECK, RANK, VALUE, Card, in_order
+from referee._cards import DECK, ORDER, RANK, VALUE, Card
 from referee._scoring import play_points, show_points
 
 LOSS, SKUNK, DOUBLE_SKUNK = 0, 1, 2
@@ -56,6 +58,7 @@ class _Won(Exception):
 # The kinds: deal, throw, starter, play, pass, go, last, reset, hand, crib.
 Watcher: TypeAlias = Callable[[str, int, int, Sequence[Card]], None]
 
+_VALUE_OF = VALUE.__getitem__
 _PLAYED = [{card: f"{seat}:{card}" for card in DECK} for seat in range(4)]
 
 
@@ -68,6 +71,11 @@ def cut_for_deal(players: int, cut: Callable[[int], Sequence[Card]]) -> int:
     return seats[0]
 
 
+@cache
+def _from_pone(players: int, dealer: int) -> tuple[int, ...]:
+    return (*range(dealer + 1, players), *range(dealer + 1))
+
+
 class Deal:
     """One deal as it stands, hidden cards and all. Lists have one entry a seat."""
 
@@ -76,7 +84,8 @@ class Deal:
         self.number = number
         self.dealer = dealer
         self.cards = cards
-        self.hands = [hand.copy() for hand in cards.hands]  # what is still held
+        self.starter = cards.starter
+        self.hands = cards.hands.copy()  # what is still held; a throw replaces the list
         self.thrown: list[Sequence[Card]] = [()] * players
         self.crib = [cards.extra] if cards.extra else []
         self.starter_turned = False
@@ -116,29 +125,37 @@ class Game:
         self._shuffle = shuffle
         self._watch = watch
         self._ask_lone_cards = ask_lone_cards
-        self._steps = self._game(dealer)
+        self._steps: Generator[None, Card, None] | None = None  # of the play
 
     def start(self) -> "Game":
-        next(self._steps)
+        self._new_deal(self.turn)
         return self
 
     def throw(self, cards: Sequence[Card]) -> None:
         deal, seat = self.deal, self.turn
         hand = deal.hands[seat]
-        kept = [card for card in hand if card not in cards]
-        if len(kept) != 4 or len(cards) != len(hand) - 4:
-            for card in cards:
-                if card not in hand:
-                    raise IllegalMove(f"{card} is not in the hand")
-            if len(cards) != len(hand) - 4:
-                raise IllegalMove(f"the crib takes {len(hand) - 4} of its cards, not {len(cards)}")
-            raise IllegalMove(f"{cards[0]} is thrown twice")
+        kept = hand.copy()
+        for card in cards:
+            if card not in kept:
+                raise IllegalMove(
+                    f"{card} is {'thrown twice' if card in hand else 'not in the hand'}"
+                )
+            kept.remove(card)
+        if len(kept) != 4:
+            raise IllegalMove(f"the crib takes {len(hand) - 4} of its cards, not {len(cards)}")
         deal.hands[seat] = kept
-        deal.thrown[seat] = thrown = in_order(cards)
+        deal.thrown[seat] = thrown = cards if ORDER[cards[0]] <= ORDER[cards[-1]] else cards[::-1]
         deal.crib += thrown
         if self._watch:
             self._watch("throw", seat, 0, thrown)
-        self._steps.send("")
+        if len(deal.crib) < 4:
+            self.turn = (seat + 1) % self.rules.players
+            return
+        self._steps = self._the_play(deal)
+        try:
+            next(self._steps)
+        except _Won:
+            self._end_deal()
 
     def play(self, card: Card) -> None:
         if card not in self.legal:
@@ -150,52 +167,50 @@ class Game:
             if card in deal.plays:
                 raise IllegalMove(f"{card} has already been played")
             raise IllegalMove(f"{card} is not in the hand")
-        self._steps.send(card)
+        assert self._steps
+        try:
+            self._steps.send(card)
+        except (StopIteration, _Won):
+            self._end_deal()
 
     def forfeit(self, seat: int) -> None:
         """The best of the other sides wins; of two that are level, the one to show first."""
         sides = self.rules.sides
-        others = [s for s in self._from_pone(self.deal.dealer) if s % sides != seat % sides]
+        others = [
+            s for s in _from_pone(self.rules.players, self.deal.dealer) if s % sides != seat % sides
+        ]
         self.deal.scores = self.scores.copy()
         self.winner = max(others, key=self.scores.__getitem__) % sides
         for partner in range(self.winner, self.rules.players, sides):
             self.scores[partner] = self.rules.target
-        self._steps.close()
+        self._steps = None
 
-    def _from_pone(self, dealer: int) -> list[int]:
-        return [*range(dealer + 1, self.rules.players), *range(dealer + 1)]
+    def _new_deal(self, dealer: int) -> None:
+        number = len(self.deals) + 1
+        self.deal = Deal(number, dealer, self._shuffle(number))
+        self.deals.append(self.deal)
+        self.turn, self.legal = (dealer + 1) % self.rules.players, ()
+        if self._watch:
+            self._watch("deal", dealer, 0, ())
 
-    def _game(self, dealer: int) -> Generator[None, Card, None]:
-        while self.winner is None:
-            number = len(self.deals) + 1
-            deal = self.deal = Deal(number, dealer, self._shuffle(number))
-            self.deals.append(deal)
-            order = self._from_pone(dealer)
-            if self._watch:
-                self._watch("deal", dealer, 0, ())
-            self.legal = ()
-            for self.turn in order:
-                yield
-            kept = [hand.copy() for hand in deal.hands]
-            try:
-                self._turn_starter(deal)
-                yield from self._the_play(deal, order[0])
-                self._the_show(deal, order, kept)
-            except _Won:
-                pass
-            deal.scores = self.scores.copy()
-            dealer = order[0]
-        yield  # the last move returns like any other
+    def _end_deal(self) -> None:
+        self.deal.scores = self.scores.copy()
+        if self.winner is None:
+            self._new_deal((self.deal.dealer + 1) % self.rules.players)
 
     def _turn_starter(self, deal: Deal) -> None:
         deal.starter_turned = True
-        heels = 2 if deal.cards.starter[0] == "J" else 0
+        heels = 2 if deal.starter[0] == "J" else 0
         deal.pegged[deal.dealer] += heels
         if heels or self._watch:
-            self._peg("starter", deal.dealer, heels, (deal.cards.starter,))
+            self._peg("starter", deal.dealer, heels, (deal.starter,))
 
-    def _the_play(self, deal: Deal, seat: int) -> Generator[None, Card, None]:
+    def _the_play(self, deal: Deal) -> Generator[None, Card, None]:
+        """Pauses wherever a card must be chosen, and runs on into the show."""
         players, watch = self.rules.players, self._watch
+        kept = list(map(tuple, deal.hands))
+        self._turn_starter(deal)
+        seat = (deal.dealer + 1) % players
         hands, history, plays = deal.hands, deal.history, deal.plays
         left = 4 * players
         while True:  # once for each count
@@ -205,7 +220,9 @@ class Game:
             said_go = []
             while left and count < 31 and passes < players:
                 hand = hands[seat]
-                legal = hand if count <= 21 else [c for c in hand if count + VALUE[c] <= 31]
+                legal = hand  # which is in order, so the cards that fit come first
+                if count > 21 and hand:
+                    legal = hand[: bisect_right(hand, 31 - count, key=_VALUE_OF)]
                 if legal:
                     if len(legal) > 1 or self._ask_lone_cards:
                         self.turn, self.legal = seat, legal
@@ -219,7 +236,7 @@ class Game:
                     count = deal.count = count + VALUE[card]
                     left -= 1
                     last, passes = seat, 0
-                    points = play_points(pile, count)
+                    points = play_points(pile, count) if len(pile) > 1 else 0
                     if points or watch:
                         deal.pegged[seat] += points
                         self._peg("play", seat, points, (card,))
@@ -235,15 +252,16 @@ class Game:
                 deal.pegged[last] += 1
                 self._peg("go" if left else "last", last, 1, ())
             if not left:
-                return
+                break
             history.append("reset")
             seat = (last + 1) % players
             if watch:
                 watch("reset", seat, 0, ())
+        self._the_show(deal, kept)
 
-    def _the_show(self, deal: Deal, order: list[int], kept: list[list[Card]]) -> None:
-        starter = deal.cards.starter
-        for seat in order:
+    def _the_show(self, deal: Deal, kept: list[tuple[Card, ...]]) -> None:
+        starter = deal.starter
+        for seat in _from_pone(self.rules.players, deal.dealer):
             points = deal.shown[seat] = show_points(kept[seat], starter)
             self._peg("hand", seat, points, kept[seat])
         deal.crib_shown = True

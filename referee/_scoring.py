@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
 from referee._cards import DECK, RANK, VALUE, Card, in_order
 
@@ -16,19 +17,30 @@ class Combination:
 # A set of ranks is a bit mask, and the sets that are runs map to their length.
 _BIT = {card: 1 << RANK[card] for card in DECK}
 _RUNS = {((1 << size) - 1) << low: size for size in range(3, 9) for low in range(1, 15 - size)}
+# The three ranks that a run within a count of 31 can end on. Most piles are ruled out by this.
+_RUN_ENDS = {
+    sum(three)
+    for low in range(1, 12)
+    for high in range(low + 3, 15)
+    if sum(min(rank, 10) for rank in range(low, high)) <= 31
+    for three in combinations([1 << rank for rank in range(low, high)], 3)
+}
 
 
 def play_points(pile: Sequence[Card], count: int) -> int:
     """Points for the last card of `pile`, the cards of this count, which add up to `count`."""
     points = 2 if count == 15 or count == 31 else 0
-    if len(pile) < 2:
+    size = len(pile)
+    if size < 2:
         return points
-    last = _BIT[pile[-1]]
-    if last == _BIT[pile[-2]]:
+    last, before = _BIT[pile[-1]], _BIT[pile[-2]]
+    if last == before:
         same = 2
-        while same < len(pile) and _BIT[pile[-1 - same]] == last:
+        while same < size and _BIT[pile[-1 - same]] == last:
             same += 1
         return points + same * (same - 1)
+    if size < 3 or last | before | _BIT[pile[-3]] not in _RUN_ENDS:
+        return points
     run = ranks = 0
     for card in reversed(pile):
         if ranks & _BIT[card]:

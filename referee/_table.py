@@ -4,38 +4,30 @@ from collections.abc import Sequence
 
 import msgspec
 
-from referee import _protocol
 from referee._cards import Card, in_order
-from referee._deck import deal_randoms, game_token
+from referee._deck import Randoms
 from referee._log import DealRecord, Fault, GameRecord, Points, encode
+from referee._protocol import request, result
 from referee._rules import Game
 
 
 class Table:
     def __init__(
-        self, game: Game, number: int, round_number: int, seats: Sequence[str], chance: str
+        self, game: Game, number: int, round_number: int, seats: Sequence[str], randoms: Randoms
     ) -> None:
         self.game = game
         self.number = number
         self.round = round_number
         self.seats = seats
-        self.tokens = [game_token(chance, number, seat) for seat in range(len(seats))]
+        self.tokens = [randoms.token(number, seat) for seat in range(len(seats))]
         self.fault: Fault | None = None
         self.restarts = [0] * len(seats)
-        self._chance = chance
+        self.randoms = randoms
         self._comments: dict[int, dict[str, str]] = {}
-        self._randoms: Sequence[int] = ()
-        self._randoms_deal = 0
         self._deals_told = 0
 
     def request(self) -> str:
-        game = self.game
-        deal, seat = game.deal, game.turn
-        if deal.number != self._randoms_deal:
-            self._randoms = deal_randoms(self._chance, deal.number)
-            self._randoms_deal = deal.number
-        decision = (5 - len(deal.hands[seat])) % 4 if game.legal else 0
-        return _protocol.request(game, self.tokens[seat], self._randoms[4 * seat + decision] >> 1)
+        return request(self.game, self.tokens, self.randoms)
 
     def move(self, cards: Sequence[Card], comment: str = "") -> None:
         """Make the move that is due, or raise `IllegalMove`."""
@@ -58,7 +50,7 @@ class Table:
         ended = len(game.deals) - (game.winner is None)
         numbers, self._deals_told = range(self._deals_told + 1, ended + 1), ended
         return [
-            (seat, _protocol.result(game, number, token, seat))
+            (seat, result(game, number, token, seat))
             for number in numbers
             for seat, token in enumerate(self.tokens)
         ]
@@ -69,7 +61,7 @@ class Table:
         deals = [
             DealRecord(
                 deal.dealer,
-                [" ".join(hand) for hand in deal.cards.hands],
+                list(map(" ".join, deal.cards.hands)),
                 [" ".join(cards) or None for cards in deal.thrown],
                 deal.cards.starter,
                 " ".join(deal.plays),
@@ -87,7 +79,7 @@ class Table:
             game.scores,
             game.winner,
             points_by_seat(game),
-            self._chance,
+            self.randoms.chance,
             self.fault,
             self.restarts if any(self.restarts) else None,
         )
@@ -95,10 +87,10 @@ class Table:
 
 def points_by_seat(game: Game) -> list[Points]:
     """Where each seat's points came from, leaving out the deal that the game's end cut short."""
-    totals = []
+    totals, whole = [], game.deals[:-1]
     for seat in range(game.rules.players):
         dealt = dealer_play = dealer_hand = crib = play = hand = 0
-        for deal in game.deals[:-1]:
+        for deal in whole:
             if deal.dealer == seat:
                 dealt += 1
                 dealer_play += deal.pegged[seat]
@@ -107,6 +99,6 @@ def points_by_seat(game: Game) -> list[Points]:
             else:
                 play += deal.pegged[seat]
                 hand += deal.shown[seat]
-        others = len(game.deals) - 1 - dealt
+        others = len(whole) - dealt
         totals.append((dealt, dealer_play, dealer_hand, crib, others, play, hand))
     return totals

@@ -4,8 +4,6 @@ from msgspec import Struct
 
 from referee._rules import Rules
 
-MAX_TABLES = 4096
-
 
 class Terms(Struct, frozen=True):
     rules: Rules = Rules()

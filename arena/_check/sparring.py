@@ -8,6 +8,7 @@ from arena._check.diagnosis import ANSWERS_RESULT, NO_FLUSH, Problem, diagnose
 from bots._bot import answer_all
 from bots._house import house_bot
 from bots._requests import parse_request
+from referee import _protocol
 from referee._deck import match_key
 from referee._log import Fault
 from referee._process import BotProcess, Failure
@@ -46,9 +47,7 @@ class Sparring:
 
     async def ask(self, batch: list[Table], disguise: Callable[[str], str] = str) -> None:
         """Have the bot make one move at each table, or raise the `Problem`."""
-        requests = [
-            disguise(f"{t.request()} more={len(batch) - n}") for n, t in enumerate(batch, 1)
-        ]
+        requests = list(map(disguise, _protocol.batch([t.request() for t in batch]).split("\n")))
         for table, request in zip(batch, requests, strict=True):
             earlier = self._sent.get(table, []) if table.game.legal else []
             self._sent[table] = [*earlier, request]

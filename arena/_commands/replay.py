@@ -9,7 +9,7 @@ from arena._errors import ArenaError, BadInput
 from arena._figures.story import ending, tell
 from arena._logfile import LogFile, open_log, open_logs
 from referee._log import GameRecord, LogError
-from referee._protocol import hello
+from referee._protocol import batch, hello
 from referee._replay import Mismatch, Replay
 from referee._terms import Terms
 from referee._text import excerpt, printable
@@ -57,7 +57,7 @@ def _requests(log: LogFile, record: GameRecord, seat: int, deal: int | None) -> 
     replay = Replay(rules, record)
     for _ in replay.decisions():
         if replay.game.turn == seat and deal in (None, replay.game.deal.number):
-            print(replay.table.request(), "more=0")
+            print(batch([replay.table.request()]))
 
 
 def _narrate(log: LogFile, record: GameRecord, deal: int | None, pause: bool) -> None:

@@ -13,8 +13,9 @@ from arena._config.values import seconds, size_in_bytes, whole_number, yes_or_no
 from arena._config.yamlfile import Node, read_yaml
 from arena._errors import BadInput, suggest
 from referee._entrant import Entrant
+from referee._protocol import MAX_TABLES
 from referee._rules import MAX_TARGET, Rules
-from referee._terms import MAX_TABLES, Terms
+from referee._terms import Terms
 from referee._text import excerpt
 
 MAX_BOTS = 200

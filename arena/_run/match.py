@@ -18,7 +18,7 @@ from referee._rounds import Streaks, round_size, tables
 
 _FIRST_GAMES = 16
 _MOST_GAMES = 2048  # in a block, which is held in memory
-_QUICK, _PATIENT = 0.5, 4.0  # seconds that a block should take, and may take to fill its tables
+_QUICK, _PATIENT = 1.5, 4.0  # seconds that a block should take, and may take to fill its tables
 
 
 @dataclass(eq=False)
@@ -102,7 +102,10 @@ class Match:
         if rate > 1.5 * self._rate and done.play_seconds < 60:  # bigger batches are paying
             wanted = max(wanted, min(2 * rounds, done.tables))
         most = max(_MOST_GAMES // self._round_size, done.tables)
-        self._size = max(self._size, min(int(wanted), 32 * rounds, most))
+        size = min(int(wanted), 32 * rounds, most)
+        if size > done.tables:
+            size -= size % done.tables  # or the block's last games would go in thin batches
+        self._size = max(self._size, size)
         self._rate = rate
         self._start_seconds = max(self._start_seconds, done.start_seconds)
 

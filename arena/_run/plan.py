@@ -11,8 +11,9 @@ from msgspec import Meta, Struct
 
 from arena._errors import BadInput
 from referee._entrant import Entrant
+from referee._protocol import MAX_TABLES
 from referee._rounds import round_size
-from referee._terms import MAX_TABLES, Terms
+from referee._terms import Terms
 
 if TYPE_CHECKING:
     from arena._config.config import Config

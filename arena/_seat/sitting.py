@@ -51,7 +51,7 @@ async def sit(
         try:
             await lineup.start(chairs)
             person.welcome()
-            (line,) = await play_block(lineup, [Table(game.start(), 1, 1, seats, deck.chance)])
+            (line,) = await play_block(lineup, [Table(game.start(), 1, 1, seats, deck.randoms)])
             keep(header, line)
             await lineup.quit()
         finally:

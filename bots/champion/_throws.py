@@ -117,7 +117,9 @@ def weigh_throws(model: Model, role: int, scores: Array, cards: Array) -> Throws
     further = np.empty((hands * 15 * 13, max(shows.max() + ours.shape[3], _REACH)), np.float32)
     further[:, :_REACH] = by_our_total.reshape(-1, _REACH)
     further[:, _REACH:] = further[:, _REACH - 1, None]
-    after_show = sliding_window_view(further, ours.shape[3], 1)[np.arange(shows.size), shows.ravel()]
+    after_show = sliding_window_view(further, ours.shape[3], 1)[
+        np.arange(shows.size), shows.ravel()
+    ]
     chance = np.einsum("htsp,htsp->hts", after_show.reshape(ours.shape), ours)
     chance = ending[..., :1] * chance + ending[..., 1:2]
     chance[needs[:, 1 - role] <= 2, :, JACK] = role

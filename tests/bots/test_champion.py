@@ -15,6 +15,7 @@ from bots.champion._training.passes import one_pass
 from bots.champion._views import view_of
 from bots.kit import parse_request, rank, show_points
 from bots.practice import play_games
+from referee._deck import Randoms
 from referee._rounds import tables
 from referee._rules import Rules
 from referee._table import Table, points_by_seat
@@ -25,7 +26,9 @@ def chances(hands, starter, plays, **options):
     game = staged(hands, starter, ask_lone_cards=True, **options)
     for card in plays.split():
         game.play(card)
-    request = parse_request(Table(game, 1, 1, hands, "").request(), game.rules.target)
+    request = parse_request(
+        Table(game, 1, 1, hands, Randoms("", len(hands))).request(), game.rules.target
+    )
     return evaluate([request])[0]
 
 

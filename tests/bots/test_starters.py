@@ -9,6 +9,7 @@ from arena._config.entrants import from_argument
 from bots._house import house_bot
 from bots.kit import parse_request
 from referee._lineup import start_bot
+from referee._protocol import batch
 from referee._rounds import tables
 from referee._rules import Rules
 from referee._terms import Terms
@@ -31,7 +32,7 @@ async def moves_as_greedy_does(entrant, players):
         process = await start_bot(nursery, entrant, terms)
         try:
             while going := [table for table in going if table.game.winner is None]:
-                lines = [f"{t.request()} more={len(going) - n}" for n, t in enumerate(going, 1)]
+                lines = batch([table.request() for table in going]).splitlines()
                 answers = await process.exchange("\n".join(lines), len(lines), terms.move_time)
                 for table, line, reply in zip(going, lines, answers.lines, strict=True):
                     (move,) = greedy.batch([request := parse_request(line)])

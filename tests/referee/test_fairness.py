@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 
 from referee._cards import DECK, in_order
-from referee._deck import Deck, match_key
+from referee._deck import Deck, Randoms, match_key
 from referee._log import Fault
 from referee._rounds import tables
 from referee._rules import Cards, Game, IllegalMove, Rules
@@ -49,7 +49,10 @@ def sent_to(seat, rules, cards, scores, moves):
     """Every line for `seat` while these moves are made and the game is then forfeited."""
     game = Game(rules, 0, lambda _: cards, ask_lone_cards=True)
     game.scores[:] = scores
-    table, lines = Table(game.start(), 1, 1, "abab"[: rules.players], "chance"), []
+    table, lines = (
+        Table(game.start(), 1, 1, "abab"[: rules.players], Randoms("", rules.players)),
+        [],
+    )
     for move in [*moves, None]:
         if game.winner is None and game.turn == seat:
             lines.append(table.request())
