@@ -2,6 +2,7 @@
 
 import codecs
 import gzip
+import re
 import zlib
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
@@ -72,11 +73,8 @@ class LogFile:
         try:
             self.header = read_header(line)
         except LogError as error:
-            if (
-                not line.endswith(b"}")
-                and b'{"format":"'.startswith(line[:11])
-                and b"\n" not in line
-            ):
+            begun = b'{"format":"'.startswith(line[:11]) and not re.search(rb"[\r\n]", line)
+            if begun and not _is_json(line):
                 raise EmptyLog(f"{path}: the log is empty") from None
             raise BadInput(f"{path}, line {number}: {error}") from None
 

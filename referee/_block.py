@@ -167,6 +167,8 @@ class _Block:
             )
         else:
             self._suspects.update(map(_NUMBER, open_))
+            if failure.kind == "timeout":  # a batch this large would cost the same wait again
+                self._most = self._lineup.cap = min(self._most, len(open_) // 2)
         self._slow_down()
 
     def _give_up(self, chair: Chair, turns: list[_Turn]) -> None:

@@ -58,6 +58,7 @@ class Lineup:
         self.processes: dict[Chair, Player] = dict([person] if person else [])
         self.chairs = [*chairs, *self.processes]
         self.broken: dict[Chair, CannotStart] = {}
+        self.cap = terms.tables
         self._nursery = nursery
         self._entrants = chairs
         self._wires = wires or {}
@@ -65,7 +66,7 @@ class Lineup:
     @property
     def tables(self) -> int:
         """The most games that one process may have going."""
-        return min([self.terms.tables, *(each.ready.tables for each in self.processes.values())])
+        return min([self.cap, *(each.ready.tables for each in self.processes.values())])
 
     async def start(self, chairs: Iterable[Chair]) -> None:
         """Fill the empty ones of these chairs, all at once. A failure is noted in `broken`."""

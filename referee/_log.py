@@ -92,8 +92,8 @@ def new_header(bots: list[str], rules: Rules, move_ms: int) -> Header:
 def read_header(line: bytes) -> Header:
     try:
         label = _decode(msgspec.json.Decoder(_Label), line)
-    except LogError:
-        label = _Label()
+    except LogError as error:
+        raise LogError(f"this is not a match log's header: {error}") from None
     if label.format != FORMAT:
         raise LogError(f'this is not a match log, whose first line holds "format":"{FORMAT}"')
     if isinstance(label.version, int) and label.version > VERSION:

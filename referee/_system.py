@@ -6,6 +6,7 @@ import secrets
 import signal
 import subprocess
 import sys
+import time
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
@@ -137,6 +138,8 @@ class Child:
             bufsize=0,
             start_new_session=True,
         )
+        self._family: set[int] = set()
+        self._family_found = 0.0
         self._tell_guardian()
         assert process.stdin and process.stdout and process.stderr
         self.stdin, self.stdout, self.stderr = process.stdin, process.stdout, process.stderr
@@ -159,13 +162,14 @@ class Child:
         """
         import psutil
 
-        family = set(_marked(self._mark))
-        if self.status() is None:
+        if time.monotonic() - self._family_found > 0.4:  # finding them is the costly part
+            self._family_found = time.monotonic()
+            self._family = {self._process.pid, *_marked(self._mark)}
             with contextlib.suppress(psutil.Error):
                 children = psutil.Process(self._process.pid).children(recursive=True)
-                family |= {self._process.pid, *(child.pid for child in children)}
+                self._family |= {child.pid for child in children}
         total = 0
-        for pid in family:
+        for pid in self._family:
             with contextlib.suppress(psutil.Error):
                 total += psutil.Process(pid).memory_info().rss
         return total

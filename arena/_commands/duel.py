@@ -10,5 +10,5 @@ from arena._run.conduct import begin
 
 def main(args: Namespace) -> int:
     config = Config(from_arguments([args.new, args.old]), args.max_games, args.seed)
-    with begin(config, args.out, "duel", margin=args.margin) as run:
+    with begin(config, args.out, margin=args.margin) as run:
         return play_and_report(run, args)

@@ -35,7 +35,7 @@ def main(args: Namespace) -> int:
         raise BadInput(f"a table seats you and up to three bots, not {len(args.bots)}")
     bots = from_arguments(args.bots, ["you"])
     rules = Rules(1 + len(bots), args.target)
-    folder = RunFolder.create(args.out, "play")
+    folder = RunFolder.create(args.out)
     log = folder.path / "game.jsonl"
     record = None
     try:

@@ -12,5 +12,5 @@ def main(args: Namespace) -> int:
     config = read_config(args.config, args.bot)
     seed = config.seed if args.seed is None else args.seed
     config = replace(config, games=args.games or config.games, seed=seed)
-    with begin(config, args.out, args.config.stem, args.wire) as run:
+    with begin(config, args.out, args.wire) as run:
         return play_and_report(run, args)

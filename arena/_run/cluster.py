@@ -29,7 +29,9 @@ def _pack(plan: Plan, private: list[Path]) -> dict[str, bytes]:
         hidden = [path for path in hidden if not folder.is_relative_to(path)]
         with tarfile.open(fileobj=(data := io.BytesIO()), mode="w", dereference=True) as parcel:
             for path in files_in(folder):
-                if not any(map(path.is_relative_to, hidden)):
+                real = path.resolve()  # a stranger's link must not carry files into the sandbox
+                allowed = plan.terms.hidden is None or real.is_relative_to(folder)
+                if allowed and not any(map(real.is_relative_to, hidden)):
                     size += path.stat().st_size
                     if size > MAX_SHIPMENT:
                         raise BadInput(

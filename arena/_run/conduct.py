@@ -60,10 +60,10 @@ def _hide(run: Run) -> None:
 
 @contextmanager
 def begin(
-    config: "Config", out: Path | None, label: str, wire: bool = False, margin: float | None = None
+    config: "Config", out: Path | None, wire: bool = False, margin: float | None = None
 ) -> Iterator[Run]:
     plan = make_plan(config, wire, margin)
-    with closing(RunFolder.create(out, label)) as folder:
+    with closing(RunFolder.create(out)) as folder:
         run = Run(folder, plan, _matches(plan, folder), config.path, new=True)
         _hide(run)
         folder.write_plan(plan)

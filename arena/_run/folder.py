@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 from arena._errors import BadInput
-from arena._run.plan import FORMAT, VERSION, Plan, slug
+from arena._run.plan import FORMAT, VERSION, Plan
 from referee._system import try_lock
 
 RUNS = Path("runs")
@@ -31,7 +31,7 @@ class RunFolder:
         os.close(self._lock)
 
     @classmethod
-    def create(cls, out: Path | None, label: str) -> "RunFolder":
+    def create(cls, out: Path | None) -> "RunFolder":
         if out:
             made = [path for path in (out, *out.parents) if not path.exists()]
             if not made and not out.is_dir():
@@ -46,7 +46,7 @@ class RunFolder:
                 )
             return folder
         made = [] if RUNS.exists() else [RUNS]
-        name = f"{time.strftime('%Y%m%d-%H%M%S')}-{slug(label)}"
+        name = time.strftime("%Y%m%d-%H%M%S")
         tries = count(2)
         path = RUNS / name
         RUNS.mkdir(exist_ok=True)

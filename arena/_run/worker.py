@@ -35,7 +35,6 @@ class _Desk:
                     if not orders.statistics().open_send_channels:
                         return
                     continue
-                self.busy = True
                 try:
                     done = await self._do(order)
                 except OSError as error:
@@ -92,6 +91,7 @@ async def _main(idle_seconds: float) -> None:
         async for chunk in source:
             data += chunk
             if len(data) >= 8 and len(data) == 8 + int.from_bytes(data[:8]):
+                desk.busy = True
                 await send.send(msgspec.msgpack.decode(data[8:], type=Order))
                 data.clear()
         send.close()

@@ -42,7 +42,8 @@ def _adding(shares: Array) -> Array:
 
 
 class Model:
-    def __init__(self, data: Mapping[str, Array]) -> None:
+    def __init__(self, data: Mapping[str, Array], precision: type = np.float32) -> None:
+        self.precision = precision  # of the products that take in a whole batch at once
         # Exact, from the referee's scoring.
         self.show = data["show"]  # [four ranks, starter]
         self.next_tail = data["next_tail"]  # [tail, rank]: a tail is what of a pile can yet score
@@ -55,8 +56,8 @@ class Model:
         self.any_crib = data["any_crib"]  # [starter, show]
         self.liking = data["liking"]  # [role, three ranks played, rank]: odds that it is held
         self.likely_show = data["likely_show"]  # [role, three ranks played, starter]
-        self.pegging = Net([data[f"pegging{layer}"] for layer in range(7)])
-        self.forecast = Net([data[f"forecast{layer}"] for layer in range(7)])
+        self.pegging = Net([data[f"pegging{layer}"].astype(precision) for layer in range(7)])
+        self.forecast = Net([data[f"forecast{layer}"].astype(precision) for layer in range(7)])
 
         points = np.arange(SHOWS, dtype=np.float32)
         self.hand_mean = self.hands @ points
@@ -78,4 +79,6 @@ class Model:
 @cache
 def trained() -> Model:
     with np.load(FILE, allow_pickle=False) as data:
-        return Model(data)
+        # BLAS rounds differently for different sizes of batch. Working in doubles and rounding
+        # to singles hides that, so that a move does not depend on which games go with it.
+        return Model(data, np.float64)

@@ -30,7 +30,7 @@ class Net:
         return first, second, second @ last + bias3
 
     def __call__(self, inputs: Inputs) -> Array:
-        return self.layers(inputs)[2]
+        return self.layers(inputs)[2].astype(np.float32, copy=False)
 
 
 def softmax(logits: Array) -> Array:

@@ -100,7 +100,8 @@ def list_options(model: Model, views: Array) -> Options:
 
     their_show = model.likely_show[(*known, views[:, STARTER])]
     up, down = _outlook(model, views, their_show)
-    scale = np.sqrt((up - down) ** 2 @ _SPREAD) + 0.003
+    spread = (up - down) ** 2 @ _SPREAD.astype(model.precision)
+    scale = np.sqrt(spread.astype(np.float32)) + 0.003
     gain, loss = (up - up[:, :1]) / scale[:, None], (up[:, :1] - down) / scale[:, None]
     positions = columns(
         2 * role - 1,

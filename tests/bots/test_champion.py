@@ -6,7 +6,7 @@ import pytest
 
 from bots.champion import Champion, evaluate
 from bots.champion import _plays as v
-from bots.champion._model import FILE, trained
+from bots.champion._model import FILE, Model, trained
 from bots.champion._training.exact import exact_tables
 from bots.champion._training.habits import habit_tables
 from bots.champion._training.learning import Pupil
@@ -65,6 +65,15 @@ def test_its_judgement_does_not_see_hidden_cards():
     )
     assert one == other
     assert len(set(one.values())) == 4
+
+
+def test_its_judgement_is_the_same_alone_as_in_a_batch():
+    requests, chance = [], random.Random(1)
+    for table in tables(Rules(), "ab", b"batch", range(1, 4)):
+        while table.game.winner is None:
+            requests.append(parse_request(table.request()))
+            table.move(random_move(table.game, chance))
+    assert evaluate(requests) == [evaluate([request])[0] for request in requests]
 
 
 def test_self_play_is_like_strong_play_and_its_chances_come_true():
@@ -128,7 +137,7 @@ def test_the_model_is_small_and_training_is_seeded_and_matches_the_referees_scor
     assert all(np.array_equal(table, data[name]) for name, table in exact_tables().items())
 
     def learn():
-        nets = (trained().pegging, trained().forecast)
+        nets = (Model(data).pegging, Model(data).forecast)
         pupils = [
             Pupil(
                 type(net)([w.copy() for w in net.weights]),

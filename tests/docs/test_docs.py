@@ -1,0 +1,85 @@
+"""What the documents show is run."""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from arena._arguments import build_parser
+from arena._config.config import read_config
+from referee._deck import Randoms
+from referee._protocol import batch, hello, parse_ready, parse_reply
+from referee._rules import Cards, Game, Rules
+from referee._table import Table
+from support import ROOT, fenced
+
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+
+
+def test_the_protocols_transcript_is_what_the_referee_sends():
+    lines = fenced("protocol.md", "transcript")[0].splitlines()
+    replies = iter(line[2:] for line in lines if line[0] == "<" and line[2] != "#")
+    hands = "3C 4D 5H 9S JD KC", "2H 6C 6D 7S 8H QS"
+    cards = Cards([hand.split() for hand in hands], "5C")
+    table = Table(Game(Rules(), 1, lambda _: cards).start(), 1, 1, "ab", Randoms("", 2))
+    game, sent = table.game, [hello(Rules(), 2000)]
+    assert parse_ready(next(replies)).results
+    while game.deal.number == 1:
+        if game.turn == 0:
+            sent.append(batch([table.request()]))
+            table.move(parse_reply(next(replies), sent[-1].split()[0], table.tokens[0], False))
+        else:
+            liked = [card for card in ("7S", "8H", "6C", "6D") if card in game.legal]
+            table.move(liked[:1] or ["2H", "QS"])
+    assert [line[2:] for line in lines if line[0] == ">"] == [*sent, table.results()[0][1], "quit"]
+
+
+def test_the_protocols_small_bot_passes_the_check(arena):
+    Path("tiny.py").write_text(fenced("protocol.md", "python")[0])
+    assert "ready to play" in arena("check", "{python} tiny.py").out
+
+
+def test_the_tutorial_works_word_for_word():
+    env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    text, shown = (ROOT / "docs/tutorial.md").read_text(), ""
+    for language, block in re.findall(r"^```(\w+)\n(.*?)^```", text, re.S | re.M):
+        if language == "diff":
+            old, new = ("".join(re.findall(f"(?m)^[{sign}](.*\n)", block)) for sign in "-+")
+            source = Path("mybot/bot.py").read_text()
+            assert old in source
+            Path("mybot/bot.py").write_text(source.replace(old, new))
+        else:
+            # Fewer games, to keep the tests quick.
+            block = block.replace(".yaml\n", ".yaml --games 4\n")
+            shown += subprocess.check_output(["sh", "-ec", block], env=env, text=True)
+    for words in ("mybot is stronger than greedy", "The costliest decisions", "\ndiscard "):
+        assert words in shown
+
+
+@pytest.mark.parametrize("example", fenced("docs/kit.md", "python"), ids=lambda _: "")
+def test_the_kits_examples_hold(example):
+    assert "assert" in example
+    exec(example, {})
+
+
+def test_the_example_config_and_log_are_valid(arena):
+    for folder in ("here/mybot", "deep"):
+        Path(folder).mkdir(parents=True)
+    Path("here/mybot/bot.yaml").write_text("run: ./bot")
+    Path("here/c.yaml").write_text(fenced("docs/config.md", "yaml")[0])
+    assert len(read_config(Path("here/c.yaml")).bots) == 5
+    Path("a.jsonl").write_text(fenced("docs/runs.md", "json")[0])
+    assert "all by the rules" in arena("replay", "a.jsonl", "--verify").out
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_somewhere_and_every_command_parses(page):
+    for link in re.findall(r"\]\(([^)#]+)[^)]*\)", page.read_text()):
+        assert (page.parent / link).exists()
+    for line in "".join(fenced(page, "sh")).splitlines():
+        if line.startswith("arena "):
+            assert build_parser().parse_args(shlex.split(line.split(">")[0], True)[1:]).command
