@@ -1,5 +1,5 @@
 # Every house bot against every other. All the keys are in docs/config.md.
-games: 1000
+games: 500
 seed: 7
 bots:
   - champion

@@ -131,6 +131,14 @@ class Game:
         self._new_deal(self.turn)
         return self
 
+    def _new_deal(self, dealer: int) -> None:
+        number = len(self.deals) + 1
+        self.deal = Deal(number, dealer, self._shuffle(number))
+        self.deals.append(self.deal)
+        self.turn, self.legal = (dealer + 1) % self.rules.players, ()
+        if self._watch:
+            self._watch("deal", dealer, 0, ())
+
     def throw(self, cards: Sequence[Card]) -> None:
         deal, seat = self.deal, self.turn
         hand = deal.hands[seat]
@@ -157,6 +165,13 @@ class Game:
         except _Won:
             self._end_deal()
 
+    def _turn_starter(self, deal: Deal) -> None:
+        deal.starter_turned = True
+        heels = 2 if deal.starter[0] == "J" else 0
+        deal.pegged[deal.dealer] += heels
+        if heels or self._watch:
+            self._peg("starter", deal.dealer, heels, (deal.starter,))
+
     def play(self, card: Card) -> None:
         if card not in self.legal:
             deal, seat = self.deal, self.turn
@@ -172,38 +187,6 @@ class Game:
             self._steps.send(card)
         except (StopIteration, _Won):
             self._end_deal()
-
-    def forfeit(self, seat: int) -> None:
-        """The best of the other sides wins; of two that are level, the one to show first."""
-        sides = self.rules.sides
-        others = [
-            s for s in _from_pone(self.rules.players, self.deal.dealer) if s % sides != seat % sides
-        ]
-        self.deal.scores = self.scores.copy()
-        self.winner = max(others, key=self.scores.__getitem__) % sides
-        for partner in range(self.winner, self.rules.players, sides):
-            self.scores[partner] = self.rules.target
-        self._steps = None
-
-    def _new_deal(self, dealer: int) -> None:
-        number = len(self.deals) + 1
-        self.deal = Deal(number, dealer, self._shuffle(number))
-        self.deals.append(self.deal)
-        self.turn, self.legal = (dealer + 1) % self.rules.players, ()
-        if self._watch:
-            self._watch("deal", dealer, 0, ())
-
-    def _end_deal(self) -> None:
-        self.deal.scores = self.scores.copy()
-        if self.winner is None:
-            self._new_deal((self.deal.dealer + 1) % self.rules.players)
-
-    def _turn_starter(self, deal: Deal) -> None:
-        deal.starter_turned = True
-        heels = 2 if deal.starter[0] == "J" else 0
-        deal.pegged[deal.dealer] += heels
-        if heels or self._watch:
-            self._peg("starter", deal.dealer, heels, (deal.starter,))
 
     def _the_play(self, deal: Deal) -> Generator[None, Card, None]:
         """Pauses wherever a card must be chosen, and runs on into the show."""
@@ -280,6 +263,23 @@ class Game:
             self._watch(kind, seat, points, cards)
         if self.winner is not None:
             raise _Won
+
+    def _end_deal(self) -> None:
+        self.deal.scores = self.scores.copy()
+        if self.winner is None:
+            self._new_deal((self.deal.dealer + 1) % self.rules.players)
+
+    def forfeit(self, seat: int) -> None:
+        """The best of the other sides wins; of two that are level, the one to show first."""
+        sides = self.rules.sides
+        others = [
+            s for s in _from_pone(self.rules.players, self.deal.dealer) if s % sides != seat % sides
+        ]
+        self.deal.scores = self.scores.copy()
+        self.winner = max(others, key=self.scores.__getitem__) % sides
+        for partner in range(self.winner, self.rules.players, sides):
+            self.scores[partner] = self.rules.target
+        self._steps = None
 
 
 def judge_loss(rules: Rules, score: int, side: int, faulted: int | None) -> tuple[int, int]:

@@ -9,6 +9,7 @@ from referee._system import _guardian
 from support import family, wait_for
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # the tests start hundreds of Python processes
 
 
 @dataclass

@@ -16,6 +16,12 @@ from referee._text import printable
 _STARTERS = Path(bots.__file__).with_name("starters")
 
 
+def _protocol() -> Path:
+    """A wheel carries it in the package, and a checkout beside it."""
+    package = Path(__file__).parent.parent
+    return next(filter(Path.exists, [package / "protocol.md"]), package.with_name("protocol.md"))
+
+
 def main(args: Namespace) -> int:
     folder: Path = args.name
     if os.path.lexists(folder):
@@ -37,6 +43,7 @@ def main(args: Namespace) -> int:
     print(f"  {command('check', path)}")
     print(f"  {command('run', os.path.join(path, 'roundrobin.yaml'))}")
     print(f"  {command('duel', path, 'greedy')}")
+    print(f"\nThe protocol is in {printable(str(_protocol()))}")
     entrant = from_argument(str(folder.absolute()))
     try:
         find_program(entrant, entrant.build or entrant.run)

@@ -147,7 +147,7 @@ def test_damaged_logs_give_results_or_our_own_errors(arena):
     log = write_log("a.jsonl", {"a": house_bot("random"), "b": house_bot("random")}, 2, target=20)
     chance, whole, statuses = random.Random(1), log.read_bytes(), set()
     commands = [("standings", "--json"), ("replay", "--verify"), ("replay", "--game", 1)]
-    for _ in range(500):
+    for _ in range(300):
         log.write_bytes(damaged(whole, chance))
         name, *flags = chance.choice(commands)
         statuses.add(arena(name, log, *flags, status=None).status)

@@ -28,7 +28,7 @@ def peer():
     rates = [peer_rate()]  # between the others, because a machine's speed drifts
     two, folder = run(instant_bots(2), 100_000, "--jobs", 2)
     rates.append(peer_rate())
-    one, _ = run(instant_bots(2), 100_000, "--jobs", 1)
+    one, _ = run(instant_bots(2), 50_000, "--jobs", 1)
     house, _ = run(["greedy", "expert"], 10_000, "--jobs", 2)
     rates.append(peer_rate())
     read = arena("standings", folder, "--json")

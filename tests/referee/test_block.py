@@ -81,6 +81,12 @@ async def test_a_bot_that_answers_every_lone_request_loses_nothing(habit):
     assert any(restarts) == (habit == "dies-in-batch")
 
 
+async def test_a_bot_that_hangs_on_batches_is_given_smaller_ones():
+    games = await play(script_bot("hangs-in-batch"), 12, move_time=0.4, tables=2)
+    assert not any("fault" in game for game in games)
+    assert sum(sum(game.get("restarts", ())) for game in games) == 1
+
+
 async def test_a_bot_over_its_memory_is_stopped():
     (game,) = await play(script_bot("hoards", memory=64 << 20), 1, move_time=20, max_faults=1)
     assert "more than its 64 MB" in game["fault"]["detail"]
