@@ -1,4 +1,4 @@
-"""The referee's lines as typed objects. A field is converted only when it is used."""
+"""The referee's lines as typed objects. A field is found only when it is used."""
 
 from typing import TypeAlias
 
@@ -9,49 +9,48 @@ def _list(text: str) -> list[str]:
     return text.split(",") if text else []
 
 
-def read_fields(line: str) -> tuple[str, dict[str, str]]:
-    words = line.replace("=", " ").split(" ")
-    if len(words) == 2 * line.count(" ") + 1 == 2 * line.count("=") + 1:  # the quick, usual case
-        return words[0], dict(zip(words[1::2], words[2::2]))  # noqa: B905
-    verb, *words = line.split()
-    return verb, dict(word.partition("=")[::2] for word in words)
+def field(line: str, key: str) -> str:
+    """The text after `key`, given as " name=", or "" if the line has no such field."""
+    return line.partition(key)[2].partition(" ")[0]
 
 
 class _Message:
-    __slots__ = ("fields", "target")
-
-    def __init__(self, fields: dict[str, str], target: int = 121) -> None:
-        self.fields = fields  # as text, with any that this release does not know
+    def __init__(self, line: str, target: int = 121) -> None:
+        self.line = line
         self.target = target
 
     def __repr__(self) -> str:
-        fields = " ".join(f"{key}={text}" for key, text in self.fields.items())
-        return f"<{type(self).__name__.lower()} {fields}>"
+        return f"<{self.line}>"
+
+    @property
+    def fields(self) -> dict[str, str]:
+        """As text, with any that this release does not know."""
+        return dict(word.partition("=")[::2] for word in self.line.split()[1:])
 
     @property
     def game(self) -> str:
-        return self.fields["game"]
+        return field(self.line, " game=")
 
     @property
     def deal(self) -> int:
-        return int(self.fields["deal"])
+        return int(field(self.line, " deal="))
 
     @property
     def seat(self) -> int:
-        return int(self.fields["seat"])
+        return int(field(self.line, " seat="))
 
     @property
     def dealer(self) -> int:
-        return int(self.fields["dealer"])
+        return int(field(self.line, " dealer="))
 
     @property
     def scores(self) -> list[int]:
         """One a seat. Partners show the same score."""
-        return list(map(int, self.fields["scores"].split(",")))
+        return list(map(int, field(self.line, " scores=").split(",")))
 
     @property
     def players(self) -> int:
-        return self.fields["scores"].count(",") + 1
+        return field(self.line, " scores=").count(",") + 1
 
     @property
     def own_crib(self) -> bool:
@@ -60,59 +59,56 @@ class _Message:
 
 
 class _Request(_Message):
-    __slots__ = ("comment",)
-    comment: str  # set this to say something with the move; replays show it
+    """Nearly every bot reads `random` or `legal`, so those are sought from the line's end."""
+
+    comment = ""  # set this to say something with the move; replays show it
 
     @property
     def hand(self) -> list[Card]:
-        return self.fields["hand"].split(",")
+        return field(self.line, " hand=").split(",")
 
     @property
     def random(self) -> int:
         """Below 2**31, and the same whenever this run's seed is."""
-        return int(self.fields["random"])
+        return int(self.line.rpartition(" random=")[2].partition(" ")[0])
 
 
 class Discard(_Request):
     """Choose `throw` cards of `hand` for the crib."""
 
-    __slots__ = ()
-
     @property
     def throw(self) -> int:
-        return int(self.fields["throw"])
+        return int(field(self.line, " throw="))
 
 
 class Play(_Request):
     """Choose one of the `legal` cards."""
 
-    __slots__ = ()
-
     @property
     def legal(self) -> list[Card]:
-        return self.fields["legal"].split(",")
+        return self.line.rpartition(" legal=")[2].partition(" ")[0].split(",")
 
     @property
     def thrown(self) -> list[Card]:
-        return _list(self.fields["thrown"])
+        return _list(field(self.line, " thrown="))
 
     @property
     def starter(self) -> Card:
-        return self.fields["starter"]
+        return field(self.line, " starter=")
 
     @property
     def count(self) -> int:
-        return int(self.fields["count"])
+        return int(field(self.line, " count="))
 
     @property
     def pile(self) -> list[Card]:
         """The cards of this count."""
-        return _list(self.fields["pile"])
+        return _list(field(self.line, " pile="))
 
     @property
     def history(self) -> list[str]:
         """This deal's play so far: "SEAT:CARD", "SEAT:go" and "reset"."""
-        return _list(self.fields["history"])
+        return _list(field(self.line, " history="))
 
     @property
     def played(self) -> list[tuple[int, Card]]:
@@ -127,25 +123,24 @@ class Play(_Request):
 class Result(_Message):
     """How a deal ended."""
 
-    __slots__ = ()
-
     @property
     def starter(self) -> Card | None:
-        return self.fields["starter"] or None
+        return field(self.line, " starter=") or None
 
     @property
     def history(self) -> list[str]:
-        return _list(self.fields["history"])
+        return _list(field(self.line, " history="))
 
     @property
     def crib(self) -> list[Card]:
         """Empty if the game ended before it was shown."""
-        return _list(self.fields["crib"])
+        return _list(field(self.line, " crib="))
 
     @property
     def winner(self) -> int | None:
         """A seat, the lower one of a partnership, once the game is over."""
-        return int(self.fields["winner"]) if "winner" in self.fields else None
+        seat = field(self.line, " winner=")
+        return int(seat) if seat else None
 
 
 Request: TypeAlias = Discard | Play
@@ -153,7 +148,8 @@ Request: TypeAlias = Discard | Play
 
 def parse_request(line: str, target: int = 121) -> Request:
     """Read a `discard` or `play` line, such as one from `arena replay --requests`."""
-    verb, fields = read_fields(line.strip())
+    line = " ".join(line.split())
+    verb = line.partition(" ")[0]
     if verb not in ("discard", "play"):
         raise ValueError(f"expected a `discard` or `play` request, not {verb!r}")
-    return Play(fields, target) if verb == "play" else Discard(fields, target)
+    return Play(line, target) if verb == "play" else Discard(line, target)

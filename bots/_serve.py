@@ -2,15 +2,17 @@
 
 import os
 import sys
-import time
 from collections.abc import Iterable, Sequence
+from time import monotonic
 from typing import TextIO
 
 from bots._bot import Bot, answer_all, overrides
-from bots._requests import Discard, Play, Request, Result, read_fields
+from bots._requests import Discard, Play, Request, Result, field
 from referee._cards import Card
 
-_HOLD = 0.005  # seconds that replies may wait to be sent together
+# Seconds that replies may wait to be sent together. Each has its own clock, so a slow bot must not
+# sit on the first ones of a batch.
+_HOLD = 0.02
 
 
 def run(bot: Bot | type[Bot]) -> None:
@@ -36,43 +38,44 @@ def _reply(request: Request, move: Card | Sequence[Card]) -> str:
     if move is None:
         raise TypeError(f"`{verb}` returned None: is a `return` missing?")
     cards = move if isinstance(move, str) else " ".join(move)
-    reply = f"{verb} {cards} game={request.fields.get('game')}\n"
-    if hasattr(request, "comment"):
+    reply = f"{verb} {cards} game={field(request.line, ' game=')}\n"
+    if request.comment:
         return f"# {' '.join(str(request.comment).split())[:1000]}\n{reply}"
     return reply
 
 
-def serve(bot: Bot, lines: Iterable[str], replies: TextIO) -> None:
+def serve(bot: Bot, lines: Iterable[str], output: TextIO) -> None:
     together = overrides(bot, "batch")
-    target, flushed = 121, 0.0
+    target, due = 121, 0.0
     batch: list[Request] = []
-    for line in lines:
-        line = line.strip()
-        if not line:
-            continue
-        verb, fields = read_fields(line)
+    replies: list[str] = []
+    for line in map(str.strip, lines):
+        verb = line.partition(" ")[0]
         if verb == "play" or verb == "discard":
-            request = Play(fields, target) if verb == "play" else Discard(fields, target)
-            last = fields.get("more", "0") == "0"
+            _, counted, more = line.rpartition(" more=")
+            last = not counted or more[:1] == "0"
             if together:
-                batch.append(request)
+                batch.append(Play(line, target) if verb == "play" else Discard(line, target))
                 if not last:
                     continue
-                replies.writelines(map(_reply, batch, answer_all(bot, batch)))
+                replies += map(_reply, batch, answer_all(bot, batch))
                 batch = []
+            elif verb == "play":
+                replies.append(_reply(play := Play(line, target), bot.play(play)))
             else:
-                move = bot.play(request) if isinstance(request, Play) else bot.discard(request)
-                replies.write(_reply(request, move))
-            # Each reply has its own clock, so a slow bot must not sit on its first replies.
-            if last or time.monotonic() - flushed > _HOLD:
-                replies.flush()
-                flushed = time.monotonic()
+                replies.append(_reply(discard := Discard(line, target), bot.discard(discard)))
+            if not last and monotonic() < due:
+                continue
         elif verb == "result":
-            bot.result(Result(fields, target))
+            bot.result(Result(line, target))
         elif verb == "hello":
-            target = int(fields.get("target", target))
-            replies.write(_greeting(bot, int(fields.get("players", 2))))
-            replies.flush()
+            target = int(field(line, " target=") or target)
+            replies.append(_greeting(bot, int(field(line, " players=") or 2)))
         elif verb == "quit":
             break
-    replies.flush()
+        output.write("".join(replies))
+        output.flush()
+        replies.clear()
+        due = monotonic() + _HOLD
+    output.write("".join(replies))
+    output.flush()

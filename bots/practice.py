@@ -7,7 +7,7 @@ from itertools import count, islice
 
 from bots._bot import Bot, answer_all, overrides
 from bots._house import house_bot
-from bots._requests import Result, parse_request, read_fields
+from bots._requests import Result, parse_request
 from referee._cards import parse_cards
 from referee._deck import match_key
 from referee._rounds import round_size, tables
@@ -70,7 +70,7 @@ def _play(bots: dict[str, Bot], group: list[Table]) -> Iterator[Outcome]:
             except (IllegalMove, ValueError, TypeError) as error:
                 raise ValueError(f"bot {name} answered {move!r} to {request}: {error}") from None
             for seat, line in table.results() if listening else ():
-                bots[table.seats[seat]].result(Result(read_fields(line)[1], target))
+                bots[table.seats[seat]].result(Result(line, target))
     for table in group:
         scores = tuple(table.game.scores[table.seats.index(name)] for name in bots)
         yield Outcome(scores.index(target), scores)

@@ -22,8 +22,8 @@ class Throw(Struct):
 
 def rank_throws(cards: list[Card], dealer: bool, scores: tuple[int, int]) -> list[Throw]:
     hand = in_order(cards)
-    fields = {"seat": "0", "dealer": "0" if dealer else "1", "scores": f"{scores[0]},{scores[1]}"}
-    request = Discard(fields | {"hand": ",".join(hand)})
+    position = f"seat=0 dealer={int(not dealer)} scores={scores[0]},{scores[1]}"
+    request = Discard(f"discard {position} hand={','.join(hand)}")
     (chances,), (cribs,) = throw_figures(trained(), [request])
     throws = []
     for thrown, chance, crib in zip(combinations(hand, 2), chances, cribs, strict=True):

@@ -11,6 +11,7 @@ from bots.champion import evaluate
 from bots.kit import Card, Discard, Request, parse_request
 from referee._cards import in_order
 from referee._log import GameRecord
+from referee._protocol import batch
 from referee._replay import Replay
 from referee._rules import Rules
 
@@ -40,8 +41,7 @@ class Judgement:
     cost: float
 
     def as_mistake(self, replay: str) -> Mistake:
-        fields = " ".join(f"{key}={text}" for key, text in self.request.fields.items())
-        line = f"{type(self.request).__name__.lower()} {fields} more=0"
+        line = batch([self.request.line])
         moves = list(self.move), list(self.best)
         return Mistake(self.bot, self.game, self.request.deal, line, *moves, self.cost, replay)
 

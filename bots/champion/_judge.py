@@ -1,5 +1,6 @@
 """Weigh many requests together, each by the method that suits it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations
@@ -12,7 +13,7 @@ from bots.champion._model import Model
 from bots.champion._plays import weigh_plays
 from bots.champion._throws import Throws, weigh_throws
 from bots.champion._views import own_and_other_score, view_of
-from bots.kit import Card, Discard, Play, Request, rank
+from bots.kit import Card, Discard, Play, Request, parse_request, rank
 from referee._cards import ORDER, in_order
 from referee._rules import SKUNK_MARGIN
 
@@ -61,6 +62,10 @@ def _weigh(model: Model, requests: Sequence[Request]) -> list[Chances]:
     return [found[request] for request in requests]
 
 
+def at_level_scores(request: Request) -> Request:
+    return parse_request(re.sub(r" scores=\S*", " scores=0,0", request.line))
+
+
 def _skunk_is_all_that_is_left(request: Request, chances: Chances) -> bool:
     decided = not _DECIDED < max(chances.values()) < 1 - _DECIDED
     scores = request.scores
@@ -74,7 +79,7 @@ def weigh(model: Model, requests: Sequence[Request]) -> list[Chances]:
     """
     found = _weigh(model, requests)
     decided = [
-        (type(request)(request.fields | {"scores": "0,0"}), chances)
+        (at_level_scores(request), chances)
         for request, chances in zip(requests, found, strict=True)
         if _skunk_is_all_that_is_left(request, chances)
     ]

@@ -33,7 +33,7 @@ def _after(model: Model, tail: int, count: int, rank: int) -> tuple[int, int]:
 
 def view_of(model: Model, request: Play) -> list[int]:
     view = [0] * v.WIDTH
-    seat, starter, kept = request.fields["seat"], request.starter, request.hand
+    seat, starter, kept = str(request.seat), request.starter, request.hand
     hand, thrown = [_RANK[card] for card in kept], [_RANK[card] for card in request.thrown]
     theirs: list[int] = []
     top = under = NONE
@@ -56,7 +56,7 @@ def view_of(model: Model, request: Play) -> list[int]:
                 theirs.append(top)
                 view[v.PASSED_UP] |= passed_up
 
-    view[v.ROLE] = int(seat == request.fields["dealer"])
+    view[v.ROLE] = int(seat == str(request.dealer))
     view[v.OURS], view[v.THEIRS] = own_and_other_score(request)
     view[v.STARTER], view[v.SHOW] = _RANK[starter], show_points(kept, starter)
     view[v.THROWN_LOW], view[v.THROWN_HIGH] = thrown

@@ -45,10 +45,11 @@ def peer():
 
 def tables():
     bots = ["random", {"name": "twin", "run": "random"}]
-    one, _ = run(bots, 2_000, "--jobs", 1, tables=1)
-    many, _ = run(bots, 10_000, "--jobs", 1, tables=256)
-    show("two random bots, one job, tables: 1", f"{one.rate:8,.0f} games/s")
-    show("the same, tables: 256", f"{many.rate:8,.0f} games/s  {many.rate / one.rate:.2f} x")
+    for jobs in (2, 1):
+        one, _ = run(bots, 1000 * jobs, "--jobs", jobs, tables=1)
+        many, _ = run(bots, 6000 * jobs, "--jobs", jobs, tables=256)
+        rates = f"{one.rate:,.0f} games/s with one table, {many.rate:,.0f} with 256"
+        show(f"two random bots, --jobs {jobs}", f"{rates}  {many.rate / one.rate:.2f} x")
 
 
 def scale():

@@ -49,7 +49,7 @@ function drawTable(step) {
   part("middle").replaceChildren(
     group("Starter", [step.starter], Boolean, ""),
     group("Crib", crib, known, step.kind === "crib" ? "active" : ""),
-    group(showing ? "The show" : `Count ${step.count}`, step.pile, Boolean, "whole"),
+    group(showing ? "" : `Count ${step.count}`, step.pile, Boolean, "whole"),
   );
 }
 
