@@ -14,16 +14,19 @@ from referee._cards import DECK, Card
 from referee._lineup import Chair, Lineup, Player
 from referee._log import Fault, encode
 from referee._process import Failure
-from referee._protocol import Malformed, batch, parse_reply, request
+from referee._protocol import Malformed, batch, parse_reply
 from referee._rounds import Streaks
 from referee._rules import IllegalMove
 from referee._table import Table
 from referee._text import excerpt
 
-# Nearly every reply is spelled just so, and needs no parsing.
-_PLAYS = {f"play {card}": card for card in DECK}
-_DISCARDS = {
-    f"discard {' '.join(cards)}": cards for size in (1, 2) for cards in permutations(DECK, size)
+# Nearly every reply is spelled just so, and needs no parsing. The newline, which no reply can
+# hold, stands for the right token.
+_USUAL: dict[str, Card | tuple[Card, ...]] = {f"play {card} game=\n": card for card in DECK}
+_USUAL |= {
+    f"discard {' '.join(cards)} game=\n": cards
+    for size in (1, 2)
+    for cards in permutations(DECK, size)
 }
 # A game's number, its request, its table, and for each seat the queue that a turn of it joins.
 _Turn: TypeAlias = tuple[int, str, Table, list[list["_Turn"]]]
@@ -53,9 +56,7 @@ class _Block:
         self._load = dict.fromkeys(lineup.chairs, 0)
         self._waiting: dict[Chair, list[_Turn]] = {chair: [] for chair in lineup.chairs}
         self._parked: deque[Table] = deque()  # next to go, when their processes have room
-        self._suspects: set[int] = (
-            set()
-        )  # games that were in a batch that failed; to be asked alone
+        self._suspects: set[int] = set()  # games of a batch that failed, to be asked alone
 
     async def play(self) -> list[bytes]:
         self._admit()
@@ -105,32 +106,31 @@ class _Block:
         text = batch(list(map(_REQUEST, turns)))
         answers = await process.exchange(text, len(turns), self._lineup.terms.move_time)
         failure, comments, seat, done = answers.failure, answers.comments, chair[1], 0
-        for (number, _, table, queues), line in zip(turns, answers.lines, strict=False):
+        lines, results = answers.lines, self._results
+        usual = {} if comments else _USUAL
+        for (number, _, table, queues), line in zip(turns, lines, strict=False):
             game = table.game
-            move, _, token = line.partition(" game=")
+            move = usual.get(line.replace(table.tokens[seat], "\n"))
             try:
-                if token != table.tokens[seat] or comments:
-                    table.move(_read(table, line, process), comments.get(done, ""))
-                elif game.legal and (card := _PLAYS.get(move)):
-                    game.play(card)
-                elif not game.legal and move in _DISCARDS:
-                    game.throw(_DISCARDS[move])
+                if move in game.legal:
+                    game.lay(move)  # type: ignore[arg-type]  # only a card can be in `legal`
+                elif type(move) is tuple and not game.legal:
+                    game.throw(move)
                 else:
-                    table.move(_read(table, line, process))
+                    table.move(_read(table, lines[done], process), comments.get(done, ""))
             except IllegalMove as error:
                 asked = text.split("\n")[done]
                 table.forfeit(
-                    Fault(seat, "illegal", str(error), asked, excerpt(line), process.stderr)
+                    Fault(seat, "illegal", str(error), asked, excerpt(lines[done]), process.stderr)
                 )
             except Malformed as error:
-                failure = Failure("malformed", str(error), line)
+                failure = Failure("malformed", str(error), lines[done])
                 break
             done += 1
-            if self._results:
+            if results:
                 self._tell_results(table)
             if game.winner is None:  # its next request is made now, while it is in the cache
-                asked = request(game, table.tokens, table.randoms)
-                queues[game.turn].append((number, asked, table, queues))
+                queues[game.turn].append((number, next(table.requests), table, queues))
             else:
                 self._finish(table)
         if failure:

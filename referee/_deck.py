@@ -4,7 +4,8 @@ import json
 import struct
 from collections.abc import Sequence
 from hashlib import blake2b
-from itertools import count
+from itertools import accumulate, count
+from operator import floordiv, mod
 
 from referee._cards import DECK, Card, in_order
 from referee._rules import Cards, Rules, cut_for_deal
@@ -37,13 +38,10 @@ class Deck:
         """The top of a shuffled deck. 160 bits for at most 114 leave no measurable bias."""
         state = self._hash.copy()
         state.update(label)
-        number = int.from_bytes(state.digest())
-        deck = list(DECK)
-        drawn = []
-        for left in range(52, 52 - size, -1):
-            drawn.append(deck.pop(number % left))
-            number //= left
-        return drawn
+        # The number's digits, in the bases 52, 51 and so on, each pick one of the cards left.
+        bases = range(52, 52 - size, -1)
+        rests = accumulate(bases, floordiv, initial=int.from_bytes(state.digest()))
+        return list(map(list(DECK).pop, map(mod, rests, bases)))
 
     def shuffle(self, deal: int) -> Cards:
         if deal not in self._dealt:

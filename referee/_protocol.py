@@ -1,6 +1,7 @@
 """The lines of `protocol.md`: what the referee writes, and how it reads what a bot writes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from referee._cards import Card, CardError, in_order, parse_card
@@ -14,10 +15,10 @@ MAX_TABLES = 4096
 # Formatting numbers would be half the cost of a request.
 _TEXT = [str(number) for number in range(MAX_TABLES)]
 _MORE = [f" more={more}\n" for more in _TEXT]
-_DEALS = [f" deal={number}" for number in _TEXT]
-_FIRST = [f" scores={score}," for score in _TEXT[: MAX_TARGET + 1]]
+_REST = [f",{score}" for score in _TEXT[: MAX_TARGET + 1]]
 _COUNTS = [f" count={count} pile=" for count in range(32)]
-_SEATS = [[f" seat={seat} dealer={dealer}" for dealer in range(4)] for seat in range(4)]
+# Which of a deal's random numbers goes with a play, by the seat and the cards that it holds.
+_NTH = [[4 * seat + (1 - held) % 4 for held in range(5)] for seat in range(4)]
 
 
 class Malformed(Exception):
@@ -41,25 +42,39 @@ def hello(rules: Rules, move_ms: int) -> str:
     )
 
 
-def request(game: Game, tokens: Sequence[str], randoms: Mapping[int, Sequence[str]]) -> str:
-    """All that the seat on turn may know: a request up to its `more`."""
-    deal, seat, scores, legal = game.deal, game.turn, game.scores, game.legal
-    hand = deal.hands[seat]
-    held = ",".join(hand)
-    others = _TEXT[scores[1]] if len(scores) == 2 else ",".join(map(str, scores[1:]))
-    if legal:
-        return (
-            f"play game={tokens[seat]}{_DEALS[deal.number]}{_SEATS[seat][deal.dealer]}"
-            f"{_FIRST[scores[0]]}{others} hand={held} thrown={','.join(deal.thrown[seat])}"
-            f" starter={deal.starter}{_COUNTS[deal.count]}{','.join(deal.pile)}"
-            f" history={','.join(deal.history)} legal={held if legal is hand else ','.join(legal)}"
-            f" random={randoms[deal.number][4 * seat + (1 - len(hand)) % 4]}"
-        )
-    return (
-        f"discard game={tokens[seat]}{_DEALS[deal.number]}{_SEATS[seat][deal.dealer]}"
-        f"{_FIRST[scores[0]]}{others} hand={held} throw={_TEXT[len(hand) - 4]}"
-        f" random={randoms[deal.number][4 * seat]}"
-    )
+@cache
+def _places(deal: int, dealer: int) -> list[str]:
+    return [f" deal={deal} seat={seat} dealer={dealer} scores=" for seat in range(4)]
+
+
+def requests(
+    game: Game, tokens: Sequence[str], randoms: Mapping[int, Sequence[str]]
+) -> Iterator[str]:
+    """Each time it is asked, all that the seat then on turn may know: a request up to `more`."""
+    scores, two = game.scores, game.rules.players == 2
+    throw = f" throw={game.rules.hand_size - 4} random="
+    while True:
+        deal = game.deal
+        places, numbers = _places(deal.number, deal.dealer), randoms[deal.number]
+        hands, history, thrown = deal.hands, deal.history, deal.thrown
+        while game.deal is deal:
+            seat = game.turn
+            hand = hands[seat]
+            held = ",".join(hand)
+            rest = _REST[scores[1]] if two else "," + ",".join(map(str, scores[1:]))
+            if legal := game.legal:
+                yield (
+                    f"play game={tokens[seat]}{places[seat]}{_TEXT[scores[0]]}{rest} hand={held}"
+                    f" thrown={','.join(thrown[seat])} starter={deal.starter}"
+                    f"{_COUNTS[deal.count]}{','.join(deal.pile)} history={','.join(history)}"
+                    f" legal={held if legal is hand else ','.join(legal)}"
+                    f" random={numbers[_NTH[seat][len(hand)]]}"
+                )
+            else:
+                yield (
+                    f"discard game={tokens[seat]}{places[seat]}{_TEXT[scores[0]]}{rest} hand={held}"
+                    f"{throw}{numbers[4 * seat]}"
+                )
 
 
 def batch(requests: Sequence[str]) -> str:

@@ -2,12 +2,13 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Generator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from referee._cards import DECK, ORDER, RANK, VALUE, Card
-from referee._scoring import play_points, show_points
+from referee._scoring import COUNT_POINTS, NO_TAIL, show_points
 
 LOSS, SKUNK, DOUBLE_SKUNK = 0, 1, 2
 SKUNK_MARGIN, DOUBLE_SKUNK_MARGIN = 30, 60
@@ -59,7 +60,14 @@ class _Won(Exception):
 Watcher: TypeAlias = Callable[[str, int, int, Sequence[Card]], None]
 
 _VALUE_OF = VALUE.__getitem__
-_PLAYED = [{card: f"{seat}:{card}" for card in DECK} for seat in range(4)]
+_PLAYED = [
+    {card: (VALUE[card], RANK[card], f"{seat}:{card}") for card in DECK} for seat in range(4)
+]
+_GO = [f"{seat}:go" for seat in range(4)]
+
+
+def _over(card: Card) -> None:
+    raise IllegalMove("the game is not under way")
 
 
 def cut_for_deal(players: int, cut: Callable[[int], Sequence[Card]]) -> int:
@@ -101,7 +109,7 @@ class Deal:
 
 
 class Game:
-    """Runs on by itself until seat `turn` must choose, or there is a `winner`.
+    """Once started, runs on by itself until seat `turn` must choose, or there is a `winner`.
 
     While `legal` is empty the choice is a `throw`; otherwise it is a `play`.
     """
@@ -122,125 +130,138 @@ class Game:
         self.turn = dealer
         self.legal: Sequence[Card] = ()
         self.winner: int | None = None
+        # `play` without its check, for a card that is known to be in `legal`.
+        self.lay: Callable[[Card], None] = _over
         self._shuffle = shuffle
         self._watch = watch
-        self._ask_lone_cards = ask_lone_cards
-        self._steps: Generator[None, Card, None] | None = None  # of the play
+        self._forced = 0 if ask_lone_cards else 1  # so few legal cards are played unasked
+        self._left_of = _from_pone(rules.players, 0)
+        # Below this score a peg only moves: no win, no partner and no watcher.
+        self._plain_below = 0 if watch or rules.players == 4 else rules.target
 
     def start(self) -> "Game":
-        self._new_deal(self.turn)
+        steps = self._deals()
+        self.lay = steps.send
+        next(steps)
         return self
-
-    def _new_deal(self, dealer: int) -> None:
-        number = len(self.deals) + 1
-        self.deal = Deal(number, dealer, self._shuffle(number))
-        self.deals.append(self.deal)
-        self.turn, self.legal = (dealer + 1) % self.rules.players, ()
-        if self._watch:
-            self._watch("deal", dealer, 0, ())
 
     def throw(self, cards: Sequence[Card]) -> None:
         deal, seat = self.deal, self.turn
-        hand = deal.hands[seat]
-        kept = hand.copy()
-        for card in cards:
-            if card not in kept:
-                raise IllegalMove(
-                    f"{card} is {'thrown twice' if card in hand else 'not in the hand'}"
-                )
-            kept.remove(card)
-        if len(kept) != 4:
-            raise IllegalMove(f"the crib takes {len(hand) - 4} of its cards, not {len(cards)}")
-        deal.hands[seat] = kept
-        deal.thrown[seat] = thrown = cards if ORDER[cards[0]] <= ORDER[cards[-1]] else cards[::-1]
-        deal.crib += thrown
-        if self._watch:
-            self._watch("throw", seat, 0, thrown)
-        if len(deal.crib) < 4:
-            self.turn = (seat + 1) % self.rules.players
-            return
-        self._steps = self._the_play(deal)
+        kept = deal.hands[seat].copy()
         try:
-            next(self._steps)
-        except _Won:
-            self._end_deal()
+            for card in cards:
+                kept.remove(card)
+        except ValueError:
+            why = "thrown twice" if card in deal.hands[seat] else "not in the hand"
+            raise IllegalMove(f"{card} is {why}") from None
+        if len(kept) != 4:
+            due = self.rules.hand_size - 4
+            raise IllegalMove(f"the crib takes {due} of its cards, not {len(cards)}")
+        if ORDER[cards[0]] > ORDER[cards[-1]]:
+            cards = cards[::-1]
+        deal.hands[seat] = kept
+        deal.thrown[seat] = cards
+        deal.crib += cards
+        if self._watch:
+            self._watch("throw", seat, 0, cards)
+        if seat == deal.dealer:
+            self.lay(deal.starter)  # the crib is full: go on to the play
+        else:
+            self.turn = self._left_of[seat]
+
+    def play(self, card: Card) -> None:
+        if card in self.legal:
+            self.lay(card)
+            return
+        deal, seat = self.deal, self.turn
+        if card in deal.hands[seat]:
+            raise IllegalMove(f"{card} takes the count from {deal.count} past 31")
+        if card in deal.thrown[seat]:
+            raise IllegalMove(f"{card} was thrown to the crib")
+        if card in deal.plays:
+            raise IllegalMove(f"{card} has already been played")
+        raise IllegalMove(f"{card} is not in the hand")
+
+    def _deals(self) -> Generator[None, Card, None]:
+        """The whole game. It pauses for each deal's throws, and wherever a card must be chosen."""
+        left_of, forced, watch, peg = self._left_of, self._forced, self._watch, self._peg
+        deal = self._new_deal(self.turn)
+        with suppress(_Won):
+            while True:
+                yield
+                self._turn_starter(deal)
+                hands, history, plays, pegged = deal.hands, deal.history, deal.plays, deal.pegged
+                kept = list(map(tuple, hands))
+                last, more = deal.dealer, True
+                while more:  # once for each count
+                    pile = deal.pile = []
+                    count = deal.count = 0
+                    seat, tail, said_go = last, NO_TAIL, []
+                    while count < 31:
+                        seat = left_of[seat]
+                        legal = hand = hands[seat]  # in order, so the cards that fit come first
+                        if count > 21:
+                            legal = hand[: bisect_right(hand, 31 - count, key=_VALUE_OF)]
+                        if not legal:
+                            if hand and seat not in said_go:
+                                said_go.append(seat)
+                                history.append(_GO[seat])
+                                if watch:
+                                    watch("pass", seat, 0, ())
+                            if seat == last:  # nobody can play
+                                break
+                            continue
+                        if len(legal) > forced:
+                            self.turn = seat
+                            self.legal = legal
+                            card = yield
+                        else:
+                            card = legal[0]
+                        value, rank, entry = _PLAYED[seat][card]
+                        hand.remove(card)
+                        pile.append(card)
+                        plays.append(card)
+                        history.append(entry)
+                        count = deal.count = count + value
+                        tail = tail.then[rank] or tail.add(rank)
+                        last = seat
+                        if (points := tail.points + COUNT_POINTS[count]) or watch:
+                            pegged[seat] += points
+                            peg("play", seat, points, (card,))
+                    more = self._end_count(deal, last)
+                self._the_show(deal, kept)
+                deal.scores = self.scores.copy()
+                deal = self._new_deal(left_of[deal.dealer])
+        deal.scores = self.scores.copy()
+        self.lay = _over
+        yield
+
+    def _new_deal(self, dealer: int) -> Deal:
+        number = len(self.deals) + 1
+        deal = self.deal = Deal(number, dealer, self._shuffle(number))
+        self.deals.append(deal)
+        self.turn, self.legal = self._left_of[dealer], ()
+        if self._watch:
+            self._watch("deal", dealer, 0, ())
+        return deal
 
     def _turn_starter(self, deal: Deal) -> None:
         deal.starter_turned = True
-        heels = 2 if deal.starter[0] == "J" else 0
-        deal.pegged[deal.dealer] += heels
+        heels = deal.pegged[deal.dealer] = 2 if deal.starter[0] == "J" else 0
         if heels or self._watch:
             self._peg("starter", deal.dealer, heels, (deal.starter,))
 
-    def play(self, card: Card) -> None:
-        if card not in self.legal:
-            deal, seat = self.deal, self.turn
-            if card in deal.hands[seat]:
-                raise IllegalMove(f"{card} takes the count from {deal.count} past 31")
-            if card in deal.thrown[seat]:
-                raise IllegalMove(f"{card} was thrown to the crib")
-            if card in deal.plays:
-                raise IllegalMove(f"{card} has already been played")
-            raise IllegalMove(f"{card} is not in the hand")
-        assert self._steps
-        try:
-            self._steps.send(card)
-        except (StopIteration, _Won):
-            self._end_deal()
-
-    def _the_play(self, deal: Deal) -> Generator[None, Card, None]:
-        """Pauses wherever a card must be chosen, and runs on into the show."""
-        players, watch = self.rules.players, self._watch
-        kept = list(map(tuple, deal.hands))
-        self._turn_starter(deal)
-        seat = (deal.dealer + 1) % players
-        hands, history, plays = deal.hands, deal.history, deal.plays
-        left = 4 * players
-        while True:  # once for each count
-            pile = deal.pile = []
-            count = deal.count = passes = 0
-            last = seat
-            said_go = []
-            while left and count < 31 and passes < players:
-                hand = hands[seat]
-                legal = hand  # which is in order, so the cards that fit come first
-                if count > 21 and hand:
-                    legal = hand[: bisect_right(hand, 31 - count, key=_VALUE_OF)]
-                if legal:
-                    if len(legal) > 1 or self._ask_lone_cards:
-                        self.turn, self.legal = seat, legal
-                        card = yield
-                    else:
-                        card = legal[0]
-                    hand.remove(card)
-                    pile.append(card)
-                    plays.append(card)
-                    history.append(_PLAYED[seat][card])
-                    count = deal.count = count + VALUE[card]
-                    left -= 1
-                    last, passes = seat, 0
-                    points = play_points(pile, count) if len(pile) > 1 else 0
-                    if points or watch:
-                        deal.pegged[seat] += points
-                        self._peg("play", seat, points, (card,))
-                else:
-                    passes += 1
-                    if hand and seat not in said_go:
-                        said_go.append(seat)
-                        history.append(f"{seat}:go")
-                        if watch:
-                            watch("pass", seat, 0, ())
-                seat = (seat + 1) % players
-            if count < 31:
-                deal.pegged[last] += 1
-                self._peg("go" if left else "last", last, 1, ())
-            if not left:
-                break
-            history.append("reset")
-            seat = (last + 1) % players
-            if watch:
-                watch("reset", seat, 0, ())
-        self._the_show(deal, kept)
+    def _end_count(self, deal: Deal, last: int) -> bool:
+        """Peg the go for `last`, who played last, and say whether the play goes on."""
+        more = any(deal.hands)
+        if deal.count < 31:
+            deal.pegged[last] += 1
+            self._peg("go" if more else "last", last, 1, ())
+        if more:
+            deal.history.append("reset")
+            if self._watch:
+                self._watch("reset", self._left_of[last], 0, ())
+        return more
 
     def _the_show(self, deal: Deal, kept: list[tuple[Card, ...]]) -> None:
         starter = deal.starter
@@ -252,22 +273,19 @@ class Game:
         self._peg("crib", deal.dealer, deal.crib_points, deal.crib)
 
     def _peg(self, kind: str, seat: int, points: int, cards: Sequence[Card]) -> None:
-        scores, rules = self.scores, self.rules
-        score = scores[seat] + points
+        scores = self.scores
+        score = scores[seat] = scores[seat] + points
+        if score < self._plain_below:
+            return
+        rules = self.rules
+        for partner in range(seat % rules.sides, rules.players, rules.sides):
+            scores[partner] = min(score, rules.target)
         if score >= rules.target:
-            score, self.winner = rules.target, seat % rules.sides
-        scores[seat] = score
-        if rules.players == 4:
-            scores[seat ^ 2] = score
+            self.winner = seat % rules.sides
         if self._watch:
             self._watch(kind, seat, points, cards)
         if self.winner is not None:
             raise _Won
-
-    def _end_deal(self) -> None:
-        self.deal.scores = self.scores.copy()
-        if self.winner is None:
-            self._new_deal((self.deal.dealer + 1) % self.rules.players)
 
     def forfeit(self, seat: int) -> None:
         """The best of the other sides wins; of two that are level, the one to show first."""
@@ -279,7 +297,7 @@ class Game:
         self.winner = max(others, key=self.scores.__getitem__) % sides
         for partner in range(self.winner, self.rules.players, sides):
             self.scores[partner] = self.rules.target
-        self._steps = None
+        self.lay = _over
 
 
 def judge_loss(rules: Rules, score: int, side: int, faulted: int | None) -> tuple[int, int]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from functools import cache
 
 from referee._cards import DECK, RANK, VALUE, Card, in_order
 
@@ -14,41 +14,54 @@ class Combination:
     points: int
 
 
-# A set of ranks is a bit mask, and the sets that are runs map to their length.
-_BIT = {card: 1 << RANK[card] for card in DECK}
-_RUNS = {((1 << size) - 1) << low: size for size in range(3, 9) for low in range(1, 15 - size)}
-# The three ranks that a run within a count of 31 can end on. Most piles are ruled out by this.
-_RUN_ENDS = {
-    sum(three)
-    for low in range(1, 12)
-    for high in range(low + 3, 15)
-    if sum(min(rank, 10) for rank in range(low, high)) <= 31
-    for three in combinations([1 << rank for rank in range(low, high)], 3)
-}
+COUNT_POINTS = [2 * (count in (15, 31)) for count in range(32)]
+
+
+class Tail:
+    """The last ranks of a pile, as far back as a pair or a run can reach.
+
+    There are few of them, so each is scored once and remembers the tail that each rank leads to:
+    `tail.then[rank] or tail.add(rank)`.
+    """
+
+    __slots__ = ("points", "ranks", "then")
+
+    def __init__(self, ranks: tuple[int, ...]) -> None:
+        self.ranks = ranks
+        self.then: list[Tail | None] = [None] * 14
+        size = len(ranks)
+        if len(set(ranks)) == 1:
+            self.points = size * (size - 1)
+        else:
+            runs = [n for n in range(3, size + 1) if len(_span(ranks[-n:])) == n]
+            self.points = max(runs, default=0)
+
+    def add(self, rank: int) -> "Tail":
+        ranks = (*self.ranks, rank)
+        while len(set(ranks)) > 1 and not _could_run(ranks):
+            ranks = ranks[1:]
+        tail = self.then[rank] = _tail(ranks)
+        return tail
+
+
+def _span(ranks: tuple[int, ...]) -> range:
+    return range(min(ranks), max(ranks) + 1)
+
+
+def _could_run(ranks: tuple[int, ...]) -> bool:
+    return len(set(ranks)) == len(ranks) and sum(min(rank, 10) for rank in _span(ranks)) <= 31
+
+
+_tail = cache(Tail)
+NO_TAIL = Tail(())
 
 
 def play_points(pile: Sequence[Card], count: int) -> int:
     """Points for the last card of `pile`, the cards of this count, which add up to `count`."""
-    points = 2 if count == 15 or count == 31 else 0
-    size = len(pile)
-    if size < 2:
-        return points
-    last, before = _BIT[pile[-1]], _BIT[pile[-2]]
-    if last == before:
-        same = 2
-        while same < size and _BIT[pile[-1 - same]] == last:
-            same += 1
-        return points + same * (same - 1)
-    if size < 3 or last | before | _BIT[pile[-3]] not in _RUN_ENDS:
-        return points
-    run = ranks = 0
-    for card in reversed(pile):
-        if ranks & _BIT[card]:
-            break
-        ranks |= _BIT[card]
-        if ranks in _RUNS:
-            run = _RUNS[ranks]
-    return points + run
+    tail = NO_TAIL
+    for card in pile:
+        tail = tail.then[RANK[card]] or tail.add(RANK[card])
+    return tail.points + (COUNT_POINTS[count] if count <= 31 else 0)
 
 
 def play_combinations(pile: Sequence[Card]) -> list[Combination]:
@@ -66,10 +79,12 @@ def play_combinations(pile: Sequence[Card]) -> list[Combination]:
 
 
 # Added up over some cards, this holds their count, their number and the sum of their rank bits.
-_WEIGHT = {card: VALUE[card] | 1 << 6 | _BIT[card] << 9 for card in DECK}
+_WEIGHT = {card: VALUE[card] | 1 << 6 | 1 << RANK[card] << 9 for card in DECK}
 # By number and rank bits. A repeated rank carries in the sum, so it never looks like a run.
 _PAIRS = {2 | 2 << rank << 3 for rank in range(1, 14)}
-_SHOW_RUNS = {size | ranks << 3: size for ranks, size in _RUNS.items()}
+_SHOW_RUNS = {
+    size | ((1 << size) - 1) << low << 3: size for size in (3, 4, 5) for low in range(1, 15 - size)
+}
 
 
 def _by_rank(cards: Sequence[Card]) -> list[tuple[str, int, int]]:

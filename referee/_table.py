@@ -7,7 +7,7 @@ import msgspec
 from referee._cards import Card, in_order
 from referee._deck import Randoms
 from referee._log import DealRecord, Fault, GameRecord, Points, encode
-from referee._protocol import request, result
+from referee._protocol import requests, result
 from referee._rules import Game
 
 
@@ -25,9 +25,10 @@ class Table:
         self.randoms = randoms
         self._comments: dict[int, dict[str, str]] = {}
         self._deals_told = 0
+        self.requests = requests(game, self.tokens, randoms)
 
     def request(self) -> str:
-        return request(self.game, self.tokens, self.randoms)
+        return next(self.requests)
 
     def move(self, cards: Sequence[Card], comment: str = "") -> None:
         """Make the move that is due, or raise `IllegalMove`."""

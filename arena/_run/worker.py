@@ -67,12 +67,9 @@ class _Desk:
         seats = range(block.terms.rules.players)
         chairs = {(bot.name, seat): bot for seat in seats for bot in block.bots}
         wires = {
-            (
-                bot.name,
-                seat,
-            ): f"{block.wire}.{number}-{slug(bot.name)}.seat{seat}.from{block.first}.txt"
+            (bot.name, seat): f"{block.wire}.{n}-{slug(bot.name)}.seat{seat}.from{block.first}.txt"
             for seat in seats
-            for number, bot in enumerate(block.bots, 1)
+            for n, bot in enumerate(block.bots, 1)
         }
         return Lineup(self._nursery, chairs, block.terms, wires if block.wire else None)
 

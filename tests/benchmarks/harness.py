@@ -44,7 +44,10 @@ def run(bots, games, *flags, seed="benchmark", options=None, **keys):
     folder = Path(tempfile.mkdtemp(dir=SCRATCH.name))
     config = folder / "run.yaml"
     config.write_text(json.dumps({"bots": bots, "games": games, "seed": seed, **keys}))
-    return arena("run", config, "--out", folder, "--json", *flags, **options or {}), folder
+    timed = arena("run", config, "--out", folder, "--json", *flags, **options or {})
+    if any(row["forfeits"] or row["restarts"] for row in timed.figures["standings"]):
+        sys.exit(f"a bot faulted, so this run measures nothing: {bots}")
+    return timed, folder
 
 
 def instant_bots(number):

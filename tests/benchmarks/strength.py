@@ -17,7 +17,7 @@ def versus(bot, others, games, what=None, **keys):
     row = next(row for row in timed.figures["standings"] if row["bot"] == name)
     low, high = row["win_rate_ci"]
     text = f"{row['win_rate']:.1%} ±{50 * (high - low):.1f} of {row['games']:,}"
-    show(what or f"{name} against {others[0]}", f"{text}, {row['forfeits']} forfeits")
+    show(what or f"{name} against {others[0]}", text)
 
 
 def house():

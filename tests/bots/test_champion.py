@@ -15,7 +15,7 @@ from bots.champion._training.passes import one_pass
 from bots.champion._views import view_of
 from bots.kit import parse_request, rank, show_points
 from bots.practice import play_games
-from referee._deck import Randoms
+from referee._deck import Deck, Randoms
 from referee._rounds import tables
 from referee._rules import Rules
 from referee._table import Table, points_by_seat
@@ -103,9 +103,10 @@ def test_it_outscores_greedy_at_any_table(players):
 
 def test_the_trainers_look_ahead_keeps_step_with_the_referee():
     model, chance = trained(), random.Random(1)
-    for table in tables(Rules(), "ab", b"step", range(1, 150)):
-        game = table.game
-        game._ask_lone_cards = True
+    for number in range(300):
+        deck = Deck(Rules(), b"step", number)
+        game = Game(Rules(), deck.first_dealer, deck.shuffle, ask_lone_cards=True).start()
+        table = Table(game, 1, 1, "ab", deck.randoms)
         game.scores[:] = chance.choice((0, 113)), chance.choice((0, 113))
         for _ in range(2):
             table.move(random_move(game, chance))
