@@ -17,7 +17,7 @@ from bots.kit import parse_request, rank, show_points
 from bots.practice import play_games
 from referee._deck import Deck, Randoms
 from referee._rounds import tables
-from referee._rules import Rules
+from referee._rules import Game, Rules
 from referee._table import Table, points_by_seat
 from support import random_move, staged
 
