@@ -20,8 +20,7 @@ COUNT_POINTS = [2 * (count in (15, 31)) for count in range(32)]
 class Tail:
     """The last ranks of a pile, as far back as a pair or a run can reach.
 
-    There are few of them, so each is scored once and remembers the tail that each rank leads to:
-    `tail.then[rank] or tail.add(rank)`.
+    A tail is scored once, and remembers where each rank leads: `tail.then[rank] or tail.add(rank)`.
     """
 
     __slots__ = ("points", "ranks", "then")
@@ -40,6 +39,8 @@ class Tail:
         ranks = (*self.ranks, rank)
         while len(set(ranks)) > 1 and not _could_run(ranks):
             ranks = ranks[1:]
+        if len(ranks) > 4:  # rare, and so many that memory would grow for a million games
+            return Tail(ranks)
         tail = self.then[rank] = _tail(ranks)
         return tail
 

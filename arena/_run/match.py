@@ -17,7 +17,7 @@ from referee._log import GameRecord, encode, new_header, read_game
 from referee._rounds import Streaks, round_size, tables
 
 _FIRST_GAMES = 16
-_MOST_GAMES = 2048  # in a block, which is held in memory
+_MOST_GAMES = 512  # in a block, unless its tables take more. A larger one only costs memory.
 _QUICK, _PATIENT = 1.5, 4.0  # seconds that a block should take, and may take to fill its tables
 
 

@@ -42,6 +42,7 @@ class _Desk:
                 self.busy = False
                 sys.stdout.buffer.write(frame(done))
                 sys.stdout.buffer.flush()
+                del done  # or its games would be held through the next block
         finally:
             if self._lineup:
                 self._lineup.close()
