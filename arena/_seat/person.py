@@ -1,5 +1,8 @@
 """A person, who answers the referee's requests as a bot process would, but with no clock."""
 
+import select
+import sys
+
 from arena._display.terminal import percent
 from arena._figures.story import Step
 from arena._seat.choosing import Slip, read_move
@@ -50,8 +53,12 @@ class Person:
                 screen.beat()
 
     def _read(self, prompt: str) -> str:
+        print(f" {prompt} ", end="", flush=True)
+        # A read would sleep through a Ctrl-C that came just before it began.
+        while sys.stdin.isatty() and not select.select([sys.stdin], [], [], 0.2)[0]:
+            pass
         try:
-            text = input(f" {prompt} ").strip()
+            text = input().strip()
         except EOFError:
             raise KeyboardInterrupt from None
         except UnicodeError:
