@@ -15,6 +15,7 @@ class Combination:
 
 
 COUNT_POINTS = [2 * (count in (15, 31)) for count in range(32)]
+_RANK_VALUES = [min(rank, 10) for rank in range(14)]
 
 
 class Tail:
@@ -32,7 +33,7 @@ class Tail:
         if len(set(ranks)) == 1:
             self.points = size * (size - 1)
         else:
-            runs = [n for n in range(3, size + 1) if len(_span(ranks[-n:])) == n]
+            runs = [n for n in range(3, size + 1) if max(ranks[-n:]) - min(ranks[-n:]) == n - 1]
             self.points = max(runs, default=0)
 
     def add(self, rank: int) -> "Tail":
@@ -45,12 +46,9 @@ class Tail:
         return tail
 
 
-def _span(ranks: tuple[int, ...]) -> range:
-    return range(min(ranks), max(ranks) + 1)
-
-
 def _could_run(ranks: tuple[int, ...]) -> bool:
-    return len(set(ranks)) == len(ranks) and sum(min(rank, 10) for rank in _span(ranks)) <= 31
+    """No rank repeats, and a run from the lowest to the highest fits in a count."""
+    return len(set(ranks)) == len(ranks) and sum(_RANK_VALUES[min(ranks) : max(ranks) + 1]) <= 31
 
 
 _tail = cache(Tail)

@@ -42,8 +42,10 @@ def no_strays():
 
 
 @pytest.fixture
-def arena(capfd):
+def arena(capfd, monkeypatch):
     """Runs the command in this process; its workers and bots are real ones."""
+    # The other cores are busy with other tests, so it takes `--jobs` to start more workers.
+    monkeypatch.setattr("arena._run.conduct.usable_cores", lambda: 1)
 
     def run(*args, status=0):
         capfd.readouterr()

@@ -54,7 +54,8 @@ def test_the_tutorial_works_word_for_word():
             Path("mybot/bot.py").write_text(source.replace(old, new))
         else:
             # Fewer games, to keep the tests quick.
-            block = block.replace(".yaml\n", ".yaml --games 4\n")
+            block = block.replace(".yaml\n", ".yaml --games 2\n")
+            block = block.replace("--bot mybot\n", "--bot mybot --sample 10\n")
             shown += subprocess.check_output(["sh", "-ec", block], env=env, text=True)
     for words in ("mybot is stronger than greedy", "The costliest decisions", "\ndiscard "):
         assert words in shown

@@ -1,5 +1,6 @@
 """The referee's scoring, laid out as arrays of ranks."""
 
+from functools import reduce
 from itertools import combinations_with_replacement, permutations
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from bots.champion._model import VALUES
 from bots.champion._net import Array
 from referee._cards import RANKS
-from referee._scoring import play_points, rank_points
+from referee._scoring import NO_TAIL, Tail, rank_points
 
 _RUNS = [
     frozenset(range(low, high))
@@ -44,14 +45,14 @@ def exact_tables() -> dict[str, Array]:
     numbers = {tails[0]: 0}
     next_tail, tail_points = [], []
     for tail in tails:  # the list grows as new tails are met
-        piles = [(*tail, rank) for rank in range(13)]
-        following = [_tail(pile) for pile in piles]
+        following = [_tail((*tail, rank)) for rank in range(13)]
         for found in following:
             if found not in numbers:
                 numbers[found] = len(tails)
                 tails.append(found)
         next_tail.append([numbers[found] for found in following] + [0])
-        tail_points.append([play_points(_cards(pile), 0) for pile in piles] + [0])
+        scored = reduce(Tail.add, [rank + 1 for rank in tail], NO_TAIL)
+        tail_points.append([scored.add(rank + 1).points for rank in range(13)] + [0])
     return {
         "show": show,
         "next_tail": np.array(next_tail, np.int16),
