@@ -73,7 +73,7 @@ function drawBoard(board, game) {
     label(between, name === "double" ? "double skunk" : name);
   }
 
-  const pegs = game.steps[0].scores.map((_, side) => [0, 1].map(() => board.appendChild(svg("path", { d: PEG_SHAPES[side] }))));
+  const pegs = game.steps[0].scores.map((_, side) => [0, 1].map(() => svg("path", { d: PEG_SHAPES[side] })));
   return (step, moves) =>
     pegs.forEach((pair, side) =>
       pair.forEach((peg, which) => {
@@ -81,6 +81,7 @@ function drawBoard(board, game) {
         const { x, y } = hole(front ? step.scores[side] : moves[side] ? step.behind[side] : -1, side);
         peg.setAttribute("class", `peg peg${side}${front ? "" : " behind"}`);
         peg.style.transform = `translate(${x}px, ${y}px)`;
+        if (!peg.isConnected) board.append(peg); // only now, or it would slide in from the corner
       }),
     );
 }
