@@ -106,9 +106,8 @@ class _Block:
         text = batch(list(map(_REQUEST, turns)))
         answers = await process.exchange(text, len(turns), self._lineup.terms.move_time)
         failure, comments, seat, done = answers.failure, answers.comments, chair[1], 0
-        lines, results = answers.lines, self._results
         usual = {} if comments else _USUAL
-        for (number, _, table, queues), line in zip(turns, lines, strict=False):
+        for (number, _, table, queues), line in zip(turns, answers.lines, strict=False):
             game = table.game
             move = usual.get(line.replace(table.tokens[seat], "\n"))
             try:
@@ -117,17 +116,17 @@ class _Block:
                 elif type(move) is tuple and not game.legal:
                     game.throw(move)
                 else:
-                    table.move(_read(table, lines[done], process), comments.get(done, ""))
+                    table.move(_read(table, line, process), comments.get(done, ""))
             except IllegalMove as error:
                 asked = text.split("\n")[done]
                 table.forfeit(
-                    Fault(seat, "illegal", str(error), asked, excerpt(lines[done]), process.stderr)
+                    Fault(seat, "illegal", str(error), asked, excerpt(line), process.stderr)
                 )
             except Malformed as error:
-                failure = Failure("malformed", str(error), lines[done])
+                failure = Failure("malformed", str(error), line)
                 break
             done += 1
-            if results:
+            if self._results:
                 self._tell_results(table)
             if game.winner is None:  # its next request is made now, while it is in the cache
                 queues[game.turn].append((number, next(table.requests), table, queues))

@@ -278,10 +278,10 @@ class Game:
         if score < self._plain_below:
             return
         rules = self.rules
-        for partner in range(seat % rules.sides, rules.players, rules.sides):
-            scores[partner] = min(score, rules.target)
         if score >= rules.target:
-            self.winner = seat % rules.sides
+            scores[seat], self.winner = rules.target, seat % rules.sides
+        if rules.players == 4:
+            scores[seat ^ 2] = scores[seat]
         if self._watch:
             self._watch(kind, seat, points, cards)
         if self.winner is not None:

@@ -56,7 +56,7 @@ def view_of(model: Model, request: Play) -> list[int]:
                 theirs.append(top)
                 view[v.PASSED_UP] |= passed_up
 
-    view[v.ROLE] = int(seat == str(request.dealer))
+    view[v.ROLE] = int(request.own_crib)
     view[v.OURS], view[v.THEIRS] = own_and_other_score(request)
     view[v.STARTER], view[v.SHOW] = _RANK[starter], show_points(kept, starter)
     view[v.THROWN_LOW], view[v.THROWN_HIGH] = thrown
