@@ -1,1 +1,1 @@
-"""What to play and what it means. The `arena` command is public; these modules are private."""
+"""What to play and what it means. The `arena` command is public; these modules may change."""

@@ -2,6 +2,6 @@
 
 import sys
 
-from arena._cli import main
+from arena.cli import main
 
 sys.exit(main())

@@ -1,1 +1,1 @@
-"""Bots and the means to write them. Public: `bots.kit`, `bots.practice` and `bots.champion`."""
+"""Bots and the means to write them. `docs/kit.md` lists what is public."""

@@ -2,8 +2,8 @@
 
 import sys
 
-from bots._house import HOUSE, house_bot
-from bots._serve import run
+from bots.house import HOUSE, house_bot
+from bots.kit import run
 
 if len(sys.argv) != 2 or sys.argv[1] not in HOUSE:
     print(f"usage: python -m bots {{{','.join(HOUSE)}}}", file=sys.stderr)

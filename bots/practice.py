@@ -1,18 +1,15 @@
 """Play games in this process, with no pipes, clocks or logs: for training and for tests."""
 
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import count, islice
+from math import ceil
 
-from bots._bot import Bot, answer_all, overrides
-from bots._house import house_bot
-from bots._requests import Result, parse_request
-from referee._cards import parse_cards
-from referee._deck import match_key
-from referee._rounds import round_size, tables
-from referee._rules import IllegalMove, Rules
-from referee._table import Table
+from bots.house import house_bot
+from bots.inprocess import ask, occupant
+from bots.kit import Bot
+from referee.cribbage import Rules, match_key
+from referee.match import Draw, Driver, new_engine, round_size
 
 __all__ = ["Outcome", "play_games"]
 
@@ -43,34 +40,16 @@ def play_games(
         raise ValueError(f"{rules.players} players take {rules.sides} bots, not {len(bots)}")
     named = {str(n): house_bot(bot) if isinstance(bot, str) else bot for n, bot in enumerate(bots)}
     key = match_key(secrets.token_hex(16) if seed is None else str(seed), list(named))
-    size = round_size(rules.players)
-    schedule = islice(tables(rules, list(named), key, count(1)), -(-games // size) * size)
+    draw = Draw(rules, list(named), key)
+    numbers = draw.games_of(range(1, 1 + ceil(games / round_size(rules.players))))
+    occupants = {chair: occupant(named[chair[0]]) for chair in draw.chairs}
     at_once = min(bot.tables for bot in named.values())
-    outcomes: list[Outcome] = []
-    while group := list(islice(schedule, at_once)):
-        outcomes += _play(named, group)
+    outcomes = []
+    for start in range(0, len(numbers), at_once):
+        driver = Driver(new_engine(draw, numbers[start : start + at_once]), occupants)
+        for batch in driver.batches():
+            ask(named[batch.chair[0]], driver, batch, target)
+        for record in driver.records:
+            scores = tuple(record.scores[record.seats.index(name)] for name in named)
+            outcomes.append(Outcome(scores.index(target), scores))
     return outcomes
-
-
-def _play(bots: dict[str, Bot], group: list[Table]) -> Iterator[Outcome]:
-    listening = any(overrides(bot, "result") for bot in bots.values())
-    target = group[0].game.rules.target
-    going = group
-    while going := [table for table in going if table.game.winner is None]:
-        name = going[0].seats[going[0].game.turn]
-        waiting = [table for table in going if table.seats[table.game.turn] == name]
-        requests = [parse_request(table.request(), target) for table in waiting]
-        moves = answer_all(bots[name], requests)
-        for table, request, move in zip(waiting, requests, moves, strict=True):
-            try:
-                cards = parse_cards(move if isinstance(move, str) else " ".join(move))
-                if table.game.legal and len(cards) != 1:
-                    raise IllegalMove("a play is one card")
-                table.move(cards)
-            except (IllegalMove, ValueError, TypeError) as error:
-                raise ValueError(f"bot {name} answered {move!r} to {request}: {error}") from None
-            for seat, line in table.results() if listening else ():
-                bots[table.seats[seat]].result(Result(line, target))
-    for table in group:
-        scores = tuple(table.game.scores[table.seats.index(name)] for name in bots)
-        yield Outcome(scores.index(target), scores)

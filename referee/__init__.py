@@ -1,1 +1,1 @@
-"""One match: the rules, the protocol, the log and the bot processes. All of it is private."""
+"""One match: the rules, the protocol, the log and the bot processes."""

@@ -4,22 +4,21 @@ import contextlib
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
 import time
+from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
 import pytest
 
-from arena._run import matchlog
+from arena.store import append_to_log
 from bots.kit import parse_request
-from referee._cards import DECK, in_order
-from referee._deck import match_key
-from referee._entrant import Entrant
-from referee._log import encode, new_header
-from referee._rounds import round_size, tables
-from referee._rules import Cards, Game, Rules
+from referee.cribbage import DECK, DealtCards, Game, Rules, in_order, match_key
+from referee.formats import encode, new_header
+from referee.match import Draw, Entrant, Fixture, Randoms, Table, round_size, set_tables
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -82,70 +81,90 @@ def workers():
     found = []
     for process in family():
         with contextlib.suppress(psutil.Error):
-            found += [process] * ("arena._run.worker" in process.cmdline())
+            found += [process] * ("arena.tournament.worker" in process.cmdline())
     return found
 
 
 def start(*args, **options):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    return subprocess.Popen([*ARENA, *map(str, args)], **pipes | options)
+    # A shell's background job ignores Ctrl-C, and its children would inherit that.
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        return subprocess.Popen([*ARENA, *map(str, args)], **pipes | options)
+    finally:
+        signal.signal(signal.SIGINT, usual)
 
 
 def fenced(document, language):
     return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / document).read_text(), re.S | re.M)
 
 
-def staged(hands, starter, *, dealer=1, scores=None, target=121, watch=None, **options):
-    """A game whose first deal has these four-card hands, at the start of the play."""
+@dataclass
+class Stacked:
+    """A deck that gives the same cards at every deal."""
+
+    cards: DealtCards
+
+    def deal(self, number):
+        return self.cards
+
+
+def staged(hands, starter, plays="", *, dealer=1, scores=None, target=121):
+    """A game whose first deal has these four-card hands, after these cards of the play."""
     rules = Rules(len(hands), target)
     kept = [hand.split() for hand in hands]
     spare = [card for card in DECK if card != starter and all(card not in hand for hand in kept)]
-    thrown = [[spare.pop() for _ in range(rules.hand_size - 4)] for _ in hands]
-    dealt = [in_order(hand + throw) for hand, throw in zip(kept, thrown, strict=True)]
-    cards = Cards(dealt, starter, spare.pop() if len(hands) == 3 else None)
-    game = Game(rules, dealer, lambda _: cards, watch=watch, **options)
-    game.scores[:] = scores or game.scores
-    game.start()
+    thrown = [[spare.pop() for _ in range(rules.throw_size)] for _ in hands]
+    dealt = tuple(in_order(hand + throw) for hand, throw in zip(kept, thrown, strict=True))
+    cards = DealtCards(dealt, starter, spare.pop() if len(hands) == 3 else None)
+    game = Game(rules, scores=scores, dealer=dealer, deck=Stacked(cards))
     for _ in hands:
-        game.throw(thrown[game.turn])
+        game.apply(thrown[game.turn])
+    for card in plays.split():
+        game.apply((card,))
     return game
 
 
-def random_move(game, chance):
-    hand = game.deal.hands[game.turn]
-    return [chance.choice(game.legal)] if game.legal else chance.sample(hand, len(hand) - 4)
+def at_table(game):
+    return Table(game, Fixture(1, 1, 0, list("abcd"[: game.rules.players])), Randoms(""))
 
 
-def finish(table, chance):
+def tables(rules, names, key, rounds):
+    draw = Draw(rules, list(names), key)
+    return list(set_tables(draw, draw.games_of(rounds)))
+
+
+def finish(table, rng):
     while table.game.winner is None:
-        table.move(random_move(table.game, chance))
+        table.move(rng.choice(table.game.legal_moves()))
     return table
 
 
-def write_log(path, movers, games, players=2, target=121):
+def write_log(path, movers, games, players=2, target=121, seed="test"):
     """A log played in this process. `movers` maps each name to a kit bot."""
     rules, names = Rules(players, target), list(movers)
     rounds = range(1, games // round_size(players) + 1)
-    played = list(tables(rules, names, match_key("test", names), rounds))
+    played = tables(rules, names, match_key(seed, names), rounds)
     for table in played:
         while table.game.winner is None:
+            if forced := table.forced_move():
+                table.move(forced)
+                continue
             request = parse_request(table.request(), target)
-            (move,) = movers[table.seats[table.game.turn]].batch([request])
-            table.move([move] if isinstance(move, str) else move, getattr(request, "comment", ""))
-    matchlog.append(
-        Path(path), new_header(names, rules, 2000), [encode(t.record()) for t in played]
-    )
+            (move,) = movers[table.fixture.seats[table.game.turn]].batch([request])
+            table.move([move] if isinstance(move, str) else move, request.comment)
+    append_to_log(Path(path), new_header(names, rules, 2000), [encode(t.record()) for t in played])
     return Path(path)
 
 
-def damaged(data, chance):
+def damaged(data, rng):
     """`data` with a few bytes changed, dropped or repeated, or replaced by noise."""
-    if chance.random() < 0.1:
-        return chance.randbytes(chance.randrange(80))
+    if rng.random() < 0.1:
+        return rng.randbytes(rng.randrange(80))
     data = bytearray(data)
-    for _ in range(chance.randint(1, 3)):
-        at = chance.randrange(len(data) + 1)
-        pieces = [b"", chance.randbytes(1), data[at : at + 9], b"null", b"-", b"9" * 30, b"\n"]
-        pieces.append(bytes([chance.choice(b"0123456789[]{}:,\"'&*!# \tAKTCS")]))
-        data[at : at + chance.choice((0, 1, 1, 4))] = chance.choice(pieces)
+    for _ in range(rng.randint(1, 3)):
+        at = rng.randrange(len(data) + 1)
+        pieces = [b"", rng.randbytes(1), data[at : at + 9], b"null", b"-", b"9" * 30, b"\n"]
+        pieces.append(bytes([rng.choice(b"0123456789[]{}:,\"'&*!# \tAKTCS")]))
+        data[at : at + rng.choice((0, 1, 1, 4))] = rng.choice(pieces)
     return bytes(data)

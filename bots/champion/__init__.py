@@ -2,24 +2,22 @@
 
 from collections.abc import Sequence
 
-from bots.champion._judge import weigh as _weigh
-from bots.champion._model import trained as _trained
+from bots.champion.judge import judge
+from bots.champion.model import trained
 from bots.kit import Bot, Card, Discard, Play, Request
+from referee.cribbage import Move, View
 
 __all__ = ["Champion", "evaluate"]
 
 
-def evaluate(requests: Sequence[Request]) -> list[dict[tuple[Card, ...], float]]:
-    """For each request, the seat's winning chance after each legal move, best first."""
-    return [
-        dict(sorted(chances.items(), key=lambda item: -item[1]))
-        for chances in _weigh(_trained(), requests)
-    ]
+def evaluate(requests: Sequence[Request | View]) -> list[dict[Move, float]]:
+    """For each request or view, the seat's winning chance after each legal move, best first."""
+    return judge([each if isinstance(each, View) else each.view for each in requests])
 
 
 class Champion(Bot):
     def __init__(self) -> None:
-        _trained()  # load before the greeting, off the move clock
+        trained()  # load before the greeting, off the move clock
 
     def batch(self, requests: Sequence[Request]) -> list[tuple[Card, ...]]:
         return [next(iter(chances)) for chances in evaluate(requests)]

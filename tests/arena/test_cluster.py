@@ -46,7 +46,7 @@ def test_a_cluster_plays_the_same_games_even_if_a_worker_is_killed(arena, tmp_pa
 
 def test_an_address_that_does_not_answer_is_named(arena, monkeypatch):
     need(find_spec("distributed"), "Dask")
-    monkeypatch.setattr("arena._run.cluster._CONNECT_SECONDS", 1)
+    monkeypatch.setattr("arena.tournament.cluster._CONNECT_SECONDS", 1)
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"

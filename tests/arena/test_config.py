@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from arena._config.config import read_config
-from arena._errors import BadInput
+from arena.config import read_config
+from arena.errors import BadInput
 from support import ROOT, damaged
 
 SAMPLE = """\
@@ -29,8 +29,8 @@ def read(data):
 
 def test_values_mean_what_was_written():
     config = read(SAMPLE)
-    assert (config.games, config.seed, config.terms.move_time) == (10000, "007", 0.5)
-    assert config.terms.rules.points == (1, 2, 3)
+    assert (config.games, config.seed, config.settings.move_time) == (10000, "007", 0.5)
+    assert config.settings.rules.points == (1, 2, 3)
     assert [bot.name for bot in config.bots] == ["greedy", "no", "007"]
     deep = config.bots[1]
     assert deep.run == ["./deep", "--plies", "3", "a b"]
@@ -114,10 +114,10 @@ def test_a_wrong_config_gets_the_file_the_line_and_the_cause(text, message):
 
 
 def test_damaged_configs_give_results_or_our_own_errors():
-    chance, read_well = random.Random(1), 0
+    rng, read_well = random.Random(1), 0
     for _ in range(1500):
         try:
-            read_well += len(read(damaged(SAMPLE.encode(), chance)).bots) >= 2
+            read_well += len(read(damaged(SAMPLE.encode(), rng)).bots) >= 2
         except BadInput as error:
             assert str(error).startswith("c.yaml")
     assert 0 < read_well < 1500
@@ -125,4 +125,4 @@ def test_damaged_configs_give_results_or_our_own_errors():
 
 def test_the_shipped_configs_cover_each_table_size():
     configs = [read_config(path) for path in (ROOT / "configs").glob("*.yaml")]
-    assert sorted(config.terms.rules.players for config in configs) == [2, 3, 4]
+    assert sorted(config.settings.rules.players for config in configs) == [2, 3, 4]

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from arena._display.board import board_lines
-from bots._house import house_bot
+from arena.ui.terminal import board_lines
+from bots.house import house_bot
 from support import FIXTURES, damaged, write_log
 
 
@@ -145,11 +145,11 @@ def test_a_bad_log_is_refused_with_its_place(arena, log, change, message):
 
 def test_damaged_logs_give_results_or_our_own_errors(arena):
     log = write_log("a.jsonl", {"a": house_bot("random"), "b": house_bot("random")}, 2, target=20)
-    chance, whole, statuses = random.Random(1), log.read_bytes(), set()
+    rng, whole, statuses = random.Random(1), log.read_bytes(), set()
     commands = [("standings", "--json"), ("replay", "--verify"), ("replay", "--game", 1)]
     for _ in range(300):
-        log.write_bytes(damaged(whole, chance))
-        name, *flags = chance.choice(commands)
+        log.write_bytes(damaged(whole, rng))
+        name, *flags = rng.choice(commands)
         statuses.add(arena(name, log, *flags, status=None).status)
     assert statuses == {0, 1, 2}
 

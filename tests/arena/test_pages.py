@@ -4,9 +4,9 @@ import shutil
 from importlib.util import find_spec
 from pathlib import Path
 
-from arena._logfile import LogFile
-from bots._house import house_bot
-from bots._house.greedy import Greedy
+from arena.store import LogFile
+from bots.house import house_bot
+from bots.house.greedy import Greedy
 from support import need, write_log
 
 NAME = "</script><img src=x onerror=alert(1)>"

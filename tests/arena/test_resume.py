@@ -1,6 +1,7 @@
 """Stopping a run in every way, and going on with it."""
 
 import contextlib
+import gzip
 import os
 import random
 import resource
@@ -35,14 +36,14 @@ def figures(arena, folder):
 def test_a_run_killed_again_and_again_ends_as_an_unbroken_one(arena, players):
     bots = [A, B, C][: 3 if players == 3 else 2]
     write_config(bots, games=10**6, rules={"players": players})
-    chance = random.Random(players)
+    rng = random.Random(players)
     for kill in range(KILLS):
         size = logged_bytes("o")
         with start(*(("resume", "o") if kill else ("run", "run.yaml", "--out", "o"))) as run:
             wait_for(Path("o/run.json").exists)
             if kill % 3:  # the other kills fall in the start-up
                 wait_for(lambda size=size: logged_bytes("o") > size)
-            time.sleep(chance.random() * (0.1 if kill % 3 else 0.8))
+            time.sleep(rng.random() * (0.1 if kill % 3 else 0.8))
             run.kill()
         wait_for(lambda: not family(), 10)
     games = arena("standings", "o", "--json").json["games"] + 12
@@ -123,3 +124,15 @@ def test_resume_mends_a_full_disk_a_torn_line_and_a_missing_game(arena):
     arena("resume", "o")
     assert figures(arena, "o") == figures(arena, "whole")
     assert "fewer than the 60" in arena("resume", "o", "--games", 10, status=2).err
+
+
+def test_a_gzipped_log_is_unpacked_and_goes_on(arena):
+    write_config([A, B], games=4)
+    arena("run", "run.yaml", "--out", "o")
+    log = Path("o/a-vs-b.jsonl")
+    Path(f"{log}.gz").write_bytes(gzip.compress(log.read_bytes()))
+    log.unlink()
+    arena("resume", "o", "--games", 8)
+    arena("run", "run.yaml", "--games", 8, "--out", "whole")
+    assert games_in("o") == games_in("whole")
+    assert not list(Path("o").glob("*.gz"))

@@ -3,12 +3,11 @@ from statistics import mean
 
 import pytest
 
-from arena._figures.review import judge_game
-from arena._logfile import LogFile
-from bots._house import house_bot
-from referee._cards import DECK
-from referee._log import encode, read_deals
-from referee._scoring import show_points
+from arena.analysis import judge_game
+from arena.store import LogFile
+from bots.house import house_bot
+from referee.cribbage import DECK, show_points
+from referee.formats import encode, read_deals
 from support import write_log
 
 SIX = ["2C", "5H", "9H", "TH", "JH", "KS"]
@@ -46,13 +45,13 @@ def test_cards_that_a_seat_could_not_see_change_no_judgement():
         (deal, *later) = read_deals(record)
         if later or len(deal.plays.split()) == 8:
             continue
-        before = [j for j in judge_game(log.header.rules, record) if j.request.seat == 0]
+        before = [j for j in judge_game(log.header.rules, record) if j.view.seat == 0]
         unused = [card for card in DECK if card not in " ".join([*deal.hands, deal.starter])]
         for old, new in zip(deal.thrown[1].split(), unused, strict=False):
             deal.hands[1] = deal.hands[1].replace(old, new)
             deal.thrown[1] = deal.thrown[1].replace(old, new)
         record.deals = encode([deal])
-        after = [j for j in judge_game(log.header.rules, record) if j.request.seat == 0]
+        after = [j for j in judge_game(log.header.rules, record) if j.view.seat == 0]
         assert [j.best for j in before] == [j.best for j in after]
         assert [j.chance for j in before] == pytest.approx([j.chance for j in after], abs=1e-5)
         compared += 1

@@ -3,9 +3,10 @@ from collections import Counter
 
 import pytest
 
-from arena._figures import ratings
-from arena._figures.sequential import SequentialTest, log_likelihood_ratio
-from arena._figures.statistics import elo_difference, estimate
+from arena.stats import SequentialTest
+from arena.stats.intervals import elo_difference, estimate
+from arena.stats.ratings import Meeting, fit_ratings
+from arena.stats.sequential import log_likelihood_ratio
 
 
 def rounds(*counts):
@@ -20,8 +21,8 @@ def weights(win_rate, split=0.6):
     return (1 - split) / 2 - (win_rate - 0.5), split, (1 - split) / 2 + (win_rate - 0.5)
 
 
-def drawn(chance, size, shares):
-    return Counter((wins, 2) for wins in chance.choices(range(3), shares, k=size))
+def drawn(rng, size, shares):
+    return Counter((wins, 2) for wins in rng.choices(range(3), shares, k=size))
 
 
 def test_known_elo():
@@ -43,11 +44,11 @@ def test_known_likelihood_ratios(counts, null, alternative, ratio):
 
 @pytest.mark.parametrize(("truth", "wrong"), [(0.5, "stronger"), (0.55, "not stronger")])
 def test_the_duel_is_wrong_about_one_time_in_twenty_at_each_bound(truth, wrong):
-    chance, verdicts = random.Random(1), Counter()
+    rng, verdicts = random.Random(1), Counter()
     for _ in range(1000):
         test = SequentialTest(5)
         while not test.decided:
-            for wins in chance.choices(range(3), weights(truth), k=20):
+            for wins in rng.choices(range(3), weights(truth), k=20):
                 test.add(wins)
         verdicts[test.verdict] += 1
     assert 20 <= verdicts[wrong] <= 62
@@ -63,8 +64,8 @@ def test_the_duel_is_wrong_about_one_time_in_twenty_at_each_bound(truth, wrong):
     ],
 )
 def test_intervals_cover_the_truth(size, shares, most):
-    chance, truth = random.Random(2), shares[1] / 2 + shares[2]
-    intervals = [estimate([drawn(chance, size, shares)]).interval() for _ in range(2000)]
+    rng, truth = random.Random(2), shares[1] / 2 + shares[2]
+    intervals = [estimate([drawn(rng, size, shares)]).interval() for _ in range(2000)]
     assert 0.935 <= sum(low <= truth <= high for low, high in intervals) / 2000 <= most
 
 
@@ -75,19 +76,21 @@ def test_a_sweep_or_a_few_rounds_stay_wide():
 
 
 def test_ratings_are_finite_for_a_sweep():
-    fitted = ratings.fit(3, [ratings.Pairing(a, b, rounds(0, 0, 50)) for a, b in ((0, 1), (1, 2))])
+    fitted = fit_ratings(3, [Meeting(a, b, rounds(0, 0, 50)) for a, b in ((0, 1), (1, 2))])
     assert 2000 > fitted.elo[0] > fitted.elo[1] > fitted.elo[2] > -2000
-    assert 50 < fitted.reach(0) < 1000
+    assert 50 < fitted.half_width(0) < 1000
 
 
 def test_rating_intervals_cover_the_truth():
-    chance, truth, covered = random.Random(3), (50, 10, -20, -40), 0
+    rng, truth, covered = random.Random(3), (50, 10, -20, -40), 0
     for _ in range(300):
         pairings = [
-            ratings.Pairing(a, b, drawn(chance, 200, weights(rate(truth[a] - truth[b]))))
+            Meeting(a, b, drawn(rng, 200, weights(rate(truth[a] - truth[b]))))
             for a in range(4)
             for b in range(a + 1, 4)
         ]
-        fitted = ratings.fit(4, pairings)
-        covered += sum(abs(fitted.elo[bot] - truth[bot]) <= fitted.reach(bot) for bot in range(4))
+        fitted = fit_ratings(4, pairings)
+        covered += sum(
+            abs(fitted.elo[bot] - truth[bot]) <= fitted.half_width(bot) for bot in range(4)
+        )
     assert 0.93 <= covered / 1200 <= 0.97

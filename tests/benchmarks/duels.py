@@ -6,19 +6,19 @@ from statistics import mean
 
 from harness import run, show
 
-from arena._figures.sequential import SequentialTest
+from arena.stats import SequentialTest
 
 TRIALS = 300
 
 
 def simulate(split, win_rate):
     """Duels whose rounds are split this often: their mean length, and the share `stronger`."""
-    chance, games, stronger = random.Random(1), [], []
+    rng, games, stronger = random.Random(1), [], []
     shares = (1 - split) / 2 - (win_rate - 0.5), split, (1 - split) / 2 + (win_rate - 0.5)
     for _ in range(TRIALS):
         test = SequentialTest(2)
         while not test.decided:
-            for wins in chance.choices(range(3), shares, k=100):
+            for wins in rng.choices(range(3), shares, k=100):
                 test.add(wins)
         games.append(2 * sum(test.counts))
         stronger.append(test.verdict == "stronger")

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,9 +28,9 @@ class Timed(NamedTuple):
         return self.figures["games"] / self.seconds
 
 
-def arena(*args, **options):
+def arena(*args, python=sys.executable, **options):
     began = time.perf_counter()
-    command = [sys.executable, "-m", "arena", *map(str, args)]
+    command = [python, "-P", "-m", "arena", *map(str, args)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options) as process:
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
@@ -48,6 +49,18 @@ def run(bots, games, *flags, seed="benchmark", options=None, **keys):
     if any(row["forfeits"] or row["restarts"] for row in timed.figures["standings"]):
         sys.exit(f"a bot faulted, so this run measures nothing: {bots}")
     return timed, folder
+
+
+@cache
+def first_release():
+    """The Python of an environment that has commit a635cf0 installed."""
+    if given := os.environ.get("ARENA_FIRST_RELEASE"):
+        return given
+    home = Path(SCRATCH.name, "first-release")
+    subprocess.run([sys.executable, "-m", "venv", home], check=True)
+    source = f"git+{HERE.resolve().parents[1].as_uri()}@a635cf0"
+    subprocess.run([home / "bin/pip", "install", "-q", source], check=True)
+    return str(home / "bin/python")
 
 
 def instant_bots(number):

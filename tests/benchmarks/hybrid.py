@@ -2,9 +2,9 @@
 
 import sys
 
-from bots._house.expert import Expert
 from bots.champion import Champion
-from bots.champion._judge import at_level_scores
+from bots.champion.judge import at_level_scores
+from bots.house.expert import Expert
 from bots.kit import Bot, Play, run
 
 
@@ -12,10 +12,9 @@ class Hybrid(Bot):
     champion, expert = Champion(), Expert()
 
     def batch(self, requests):
-        if "board" not in sys.argv:
-            requests = list(map(at_level_scores, requests))
         ours = [r for r in requests if ("plays" if isinstance(r, Play) else "throws") in sys.argv]
-        moves = dict(zip(ours, self.champion.batch(ours), strict=True))
+        views = [r.view if "board" in sys.argv else at_level_scores(r.view) for r in ours]
+        moves = dict(zip(ours, self.champion.batch(views), strict=True))
         return [moves.get(request) or self.expert.batch([request])[0] for request in requests]
 
 

@@ -1,11 +1,13 @@
 """python tests/benchmarks/speed.py [peer] [tables] [scale] [crowd]"""
 
+import os
 import resource
 import sys
 import time
 from random import random
+from statistics import mean
 
-from harness import arena, choose_parts, instant_bots, run, show
+from harness import arena, choose_parts, first_release, instant_bots, run, show
 
 
 def peer_rate(seconds=5):
@@ -43,6 +45,13 @@ def peer():
         show(what, f"{timed.rate:8,.0f} games/s  {timed.rate / base:.2f} x {name}")
 
 
+def plain():
+    environments = {"python": first_release()}, {"env": os.environ | {"ARENA_PLAIN": "1"}}
+    rates = [[run(instant_bots(2), 20_000, options=e)[0].rate for e in environments] for _ in "ab"]
+    old, new = map(mean, zip(*rates, strict=True))
+    show("the rule book, instant C bots", f"{new:8,.0f} games/s  {new / old:.2f} x a635cf0")
+
+
 def tables():
     bots = ["random", {"name": "twin", "run": "random"}]
     for jobs in (2, 1):
@@ -76,5 +85,5 @@ def crowd():
 
 
 if __name__ == "__main__":
-    parts = {"peer": peer, "tables": tables, "scale": scale, "crowd": crowd}
+    parts = {"peer": peer, "plain": plain, "tables": tables, "scale": scale, "crowd": crowd}
     choose_parts(parts, ["peer", "tables"])

@@ -8,6 +8,10 @@ from statistics import mean
 
 from harness import HERE, choose_parts, run, show
 
+from bots.champion import evaluate
+from referee.cribbage import Game
+from referee.match import points_by_seat
+
 SEED = "held out"  # nothing is tuned on these cards
 
 
@@ -43,23 +47,17 @@ def parts():
 
 
 def honesty():
-    from bots.champion import evaluate
-    from bots.kit import parse_request
-    from referee._rounds import tables
-    from referee._rules import Rules
-    from referee._table import points_by_seat
-
     said, totals, dealers = [], [], []
     for first in range(1, 4001, 500):
-        played = list(tables(Rules(), "ab", SEED.encode(), range(first, first + 500)))[::2]
-        while going := [table for table in played if table.game.winner is None]:
-            chances = evaluate([parse_request(table.request()) for table in going])
-            for table, found in zip(going, chances, strict=True):
+        played = [Game(seed=f"{SEED} {number}") for number in range(first, first + 500)]
+        while going := [game for game in played if game.winner is None]:
+            chances = evaluate([game.view(game.turn) for game in going])
+            for game, found in zip(going, chances, strict=True):
                 move, chance = next(iter(found.items()))
-                said.append((chance, table.game.turn, table.game))
-                table.move(move)
-        totals += [seat for table in played for seat in points_by_seat(table.game)]
-        dealers += [table.game.winner == table.game.deals[0].dealer for table in played]
+                said += [(chance, game.turn, game)] * (len(found) > 1)
+                game.apply(move)
+        totals += [seat for game in played for seat in points_by_seat(game)]
+        dealers += [game.winner == game.past[0].dealer for game in played]
     dealt, play, hand, crib, others, pone_play, pone_hand = map(sum, zip(*totals, strict=True))
     show("pone pegs, shows", f"{pone_play / others:.2f}, {pone_hand / others:.2f}")
     show("dealer pegs, shows, crib", ", ".join(f"{x / dealt:.2f}" for x in (play, hand, crib)))

@@ -1,35 +1,31 @@
 import random
+import subprocess
+import sys
 from statistics import mean
 
 import numpy as np
 import pytest
 
 from bots.champion import Champion, evaluate
-from bots.champion import _plays as v
-from bots.champion._model import FILE, Model, trained
+from bots.champion import plays as v
 from bots.champion._training.exact import exact_tables
-from bots.champion._training.habits import habit_tables
-from bots.champion._training.learning import Pupil
+from bots.champion._training.habits import habit_tables, no_habits
+from bots.champion._training.learning import Trainer
 from bots.champion._training.lookahead import advance, opening
-from bots.champion._training.passes import one_pass
-from bots.champion._views import view_of
+from bots.champion._training.passes import first_trainers, one_pass
+from bots.champion.model import FILE, Model, trained
+from bots.champion.positions import position_of
 from bots.kit import parse_request, rank, show_points
 from bots.practice import play_games
-from referee._deck import Deck, Randoms
-from referee._rounds import tables
-from referee._rules import Game, Rules
-from referee._table import Table, points_by_seat
-from support import random_move, staged
+from referee.cribbage import Game, Rules
+from referee.formats import as_text
+from referee.match import points_by_seat
+from support import at_table, staged, tables
 
 
 def chances(hands, starter, plays, **options):
-    game = staged(hands, starter, ask_lone_cards=True, **options)
-    for card in plays.split():
-        game.play(card)
-    request = parse_request(
-        Table(game, 1, 1, hands, Randoms("", len(hands))).request(), game.rules.target
-    )
-    return evaluate([request])[0]
+    game = staged(hands, starter, plays, **options)
+    return evaluate([parse_request(at_table(game).request(), game.rules.target)])[0]
 
 
 @pytest.mark.parametrize("target", [61, 121, 181])
@@ -59,25 +55,33 @@ def test_as_pone_with_enough_in_hand_it_refuses_a_risk():
     assert next(iter(chances(hands, "7S", "4C 8D", scores=[40, 40]))) == ("8C",)
 
 
-def test_its_judgement_does_not_see_hidden_cards():
-    one, other = (
-        chances(["4C 5C TC KD", hand], "7S", "") for hand in ("4D 5D TD JD", "AH 2H 8H 9H")
-    )
-    assert one == other
-    assert len(set(one.values())) == 4
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_it_judges_a_live_game_exactly_as_it_does_the_bare_request_line(players):
+    """A line holds no hidden card, so nothing else of the game can have reached the judge."""
+    table, rng = at_table(Game(Rules(players), seed=1)), random.Random(1)
+    views, lines = [], []
+    while table.game.winner is None:
+        views.append(table.game.view(table.game.turn))
+        lines.append(table.request())
+        table.move(rng.choice(table.game.legal_moves()))
+    assert [parse_request(line).view for line in lines] == views
+    code = "import sys, bots.champion as c, bots.kit as k;"
+    code += "print(c.evaluate([k.parse_request(line) for line in sys.stdin]))"
+    apart = subprocess.check_output([sys.executable, "-c", code], input=as_text(lines), text=True)
+    assert apart.strip() == repr(evaluate(views))
 
 
 def test_its_judgement_is_the_same_alone_as_in_a_batch():
-    requests, chance = [], random.Random(1)
+    requests, rng = [], random.Random(1)
     for table in tables(Rules(), "ab", b"batch", range(1, 4)):
         while table.game.winner is None:
             requests.append(parse_request(table.request()))
-            table.move(random_move(table.game, chance))
+            table.move(rng.choice(table.game.legal_moves()))
     assert evaluate(requests) == [evaluate([request])[0] for request in requests]
 
 
 def test_self_play_is_like_strong_play_and_its_chances_come_true():
-    played = [t for t in tables(Rules(), "ab", b"self", range(1, 301)) if t.seats[0] == "a"]
+    played = [t for t in tables(Rules(), "ab", b"self", range(1, 301)) if t.fixture.seats[0] == "a"]
     said, going = [], played
     while going := [table for table in going if table.game.winner is None]:
         requests = [parse_request(table.request()) for table in going]
@@ -94,22 +98,20 @@ def test_self_play_is_like_strong_play_and_its_chances_come_true():
         assert mean(c for c, _ in band) == pytest.approx(mean(won for _, won in band), abs=0.05)
 
 
-@pytest.mark.parametrize("players", [2, 3, 4])
-def test_it_outscores_greedy_at_any_table(players):
+@pytest.mark.parametrize(("players", "games", "pegs"), [(2, 200, 4), (3, 360, 1.5), (4, 200, 1.5)])
+def test_it_outscores_greedy_by_a_clear_margin_at_any_table(players, games, pegs):
     bots = ["champion", "greedy", "greedy"][: 3 if players == 3 else 2]
-    outcomes = play_games(bots, 240 if players == 3 else 90, seed="test", players=players)
-    assert mean(outcome.scores[0] - mean(outcome.scores[1:]) for outcome in outcomes) > 0
+    outcomes = play_games(bots, games, seed="test", players=players)
+    assert mean(outcome.scores[0] - mean(outcome.scores[1:]) for outcome in outcomes) > pegs
 
 
 def test_the_trainers_look_ahead_keeps_step_with_the_referee():
-    model, chance = trained(), random.Random(1)
+    model, rng = trained(), random.Random(1)
     for number in range(300):
-        deck = Deck(Rules(), b"step", number)
-        game = Game(Rules(), deck.first_dealer, deck.shuffle, ask_lone_cards=True).start()
-        table = Table(game, 1, 1, "ab", deck.randoms)
-        game.scores[:] = chance.choice((0, 113)), chance.choice((0, 113))
+        game = Game(Rules(), number, [rng.choice((0, 113)), rng.choice((0, 113))])
+        table = at_table(game)
         for _ in range(2):
-            table.move(random_move(game, chance))
+            table.move(rng.choice(game.legal_moves()))
         deal = game.deal
         seats = (1 - deal.dealer, deal.dealer)
         kept, thrown = (
@@ -120,8 +122,8 @@ def test_the_trainers_look_ahead_keeps_step_with_the_referee():
         start = np.array([[game.scores[seat] for seat in seats]])
         lines = opening(start, kept, thrown, np.array([rank(deal.cards.starter) - 1]), shows)
         while not lines.over()[0]:
-            ours, referees = lines.mover[0].tolist(), view_of(model, parse_request(table.request()))
-            (card,) = random_move(game, chance)
+            ours, referees = lines.mover[0].tolist(), position_of(model, game.view(game.turn))
+            (card,) = rng.choice(game.legal_moves())
             slot = ours[v.HAND].index(rank(card) - 1)
             ours[v.HAND] = sorted(ours[v.HAND])
             assert ours == referees
@@ -139,16 +141,34 @@ def test_the_model_is_small_and_training_is_seeded_and_matches_the_referees_scor
 
     def learn():
         nets = (Model(data).pegging, Model(data).forecast)
-        pupils = [
-            Pupil(
+        trainers = [
+            Trainer(
                 type(net)([w.copy() for w in net.weights]),
                 *([w * 0 + 1 for w in net.weights] for _ in "ab"),
             )
             for net in nets
         ]
-        return one_pass(data, *pupils, [1], 40, 0.001)
+        return one_pass(data, *trainers, [1], 40, 0.001)
 
     (pegging, _, counts), (again, _, _) = learn(), learn()
     assert np.array_equal(pegging.net.weights[0], again.net.weights[0])
     assert not np.array_equal(pegging.net.weights[0], data["pegging0"])
-    assert habit_tables(data["show"], counts)["wins"] == pytest.approx(data["wins"], abs=0.2)
+    assert counts["totals"].sum() > 100
+
+
+def test_the_table_of_chances_follows_exactly_from_how_deals_turn_out():
+    # In every deal pone makes 10 and the dealer 16, with no pegs. Pone counts first.
+    counts = no_habits()
+    counts["totals"][0, 10, 16] = 1
+    wins = habit_tables(exact_tables()["show"], counts)["wins"]
+
+    def pone_wins(pone, dealer):
+        return pone + 10 >= 121 or (dealer + 16 < 121 and not pone_wins(dealer + 16, pone + 10))
+
+    assert wins.tolist() == [[pone_wins(a, b) for b in range(121)] for a in range(121)]
+
+
+def test_new_nets_are_as_wide_as_the_trained_ones():
+    fresh = first_trainers(np.random.default_rng(1), dict(np.load(FILE)))
+    for trainer, net in zip(fresh, (trained().pegging, trained().forecast), strict=True):
+        assert [w.shape for w in trainer.net.weights] == [w.shape for w in net.weights]

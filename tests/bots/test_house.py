@@ -5,10 +5,10 @@ from itertools import combinations
 
 import pytest
 
-from bots._house import house_bot
+from bots.house import house_bot
 from bots.kit import DECK, Bot, mean_show, parse_request, show_points, unseen_cards
 from bots.practice import play_games
-from referee._cards import in_order
+from referee.cribbage import in_order
 
 
 def win_rate(bots, games, **options):
@@ -18,9 +18,9 @@ def win_rate(bots, games, **options):
 
 @pytest.mark.parametrize("size", [5, 6])
 def test_greedy_throws_the_first_of_the_best_by_plain_enumeration(size):
-    chance = random.Random(size)
+    rng = random.Random(size)
     for _ in range(200):
-        hand = in_order(chance.sample(chance.choice((DECK, DECK[::2], DECK[32:])), size))
+        hand = in_order(rng.sample(rng.choice((DECK, DECK[::2], DECK[32:])), size))
         totals = {}
         for thrown in combinations(hand, size - 4):
             kept = [card for card in hand if card not in thrown]
@@ -101,9 +101,10 @@ run(Noisy)
 @pytest.mark.parametrize(
     ("modules", "unpaid"),
     [
-        ("bots.kit, bots._house.expert, bots._house.chancer", "trio numpy arena msgspec"),
+        ("bots.kit, bots.house.expert, bots.house.random", "trio numpy arena"),
         ("bots.champion, bots.practice", "trio arena"),
-        ("arena._commands.run, arena._run.worker, arena._commands.replay", "numpy distributed"),
+        ("arena.tournament.worker", "numpy distributed rich bs4"),
+        ("arena.cli.run, arena.cli.replay", "distributed"),
     ],
 )
 def test_nobody_pays_for_imports_that_they_do_not_need(modules, unpaid):

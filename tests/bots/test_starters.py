@@ -5,15 +5,14 @@ from pathlib import Path
 import pytest
 import trio
 
-from arena._config.entrants import from_argument
-from bots._house import house_bot
+from arena.config import from_argument
+from bots.house import house_bot
 from bots.kit import parse_request
-from referee._lineup import start_bot
-from referee._protocol import batch
-from referee._rounds import tables
-from referee._rules import Rules
-from referee._terms import Terms
-from support import need, write_config
+from referee.cribbage import Rules
+from referee.formats import as_text, batch_lines
+from referee.match import MatchSettings
+from referee.processes.lineup import start_bot
+from support import need, tables, write_config
 
 TOOLS = {
     "python": "sh",
@@ -26,19 +25,21 @@ TOOLS = {
 
 
 async def moves_as_greedy_does(entrant, players):
-    terms, greedy = Terms(Rules(players), move_time=20), house_bot("greedy")
-    going = list(tables(terms.rules, "abc"[: terms.rules.sides], b"k", range(1, 3)))
+    settings, greedy = MatchSettings(Rules(players), move_time=20), house_bot("greedy")
+    going = list(tables(settings.rules, "abc"[: settings.rules.sides], b"k", range(1, 3)))
     async with trio.open_nursery() as nursery:
-        process = await start_bot(nursery, entrant, terms)
+        process = await start_bot(nursery, entrant, settings)
         try:
             while going := [table for table in going if table.game.winner is None]:
-                lines = batch([table.request() for table in going]).splitlines()
-                answers = await process.exchange("\n".join(lines), len(lines), terms.move_time)
+                lines = batch_lines([table.request() for table in going])
+                answers = await process.exchange(as_text(lines), len(lines), settings.move_time)
                 for table, line, reply in zip(going, lines, answers.lines, strict=True):
                     (move,) = greedy.batch([request := parse_request(line)])
                     cards = [move] if isinstance(move, str) else list(move)
                     assert reply.split()[1:] == [*cards, f"game={request.game}"], line
                     table.move(cards)
+                    while forced := table.forced_move():
+                        table.move(forced)
         finally:
             process.close()
 

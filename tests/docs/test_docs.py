@@ -9,13 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from arena._arguments import build_parser
-from arena._config.config import read_config
-from referee._deck import Randoms
-from referee._protocol import batch, hello, parse_ready, parse_reply
-from referee._rules import Cards, Game, Rules
-from referee._table import Table
-from support import ROOT, fenced
+from arena.cli.dispatch import build_parser
+from arena.config import read_config
+from referee.cribbage import DealtCards, Game, Rules
+from referee.formats import batch_lines, hello, parse_ready, parse_reply
+from support import ROOT, Stacked, at_table, fenced
 
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 
@@ -24,18 +22,20 @@ def test_the_protocols_transcript_is_what_the_referee_sends():
     lines = fenced("protocol.md", "transcript")[0].splitlines()
     replies = iter(line[2:] for line in lines if line[0] == "<" and line[2] != "#")
     hands = "3C 4D 5H 9S JD KC", "2H 6C 6D 7S 8H QS"
-    cards = Cards([hand.split() for hand in hands], "5C")
-    table = Table(Game(Rules(), 1, lambda _: cards).start(), 1, 1, "ab", Randoms("", 2))
+    cards = DealtCards(tuple(tuple(hand.split()) for hand in hands), "5C")
+    table = at_table(Game(dealer=1, deck=Stacked(cards)))
     game, sent = table.game, [hello(Rules(), 2000)]
     assert parse_ready(next(replies)).results
     while game.deal.number == 1:
-        if game.turn == 0:
-            sent.append(batch([table.request()]))
+        if forced := table.forced_move():
+            table.move(forced)
+        elif game.turn == 0:
+            sent += batch_lines([table.request()])
             table.move(parse_reply(next(replies), sent[-1].split()[0], table.tokens[0], False))
         else:
-            liked = [card for card in ("7S", "8H", "6C", "6D") if card in game.legal]
+            liked = [card for card in ("7S", "8H", "6C", "6D") if (card,) in game.legal_moves()]
             table.move(liked[:1] or ["2H", "QS"])
-    assert [line[2:] for line in lines if line[0] == ">"] == [*sent, table.results()[0][1], "quit"]
+    assert [line[2:] for line in lines if line[0] == ">"] == [*sent, *table.results(0), "quit"]
 
 
 def test_the_protocols_small_bot_passes_the_check(arena):
@@ -83,4 +83,5 @@ def test_every_link_leads_somewhere_and_every_command_parses(page):
         assert (page.parent / link).exists()
     for line in "".join(fenced(page, "sh")).splitlines():
         if line.startswith("arena "):
-            assert build_parser().parse_args(shlex.split(line.split(">")[0], True)[1:]).command
+            words = shlex.split(line.split(">")[0], True)[1:]
+            assert build_parser(words).parse_args(words).command

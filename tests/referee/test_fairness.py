@@ -4,24 +4,19 @@ from itertools import permutations
 
 import pytest
 
-from referee._cards import DECK, in_order
-from referee._deck import Deck, Randoms, match_key
-from referee._log import Fault
-from referee._rounds import tables
-from referee._rules import Cards, Game, IllegalMove, Rules
-from referee._table import Table
-from support import random_move
+from referee.cribbage import DECK, DealtCards, Deck, Game, IllegalMove, Rules, in_order, match_key
+from support import Stacked, at_table, tables
 
 
 def test_a_seed_deals_the_same_cards_everywhere():
     deck = Deck(Rules(), match_key("7", ["b", "a"]), 1)
-    hands, starter, _ = deck.shuffle(1)
+    hands, starter = deck.deal(1).hands, deck.deal(1).starter
     assert [" ".join(hand) for hand in hands] == ["5C 5D 7C 8H 9C 9S", "AC AS 3H TH JH QC"]
-    assert (deck.first_dealer, starter) == (1, "5H")
+    assert (deck.first_dealer(), starter) == (1, "5H")
 
 
 def test_every_card_is_as_likely_in_each_hand_and_as_the_starter():
-    deals = [Deck(Rules(), b"key", number).shuffle(1) for number in range(5200)]
+    deals = [Deck(Rules(), b"key", number).deal(1) for number in range(5200)]
     for cards in (
         [card for deal in deals for card in deal.hands[0]],
         [card for deal in deals for card in deal.hands[1]],
@@ -36,65 +31,61 @@ def test_every_card_is_as_likely_in_each_hand_and_as_the_starter():
 def test_a_round_shows_each_bot_each_side_of_the_same_cards_and_no_chair_two_sides(players):
     rules = Rules(players)
     names = "abc"[: rules.sides]
-    games = list(tables(rules, names, b"key", [5]))
-    assert sorted(tuple(t.seats[: rules.sides]) for t in games) == list(permutations(names))
+    games = tables(rules, names, b"key", range(5, 6))
+    assert sorted(tuple(t.fixture.seats[: rules.sides]) for t in games) == list(permutations(names))
     packs = Counter((repr(t.game.deal.cards), t.game.deal.dealer) for t in games)
     assert list(packs.values()) == [rules.sides] * (len(games) // rules.sides)
-    sights = [(repr(t.game.deal.cards), *chair) for t in games for chair in enumerate(t.seats)]
+    sights = [
+        (repr(t.game.deal.cards), *chair) for t in games for chair in enumerate(t.fixture.seats)
+    ]
     assert len(set(sights)) == len(sights)
     assert len({token for t in games for token in t.tokens}) == len(games) * players
 
 
 def sent_to(seat, rules, cards, scores, moves):
     """Every line for `seat` while these moves are made and the game is then forfeited."""
-    game = Game(rules, 0, lambda _: cards, ask_lone_cards=True)
-    game.scores[:] = scores
-    table, lines = (
-        Table(game.start(), 1, 1, "abab"[: rules.players], Randoms("", rules.players)),
-        [],
-    )
+    game = Game(rules, scores=scores, dealer=0, deck=Stacked(cards))
+    table, lines = at_table(game), []
     for move in [*moves, None]:
         if game.winner is None and game.turn == seat:
             lines.append(table.request())
         if move:
             table.move(move)
         elif game.winner is None:
-            table.forfeit(Fault(seat, "crash"))
-        lines += [line for to, line in table.results() if to == seat]
-    return lines, game.deals[0]
+            table.forfeit(seat)
+        lines += table.results(seat)
+    return lines, (*game.past, game.deal)[0]
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_changing_cards_that_a_seat_has_not_seen_changes_no_byte_sent_to_it(players):
-    rules, chance, compared = Rules(players), random.Random(players), 0
+    rules, rng, compared = Rules(players), random.Random(players), 0
     for trial in range(400):
-        cards = Deck(rules, b"leak", trial).shuffle(1)
-        seat, scores = chance.randrange(players), [chance.choice((0, 112, 119))] * players
-        game = Game(rules, 0, lambda _, cards=cards: cards, ask_lone_cards=True)
-        game.scores[:] = scores
-        game.start()
+        cards = Deck(rules, b"leak", trial).deal(1)
+        seat, scores = rng.randrange(players), [rng.choice((0, 112, 119))] * players
+        game = Game(rules, scores=scores, dealer=0, deck=Stacked(cards))
         moves = []
-        for _ in range(chance.choice((chance.randrange(5 * players), 5 * players))):
+        for _ in range(rng.choice((rng.randrange(5 * players), 5 * players))):
             if game.winner is None:
-                moves.append(move := random_move(game, chance))
-                game.play(move[0]) if game.legal else game.throw(move)
-        if len(game.deals) > 1:
+                moves.append(move := rng.choice(game.legal_moves()))
+                game.apply(move)
+        if game.past:
             continue
 
         deal = game.deal
         seen = {*cards.hands[seat], *deal.plays, *(deal.crib if deal.crib_shown else ())}
-        seen |= {cards.starter} if deal.starter_turned else set()
+        seen |= {cards.starter} if deal.starter else set()
         hidden = [card for card in DECK if card not in seen]
-        swap = dict(zip(hidden, chance.sample(hidden, len(hidden)), strict=True))
-        other = Cards(
+        swap = dict(zip(hidden, rng.sample(hidden, len(hidden)), strict=True))
+        other = DealtCards(
             [in_order(swap.get(card, card) for card in hand) for hand in cards.hands],
-            *(swap.get(card, card) for card in cards[1:]),
+            *(swap.get(card, card) for card in (cards.starter, cards.extra)),
         )
         ours, deal = sent_to(seat, rules, cards, scores, moves)
         try:
             other_moves = [[swap.get(card, card) for card in move] for move in moves]
             theirs, other_deal = sent_to(seat, rules, other, scores, other_moves)
-        except (IllegalMove, StopIteration):
+        except IllegalMove:
             continue  # the new cards contradict a go that the seat heard
         if deal.history == other_deal.history:
             assert ours == theirs

@@ -4,8 +4,15 @@ from itertools import combinations, repeat
 
 import pytest
 
-from referee._cards import DECK, RANK, VALUE
-from referee._scoring import play_combinations, play_points, show_combinations, show_points
+from referee.cribbage import (
+    DECK,
+    play_combinations,
+    play_points,
+    rank,
+    show_combinations,
+    show_points,
+    value,
+)
 
 HANDS = """1009008 99792 2813796 505008 2855676 697508 1800268 751324 1137236 361224 388740 51680
 317340 19656 90100 9168 58248 11196 2708 0 8068 2496 444 356 3680 0 0 0 76 4"""  # Steven Lumetta's
@@ -35,27 +42,27 @@ def test_known_shows(cards, hand, crib):
 def test_every_hand_and_starter_gives_the_known_histogram(crib, expected):
     counts = Counter()
     # The suits are alike, so one starter of each rank stands for four. Each suit gets its turns.
-    for starter in (DECK[4 * rank + rank % 4] for rank in range(13)):
+    for starter in (DECK[4 * n + n % 4] for n in range(13)):
         hands = combinations([card for card in DECK if card != starter], 4)
         counts.update(map(show_points, hands, repeat(starter), repeat(crib)))
     assert [4 * counts[points] for points in range(30)] == list(map(int, expected.split()))
 
 
 def is_run(cards):
-    ranks = sorted(RANK[card] for card in cards)
+    ranks = sorted(rank(card) for card in cards)
     return len(ranks) >= 3 and ranks == list(range(ranks[0], ranks[0] + len(ranks)))
 
 
 def test_the_combinations_are_what_they_claim_and_add_up_to_the_show():
-    chance = random.Random(1)
+    rng = random.Random(1)
     for _ in range(3000):
-        *hand, starter = chance.sample(DECK[: chance.choice((24, 52))], 5)
-        crib = chance.random() < 0.5
+        *hand, starter = rng.sample(DECK[: rng.choice((24, 52))], 5)
+        crib = rng.random() < 0.5
         found = show_combinations(hand, starter, crib)
         assert sum(each.points for each in found) == show_points(hand, starter, crib)
         for each in found:
             assert {
-                "fifteen": sum(VALUE[card] for card in each.cards) == 15,
+                "fifteen": sum(value(card) for card in each.cards) == 15,
                 "pair": len({card[0] for card in each.cards}) == 1,
                 "run": is_run(each.cards),
                 "flush": len({card[1] for card in each.cards}) == 1,
@@ -69,17 +76,17 @@ def test_the_combinations_are_what_they_claim_and_add_up_to_the_show():
 )
 def test_known_plays(ranks, points):
     pile = [rank + "C" for rank in ranks]
-    assert play_points(pile, sum(VALUE[card] for card in pile)) == points
+    assert play_points(pile) == points
 
 
 def test_the_play_agrees_with_a_naive_count():
-    chance = random.Random(2)
+    rng = random.Random(2)
     for _ in range(5000):
-        pile = chance.sample(DECK[: chance.choice((16, 28, 52))], chance.randint(1, 8))
-        if (count := sum(VALUE[card] for card in pile)) <= 31:
+        pile = rng.sample(DECK[: rng.choice((16, 28, 52))], rng.randint(1, 8))
+        if (count := sum(value(card) for card in pile)) <= 31:
             tails = [pile[start:] for start in range(len(pile))]
             same = max(len(tail) for tail in tails if len({card[0] for card in tail}) == 1)
             run = max((len(tail) for tail in tails if is_run(tail)), default=0)
             naive = 2 * (count in (15, 31)) + {1: 0, 2: 2, 3: 6, 4: 12}[same] + run
-            assert play_points(pile, count) == naive
+            assert play_points(pile) == naive
             assert sum(each.points for each in play_combinations(pile)) == naive

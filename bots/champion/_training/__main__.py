@@ -8,15 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from bots.champion._model import FILE
-from bots.champion._throws import PEGS
 from bots.champion._training.exact import exact_tables
 from bots.champion._training.habits import habit_tables, no_habits
-from bots.champion._training.learning import (
-    blend,
-    new_pupil,
-)
-from bots.champion._training.passes import one_pass, with_nets
+from bots.champion._training.learning import blend
+from bots.champion._training.passes import first_trainers, one_pass, with_nets
+from bots.champion.model import FILE
 
 _LEARNERS = 2  # each plays and learns alone for a pass, and then their weights are averaged
 
@@ -30,10 +26,10 @@ def main() -> None:
     args = parser.parse_args()
 
     rng = np.random.default_rng(args.seed)
-    pegging, forecast = new_pupil(rng, 109, 75, 2), new_pupil(rng, 30, 33, 3 + 2 * PEGS)
     counts = no_habits()
     tables = exact_tables()
     tables |= habit_tables(tables["show"], counts)
+    pegging, forecast = first_trainers(rng, tables)
     os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
     began = time.monotonic()
     with multiprocessing.get_context("spawn").Pool(_LEARNERS) as pool:

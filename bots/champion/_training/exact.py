@@ -1,14 +1,12 @@
 """The referee's scoring, laid out as arrays of ranks."""
 
-from functools import reduce
 from itertools import combinations_with_replacement, permutations
 
 import numpy as np
 
-from bots.champion._model import VALUES
-from bots.champion._net import Array
-from referee._cards import RANKS
-from referee._scoring import NO_TAIL, Tail, rank_points
+from bots.champion.model import VALUES
+from bots.champion.net import Array
+from referee.cribbage import RANKS, pair_in_play, points_of, rank_points, run_in_play
 
 _RUNS = [
     frozenset(range(low, high))
@@ -34,6 +32,10 @@ def _tail(pile: tuple[int, ...]) -> tuple[int, ...]:
     return ()
 
 
+def _pairs_and_runs(pile: tuple[str, ...]) -> int:
+    return points_of(pair_in_play(pile) + run_in_play(pile))
+
+
 def exact_tables() -> dict[str, Array]:
     show = np.zeros((13,) * 5, np.int8)
     for hand in combinations_with_replacement(range(13), 4):
@@ -51,8 +53,8 @@ def exact_tables() -> dict[str, Array]:
                 numbers[found] = len(tails)
                 tails.append(found)
         next_tail.append([numbers[found] for found in following] + [0])
-        scored = reduce(Tail.add, [rank + 1 for rank in tail], NO_TAIL)
-        tail_points.append([scored.add(rank + 1).points for rank in range(13)] + [0])
+        made = (_cards((*tail, rank)) for rank in range(13))
+        tail_points.append([_pairs_and_runs(tuple(pile)) for pile in made] + [0])
     return {
         "show": show,
         "next_tail": np.array(next_tail, np.int16),

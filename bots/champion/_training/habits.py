@@ -4,9 +4,9 @@ from itertools import permutations
 
 import numpy as np
 
-from bots.champion._model import BOARD, JACK, NONE, SHOWS, TARGET, after_show
-from bots.champion._net import Array
 from bots.champion._training.selfplay import Deals
+from bots.champion.model import BOARD, JACK, NONE, SHOWS, TARGET, after_show
+from bots.champion.net import Array
 
 _PEGS = 24
 _TOTAL = BOARD - TARGET
@@ -79,12 +79,12 @@ def _wins(totals: Array, races: Array) -> Array:
 def _cribs(show: Array, thrown: Array) -> tuple[Array, Array]:
     """The crib's shows for each of our throws, against a seat that throws as `thrown` counts."""
     ways = 4 * (4 - _ONE_HOT)
-    liking = (thrown + thrown.T + 1) / ways
+    throw_odds = (thrown + thrown.T + 1) / ways
     a, b, s = _ONE_HOT[:, None, None], _ONE_HOT[None, :, None], _ONE_HOT[None, None]
     free = 4 - a - b - s  # [our throw, starter, rank]
 
     def weights(free: Array) -> Array:
-        pairs = liking * np.maximum(free[..., None] * (free[..., None, :] - _ONE_HOT), 0)
+        pairs = throw_odds * np.maximum(free[..., None] * (free[..., None, :] - _ONE_HOT), 0)
         return _shares(pairs.reshape(13, 13, 13, -1))
 
     points = np.minimum(np.moveaxis(show, 4, 2), SHOWS - 1).reshape(13, 13, 13, -1)
@@ -99,18 +99,18 @@ def _inferences(show: Array, kept: Array) -> tuple[Array, Array]:
     a, b, c, d = np.indices((13,) * 4)
     ways = 4 * (4 - (b == a)) * (4 - (c == a) - (c == b)) * (4 - (d == a) - (d == b) - (d == c))
     hands = sum(kept.transpose(order) for order in permutations(range(4))) + ways / 100
-    liking, likely_show = np.ones((14, 14, 14, 13)), np.zeros((14, 14, 14, 13))
+    keep_odds, likely_show = np.ones((14, 14, 14, 13)), np.zeros((14, 14, 14, 13))
     for known in range(4):
         where = (slice(13),) * known + (NONE,) * (3 - known)
         later, unknown = tuple(range(known + 1, 4)), tuple(range(known, 4))
-        liking[where] = _shares(hands.sum(later) / ways.sum(later))
+        keep_odds[where] = _shares(hands.sum(later) / ways.sum(later))
         likely_show[where] = (hands[..., None] * show).sum(unknown) / hands.sum(unknown)[..., None]
-    return liking, likely_show
+    return keep_odds, likely_show
 
 
 def habit_tables(show: Array, counts: dict[str, Array]) -> dict[str, Array]:
     cribs, shifts = zip(*(_cribs(show, thrown) for thrown in counts["thrown"][::-1]), strict=True)
-    liking, shows = zip(*(_inferences(show, kept) for kept in counts["kept"]), strict=True)
+    keep_odds, shows = zip(*(_inferences(show, kept) for kept in counts["kept"]), strict=True)
     at_random = np.bincount(np.minimum(show, SHOWS - 1).ravel()) / show.size
     tables = {
         "wins": _wins(counts["totals"], counts["races"]),
@@ -118,7 +118,7 @@ def habit_tables(show: Array, counts: dict[str, Array]) -> dict[str, Array]:
         "any_crib": _shares(counts["cribs"] + at_random),
         "cribs": cribs,
         "crib_shift": shifts,
-        "liking": liking,
+        "keep_odds": keep_odds,
         "likely_show": shows,
     }
     return {name: np.asarray(table, np.float32) for name, table in tables.items()}

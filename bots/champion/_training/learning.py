@@ -7,17 +7,17 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
-from bots.champion._model import TARGET, Model
-from bots.champion._net import Array, Inputs, Net, sigmoid
-from bots.champion._plays import Options, list_options
-from bots.champion._throws import PEGS, forecast_inputs, forecast_shares
 from bots.champion._training.selfplay import Deals, Lessons
+from bots.champion.model import TARGET, Model
+from bots.champion.net import Array, Inputs, Net, sigmoid
+from bots.champion.plays import Options, list_options
+from bots.champion.throws import PEGS, forecast_inputs, forecast_shares
 
 _BATCH = 256
 
 
 @dataclass
-class Pupil:
+class Trainer:
     """A net, and Adam's running moments for it."""
 
     net: Net
@@ -38,13 +38,14 @@ class Pupil:
         for weight, mean, square, gradient in zip(
             self.net.weights, self.mean, self.square, gradients, strict=True
         ):
-            # The tiny terms keep idle weights' moments clear of slow subnormal numbers.
+            # The tiny settings keep idle weights' moments clear of slow subnormal numbers.
             mean += 0.1 * (gradient + 1e-20 - mean)
             square += 0.005 * (gradient * gradient + 1e-12 - square)
             weight -= rate * (mean / np.sqrt(square) + 0.01 * weight)
 
 
-def new_pupil(rng: Generator, positions: int, options: int, outputs: int) -> Pupil:
+def new_trainer(rng: Generator, sample: Inputs, outputs: int) -> Trainer:
+    positions, options = sample.positions.shape[1], sample.options.shape[1]
     wide, narrow = 128, 48
     weights = [
         rng.normal(0, 0.12, (positions, wide)),
@@ -56,17 +57,17 @@ def new_pupil(rng: Generator, positions: int, options: int, outputs: int) -> Pup
         np.zeros(outputs),
     ]
     weights = [weight.astype(np.float32) for weight in weights]
-    return Pupil(Net(weights), [w * 0 for w in weights], [w * 0 + 1e-3 for w in weights])
+    return Trainer(Net(weights), [w * 0 for w in weights], [w * 0 + 1e-3 for w in weights])
 
 
-def blend(pupils: list[Pupil]) -> Pupil:
+def blend(trainers: list[Trainer]) -> Trainer:
     def mean(parts: list[list[Array]]) -> list[Array]:
         return [np.mean(same, 0) for same in zip(*parts, strict=True)]
 
-    return Pupil(
-        Net(mean([pupil.net.weights for pupil in pupils])),
-        mean([pupil.mean for pupil in pupils]),
-        mean([pupil.square for pupil in pupils]),
+    return Trainer(
+        Net(mean([trainer.net.weights for trainer in trainers])),
+        mean([trainer.mean for trainer in trainers]),
+        mean([trainer.square for trainer in trainers]),
     )
 
 
@@ -89,11 +90,13 @@ def _pegging_slope(options: Options, outcome: Array, outputs: Array) -> Array:
     return np.column_stack([error, 3 * level])
 
 
-def learn_pegging(model: Model, pupil: Pupil, rng: Generator, seen: Lessons, rate: float) -> None:
+def learn_pegging(
+    model: Model, trainer: Trainer, rng: Generator, seen: Lessons, rate: float
+) -> None:
     for rows in _batches(rng, len(seen.views)):
         options = list_options(model, seen.views[rows])
         outcome = seen.outcomes[rows][options.inputs.owner, options.slot]
-        pupil.step(options.inputs, partial(_pegging_slope, options, outcome), rate)
+        trainer.step(options.inputs, partial(_pegging_slope, options, outcome), rate)
 
 
 def _forecast_slope(needs: Array, pegs: Array, outputs: Array) -> Array:
@@ -106,7 +109,7 @@ def _forecast_slope(needs: Array, pegs: Array, outputs: Array) -> Array:
 
 
 def learn_forecast(
-    model: Model, pupil: Pupil, rng: Generator, deals: Deals, ends: Array, rate: float
+    model: Model, trainer: Trainer, rng: Generator, deals: Deals, ends: Array, rate: float
 ) -> None:
     start = deals.after_heels()
     needs, pegs = (np.concatenate([both, both[:, ::-1]]) for both in (TARGET - start, ends - start))
@@ -114,4 +117,4 @@ def learn_forecast(
     kept = np.concatenate([deals.kept[:, :1], deals.kept[:, 1:]])
     for rows in _batches(rng, len(role)):
         inputs = forecast_inputs(model, role[rows], needs[rows], kept[rows])
-        pupil.step(inputs, partial(_forecast_slope, needs[rows], pegs[rows]), rate)
+        trainer.step(inputs, partial(_forecast_slope, needs[rows], pegs[rows]), rate)

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bots.champion import _plays as v
-from bots.champion._model import COUNT_POINTS, NONE, TARGET, VALUES, Model
-from bots.champion._net import Array
+from bots.champion import plays as v
+from bots.champion.model import COUNT_POINTS, NONE, TARGET, VALUES, Model
+from bots.champion.net import Array
 
 
 class Lines(NamedTuple):

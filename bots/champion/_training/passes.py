@@ -2,29 +2,47 @@
 
 import numpy as np
 
-from bots.champion._model import Model
-from bots.champion._net import Array
 from bots.champion._training import selfplay
 from bots.champion._training.habits import count_habits
-from bots.champion._training.learning import Pupil, learn_forecast, learn_pegging
+from bots.champion._training.learning import Trainer, learn_forecast, learn_pegging, new_trainer
+from bots.champion.model import TARGET, Model
+from bots.champion.net import Array
+from bots.champion.plays import HAND, ROLE, list_options
+from bots.champion.positions import position_of
+from bots.champion.throws import PEGS, forecast_inputs
+from referee.cribbage import Game, Phase
 
 
-def with_nets(tables: dict[str, Array], pegging: Pupil, forecast: Pupil) -> dict[str, Array]:
+def with_nets(tables: dict[str, Array], pegging: Trainer, forecast: Trainer) -> dict[str, Array]:
     return tables | {
         f"{name}{layer}": weights
-        for name, pupil in (("pegging", pegging), ("forecast", forecast))
-        for layer, weights in enumerate(pupil.net.weights)
+        for name, trainer in (("pegging", pegging), ("forecast", forecast))
+        for layer, weights in enumerate(trainer.net.weights)
     }
+
+
+def first_trainers(rng: np.random.Generator, tables: dict[str, Array]) -> tuple[Trainer, Trainer]:
+    """Untrained nets, as wide as the features of a sample position turn out to be."""
+    model = Model(tables)
+    sample = Game(seed=0)
+    while sample.phase is Phase.THROW:
+        sample.apply(sample.legal_moves()[0])
+    position = np.array([position_of(model, sample.view(sample.turn))], np.int16)
+    needs, kept = np.full((1, 2), TARGET), position[:, None, HAND]
+    return (
+        new_trainer(rng, list_options(model, position).inputs, 2),
+        new_trainer(rng, forecast_inputs(model, position[:, ROLE], needs, kept), 3 + 2 * PEGS),
+    )
 
 
 def one_pass(
     tables: dict[str, Array],
-    pegging: Pupil,
-    forecast: Pupil,
+    pegging: Trainer,
+    forecast: Trainer,
     seed: list[int],
     decks: int,
     rate: float,
-) -> tuple[Pupil, Pupil, dict[str, Array]]:
+) -> tuple[Trainer, Trainer, dict[str, Array]]:
     rng = np.random.default_rng(seed)
     model = Model(with_nets(tables, pegging, forecast))
     deals = selfplay.deal(model, rng, decks)

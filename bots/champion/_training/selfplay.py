@@ -5,13 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from bots.champion import _plays as v
-from bots.champion._model import BOARD, JACK, SHOWS, TARGET, Model, after_show
-from bots.champion._net import Array
-from bots.champion._throws import KEPT, THROWN, weigh_throws
+from bots.champion import plays as v
 from bots.champion._training.lookahead import Lines, advance, opening, play_out
-from referee._cards import DECK
-from referee._scoring import show_points
+from bots.champion.model import BOARD, JACK, SHOWS, TARGET, Model, after_show
+from bots.champion.net import Array
+from bots.champion.throws import KEEPS, THROWS, weigh_throws
+from referee.cribbage import DECK, show_points
 
 _ODD_THROWS = 0.12  # these and the odd plays keep it ready for opponents unlike itself
 _ODD_PLAYS = 0.08
@@ -75,7 +74,7 @@ def deal(model: Model, rng: Generator, decks: int) -> Deals:
         choice[:, role] = (chance + noise * (rng.random((size, 1)) < _ODD_THROWS)).argmax(1)
         best[:, role] = choice[:, role] == chance.argmax(1)
 
-    kept, thrown = (np.take_along_axis(cards, part[choice], 2) for part in (KEPT, THROWN))
+    kept, thrown = (np.take_along_axis(cards, part[choice], 2) for part in (KEEPS, THROWS))
     cuts = rng.random((size, 52))
     np.put_along_axis(cuts, cards.reshape(size, 12), -1, 1)
     starter = cuts.argmax(1)

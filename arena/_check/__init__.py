@@ -1,1 +1,0 @@
-"""`arena check`: take a bot through the protocol, and explain the first slip."""

@@ -1,1 +1,0 @@
-"""Reading what to play: configs, bot folders and command-line bots."""

@@ -1,1 +1,0 @@
-"""Drawing figures and games, in the terminal and in the browser."""

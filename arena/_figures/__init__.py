@@ -1,1 +1,0 @@
-"""Figures, computed from logs. Nothing here prints."""

@@ -1,1 +1,0 @@
-"""Playing a run: its folder, its schedule and its workers."""

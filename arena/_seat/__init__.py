@@ -1,1 +1,0 @@
-"""`arena play`: a person in one of the referee's chairs."""

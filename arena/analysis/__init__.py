@@ -1,0 +1,28 @@
+"""Looking into games: review, advice and highlights."""
+
+from arena.analysis.advice import rank_throws
+from arena.analysis.highlights import Highlight, Highlights
+from arena.analysis.review import (
+    BLUNDER,
+    ENDGAME,
+    Costs,
+    Judgement,
+    add_up,
+    costliest,
+    judge_game,
+    sample,
+)
+
+__all__ = [
+    "BLUNDER",
+    "ENDGAME",
+    "Costs",
+    "Highlight",
+    "Highlights",
+    "Judgement",
+    "add_up",
+    "costliest",
+    "judge_game",
+    "rank_throws",
+    "sample",
+]

@@ -1,0 +1,32 @@
+"""The fifteen throws from six cards, best first."""
+
+from itertools import combinations
+
+from msgspec import Struct
+
+from bots.champion.judge import throw_figures
+from bots.champion.model import trained
+from bots.kit import Card, mean_show, show_points
+from referee.cribbage import View
+
+
+class Throw(Struct):
+    cards: list[Card]
+    keep: list[Card]
+    hand_least: int
+    hand_mean: float
+    hand_best: int
+    crib_mean: float
+    win_chance: float
+
+
+def rank_throws(view: View) -> list[Throw]:
+    hand = view.hand
+    (chances,), (cribs,) = throw_figures(trained(), [view])
+    throws = []
+    for thrown, chance, crib in zip(combinations(hand, 2), chances, cribs, strict=True):
+        keep = [card for card in hand if card not in thrown]
+        shows = [show_points(keep, starter) for starter in view.unseen]
+        hand_figures = min(shows), mean_show(keep, thrown), max(shows)
+        throws.append(Throw(list(thrown), keep, *hand_figures, float(crib), float(chance)))
+    return sorted(throws, key=lambda throw: -throw.win_chance)

@@ -1,0 +1,6 @@
+"""`arena check`: take a bot through the protocol, and explain the first slip."""
+
+from arena.check.diagnosis import Problem
+from arena.check.steps import Checker
+
+__all__ = ["Checker", "Problem"]

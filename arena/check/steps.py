@@ -1,0 +1,178 @@
+"""The steps of the check, from the easiest request to the hardest."""
+
+import time
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, closing, suppress
+
+import trio
+
+from arena.check.diagnosis import NO_FLUSH, Problem, Trial, diagnose
+from arena.check.sparring import Sparring
+from referee.cribbage import Phase, Rules, View
+from referee.formats import Fault, Refused, hello
+from referee.match import Entrant, MatchSettings
+from referee.processes import BotProcess, CannotStart, build
+
+_STEP_SECONDS = 2.0  # a slow bot is given fewer games
+_EXIT_SECONDS = 2.0
+
+
+def _for_a_while(times: int) -> Iterator[int]:
+    began = time.monotonic()
+    for number in range(times):
+        if number and time.monotonic() - began > _STEP_SECONDS:
+            return
+        yield number
+
+
+def _first_throw(view: View) -> bool:
+    return view.deal == 1 and view.phase is Phase.THROW
+
+
+def _until_it_leads(view: View) -> bool:
+    return _first_throw(view) or bool(view.pile)
+
+
+async def _games(sparring: Sparring, trial: Trial, games: int, together: int = 1) -> None:
+    deadline = time.monotonic() + _STEP_SECONDS
+
+    def in_time(view: View) -> bool:
+        return view.deal == 1 or time.monotonic() < deadline
+
+    for number in _for_a_while(games):
+        await sparring.play(trial, bool(number % 2), in_time, together)
+
+
+class Checker:
+    def __init__(self, entrant: Entrant, passed: Callable[[str, str], None]) -> None:
+        self.step = "build" if entrant.build else "greeting"
+        self._entrant, self._passed = entrant, passed
+
+    async def run(self) -> Problem | None:
+        async with trio.open_nursery() as self._nursery:
+            try:
+                await self._all()
+            except Problem as problem:
+                return problem
+            except CannotStart as error:
+                cause = "The bot cannot be " + ("built." if self.step == "build" else "started.")
+                fix = "Mend what is named above. The `build` and `run` commands are in bot.yaml."
+                if self._entrant.kind != "folder":
+                    fix = "Mend what is named above."
+                return Problem(str(error), cause, fix)
+        return None
+
+    def _next(self, step: str, note: str = "") -> None:
+        self._passed(self.step, note)
+        self.step = step
+
+    async def _all(self) -> None:
+        if self._entrant.build:
+            await build(self._entrant, None)
+            self._next("greeting")
+        accepted, speed = None, ""
+        for players in (2, 3, 4):
+            settings = MatchSettings(Rules(players))
+            after = f"{players + 1} players" if players < 4 else "quit"
+            try:
+                async with self._sparring(settings) as sparring:
+                    if accepted:
+                        await _games(sparring, Trial.NOTHING_NEW, 3)
+                    else:
+                        speed = await self._thoroughly(sparring)
+                        self.step = f"{players} players"
+                self._next(after)
+                accepted = accepted or settings
+            except Refused as reason:
+                self.step = f"{players} players"
+                self._next(after, f"refused: {reason}")
+        if not accepted:
+            self.step = "greeting"
+            fix = "Answer `ready` to at least one of players=2, 3 and 4."
+            lines = [hello(Rules(), MatchSettings().move_ms)]
+            raise Problem(
+                "It refused them all.", "The bot accepts no table size.", fix, lines=lines
+            )
+        await self._leaves(accepted, "quit")
+        self._next("end of input")
+        await self._leaves(accepted, None)
+        self._next("speed")
+        self._next("", speed)
+
+    @asynccontextmanager
+    async def _sparring(self, settings: MatchSettings) -> AsyncIterator[Sparring]:
+        greeting = hello(settings.rules, settings.move_ms)
+        with closing(BotProcess(self._nursery, self._entrant)) as process:
+            failure: Fault | Refused | None = None
+            with trio.CancelScope() as unflushed:
+                async with trio.open_nursery() as nursery:
+                    nursery.start_soon(self._watch_for_no_flush, greeting, unflushed)
+                    try:
+                        await process.greet(greeting, settings.start_time)
+                    except (Fault, Refused) as error:
+                        failure = error
+                    nursery.cancel_scope.cancel()
+            if unflushed.cancel_called:
+                raise Problem("No `ready` came.", *NO_FLUSH, None, process.stderr(), [greeting])
+            if isinstance(failure, Refused):
+                raise failure
+            if failure:
+                seen = f"{failure.kind}: {failure.detail}"
+                why = diagnose(failure, Trial.NOTHING_NEW, [greeting])
+                raise Problem(seen, *why, failure.reply, process.stderr(), [greeting])
+            yield Sparring(process, settings)
+
+    async def _watch_for_no_flush(self, greeting: str, unflushed: trio.CancelScope) -> None:
+        """A bot that is slow to load, or one that does not flush? A second copy, whose input ends,
+        tells: only the second kind answers there first."""
+        await trio.sleep(1.5)
+        with suppress(CannotStart), closing(BotProcess(self._nursery, self._entrant)) as copy:
+            copy.tell(f"{greeting}\n")
+            await copy.flush(1)
+            copy.end_input()
+            if (await copy.listen(MatchSettings().start_time)).lines:
+                await trio.sleep(1)
+                unflushed.cancel()
+
+    async def _thoroughly(self, sparring: Sparring) -> str:
+        ready = sparring.process.ready
+        self.step = "greeting"
+        self._next("discards", f"tables={ready.tables} results={'yes' if ready.results else 'no'}")
+        for dealing in (True, False):
+            await sparring.play(Trial.NOTHING_NEW, dealing, _first_throw)
+        self._next("plays")
+        for _ in _for_a_while(150):
+            await sparring.play(Trial.NOTHING_NEW, True, _until_it_leads)
+        self._next("empty lists")
+        await _games(sparring, Trial.EMPTY_LISTS, 4)
+        self._next("unknown fields")
+        await _games(sparring, Trial.UNKNOWN_FIELDS, 1)
+        self._next("batches")
+        if ready.tables > 1:
+            await _games(sparring, Trial.BATCHES, 1, min(ready.tables, 4))
+        sparring.decisions, sparring.seconds = 0, 0
+        together = min(ready.tables, 64 if sparring.slowest < 0.05 else 1)
+        await _games(sparring, Trial.BATCHES, 1, together)
+        self._next("", "" if ready.tables > 1 else "not asked for; `ready tables=256` is faster")
+        rate = sparring.decisions / sparring.seconds
+        return f"{rate:,.0f} decisions a second; the slowest took {1000 * sparring.slowest:,.1f} ms"
+
+    async def _leaves(self, settings: MatchSettings, word: str | None) -> None:
+        async with self._sparring(settings) as sparring:
+            process = sparring.process
+            if word:
+                process.tell(f"{word}\n")
+                await process.flush(1)
+            else:
+                process.end_input()
+            if not await process.exits_within(_EXIT_SECONDS):
+                when = "on `quit`" if word else "at the end of input"
+                raise Problem(
+                    f"It was still running after {_EXIT_SECONDS:g} s.",
+                    f"The bot does not exit {when}.",
+                    f"Leave the loop {when}."
+                    if word
+                    else "Leave the loop when a read gives nothing.",
+                    stderr=process.stderr(),
+                    lines=[hello(settings.rules, settings.move_ms), word or "(then press Ctrl-D)"],
+                )

@@ -1,0 +1,16 @@
+"""`arena bots`"""
+
+from argparse import ArgumentParser, Namespace
+
+from arena.ui.terminal import say
+from bots.house import HOUSE
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    """It has none."""
+
+
+def main(args: Namespace) -> int:
+    for name, about in HOUSE.items():
+        say(about, f"{name:10}")
+    return 0

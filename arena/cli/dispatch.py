@@ -1,0 +1,86 @@
+"""The entry point: parse, call one command, and turn errors into a message and a status."""
+
+import io
+import os
+import signal
+import sys
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from importlib import import_module
+
+from arena.errors import INTERRUPTED, ArenaError, BadInput, describe, first_cause
+from referee.formats import printable
+
+_COMMANDS = {
+    "run": "play a tournament from a config",
+    "duel": "play until it is clear whether NEW is stronger than OLD",
+    "resume": "finish or extend a run or a duel",
+    "standings": "add up the logs of runs",
+    "report": "write a run's results as one web page",
+    "new": "start a bot in a new folder",
+    "check": "test that a bot speaks the protocol",
+    "bots": "list the house bots",
+    "replay": "list, tell or verify the games of a log",
+    "review": "find the decisions that cost a bot most",
+    "play": "sit at the table yourself",
+    "advise": "rank the throws from six cards",
+    "score": "count a hand",
+}
+
+
+def build_parser(argv: Sequence[str]) -> ArgumentParser:
+    """Only the command that `argv` names is loaded, and given its flags."""
+    parser = ArgumentParser(
+        prog="arena",
+        description="Write cribbage bots, and measure them.",
+        epilog="Try `arena duel expert greedy`, `arena new mybot` or `arena play`.",
+    )
+    parser.add_argument("--version", action="store_true", help="print the version")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    named = next((word for word in argv if word in _COMMANDS), None)
+    for name, summary in _COMMANDS.items():
+        # An abbreviated flag would stop working as soon as a later release added a similar one.
+        flags = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        if name == named:
+            import_module(f"arena.cli.{name}").add_flags(flags)
+    return parser
+
+
+def _dispatch(argv: Sequence[str]) -> int:
+    parser = build_parser(argv)
+    args = parser.parse_args(argv)
+    if args.version:
+        from importlib.metadata import version
+
+        print(f"cribbage-arena {version('cribbage-arena')}")
+        return 0
+    if not args.command:
+        parser.print_help()
+        return BadInput.status
+    if os.name != "posix" and args.command in ("run", "duel", "resume", "check", "play"):
+        raise ArenaError("running bots takes Linux or macOS; on Windows, use WSL")
+    status: int = import_module(f"arena.cli.{args.command}").main(args)
+    sys.stdout.flush()
+    return status
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        return _dispatch(sys.argv[1:] if argv is None else argv)
+    except BaseException as raised:
+        error = first_cause(raised)
+        if isinstance(error, KeyboardInterrupt):
+            print("\narena: interrupted", file=sys.stderr)
+            return INTERRUPTED
+        if isinstance(error, BrokenPipeError):  # as into `head`
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 0
+        if not isinstance(error, ArenaError | OSError | UnicodeError):
+            raise
+        print("arena:", "\n".join(map(printable, describe(error).split("\n"))), file=sys.stderr)
+        return error.status if isinstance(error, ArenaError) else BadInput.status
+    finally:
+        signal.signal(signal.SIGTERM, usual)

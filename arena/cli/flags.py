@@ -1,0 +1,62 @@
+"""Flags and arguments that several commands share."""
+
+import argparse
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from arena.config import whole_number
+from arena.errors import BadInput
+from referee.cribbage import Card, CardError, parse_cards
+
+BOT = "a house name, a folder or a quoted command"
+
+
+def typed(parse: Callable[[str], object]) -> Callable[[str], object]:
+    """Has argparse show the parser's own words for what is wrong."""
+
+    def read(text: str) -> object:
+        try:
+            return parse(text)
+        except ValueError as error:
+            raise ArgumentTypeError(str(error)) from None
+
+    return read
+
+
+def number(least: int = 1, most: int = 10**9) -> Callable[[str], object]:
+    return typed(partial(whole_number, least=least, most=most))
+
+
+def add_json(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument("--json", action="store_true", help="print only JSON")
+
+
+def add_game(parser: ArgumentParser, purpose: str) -> None:
+    parser.add_argument("--game", type=number(most=10**15), metavar="N", help=purpose)
+
+
+def add_new_run(parser: ArgumentParser) -> None:
+    parser.add_argument("--out", type=Path, metavar="DIR", help="default: a new folder under runs/")
+    parser.add_argument("--seed", metavar="S", help="fixes every card; default: drawn and recorded")
+
+
+def add_playing(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--jobs", type=number(most=256), metavar="N", help="default: one for each core"
+    )
+    parser.add_argument(
+        "--cluster", metavar="ADDRESS", help="play on this Dask scheduler's workers"
+    )
+    add_json(parser)
+
+
+def given_cards(words: Sequence[str], size: int, wanted: str) -> list[Card]:
+    try:
+        cards = parse_cards(" ".join(words))
+    except CardError as error:
+        raise BadInput(str(error)) from None
+    if len(cards) != size:
+        raise BadInput(f"give {size} cards ({wanted}), not {len(cards)}")
+    return cards

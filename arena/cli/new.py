@@ -1,0 +1,58 @@
+"""`arena new`"""
+
+import json
+import os
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+import bots
+from arena.config import MAX_NAME, from_argument
+from arena.errors import BadInput
+from arena.ui.terminal import command, warn
+from bots.house import HOUSE
+from referee.formats import printable
+from referee.processes import CannotStart, find_program
+
+_STARTERS = Path(bots.__file__).with_name("starters")
+
+
+def _protocol() -> Path:
+    """A wheel carries it in the package, and a checkout beside it."""
+    package = Path(__file__).parents[1]
+    return next(filter(Path.exists, [package / "protocol.md"]), package.with_name("protocol.md"))
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    parser.add_argument("name", type=Path, metavar="NAME")
+    languages = "python", "c", "javascript", "go", "rust", "java"
+    parser.add_argument("--lang", type=str.lower, choices=languages, default="python")
+
+
+def main(args: Namespace) -> int:
+    folder: Path = args.name
+    if os.path.lexists(folder):
+        raise BadInput(f"{folder} already exists, and is never overwritten. Choose another name")
+    if folder.name.casefold() in HOUSE or not 0 < len(folder.name.strip()) <= MAX_NAME:
+        raise BadInput(f"a bot's name has up to {MAX_NAME} characters, and is not a house bot's")
+    name = json.dumps(printable(folder.name), ensure_ascii=False)
+    folder.mkdir(parents=True)
+    for source in (*(_STARTERS / args.lang).glob("*.*"), _STARTERS / "roundrobin.yaml"):
+        text = source.read_text("utf-8")
+        if source.name == "bot.yaml":
+            text = f"name: {name}\n{text}"
+        elif source.suffix != ".yaml":
+            code = folder / source.name
+        (folder / source.name).write_text(text, "utf-8")
+
+    path = str(folder) if not str(folder).startswith("-") else f"./{folder}"
+    print(f"Made {printable(str(code))}. It plays as greedy does, until you improve it.\n")
+    print(f"  {command('check', path)}")
+    print(f"  {command('run', os.path.join(path, 'roundrobin.yaml'))}")
+    print(f"  {command('duel', path, 'greedy')}")
+    print(f"\nThe protocol is in {printable(str(_protocol()))}")
+    entrant = from_argument(str(folder.absolute()))
+    try:
+        find_program(entrant, entrant.build or entrant.run)
+    except CannotStart as error:
+        warn(f"first, {error}")
+    return 0

@@ -1,0 +1,116 @@
+"""`arena replay`"""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from arena.cli.flags import add_game, number
+from arena.errors import ArenaError, BadInput
+from arena.store import LogFile, open_log, open_logs
+from arena.ui.narration import Moment, ending
+from arena.ui.terminal import Transcript, command, plural, warn
+from referee.formats import GameRecord, LogError, batch_lines, excerpt, hello, printable
+from referee.match import MatchSettings, Mismatch, Replay
+
+_MOST_MISMATCHES = 20
+
+
+def _list(log: LogFile) -> None:
+    print(f"{'Game':>7} {'Round':>7}  Result")
+    first = None
+    for record in log.games():
+        first = first or record.game
+        winner = f"{excerpt(record.seats[record.winner], 20)} (seat {record.winner})"
+        how = ending(log.header.rules, record.scores, record.winner, record.fault)
+        print(f"{record.game:7} {record.round:7}  {winner} {how}")
+    if log.torn:
+        warn(f"{log.path}, line {log.torn}: left out, because it is half written")
+    if first:
+        print(f"\nTell one:\n  {command('replay', log.path, '--game', first)}")
+
+
+def _verify(log: LogFile, only: int | None) -> bool:
+    games = wrong = 0
+    for record in [log.game(only)] if only else log.games():
+        games += 1
+        try:
+            Replay(log.header.rules, record).run()
+        except LogError as error:
+            if not isinstance(error, Mismatch):
+                raise log.error(error) from None
+            wrong += 1
+            if wrong <= _MOST_MISMATCHES:
+                warn(str(log.error(error)))
+    if log.torn:
+        warn(f"{log.path}, line {log.torn}: it is half written; `arena resume` mends a run")
+    verdict = f"{wrong:,} wrong" if wrong else "all by the rules"
+    print(f"{printable(str(log.path))}: {plural(games, 'game')} verified, {verdict}")
+    return not (wrong or log.torn)
+
+
+def _requests(log: LogFile, record: GameRecord, seat: int, deal: int | None) -> None:
+    rules = log.header.rules
+    if seat >= rules.players:
+        raise BadInput(f"there is no seat {seat}: this game has seats 0 to {rules.players - 1}")
+    print(hello(rules, log.header.move_ms or MatchSettings().move_ms))
+    for view, request, _ in Replay(rules, record).decisions():
+        if view.seat == seat and deal in (None, view.deal):
+            print(*batch_lines([request]))
+
+
+def _narrate(log: LogFile, record: GameRecord, deal: int | None, pause: bool) -> None:
+    transcript = Transcript(log.header.rules, record)
+    steps = transcript.steps
+    if deal and deal > steps[-1].deal:
+        raise BadInput(f"game {record.game} has no deal {deal}; it ends in deal {steps[-1].deal}")
+    print(transcript.opening() + ("\nPress Enter for each move, or q to stop." if pause else ""))
+    for step in steps:
+        if deal in (None, step.deal):
+            print(*transcript.lines(step), sep="\n", flush=pause)
+            if pause and step.kind not in (Moment.RESET, Moment.END):
+                answer = sys.stdin.readline()
+                if answer.strip().lower() == "q":
+                    return
+                pause = bool(answer)
+                if answer and sys.stdin.isatty() and sys.stdout.isatty():
+                    print("\x1b[A\x1b[K", end="")  # take back the echoed line
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    parser.add_argument("log", type=Path, metavar="LOG")
+    add_game(parser, "tell this game")
+    parser.add_argument("--deal", type=number(), metavar="N", help="only this deal of it")
+    how = parser.add_mutually_exclusive_group()
+    how.add_argument("--step", action="store_true", help="wait for Enter after each move")
+    how.add_argument("--verify", action="store_true", help="referee every game again")
+    how.add_argument(
+        "--requests", type=number(0, 3), metavar="SEAT", help="print what that seat was sent"
+    )
+    how.add_argument("--html", type=Path, metavar="FILE", help="write the game as a web page")
+
+
+def main(args: Namespace) -> int:
+    if args.verify:
+        return int(not all([_verify(log, args.game) for log in open_logs([args.log])[0]]))  # noqa: C419
+    log = open_log(args.log)
+    if args.game is None:
+        if args.step or args.html or args.deal or args.requests is not None:
+            raise BadInput("say which game, with --game N")
+        _list(log)
+        return 0
+    record = log.game(args.game)
+    try:
+        if args.requests is not None:
+            _requests(log, record, args.requests, args.deal)
+        elif args.html:
+            from arena.ui.web import write_game
+
+            write_game(args.html, log.header.rules, record)
+            print(f"Wrote {printable(str(args.html))}")
+        else:
+            _narrate(log, record, args.deal, args.step)
+    except Mismatch as error:
+        raise ArenaError(str(log.error(error))) from None
+    except LogError as error:
+        raise log.error(error) from None
+    return 0

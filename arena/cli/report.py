@@ -1,0 +1,31 @@
+"""`arena report`"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from arena.analysis import Highlights
+from arena.errors import BadInput
+from arena.stats import summarise, tally_logs
+from arena.ui.terminal import warn
+from arena.ui.web import write_report
+from referee.formats import printable
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    parser.add_argument("path", type=Path, metavar="DIR")
+    parser.add_argument("--out", type=Path, metavar="FILE", help="default: DIR/report.html")
+
+
+def main(args: Namespace) -> int:
+    source: Path = args.path
+    highlights = Highlights()
+    tallies, notes = tally_logs([source], highlights.consider)
+    for note in notes:
+        warn(note)
+    standings = summarise(tallies)
+    if not standings.games:
+        raise BadInput(f"{source} holds no games")
+    page = args.out or (source / "report.html" if source.is_dir() else source.with_suffix(".html"))
+    write_report(page, source.resolve().name, standings, tallies, highlights.chosen())
+    print(f"Wrote {printable(str(page))}")
+    return 0

@@ -1,0 +1,123 @@
+"""A run's config file."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from arena.config.entrants import from_argument, from_config
+from arena.config.values import seconds, size_in_bytes, whole_number, yes_or_no
+from arena.config.yamlfile import Node, read_yaml
+from arena.errors import BadInput, suggest
+from referee.cribbage import MAX_TARGET, Rules
+from referee.formats import MAX_TABLES, excerpt
+from referee.match import Entrant, MatchSettings, Sandbox
+
+MAX_BOTS = 200
+_KEYS = (
+    *("bots", "games", "seed", "rules", "move_time", "start_time", "max_faults", "tables"),
+    *("memory", "sandbox", "gauntlet"),
+)
+_T = TypeVar("_T")
+
+
+@dataclass(frozen=True)
+class Config:
+    bots: list[Entrant]
+    games: int = 1000
+    seed: str | None = None
+    settings: MatchSettings = field(default_factory=MatchSettings)
+    gauntlet: Sequence[str] = ()
+    path: Path | None = None
+
+
+def _get(fields: dict[str, Node], key: str, parse: Callable[[str], _T], default: _T) -> _T:
+    return fields[key].read(key, parse) if key in fields else default
+
+
+def _rules(node: Node) -> Rules:
+    fields, usual = node.fields("`rules`", ("players", "target", "points")), Rules()
+    points = usual.points
+    if "points" in fields:
+        given = fields["points"].value
+        if not isinstance(given, list) or len(given) != 3:
+            raise fields["points"].error(
+                "`points` must list three numbers, for a win, a skunk and a double skunk: [1, 2, 2]"
+            )
+        number = partial(whole_number, least=0, most=1000)
+        win, skunk, double = (each.read("points", number) for each in given)
+        points = win, skunk, double
+    return Rules(
+        _get(fields, "players", partial(whole_number, least=2, most=4), usual.players),
+        _get(fields, "target", partial(whole_number, most=MAX_TARGET), usual.target),
+        points,
+    )
+
+
+def _settings(fields: dict[str, Node]) -> MatchSettings:
+    usual = MatchSettings()
+    return MatchSettings(
+        _rules(fields["rules"]) if "rules" in fields else usual.rules,
+        _get(fields, "move_time", seconds, usual.move_time),
+        _get(fields, "start_time", seconds, usual.start_time),
+        _get(fields, "max_faults", whole_number, usual.max_faults),
+        min(_get(fields, "tables", whole_number, usual.tables), MAX_TABLES),
+        Sandbox() if _get(fields, "sandbox", yes_or_no, False) else None,
+    )
+
+
+def _bots(listed: Node, base: Path, extra: Sequence[str]) -> dict[str, Entrant]:
+    """By folded name."""
+    nodes = listed.items("bots")
+    if len(nodes) + len(extra) > MAX_BOTS:
+        raise listed.error(f"a run takes at most {MAX_BOTS} bots, not {len(nodes) + len(extra):,}")
+    entries = [(node.place, from_config(node, base)) for node in nodes]
+    entries += [(f"--bot {text}", from_argument(text)) for text in extra]
+    bots: dict[str, Entrant] = {}
+    for place, bot in entries:
+        if bots.setdefault(bot.name.casefold(), bot) is not bot:
+            raise BadInput(
+                f"{place}: two bots are named `{excerpt(bot.name)}`, and names must differ by more"
+                " than letter case. To rename one, enter it as {name: other, run: ...}"
+            )
+    return bots
+
+
+def _gauntlet(node: Node, bots: dict[str, Entrant]) -> list[str]:
+    names = []
+    for entry in node.value if isinstance(node.value, list) else [node]:
+        name = entry.read("gauntlet", str.casefold)
+        if name not in bots:
+            raise entry.error(f"no bot is named `{excerpt(name)}`.{suggest(name, bots, 0)}")
+        names.append(bots[name].name)
+    return names
+
+
+def read_config(path: Path, extra_bots: Sequence[str] = ()) -> Config:
+    top = read_yaml(path)
+    if isinstance(top.value, dict):
+        for key in top.value:
+            if key.value in ("players", "target", "points"):
+                raise key.error(f"unknown key `{key.value}` here: it belongs under `rules`")
+    fields = top.fields("the config", _KEYS)
+    if "bots" not in fields:
+        raise top.error("the config needs `bots`, a list such as [greedy, expert]")
+    settings = _settings(fields)
+    bots = _bots(fields["bots"], path.parent, extra_bots)
+    if len(bots) < settings.rules.sides:
+        raise fields["bots"].error(
+            f"a {settings.rules.players}-player run needs at least {settings.rules.sides} bots,"
+            f" and `bots` has {len(bots)}"
+        )
+    memory = _get(fields, "memory", size_in_bytes, None)
+    return Config(
+        [replace(bot, memory=bot.memory or memory) for bot in bots.values()],
+        _get(fields, "games", whole_number, Config.games),
+        _get(fields, "seed", str.strip, None),
+        settings,
+        _gauntlet(fields["gauntlet"], bots) if "gauntlet" in fields else (),
+        path,
+    )

@@ -1,0 +1,184 @@
+"""A YAML file as a tree of text that remembers its lines.
+
+Nothing is guessed to be a number or a truth value here, so `no` and `007` stay as written.
+"""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+
+from arena.errors import BadInput, suggest
+from referee.formats import excerpt
+
+MAX_BYTES = 1 << 20
+MAX_DEPTH = 20
+MAX_ALIASES = 1000
+MAX_VALUES = 200_000  # with every alias written out
+
+_T = TypeVar("_T")
+_PARSER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # libyaml allows a tab after a colon
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    place: str  # file and line
+    value: "str | list[Node] | dict[Node, Node]"
+    blank: bool = False  # nothing, `~` or `null`
+    size: int = 1
+
+    def error(self, problem: str) -> BadInput:
+        return BadInput(f"{self.place}: {problem}")
+
+    def read(self, what: str, parse: Callable[[str], _T]) -> _T:
+        """A single value. `parse` raises `ValueError` with the rest of a sentence."""
+        if not isinstance(self.value, str):
+            raise self.error(f"`{what}` must be a single value, not a list or keys")
+        if "\0" in self.value:
+            raise self.error(f"`{what}` holds a NUL character")
+        try:
+            return parse(self.value)
+        except ValueError as error:
+            raise self.error(f"`{what}` {error}") from None
+
+    def items(self, what: str) -> "list[Node]":
+        if not isinstance(self.value, list):
+            raise self.error(f"`{what}` must be a list, with `- ` before each entry")
+        return self.value
+
+    def pairs(self, what: str, fold: Callable[[str], str] = str) -> "dict[str, tuple[Node, Node]]":
+        """Each key, folded, with its own node and its value's."""
+        if not isinstance(self.value, dict):
+            raise self.error(f"{what} must be `key: value` lines, with a space after each colon")
+        merged: dict[str, tuple[Node, Node]] = {}
+        own: dict[str, tuple[Node, Node]] = {}
+        for key, value in self.value.items():
+            name = key.read("a key", fold)
+            if name == "<<":
+                for base in value.value if isinstance(value.value, list) else [value]:
+                    merged = base.pairs("what `<<` merges", fold) | merged
+            elif name in own:
+                first = own[name][0].place.rpartition(", ")[2]
+                raise key.error(f"the key `{excerpt(name)}` is repeated; it is also on {first}")
+            else:
+                own[name] = key, value
+        return merged | own
+
+    def fields(self, what: str, keys: Sequence[str]) -> "dict[str, Node]":
+        """The values of known keys, however their case and dashes were typed."""
+        found = {}
+        for name, (key, value) in self.pairs(what, _fold_key).items():
+            if name not in keys:
+                raise key.error(
+                    f"unknown key `{excerpt(str(key.value), 40)}` in {what}."
+                    f"{suggest(name, keys, 0)} The keys are {', '.join(keys)}"
+                )
+            if not value.blank or name == "name":
+                found[name] = value
+        return found
+
+
+def _fold_key(key: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z][a-z])|[-\s]+", "_", key.strip()).lower()
+
+
+class _Composer(yaml.composer.Composer, yaml.resolver.BaseResolver):
+    """PyYAML's composer, held to our limits. It makes a `Node` of each node that it composes."""
+
+    def __init__(self, path: Path, text: str) -> None:
+        yaml.composer.Composer.__init__(self)
+        yaml.resolver.BaseResolver.__init__(self)
+        parser = _PARSER(text)
+        self.check_event, self.peek_event = parser.check_event, parser.peek_event
+        self.get_event = parser.get_event
+        self._path = path
+        self._made: dict[yaml.Node, Node] = {}
+        self._depth = self._aliases = 0
+
+    def documents(self) -> Iterator[Node]:
+        while self.check_node():
+            if (node := self.get_node()) and not self._made[node].blank:
+                yield self._made[node]
+
+    def compose_node(self, parent: yaml.Node | None, index: Any) -> yaml.Node:
+        event = self.peek_event()
+        place = f"{self._path}, line {event.start_mark.line + 1}"
+        if isinstance(event, yaml.AliasEvent):
+            self._aliases += 1
+            if self._aliases > MAX_ALIASES:
+                raise BadInput(f"{place}: a file may use at most {MAX_ALIASES:,} aliases")
+            if self.anchors.get(event.anchor) not in self._made:
+                raise BadInput(f"{place}: the alias `*{event.anchor}` has no anchor before it")
+            return super().compose_node(parent, index)
+        if self._depth >= MAX_DEPTH and not isinstance(event, yaml.ScalarEvent):
+            raise BadInput(f"{place}: a file may nest at most {MAX_DEPTH} levels deep")
+        self.anchors.pop(event.anchor, None)  # YAML lets an anchor be set again; PyYAML does not
+        self._depth += 1
+        node = super().compose_node(parent, index)
+        self._depth -= 1
+        self._made[node] = self._convert(node, place)
+        return node
+
+    def _convert(self, node: yaml.Node, place: str) -> Node:
+        if isinstance(node, yaml.ScalarNode):
+            return Node(
+                place, node.value, not node.style and node.value.lower() in ("", "~", "null")
+            )
+        mapping = isinstance(node, yaml.MappingNode)
+        parts = [self._made[part] for part in (chain(*node.value) if mapping else node.value)]
+        size = 1 + sum(part.size for part in parts)
+        if size > MAX_VALUES:
+            raise BadInput(f"{place}: with its aliases, this is over {MAX_VALUES:,} values")
+        value = dict(zip(parts[::2], parts[1::2], strict=True)) if mapping else parts
+        return Node(place, value, size=size)
+
+
+def _syntax_error(path: Path, text: str, error: yaml.YAMLError) -> BadInput:
+    if not isinstance(error, yaml.MarkedYAMLError) or not error.problem_mark:
+        odd = re.search(r"[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]", text)
+        number = text.count("\n", 0, odd.start()) + 1 if odd else 1
+        return BadInput(f"{path}, line {number}: a control character; is this a text file?")
+    number = error.problem_mark.line + 1
+    line = "".join(text.split("\n")[number - 1 : number])
+    problem = f"this is not valid YAML: {error.problem}"
+    if error.context_mark and error.context_mark.line + 1 != number:
+        problem += f" ({error.context} that starts on line {error.context_mark.line + 1})"
+    if "\t" in line[: error.problem_mark.column + 1]:
+        problem = "a tab; YAML needs spaces here"
+    return BadInput(f"{path}, line {number}: {problem}\n    {excerpt(line.expandtabs(), 70)}")
+
+
+def read_yaml(path: Path) -> Node:
+    from bs4.dammit import UnicodeDammit  # here, because workers load this package too
+
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise BadInput(f"{path}: the file is over the limit of {MAX_BYTES >> 20} MB")
+    except OSError as error:
+        raise BadInput(f"{path}: {error.strerror}") from None
+    text = UnicodeDammit(data, [json.detect_encoding(data), "cp1252"]).unicode_markup or ""
+    text = re.sub(r"\r\n?", "\n", text).rstrip("\x1a")
+    # Pasted from a web page, indentation is often made of no-break spaces.
+    text = re.sub(r"(?m)^[ \xa0]+|(?<=[:-])\xa0", lambda gap: " " * len(gap[0]), text)
+    # YAML would take a command that starts with `{python}` for a set of keys.
+    text = re.sub(
+        r"(?m)^( *(?:- +)?(?:\w+: +)?)(\{python\}.*?)(?: +#.*)?$",
+        lambda found: found[1] + "'" + found[2].strip().replace("'", "''") + "'",
+        text,
+    )
+    try:
+        documents = list(_Composer(path, text).documents())
+    except yaml.YAMLError as error:
+        raise _syntax_error(path, text, error) from None
+    if not documents:
+        raise BadInput(f"{path}: the file is empty")
+    if len(documents) > 1:
+        raise documents[1].error("a second document starts here; remove the `---` above it")
+    return documents[0]

@@ -1,0 +1,59 @@
+"""Elo for every bot, fitted over all matches at once (the Bradley-Terry model)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import log, sqrt
+from typing import NamedTuple
+
+from arena.stats.intervals import Rounds, Z, estimate
+
+_ELO = 400 / log(10)
+
+
+class Meeting(NamedTuple):
+    first: int
+    second: int
+    rounds: Rounds  # the first bot's
+
+
+@dataclass(frozen=True)
+class Ratings:
+    elo: list[float]  # with a mean of zero
+    covariance: list[list[float]]
+
+    def half_width(self, bot: int) -> float:
+        return Z * sqrt(max(self.covariance[bot][bot], 0))
+
+    def apart(self, a: int, b: int) -> bool:
+        variance = self.covariance[a][a] + self.covariance[b][b] - 2 * self.covariance[a][b]
+        return abs(self.elo[a] - self.elo[b]) > Z * sqrt(max(variance, 0))
+
+
+def fit_ratings(bots: int, meetings: Sequence[Meeting]) -> Ratings:
+    import numpy as np  # here, because workers load this package and never fit anything
+
+    first, second = np.array([meeting[:2] for meeting in meetings]).T
+    games = np.array([sum(g * times for (_, g), times in m.rounds.items()) for m in meetings])
+    centre, variance, rate = np.array([estimate([meeting.rounds]) for meeting in meetings]).T
+    # A bot's Agresti-Coull rounds, which keep a sweep finite, are shared among its matches.
+    met = np.bincount([*first, *second])
+    share = 1 / np.minimum(met[first], met[second])
+    observed = rate + (centre - rate) * share
+    design = np.zeros((len(meetings), bots))  # a row for each meeting: +1 and -1 for its bots
+    design[np.arange(len(meetings)), first], design[np.arange(len(meetings)), second] = 1, -1
+
+    strength = np.zeros(bots)
+    for _ in range(100):  # Newton's method. The pseudo-inverse keeps the mean at zero.
+        expected = 0.5 + 0.5 * np.tanh(design @ strength / 2)
+        weight = games * expected * (1 - expected)
+        inverse = np.linalg.pinv(design.T * weight @ design, 1e-12, hermitian=True)
+        step = inverse @ (design.T @ (games * (observed - expected)))
+        strength += step / max(np.abs(step).max(), 1)
+        if np.abs(step).max() < 1e-5:
+            break
+
+    # The sandwich estimate, from the spread of rounds: mirrored games are not independent.
+    # Among many matches, a short one is given the spread of independent games.
+    noise = np.where((centre == rate) | (share == 1), games**2 * variance, weight)
+    covariance = inverse @ (design.T * noise @ design) @ inverse
+    return Ratings((_ELO * strength).tolist(), (_ELO**2 * covariance).tolist())

@@ -1,0 +1,97 @@
+"""A run's folder, held by one arena at a time."""
+
+import contextlib
+import os
+import time
+from itertools import count
+from pathlib import Path
+
+import msgspec
+
+from arena.errors import BadInput
+from arena.store.plan import Plan, decode_plan, encode_plan
+
+RUNS = Path("runs")
+
+
+def _try_lock(descriptor: int) -> bool:
+    """Take a lock that ends with this process, however it ends. False if another holds it."""
+    import fcntl
+
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    except OSError:
+        pass  # some network file systems have no locks
+    return True
+
+
+class RunFolder:
+    """Locked until it is closed, or this process ends."""
+
+    def __init__(self, path: Path, made: list[Path] | None = None) -> None:
+        self.path = path
+        self._plan_file = path / "run.json"
+        self._made = made or []
+        self._lock = os.open(path, os.O_RDONLY | os.O_DIRECTORY)
+        if not _try_lock(self._lock):
+            self.close()
+            raise BadInput(f"{path} is in use: another arena is writing to it")
+
+    def close(self) -> None:
+        os.close(self._lock)
+
+    @classmethod
+    def create(cls, out: Path | None) -> "RunFolder":
+        if out:
+            made = [path for path in (out, *out.parents) if not path.exists()]
+            if not made and not out.is_dir():
+                raise BadInput(f"{out} is a file, and --out needs a folder")
+            out.mkdir(parents=True, exist_ok=True)
+            folder = cls(out, made)
+            if folder._plan_file.exists() or any(out.glob("*.jsonl*")):
+                folder.close()
+                raise BadInput(
+                    f"{out} already holds a run, which is never overwritten."
+                    " Choose another --out, or go on with it by `arena resume`"
+                )
+            return folder
+        made = [] if RUNS.exists() else [RUNS]
+        name = time.strftime("%Y%m%d-%H%M%S")
+        tries = count(2)
+        path = RUNS / name
+        RUNS.mkdir(exist_ok=True)
+        while True:
+            try:
+                path.mkdir()
+                return cls(path, [path, *made])
+            except FileExistsError:
+                path = RUNS / f"{name}-{next(tries)}"
+
+    @classmethod
+    def reopen(cls, path: Path) -> "RunFolder":
+        if not (path / "run.json").is_file():
+            raise BadInput(f"{path} is not a run's folder: it has no run.json")
+        return cls(path)
+
+    def read_plan(self) -> Plan:
+        try:
+            return decode_plan(self._plan_file.read_text("utf-8-sig"))
+        except (ValueError, msgspec.DecodeError, RecursionError) as error:
+            raise BadInput(f"{self._plan_file}: {error}") from None
+
+    def write_plan(self, plan: Plan) -> None:
+        draft = self.path / ".run.json.new"
+        with draft.open("wb") as file:
+            file.write(encode_plan(plan))
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(self._plan_file)
+
+    def abandon(self) -> None:
+        """Leave no trace of a new run in which nothing was played."""
+        with contextlib.suppress(OSError):
+            self._plan_file.unlink(missing_ok=True)
+            for path in self._made:
+                path.rmdir()

@@ -1,0 +1,140 @@
+"""The Dask worker's side of a run.
+
+Blocks go to the same worker processes as on one machine. That keeps trio and signals out of
+Dask's threads, and when a Dask worker is killed, their input ends and they stop their bots.
+"""
+
+import io
+import os
+import shutil
+import tarfile
+import tempfile
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from arena.tournament.work import BlockResult, Order, Preparation, Worker, WorkerLost
+from referee.match import Entrant
+
+_IDLE_SECONDS = 4.0  # bots stop by themselves if the arena vanishes
+_FORGET_SECONDS = 600.0  # and the rest is cleared away after this long
+
+
+@dataclass(frozen=True)
+class Shipment:
+    run: str
+    preparation: Preparation
+    parcels: dict[str, bytes]  # a tar file for each folder on the arena's machine
+
+
+class _Deployment:
+    def __init__(self, shipment: Shipment) -> None:
+        from distributed import get_worker
+
+        self._shipment = shipment
+        self._root = Path(tempfile.mkdtemp(prefix="arena-", dir=get_worker().local_directory))
+        self._folders = {old: str(self._root / str(n)) for n, old in enumerate(shipment.parcels)}
+        self._preparing = threading.Lock()
+        self._prepared: BlockResult | None = None
+        self._idle: dict[Worker, bytes] = {}  # with the match that each last played
+        self._workers: set[Worker] = set()
+        self._timer: threading.Timer | None = None
+
+    def _moved(self, bots: list[Entrant]) -> list[Entrant]:
+        def move(bot: Entrant) -> Entrant:
+            new, old = self._folders[bot.dir], bot.dir + os.sep
+            run, build = (
+                [
+                    os.path.join(new, w[len(old) :]) if self._shipped(w, old, new) else w
+                    for w in words
+                ]
+                for words in (bot.run, bot.build)
+            )
+            return replace(bot, dir=new, run=run, build=build)
+
+        return [bot if bot.kind == "house" else move(bot) for bot in bots]
+
+    @staticmethod
+    def _shipped(word: str, old: str, new: str) -> bool:
+        return word.startswith(old) and os.path.exists(os.path.join(new, word[len(old) :]))
+
+    def prepare(self) -> BlockResult:
+        with self._preparing:
+            if self._prepared is None:
+                for old, parcel in self._shipment.parcels.items():
+                    os.makedirs(self._folders[old], exist_ok=True)
+                    with tarfile.open(fileobj=io.BytesIO(parcel)) as files:
+                        files.extraction_filter = getattr(tarfile, "data_filter", None)
+                        files.extractall(self._folders[old])
+                order = self._shipment.preparation
+                self._prepared = self._do(
+                    Order(preparation=replace(order, bots=self._moved(order.bots))), b""
+                )
+            return self._prepared
+
+    def play(self, order: Order) -> BlockResult:
+        assert order.block
+        block = replace(order.block, bots=self._moved(order.block.bots))
+        return self._do(Order(block), block.key)
+
+    def _do(self, order: Order, match: bytes) -> BlockResult:
+        with _lock:
+            if self._shipment.run not in _deployments:
+                raise WorkerLost("the run has left this worker")
+            if self._timer:
+                self._timer.cancel()
+            if self._idle:
+                worker = max(self._idle, key=lambda idle: self._idle[idle] == match)
+                del self._idle[worker]
+            else:
+                self._workers.add(worker := Worker(_IDLE_SECONDS))
+        try:
+            result = worker.do(order)
+        except WorkerLost:
+            self._workers.discard(worker)
+            worker.reap(1)
+            raise
+        with _lock:
+            self._idle[worker] = match
+            if len(self._idle) == len(self._workers):
+                self._timer = threading.Timer(_FORGET_SECONDS, leave, [self._shipment.run])
+                self._timer.daemon = True
+                self._timer.start()
+        return result
+
+    def close(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        workers = list(self._workers)
+        for worker in workers:
+            worker.dismiss()
+        for worker in workers:
+            worker.reap(1.2)
+        shutil.rmtree(self._root, ignore_errors=True)
+
+
+_lock = threading.Lock()
+_deployments: dict[str, _Deployment] = {}
+
+
+def hold(shipment: Shipment) -> Shipment:
+    return shipment
+
+
+def do(shipment: Shipment, order: Order | None) -> BlockResult:
+    """Unpack, build and greet the bots if this worker has not yet, and then play any block."""
+    with _lock:
+        if shipment.run not in _deployments:
+            _deployments[shipment.run] = _Deployment(shipment)
+        deployment = _deployments[shipment.run]
+    prepared = deployment.prepare()
+    return deployment.play(order) if order and not prepared.problem else prepared
+
+
+def leave(run: str) -> None:
+    with _lock:
+        deployment = _deployments.pop(run, None)
+    if deployment:
+        deployment.close()

@@ -1,0 +1,80 @@
+"""What a match has logged, and all that follows from it in schedule order."""
+
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+
+from arena.stats import SequentialTest, Tally
+from arena.store import NumberSet, Pairing, Plan, append_to_log, recover_log
+from referee.cribbage import match_key
+from referee.formats import GameRecord, encode, new_header, read_game
+from referee.match import Draw, Streaks, round_size, set_tables
+
+
+class MatchLedger:
+    def __init__(self, plan: Plan, pairing: Pairing, folder: Path) -> None:
+        """Reads the log so far, and mends it if it was cut off."""
+        settings = plan.settings
+        self.path = folder / pairing.log
+        self.draw = Draw(settings.rules, pairing.bots, match_key(plan.seed, pairing.bots))
+        self.logged = NumberSet()  # rounds
+        self._plan = plan
+        self._header = new_header(pairing.bots, settings.rules, settings.move_ms)
+        self._round_size = round_size(settings.rules.players)
+        self._streaks = Streaks(settings.max_faults)
+        self.tally = Tally(self.path, self._header)
+        self.test = None if plan.margin is None else SequentialTest(plan.margin)
+        for games in recover_log(self.path, self._header):
+            for game in games:
+                self._streaks.add(game)
+            self._test_decides(games)
+            self._count(games)
+
+    @property
+    def settled(self) -> bool:
+        """Nothing that is still being played can count."""
+        return bool(self._streaks.out or (self.test and self.test.decided))
+
+    @property
+    def finished(self) -> bool:
+        return self.logged.through >= self._plan.rounds or bool(self.test and self.test.decided)
+
+    def concede_some(self) -> bool:
+        """If a bot is out, forfeit a stretch of the rounds that remain."""
+        if not self._streaks.out or self.finished:
+            return False
+        rounds = range(self.logged.through + 1, self._plan.rounds + 1)
+        self.enter(islice((number for number in rounds if number not in self.logged), 100), ())
+        return True
+
+    def enter(self, rounds: Iterable[int], played: Iterable[bytes]) -> None:
+        """Log these rounds: as played, until a bot is out, and as forfeits from there."""
+        source = iter(played)
+        lines: list[bytes] = []
+        records: list[list[GameRecord]] = []
+        for number in rounds:
+            games: list[GameRecord] = []
+            while len(games) < self._round_size and not self._streaks.out:
+                lines.append(next(source))
+                games.append(read_game(lines[-1], self._header))
+                self._streaks.add(games[-1])
+            unplayed = self.draw.games_of(range(number, number + 1))[len(games) :]
+            for table in set_tables(self.draw, unplayed):
+                games.append(self._streaks.concede(table))
+                lines.append(encode(games[-1]))
+            records.append(games)
+            if self._test_decides(games):
+                break
+        append_to_log(self.path, self._header, lines)
+        for games in records:
+            self._count(games)
+
+    def _test_decides(self, games: list[GameRecord]) -> bool:
+        if self.test:
+            self.test.add(sum(game.seats[game.winner] == self.draw.bots[0] for game in games))
+        return bool(self.test and self.test.decided)
+
+    def _count(self, games: list[GameRecord]) -> None:
+        self.logged.add(games[0].round)
+        for game in games:
+            self.tally.add(game)

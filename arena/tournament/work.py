@@ -1,0 +1,94 @@
+"""The unit of work, as plain data, and a handle on a process that does it."""
+
+import contextlib
+import subprocess
+import sys
+
+import msgspec
+from msgspec import Struct
+
+from referee.match import Entrant, MatchSettings
+
+
+class Block(Struct, frozen=True):
+    """Some rounds of one match. The games depend on nothing else, save the bots themselves."""
+
+    bots: list[Entrant]
+    settings: MatchSettings
+    key: bytes
+    first: int
+    rounds: int
+    wire: str | None = None  # how the transcripts' paths begin
+
+    @property
+    def numbers(self) -> range:
+        """Of its rounds."""
+        return range(self.first, self.first + self.rounds)
+
+
+class Preparation(Struct, frozen=True):
+    """Build and greet these bots."""
+
+    bots: list[Entrant]
+    settings: MatchSettings
+
+
+class Order(Struct, frozen=True):
+    block: Block | None = None
+    preparation: Preparation | None = None
+
+
+class BlockResult(Struct, frozen=True):
+    games: list[bytes] = []  # log lines, in order; fewer than asked if a bot forfeits the match
+    start_seconds: float = 0
+    play_seconds: float = 0
+    tables: int = 1
+    problem: str | None = None  # why the run cannot go on
+
+
+class WorkerLost(Exception):
+    """The block must be played again."""
+
+
+def frame(message: Order | BlockResult) -> bytes:
+    body = msgspec.msgpack.encode(message)
+    return len(body).to_bytes(8) + body
+
+
+class Worker:
+    """A worker process. It keeps a match's bots running from one block to the next."""
+
+    def __init__(self, idle_seconds: float = float("inf")) -> None:
+        """After `idle_seconds` without work it lets its bots go."""
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "arena.tournament.worker", str(idle_seconds)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            start_new_session=True,  # Ctrl-C is for the arena to handle
+        )
+        assert self._process.stdin and self._process.stdout
+        self._orders, self._answers = self._process.stdin, self._process.stdout
+
+    def do(self, order: Order) -> BlockResult:
+        """Blocks until it is done, or until another thread calls `dismiss`."""
+        try:
+            self._orders.write(frame(order))
+            self._orders.flush()
+            size = int.from_bytes(self._answers.read(8))
+            return msgspec.msgpack.decode(self._answers.read(size), type=BlockResult)
+        except (OSError, ValueError, msgspec.DecodeError):
+            raise WorkerLost("its process died") from None
+
+    def dismiss(self) -> None:
+        """At the end of its input a worker stops its bots and leaves."""
+        with contextlib.suppress(OSError):
+            self._orders.close()
+
+    def reap(self, seconds: float) -> None:
+        self.dismiss()
+        try:
+            self._process.wait(seconds)
+        except subprocess.TimeoutExpired:
+            self._process.kill()  # its guardian ends its bots
+            self._process.wait()
+        self._answers.close()

@@ -1,0 +1,109 @@
+"""The worker process: orders on standard input, results on standard output."""
+
+import contextlib
+import gc
+import os
+import sys
+import time
+
+import msgspec
+import trio
+from msgspec.structs import astuple
+
+from arena.store import slug
+from arena.tournament.work import Block, BlockResult, Order, frame
+from referee.formats import encode
+from referee.match import Draw
+from referee.processes import Lineup, prepare
+
+
+class WorkerLoop:
+    def __init__(self, nursery: trio.Nursery) -> None:
+        self.busy = False
+        self._nursery = nursery
+        self._lineup: Lineup | None = None
+        self._match = b""
+
+    async def serve(self, orders: trio.MemoryReceiveChannel[Order], idle_seconds: float) -> None:
+        try:
+            while True:
+                order = None
+                with trio.move_on_after(idle_seconds), contextlib.suppress(trio.EndOfChannel):
+                    order = await orders.receive()
+                if order is None:
+                    await self._release()
+                    if not orders.statistics().open_send_channels:
+                        return
+                    continue
+                try:
+                    result = await self._do(order)
+                except OSError as error:
+                    result = BlockResult(
+                        problem=f"{error.filename or 'a worker'}: {error.strerror}"
+                    )
+                self.busy = False
+                sys.stdout.buffer.write(frame(result))
+                sys.stdout.buffer.flush()
+                del result  # or its games would be held through the next block
+        finally:
+            if self._lineup:
+                self._lineup.close()
+
+    async def _do(self, order: Order) -> BlockResult:
+        if order.preparation:
+            return BlockResult(problem=await prepare(self._nursery, *astuple(order.preparation)))
+        assert order.block
+        block, began = order.block, time.monotonic()
+        if block.key != self._match or not self._lineup:
+            await self._release()
+            self._lineup, self._match = self._seat(block), block.key
+        lineup = self._lineup
+        await lineup.start()
+        started = time.monotonic()
+        draw = Draw(block.settings.rules, [bot.name for bot in block.bots], block.key)
+        games = list(map(encode, await lineup.play(draw, draw.games_of(block.numbers))))
+        gc.collect()
+        return BlockResult(games, started - began, time.monotonic() - started, lineup.tables)
+
+    def _seat(self, block: Block) -> Lineup:
+        seats = range(block.settings.rules.players)
+        chairs = {(bot.name, seat): bot for seat in seats for bot in block.bots}
+        wires = {
+            (bot.name, seat): f"{block.wire}.{n}-{slug(bot.name)}.seat{seat}.from{block.first}.txt"
+            for seat in seats
+            for n, bot in enumerate(block.bots, 1)
+        }
+        return Lineup(self._nursery, chairs, block.settings, wires if block.wire else None)
+
+    async def _release(self) -> None:
+        if self._lineup:
+            await self._lineup.quit()
+            self._lineup = None
+
+
+async def _main(idle_seconds: float) -> None:
+    send, receive = trio.open_memory_channel[Order](1)
+    async with trio.open_nursery() as nursery, trio.lowlevel.FdStream(os.dup(0)) as source:
+        loop = WorkerLoop(nursery)
+        nursery.start_soon(loop.serve, receive, idle_seconds)
+        data = bytearray()
+        async for chunk in source:
+            data += chunk
+            if len(data) >= 8 and len(data) == 8 + int.from_bytes(data[:8]):
+                loop.busy = True
+                await send.send(msgspec.msgpack.decode(data[8:], type=Order))
+                data.clear()
+        send.close()
+        if loop.busy:  # the arena has gone, or no longer wants this block
+            nursery.cancel_scope.cancel()
+
+
+if __name__ == "__main__":
+    # Games make much garbage but almost no cycles, so collecting once a block is enough.
+    gc.freeze()
+    gc.disable()
+    try:
+        trio.run(_main, float(sys.argv[1]))
+    except* (BrokenPipeError, KeyboardInterrupt):
+        pass
+    os._exit(0)

@@ -1,0 +1,1 @@
+"""What people see: `narration`, the `terminal`, `web` pages and a person's `seat`."""

@@ -1,0 +1,6 @@
+"""A game in a player's words, as one seat or everyone may see it."""
+
+from arena.ui.narration.narrator import YOU, Moment, Narrator, Step, tell_game
+from arena.ui.narration.words import ending, name_of, seat_names
+
+__all__ = ["YOU", "Moment", "Narrator", "Step", "ending", "name_of", "seat_names", "tell_game"]

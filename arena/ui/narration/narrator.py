@@ -1,0 +1,229 @@
+"""The one narrator. It turns events into steps, and decides what each seat may see of them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from enum import StrEnum, auto
+
+from msgspec import Struct
+
+from arena.ui.narration.words import call_play, call_show, ending
+from referee.cribbage import (
+    DECK,
+    Card,
+    Combination,
+    CountReset,
+    Dealt,
+    Event,
+    Move,
+    PeggedGo,
+    Played,
+    Rules,
+    SaidGo,
+    Shown,
+    StarterTurned,
+    Threw,
+    Won,
+    in_order,
+    play_combinations,
+    show_combinations,
+    total,
+    without,
+)
+from referee.formats import FaultRecord, GameRecord, excerpt
+from referee.match import Replay
+
+YOU = "You"  # the name of a seat that is spoken to
+
+
+class Moment(StrEnum):
+    DEAL = auto()
+    THROW = auto()
+    STARTER = auto()
+    PLAY = auto()
+    SAID_GO = auto()
+    PEGGED_GO = auto()
+    RESET = auto()
+    HAND = auto()
+    CRIB = auto()
+    END = auto()
+
+
+class Step(Struct):
+    """What happened, and the table just after it. A card that is face down is None."""
+
+    kind: Moment
+    text: str
+    deal: int
+    dealer: int
+    seat: int
+    cards: list[Card]  # those of the move or the show, if they may be seen
+    points: int
+    combinations: list[Combination]
+    scores: list[int]  # one a side: the front pegs
+    behind: list[int]  # the back pegs
+    hands: list[list[Card | None]]
+    crib: list[Card | None]
+    starter: Card | None
+    pile: list[Card]
+    count: int
+    comment: str = ""
+
+
+class Narrator:
+    """It tells a game as the seat `onlooker` sees it, or with every card face up."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        names: Sequence[str],
+        onlooker: int | None = None,
+        spell: Callable[[Card], str] = str,
+    ) -> None:
+        self._rules, self._names, self._onlooker, self._spell = rules, names, onlooker, spell
+        self._scores, self._behind = [0] * rules.sides, [0] * rules.sides
+        self._starter: Card | None = None
+        self._pile: list[Card] = []
+        self._crib: list[Card] = []
+
+    def sees(self, seat: int) -> bool:
+        """Whether the onlooker may know a seat's cards, comments and chances."""
+        return self._onlooker in (None, seat)
+
+    def tell(self, event: Event, fault: FaultRecord | None = None) -> Step:
+        """`fault` is what ends the game, if it ends by forfeit."""
+        match event:
+            case Dealt():
+                return self._dealt(event)
+            case Threw(seat, cards):
+                self._lay_down(seat, cards)
+                self._crib += cards
+                seen = cards if self.sees(seat) else ()
+                what = self._list(seen) or ("two cards" if len(cards) == 2 else "a card")
+                text = f"{self._does(seat, 'throw')} {what} to the crib."
+                return self._step(Moment.THROW, seat, text, seen)
+            case StarterTurned(seat, card, points):
+                self._starter = card
+                jack = f" {self._does(seat, 'peg')} two for his heels." if points else ""
+                text = f"The starter is {self._spell(card)}.{jack}"
+                return self._step(Moment.STARTER, seat, text, (card,), points)
+            case Played():
+                return self._played(event)
+            case SaidGo(seat):
+                return self._step(Moment.SAID_GO, seat, f"{self._does(seat, 'say')} go.")
+            case PeggedGo(seat, points, last_card):
+                text = (
+                    f"{self._does(seat, 'peg')} one for {'last card' if last_card else 'the go'}."
+                )
+                return self._step(Moment.PEGGED_GO, seat, text, (), points)
+            case CountReset():
+                self._pile = []
+                return self._step(Moment.RESET, self._dealer, "The count starts again.")
+            case Shown():
+                return self._shown(event)
+            case Won(side):
+                return self._won(side, fault)
+
+    def _dealt(self, event: Dealt) -> Step:
+        self._deal, self._dealer = event.deal, event.dealer
+        self._hands = list(event.hands)
+        self._kept = list(event.hands)
+        self._crib = [event.extra] if event.extra else []
+        self._starter, self._pile = None, []
+        self._face_up = set(DECK if self._onlooker is None else event.hands[self._onlooker])
+        text = f"Deal {event.deal}: {self._does(event.dealer, 'deal')}."
+        return self._step(Moment.DEAL, event.dealer, text)
+
+    def _lay_down(self, seat: int, cards: Move) -> None:
+        self._hands[seat] = without(self._hands[seat], cards)
+        if not self._starter:
+            self._kept[seat] = self._hands[seat]
+
+    def _played(self, event: Played) -> Step:
+        self._lay_down(event.seat, (event.card,))
+        self._face_up.add(event.card)
+        self._pile.append(event.card)
+        found = play_combinations(self._pile)
+        text = f"{self._does(event.seat, 'play')} {self._spell(event.card)}"
+        text += f", count {total(self._pile)}{': ' if found else ''}{call_play(found)}."
+        return self._step(Moment.PLAY, event.seat, text, (event.card,), event.points, found)
+
+    def _shown(self, event: Shown) -> Step:
+        assert self._starter
+        self._hands, self._pile = self._kept.copy(), []
+        self._face_up.update(event.cards)
+        found = show_combinations(event.cards, self._starter, event.crib)
+        kind, name = Moment.CRIB if event.crib else Moment.HAND, self._names[event.seat]
+        whose = "Your" if name is YOU else f"{name}'s"
+        text = (
+            f"{whose} {kind} {self._list(event.cards)} scores {event.points}: {call_show(found)}."
+        )
+        return self._step(kind, event.seat, text, event.cards, event.points, found)
+
+    def _won(self, side: int, fault: FaultRecord | None) -> Step:
+        self._peg(side, self._rules.target)
+        partners = [
+            "you" if name is YOU else name for name in self._names[side :: self._rules.sides]
+        ]
+        who = self._does(side, "win")
+        if len(partners) > 1:
+            who = f"The partnership of {' and '.join(partners)} wins"
+        text = f"{who} {ending(self._rules, self._scores, side, fault)}."
+        if fault and fault.detail and self.sees(fault.seat):  # the detail may name a held card
+            text = f"{self._does(fault.seat, 'forfeit')}: {excerpt(fault.detail, 400)}. {text}"
+        return self._step(Moment.END, side, text)
+
+    def _does(self, seat: int, verb: str) -> str:
+        name = self._names[seat]
+        return f"{name} {verb}{'' if name is YOU else 's'}"
+
+    def _list(self, cards: Iterable[Card]) -> str:
+        return " ".join(map(self._spell, cards))
+
+    def _peg(self, seat: int, points: int) -> None:
+        """The back peg leapfrogs the front one."""
+        side = self._rules.side_of(seat)
+        reached = min(self._scores[side] + points, self._rules.target)
+        if reached != self._scores[side]:
+            self._behind[side], self._scores[side] = self._scores[side], reached
+
+    def _faces(self, cards: Sequence[Card]) -> list[Card | None]:
+        """Face-down cards go last, or their places in the order would give their ranks away."""
+        known = in_order(card for card in cards if card in self._face_up)
+        return [*known, *[None] * (len(cards) - len(known))]
+
+    def _step(
+        self,
+        kind: Moment,
+        seat: int,
+        text: str,
+        cards: Sequence[Card] = (),
+        points: int = 0,
+        found: Sequence[Combination] = (),
+    ) -> Step:
+        self._peg(seat, points)
+        return Step(
+            kind=kind,
+            text=text,
+            deal=self._deal,
+            dealer=self._dealer,
+            seat=seat,
+            cards=list(cards),
+            points=points,
+            combinations=list(found),
+            scores=self._scores.copy(),
+            behind=self._behind.copy(),
+            hands=list(map(self._faces, self._hands)),
+            crib=self._faces(self._crib),
+            starter=self._starter,
+            pile=self._pile.copy(),
+            count=total(self._pile),
+        )
+
+
+def tell_game(rules: Rules, record: GameRecord, narrator: Narrator) -> list[Step]:
+    """A logged game, with the comments that the narrator's onlooker may read."""
+    replay = Replay(rules, record)
+    steps = [narrator.tell(event, record.fault) for event in replay.events()]
+    for step in steps:
+        if step.kind in (Moment.THROW, Moment.PLAY) and narrator.sees(step.seat):
+            step.comment = excerpt(replay.comment(step.deal, step.cards), 400)
+    return steps

@@ -1,0 +1,65 @@
+"""One game between a person and some bots, on the match referee."""
+
+import secrets
+from collections.abc import Callable, Sequence
+from contextlib import closing
+
+import trio
+
+from arena.errors import ArenaError
+from arena.ui.narration import YOU
+from arena.ui.seat.person import Person
+from arena.ui.seat.screen import OWN_SEAT
+from referee.cribbage import Deck, Game, Rules, match_key
+from referee.formats import GameRecord, Header, encode, new_header, printable
+from referee.match import (
+    Driver,
+    Entrant,
+    Fixture,
+    MatchSettings,
+    Occupant,
+    PlainEngine,
+    Randoms,
+    Table,
+)
+from referee.processes import Lineup, prepare
+
+
+def _sides(rules: Rules, names: list[str]) -> list[str]:
+    """The log names sides, so a partnership goes under both its names."""
+    return ["+".join(names[side :: rules.sides]) for side in range(rules.sides)]
+
+
+async def sit(
+    bots: Sequence[Entrant], rules: Rules, seed: str | None, keep: Callable[[Header, bytes], None]
+) -> GameRecord:
+    """`keep` is given the log line as soon as the game is decided."""
+    names = ["you", *(bot.name for bot in bots)]
+    sides, settings = _sides(rules, names), MatchSettings(rules)
+    seats = [sides[seat % rules.sides] for seat in range(rules.players)]
+    header = new_header(sides, rules, settings.move_ms)
+    key = match_key(secrets.token_hex(16) if seed is None else seed, sides)
+    game = Game(rules, deck=Deck(rules, key))
+    table = Table(game, Fixture(1, 1, 0, seats), Randoms.of_pack(key, 1, 0))
+    person = Person(rules, [YOU, *(printable(bot.name)[:12] for bot in bots)])
+    person.hear([game.deal.dealt])
+    table.watch = person.hear
+    own_chair = seats[OWN_SEAT], OWN_SEAT
+    async with trio.open_nursery() as nursery:
+        if problem := await prepare(nursery, bots, settings):
+            raise ArenaError(problem)
+        entrants = {(seats[seat], seat): bot for seat, bot in enumerate(bots, 1)}
+        with closing(Lineup(nursery, entrants, settings)) as lineup:
+            await lineup.start()
+            person.welcome()
+            driver = Driver(PlainEngine([table]), {own_chair: Occupant(), **lineup.occupants})
+            for batch in driver.batches():
+                if batch.chair == own_chair:
+                    driver.take_move(batch, person.choose(game.view(OWN_SEAT)))
+                else:
+                    await lineup.ask(driver, batch)
+            (record,) = driver.records
+            keep(header, encode(record))
+            await lineup.quit()
+    person.catch_up(record.fault)
+    return record

@@ -1,0 +1,43 @@
+"""Figures and games, drawn in the terminal."""
+
+from arena.ui.terminal.board import board_lines
+from arena.ui.terminal.duel import print_duel
+from arena.ui.terminal.printing import (
+    command,
+    decimal,
+    percent,
+    plural,
+    print_json,
+    print_table,
+    say,
+    warn,
+    wrapped,
+)
+from arena.ui.terminal.progress import Progress
+from arena.ui.terminal.review import JUDGE, choice, position, print_costs, print_mistake
+from arena.ui.terminal.standings import elo_text, print_csv, print_standings
+from arena.ui.terminal.transcript import Transcript
+
+__all__ = [
+    "JUDGE",
+    "Progress",
+    "Transcript",
+    "board_lines",
+    "choice",
+    "command",
+    "decimal",
+    "elo_text",
+    "percent",
+    "plural",
+    "position",
+    "print_costs",
+    "print_csv",
+    "print_duel",
+    "print_json",
+    "print_mistake",
+    "print_standings",
+    "print_table",
+    "say",
+    "warn",
+    "wrapped",
+]

@@ -1,0 +1,62 @@
+"""The live view of a run. It is drawn on standard error, and only on a terminal."""
+
+import sys
+import time
+from typing import TYPE_CHECKING
+
+from arena.tournament import Run
+from arena.ui.terminal.duel import gauge
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+
+class Progress:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._began: tuple[float, int] | None = None
+        self._live = None
+        if sys.stderr.isatty():
+            from rich.console import Console
+            from rich.live import Live
+
+            console = Console(stderr=True, markup=False, highlight=False)
+            self._live = Live(
+                get_renderable=self._draw, console=console, transient=True, redirect_stdout=False
+            )
+
+    def __enter__(self) -> "Progress":
+        if self._live:
+            self._live.start(refresh=True)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._live:
+            self._live.stop()
+
+    def playing(self) -> None:
+        self._began = self._began or (time.monotonic(), self._run.games)
+
+    def _draw(self) -> "RenderableType":
+        from rich.progress_bar import ProgressBar
+        from rich.table import Table
+
+        if not self._began:
+            return "Building and greeting the bots..."
+        games, total = self._run.games, self._run.planned_games
+        rate = (games - self._began[1]) / max(time.monotonic() - self._began[0], 1e-3)
+        sides = (side for match in self._run.matches for side in match.tally.sides.values())
+        forfeits = sum(sum(side.faults.copy().values()) for side in sides)
+        pace = f"{rate:,.{0 if rate >= 10 else 1}f} games/s"
+        faults = f"  {forfeits:,} forfeits" if forfeits else ""
+        if test := self._run.matches[0].test:
+            return f"{gauge(test.evidence)}\n{games:,} games  {pace}{faults}"
+        left = "-:--"
+        if rate:
+            minutes, seconds = divmod(round(max(total - games, 0) / rate), 60)
+            hours = f"{minutes // 60}:{minutes % 60:02}" if minutes >= 60 else minutes
+            left = f"{hours}:{seconds:02}"
+        line = Table.grid(padding=(0, 2))
+        figures = f"{games:,}/{total:,}  {pace}  {left} left{faults}"
+        line.add_row(ProgressBar(total, games, width=max(76 - len(figures), 10)), figures)
+        return line

@@ -1,0 +1,153 @@
+"""The standings in the terminal, and for spreadsheets."""
+
+import csv
+import sys
+
+from msgspec.structs import asdict, astuple
+
+from arena.stats import FaultRow, Row, Standings
+from arena.ui.terminal.printing import command, decimal, percent, plural, print_table, say
+from referee.formats import excerpt, printable
+
+_GRID = 8  # opponents across one head-to-head table
+_MOST_IN_GRID = 40
+
+
+def elo_text(row: Row) -> str:
+    if row.elo is None or row.elo_ci is None:
+        return "-"
+    return f"{round(row.elo):+} ±{row.elo_ci[1] - row.elo:.0f}"
+
+
+def places(rows: list[Row]) -> list[str]:
+    """Each rank, marked if the games do not yet tell its bot from the next one."""
+    return [f"{n}{'~' if row.apart_from_next is False else ''}" for n, row in enumerate(rows, 1)]
+
+
+def _ranking(rows: list[Row]) -> None:
+    headers = [
+        "#",
+        "Bot",
+        "Games",
+        "Win\nrate",
+        "95%\ninterval",
+        "Elo",
+        "Avg\npegs",
+        "Match\npoints",
+    ]
+    table: list[list[object]] = [
+        [
+            *(place, row.bot, row.games, percent(row.win_rate)),
+            f"{100 * row.win_rate_ci[0]:.1f}-{percent(row.win_rate_ci[1])}",
+            *(elo_text(row), decimal(row.avg_pegs, 1), row.match_points),
+        ]
+        for place, row in zip(places(rows), rows, strict=True)
+    ]
+    if rows[0].elo is None:
+        for line in (headers, *table):
+            del line[5]  # type: ignore[attr-defined]
+    print_table("Standings, by match points a game", headers, table)
+    if any(row.apart_from_next is False for row in rows):
+        print("~ The games do not yet tell this bot from the one below it.\n")
+
+
+def _skunks(rows: list[Row]) -> None:
+    print_table(
+        "Skunks and faults",
+        [
+            "#",
+            "Bot",
+            "Skunks\ngiven",
+            "\ntaken",
+            "Doubles\ngiven",
+            "\ntaken",
+            "Forfeits",
+            "Restarts",
+        ],
+        (
+            [
+                *(place, row.bot, row.skunks_given, row.skunks_taken),
+                *(row.double_skunks_given, row.double_skunks_taken, row.forfeits, row.restarts),
+            ]
+            for place, row in enumerate(rows, 1)
+        ),
+    )
+
+
+def _head_to_head(standings: Standings) -> None:
+    bots = [row.bot for row in standings.standings]
+    if len(bots) > _MOST_IN_GRID:
+        print("The head-to-head table is too wide for a terminal; `arena report` draws it.\n")
+        return
+    wins = standings.head_to_head()
+
+    def share(bot: str, other: str) -> str:
+        won, lost = wins.get((bot, other), (0, 0))
+        return percent(won / (won + lost) if won + lost else None)
+
+    title = "Head to head: the row's share of the wins"
+    by_name = len(bots) <= 5 and all(len(bot) <= 10 and bot.isascii() for bot in bots)
+    for start in range(0, len(bots), _GRID):
+        others = bots[start : start + _GRID]
+        heads = [printable(bot) if by_name else f"v {n}" for n, bot in enumerate(others, start + 1)]
+        rows = ([n, bot, *(share(bot, other) for other in others)] for n, bot in enumerate(bots, 1))
+        print_table("" if start else title, ["#", "Bot", *heads], rows)
+
+
+def print_points(rows: list[Row]) -> None:
+    print_table(
+        "Points per deal",
+        ["#", "Bot", "As dealer\nplay", "\nhand", "\ncrib", "Not dealer\nplay", "\nhand"],
+        (
+            [n, row.bot, *map(decimal, astuple(row.points_per_deal))]
+            for n, row in enumerate(rows, 1)
+        ),
+    )
+
+
+def print_faults(faults: list[FaultRow]) -> None:
+    for fault in faults:
+        games = plural(fault.games, "game")
+        if fault.kind == "out":
+            say(f"{fault.bot} forfeited {games} more without playing, after too many faults.")
+        else:
+            say(f"{fault.bot} forfeited {games} ({excerpt(fault.kind, 20)}). The first time:")
+            say(excerpt(fault.detail, 400), "  cause:   ")
+            print(f"  request: {excerpt(fault.request or '(none)', 1000)}")
+            print(f"  reply:   {excerpt(fault.reply or '(none)', 400)}")
+            for line in fault.stderr.splitlines()[-12:]:
+                print(f"  stderr:  {excerpt(line, 400)}")
+            print(f"  {command('replay', fault.log, '--game', fault.game)}")
+        print()
+
+
+def print_standings(standings: Standings, first_game: int = 1) -> None:
+    if not standings.games:
+        print("No games have been played.")
+        return
+    print(f"{plural(standings.games, 'game')} in {plural(len(standings.matches), 'match')}\n")
+    _ranking(standings.standings)
+    _skunks(standings.standings)
+    _head_to_head(standings)
+    print_points(standings.standings)
+    print_faults(standings.faults)
+    print(f"Replay a game:\n  {command('replay', standings.matches[0].log, '--game', first_game)}")
+
+
+def print_csv(standings: Standings) -> None:
+    table = csv.writer(sys.stdout, lineterminator="\n")
+    for number, row in enumerate(standings.standings):
+        cells: dict[str, object] = {}
+        for name, value in asdict(row).items():
+            if name.endswith("_ci"):
+                cells[f"{name}_low"], cells[f"{name}_high"] = value or (None, None)
+            elif name == "points_per_deal":
+                cells |= asdict(value)
+            else:
+                cells[name] = value
+        # A spreadsheet would run a cell that starts like a formula; the apostrophe makes it text.
+        name = printable(row.bot)
+        cells["bot"] = f"'{name}" if name.lstrip().startswith(tuple("=+-@")) else name
+        if not number:
+            table.writerow(cells)
+        table.writerow(cells.values())

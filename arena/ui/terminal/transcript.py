@@ -1,0 +1,54 @@
+"""A logged game's steps, laid out line by line."""
+
+from collections.abc import Iterator
+
+from arena.ui.narration import Moment, Narrator, Step, seat_names, tell_game
+from arena.ui.terminal.board import board_lines
+from arena.ui.terminal.printing import wrapped
+from referee.cribbage import Rules
+from referee.formats import GameRecord, excerpt
+
+
+class Transcript:
+    def __init__(self, rules: Rules, record: GameRecord) -> None:
+        self._rules, self._record = rules, record
+        self._names = seat_names(record.seats)
+        self.steps = tell_game(rules, record, Narrator(rules, self._names))
+
+    def opening(self) -> str:
+        record = self._record
+        seats = ", ".join(f"{excerpt(name)} in seat {n}" for n, name in enumerate(record.seats))
+        return wrapped(f"Game {record.game}, round {record.round}: {seats}")
+
+    def lines(self, step: Step) -> Iterator[str]:
+        if step.kind is Moment.DEAL:
+            yield f"\n{step.text}"
+            for name, hand in zip(self._names, step.hands, strict=True):
+                yield f"  {name} holds {' '.join(filter(None, hand))}."
+        elif step.kind is Moment.END:
+            yield from self._fault()
+            yield from self._board(step)
+            yield "\n" + wrapped(step.text)
+        else:
+            score = step.scores[self._rules.side_of(step.seat)]
+            pegs = f"  +{step.points}\xa0=\xa0{score}" if step.points else ""
+            yield wrapped(step.text + pegs, "  ", " " * 6).replace("\xa0", " ")
+        if step.comment:
+            yield wrapped(step.comment, "      # ")
+        if step.kind is Moment.CRIB and self._rules.target not in step.scores:
+            yield from self._board(step)
+
+    def _board(self, step: Step) -> Iterator[str]:
+        sides = ["0+2", "1+3"] if self._rules.players == 4 else ["0", "1", "2"][: len(step.scores)]
+        yield ""
+        for street in board_lines(sides, step.scores, step.behind, self._rules.target):
+            yield from street
+        names = seat_names(self._record.seats[: self._rules.sides])
+        scores = (f"{name} {score}" for name, score in zip(names, step.scores, strict=True))
+        yield wrapped(", ".join(scores), " " * 6)
+
+    def _fault(self) -> Iterator[str]:
+        if fault := self._record.fault:
+            said = [("request", fault.request), ("reply", fault.reply)]
+            said += [("stderr", line) for line in fault.stderr.splitlines()]
+            yield from (f"    {what}: {excerpt(text, 1000)}" for what, text in said if text)

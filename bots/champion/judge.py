@@ -1,0 +1,88 @@
+"""Weigh many views together, each by the method that suits it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeAlias
+
+import numpy as np
+from msgspec.structs import replace
+
+from bots.champion import crowd
+from bots.champion.model import Model, trained
+from bots.champion.plays import weigh_plays
+from bots.champion.positions import own_and_other_score, position_of
+from bots.champion.throws import Throws, weigh_throws
+from referee.cribbage import SKUNK_MARGIN, Move, Phase, Rules, View, place, rank
+
+Chances: TypeAlias = dict[Move, float]
+_DECIDED = 0.03  # a chance this near to 0 or 1
+_FOR_POINTS = 0.02  # the weight that points then get
+_TOGETHER = 24  # throws; more would not stay in the cache
+
+
+def throw_figures(model: Model, views: Sequence[View]) -> Throws:
+    """For two-player throws that share a role, in the order of `combinations(hand, 2)`."""
+    scores = np.array([own_and_other_score(view) for view in views])
+    cards = np.array([[place(card) for card in view.hand] for view in views])
+    chance, crib_mean = weigh_throws(model, int(views[0].own_crib), scores, cards)
+    return Throws(chance.clip(0, 1), crib_mean)
+
+
+def _throws(model: Model, views: Sequence[View]) -> Iterator[Chances]:
+    for start in range(0, len(views), _TOGETHER):
+        some = views[start : start + _TOGETHER]
+        for view, row in zip(some, throw_figures(model, some).chance.tolist(), strict=True):
+            yield dict(zip(view.legal_moves(), row, strict=True))
+
+
+def _plays(model: Model, views: Sequence[View]) -> Iterator[Chances]:
+    positions = np.array([position_of(model, view) for view in views], np.int16)
+    for view, row in zip(views, weigh_plays(model, positions).tolist(), strict=True):
+        yield {(card,): row[rank(card) - 1] for card in view.legal}
+
+
+def _crowded(model: Model, views: Sequence[View]) -> Iterator[Chances]:
+    for view in views:
+        throwing = view.phase is Phase.THROW
+        yield crowd.weigh_crowd_throws(model, view) if throwing else crowd.weigh_crowd_plays(view)
+
+
+def _weigh(model: Model, views: Sequence[View]) -> list[Chances]:
+    alike: dict[tuple[Callable[..., Iterator[Chances]], bool], list[int]] = defaultdict(list)
+    for index, view in enumerate(views):
+        throwing = view.phase is Phase.THROW
+        method = _crowded if view.players > 2 else _throws if throwing else _plays
+        alike[method, throwing and view.own_crib].append(index)
+    found: dict[int, Chances] = {}
+    for (weigh, _), indexes in alike.items():
+        found.update(zip(indexes, weigh(model, [views[index] for index in indexes]), strict=True))
+    return [found[index] for index in range(len(views))]
+
+
+def at_level_scores(view: View) -> View:
+    return replace(view, rules=Rules(view.players), scores=(0,) * view.players)
+
+
+def _skunk_is_all_that_is_left(view: View, chances: Chances) -> bool:
+    decided = not _DECIDED < max(chances.values()) < 1 - _DECIDED
+    return decided and view.players == 2 and view.rules.target - min(view.scores) > SKUNK_MARGIN
+
+
+def judge(views: Sequence[View]) -> list[Chances]:
+    """Each view's moves with their winning chances, best first.
+
+    In a game that is all but decided every move looks alike, and a skunk may still be at stake.
+    There the moves are also weighed as in a level game, which tips them by about 0.04% a point.
+    """
+    if any(view.phase is Phase.OVER or view.turn != view.seat for view in views):
+        raise ValueError("only the view of a seat that is on turn can be judged")
+    model = trained()
+    found = _weigh(model, views)
+    decided = [pair for pair in zip(views, found, strict=True) if _skunk_is_all_that_is_left(*pair)]
+    level_games = _weigh(model, [at_level_scores(view) for view, _ in decided])
+    for (_, chances), level in zip(decided, level_games, strict=True):
+        base = (max if max(chances.values()) > 0.5 else min)(level.values())
+        for move, chance in chances.items():
+            if chance < 1:
+                chances[move] += _FOR_POINTS * (level[move] - base)
+    return [dict(sorted(chances.items(), key=lambda item: -item[1])) for chances in found]

@@ -1,0 +1,90 @@
+"""What the champion has learned, and the tables that follow from it.
+
+Ranks run from 0 (ace) to 12, and 13 is no card. Role 0 is pone and role 1 the dealer.
+Scores are those of a game to 121.
+"""
+
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from bots.champion.net import Array, Net
+
+FILE = Path(__file__).with_name("model.npz")
+TARGET = 121
+BOARD = 176  # a table of scores runs this far, so that a show can overshoot the target
+SHOWS = 25  # a distribution of shows covers 0 to 24, and the last takes in 28 and 29
+NONE, JACK = 13, 10
+VALUES = np.array([*range(1, 11), 10, 10, 10, 99], np.int16)
+
+_totals = np.arange(42)[:, None] + VALUES
+# By count and rank: points for fifteen and 31, or far below zero if the card does not fit.
+COUNT_POINTS = np.where(_totals > 31, -99, 2 * np.isin(_totals, (15, 31))).astype(np.int8)
+
+
+def after_show(wins: Array) -> Array:
+    """Pone's chance by both scores after the show, in which pone counts first."""
+    table = np.zeros((BOARD, BOARD), np.float32)
+    table[:TARGET, :TARGET] = 1 - wins.T
+    table[TARGET:] = 1
+    return table
+
+
+def _adding(shares: Array) -> Array:
+    """The matrix that averages a table over adding points, distributed as `shares`, to a score."""
+    matrix = np.zeros((BOARD, BOARD), np.float32)
+    scores = np.arange(BOARD)
+    for points, share in enumerate(shares):
+        matrix[scores, np.minimum(scores + points, BOARD - 1)] += share
+    return matrix
+
+
+def _net(data: Mapping[str, Array], name: str, precision: type) -> Net:
+    """Its layers are stored as `name0`, `name1` and so on."""
+    return Net([data[key].astype(precision) for key in sorted(data) if key.startswith(name)])
+
+
+class Model:
+    def __init__(self, data: Mapping[str, Array], precision: type = np.float32) -> None:
+        self.precision = precision  # of the products that take in a whole batch at once
+        # Exact, from the referee's scoring.
+        self.show = data["show"]  # [four ranks, starter]
+        self.next_tail = data["next_tail"]  # [tail, rank]: a tail is what of a pile can yet score
+        self.tail_points = data["tail_points"]  # [tail, rank]
+        # From self-play.
+        self.wins = data["wins"]  # [pone's score, dealer's]: pone's chance before the deal
+        self.hands = data["hands"]  # [role, starter, show]: how likely each show is
+        self.cribs = data["cribs"]  # [role, thrown, thrown, starter, show]
+        self.crib_shift = data["crib_shift"]  # [role, thrown, thrown, rank kept]: on the mean
+        self.any_crib = data["any_crib"]  # [starter, show]
+        self.keep_odds = data["keep_odds"]  # [role, three ranks played, rank]: that it is held
+        self.likely_show = data["likely_show"]  # [role, three ranks played, starter]
+        self.pegging = _net(data, "pegging", precision)
+        self.forecast = _net(data, "forecast", precision)
+        self.forecast = Net([data[f"forecast{layer}"].astype(precision) for layer in range(7)])
+
+        points = np.arange(SHOWS, dtype=np.float32)
+        self.hand_mean = self.hands @ points
+        self.crib_mean = self.cribs @ points
+        self.any_crib_mean = self.any_crib @ points
+
+        # A seat's chance by [role, starter, own score with own show, other score without].
+        pone = after_show(self.wins)
+        self.before_their_show = np.empty((2, 13, BOARD, BOARD), np.float32)
+        self.before_crib_too = np.empty_like(self.before_their_show)
+        for starter in range(13):
+            crib = _adding(self.any_crib[starter])
+            as_pone = pone @ _adding(self.hands[1, starter]).T
+            as_dealer = (1 - pone.T) @ _adding(self.hands[0, starter]).T
+            self.before_their_show[:, starter] = as_pone, as_dealer
+            self.before_crib_too[:, starter] = as_pone @ crib.T, crib @ as_dealer
+
+
+@cache
+def trained() -> Model:
+    with np.load(FILE, allow_pickle=False) as data:
+        # BLAS rounds differently for different sizes of batch. Working in doubles and rounding
+        # to singles hides that, so that a move does not depend on which games go with it.
+        return Model(data, np.float64)

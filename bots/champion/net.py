@@ -1,0 +1,50 @@
+"""A small neural net that scores each option of a position."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+
+
+class Inputs(NamedTuple):
+    positions: Array  # a row of features for each position
+    options: Array  # a row of features for each option
+    owner: Array  # each option's position, ascending
+
+
+@dataclass
+class Net:
+    """Two hidden layers. A position's share of the first is computed once for all its options."""
+
+    weights: list[Array]
+
+    def layers(self, inputs: Inputs) -> tuple[Array, Array, Array]:
+        of_position, of_option, bias1, middle, bias2, last, bias3 = self.weights
+        first = inputs.options @ of_option
+        first += (inputs.positions @ of_position + bias1)[inputs.owner]
+        np.maximum(first, 0, out=first)
+        second = np.maximum(first @ middle + bias2, 0)
+        return first, second, second @ last + bias3
+
+    def __call__(self, inputs: Inputs) -> Array:
+        return self.layers(inputs)[2].astype(np.float32, copy=False)
+
+
+def softmax(logits: Array) -> Array:
+    odds = np.exp(logits - logits.max(-1, keepdims=True))
+    shares: Array = odds / odds.sum(-1, keepdims=True)
+    return shares
+
+
+def sigmoid(logits: Array) -> Array:
+    chances: Array = 0.5 + 0.5 * np.tanh(logits / 2)
+    return chances
+
+
+def columns(**features: Array) -> Array:
+    """Named features, each a vector or a matrix, side by side in the order given."""
+    parts = [each[:, None] if each.ndim == 1 else each for each in features.values()]
+    return np.concatenate(parts, 1, dtype=np.float32)

@@ -1,0 +1,64 @@
+"""Turn a two-player view into the row of numbers that the model reads."""
+
+from functools import lru_cache
+
+from bots.champion import plays as v
+from bots.champion.model import COUNT_POINTS, NONE, TARGET, Model
+from bots.kit import show_points
+from referee.cribbage import DECK, KEPT, MAX_COUNT, CountReset, Played, View, rank, value
+
+_RANK = {card: rank(card) - 1 for card in DECK}
+
+
+def own_and_other_score(view: View) -> tuple[int, int]:
+    """The scores that leave both sides as far from 121 as they are from the target.
+
+    Beyond 121 to go, the lead is kept and the distance is not.
+    """
+    needs = [view.rules.target - view.scores[seat] for seat in (view.seat, 1 - view.seat)]
+    excess = max(max(needs) - TARGET, 0)
+    ours, theirs = (TARGET - max(need - excess, min(need, 30)) for need in needs)
+    return ours, theirs
+
+
+@lru_cache(maxsize=1 << 16)
+def _after(model: Model, tail: int, count: int, rank: int) -> tuple[int, int]:
+    """The next tail, and a bit for each rank that would have pegged more."""
+    offered = model.tail_points[tail] + COUNT_POINTS[count]
+    return int(model.next_tail[tail, rank]), int((offered[:13] > offered[rank]) @ v.RANK_BITS)
+
+
+def position_of(model: Model, view: View) -> list[int]:
+    assert view.starter
+    row = [0] * v.WIDTH
+    theirs: list[int] = []
+    top = under = NONE
+    tail = count = 0
+    for event in view.history:
+        if isinstance(event, Played):
+            top, under = _RANK[event.card], top
+            tail, passed_up = _after(model, tail, count, top)
+            count += value(event.card)
+            if event.seat != view.seat:
+                theirs.append(top)
+                row[v.PASSED_UP] |= passed_up
+        elif isinstance(event, CountReset):
+            top = under = NONE
+            tail = count = row[v.SAID_GO] = 0
+        elif event.seat != view.seat:
+            row[v.FLOOR], row[v.SAID_GO] = max(row[v.FLOOR], MAX_COUNT - count), 1
+
+    kept = view.kept
+    row[v.ROLE] = int(view.own_crib)
+    row[v.OURS], row[v.THEIRS] = own_and_other_score(view)
+    row[v.STARTER], row[v.SHOW] = _RANK[view.starter], show_points(kept, view.starter)
+    row[v.THROWN_LOW], row[v.THROWN_HIGH] = (_RANK[card] for card in view.thrown)
+    row[v.TAIL], row[v.COUNT], row[v.TOP], row[v.UNDER] = tail, count, top, under
+    row[v.LEFT] = KEPT - len(theirs)
+    row[v.HAND] = [_RANK[card] for card in view.hand] + [NONE] * (KEPT - len(view.hand))
+    row[v.PLAYED] = theirs + [NONE] * (KEPT - len(theirs))
+    unseen = [4] * 13
+    for seen in (*(_RANK[card] for card in (*kept, *view.thrown, view.starter)), *theirs):
+        unseen[seen] -= 1
+    row[v.UNSEEN] = unseen
+    return row

@@ -1,0 +1,131 @@
+"""The winning chance of each of the 15 throws, from whole distributions of what follows."""
+
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from bots.champion.model import JACK, SHOWS, TARGET, VALUES, Model
+from bots.champion.net import Array, Inputs, columns, softmax
+
+THROWS = np.array(list(combinations(range(6), 2)))
+KEEPS = np.array([[card for card in range(6) if card not in pair] for pair in THROWS])
+
+PEGS = 14  # the forecast tells 0 to 13 pegs apart
+_REACH = 48  # the most points of one deal that are told apart
+_NEEDS = np.array([1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 28])
+_ONE_HOT = np.eye(13, dtype=np.float32)
+_CRIB_FLUSH = 0.04  # five points, as often as three more cards follow the suit of a throw
+_THEIR_NOBS = 0.035
+
+
+class Throws(NamedTuple):
+    """Each is [hand, throw]."""
+
+    chance: Array
+    crib_mean: Array
+
+
+def forecast_inputs(model: Model, role: Array, needs: Array, kept: Array) -> Inputs:
+    """`needs` is [position, own and other side], and `kept` is [position, option, four ranks]."""
+    owner = np.repeat(np.arange(len(kept)), kept.shape[1])
+    kept = kept.reshape(-1, 4)
+    held = _ONE_HOT[kept].sum(1)
+    shows = model.show[tuple(kept.T)]
+    need = needs[owner, :1]
+    positions = columns(
+        role=2 * role - 1,
+        sides_need_at_most=(needs[:, :, None] <= _NEEDS).reshape(len(needs), -1),
+        behind_by=np.clip((needs[:, 0] - needs[:, 1]) / 20, -2, 2),
+        needs=needs / 100,
+    )
+    options = columns(
+        ranks=held > 0,
+        pairs=held > 1,
+        three_of_a_kind=held.max(1) > 2,
+        ten_cards=held[:, 9:].sum(1) / 2,
+        low_cards=held[:, :4].sum(1) / 2,
+        total=VALUES[kept].sum(1) / 10 - 2.5,
+        neighbours=(held[:, 1:] * held[:, :-1] > 0).sum(1) / 2,
+        shows_out=(shows >= need).mean(1),
+        nearly_shows_out=(shows + 3 >= need).mean(1),
+    )
+    return Inputs(positions, options, owner)
+
+
+def forecast_shares(outputs: Array, needs: Array) -> tuple[Array, Array]:
+    """How the play ends: [neither, we, they] peg out, and if neither, each side's pegs."""
+    ending = outputs[:, :3].copy()
+    ending[:, 1:][needs > 24] = -50
+    pegs = outputs[:, 3:].reshape(-1, 2, PEGS)
+    return softmax(ending), softmax(np.where(np.arange(PEGS) < needs[:, :, None], pegs, -50))
+
+
+def _plus(shares: Array, points: Array) -> Array:
+    """A distribution moved up by 0 to 2 points, shared between whole points."""
+    moved = np.zeros((*shares.shape[:-1], shares.shape[-1] + 2), np.float32)
+    for step in range(3):
+        weight = np.maximum(1 - np.abs(points - step), 0)
+        moved[..., step : step + shares.shape[-1]] += shares * weight[..., None]
+    return moved
+
+
+def weigh_throws(model: Model, role: int, scores: Array, cards: Array) -> Throws:
+    """`scores` is [hand, own and other side]; `cards` is [hand, six places in the deck]."""
+    hands = len(cards)
+    ranks, suits = cards // 4, cards % 4
+    kept, thrown = ranks[:, KEEPS], ranks[:, THROWS]
+    starters = (4 - _ONE_HOT[ranks].sum(1)) / 46
+
+    # Suits add a little that hardly depends on the starter's rank, so it rides on the pegs.
+    follows = (13 - (suits[:, :, None] == suits[:, None]).sum(2)) / 46
+    nobs = follows * (ranks == JACK)
+    flush = (suits[:, KEEPS] == suits[:, KEEPS[:, :1]]).all(2)
+    hand_extra = nobs[:, KEEPS].sum(2) + flush * follows[:, KEEPS[:, 0]]
+    crib_extra = (
+        nobs[:, THROWS].sum(2)
+        + _THEIR_NOBS
+        + _CRIB_FLUSH * (suits[:, THROWS[:, 0]] == suits[:, THROWS[:, 1]])
+        + model.crib_shift[role][thrown[..., :1], thrown[..., 1:], kept].sum(2)
+    )
+    shows = model.show[tuple(np.moveaxis(kept, 2, 0))] + 4 * flush[..., None]
+
+    needs = TARGET - scores
+    outputs = model.forecast(forecast_inputs(model, np.full(hands, role), needs, kept))
+    ending, pegs = forecast_shares(outputs, np.repeat(needs, 15, 0))
+    ending, pegs = ending.reshape(hands, 15, 3), pegs.reshape(hands, 15, 2, PEGS)
+
+    # `crib_extra` may be negative, so the dealer is lent a point here and repays it below.
+    pone_pegs = _plus(pegs[:, :, role], hand_extra * (1 - role))
+    dealer_extra = np.clip(crib_extra + hand_extra * role + 1, 0, 2)
+    dealer_pegs = _plus(pegs[:, :, 1 - role], dealer_extra)
+    padded = np.zeros((hands, 15, PEGS + 2 * SHOWS), np.float32)
+    padded[..., SHOWS - 1 : SHOWS + PEGS + 1] = dealer_pegs
+    with_pegs = sliding_window_view(padded, SHOWS + PEGS + 1, 2)[:, :, ::-1].copy()
+    dealer_total = model.cribs[role][thrown[..., 0], thrown[..., 1]] @ with_pegs
+    dealer_total[..., 1] += dealer_total[..., 0]
+    dealer_total = dealer_total[..., 1:]
+    pone_total = np.broadcast_to(pone_pegs[:, :, None], (hands, 15, 13, PEGS + 2))
+    ours, theirs = (dealer_total, pone_total) if role else (pone_total, dealer_total)
+
+    start = np.repeat(scores[:, None], 13, 1)
+    start[:, JACK, 1 - role] += 2
+    boards = sliding_window_view(model.before_their_show[role], (_REACH, theirs.shape[3]), (1, 2))
+    board = boards[np.arange(13), start[..., 0], start[..., 1]]
+    by_our_total = (theirs.swapaxes(1, 2) @ board.swapaxes(2, 3)).swapaxes(1, 2)
+    further = np.empty((hands * 15 * 13, max(shows.max() + ours.shape[3], _REACH)), np.float32)
+    further[:, :_REACH] = by_our_total.reshape(-1, _REACH)
+    further[:, _REACH:] = further[:, _REACH - 1, None]
+    after_show = sliding_window_view(further, ours.shape[3], 1)[
+        np.arange(shows.size), shows.ravel()
+    ]
+    chance = np.einsum("htsp,htsp->hts", after_show.reshape(ours.shape), ours)
+    chance = ending[..., :1] * chance + ending[..., 1:2]
+    chance[needs[:, 1 - role] <= 2, :, JACK] = role
+
+    crib_means = model.crib_mean[role][thrown[..., 0], thrown[..., 1]]
+    return Throws(
+        np.einsum("hts,hs->ht", chance, starters),
+        np.einsum("hts,hs->ht", crib_means, starters) + crib_extra,
+    )

@@ -1,0 +1,48 @@
+"""A kit bot in a chair of the driver, with no pipe between them."""
+
+from collections.abc import Sequence
+
+from bots.kit import Bot, Discard, Play, Request, Result
+from bots.kit.bot import answer_all, overrides
+from referee.cribbage import Card
+from referee.formats import Ready, Replies
+from referee.match import Batch, Driver, Occupant
+
+
+def occupant(bot: Bot) -> Occupant:
+    return Occupant(Ready(results=overrides(bot, "result")))
+
+
+def ask(bot: Bot, driver: Driver, batch: Batch, target: int) -> None:
+    """Have the bot answer a batch. A move that would forfeit the game raises `ValueError`."""
+    for line in batch.results.splitlines():
+        bot.result(Result(line, target))
+    if not batch.games:
+        return
+    requests = [
+        Play(line, target) if line[0] == "p" else Discard(line, target)
+        for line in batch.requests.splitlines()
+    ]
+    moves = answer_all(bot, requests)
+    replies = Replies(list(map(_reply, requests, moves)))
+    if not driver.take_replies(batch, replies) or driver.faults:
+        fault = replies.fault or next(iter(driver.faults.values()))
+        index = _culprit(driver, batch, replies)
+        raise ValueError(
+            f"bot {batch.chair[0]} answered {moves[index]!r} to {requests[index]}: {fault}"
+        )
+
+
+def _culprit(driver: Driver, batch: Batch, replies: Replies) -> int:
+    """The place in the batch of the reply that failed."""
+    if replies.fault:
+        return replies.lines.index(replies.fault.reply or "")
+    return batch.games.index(next(iter(driver.faults)))
+
+
+def _reply(request: Request, move: Card | Sequence[Card]) -> str:
+    try:
+        cards = move if isinstance(move, str) else " ".join(move)
+    except TypeError:
+        cards = ""
+    return f"{'play' if isinstance(request, Play) else 'discard'} {cards}"

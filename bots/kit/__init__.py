@@ -1,0 +1,28 @@
+"""Write a bot in Python: subclass `Bot`, write `discard` and `play`, and call `run`.
+
+Cards are strings such as "5H" and "TD".
+"""
+
+from bots.kit.bot import Bot
+from bots.kit.helpers import mean_show, pegging_points, unseen_cards
+from bots.kit.requests import Discard, Play, Request, Result, parse_request
+from bots.kit.serve import run
+from referee.cribbage import DECK, Card, rank, show_points, value
+
+__all__ = [
+    "DECK",
+    "Bot",
+    "Card",
+    "Discard",
+    "Play",
+    "Request",
+    "Result",
+    "mean_show",
+    "parse_request",
+    "pegging_points",
+    "rank",
+    "run",
+    "show_points",
+    "unseen_cards",
+    "value",
+]

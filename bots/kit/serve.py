@@ -1,0 +1,81 @@
+"""Speak the protocol for a `Bot`."""
+
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from time import monotonic
+from typing import TextIO
+
+from bots.kit.bot import Bot, answer_all, overrides
+from bots.kit.requests import Discard, Play, Request, Result, field
+from referee.cribbage import Card
+
+# Seconds that replies may wait to be sent together. Each has its own clock, so a slow bot must not
+# sit on the first ones of a batch.
+_HOLD = 0.02
+
+
+def run(bot: Bot | type[Bot]) -> None:
+    """Play on standard input and output until `quit`. Meanwhile `print` goes to standard error."""
+    replies = os.fdopen(os.dup(1), "w", encoding="utf-8", errors="replace")
+    os.dup2(2, 1)
+    sys.stdout.flush()  # whatever was printed before now goes to standard error too
+    sys.stdout = sys.stderr
+    try:
+        serve(bot() if isinstance(bot, type) else bot, sys.stdin, replies)
+    except (KeyboardInterrupt, BrokenPipeError):
+        os._exit(1)
+
+
+def _greeting(bot: Bot, players: int) -> str:
+    if players not in bot.players:
+        return f"refuse it plays with {' or '.join(map(str, bot.players))} players only\n"
+    return f"ready tables={bot.tables}{' results=yes' if overrides(bot, 'result') else ''}\n"
+
+
+def _reply(request: Request, move: Card | Sequence[Card]) -> str:
+    verb = "play" if type(request) is Play else "discard"
+    if move is None:
+        raise TypeError(f"`{verb}` returned None: is a `return` missing?")
+    cards = move if isinstance(move, str) else " ".join(move)
+    reply = f"{verb} {cards} game={field(request.line, ' game=')}\n"
+    if request.comment:
+        return f"# {' '.join(str(request.comment).split())[:1000]}\n{reply}"
+    return reply
+
+
+def serve(bot: Bot, lines: Iterable[str], output: TextIO) -> None:
+    together = overrides(bot, "batch")
+    target, due = 121, 0.0
+    batch: list[Request] = []
+    replies: list[str] = []
+    for line in map(str.strip, lines):
+        verb = line.partition(" ")[0]
+        if verb == "play" or verb == "discard":
+            _, counted, more = line.rpartition(" more=")
+            last = not counted or more[:1] == "0"
+            if together:
+                batch.append(Play(line, target) if verb == "play" else Discard(line, target))
+                if not last:
+                    continue
+                replies += map(_reply, batch, answer_all(bot, batch))
+                batch = []
+            elif verb == "play":
+                replies.append(_reply(play := Play(line, target), bot.play(play)))
+            else:
+                replies.append(_reply(discard := Discard(line, target), bot.discard(discard)))
+            if not last and monotonic() < due:
+                continue
+        elif verb == "result":
+            bot.result(Result(line, target))
+        elif verb == "hello":
+            target = int(field(line, " target=") or target)
+            replies.append(_greeting(bot, int(field(line, " players=") or 2)))
+        elif verb == "quit":
+            break
+        output.write("".join(replies))
+        output.flush()
+        replies.clear()
+        due = monotonic() + _HOLD
+    output.write("".join(replies))
+    output.flush()

@@ -1,0 +1,71 @@
+"""What is written down: the protocol's lines, faults, and the records of a match log."""
+
+from referee.formats.faults import Crash, Fault, Malformed, Reason, Refused, Timeout
+from referee.formats.log import (
+    MAX_LOG_LINE,
+    DealRecord,
+    FaultRecord,
+    GameRecord,
+    Header,
+    LogError,
+    Points,
+    encode,
+    new_header,
+    read_deals,
+    read_game,
+    read_header,
+)
+from referee.formats.protocol import (
+    MAX_TABLES,
+    VERBS,
+    as_text,
+    batch_lines,
+    hello,
+    request_line,
+    result_line,
+)
+from referee.formats.replies import (
+    MAX_REPLY_BYTES,
+    LineReader,
+    Ready,
+    Replies,
+    parse_ready,
+    parse_reply,
+)
+from referee.formats.text import excerpt, printable
+
+__all__ = [
+    "MAX_LOG_LINE",
+    "MAX_REPLY_BYTES",
+    "MAX_TABLES",
+    "VERBS",
+    "Crash",
+    "DealRecord",
+    "Fault",
+    "FaultRecord",
+    "GameRecord",
+    "Header",
+    "LineReader",
+    "LogError",
+    "Malformed",
+    "Points",
+    "Ready",
+    "Reason",
+    "Refused",
+    "Replies",
+    "Timeout",
+    "as_text",
+    "batch_lines",
+    "encode",
+    "excerpt",
+    "hello",
+    "new_header",
+    "parse_ready",
+    "parse_reply",
+    "printable",
+    "read_deals",
+    "read_game",
+    "read_header",
+    "request_line",
+    "result_line",
+]

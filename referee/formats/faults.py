@@ -1,0 +1,57 @@
+"""What a bot can do wrong. Each kind of fault in `protocol.md` is an enum of its reasons."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import TypeAlias
+
+from referee.cribbage import Illegal
+
+
+class Malformed(Enum):
+    WRONG_VERB = auto()
+    BAD_FIELD = auto()
+    BAD_CARD = auto()
+    NO_CARD = auto()
+    TOO_MANY_CARDS = auto()
+    NO_TOKEN = auto()
+    WRONG_TOKEN = auto()
+    EXTRA_LINE = auto()
+    LONG_LINE = auto()
+    NOT_TEXT = auto()
+
+
+class Timeout(Enum):
+    SILENT = auto()
+    NO_NEWLINE = auto()
+    NOT_READING = auto()
+
+
+class Crash(Enum):
+    EXITED = auto()
+    CLOSED_OUTPUT = auto()
+    OVER_MEMORY = auto()
+    NO_RESTART = auto()
+
+
+Reason: TypeAlias = Illegal | Malformed | Timeout | Crash
+_KINDS = {Illegal: "illegal", Malformed: "malformed", Timeout: "timeout", Crash: "crash"}
+
+
+@dataclass
+class Fault(Exception):
+    reason: Reason
+    detail: str  # the same in words, for people only
+    reply: str | None = None
+    stderr: str = ""
+
+    def __str__(self) -> str:
+        return self.detail
+
+    @property
+    def kind(self) -> str:
+        """As logs and the protocol name it."""
+        return _KINDS[type(self.reason)]
+
+
+class Refused(Exception):
+    """The bot declines the rules."""

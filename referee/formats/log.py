@@ -1,0 +1,133 @@
+"""The match log's lines: a header, then one game a line."""
+
+from typing import Annotated, TypeAlias, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from referee.cribbage import Rules
+
+FORMAT = "cribbage-match"
+VERSION = 1
+MAX_LOG_LINE = 4 << 20  # bytes
+
+_Count: TypeAlias = Annotated[int, Meta(ge=0, le=10**9)]
+_Number: TypeAlias = Annotated[int, Meta(ge=1, le=10**15)]
+_Seat: TypeAlias = Annotated[int, Meta(ge=0, le=3)]
+# A seat's totals over the deals played to their end. As dealer: deals, play, hand, crib.
+# Otherwise: deals, play, hand.
+Points: TypeAlias = tuple[_Count, _Count, _Count, _Count, _Count, _Count, _Count]
+
+
+class LogError(ValueError):
+    """A line that is not what the format says."""
+
+
+class _Label(Struct):
+    format: object = None
+    version: object = None
+
+
+class Header(Struct, omit_defaults=True):
+    format: str
+    version: int
+    bots: list[str]
+    rules: Rules
+    move_ms: _Count | None = None
+
+
+class FaultRecord(Struct):
+    seat: _Seat
+    kind: str
+    detail: str = ""
+    request: str | None = None
+    reply: str | None = None
+    stderr: str = ""
+    out: bool = False  # the bot has lost the rest of the match
+
+
+class DealRecord(Struct, omit_defaults=True, gc=False):
+    dealer: _Seat
+    hands: list[str]
+    thrown: list[str | None]
+    starter: str | None
+    plays: str
+    scores: list[_Count]
+    extra: str | None = None
+    comments: dict[str, str] | None = None  # by the cards of the move
+
+
+class GameRecord(Struct, omit_defaults=True):
+    game: _Number
+    round: _Number
+    seats: list[str]
+    deals: msgspec.Raw  # left unread until `read_deals`: the standings do not need them
+    scores: list[_Count]
+    winner: _Seat
+    points: list[Points] | None = None
+    chance: str = ""
+    fault: FaultRecord | None = None
+    restarts: list[_Count] | None = None
+
+
+encode = msgspec.json.Encoder().encode
+_T = TypeVar("_T")
+_GAME = msgspec.json.Decoder(GameRecord)
+_DEALS = msgspec.json.Decoder(list[DealRecord])
+
+
+def _decode(decoder: "msgspec.json.Decoder[_T]", data: bytes | msgspec.Raw) -> _T:
+    try:
+        return decoder.decode(data)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise LogError(str(error).replace("`$.", "`")) from None
+    except RecursionError:
+        raise LogError("the JSON is nested too deeply") from None
+
+
+def new_header(bots: list[str], rules: Rules, move_ms: int) -> Header:
+    return Header(FORMAT, VERSION, bots, rules, move_ms)
+
+
+def read_header(line: bytes) -> Header:
+    try:
+        label = _decode(msgspec.json.Decoder(_Label), line)
+    except LogError as error:
+        raise LogError(f"this is not a match log's header: {error}") from None
+    if label.format != FORMAT:
+        raise LogError(f'this is not a match log, whose first line holds "format":"{FORMAT}"')
+    if isinstance(label.version, int) and label.version > VERSION:
+        raise LogError(
+            f"the log has format version {label.version}, and this release reads up to"
+            f" version {VERSION}: upgrade cribbage-arena"
+        )
+    header = _decode(msgspec.json.Decoder(Header), line)
+    if header.version < 1:
+        raise LogError(f"there is no format version {header.version}")
+    if not len(header.bots) == len(set(header.bots)) == header.rules.sides:
+        raise LogError(f"`bots` must hold {header.rules.sides} different names")
+    return header
+
+
+def read_game(line: bytes, header: Header) -> GameRecord:
+    record = _decode(_GAME, line)
+    players, sides, seats = header.rules.players, len(header.bots), record.seats
+    for name, values in (
+        ("seats", seats),
+        ("scores", record.scores),
+        ("points", record.points),
+        ("restarts", record.restarts),
+    ):
+        if values is not None and len(values) != players:
+            raise LogError(f"`{name}` must have {players} entries, one a seat")
+    if set(seats[:sides]) != set(header.bots) or seats[sides:] != seats[: players - sides]:
+        raise LogError("`seats` does not seat the bots that the header names")
+    if record.winner >= sides:
+        raise LogError(f"`winner` must be a seat below {sides}")
+    if record.fault and record.fault.seat >= players:
+        raise LogError(f"the fault's `seat` must be below {players}")
+    return record
+
+
+def read_deals(record: GameRecord) -> list[DealRecord]:
+    return _decode(_DEALS, record.deals)

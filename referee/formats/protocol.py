@@ -1,0 +1,68 @@
+"""The lines that the referee writes, as `protocol.md` gives them."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
+
+from referee.cribbage import Deal, Game, Phase, Played, PlayEvent, Rules, SaidGo, View
+
+PROTOCOL_VERSION = 1
+MAX_TABLES = 4096
+VERBS = {Phase.THROW: "discard", Phase.PLAY: "play"}
+
+
+def hello(rules: Rules, move_ms: int) -> str:
+    return (
+        f"hello protocol={PROTOCOL_VERSION} players={rules.players} target={rules.target}"
+        f" points={_numbers(tuple(rules.points))} move_ms={move_ms}"
+    )
+
+
+def request_line(view: View, token: str, random: int) -> str:
+    """What a seat on turn is asked, up to `more`. It is made from the view alone."""
+    common = (
+        f"game={token} deal={view.deal} seat={view.seat} dealer={view.dealer}"
+        f" scores={_numbers(view.scores)} hand={','.join(view.hand)}"
+    )
+    if view.phase is Phase.THROW:
+        return f"discard {common} throw={view.rules.throw_size} random={random}"
+    return (
+        f"play {common} thrown={','.join(view.thrown)} starter={view.starter} count={view.count}"
+        f" pile={','.join(view.pile)} history={_history(view.history)}"
+        f" legal={','.join(view.legal)} random={random}"
+    )
+
+
+def batch_lines(requests: Sequence[str]) -> list[str]:
+    """Each request says how many `more` follow it."""
+    return [f"{line} more={len(requests) - sent}" for sent, line in enumerate(requests, 1)]
+
+
+def as_text(lines: Sequence[str]) -> str:
+    return "\n".join([*lines, ""])
+
+
+def result_line(game: Game, deal: Deal, token: str, seat: int) -> str:
+    """How a deal of the game ended."""
+    last = deal is game.deal
+    line = (
+        f"result game={token} deal={deal.number} seat={seat} dealer={deal.dealer}"
+        f" scores={_numbers(game.scores if last else deal.scores)} starter={deal.starter or ''}"
+        f" history={_history(deal.history)} crib={','.join(deal.crib) if deal.crib_shown else ''}"
+    )
+    return f"{line} winner={game.winner}" if last else line
+
+
+@lru_cache(maxsize=1 << 14)
+def _numbers(numbers: tuple[int, ...]) -> str:
+    return ",".join(map(str, numbers))
+
+
+def _history(events: Iterable[PlayEvent]) -> str:
+    return ",".join(map(_history_entry, events))
+
+
+@cache
+def _history_entry(event: PlayEvent) -> str:
+    if isinstance(event, Played):
+        return f"{event.seat}:{event.card}"
+    return f"{event.seat}:go" if isinstance(event, SaidGo) else "reset"

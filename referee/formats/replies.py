@@ -1,0 +1,122 @@
+"""What a bot writes: the one reader that cuts its output into lines, and the one parser."""
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from referee.cribbage import CardError, Move, parse_card
+from referee.formats.faults import Fault, Malformed, Refused
+
+MAX_REPLY_BYTES = 4096
+MAX_COMMENT = 300  # characters kept with one move
+_PLAIN_LINES = re.compile(rb"(?:[a-z][ -~]{1,200}+\n)*+")  # these need no look one by one
+
+
+class Ready(NamedTuple):
+    tables: int = 1
+    results: bool = False
+
+
+@dataclass
+class Replies:
+    """What came of a batch. After a fault, the lines that came before it still count."""
+
+    lines: list[str] = field(default_factory=list)
+    comments: dict[int, str] = field(default_factory=dict)  # by the index of the line
+    fault: Fault | None = None
+
+
+class LineReader:
+    def __init__(self) -> None:
+        self._unread = b""
+
+    @property
+    def unread(self) -> str:
+        return self._unread.decode(errors="replace")
+
+    def read(self, data: bytes, replies: Replies, wanted: int) -> None:
+        """Fill `replies` up to `wanted` lines, or raise a `Fault`. The rest waits here."""
+        data, at, lines = self._unread + data, 0, replies.lines
+        try:
+            while len(lines) < wanted:
+                plain = _PLAIN_LINES.match(data, at)
+                if plain and plain.end() > at:
+                    *found, surplus = plain[0].decode().split("\n", wanted - len(lines))
+                    lines += found
+                    at = plain.end() - len(surplus)
+                    continue
+                end = data.find(b"\n", at)
+                raw = data[at:] if end < 0 else data[at:end]
+                if len(raw) >= MAX_REPLY_BYTES:
+                    problem = f"a line must be under {MAX_REPLY_BYTES:,} bytes"
+                    raise Fault(Malformed.LONG_LINE, problem, raw[:300].decode(errors="replace"))
+                if end < 0:
+                    return
+                at = end + 1
+                _take_line(raw.decode(errors="replace").strip(), replies)
+        finally:
+            self._unread = data[at:]
+
+
+def _take_line(line: str, replies: Replies) -> None:
+    if line.startswith("#"):
+        index = len(replies.lines)
+        said = f"{replies.comments.get(index, '')} {line[1:].strip()}"
+        replies.comments[index] = said.strip()[:MAX_COMMENT]
+    elif "\ufffd" in line:
+        raise Fault(Malformed.NOT_TEXT, "the line is not UTF-8 text", line)
+    elif line:
+        replies.lines.append(line)
+
+
+def _parts(line: str) -> tuple[str, list[str], dict[str, str]]:
+    """A line's verb, its other words, and its fields."""
+    verb, *rest = line.split() or [""]
+    words: list[str] = []
+    fields: dict[str, str] = {}
+    for word in rest:
+        if "=" in word:
+            key, _, text = word.partition("=")
+            fields[key.lower()] = text
+        else:
+            words += word.replace(",", " ").split()
+    return verb.lower(), words, fields
+
+
+def parse_ready(line: str) -> Ready:
+    """Raises `Refused` or a `Fault`."""
+    verb, _, fields = _parts(line)
+    if verb == "refuse":
+        raise Refused(line.strip()[len(verb) :].strip() or "no reason given")
+    if verb != "ready":
+        raise Fault(Malformed.WRONG_VERB, "expected `ready` or `refuse REASON`", line)
+    tables = fields.get("tables", "1")
+    if not (tables.isascii() and tables.isdigit() and len(tables) < 20 and int(tables) > 0):
+        raise Fault(Malformed.BAD_FIELD, "`tables` must be a whole number from 1 up", line)
+    results = fields.get("results", "no").lower()
+    if results not in ("yes", "no"):
+        raise Fault(Malformed.BAD_FIELD, "`results` must be `yes` or `no`", line)
+    return Ready(int(tables), results == "yes")
+
+
+def parse_reply(line: str, verb: str, token: str, needs_token: bool) -> Move:
+    """The cards of a reply to a `verb` request. Whether they are allowed is for the rules."""
+    said, words, fields = _parts(line)
+    if said != verb:
+        raise Fault(Malformed.WRONG_VERB, f"expected a `{verb}` reply", line)
+    try:
+        cards = tuple(map(parse_card, words))
+    except CardError as error:
+        raise Fault(Malformed.BAD_CARD, str(error), line) from None
+    if not cards:
+        raise Fault(Malformed.NO_CARD, "the reply names no card", line)
+    if verb == "play" and len(cards) > 1:
+        raise Fault(Malformed.TOO_MANY_CARDS, f"a play names one card, not {len(cards)}", line)
+    if "game" not in fields:
+        if needs_token:
+            problem = "a bot that asks for tables must repeat `game=` in every reply"
+            raise Fault(Malformed.NO_TOKEN, problem, line)
+    elif fields["game"].lower() != token:
+        problem = "the reply is for another game: a line was lost, added or out of order"
+        raise Fault(Malformed.WRONG_TOKEN, problem, line)
+    return cards

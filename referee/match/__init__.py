@@ -1,0 +1,33 @@
+"""A match with no I/O: its rounds and tables, the driver that plays them, and their replay."""
+
+from referee.match.driver import Batch, Driver, Occupant
+from referee.match.engine import PlainEngine, new_engine
+from referee.match.randoms import Randoms
+from referee.match.replay import Mismatch, Replay
+from referee.match.rounds import Chair, Draw, Fixture, round_size
+from referee.match.settings import PYTHON, Entrant, MatchSettings, Sandbox
+from referee.match.streaks import Streaks
+from referee.match.table import Table, points_by_seat, set_tables
+
+__all__ = [
+    "PYTHON",
+    "Batch",
+    "Chair",
+    "Draw",
+    "Driver",
+    "Entrant",
+    "Fixture",
+    "MatchSettings",
+    "Mismatch",
+    "Occupant",
+    "PlainEngine",
+    "Randoms",
+    "Replay",
+    "Sandbox",
+    "Streaks",
+    "Table",
+    "new_engine",
+    "points_by_seat",
+    "round_size",
+    "set_tables",
+]

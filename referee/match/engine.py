@@ -1,0 +1,136 @@
+"""What the driver needs of some games in progress, and the rule book's way of giving it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import chain, permutations
+from typing import Protocol
+
+from referee.cribbage import DECK, Game, IllegalMove, Move, Phase, Rules
+from referee.formats import VERBS, GameRecord, as_text, batch_lines
+from referee.match.rounds import Chair, Draw
+from referee.match.table import Table, set_tables
+
+
+class Engine(Protocol):
+    """Games that are played side by side, known by their index from 0.
+
+    An engine does what is paid for at each move. Who is asked next, and what a fault costs, are
+    for the driver.
+    """
+
+    rules: Rules
+
+    def __len__(self) -> int: ...
+
+    def first_unfinished(self) -> int:
+        """Or the number of games, once all are over."""
+
+    def turns(self, chair: Chair, below: int) -> list[int]:
+        """The games before `below` in which the chair must choose. Its forced cards are played."""
+
+    def requests(self, games: Sequence[int]) -> str:
+        """One batch, with a line for each of these games."""
+
+    def take_usual(
+        self, games: Sequence[int], lines: Sequence[str], start: int, needs_token: bool
+    ) -> int:
+        """Make the moves of as many replies from `start` on as need no parser. Gives the index of
+        the first that is left."""
+
+    def expected(self, game: int) -> tuple[str, str]:
+        """The verb and the token of the reply that is due."""
+
+    def move(self, game: int, cards: Move, comment: str) -> None:
+        """Raises `IllegalMove`."""
+
+    def forfeit(self, game: int, seat: int) -> None: ...
+
+    def untold(self, chair: Chair) -> list[int]:
+        """The games in which a deal has ended since the chair's last `results`."""
+
+    def results(self, games: Sequence[int], seat: int) -> str:
+        """The `result` lines that the seat has yet to be given."""
+
+    def record(self, game: int) -> GameRecord: ...
+
+
+@cache
+def _usual_replies(phase: Phase) -> dict[str, Move]:
+    """Replies as `protocol.md` spells them, up to their token."""
+    moves = chain(permutations(DECK, 1), permutations(DECK, 2) if phase is Phase.THROW else ())
+    return {f"{VERBS[phase]} {' '.join(move)}": move for move in moves}
+
+
+class PlainEngine:
+    """Games on the rule book."""
+
+    def __init__(self, tables: Iterable[Table]) -> None:
+        self.tables = list(tables)
+        self.rules = self.tables[0].game.rules
+        self._finished = 0
+        self._seated: dict[Chair, list[tuple[int, Game]]] = defaultdict(list)
+        for index, table in enumerate(self.tables):
+            for seat, bot in enumerate(table.fixture.seats):
+                self._seated[bot, seat].append((index, table.game))
+
+    def __len__(self) -> int:
+        return len(self.tables)
+
+    def first_unfinished(self) -> int:
+        while self._finished < len(self) and self.tables[self._finished].game.winner is not None:
+            self._finished += 1
+        return self._finished
+
+    def turns(self, chair: Chair, below: int) -> list[int]:
+        _, seat = chair
+        return [
+            index
+            for index, game in self._seated[chair]
+            if game.turn == seat and game.winner is None and index < below
+        ]
+
+    def requests(self, games: Sequence[int]) -> str:
+        return as_text(batch_lines([self.tables[game].request() for game in games]))
+
+    def take_usual(
+        self, games: Sequence[int], lines: Sequence[str], start: int, needs_token: bool
+    ) -> int:
+        for index in range(start, len(lines)):
+            table, line = self.tables[games[index]], lines[index]
+            game = table.game
+            words, _, token = line.partition(" game=")
+            cards = _usual_replies(game.phase).get(words)
+            if not cards or (token != table.tokens[game.turn] and (needs_token or words != line)):
+                return index
+            try:
+                self.move(games[index], cards, "")
+            except IllegalMove:
+                return index
+        return len(lines)
+
+    def expected(self, game: int) -> tuple[str, str]:
+        table = self.tables[game]
+        return VERBS[table.game.phase], table.tokens[table.game.turn]
+
+    def move(self, game: int, cards: Move, comment: str) -> None:
+        table = self.tables[game]
+        table.move(cards, comment)
+        while forced := table.forced_move():
+            table.move(forced)
+
+    def forfeit(self, game: int, seat: int) -> None:
+        self.tables[game].forfeit(seat)
+
+    def untold(self, chair: Chair) -> list[int]:
+        return [index for index, _ in self._seated[chair] if self.tables[index].untold(chair[1])]
+
+    def results(self, games: Sequence[int], seat: int) -> str:
+        return as_text([line for game in games for line in self.tables[game].results(seat)])
+
+    def record(self, game: int) -> GameRecord:
+        return self.tables[game].record()
+
+
+def new_engine(draw: Draw, numbers: range) -> Engine:
+    return PlainEngine(set_tables(draw, numbers))

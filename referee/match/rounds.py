@@ -1,0 +1,54 @@
+"""Mirrored rounds: the same cards and first dealer's seat, with the bots rotated."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+from referee.cribbage import Rules
+
+Chair: TypeAlias = tuple[str, int]  # a bot's name and a seat; each has a process of its own
+
+# For each game of a round, the pack of cards that it uses and its bots by seat.
+_SEATINGS: dict[int, list[tuple[int, tuple[int, ...]]]] = {
+    2: [(0, (0, 1)), (0, (1, 0))],
+    3: [
+        *((0, seats) for seats in ((0, 1, 2), (1, 2, 0), (2, 0, 1))),
+        *((1, seats) for seats in ((0, 2, 1), (2, 1, 0), (1, 0, 2))),
+    ],
+    4: [(0, (0, 1, 0, 1)), (0, (1, 0, 1, 0))],
+}
+
+
+def round_size(players: int) -> int:
+    return len(_SEATINGS[players])
+
+
+class Fixture(NamedTuple):
+    """A game's place in its match."""
+
+    number: int  # from 1
+    round: int  # from 1
+    pack: int
+    seats: list[str]
+
+
+@dataclass(frozen=True)
+class Draw:
+    """All that decides a match's games, apart from the moves."""
+
+    rules: Rules
+    bots: Sequence[str]
+    key: bytes
+
+    @property
+    def chairs(self) -> list[Chair]:
+        return [(bot, seat) for seat in range(self.rules.players) for bot in self.bots]
+
+    def games_of(self, rounds: range) -> range:
+        size = round_size(self.rules.players)
+        return range((rounds.start - 1) * size + 1, (rounds.stop - 1) * size + 1)
+
+    def fixture(self, number: int) -> Fixture:
+        rounds_before, index = divmod(number - 1, round_size(self.rules.players))
+        pack, seats = _SEATINGS[self.rules.players][index]
+        return Fixture(number, rounds_before + 1, pack, [self.bots[bot] for bot in seats])

@@ -1,0 +1,35 @@
+"""A bot that forfeits too many games in a row forfeits the rest of its match."""
+
+from collections import Counter
+
+from referee.formats import FaultRecord, GameRecord
+from referee.match.table import Table
+
+
+class Streaks:
+    """Games are added in schedule order, so the answer does not depend on jobs or tables."""
+
+    def __init__(self, max_faults: int) -> None:
+        self.out: tuple[str, str] | None = None  # the bot, and the kind of its last fault
+        self._max_faults = max_faults
+        self._faults: Counter[str] = Counter()
+
+    def add(self, record: GameRecord) -> None:
+        if record.fault is None:
+            self._faults.clear()
+        elif self.out is None:
+            bot = record.seats[record.fault.seat]
+            self._faults[bot] += 1
+            if record.fault.out or self._faults[bot] >= self._max_faults:
+                self.out = bot, record.fault.kind
+
+    def concede(self, table: Table) -> GameRecord:
+        """Forfeit an unplayed game for the bot that is out."""
+        assert self.out
+        bot, kind = self.out
+        seat = table.fixture.seats.index(bot)
+        table.forfeit(seat)
+        record = table.record()
+        detail = "not played: the bot has forfeited the rest of the match"
+        record.fault = FaultRecord(seat, kind, detail, "", out=True)
+        return record

@@ -1,0 +1,110 @@
+"""One game as the protocol and the log see it: requests out, moves in, and a record."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby
+
+import msgspec
+
+from referee.cribbage import Card, Deal, Deck, Event, Game, Move, in_order
+from referee.formats import DealRecord, GameRecord, Points, encode, request_line, result_line
+from referee.match.randoms import Randoms
+from referee.match.rounds import Draw, Fixture
+
+
+class Table:
+    def __init__(self, game: Game, fixture: Fixture, randoms: Randoms) -> None:
+        self.game, self.fixture = game, fixture
+        self.tokens = [randoms.token(fixture.number, seat) for seat in range(game.rules.players)]
+        self.watch: Callable[[list[Event]], None] | None = None  # told of all that happens
+        self._randoms = randoms
+        self._comments: dict[int, dict[str, str]] = {}  # by deal, and the cards of the move
+        self._deals_told = [0] * game.rules.players
+
+    def request(self) -> str:
+        view = self.game.view(self.game.turn)
+        return request_line(view, self.tokens[view.seat], self._randoms.number(view))
+
+    def forced_move(self) -> Move | None:
+        """A lone legal card is played without asking."""
+        return self.game.legal if len(self.game.legal) == 1 else None
+
+    def move(self, cards: Sequence[Card], comment: str = "") -> None:
+        """Make the move that is due, or raise `IllegalMove`."""
+        deal = self.game.deal.number
+        events = self.game.apply(cards)
+        if comment:
+            self._comments.setdefault(deal, {})[" ".join(in_order(cards))] = comment
+        if self.watch:
+            self.watch(events)
+
+    def forfeit(self, seat: int) -> None:
+        events = self.game.forfeit(seat)
+        if self.watch:
+            self.watch(events)
+
+    def untold(self, seat: int) -> Sequence[Deal]:
+        """The deals that have ended, and of which the seat has had no `result`."""
+        game = self.game
+        ended = game.past if game.winner is None else (*game.past, game.deal)
+        return ended[self._deals_told[seat] :]
+
+    def results(self, seat: int) -> list[str]:
+        deals = self.untold(seat)
+        self._deals_told[seat] += len(deals)
+        return [result_line(self.game, deal, self.tokens[seat], seat) for deal in deals]
+
+    def record(self) -> GameRecord:
+        game = self.game
+        assert game.winner is not None
+        deals = [
+            DealRecord(
+                deal.dealer,
+                [" ".join(hand) for hand in deal.cards.hands],
+                [" ".join(cards) or None for cards in deal.thrown],
+                deal.cards.starter,
+                " ".join(deal.plays),
+                list(deal.scores),
+                deal.cards.extra,
+                self._comments.get(deal.number),
+            )
+            for deal in (*game.past, game.deal)
+        ]
+        return GameRecord(
+            self.fixture.number,
+            self.fixture.round,
+            self.fixture.seats,
+            msgspec.Raw(encode(deals)),
+            list(game.scores),
+            game.winner,
+            points_by_seat(game),
+            self._randoms.seed,
+        )
+
+
+def set_tables(draw: Draw, numbers: Iterable[int]) -> Iterator[Table]:
+    """These games of a match, each waiting for its first throw."""
+    fixtures = map(draw.fixture, numbers)
+    for pack, mirrored in groupby(fixtures, lambda fixture: (fixture.round, fixture.pack)):
+        deck, randoms = Deck(draw.rules, draw.key, *pack), Randoms.of_pack(draw.key, *pack)
+        for fixture in mirrored:
+            yield Table(Game(draw.rules, deck=deck), fixture, randoms)
+
+
+def points_by_seat(game: Game) -> list[Points]:
+    """Where each seat's points came from, leaving out the deal that the game's end cut short."""
+    totals = []
+    for seat in range(game.rules.players):
+        dealt = [deal for deal in game.past if deal.dealer == seat]
+        others = [deal for deal in game.past if deal.dealer != seat]
+        totals.append(
+            (
+                len(dealt),
+                sum([deal.pegged[seat] for deal in dealt]),
+                sum([deal.shown[seat] for deal in dealt]),
+                sum([deal.crib_points for deal in dealt]),
+                len(others),
+                sum([deal.pegged[seat] for deal in others]),
+                sum([deal.shown[seat] for deal in others]),
+            )
+        )
+    return totals

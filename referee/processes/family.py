@@ -1,0 +1,152 @@
+"""A child process with all that it starts, and the guardian that ends them if we cannot.
+
+The guardian runs this file as a script, so it imports nothing of ours.
+"""
+
+import contextlib
+import os
+import secrets
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+# Everything that a bot starts inherits this variable, so it can be found after it has left the
+# bot's process group.
+_MARK = "CRIBBAGE_ARENA_PROCESS"
+
+
+def _signal(target: int, number: int) -> None:
+    """`target` is a process, or minus a process group."""
+    with contextlib.suppress(ProcessLookupError, PermissionError):
+        os.kill(target, number)
+
+
+def _marked(mark: str) -> list[int]:
+    if not os.path.exists("/proc/self/environ"):
+        import psutil
+
+        return [
+            process.pid
+            for process in psutil.process_iter(["environ"])
+            if (process.info["environ"] or {}).get(_MARK, "").startswith(mark)
+        ]
+    # Ten times as fast as psutil, and this runs whenever a bot stops.
+    found, wanted = [], f"{_MARK}={mark}".encode()
+    for name in filter(str.isdigit, os.listdir("/proc")):
+        try:
+            descriptor = os.open(f"/proc/{name}/environ", os.O_RDONLY)
+            try:
+                if wanted in os.read(descriptor, 1 << 18):
+                    found.append(int(name))
+            finally:
+                os.close(descriptor)
+        except OSError:
+            continue
+    return found
+
+
+def _kill_marked(mark: str) -> None:
+    for _ in range(50):  # a process may fork between the look and the signal
+        strays = _marked(mark)
+        if not strays:
+            return
+        for pid in strays:
+            _signal(pid, signal.SIGKILL)
+
+
+@cache
+def _guardian() -> tuple[str, int]:
+    """A process that outlives this one just long enough to kill its bots: its mark and its pipe.
+
+    PR_SET_PDEATHSIG would do less: it is Linux's alone, and misses a bot's own children.
+    """
+    mark = secrets.token_hex(8)
+    source, sink = os.pipe()
+    os.posix_spawn(
+        sys.executable,
+        [sys.executable, "-I", *(["-S"] if sys.platform == "linux" else []), __file__, mark],
+        {},
+        file_actions=[
+            (os.POSIX_SPAWN_DUP2, source, 0),
+            (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0),
+            (os.POSIX_SPAWN_DUP2, 1, 2),
+        ],
+        setpgroup=0,
+    )
+    os.close(source)
+    return mark, sink
+
+
+def _guard(mark: str) -> None:
+    groups: set[int] = set()
+    for line in sys.stdin:  # ends when the parent does, even by SIGKILL
+        groups ^= {int(line)}
+    for group in groups:
+        _signal(-group, signal.SIGKILL)
+    _kill_marked(mark)
+
+
+class Child:
+    """A program on three pipes, together with everything that it goes on to start."""
+
+    def __init__(self, argv: Sequence[str], folder: str, env: Mapping[str, str]) -> None:
+        self._mark = f"{_guardian()[0]}.{secrets.token_hex(8)}"
+        self._process = process = subprocess.Popen(
+            argv,
+            cwd=folder,
+            env={**env, _MARK: self._mark},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            bufsize=0,
+            start_new_session=True,
+        )
+        self._family: set[int] = set()
+        self._family_found = 0.0
+        self._tell_guardian()
+        assert process.stdin and process.stdout and process.stderr
+        self.stdin, self.stdout, self.stderr = process.stdin, process.stdout, process.stderr
+        for pipe in (self.stdin, self.stdout, self.stderr):
+            os.set_blocking(pipe.fileno(), False)
+
+    def _tell_guardian(self) -> None:
+        """Once to put the group under guard, and once more to release it."""
+        with contextlib.suppress(BrokenPipeError):
+            os.write(_guardian()[1], b"%d\n" % self._process.pid)
+
+    def status(self) -> int | None:
+        return self._process.poll()
+
+    def memory(self) -> int:
+        """Resident bytes, of the whole family.
+
+        An address-space limit would stop Java, Go and JavaScript, which reserve far more than
+        they use.
+        """
+        import psutil
+
+        if time.monotonic() - self._family_found > 0.4:  # finding them is the costly part
+            self._family_found = time.monotonic()
+            self._family = {self._process.pid, *_marked(self._mark)}
+            with contextlib.suppress(psutil.Error):
+                children = psutil.Process(self._process.pid).children(recursive=True)
+                self._family |= {child.pid for child in children}
+        total = 0
+        for pid in self._family:
+            with contextlib.suppress(psutil.Error):
+                total += psutil.Process(pid).memory_info().rss
+        return total
+
+    def kill(self) -> None:
+        """End the whole family and reap the child. The pipes stay open, to be read to the end."""
+        _signal(-self._process.pid, signal.SIGKILL)
+        self._process.wait()
+        _kill_marked(self._mark)
+        self._tell_guardian()
+
+
+if __name__ == "__main__":
+    _guard(sys.argv[1])

@@ -1,0 +1,252 @@
+"""One bot process: lines in, lines out, under a clock, with every buffer capped."""
+
+import os
+import time
+
+import trio
+
+from referee.formats import (
+    Crash,
+    Fault,
+    LineReader,
+    Malformed,
+    Ready,
+    Refused,
+    Replies,
+    Timeout,
+    excerpt,
+    parse_ready,
+    printable,
+)
+from referee.match import Entrant, Sandbox
+from referee.processes.launch import launch
+from referee.processes.programs import CannotStart
+from referee.processes.system import describe_exit, widen_pipe
+from referee.processes.wire import Wire
+
+_STDERR_KEPT = 1500  # bytes
+_UNREAD = 8 << 20  # bytes of our lines that a bot may leave waiting
+_TICK = 0.1  # seconds between looks at the clock, the exit status and the memory
+
+
+class BotProcess:
+    """Call `close` whatever happens. Background tasks run in `nursery`."""
+
+    def __init__(
+        self,
+        nursery: trio.Nursery,
+        entrant: Entrant,
+        sandbox: Sandbox | None = None,
+        wire: Wire | None = None,
+    ) -> None:
+        self.entrant = entrant
+        self.ready = Ready()
+        self._child = launch(entrant, sandbox)
+        self._wire = wire
+        self._in, self._out = self._child.stdin.fileno(), self._child.stdout.fileno()
+        widen_pipe(self._in)
+        self._unsent = bytearray()
+        self._reader = LineReader()
+        self._stderr = b""
+        self._last_wait = 0.0
+        self._too_big = self._closed = False
+        self._tasks = trio.CancelScope()
+        nursery.start_soon(self._watch)
+
+    def stderr(self) -> str:
+        """The end of the bot's standard error."""
+        if not self._closed:
+            self._drain_stderr()
+        lines = self._stderr.decode(errors="replace").expandtabs().splitlines()
+        return "\n".join(map(printable, lines[-12:]))
+
+    def status(self) -> int | None:
+        return self._child.status()
+
+    def tell(self, text: str) -> None:
+        """Queue some whole lines. They go out at the next `listen` or `flush`."""
+        self._unsent += text.encode()
+        if self._wire:
+            self._wire.write(">", text.splitlines())
+
+    async def greet(self, hello: str, seconds: float) -> None:
+        """Raises `Refused` or a `Fault`."""
+        replies = await self.exchange(f"{hello}\n", 1, seconds)
+        if replies.fault:
+            raise replies.fault
+        self._check_memory()
+        if self._too_big:
+            raise self._gone()
+        self.ready = parse_ready(replies.lines[0])
+
+    async def exchange(self, text: str, wanted: int, seconds: float) -> Replies:
+        """Send lines and read `wanted` replies, each within `seconds` of the one before."""
+        self.tell(text)
+        return await self.listen(seconds, wanted)
+
+    async def listen(self, seconds: float, wanted: int = 1) -> Replies:
+        replies = Replies()
+        try:
+            await self._collect(replies, wanted, seconds)
+        except Fault as fault:
+            replies.fault = fault
+        return replies
+
+    async def _collect(self, replies: Replies, wanted: int, seconds: float) -> None:
+        if self._reader.unread:
+            self._reader.read(b"", replies, 1)
+            if replies.lines:
+                raise Fault(Malformed.EXTRA_LINE, "it sent a line too many", replies.lines.pop())
+        if len(self._unsent) > _UNREAD:
+            raise Fault(Timeout.NOT_READING, "it does not read its input")
+        # The clock runs in ticks, and no tick costs the bot more than its length. So however
+        # long the referee is stopped or starved, the bot loses one tick at most.
+        tick, spent, then = min(_TICK, seconds / 4), 0.0, time.monotonic()
+        while len(replies.lines) < wanted:
+            self._send()
+            # A quick bot has often answered already. Other tasks still get a turn each tick.
+            data = self._child.stdout.read(1 << 16) if then - self._last_wait < tick else None
+            exited = False
+            if data is None:
+                with trio.move_on_after(tick) as waited:
+                    await self._pipes()
+                exited = waited.cancelled_caught and self.status() is not None
+                self._last_wait = then
+            now = time.monotonic()
+            spent, then = spent + min(now - then, tick), now
+            if data is None:  # also after a wait that timed out: the reply may have come since
+                data = self._child.stdout.read(1 << 16)
+            before = len(replies.lines)
+            if data:
+                if self._wire:
+                    self._wire.heard(data)
+                self._reader.read(data, replies, wanted)
+            elif data == b"" or exited:
+                await self.exits_within(0.25)
+                raise self._gone()
+            if len(replies.lines) > before:
+                spent = 0
+            elif spent >= seconds:
+                raise self._timed_out(seconds)
+
+    def _timed_out(self, seconds: float) -> Fault:
+        late = f"no reply in {seconds:g} s"
+        if unended := self._reader.unread:
+            return Fault(Timeout.NO_NEWLINE, f"{late}; its last line has no newline", unended)
+        return Fault(Timeout.SILENT, late)
+
+    def _send(self) -> None:
+        if self._unsent:
+            try:
+                del self._unsent[: os.write(self._in, self._unsent)]
+            except BlockingIOError:
+                pass
+            except BrokenPipeError:
+                self._unsent.clear()  # its exit or its silence will tell the rest
+
+    async def _pipes(self) -> None:
+        """Wait until there is something to read, or room for what is left to write."""
+        if not self._unsent:
+            await trio.lowlevel.wait_readable(self._out)
+            return
+
+        async def writable() -> None:
+            await trio.lowlevel.wait_writable(self._in)
+            either.cancel_scope.cancel()
+
+        async with trio.open_nursery() as either:
+            either.start_soon(writable)
+            await trio.lowlevel.wait_readable(self._out)
+            either.cancel_scope.cancel()
+
+    def _gone(self) -> Fault:
+        status, unended = self.status(), self._reader.unread or None
+        if self._too_big:
+            limit = f"{(self.entrant.memory or 0) / 2**20:g} MB"
+            return Fault(Crash.OVER_MEMORY, f"it used more than its {limit} of memory", unended)
+        if status is None:
+            return Fault(Crash.CLOSED_OUTPUT, "it closed its standard output", unended)
+        return Fault(Crash.EXITED, f"it {describe_exit(status)}", unended)
+
+    async def _watch(self) -> None:
+        with self._tasks:
+            async with trio.open_nursery() as nursery:
+                if self.entrant.memory:
+                    nursery.start_soon(self._watch_memory)
+                while not self._closed:
+                    await trio.lowlevel.wait_readable(self._child.stderr)
+                    if self._closed or self._drain_stderr() == b"":
+                        return
+
+    def _drain_stderr(self) -> bytes | None:
+        data = self._child.stderr.read(1 << 16)
+        if data:
+            self._stderr = (self._stderr + data[-_STDERR_KEPT:])[-_STDERR_KEPT:]
+            if self._wire:
+                self._wire.write("!", data.decode(errors="replace").splitlines())
+        return data
+
+    async def _watch_memory(self) -> None:
+        while True:
+            await trio.sleep(_TICK)
+            self._check_memory()
+
+    def _check_memory(self) -> None:
+        limit = self.entrant.memory
+        if limit and not (self._too_big or self._closed) and self._child.memory() > limit:
+            self._too_big = True
+            self._child.kill()
+
+    async def exits_within(self, seconds: float) -> bool:
+        with trio.move_on_after(seconds):
+            while self.status() is None:
+                await trio.sleep(0.005)
+        return self.status() is not None
+
+    async def flush(self, seconds: float) -> None:
+        """Send what is queued, if the bot will take it in time."""
+        with trio.move_on_after(seconds):
+            self._send()
+            while self._unsent:
+                await trio.lowlevel.wait_writable(self._in)
+                self._send()
+
+    def end_input(self) -> None:
+        self._unsent.clear()
+        self._child.stdin.close()
+
+    async def quit(self, seconds: float) -> None:
+        """Give the bot a moment to leave by itself."""
+        self.tell("quit\n")
+        with trio.move_on_after(seconds):
+            await self.flush(seconds)
+            self.end_input()
+            await self.exits_within(seconds)
+
+    def close(self) -> None:
+        """Kill it, and all that it started. This never waits on the bot, nor for trio."""
+        if self._closed:
+            return
+        self._closed = True
+        self._tasks.cancel()
+        if not self._too_big:
+            self._child.kill()
+        self._drain_stderr()
+        for pipe in (self._child.stdin, self._child.stdout, self._child.stderr):
+            pipe.close()
+        if self._wire:
+            self._wire.close()
+
+    def cannot_start(self, problem: Fault | Refused) -> CannotStart:
+        """Close the process, and put a failed greeting into words."""
+        self.close()
+        if isinstance(problem, Refused):
+            return CannotStart(f"it refuses these rules: {excerpt(str(problem))}")
+        problem.stderr = self.stderr()
+        lines = [f"it did not answer `hello` with `ready`: {problem.detail}"]
+        if problem.reply:
+            lines.append(f"  reply:  {excerpt(problem.reply)}")
+        elif problem.reason is Timeout.SILENT:
+            lines.append("  Does it flush its output? If it is slow to load, raise `start_time`.")
+        lines += [f"  stderr: {line}" for line in problem.stderr.splitlines()]
+        return CannotStart("\n".join(lines), problem)

@@ -1,0 +1,38 @@
+"""A process's transcript: `>` to the bot, `<` from it, and `!` for its standard error."""
+
+import contextlib
+from collections.abc import Iterable
+
+from referee.formats import MAX_REPLY_BYTES, printable
+
+MAX_BYTES = 32 << 20
+
+
+class Wire:
+    """A process that replaces a failed one appends to the same file, under the same cap."""
+
+    def __init__(self, path: str) -> None:
+        self._file = open(path, "ab", buffering=0)  # noqa: SIM115
+        self._room = MAX_BYTES - self._file.tell()
+        self._unended = b""
+
+    def heard(self, data: bytes) -> None:
+        """A piece of the bot's output, which may stop in the middle of a line."""
+        *lines, rest = (self._unended + data).split(b"\n")
+        self._unended = rest[:MAX_REPLY_BYTES]
+        self.write("<", (line.decode(errors="replace").strip() for line in lines))
+
+    def write(self, direction: str, lines: Iterable[str]) -> None:
+        if self._room <= 0:
+            return
+        data = "".join(f"{direction} {printable(line)}\n" for line in lines).encode()
+        self._room -= len(data)
+        if self._room <= 0:
+            data += b"* the transcript is full\n"
+        with contextlib.suppress(OSError):  # a full disk is reported when the log meets it
+            self._file.write(data)
+
+    def close(self) -> None:
+        if self._unended:
+            self.heard(b"\n")
+        self._file.close()

@@ -1,0 +1,74 @@
+"""The imports keep to the layout of `docs/architecture.md`."""
+
+import ast
+
+from support import ROOT
+
+# Each may import only from those before it.
+LAYERS = """referee.cribbage referee.formats referee.match referee.processes
+bots.kit bots.house bots.champion bots.inprocess bots.practice bots.__main__
+arena.errors arena.config arena.store arena.stats arena.analysis arena.tournament arena.check
+arena.ui.narration arena.ui.terminal arena.ui.web arena.ui.seat arena.cli arena.__main__"""
+PURE = ("referee.cribbage", "referee.formats", "referee.match")
+HARMLESS = """collections copy dataclasses enum functools hashlib itertools json msgspec re
+secrets struct typing referee"""
+SOURCES = [
+    path
+    for top in ("referee", "bots", "arena")
+    for path in sorted((ROOT / top).rglob("*.py"))
+    if "starters" not in path.parts
+]
+
+
+def module_of(path):
+    return ".".join(path.relative_to(ROOT).with_suffix("").parts)
+
+
+def layer_of(module):
+    return next((name for name in LAYERS.split() if f"{module}.".startswith(f"{name}.")), None)
+
+
+def imports():
+    """Each importing module, with the module and the name that it imports."""
+    for path in SOURCES:
+        for node in ast.walk(ast.parse(path.read_text())):
+            if isinstance(node, ast.Import):
+                yield from ((module_of(path), alias.name, "") for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                assert not node.level, f"{path} has a relative import"
+                yield from ((module_of(path), node.module, alias.name) for alias in node.names)
+
+
+def crossings():
+    for user, module, name in imports():
+        if module.partition(".")[0] in ("referee", "bots", "arena") and name:
+            source = layer_of(f"{module}.{name}")
+            if source != layer_of(user):
+                yield user, source, module, name
+
+
+def test_imports_run_one_way():
+    order = LAYERS.split()
+    backwards = [c for c in crossings() if order.index(c[1]) > order.index(layer_of(c[0]))]
+    assert backwards == []
+    assert len(list(crossings())) > 100
+
+
+def test_no_package_uses_anothers_underscored_names():
+    assert [c for c in crossings() if "._" in f"{c[2]}.{c[3]}"] == []
+
+
+def test_the_referees_and_the_arenas_packages_are_entered_by_their_doors():
+    assert [c for c in crossings() if c[1] != c[2] and not c[1].startswith("bots")] == []
+
+
+def test_bots_never_touch_processes():
+    assert [c for c in crossings() if c[0][:4] == "bots" and c[1] == "referee.processes"] == []
+
+
+def test_the_pure_parts_have_no_trio_and_no_input_or_output():
+    used = {module.partition(".")[0] for user, module, _ in imports() if user.startswith(PURE)}
+    assert used <= set(HARMLESS.split())
+    for path in (path for path in SOURCES if module_of(path).startswith(PURE)):
+        names = {n.id for n in ast.walk(ast.parse(path.read_text())) if isinstance(n, ast.Name)}
+        assert not names & {"open", "print", "input"}, path
