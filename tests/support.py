@@ -45,14 +45,41 @@ def write_config(bots, path="run.yaml", **keys):
     return path
 
 
+def essence(game):
+    """A game's line without what clocks, batching and the bots' files change."""
+    passing = ("restarts", "restart_causes", "time", "versions")
+    return {key: value for key, value in game.items() if key not in passing}
+
+
 def games_in(folder):
-    """Each log's lines as objects, leaving out the count of restarts, which batching changes."""
-    logs = {}
-    for log in sorted(Path(folder).glob("*.jsonl")):
-        logs[log.name] = [json.loads(line) for line in log.read_text().splitlines()[1:]]
-        for game in logs[log.name]:
-            game.pop("restarts", None)
-    return logs
+    return {
+        log.name: [essence(json.loads(line)) for line in log.read_text().splitlines()[1:]]
+        for log in sorted(Path(folder).glob("*.jsonl"))
+    }
+
+
+def untimed(rows):
+    return [row | {"ms_per_move": None} for row in rows]
+
+
+def flaky_bot(name, *habits):
+    """The bot of `fixtures/flaky.py`, which has the faults that are left for it in `tickets/`."""
+    Path("tickets").mkdir(exist_ok=True)
+    run = [sys.executable, "-S", "-E", str(FIXTURES / "flaky.py"), *habits]
+    return Entrant(name, run, os.getcwd())
+
+
+def outcomes(first, second, lost, split, won, loser_on=(100, 100)):
+    """A log in which `first` lost, split and won that many rounds against `second`."""
+    header = {"format": "cribbage-match", "version": 1, "bots": [first, second], "rules": {}}
+    lines = [header]
+    for number, wins in enumerate([0] * lost + [1] * split + [2] * won, 1):
+        for seat, seats in enumerate(([first, second], [second, first])):
+            winner = seat if wins > seat else 1 - seat
+            scores = [121 if bot == seats[winner] else loser_on[bot != first] for bot in seats]
+            game = {"game": len(lines), "round": number, "seats": seats, "deals": []}
+            lines.append(game | {"winner": winner, "scores": scores})
+    Path(f"{first}-{second}.jsonl").write_text("\n".join(map(json.dumps, lines)))
 
 
 def wait_for(condition, seconds=60):

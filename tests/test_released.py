@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import re
 import shutil
 from pathlib import Path
 from runpy import run_path
@@ -30,7 +31,22 @@ def unpack(name):
 
 
 def logs(folder):
-    return {log.name: log.read_text() for log in Path(folder).glob("*.jsonl")}
+    """Each log's text, without the fields that have been added since, and without `more=`."""
+    added = r',"(time":\[\[.*?\]\]|versions":\{.*?\}|restart_causes":\[\{.*?\}\])| more=\d+'
+    return {log.name: re.sub(added, "", log.read_text()) for log in Path(folder).glob("*.jsonl")}
+
+
+def without_more(games):
+    return {game: [line.partition(" more=")[0] for line in lines] for game, lines in games.items()}
+
+
+def as_far_as(known, figures):
+    """`figures` without the keys that `known` lacks."""
+    if isinstance(known, dict):
+        return {key: as_far_as(value, figures[key]) for key, value in known.items()}
+    if isinstance(known, list):
+        return [as_far_as(*pair) for pair in zip(known, figures, strict=True)]
+    return figures
 
 
 @pytest.mark.parametrize("name", CONFIGS)
@@ -46,14 +62,19 @@ def test_the_same_config_gives_the_same_logs_and_requests(arena, name):
         for seat in range(len(game["seats"]))
     }
     sent = {game: lines for game, lines in recorded(name)["sent"].items() if game in logged}
-    assert lines_by_game("now") == sent != {}
+    assert without_more(lines_by_game("now")) == without_more(sent) != {}
 
 
 @pytest.mark.parametrize("name", RUNS)
 def test_a_released_run_verifies_and_gives_its_standings(arena, name):
     arena("replay", unpack(name), "--verify")
     now, then = arena("standings", name, "--json").json, recorded(name)["standings"]
-    for row in then["standings"]:
+    assert {row["ms_per_move"] for row in now["standings"]} == {None}
+    now = as_far_as(then, now)
+    unplayed = any(fault["kind"] == "out" for fault in then["faults"])
+    for row, today in zip(then["standings"], now["standings"], strict=True):
+        if unplayed:  # the release counted games that were never played in its average pegs
+            assert row.pop("avg_pegs") != today.pop("avg_pegs")
         if row["elo_ci"]:  # the release's own solver lost some digits here
             row["elo_ci"] = pytest.approx(row["elo_ci"], abs=1)
     assert now == then

@@ -5,6 +5,7 @@ from enum import Enum, auto
 
 from referee.cribbage import Illegal
 from referee.formats import Crash, Fault, Malformed, Reason, Timeout
+from referee.processes import ONE_COPY_ONLY
 
 
 @dataclass
@@ -20,6 +21,10 @@ class Problem(Exception):
 NO_FLUSH = (
     "The bot does not flush its output: its line came only when it exited.",
     "Flush after every reply: print(..., flush=True) in Python, fflush(stdout) in C.",
+)
+ONE_COPY = (
+    ONE_COPY_ONLY,
+    "Give each process files and ports of its own, and open what they share for reading only.",
 )
 ANSWERS_RESULT = (
     "The bot answers `result`, which takes no reply.",

@@ -6,12 +6,12 @@ from contextlib import asynccontextmanager, closing, suppress
 
 import trio
 
-from arena.check.diagnosis import NO_FLUSH, Problem, Trial, diagnose
+from arena.check.diagnosis import NO_FLUSH, ONE_COPY, Problem, Trial, diagnose
 from arena.check.sparring import Sparring
 from referee.cribbage import Phase, Rules, View
 from referee.formats import Fault, Refused, hello
 from referee.match import Entrant, MatchSettings
-from referee.processes import BotProcess, CannotStart, build
+from referee.processes import BotProcess, CannotStart, build, start_once
 
 _STEP_SECONDS = 2.0  # a slow bot is given fewer games
 _EXIT_SECONDS = 2.0
@@ -73,7 +73,7 @@ class Checker:
         accepted, speed = None, ""
         for players in (2, 3, 4):
             settings = MatchSettings(Rules(players))
-            after = f"{players + 1} players" if players < 4 else "quit"
+            after = f"{players + 1} players" if players < 4 else "two copies"
             try:
                 async with self._sparring(settings) as sparring:
                     if accepted:
@@ -93,6 +93,8 @@ class Checker:
             raise Problem(
                 "It refused them all.", "The bot accepts no table size.", fix, lines=lines
             )
+        await self._two_copies(accepted)
+        self._next("quit")
         await self._leaves(accepted, "quit")
         self._next("end of input")
         await self._leaves(accepted, None)
@@ -156,6 +158,20 @@ class Checker:
         self._next("", "" if ready.tables > 1 else "not asked for; `ready tables=256` is faster")
         rate = sparring.decisions / sparring.seconds
         return f"{rate:,.0f} decisions a second; the slowest took {1000 * sparring.slowest:,.1f} ms"
+
+    async def _two_copies(self, settings: MatchSettings) -> None:
+        async with self._sparring(settings) as first:
+            await first.play(Trial.NOTHING_NEW, True, _first_throw)
+            try:
+                with closing(await start_once(self._nursery, self._entrant, settings)) as process:
+                    await Sparring(process, settings).play(Trial.NOTHING_NEW, True, _first_throw)
+            except CannotStart as error:
+                raise Problem(
+                    f"With one copy running, a second failed: {error}", *ONE_COPY
+                ) from None
+            except Problem as problem:
+                problem.cause, problem.fix = ONE_COPY
+                raise
 
     async def _leaves(self, settings: MatchSettings, word: str | None) -> None:
         async with self._sparring(settings) as sparring:

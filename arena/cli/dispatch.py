@@ -1,5 +1,6 @@
 """The entry point: parse, call one command, and turn errors into a message and a status."""
 
+import contextlib
 import io
 import os
 import signal
@@ -8,6 +9,7 @@ from argparse import ArgumentParser
 from collections.abc import Sequence
 from importlib import import_module
 
+from arena.cli.streams import Forgiving, open_closed_streams, silence
 from arena.errors import INTERRUPTED, ArenaError, BadInput, describe, first_cause
 from referee.formats import printable
 
@@ -59,12 +61,21 @@ def _dispatch(argv: Sequence[str]) -> int:
         return BadInput.status
     if os.name != "posix" and args.command in ("run", "duel", "resume", "check", "play"):
         raise ArenaError("running bots takes Linux or macOS; on Windows, use WSL")
-    status: int = import_module(f"arena.cli.{args.command}").main(args)
-    sys.stdout.flush()
+    # A listing may stop when its reader does. Any other command owes its exit status.
+    listing = args.command == "replay" and not args.verify
+    with contextlib.redirect_stdout(sys.stdout if listing else Forgiving(sys.stdout)):
+        status: int = import_module(f"arena.cli.{args.command}").main(args)
+        sys.stdout.flush()
     return status
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    open_closed_streams()
+    with contextlib.redirect_stderr(Forgiving(sys.stderr)):
+        return _main(argv)
+
+
+def _main(argv: Sequence[str] | None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -76,7 +87,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             print("\narena: interrupted", file=sys.stderr)
             return INTERRUPTED
         if isinstance(error, BrokenPipeError):  # as into `head`
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            silence(sys.stdout)
             return 0
         if not isinstance(error, ArenaError | OSError | UnicodeError):
             raise

@@ -1,6 +1,5 @@
 """`arena new`"""
 
-import json
 import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -34,13 +33,10 @@ def main(args: Namespace) -> int:
         raise BadInput(f"{folder} already exists, and is never overwritten. Choose another name")
     if folder.name.casefold() in HOUSE or not 0 < len(folder.name.strip()) <= MAX_NAME:
         raise BadInput(f"a bot's name has up to {MAX_NAME} characters, and is not a house bot's")
-    name = json.dumps(printable(folder.name), ensure_ascii=False)
     folder.mkdir(parents=True)
     for source in (*(_STARTERS / args.lang).glob("*.*"), _STARTERS / "roundrobin.yaml"):
         text = source.read_text("utf-8")
-        if source.name == "bot.yaml":
-            text = f"name: {name}\n{text}"
-        elif source.suffix != ".yaml":
+        if source.suffix != ".yaml":
             code = folder / source.name
         (folder / source.name).write_text(text, "utf-8")
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from arena.analysis import Highlights
 from arena.errors import BadInput
-from arena.stats import summarise, tally_logs
-from arena.ui.terminal import warn
+from arena.stats import read_results
+from arena.ui.terminal import repeat_warnings
 from arena.ui.web import write_report
 from referee.formats import printable
 
@@ -19,10 +19,9 @@ def add_flags(parser: ArgumentParser) -> None:
 def main(args: Namespace) -> int:
     source: Path = args.path
     highlights = Highlights()
-    tallies, notes = tally_logs([source], highlights.consider)
-    for note in notes:
-        warn(note)
-    standings = summarise(tallies)
+    results = read_results([source], highlights.consider)
+    standings, tallies = results.standings, results.tallies
+    repeat_warnings(standings.warnings, shown=False)
     if not standings.games:
         raise BadInput(f"{source} holds no games")
     page = args.out or (source / "report.html" if source.is_dir() else source.with_suffix(".html"))

@@ -4,8 +4,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from arena.cli.flags import add_json
-from arena.stats import summarise, tally_logs
-from arena.ui.terminal import print_csv, print_json, print_standings, warn
+from arena.stats import read_results
+from arena.ui.terminal import print_csv, print_json, print_standings, repeat_warnings
 
 
 def add_flags(parser: ArgumentParser) -> None:
@@ -16,15 +16,14 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def main(args: Namespace) -> int:
-    tallies, notes = tally_logs(args.paths)
-    for note in notes:
-        warn(note)
-    standings = summarise(tallies)
+    results = read_results(args.paths)
+    standings = results.standings
     if args.json:
         print_json(standings)
     elif args.csv:
         print_csv(standings)
     else:
-        firsts = sorted((tally.path, tally.first_game) for tally in tallies if tally.games)
+        firsts = sorted((tally.path, tally.first_game) for tally in results.tallies if tally.games)
         print_standings(standings, firsts[0][1] if firsts else 1)
+    repeat_warnings(standings.warnings, shown=not (args.json or args.csv))
     return 0

@@ -9,9 +9,10 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from arena.config.entrants import from_argument, from_config
+from arena.config.naming import numbered, tell_apart
 from arena.config.values import seconds, size_in_bytes, whole_number, yes_or_no
 from arena.config.yamlfile import Node, read_yaml
-from arena.errors import BadInput, suggest
+from arena.errors import suggest
 from referee.cribbage import MAX_TARGET, Rules
 from referee.formats import MAX_TABLES, excerpt
 from referee.match import Entrant, MatchSettings, Sandbox
@@ -74,16 +75,17 @@ def _bots(listed: Node, base: Path, extra: Sequence[str]) -> dict[str, Entrant]:
     nodes = listed.items("bots")
     if len(nodes) + len(extra) > MAX_BOTS:
         raise listed.error(f"a run takes at most {MAX_BOTS} bots, not {len(nodes) + len(extra):,}")
-    entries = [(node.place, from_config(node, base)) for node in nodes]
-    entries += [(f"--bot {text}", from_argument(text)) for text in extra]
+    named = [n for n, node in enumerate(nodes) if "name" in node.keys]
     bots: dict[str, Entrant] = {}
-    for place, bot in entries:
+    entered = tell_apart([from_config(node, base) for node in nodes], named)
+    for node, bot in zip(nodes, entered, strict=True):
         if bots.setdefault(bot.name.casefold(), bot) is not bot:
-            raise BadInput(
-                f"{place}: two bots are named `{excerpt(bot.name)}`, and names must differ by more"
+            raise node.error(
+                f"two bots are named `{excerpt(bot.name)}`, and names must differ by more"
                 " than letter case. To rename one, enter it as {name: other, run: ...}"
             )
-    return bots
+    added = tell_apart([*entered, *map(from_argument, extra)], range(len(entered)))
+    return {bot.name.casefold(): bot for bot in numbered(added)}
 
 
 def _gauntlet(node: Node, bots: dict[str, Entrant]) -> list[str]:

@@ -4,11 +4,11 @@ import os
 import shlex
 import shutil
 from collections.abc import Sequence
-from itertools import chain, count
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from arena.config.naming import MAX_NAME, main_file, numbered, tell_apart
 from arena.config.values import size_in_bytes
 from arena.config.yamlfile import Node, read_yaml
 from arena.errors import BadInput, suggest
@@ -16,7 +16,6 @@ from bots.house import HOUSE
 from referee.formats import excerpt
 from referee.match import PYTHON, Entrant
 
-MAX_NAME = 100
 _FOLDER_KEYS = ("name", "run", "build", "env")
 
 
@@ -89,8 +88,7 @@ def _from_folder(folder: Path) -> Entrant:
 
 
 def _from_command(words: list[str], folder: Path) -> Entrant:
-    files = [word for word in words[1:] if os.path.isfile(folder / word)]
-    name = Path(files[0] if files else words[0]).stem.strip("{}")[:MAX_NAME]
+    name = Path(main_file(words, folder)).stem.strip("{}")[:MAX_NAME]
     return Entrant(name or "bot", words, str(folder.resolve()))
 
 
@@ -122,19 +120,8 @@ def from_argument(text: str) -> Entrant:
 
 
 def from_arguments(texts: Sequence[str], taken: Sequence[str] = ()) -> list[Entrant]:
-    """Several BOTs. A copy of a bot is told apart by its folder's name, or else by a number."""
-    bots = [from_argument(text) for text in texts]
-    names = [bot.name.casefold() for bot in bots]
-    used = {name.casefold() for name in taken}
-    for index, bot in enumerate(bots):
-        name = bot.name
-        if names.count(name.casefold()) > 1 and bot.kind == "folder":
-            name = Path(bot.dir).name
-        numbered = (f"{name}-{number}" for number in count(2))
-        name = next(each for each in chain([name], numbered) if each.casefold() not in used)
-        used.add(name.casefold())
-        bots[index] = replace(bot, name=name)
-    return bots
+    """Several BOTs, with names that differ from each other and from those `taken`."""
+    return numbered(tell_apart([from_argument(text) for text in texts]), taken)
 
 
 def from_config(node: Node, base: Path) -> Entrant:

@@ -32,6 +32,11 @@ class Node:
     blank: bool = False  # nothing, `~` or `null`
     size: int = 1
 
+    @property
+    def keys(self) -> list[str]:
+        """Folded, and empty unless it is `key: value` lines."""
+        return list(self.pairs("it", _fold_key)) if isinstance(self.value, dict) else []
+
     def error(self, problem: str) -> BadInput:
         return BadInput(f"{self.place}: {problem}")
 

@@ -1,19 +1,23 @@
 """Figures from games: tallies, intervals, Elo, the standings and the sequential test."""
 
+from arena.stats.caveats import plan_caveats
 from arena.stats.duel import Duel, judge_duel
+from arena.stats.ranking import Measure
+from arena.stats.reading import read_results
 from arena.stats.sequential import BOUND, SequentialTest
-from arena.stats.standings import FaultRow, Row, Standings, summarise, tally_logs
+from arena.stats.standings import Row, Standings, summarise
 from arena.stats.tally import Tally
 
 __all__ = [
     "BOUND",
     "Duel",
-    "FaultRow",
+    "Measure",
     "Row",
     "SequentialTest",
     "Standings",
     "Tally",
     "judge_duel",
+    "plan_caveats",
+    "read_results",
     "summarise",
-    "tally_logs",
 ]

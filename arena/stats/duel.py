@@ -1,18 +1,12 @@
 """A duel's outcome."""
 
-from msgspec import Struct
-from msgspec.structs import asdict, astuple
+from msgspec.structs import asdict
 
+from arena.stats.matches import Match
+from arena.stats.perdeal import Gains, Interval, gains
 from arena.stats.sequential import BOUND, SequentialTest
 from arena.stats.standings import Standings
-
-
-class Gains(Struct):
-    """The new bot's points a deal over the old one's, dealing every other time."""
-
-    play: float
-    hand: float
-    crib: float
+from arena.stats.tally import Tally
 
 
 class Duel(Standings):
@@ -22,17 +16,13 @@ class Duel(Standings):
     margin: float
     llr: float
     llr_bounds: tuple[float, float]
-    gain_per_deal: Gains | None
+    gain_per_deal: Gains[float] | None
+    gain_per_deal_ci: Gains[Interval] | None
 
 
-def judge_duel(standings: Standings, test: SequentialTest, new: str, old: str) -> Duel:
-    points = {row.bot: astuple(row.points_per_deal) for row in standings.standings}
-    gains = None
-    if points and None not in (*points[new], *points[old]):
-        play, hand, crib, pone_play, pone_hand = (
-            (ours - theirs) / 2 for ours, theirs in zip(points[new], points[old], strict=True)
-        )
-        gains = Gains(round(play + pone_play, 4), round(hand + pone_hand, 4), round(crib, 4))
+def judge_duel(standings: Standings, tally: Tally, test: SequentialTest) -> Duel:
+    new, old = tally.sides
+    gain, gain_ci = gains([Match(tally)], new, old)
     return Duel(
         **asdict(standings),
         verdict=test.verdict,
@@ -41,5 +31,6 @@ def judge_duel(standings: Standings, test: SequentialTest, new: str, old: str) -
         margin=test.margin,
         llr=test.evidence,
         llr_bounds=(-BOUND, BOUND),
-        gain_per_deal=gains,
+        gain_per_deal=gain,
+        gain_per_deal_ci=gain_ci,
     )

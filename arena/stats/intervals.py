@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from math import log10, sqrt
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 Z = 1.959964
 Rounds: TypeAlias = Mapping[tuple[int, int], int]  # how many had each (wins, games)
+LONG_MATCH = 20  # rounds, from which a match's own mean is trusted
 _AMPLE = 30  # rounds unlike the commonest kind, from which the plain normal interval is right
 
 
@@ -27,22 +28,24 @@ def _totals(rounds: Iterable[tuple[tuple[int, int], int]]) -> tuple[int, int, in
     return count, wins, games
 
 
-def estimate(matches: Sequence[Rounds]) -> Estimate:
-    """A win rate over some matches.
+def imagined_rounds(matches: Iterable[Mapping[Any, int]]) -> float:
+    """Few rounds, or nearly all alike, understate the spread. So, after Agresti and Coull, up to
+    Z**2 imagined rounds are added, half won and half lost; they fade out as real variety comes."""
+    variety = sum(sum(match.values()) - max(match.values()) for match in matches)
+    return Z**2 * max(0, 1 - (variety / _AMPLE) ** 2)
 
-    Few rounds, or nearly all alike, understate the spread. So, after Agresti and Coull, up to
-    Z**2 imagined rounds are added, half won and half lost; they fade out as real variety comes.
-    """
+
+def estimate(matches: Sequence[Rounds]) -> Estimate:
+    """A win rate over some matches."""
     count, wins, games = _totals(item for match in matches for item in match.items())
-    variety = count - sum(max(match.values()) for match in matches)
-    imagined = Z**2 * max(0, 1 - (variety / _AMPLE) ** 2)
+    imagined = imagined_rounds(matches)
     size = games / count
     centre = (wins + imagined * size / 2) / (games + imagined * size)
     squares = imagined * size**2 * (centre**2 + (1 - centre) ** 2) / 2
     for match in matches:
         # Who the opponent is is no matter of chance, so a long match has its own mean.
         length, won, played = _totals(match.items())
-        mean = won / played if len(matches) > 1 and length >= 20 else centre
+        mean = won / played if len(matches) > 1 and length >= LONG_MATCH else centre
         squares += sum(times * (w - mean * g) ** 2 for (w, g), times in match.items())
     return Estimate(centre, squares / (games + imagined * size) ** 2, wins / games)
 

@@ -1,6 +1,6 @@
 """Elo for every bot, fitted over all matches at once (the Bradley-Terry model)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import log, sqrt
 from typing import NamedTuple
@@ -29,7 +29,10 @@ class Ratings:
         return abs(self.elo[a] - self.elo[b]) > Z * sqrt(max(variance, 0))
 
 
-def fit_ratings(bots: int, meetings: Sequence[Meeting]) -> Ratings:
+def fit_ratings(
+    bots: int, meetings: Sequence[Meeting], correlations: Iterable[tuple[int, int, float]] = ()
+) -> Ratings:
+    """`correlations` names the pairs of meetings whose luck is not independent."""
     import numpy as np  # here, because workers load this package and never fit anything
 
     first, second = np.array([meeting[:2] for meeting in meetings]).T
@@ -55,5 +58,10 @@ def fit_ratings(bots: int, meetings: Sequence[Meeting]) -> Ratings:
     # The sandwich estimate, from the spread of rounds: mirrored games are not independent.
     # Among many matches, a short one is given the spread of independent games.
     noise = np.where((centre == rate) | (share == 1), games**2 * variance, weight)
-    covariance = inverse @ (design.T * noise @ design) @ inverse
+    scaled = design * np.sqrt(noise)[:, None]
+    linked = scaled.copy()
+    for one, other, correlation in correlations:
+        linked[one] += correlation * scaled[other]
+        linked[other] += correlation * scaled[one]
+    covariance = inverse @ (scaled.T @ linked) @ inverse
     return Ratings((_ELO * strength).tolist(), (_ELO**2 * covariance).tolist())

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from math import log
 
+from referee.formats import GameRecord
+
 BOUND = log(0.95 / 0.05)  # both error rates are 5%
 _SCORES = (0.0, 0.5, 1.0)
 
@@ -38,6 +40,11 @@ class SequentialTest:
     @property
     def decided(self) -> bool:
         return self.verdict != "undecided"
+
+    def add_round(self, games: Sequence[GameRecord], bot: str) -> None:
+        """No verdict rests on a game that was never played."""
+        if not any(game.conceded for game in games):
+            self.add(sum(game.seats[game.winner] == bot for game in games))
 
     def add(self, wins: int) -> None:
         if not self.decided:

@@ -1,28 +1,19 @@
 """The standings: what `--json` prints, and what every table and page is drawn from."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
-from itertools import pairwise, permutations
-from pathlib import Path
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby, pairwise, permutations
 
 from msgspec import Struct
 
+from arena.stats.caveats import bot_caveats, schedule_caveats
 from arena.stats.intervals import elo_difference, estimate
-from arena.stats.ratings import Meeting, fit_ratings
-from arena.stats.tally import Side, Tally, skunks
-from arena.store import LogFile, open_logs
+from arena.stats.matches import Match, total_of
+from arena.stats.perdeal import Interval, PerDeal, per_deal
+from arena.stats.ranking import Measure, apart_in_points, groups_of, is_even, rate
+from arena.stats.tally import GAMES, MATCH_POINTS, WINS, Incidents, Side, Tally
 from referee.cribbage import Loss
-from referee.formats import GameRecord
-
-
-class PerDeal(Struct):
-    """A seat's mean points, over the deals played to their end. None if there were none."""
-
-    dealer_play: float | None
-    dealer_hand: float | None
-    dealer_crib: float | None
-    non_dealer_play: float | None
-    non_dealer_hand: float | None
 
 
 class Row(Struct):
@@ -31,7 +22,7 @@ class Row(Struct):
     wins: int
     win_rate: float
     win_rate_ci: tuple[float, float]
-    avg_pegs: float
+    avg_pegs: float | None  # None if none of its games was played
     skunks_given: int
     skunks_taken: int
     double_skunks_given: int
@@ -39,10 +30,17 @@ class Row(Struct):
     match_points: int
     forfeits: int
     restarts: int
-    points_per_deal: PerDeal
+    points_per_deal: PerDeal[float]
     elo: float | None = None
     elo_ci: tuple[float, float] | None = None
     apart_from_next: bool | None = None  # whether the games tell it from the bot ranked below
+    ms_per_move: float | None = None
+    group: int = 1  # bots in different groups cannot be compared
+    points_per_deal_ci: PerDeal[Interval] | None = None
+
+    @property
+    def points_a_game(self) -> float:
+        return self.match_points / self.games if self.games else 0
 
 
 class MatchRow(Struct):
@@ -68,11 +66,30 @@ class FaultRow(Struct):
     stderr: str
 
 
+class RestartRow(Struct):
+    """How often a bot's process was replaced for one kind of fault, and the first time."""
+
+    bot: str
+    kind: str
+    times: int
+    log: str
+    game: int
+    detail: str
+    stderr: str
+
+
 class Standings(Struct):
     games: int
     standings: list[Row]
     matches: list[MatchRow]
     faults: list[FaultRow]
+    restart_causes: list[RestartRow]
+    ranked_by: Measure
+    warnings: list[str]
+
+    @property
+    def groups(self) -> list[list[Row]]:
+        return [list(rows) for _, rows in groupby(self.standings, lambda row: row.group)]
 
     def head_to_head(self) -> dict[tuple[str, str], tuple[int, int]]:
         """Each bot's wins and the other's, in the games that both were in."""
@@ -83,107 +100,111 @@ class Standings(Struct):
         return {(bot, other): (won, wins[other, bot]) for (bot, other), won in wins.items()}
 
 
-def _per_deal(sides: list[Side]) -> PerDeal:
-    dealt, play, hand, crib, others, other_play, other_hand = map(
-        sum, zip(*(side.points for side in sides), strict=True)
-    )
-    return PerDeal(
-        *(round(total / dealt, 4) if dealt else None for total in (play, hand, crib)),
-        *(round(total / others, 4) if others else None for total in (other_play, other_hand)),
-    )
-
-
-def _row(bot: str, tallies: list[Tally]) -> Row:
-    sides = [tally.sides[bot] for tally in tallies]
-    games = sum(tally.games for tally in tallies)
-    found = estimate([tally.rounds(bot) for tally in tallies])
-    low, high = found.interval()
+def _row(bot: str, matches: list[Match]) -> Row:
+    sides = [match.tally.sides[bot] for match in matches]
+    games, wins = total_of(matches, bot, GAMES), total_of(matches, bot, WINS)
+    rounds = [counted for match in matches if (counted := match.rounds(bot))]
+    low, high = estimate(rounds).interval() if rounds else (0.0, 1.0)
+    pegs = sum(pegs * times for side in sides for pegs, times in side.pegs.items())
+    played, moves = sum(side.pegs.total() for side in sides), sum(side.moves for side in sides)
+    points, points_ci = per_deal(matches, bot)
     return Row(
         bot,
         games,
-        sum(side.wins for side in sides),
-        found.rate,
+        wins,
+        wins / games if games else 0.0,
         (round(low, 12), round(high, 12)),
-        sum(pegs * times for side in sides for pegs, times in side.pegs.items()) / games,
-        sum(skunks(side.given) for side in sides),
-        sum(skunks(side.taken) for side in sides),
+        pegs / played if played else None,
+        sum(side.given[Loss.SKUNK] + side.given[Loss.DOUBLE_SKUNK] for side in sides),
+        sum(side.taken[Loss.SKUNK] + side.taken[Loss.DOUBLE_SKUNK] for side in sides),
         sum(side.given[Loss.DOUBLE_SKUNK] for side in sides),
         sum(side.taken[Loss.DOUBLE_SKUNK] for side in sides),
-        sum(side.match_points for side in sides),
-        sum(side.faults.total() for side in sides),
+        total_of(matches, bot, MATCH_POINTS),
+        sum(side.faults.times.total() for side in sides),
         sum(side.restarts for side in sides),
-        _per_deal(sides),
+        points,
+        ms_per_move=round(sum(s.microseconds for s in sides) / moves / 1000, 4) if moves else None,
+        points_per_deal_ci=points_ci,
     )
 
 
-def _match(tally: Tally) -> MatchRow:
-    bots = list(tally.sides)
-    row = MatchRow(bots, [side.wins for side in tally.sides.values()], str(tally.path), tally.games)
-    if len(bots) == 2:
-        row.elo, low, high = (round(each, 2) for each in elo_difference(tally.rounds(bots[0])))
+def _match_row(match: Match) -> MatchRow:
+    wins = [match.total(bot, WINS) for bot in match.bots]
+    row = MatchRow(match.bots, wins, str(match.tally.path), match.tally.games)
+    if len(match.bots) == 2:
+        row.elo, low, high = (round(elo, 2) for elo in elo_difference(match.rounds(match.bots[0])))
         row.elo_ci = low, high
     return row
 
 
-def _faults(tallies: Sequence[Tally]) -> list[FaultRow]:
+def _incidents(tallies: Sequence[Tally], which: Callable[[Side], Incidents]) -> list[FaultRow]:
     rows: dict[tuple[str, str], FaultRow] = {}
     for tally in tallies:
         for bot, side in tally.sides.items():
-            for kind, (game, fault) in side.examples.items():
+            for kind, (game, fault) in which(side).first.items():
                 told = fault.detail, fault.request, fault.reply, fault.stderr
                 first = FaultRow(bot, kind, 0, str(tally.path), game, *told)
-                rows.setdefault((bot, kind), first).games += side.faults[kind]
+                rows.setdefault((bot, kind), first).games += which(side).times[kind]
     return sorted(rows.values(), key=lambda row: (row.bot, row.kind == "out"))
 
 
-def _rate(rows: list[Row], tallies: Sequence[Tally]) -> None:
-    place = {row.bot: index for index, row in enumerate(rows)}
-    pairings = []
-    for tally in tallies:
-        first, second = tally.sides
-        pairings.append(Meeting(place[first], place[second], tally.rounds(first)))
-    fitted = fit_ratings(len(rows), pairings)
-    for index, (row, elo) in enumerate(zip(rows, fitted.elo, strict=True)):
-        half_width = fitted.half_width(index)
-        row.elo, row.elo_ci = (
-            round(elo, 2) + 0,
-            (round(elo - half_width, 2), round(elo + half_width, 2)),
-        )
-        row.apart_from_next = fitted.apart(index, index + 1) if index + 1 < len(rows) else None
+def _ranked(matches: list[Match], measure: Measure) -> list[Row]:
+    """One group's rows, in order."""
+    by_bot: dict[str, list[Match]] = defaultdict(list)
+    for match in matches:
+        for bot in match.bots:
+            by_bot[bot].append(match)
+    bots = sorted(by_bot)
+    rows = [_row(bot, by_bot[bot]) for bot in bots]
+    rated = measure is Measure.ELO or all(len(match.bots) == 2 for match in matches)
+    ratings = rate(bots, matches) if rated else None
+    for index, row in enumerate(rows):
+        if ratings and (half_width := ratings.half_width(index)):
+            elo = ratings.elo[index]
+            row.elo = round(elo, 2) + 0
+            row.elo_ci = round(elo - half_width, 2), round(elo + half_width, 2)
+
+    def merit(row: Row) -> tuple[float, ...]:
+        elo = -math.inf if row.elo is None else row.elo
+        first = {Measure.MATCH_POINTS: row.points_a_game, Measure.ELO: elo}.get(measure, 0)
+        return first, row.win_rate, -row.forfeits
+
+    rows.sort(key=merit, reverse=True)
+    for row, below in pairwise(rows):
+        if measure is Measure.MATCH_POINTS:
+            either = list(dict.fromkeys(by_bot[row.bot] + by_bot[below.bot]))
+            row.apart_from_next = apart_in_points(either, row.bot, below.bot)
+        elif measure is Measure.WIN_RATE:
+            row.apart_from_next = row.win_rate_ci[0] > 0.5
+        else:
+            places = bots.index(row.bot), bots.index(below.bot)
+            row.apart_from_next = bool(ratings and below.elo_ci and ratings.apart(*places))
+    return rows
 
 
-def summarise(tallies: Sequence[Tally]) -> Standings:
+def summarise(
+    tallies: Iterable[Tally], warnings: Iterable[str] = (), measure: Measure | None = None
+) -> Standings:
+    """Without a `measure`, the schedule decides it."""
     tallies = sorted((tally for tally in tallies if tally.games), key=lambda tally: tally.path)
-    by_bot: dict[str, list[Tally]] = {}
-    for tally in tallies:
-        for bot in tally.sides:
-            by_bot.setdefault(bot, []).append(tally)
-    rows = [_row(bot, own) for bot, own in by_bot.items()]
-    rows.sort(key=lambda row: (-row.match_points / row.games, -row.win_rate, row.bot))
-    if tallies and all(tally.rules.sides == 2 for tally in tallies):
-        _rate(rows, tallies)
-    else:
-        for row, below in pairwise(rows):
-            lows, highs = zip(row.win_rate_ci, below.win_rate_ci, strict=True)
-            row.apart_from_next = max(lows) > min(highs)
-    games = sum(tally.games for tally in tallies)
-    return Standings(games, rows, list(map(_match, tallies)), _faults(tallies))
-
-
-def tally_logs(
-    paths: Sequence[Path], also: Callable[[LogFile, GameRecord], None] | None = None
-) -> tuple[list[Tally], list[str]]:
-    """Read each log once, showing every game to `also`. Gives notes for the user too."""
-    logs, notes = open_logs(paths)
-    tallies = []
-    for log in logs:
-        tallies.append(tally := Tally(log.path, log.header))
-        for record in log.games():
-            tally.add(record)
-            if also:
-                also(log, record)
-        if log.torn:
-            notes.append(f"{log.path}, line {log.torn}: left out, because it is half written")
-    if len({tally.rules for tally in tallies}) > 1:
-        notes.append("these logs were played under different rules, and are added up all the same")
-    return tallies, notes
+    matches = list(map(Match, tallies))
+    groups = groups_of(matches)
+    measure = measure or (Measure.MATCH_POINTS if all(map(is_even, groups)) else Measure.ELO)
+    rows = []
+    for number, group in enumerate(groups, 1):
+        for row in _ranked(group, measure):
+            row.group = number
+            rows.append(row)
+    restarts = [
+        RestartRow(row.bot, row.kind, row.games, row.log, row.game, row.detail, row.stderr)
+        for row in _incidents(tallies, lambda side: side.restart_causes)
+    ]
+    return Standings(
+        sum(tally.games for tally in tallies),
+        rows,
+        list(map(_match_row, matches)),
+        _incidents(tallies, lambda side: side.faults),
+        restarts,
+        measure,
+        [*schedule_caveats(groups, measure), *bot_caveats(tallies), *warnings],
+    )

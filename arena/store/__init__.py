@@ -1,7 +1,8 @@
 """What is kept on disk: run folders, their plans, and reading, mending and merging logs."""
 
-from arena.store.botfiles import files_in, fingerprint
-from arena.store.folder import RUNS, RunFolder
+from arena.store.botfiles import VersionWatch, files_in, version_of, version_then
+from arena.store.duplicates import SeenGames, alike_logs
+from arena.store.folder import RUNS, RunFolder, read_plan
 from arena.store.logfile import LogFile, NumberSet, open_log, open_logs
 from arena.store.matchlog import append_to_log, recover_log
 from arena.store.plan import RUN_FORMAT, RUN_VERSION, Pairing, Plan, slug
@@ -15,11 +16,16 @@ __all__ = [
     "Pairing",
     "Plan",
     "RunFolder",
+    "SeenGames",
+    "VersionWatch",
+    "alike_logs",
     "append_to_log",
     "files_in",
-    "fingerprint",
     "open_log",
     "open_logs",
+    "read_plan",
     "recover_log",
     "slug",
+    "version_of",
+    "version_then",
 ]

@@ -27,6 +27,14 @@ def _try_lock(descriptor: int) -> bool:
     return True
 
 
+def read_plan(folder: Path) -> Plan:
+    file = folder / "run.json"
+    try:
+        return decode_plan(file.read_text("utf-8-sig"))
+    except (ValueError, msgspec.DecodeError, RecursionError) as error:
+        raise BadInput(f"{file}: {error}") from None
+
+
 class RunFolder:
     """Locked until it is closed, or this process ends."""
 
@@ -74,12 +82,6 @@ class RunFolder:
         if not (path / "run.json").is_file():
             raise BadInput(f"{path} is not a run's folder: it has no run.json")
         return cls(path)
-
-    def read_plan(self) -> Plan:
-        try:
-            return decode_plan(self._plan_file.read_text("utf-8-sig"))
-        except (ValueError, msgspec.DecodeError, RecursionError) as error:
-            raise BadInput(f"{self._plan_file}: {error}") from None
 
     def write_plan(self, plan: Plan) -> None:
         draft = self.path / ".run.json.new"

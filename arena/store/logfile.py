@@ -5,7 +5,6 @@ import gzip
 import re
 import zlib
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
 from pathlib import Path
 
 import msgspec
@@ -136,17 +135,9 @@ def open_log(path: Path) -> LogFile:
     return LogFile(first)
 
 
-def _longer_copy(first: LogFile, second: LogFile) -> LogFile | None:
-    """If one log is the other, or its beginning, the one that holds more."""
-    for ours, theirs in zip_longest(first.games(), second.games()):
-        if ours != theirs:
-            return first if theirs is None else second if ours is None else None
-    return first
-
-
 def open_logs(paths: Sequence[Path]) -> tuple[list[LogFile], list[str]]:
-    """The different logs at these paths, and a note on each one left out."""
-    alike: dict[str, list[LogFile]] = {}
+    """The logs at these paths, and a sentence on each one left out."""
+    logs: dict[Path, LogFile] = {}
     notes = []
     for path in (log for given in paths for log in _logs_in(given)):
         try:
@@ -154,16 +145,8 @@ def open_logs(paths: Sequence[Path]) -> tuple[list[LogFile], list[str]]:
         except EmptyLog as error:
             if path in paths:
                 raise
-            notes.append(str(error))
+            notes.append(f"{error}.")
             continue
-        first = next(log.games(), None)
-        opening = repr((log.header.bots, log.header.rules, first and bytes(first.deals)))
-        group = alike.setdefault(opening, [])
-        for index, other in enumerate(group):
-            if longer := other if other.path.samefile(path) else _longer_copy(other, log):
-                group[index] = longer
-                notes.append(f"{path} holds the same games as {other.path}; they count once")
-                break
-        else:
-            group.append(log)
-    return [log for group in alike.values() for log in group], notes
+        if logs.setdefault(path.resolve(), log) is not log:
+            notes.append(f"{path} is given twice; its games count once.")
+    return list(logs.values()), notes

@@ -29,7 +29,10 @@ def append_to_log(path: Path, header: Header, lines: Sequence[bytes]) -> None:
 
 
 def recover_log(path: Path, header: Header) -> Iterator[list[GameRecord]]:
-    """Give the whole rounds of a log, then drop the rest of it so that it can be added to."""
+    """Give the whole rounds of a log, then drop the rest of it so that it can be added to.
+
+    `header` is the one expected, and is given the log's own `versions`.
+    """
     zipped = path.with_name(path.name + ".gz")
     source = zipped if zipped.exists() and not path.exists() else path
     if not source.exists():
@@ -41,6 +44,7 @@ def recover_log(path: Path, header: Header) -> Iterator[list[GameRecord]]:
         return
     if (log.header.bots, log.header.rules) != (header.bots, header.rules):
         raise BadInput(f"{source}: its bots or rules are not those of this run")
+    header.versions = log.header.versions or {}
     rounds: dict[int, dict[int, GameRecord]] = {}  # unfinished ones, by line number
     last_whole = 0
     for record in log.games():

@@ -29,7 +29,7 @@ class Plan(Struct):
     matches: list[Pairing]
     wire: bool = False
     margin: Annotated[float, Meta(gt=0, lt=50)] | None = None  # makes the run a duel
-    fingerprints: dict[str, str] = {}
+    fingerprints: dict[str, str] = {}  # from the first release, whose logs have no versions
 
     def __post_init__(self) -> None:
         names, settings = {bot.name for bot in self.bots}, self.settings
@@ -41,6 +41,10 @@ class Plan(Struct):
     @property
     def rounds(self) -> int:
         return -(-self.games // round_size(self.settings.rules.players))
+
+    @property
+    def match_games(self) -> int:
+        return self.rounds * round_size(self.settings.rules.players)
 
 
 def slug(name: str) -> str:

@@ -115,9 +115,7 @@ class ClusterPool:
 
     def prepare(self, order: Preparation) -> BlockResult:
         futures = [self._submit(None, home) for home in set(self._homes)]
-        return next(
-            (result for result in map(self._wait, futures) if result.problem), BlockResult()
-        )
+        return next((result for result in map(self._wait, futures) if result.fatal), BlockResult())
 
     def play(self, job: int, block: Block) -> BlockResult:
         try:

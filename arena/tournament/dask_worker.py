@@ -130,7 +130,7 @@ def do(shipment: Shipment, order: Order | None) -> BlockResult:
             _deployments[shipment.run] = _Deployment(shipment)
         deployment = _deployments[shipment.run]
     prepared = deployment.prepare()
-    return deployment.play(order) if order and not prepared.problem else prepared
+    return deployment.play(order) if order and not prepared.fatal else prepared
 
 
 def leave(run: str) -> None:

@@ -7,17 +7,19 @@ from pathlib import Path
 from arena.stats import SequentialTest, Tally
 from arena.store import NumberSet, Pairing, Plan, append_to_log, recover_log
 from referee.cribbage import match_key
-from referee.formats import GameRecord, encode, new_header, read_game
+from referee.formats import GameRecord, encode, new_header, read_game, with_versions
 from referee.match import Draw, Streaks, round_size, set_tables
 
 
 class MatchLedger:
     def __init__(self, plan: Plan, pairing: Pairing, folder: Path) -> None:
-        """Reads the log so far, and mends it if it was cut off."""
+        """Reads the log so far, and mends it if it was cut off. A bot that was out starts anew."""
         settings = plan.settings
         self.path = folder / pairing.log
         self.draw = Draw(settings.rules, pairing.bots, match_key(plan.seed, pairing.bots))
         self.logged = NumberSet()  # rounds
+        self.halted: str | None = None  # why the rest of the match is left for `resume`
+        self.versions: dict[str, str] = {}  # of the bots that are playing now
         self._plan = plan
         self._header = new_header(pairing.bots, settings.rules, settings.move_ms)
         self._round_size = round_size(settings.rules.players)
@@ -27,13 +29,16 @@ class MatchLedger:
         for games in recover_log(self.path, self._header):
             for game in games:
                 self._streaks.add(game)
+                if self._streaks.out:
+                    self._streaks.forgive()
             self._test_decides(games)
             self._count(games)
+        self.tally.flush()
 
     @property
     def settled(self) -> bool:
         """Nothing that is still being played can count."""
-        return bool(self._streaks.out or (self.test and self.test.decided))
+        return bool(self.halted or self._streaks.out or (self.test and self.test.decided))
 
     @property
     def finished(self) -> bool:
@@ -41,7 +46,7 @@ class MatchLedger:
 
     def concede_some(self) -> bool:
         """If a bot is out, forfeit a stretch of the rounds that remain."""
-        if not self._streaks.out or self.finished:
+        if not self._streaks.out or self.finished or self.halted:
             return False
         rounds = range(self.logged.through + 1, self._plan.rounds + 1)
         self.enter(islice((number for number in rounds if number not in self.logged), 100), ())
@@ -49,7 +54,11 @@ class MatchLedger:
 
     def enter(self, rounds: Iterable[int], played: Iterable[bytes]) -> None:
         """Log these rounds: as played, until a bot is out, and as forfeits from there."""
+        if self._header.versions is None:
+            self._header.versions = self.versions
         source = iter(played)
+        if self.versions != self._header.versions:
+            source = (with_versions(line, self.versions) for line in source)
         lines: list[bytes] = []
         records: list[list[GameRecord]] = []
         for number in rounds:
@@ -65,13 +74,20 @@ class MatchLedger:
             records.append(games)
             if self._test_decides(games):
                 break
+            if self.test and self._streaks.out:
+                self.halted = (
+                    f"{self._streaks.out[0]} is out after too many faults in a row, so the duel"
+                    " has stopped with no verdict"
+                )
+                break
         append_to_log(self.path, self._header, lines)
         for games in records:
             self._count(games)
+        self.tally.flush()
 
     def _test_decides(self, games: list[GameRecord]) -> bool:
         if self.test:
-            self.test.add(sum(game.seats[game.winner] == self.draw.bots[0] for game in games))
+            self.test.add_round(games, self.draw.bots[0])
         return bool(self.test and self.test.decided)
 
     def _count(self, games: list[GameRecord]) -> None:

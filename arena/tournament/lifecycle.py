@@ -11,15 +11,15 @@ from msgspec.structs import replace
 
 from arena.config import Config
 from arena.errors import ArenaError, BadInput, first_cause
-from arena.store import RUNS, Plan, RunFolder, fingerprint
+from arena.stats import Measure, Standings, judge_duel, plan_caveats, summarise
+from arena.store import RUNS, Plan, RunFolder, VersionWatch, read_plan, version_then
 from arena.tournament.ledger import MatchLedger
 from arena.tournament.planning import make_plan
 from arena.tournament.pool import LocalPool, WorkerPool
 from arena.tournament.schedule import MatchSchedule
 from arena.tournament.scheduler import Scheduler
 from arena.tournament.work import Preparation
-from referee.formats import printable
-from referee.match import Sandbox, round_size
+from referee.match import Sandbox
 from referee.processes import usable_cores
 
 
@@ -37,7 +37,21 @@ class Run:
 
     @property
     def planned_games(self) -> int:
-        return len(self.matches) * self.plan.rounds * round_size(self.plan.settings.rules.players)
+        return len(self.matches) * self.plan.match_games
+
+    @property
+    def halts(self) -> list[str]:
+        """Why each match that could not go on was left."""
+        return [match.halted for match in self.matches if match.halted]
+
+    def standings(self) -> Standings:
+        tallies, test = [match.tally for match in self.matches], self.matches[0].test
+        warnings = [
+            *plan_caveats(self.plan, self.folder.path, tallies),
+            *(f"{halt.splitlines()[0]}." for halt in self.halts),
+        ]
+        standings = summarise(tallies, warnings, Measure.WIN_RATE if test else None)
+        return judge_duel(standings, tallies[0], test) if test else standings
 
     @property
     def private(self) -> list[Path]:
@@ -73,11 +87,11 @@ def begin(
 @contextmanager
 def resume(path: Path, games: int | None) -> Iterator[Run]:
     with closing(RunFolder.reopen(path)) as folder:
-        plan = folder.read_plan()
+        plan = read_plan(path)
         plan.games = games or plan.games
         run = Run(folder, plan, _matches(plan, folder))
         most = max((match.tally.games for match in run.matches), default=0)
-        if games and plan.rounds * round_size(plan.settings.rules.players) < most:
+        if games and plan.match_games < most:
             raise BadInput(f"--games {games} is fewer than the {most:,} that a match already has")
         _hide(run)
         if games:
@@ -96,17 +110,14 @@ def _pool(run: Run, jobs: int | None, cluster: str | None) -> WorkerPool:
     return ClusterPool(cluster, jobs, run.plan, run.private)
 
 
-def _note_changes(run: Run, warn: Callable[[str], None]) -> None:
-    plan = run.plan
-    now = {bot.name: fingerprint(bot) for bot in plan.bots}
-    for name, old in plan.fingerprints.items():
-        if now.get(name) != old:
-            warn(
-                f"{printable(name)} has changed since this run began; its figures mix both versions"
-            )
-    if not plan.fingerprints:
-        plan.fingerprints = now
-        run.folder.write_plan(plan)
+def _recall_versions(run: Run) -> None:
+    """A log of the first release does not say which versions played in it, but its plan does."""
+    for bot in run.plan.bots:
+        if fingerprint := run.plan.fingerprints.get(bot.name):
+            version = version_then(bot, fingerprint)
+            for tally in (match.tally for match in run.matches):
+                if tally.games and bot.name in tally.sides:
+                    tally.sides[bot.name].versions.add(version)
 
 
 def play_run(
@@ -114,18 +125,16 @@ def play_run(
     jobs: int | None,
     cluster: str | None,
     report: Callable[[], None],
-    warn: Callable[[str], None],
 ) -> BaseException | None:
     """Play what is left. Gives whatever stopped it early, or raises if it could not start."""
     if all(match.finished for match in run.matches):
-        _note_changes(run, warn)
         return None
     started = False
 
     def progressed() -> None:
         nonlocal started
         if not started:
-            _note_changes(run, warn)  # after the builds, whose output is part of a bot
+            _recall_versions(run)  # after the builds, whose output is part of a bot
             if run.plan.wire:
                 (run.folder.path / "wire").mkdir(exist_ok=True)
         started = True
@@ -134,7 +143,11 @@ def play_run(
     try:
         pool = _pool(run, jobs, cluster)
         try:
-            schedules = [MatchSchedule(run.plan, each) for each in run.matches if not each.finished]
+            versions, unfinished = (
+                VersionWatch(run.plan.bots),
+                (m for m in run.matches if not m.finished),
+            )
+            schedules = [MatchSchedule(run.plan, match, versions) for match in unfinished]
             scheduler = Scheduler(schedules, pool, progressed)
             trio.run(scheduler.run, Preparation(run.plan.bots, run.plan.settings))
         finally:

@@ -49,7 +49,7 @@ class Scheduler:
                     raise KeyboardInterrupt
 
     async def _play_all(self, preparation: Preparation, whole: trio.CancelScope) -> None:
-        if problem := (await _retry(partial(self._pool.prepare, preparation))).problem:
+        if problem := (await _retry(partial(self._pool.prepare, preparation))).fatal:
             raise ArenaError(problem)
         self._report()
         async with trio.open_nursery() as nursery:
@@ -89,8 +89,8 @@ class Scheduler:
         if scope.cancelled_caught:
             self._pool.drop(job)
             return
-        if result.problem:
-            raise ArenaError(result.problem)
+        if result.fatal:
+            raise ArenaError(result.fatal)
         match.hand_in(ticket, result)
         for other, playing in self._playing.values():
             if other.ledger.settled:

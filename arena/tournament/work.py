@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from referee.match import Entrant, MatchSettings
+from referee.processes import cannot_play
 
 
 class Block(Struct, frozen=True):
@@ -44,6 +45,13 @@ class BlockResult(Struct, frozen=True):
     play_seconds: float = 0
     tables: int = 1
     problem: str | None = None  # why the run cannot go on
+    cannot_begin: str | None = None  # why this block was not played
+    unfit: dict[str, str] = {}  # from a preparation: why each of these bots cannot play
+
+    @property
+    def fatal(self) -> str | None:
+        """What stops the whole run, if anything does."""
+        return self.problem or cannot_play(self.unfit) or None
 
 
 class WorkerLost(Exception):

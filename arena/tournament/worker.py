@@ -8,13 +8,12 @@ import time
 
 import msgspec
 import trio
-from msgspec.structs import astuple
 
 from arena.store import slug
-from arena.tournament.work import Block, BlockResult, Order, frame
+from arena.tournament.work import Block, BlockResult, Order, Preparation, frame
 from referee.formats import encode
 from referee.match import Draw
-from referee.processes import Lineup, prepare
+from referee.processes import CannotStart, Lineup, prepare, require_sandbox
 
 
 class WorkerLoop:
@@ -51,19 +50,31 @@ class WorkerLoop:
 
     async def _do(self, order: Order) -> BlockResult:
         if order.preparation:
-            return BlockResult(problem=await prepare(self._nursery, *astuple(order.preparation)))
+            return await self._prepare(order.preparation)
         assert order.block
         block, began = order.block, time.monotonic()
         if block.key != self._match or not self._lineup:
             await self._release()
             self._lineup, self._match = self._seat(block), block.key
+            try:
+                await self._lineup.start()
+            except CannotStart as error:
+                await self._release()
+                return BlockResult(cannot_begin=str(error))
         lineup = self._lineup
-        await lineup.start()
         started = time.monotonic()
         draw = Draw(block.settings.rules, [bot.name for bot in block.bots], block.key)
         games = list(map(encode, await lineup.play(draw, draw.games_of(block.numbers))))
         gc.collect()
         return BlockResult(games, started - began, time.monotonic() - started, lineup.tables)
+
+    async def _prepare(self, order: Preparation) -> BlockResult:
+        if order.settings.sandbox:
+            try:
+                require_sandbox()
+            except CannotStart as error:
+                return BlockResult(problem=str(error))
+        return BlockResult(unfit=await prepare(self._nursery, order.bots, order.settings))
 
     def _seat(self, block: Block) -> Lineup:
         seats = range(block.settings.rules.players)

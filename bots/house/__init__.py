@@ -13,7 +13,13 @@ HOUSE = {
     "champion": "plays to win the game, from self-play: the judge behind review and advise",
 }
 
-__all__ = ["HOUSE", "house_bot"]
+_REVISIONS: dict[str, int] = {}  # of the bots whose moves have changed since the first release
+
+__all__ = ["HOUSE", "house_bot", "house_version"]
+
+
+def house_version(name: str, first: bool = False) -> str:
+    return f"{name}-{1 if first else _REVISIONS.get(name, 1)}"
 
 
 def house_bot(name: str) -> "Bot":

@@ -7,7 +7,7 @@ from itertools import chain
 from referee.cribbage.cards import Card, Move, in_order, value, without
 from referee.cribbage.deck import DealtCards
 from referee.cribbage.events import Dealt, Played, PlayEvent
-from referee.cribbage.rules import KEPT, MAX_COUNT
+from referee.cribbage.rules import KEPT, MAX_COUNT, clockwise_after
 
 
 class Illegal(Enum):
@@ -72,6 +72,12 @@ class Deal:
     @property
     def plays(self) -> list[Card]:
         return [event.card for event in self.history if isinstance(event, Played)]
+
+    @property
+    def moves(self) -> list[Move]:
+        """The throws and the plays so far, in the order that they were made."""
+        throws = (self.thrown[seat] for seat in clockwise_after(self.dealer, len(self.hands)))
+        return [*filter(None, throws), *((card,) for card in self.plays)]
 
     @property
     def crib(self) -> tuple[Card, ...]:

@@ -9,11 +9,13 @@ from referee.formats.log import (
     Header,
     LogError,
     Points,
+    RestartRecord,
     encode,
     new_header,
     read_deals,
     read_game,
     read_header,
+    with_versions,
 )
 from referee.formats.protocol import (
     MAX_TABLES,
@@ -53,6 +55,7 @@ __all__ = [
     "Reason",
     "Refused",
     "Replies",
+    "RestartRecord",
     "Timeout",
     "as_text",
     "batch_lines",
@@ -68,4 +71,5 @@ __all__ = [
     "read_header",
     "request_line",
     "result_line",
+    "with_versions",
 ]

@@ -31,6 +31,7 @@ class Crash(Enum):
     CLOSED_OUTPUT = auto()
     OVER_MEMORY = auto()
     NO_RESTART = auto()
+    NEVER_RESTARTS = auto()  # it has failed to start `max_faults` times running
 
 
 Reason: TypeAlias = Illegal | Malformed | Timeout | Crash

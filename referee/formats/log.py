@@ -1,5 +1,6 @@
 """The match log's lines: a header, then one game a line."""
 
+from collections.abc import Mapping
 from typing import Annotated, TypeAlias, TypeVar
 
 import msgspec
@@ -13,6 +14,7 @@ MAX_LOG_LINE = 4 << 20  # bytes
 
 _Count: TypeAlias = Annotated[int, Meta(ge=0, le=10**9)]
 _Number: TypeAlias = Annotated[int, Meta(ge=1, le=10**15)]
+_Microseconds: TypeAlias = Annotated[int, Meta(ge=0, le=10**15)]
 _Seat: TypeAlias = Annotated[int, Meta(ge=0, le=3)]
 # A seat's totals over the deals played to their end. As dealer: deals, play, hand, crib.
 # Otherwise: deals, play, hand.
@@ -34,6 +36,7 @@ class Header(Struct, omit_defaults=True):
     bots: list[str]
     rules: Rules
     move_ms: _Count | None = None
+    versions: dict[str, str] | None = None  # by bot
 
 
 class FaultRecord(Struct):
@@ -44,6 +47,15 @@ class FaultRecord(Struct):
     reply: str | None = None
     stderr: str = ""
     out: bool = False  # the bot has lost the rest of the match
+
+
+class RestartRecord(Struct):
+    """Why a seat's process was replaced."""
+
+    seat: _Seat
+    kind: str
+    detail: str = ""
+    stderr: str = ""
 
 
 class DealRecord(Struct, omit_defaults=True, gc=False):
@@ -68,6 +80,14 @@ class GameRecord(Struct, omit_defaults=True):
     chance: str = ""
     fault: FaultRecord | None = None
     restarts: list[_Count] | None = None
+    restart_causes: list[RestartRecord] | None = None
+    time: list[tuple[_Count, _Microseconds]] | None = None  # by seat: its replies, and their time
+    versions: dict[str, str] | None = None  # where they are not the header's
+
+    @property
+    def conceded(self) -> bool:
+        """Whether it was never played, because a bot had forfeited the rest of the match."""
+        return bool(self.fault and self.fault.out and not self.fault.request)
 
 
 encode = msgspec.json.Encoder().encode
@@ -117,6 +137,7 @@ def read_game(line: bytes, header: Header) -> GameRecord:
         ("scores", record.scores),
         ("points", record.points),
         ("restarts", record.restarts),
+        ("time", record.time),
     ):
         if values is not None and len(values) != players:
             raise LogError(f"`{name}` must have {players} entries, one a seat")
@@ -126,7 +147,14 @@ def read_game(line: bytes, header: Header) -> GameRecord:
         raise LogError(f"`winner` must be a seat below {sides}")
     if record.fault and record.fault.seat >= players:
         raise LogError(f"the fault's `seat` must be below {players}")
+    if record.restart_causes and any(cause.seat >= players for cause in record.restart_causes):
+        raise LogError(f"a restart's `seat` must be below {players}")
     return record
+
+
+def with_versions(line: bytes, versions: Mapping[str, str]) -> bytes:
+    """A game's line, as `encode` wrote it, with this field added."""
+    return b'%s,"versions":%s}' % (line[:-1], encode(versions))
 
 
 def read_deals(record: GameRecord) -> list[DealRecord]:

@@ -24,6 +24,8 @@ class Replies:
     lines: list[str] = field(default_factory=list)
     comments: dict[int, str] = field(default_factory=dict)  # by the index of the line
     fault: Fault | None = None
+    seconds: float = 0.0  # from the first request to the last reply
+    close_call: bool = False  # a reply took over a quarter of its clock
 
 
 class LineReader:

@@ -1,7 +1,8 @@
 """A match with no I/O: its rounds and tables, the driver that plays them, and their replay."""
 
-from referee.match.driver import Batch, Driver, Occupant
+from referee.match.driver import Batch, Driver
 from referee.match.engine import PlainEngine, new_engine
+from referee.match.occupant import Occupant
 from referee.match.randoms import Randoms
 from referee.match.replay import Mismatch, Replay
 from referee.match.rounds import Chair, Draw, Fixture, round_size

@@ -2,27 +2,31 @@
 
 A caller takes each of `batches()` to whoever fills its chair, and brings back the replies. One
 chair is asked at a time, so a job uses one core and no bot thinks against another's clock.
+
+The chairs are visited in a fixed order, and a game makes one move at a visit, whether that move is
+chosen or forced. So the batch that a game joins follows from its public history alone.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import NamedTuple
 
 from referee.cribbage import IllegalMove, Move
 from referee.formats import (
-    MAX_TABLES,
     Crash,
     Fault,
     FaultRecord,
     GameRecord,
-    Ready,
     Replies,
-    Timeout,
+    RestartRecord,
+    as_text,
+    batch_lines,
     excerpt,
     parse_reply,
 )
 from referee.match.engine import Engine
+from referee.match.occupant import Occupant
 from referee.match.rounds import Chair
 from referee.match.streaks import Streaks
 
@@ -32,14 +36,7 @@ class Batch(NamedTuple):
     games: Sequence[int]  # a reply is due for each, in order
     requests: str
     results: str = ""  # lines that go first, and take no reply
-
-
-@dataclass
-class Occupant:
-    """What is known of the bot in a chair. It outlasts a driver, and the bot's processes."""
-
-    ready: Ready = field(default_factory=Ready)
-    batch_size: int = MAX_TABLES
+    reminder: bool = False  # these were answered before, by a process that has been replaced
 
 
 class Driver:
@@ -51,7 +48,9 @@ class Driver:
         self._engine, self._occupants = engine, occupants
         self._streaks = streaks or Streaks(len(engine) + 1)
         self._fault_records: dict[int, FaultRecord] = {}
-        self._restarts: dict[int, list[int]] = {}
+        self._restarts: dict[int, list[RestartRecord]] = {}
+        self._failures = 0
+        self._inherited: dict[Chair, set[int]] = defaultdict(set)  # games new to its process
         self._suspects: dict[Chair, set[int]] = defaultdict(set)  # games to be asked alone
         self._horizon = len(engine)  # the games from here on wait
         self._stride = 1
@@ -63,13 +62,25 @@ class Driver:
                 if waiting := self._engine.turns(chair, self._horizon):
                     yield from self._ask(chair, waiting)
         for chair in self._occupants:
-            if results := self._results(chair):
-                yield Batch(chair, (), "", results)
+            yield from self._last_results(chair)
+        self._record_restarts()
 
     def take_replies(self, batch: Batch, replies: Replies, stderr: Callable[[], str] = str) -> bool:
         """Make the moves. False means that the process has failed, and must be replaced."""
+        done = len(replies.lines) if batch.reminder else self._make_moves(batch, replies, stderr)
+        if fault := replies.fault:
+            fault.stderr = fault.stderr or stderr()
+            self._process_failed(batch, done, fault)
+        else:
+            self._occupants[batch.chair].answered(replies)
+        return not fault
+
+    def _make_moves(self, batch: Batch, replies: Replies, stderr: Callable[[], str]) -> int:
+        """Gives how many replies were taken. A malformed one is left, as the replies' fault."""
         engine, games, lines = self._engine, batch.games, replies.lines
         needs_token = self._occupants[batch.chair].ready.tables > 1
+        if replies.seconds and not replies.fault:
+            engine.charge(games, replies.seconds / len(games))
         done = 0
         while done < len(lines):
             if not replies.comments:
@@ -85,10 +96,7 @@ class Driver:
                 replies.fault = malformed
                 break
             done += 1
-        if fault := replies.fault:
-            fault.stderr = fault.stderr or stderr()
-            self._process_failed(batch, done, fault)
-        return not fault
+        return done
 
     def take_move(self, batch: Batch, cards: Move) -> None:
         """A move that comes as cards, from a person. Raises `IllegalMove`."""
@@ -107,10 +115,17 @@ class Driver:
         while len(self.records) < first and not self._streaks.out:
             game = len(self.records)
             record = self._engine.record(game)
-            record.fault, record.restarts = self._fault_records.get(game), self._restarts.get(game)
+            record.fault = self._fault_records.get(game)
             self._streaks.add(record)
             self.records.append(record)
         return first
+
+    def _record_restarts(self) -> None:
+        for game, causes in self._restarts.items():
+            if game < len(self.records):
+                seats, record = [cause.seat for cause in causes], self.records[game]
+                record.restarts = [seats.count(seat) for seat in range(len(record.seats))]
+                record.restart_causes = causes
 
     def _look_ahead(self, packs: int) -> None:
         """Play only this many packs of cards, counted from the earliest unfinished game.
@@ -122,39 +137,75 @@ class Driver:
         self._horizon = (self._engine.first_unfinished() // games_a_pack + packs) * games_a_pack
 
     def _ask(self, chair: Chair, waiting: list[int]) -> Iterator[Batch]:
-        suspects = self._suspects[chair]
+        suspects, inherited = self._suspects[chair], self._inherited[chair]
         while waiting and not self._streaks.out:
             if alone := suspects and suspects.intersection(waiting):
                 games = [min(alone)]
-                suspects.remove(games[0])
             else:
                 games = waiting[: self._occupants[chair].batch_size]
+            failures = self._failures
+            if inherited:
+                yield from self._remind(chair, games)
+            if self._failures > failures:
+                waiting = [g for g in waiting if g not in self.faults and g < self._horizon]
+                continue
+            suspects.discard(games[0])
             yield Batch(chair, games, self._engine.requests(games), self._results(chair))
+            if games == waiting and self._failures == failures:
+                return
             answered = set(games) - suspects
             waiting = [game for game in waiting if game not in answered and game < self._horizon]
 
+    def _remind(self, chair: Chair, games: Sequence[int]) -> Iterator[Batch]:
+        """Send a new process the seat's earlier requests in these games, until it fails."""
+        inherited, failures = self._inherited[chair], self._failures
+        earlier = {g: self._engine.earlier_requests(g, chair[1]) for g in games if g in inherited}
+        for step in zip_longest(*earlier.values()):
+            lines = {game: line for game, line in zip(earlier, step, strict=True) if line}
+            requests = as_text(batch_lines(list(lines.values())))
+            yield Batch(chair, list(lines), requests, reminder=True)
+            if self._failures > failures:
+                return
+        inherited.difference_update(games)
+
     def _results(self, chair: Chair) -> str:
+        """No `result` is sent twice, nor to a process that has yet to hear of its game."""
         if not self._occupants[chair].ready.results:
             return ""
-        return self._engine.results(self._engine.untold(chair), chair[1])
+        inherited = self._inherited[chair]
+        games = [game for game in self._engine.untold(chair) if game not in inherited]
+        return self._engine.results(games, chair[1])
+
+    def _last_results(self, chair: Chair) -> Iterator[Batch]:
+        occupant, failures = self._occupants[chair], self._failures
+        if occupant.ready.results and not self._streaks.out:
+            untold, size = self._engine.untold(chair), occupant.batch_size
+            for start in range(0, len(untold), size):
+                if self._failures == failures:
+                    yield from self._remind(chair, untold[start : start + size])
+        if results := self._results(chair):
+            yield Batch(chair, (), "", results)
 
     def _process_failed(self, batch: Batch, done: int, fault: Fault) -> None:
         """Only a request that was alone loses its game. Several are asked again, one at a time."""
-        open_games, (_, seat) = batch.games[done:], batch.chair
-        self._restarts.setdefault(open_games[0], [0] * self._engine.rules.players)[seat] += 1
-        if len(open_games) == 1:
+        open_games, chair, (_, seat) = batch.games[done:], batch.chair, batch.chair
+        self._failures += 1
+        self._inherited[chair].update(range(len(self._engine)))
+        if fault.reason not in (Crash.NO_RESTART, Crash.NEVER_RESTARTS):
+            cause = RestartRecord(seat, fault.kind, fault.detail, fault.stderr)
+            self._restarts.setdefault(open_games[0], []).append(cause)
+        if len(open_games) > 1:
+            self._suspects[chair].update(open_games)
+            self._occupants[chair].failed(len(open_games))
+        elif open_games[0] >= len(self.records):  # or it is over, and was only being retold
             self._forfeit(batch, done, fault)
-            self._engine.results(open_games, seat)  # the next process never knew this game
+            self._engine.results(open_games, seat)  # the next process never hears of this game
             self._look_ahead(1)
-        else:
-            self._suspects[batch.chair].update(open_games)
-            if isinstance(fault.reason, Timeout):  # as large a batch would cost the same wait
-                self._occupants[batch.chair].batch_size = len(open_games) // 2
 
     def _forfeit(self, batch: Batch, index: int, fault: Fault) -> None:
         game, (_, seat) = batch.games[index], batch.chair
         request, reply = batch.requests.split("\n")[index], fault.reply and excerpt(fault.reply)
-        out = fault.reason is Crash.NO_RESTART
+        out = fault.reason is Crash.NEVER_RESTARTS
         self._engine.forfeit(game, seat)
         self.faults[game] = fault
         self._fault_records[game] = FaultRecord(

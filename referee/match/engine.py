@@ -27,10 +27,17 @@ class Engine(Protocol):
         """Or the number of games, once all are over."""
 
     def turns(self, chair: Chair, below: int) -> list[int]:
-        """The games before `below` in which the chair must choose. Its forced cards are played."""
+        """The games before `below` in which the chair must choose. Where it is on turn and has
+        no choice, that one card is played."""
 
     def requests(self, games: Sequence[int]) -> str:
         """One batch, with a line for each of these games."""
+
+    def earlier_requests(self, game: int, seat: int) -> list[str]:
+        """Those that the seat has answered, each up to `more`."""
+
+    def charge(self, games: Sequence[int], seconds: float) -> None:
+        """In each game, the seat on turn has taken this long over its reply."""
 
     def take_usual(
         self, games: Sequence[int], lines: Sequence[str], start: int, needs_token: bool
@@ -84,14 +91,25 @@ class PlainEngine:
 
     def turns(self, chair: Chair, below: int) -> list[int]:
         _, seat = chair
-        return [
-            index
-            for index, game in self._seated[chair]
-            if game.turn == seat and game.winner is None and index < below
-        ]
+        choosing = []
+        for index, game in self._seated[chair]:
+            if game.turn == seat and game.winner is None and index < below:
+                if len(game.legal) == 1:
+                    self.tables[index].move(game.legal)
+                else:
+                    choosing.append(index)
+        return choosing
 
     def requests(self, games: Sequence[int]) -> str:
         return as_text(batch_lines([self.tables[game].request() for game in games]))
+
+    def earlier_requests(self, game: int, seat: int) -> list[str]:
+        return self.tables[game].earlier_requests(seat)
+
+    def charge(self, games: Sequence[int], seconds: float) -> None:
+        for game in games:
+            table = self.tables[game]
+            table.times[table.game.turn].append(seconds)
 
     def take_usual(
         self, games: Sequence[int], lines: Sequence[str], start: int, needs_token: bool
@@ -104,7 +122,7 @@ class PlainEngine:
             if not cards or (token != table.tokens[game.turn] and (needs_token or words != line)):
                 return index
             try:
-                self.move(games[index], cards, "")
+                table.move(cards)
             except IllegalMove:
                 return index
         return len(lines)
@@ -114,10 +132,7 @@ class PlainEngine:
         return VERBS[table.game.phase], table.tokens[table.game.turn]
 
     def move(self, game: int, cards: Move, comment: str) -> None:
-        table = self.tables[game]
-        table.move(cards, comment)
-        while forced := table.forced_move():
-            table.move(forced)
+        self.tables[game].move(cards, comment)
 
     def forfeit(self, game: int, seat: int) -> None:
         self.tables[game].forfeit(seat)

@@ -23,6 +23,10 @@ class Streaks:
             if record.fault.out or self._faults[bot] >= self._max_faults:
                 self.out = bot, record.fault.kind
 
+    def forgive(self) -> None:
+        self.out = None
+        self._faults.clear()
+
     def concede(self, table: Table) -> GameRecord:
         """Forfeit an unplayed game for the bot that is out."""
         assert self.out

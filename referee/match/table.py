@@ -16,13 +16,24 @@ class Table:
         self.game, self.fixture = game, fixture
         self.tokens = [randoms.token(fixture.number, seat) for seat in range(game.rules.players)]
         self.watch: Callable[[list[Event]], None] | None = None  # told of all that happens
-        self._randoms = randoms
+        self.times: list[list[float]] = [[] for _ in self.tokens]  # of each seat's replies
+        self._opening, self._randoms = game.copy(), randoms
         self._comments: dict[int, dict[str, str]] = {}  # by deal, and the cards of the move
         self._deals_told = [0] * game.rules.players
 
     def request(self) -> str:
         view = self.game.view(self.game.turn)
         return request_line(view, self.tokens[view.seat], self._randoms.number(view))
+
+    def earlier_requests(self, seat: int) -> list[str]:
+        """Those that the seat has answered, found by playing the game again."""
+        again, requests = Table(self._opening.copy(), self.fixture, self._randoms), []
+        for deal in (*self.game.past, self.game.deal):
+            for move in deal.moves:
+                if again.game.turn == seat and not again.forced_move():
+                    requests.append(again.request())
+                again.move(move)
+        return requests
 
     def forced_move(self) -> Move | None:
         """A lone legal card is played without asking."""
@@ -78,6 +89,7 @@ class Table:
             game.winner,
             points_by_seat(game),
             self._randoms.seed,
+            time=[(len(t), round(1e6 * sum(t))) for t in self.times] if any(self.times) else None,
         )
 
 

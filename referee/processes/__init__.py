@@ -2,17 +2,24 @@
 
 from referee.processes.launch import build
 from referee.processes.lineup import Lineup
-from referee.processes.preparing import prepare
+from referee.processes.preparing import ONE_COPY_ONLY, cannot_play, prepare
 from referee.processes.process import BotProcess
 from referee.processes.programs import CannotStart, find_program
+from referee.processes.sandbox import require_sandbox
+from referee.processes.starting import start_bot, start_once
 from referee.processes.system import usable_cores
 
 __all__ = [
+    "ONE_COPY_ONLY",
     "BotProcess",
     "CannotStart",
     "Lineup",
     "build",
+    "cannot_play",
     "find_program",
     "prepare",
+    "require_sandbox",
+    "start_bot",
+    "start_once",
     "usable_cores",
 ]

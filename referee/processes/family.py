@@ -10,7 +10,7 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 
 # Everything that a bot starts inherits this variable, so it can be found after it has left the
@@ -120,8 +120,8 @@ class Child:
     def status(self) -> int | None:
         return self._process.poll()
 
-    def memory(self) -> int:
-        """Resident bytes, of the whole family.
+    def uses_over(self, limit: int) -> bool:
+        """Whether the whole family's resident bytes, with shared pages counted once, are more.
 
         An address-space limit would stop Java, Go and JavaScript, which reserve far more than
         they use.
@@ -134,11 +134,20 @@ class Child:
             with contextlib.suppress(psutil.Error):
                 children = psutil.Process(self._process.pid).children(recursive=True)
                 self._family |= {child.pid for child in children}
-        total = 0
-        for pid in self._family:
-            with contextlib.suppress(psutil.Error):
-                total += psutil.Process(pid).memory_info().rss
-        return total
+
+        def total(size: Callable[[psutil.Process], int]) -> int:
+            found = 0
+            for pid in self._family:
+                with contextlib.suppress(psutil.Error):
+                    found += size(psutil.Process(pid))
+            return found
+
+        def share(process: psutil.Process) -> int:
+            sizes = process.memory_full_info()
+            return getattr(sizes, "pss", sizes.uss)
+
+        # The plain sum is far quicker to take, and is never the smaller.
+        return total(lambda process: process.memory_info().rss) > limit and total(share) > limit
 
     def kill(self) -> None:
         """End the whole family and reap the child. The pipes stay open, to be read to the end."""

@@ -1,10 +1,11 @@
 """The processes of one match, one for each chair, and the games that are played on them."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 import trio
 
-from referee.formats import Crash, Fault, GameRecord, Refused, Replies, hello
+from referee.formats import Crash, Fault, GameRecord, Replies, printable
 from referee.match import (
     Batch,
     Chair,
@@ -18,24 +19,7 @@ from referee.match import (
 )
 from referee.processes.process import BotProcess
 from referee.processes.programs import CannotStart
-from referee.processes.wire import Wire
-
-QUIT_SECONDS = 1.0
-
-
-async def start_bot(
-    nursery: trio.Nursery, entrant: Entrant, settings: MatchSettings, wire: Wire | None = None
-) -> BotProcess:
-    """A greeted process, or `CannotStart`."""
-    process = BotProcess(nursery, entrant, settings.sandbox, wire)
-    try:
-        await process.greet(hello(settings.rules, settings.move_ms), settings.start_time)
-    except (Fault, Refused) as problem:
-        raise process.cannot_start(problem) from None
-    except BaseException:
-        process.close()
-        raise
-    return process
+from referee.processes.starting import QUIT_SECONDS, start_bot, start_once
 
 
 class Lineup:
@@ -51,7 +35,7 @@ class Lineup:
         self._nursery, self._entrants, self._settings = nursery, entrants, settings
         self._wires = wires or {}
         self._processes: dict[Chair, BotProcess] = {}
-        self._broken: dict[Chair, CannotStart] = {}
+        self._failed_starts: Counter[Chair] = Counter()  # in a row
 
     @property
     def tables(self) -> int:
@@ -59,9 +43,12 @@ class Lineup:
         return min(self._settings.tables, *(each.ready.tables for each in self.occupants.values()))
 
     async def start(self) -> None:
-        async with trio.open_nursery() as starters:
-            for chair in self._entrants:
-                starters.start_soon(self._start, chair)
+        """Raises `CannotStart`. One process starts at a time, since a job has one core."""
+        for chair in self._entrants:
+            try:
+                await self._start(chair)
+            except CannotStart as error:
+                raise CannotStart(f"{printable(chair[0])} could not start: {error}") from None
 
     async def play(self, draw: Draw, numbers: range) -> list[GameRecord]:
         """These games in order, or fewer if a bot forfeits the rest of the match."""
@@ -84,11 +71,8 @@ class Lineup:
             if chair in self._processes:
                 self._processes[chair].tell(batch.results)
             return
-        await self._start(chair)
-        if error := self._broken.get(chair):
-            detail = f"it could not be restarted: {str(error).splitlines()[0]}"
-            stderr = error.fault.stderr if error.fault else ""
-            driver.take_replies(batch, Replies(fault=Fault(Crash.NO_RESTART, detail, None, stderr)))
+        if chair not in self._processes and (fault := await self._restart(chair)):
+            driver.take_replies(batch, Replies(fault=fault))
             return
         process, seconds = self._processes[chair], self._settings.move_time
         replies = await process.exchange(batch.results + batch.requests, len(batch.games), seconds)
@@ -96,17 +80,24 @@ class Lineup:
             self._processes.pop(chair).close()
 
     async def _start(self, chair: Chair) -> None:
-        if chair in self._processes or chair in self._broken:
-            return
-        wire = Wire(self._wires[chair]) if chair in self._wires else None
+        start = start_once if self._failed_starts[chair] else start_bot
+        entrant, wire = self._entrants[chair], self._wires.get(chair)
+        process = await start(self._nursery, entrant, self._settings, wire)
+        self._processes[chair], self.occupants[chair].ready = process, process.ready
+
+    async def _restart(self, chair: Chair) -> Fault | None:
         try:
-            process = await start_bot(self._nursery, self._entrants[chair], self._settings, wire)
+            await self._start(chair)
         except CannotStart as error:
-            self._broken[chair] = error
-            if wire:
-                wire.close()
-        else:
-            self._processes[chair], self.occupants[chair].ready = process, process.ready
+            self._failed_starts[chair] += 1
+            hopeless = self._failed_starts[chair] >= self._settings.max_faults
+            return Fault(
+                Crash.NEVER_RESTARTS if hopeless else Crash.NO_RESTART,
+                f"it could not be restarted: {str(error).splitlines()[0]}",
+                stderr=error.fault.stderr if error.fault else "",
+            )
+        del self._failed_starts[chair]
+        return None
 
     async def quit(self) -> None:
         async with trio.open_nursery() as leavers:

@@ -1,30 +1,32 @@
 """Every bot is built and greeted before the first game."""
 
-import contextlib
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import closing
+from functools import partial
 
 import trio
 
 from referee.formats import printable
 from referee.match import Entrant, MatchSettings
 from referee.processes.launch import build
-from referee.processes.lineup import QUIT_SECONDS, start_bot
+from referee.processes.process import BotProcess
 from referee.processes.programs import CannotStart
-from referee.processes.sandbox import require_sandbox
+from referee.processes.starting import QUIT_SECONDS, start_bot, start_once
 from referee.processes.system import usable_cores
+
+ONE_COPY_ONLY = (
+    "A match runs several copies of a bot at once, and this one cannot run beside itself."
+    " It probably holds a lock, a file or a port that only one process may have."
+)
 
 
 async def prepare(
     nursery: trio.Nursery, bots: Sequence[Entrant], settings: MatchSettings
-) -> str | None:
-    """Build and greet every bot. Gives the reasons why some cannot play, if there are any."""
-    if settings.sandbox:
-        try:
-            require_sandbox()
-        except CannotStart as error:
-            return str(error)
+) -> dict[str, str]:
+    """Build and greet every bot. Gives the reason, by name, why each that failed cannot play."""
     problems: dict[str, str] = {}
-    limit = trio.CapacityLimiter(max(4, usable_cores()))
+    to_retry: list[Entrant] = []
+    limit = trio.CapacityLimiter(usable_cores())
     folders = {bot.dir: trio.Lock() for bot in bots}
     built: set[tuple[str, ...]] = set()
 
@@ -36,12 +38,36 @@ async def prepare(
                     await build(bot, settings.sandbox)
                     built.add(recipe)
             async with limit:
-                with contextlib.closing(await start_bot(nursery, bot, settings)) as process:
-                    await process.quit(QUIT_SECONDS / 4)
+                await _greet_two(partial(start_once, nursery, bot, settings))
         except CannotStart as error:
-            problems[bot.name] = f"{printable(bot.name)} cannot play: {error}"
+            problems[bot.name] = str(error)
+            if error.fault:
+                to_retry.append(bot)
 
     async with trio.open_nursery() as trials:
         for bot in bots:
             trials.start_soon(try_out, bot)
-    return "\n".join(problems[bot.name] for bot in bots if bot.name in problems) or None
+    for bot in to_retry:  # alone this time, so that no other bot's load can be the cause
+        try:
+            await _greet_two(partial(start_bot, nursery, bot, settings, proven=False))
+            del problems[bot.name]
+        except CannotStart as error:
+            problems[bot.name] = str(error)
+    return {bot.name: problems[bot.name] for bot in bots if bot.name in problems}
+
+
+def cannot_play(problems: Mapping[str, str]) -> str:
+    return "\n".join(f"{printable(bot)} cannot play: {why}" for bot, why in problems.items())
+
+
+async def _greet_two(start: Callable[[], Awaitable[BotProcess]]) -> None:
+    with closing(await start()) as first:
+        try:
+            second = await start()
+        except CannotStart as error:
+            problem = f"a second copy failed while the first ran: {error}\n{ONE_COPY_ONLY}"
+            raise CannotStart(problem, error.fault) from None
+        with closing(second):
+            async with trio.open_nursery() as leavers:
+                for process in (first, second):
+                    leavers.start_soon(process.quit, QUIT_SECONDS / 4)

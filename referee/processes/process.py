@@ -37,12 +37,12 @@ class BotProcess:
         nursery: trio.Nursery,
         entrant: Entrant,
         sandbox: Sandbox | None = None,
-        wire: Wire | None = None,
+        wire: str | None = None,
     ) -> None:
         self.entrant = entrant
         self.ready = Ready()
         self._child = launch(entrant, sandbox)
-        self._wire = wire
+        self._wire = Wire(wire) if wire else None
         self._in, self._out = self._child.stdin.fileno(), self._child.stdout.fileno()
         widen_pipe(self._in)
         self._unsent = bytearray()
@@ -113,7 +113,8 @@ class BotProcess:
                 exited = waited.cancelled_caught and self.status() is not None
                 self._last_wait = then
             now = time.monotonic()
-            spent, then = spent + min(now - then, tick), now
+            passed, then = min(now - then, tick), now
+            spent += passed
             if data is None:  # also after a wait that timed out: the reply may have come since
                 data = self._child.stdout.read(1 << 16)
             before = len(replies.lines)
@@ -125,6 +126,8 @@ class BotProcess:
                 await self.exits_within(0.25)
                 raise self._gone()
             if len(replies.lines) > before:
+                replies.seconds += spent
+                replies.close_call |= spent > seconds / 4
                 spent = 0
             elif spent >= seconds:
                 raise self._timed_out(seconds)
@@ -193,7 +196,7 @@ class BotProcess:
 
     def _check_memory(self) -> None:
         limit = self.entrant.memory
-        if limit and not (self._too_big or self._closed) and self._child.memory() > limit:
+        if limit and not (self._too_big or self._closed) and self._child.uses_over(limit):
             self._too_big = True
             self._child.kill()
 

@@ -18,6 +18,7 @@ from support import (
     logged_bytes,
     script_bot,
     start,
+    untimed,
     wait_for,
     workers,
     write_config,
@@ -29,7 +30,7 @@ A, B, C = (script_bot(name=name) for name in "abc")
 
 
 def figures(arena, folder):
-    return arena("standings", folder, "--json").json["standings"]
+    return untimed(arena("standings", folder, "--json").json["standings"])
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])

@@ -19,8 +19,8 @@ def test_blocks_grow_while_a_batch_costs_the_same_whatever_its_size():
     assert sizes(lambda rounds: 10)[-1] == 256
 
 
-def test_slow_bots_keep_small_blocks():
-    assert max(sizes(lambda rounds: 4.0 * rounds)) <= 16
+def test_slow_bots_have_their_rounds_logged_one_at_a_time():
+    assert sizes(lambda rounds: 4.6 * rounds) == [1, 2, *[1] * 10]
 
 
 def test_a_block_is_a_whole_number_of_waves():

@@ -1,21 +1,8 @@
 """The standings' figures, against values worked out by hand."""
 
-import json
-from pathlib import Path
-
 import pytest
 
-
-def outcomes(first, second, lost, split, won):
-    """A log in which `first` lost, split and won that many rounds against `second`."""
-    header = {"format": "cribbage-match", "version": 1, "bots": [first, second], "rules": {}}
-    lines = [header]
-    for number, wins in enumerate([0] * lost + [1] * split + [2] * won, 1):
-        for seat, seats in enumerate(([first, second], [second, first])):
-            winner = seat if wins > seat else 1 - seat
-            game = {"game": len(lines), "round": number, "seats": seats, "deals": []}
-            lines.append(game | {"winner": winner, "scores": [[121, 100], [100, 121]][winner]})
-    Path(f"{first}-{second}.jsonl").write_text("\n".join(map(json.dumps, lines)))
+from support import outcomes
 
 
 def test_intervals_are_normal_with_the_round_as_the_sample(arena):

@@ -11,7 +11,7 @@ from bots.kit import parse_request
 from referee.cribbage import Rules
 from referee.formats import as_text, batch_lines
 from referee.match import MatchSettings
-from referee.processes.lineup import start_bot
+from referee.processes import start_bot
 from support import need, tables, write_config
 
 TOOLS = {

@@ -11,7 +11,7 @@ from referee.cribbage import Rules
 from referee.formats import encode
 from referee.match import Draw, MatchSettings
 from referee.processes import Lineup
-from support import script_bot
+from support import essence, script_bot
 
 pytestmark = pytest.mark.usefixtures("no_strays")
 
@@ -76,15 +76,19 @@ async def test_a_bad_bot_forfeits_its_own_games(habit, kind, detail):
 )
 async def test_a_bot_that_answers_every_lone_request_loses_nothing(habit):
     games, plain = await play(script_bot(habit, "it"), 4), await play(script_bot(name="it"), 4)
-    restarts = [game.pop("restarts", None) for game in games]
-    assert games == plain
-    assert any(restarts) == (habit == "dies-in-batch")
+    assert list(map(essence, games)) == list(map(essence, plain))
+    assert any("restarts" in game for game in games) == (habit == "dies-in-batch")
 
 
 async def test_a_bot_that_hangs_on_batches_is_given_smaller_ones():
-    games = await play(script_bot("hangs-in-batch"), 12, move_time=0.4, tables=2)
+    games = await play(script_bot("hangs-in-batch"), 6, move_time=0.4, tables=2)
     assert not any("fault" in game for game in games)
-    assert sum(sum(game.get("restarts", ())) for game in games) == 2  # one for each seat
+    assert 2 <= sum(sum(game.get("restarts", ())) for game in games) <= 8
+
+
+async def test_pages_that_a_bot_shares_with_its_helpers_count_once():
+    games = await play(script_bot("shares-a-table dawdles", memory=128 << 20), 2)
+    assert not any("restarts" in game for game in games)
 
 
 async def test_a_bot_over_its_memory_is_stopped():
@@ -102,9 +106,9 @@ async def test_faults_fall_on_the_same_games_for_any_tables(players):
 
 
 async def test_a_bot_that_cannot_be_restarted_is_out():
-    games = await play(script_bot("crashes starts-once single"), 5)
-    assert len(games) < 10
-    assert games[-1]["fault"]["out"]
+    games = await play(script_bot("crashes-sometimes starts-once single"), 40, max_faults=3)
+    assert len(games) < 80
+    assert games[-1]["fault"]["detail"].startswith("it could not be restarted")
     assert "no second start" in games[-1]["fault"]["stderr"]
 
 

@@ -22,7 +22,7 @@ from referee.match import (
     Randoms,
     Table,
 )
-from referee.processes import Lineup, prepare
+from referee.processes import CannotStart, Lineup, cannot_play, prepare
 
 
 def _sides(rules: Rules, names: list[str]) -> list[str]:
@@ -46,11 +46,14 @@ async def sit(
     table.watch = person.hear
     own_chair = seats[OWN_SEAT], OWN_SEAT
     async with trio.open_nursery() as nursery:
-        if problem := await prepare(nursery, bots, settings):
-            raise ArenaError(problem)
+        if problems := await prepare(nursery, bots, settings):
+            raise ArenaError(cannot_play(problems))
         entrants = {(seats[seat], seat): bot for seat, bot in enumerate(bots, 1)}
         with closing(Lineup(nursery, entrants, settings)) as lineup:
-            await lineup.start()
+            try:
+                await lineup.start()
+            except CannotStart as error:
+                raise ArenaError(str(error)) from None
             person.welcome()
             driver = Driver(PlainEngine([table]), {own_chair: Occupant(), **lineup.occupants})
             for batch in driver.batches():

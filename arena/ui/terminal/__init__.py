@@ -5,21 +5,24 @@ from arena.ui.terminal.duel import print_duel
 from arena.ui.terminal.printing import (
     command,
     decimal,
+    milliseconds,
     percent,
     plural,
     print_json,
     print_table,
+    repeat_warnings,
     say,
     warn,
     wrapped,
 )
 from arena.ui.terminal.progress import Progress
 from arena.ui.terminal.review import JUDGE, choice, position, print_costs, print_mistake
-from arena.ui.terminal.standings import elo_text, print_csv, print_standings
+from arena.ui.terminal.standings import MEASURES, elo_text, print_csv, print_standings
 from arena.ui.terminal.transcript import Transcript
 
 __all__ = [
     "JUDGE",
+    "MEASURES",
     "Progress",
     "Transcript",
     "board_lines",
@@ -27,6 +30,7 @@ __all__ = [
     "command",
     "decimal",
     "elo_text",
+    "milliseconds",
     "percent",
     "plural",
     "position",
@@ -37,6 +41,7 @@ __all__ = [
     "print_mistake",
     "print_standings",
     "print_table",
+    "repeat_warnings",
     "say",
     "warn",
     "wrapped",

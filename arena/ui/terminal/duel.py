@@ -1,8 +1,10 @@
 """A duel's evidence and verdict in the terminal."""
 
+from msgspec.structs import astuple
+
 from arena.stats import BOUND, Duel
 from arena.ui.terminal.printing import command, percent, plural, say
-from arena.ui.terminal.standings import print_faults
+from arena.ui.terminal.standings import print_faults, print_warnings
 
 _TRACK = 31
 
@@ -16,23 +18,41 @@ def gauge(evidence: float) -> str:
 
 def print_duel(duel: Duel, folder: object) -> None:
     print(gauge(duel.llr) + "\n")
+    print_warnings(duel.warnings)
     if not duel.games:
         print("No games have been played.")
         return
-    print_faults(duel.faults)
+    print_faults(duel)
     print(f"See where it goes wrong:\n  {command('review', folder, '--bot', duel.new)}\n")
-    row = next(row for row in duel.standings if row.bot == duel.new)
-    low, high = map(percent, row.win_rate_ci)
-    claim = {
+    say(verdict_sentence(duel))
+    if gains := gain_sentence(duel):
+        say(gains)
+
+
+def claim(duel: Duel) -> str:
+    return {
         "stronger": f"{duel.new} is stronger than {duel.old}",
         "not stronger": f"{duel.new} is not stronger than {duel.old} by {duel.margin:g} points",
         "undecided": f"It is undecided whether {duel.new} is stronger than {duel.old}",
     }[duel.verdict]
+
+
+def verdict_sentence(duel: Duel) -> str:
+    row = next(row for row in duel.standings if row.bot == duel.new)
+    low, high = map(percent, row.win_rate_ci)
     forfeits = sum(fault.games for fault in duel.faults)
     doubt = f", but {plural(forfeits, 'game')} went by forfeit" if forfeits else ""
-    say(
-        f"{claim}: it won {percent(row.win_rate)} of {duel.games:,} games ({low} to {high}){doubt}."
+    won = f"{percent(row.win_rate)} of {duel.games:,} games"
+    return f"{claim(duel)}: it won {won} ({low} to {high}){doubt}."
+
+
+def gain_sentence(duel: Duel) -> str:
+    if not (gain := duel.gain_per_deal):
+        return ""
+    errors = ["", "", ""]
+    if duel.gain_per_deal_ci:
+        errors = [f" ±{(high - low) / 2:.2f}" for low, high in astuple(duel.gain_per_deal_ci)]
+    return (
+        f"Points a deal: {gain.play:+.2f}{errors[0]} in play, {gain.hand:+.2f}{errors[1]} in hand,"
+        f" {gain.crib:+.2f}{errors[2]} in the crib."
     )
-    if gain := duel.gain_per_deal:
-        print(f"Points a deal: {gain.play:+.2f} in play, {gain.hand:+.2f} in hand,", end=" ")
-        print(f"{gain.crib:+.2f} in the crib.")

@@ -22,6 +22,14 @@ def warn(text: str) -> None:
     print(f"arena: {printable(text)}", file=sys.stderr)
 
 
+def repeat_warnings(warnings: Iterable[str], shown: bool) -> None:
+    """Put them on standard error, unless they have just been `shown` on a terminal."""
+    if not (shown and sys.stdout.isatty()):
+        sys.stdout.flush()
+        for warning in warnings:
+            warn(warning)
+
+
 def say(text: str, indent: str = "") -> None:
     """A paragraph."""
     print(wrapped(printable(text), indent))
@@ -49,6 +57,12 @@ def percent(share: float | None, places: int = 1) -> str:
 
 def decimal(number: float | None, places: int = 2) -> str:
     return "-" if number is None else f"{number:.{places}f}"
+
+
+def milliseconds(number: float | None) -> str:
+    if number is None:
+        return "-"
+    return f"{number:,.{0 if number >= 100 else 1 if number >= 1 else 3}f}"
 
 
 def plural(count: int, noun: str) -> str:

@@ -46,7 +46,7 @@ class Progress:
         games, total = self._run.games, self._run.planned_games
         rate = (games - self._began[1]) / max(time.monotonic() - self._began[0], 1e-3)
         sides = (side for match in self._run.matches for side in match.tally.sides.values())
-        forfeits = sum(sum(side.faults.copy().values()) for side in sides)
+        forfeits = sum(sum(side.faults.times.copy().values()) for side in sides)
         pace = f"{rate:,.{0 if rate >= 10 else 1}f} games/s"
         faults = f"  {forfeits:,} forfeits" if forfeits else ""
         if test := self._run.matches[0].test:

@@ -2,15 +2,29 @@
 
 import csv
 import sys
+from collections.abc import Iterable
 
 from msgspec.structs import asdict, astuple
 
-from arena.stats import FaultRow, Row, Standings
-from arena.ui.terminal.printing import command, decimal, percent, plural, print_table, say
+from arena.stats import Measure, Row, Standings
+from arena.ui.terminal.printing import (
+    command,
+    decimal,
+    milliseconds,
+    percent,
+    plural,
+    print_table,
+    say,
+)
 from referee.formats import excerpt, printable
 
 _GRID = 8  # opponents across one head-to-head table
 _MOST_IN_GRID = 40
+MEASURES = {
+    Measure.MATCH_POINTS: "match points a game",
+    Measure.ELO: "Elo rating",
+    Measure.WIN_RATE: "win rate",
+}
 
 
 def elo_text(row: Row) -> str:
@@ -24,7 +38,7 @@ def places(rows: list[Row]) -> list[str]:
     return [f"{n}{'~' if row.apart_from_next is False else ''}" for n, row in enumerate(rows, 1)]
 
 
-def _ranking(rows: list[Row]) -> None:
+def _ranking(title: str, rows: list[Row]) -> None:
     headers = [
         "#",
         "Bot",
@@ -37,7 +51,7 @@ def _ranking(rows: list[Row]) -> None:
     ]
     table: list[list[object]] = [
         [
-            *(place, row.bot, row.games, percent(row.win_rate)),
+            *(place, row.bot, row.games, percent(row.win_rate if row.games else None)),
             f"{100 * row.win_rate_ci[0]:.1f}-{percent(row.win_rate_ci[1])}",
             *(elo_text(row), decimal(row.avg_pegs, 1), row.match_points),
         ]
@@ -46,14 +60,26 @@ def _ranking(rows: list[Row]) -> None:
     if rows[0].elo is None:
         for line in (headers, *table):
             del line[5]  # type: ignore[attr-defined]
-    print_table("Standings, by match points a game", headers, table)
-    if any(row.apart_from_next is False for row in rows):
+    print_table(title, headers, table)
+
+
+def _rankings(standings: Standings) -> None:
+    groups, measure = standings.groups, MEASURES[standings.ranked_by]
+    for number, rows in enumerate(groups, 1):
+        _ranking(f"{f'Group {number}' if len(groups) > 1 else 'Standings'}, by {measure}", rows)
+    if any(row.apart_from_next is False for row in standings.standings):
         print("~ The games do not yet tell this bot from the one below it.\n")
+
+
+def print_warnings(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        say(warning, "Note: ")
+        print()
 
 
 def _skunks(rows: list[Row]) -> None:
     print_table(
-        "Skunks and faults",
+        "Skunks, faults and time",
         [
             "#",
             "Bot",
@@ -63,11 +89,13 @@ def _skunks(rows: list[Row]) -> None:
             "\ntaken",
             "Forfeits",
             "Restarts",
+            "ms a\nmove",
         ],
         (
             [
                 *(place, row.bot, row.skunks_given, row.skunks_taken),
                 *(row.double_skunks_given, row.double_skunks_taken, row.forfeits, row.restarts),
+                milliseconds(row.ms_per_move),
             ]
             for place, row in enumerate(rows, 1)
         ),
@@ -105,8 +133,16 @@ def print_points(rows: list[Row]) -> None:
     )
 
 
-def print_faults(faults: list[FaultRow]) -> None:
-    for fault in faults:
+def print_faults(standings: Standings) -> None:
+    for restart in standings.restart_causes:
+        times, kind = plural(restart.times, "time"), excerpt(restart.kind, 20)
+        first = f"The first time, in game {restart.game}: {excerpt(restart.detail, 400)}."
+        say(f"{restart.bot} was restarted {times} ({kind}). {first}")
+        if not any((f.bot, f.kind) == (restart.bot, restart.kind) for f in standings.faults):
+            for line in restart.stderr.splitlines()[-12:]:
+                print(f"  stderr:  {excerpt(line, 400)}")
+        print()
+    for fault in standings.faults:
         games = plural(fault.games, "game")
         if fault.kind == "out":
             say(f"{fault.bot} forfeited {games} more without playing, after too many faults.")
@@ -123,14 +159,16 @@ def print_faults(faults: list[FaultRow]) -> None:
 
 def print_standings(standings: Standings, first_game: int = 1) -> None:
     if not standings.games:
+        print_warnings(standings.warnings)
         print("No games have been played.")
         return
     print(f"{plural(standings.games, 'game')} in {plural(len(standings.matches), 'match')}\n")
-    _ranking(standings.standings)
+    _rankings(standings)
+    print_warnings(standings.warnings)
     _skunks(standings.standings)
     _head_to_head(standings)
     print_points(standings.standings)
-    print_faults(standings.faults)
+    print_faults(standings)
     print(f"Replay a game:\n  {command('replay', standings.matches[0].log, '--game', first_game)}")
 
 
@@ -139,6 +177,8 @@ def print_csv(standings: Standings) -> None:
     for number, row in enumerate(standings.standings):
         cells: dict[str, object] = {}
         for name, value in asdict(row).items():
+            if name == "points_per_deal_ci":
+                continue
             if name.endswith("_ci"):
                 cells[f"{name}_low"], cells[f"{name}_high"] = value or (None, None)
             elif name == "points_per_deal":

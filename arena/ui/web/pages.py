@@ -12,7 +12,7 @@ from arena.analysis import BLUNDER, Highlight, Judgement, judge_game
 from arena.errors import BadInput
 from arena.stats import Standings, Tally
 from arena.ui.narration import Moment, Narrator, Step, seat_names, tell_game
-from arena.ui.terminal import command, decimal, elo_text, percent, plural
+from arena.ui.terminal import MEASURES, command, decimal, elo_text, milliseconds, percent, plural
 from referee.cribbage import DOUBLE_SKUNK_MARGIN, SKUNK_MARGIN, SUITS, Card, Rules
 from referee.formats import GameRecord, excerpt, printable
 
@@ -88,6 +88,7 @@ def _write(path: Path, template: str, **values: object) -> None:
     pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     pages.filters |= {"percent": percent, "decimal": decimal, "plural": plural, "elo": elo_text}
     pages.filters |= {"text": printable, "excerpt": excerpt, "number": "{:,}".format}
+    pages.filters["milliseconds"] = milliseconds
     page = pages.get_template(template).render(values)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(page, "utf-8")
@@ -141,6 +142,7 @@ def write_report(
         rules=rules,
         summary=standings,
         rows=standings.standings,
+        measure=MEASURES[standings.ranked_by],
         wins=standings.head_to_head(),
         pegs=_final_pegs(tallies, rules.target, width),
         bar_width=width,

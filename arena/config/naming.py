@@ -1,0 +1,78 @@
+"""Default names for bots that would otherwise share one."""
+
+import itertools
+import os
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from itertools import chain
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from referee.match import Entrant
+
+MAX_NAME = 100
+
+
+def tell_apart(bots: Sequence[Entrant], fixed: Collection[int] = ()) -> list[Entrant]:
+    """Rename bots that share a name by what differs between them, save those at `fixed` places."""
+    named = list(bots)
+    alike: dict[str, list[int]] = defaultdict(list)
+    for place, bot in enumerate(bots):
+        alike[bot.name.casefold()].append(place)
+    for places in (places for places in alike.values() if len(places) > 1):
+        for place, name in zip(places, _by_difference([bots[n] for n in places]), strict=True):
+            if place not in fixed:
+                named[place] = replace(bots[place], name=name[-MAX_NAME:])
+    return named
+
+
+def numbered(bots: Iterable[Entrant], taken: Iterable[str] = ()) -> list[Entrant]:
+    """Tell what is still alike by a number."""
+    used, named = {name.casefold() for name in taken}, []
+    for bot in bots:
+        names = chain([bot.name], (f"{bot.name}-{number}" for number in itertools.count(2)))
+        name = next(each for each in names if each.casefold() not in used)
+        used.add(name.casefold())
+        named.append(replace(bot, name=name))
+    return named
+
+
+def _by_difference(bots: list[Entrant]) -> list[str]:
+    places = [_place(bot).parts for bot in bots]
+    depth = next(
+        depth
+        for depth in itertools.count(1)
+        if len({parts[-depth:] for parts in places}) == len(set(places))
+    )
+    settings = [_settings(bot) for bot in bots]
+    names = []
+    for bot, parts, own in zip(bots, places, settings, strict=True):
+        name = bot.name
+        if len(set(places)) > 1 and bot.kind != "house":
+            name = "/".join(parts[-depth:])
+            if bot.kind == "command" and depth > 1:
+                name = name.removesuffix(Path(name).suffix)
+        extra = [word for word in own if not all(word in other for other in settings)]
+        names.append("-".join([name, *(word.strip("-{}") for word in extra)]))
+    return names
+
+
+def main_file(words: Sequence[str], folder: Path) -> str:
+    """The word of a command that is the bot itself: its script, or else its program."""
+    return next((word for word in words[1:] if os.path.isfile(folder / word)), words[0])
+
+
+def _place(bot: Entrant) -> Path:
+    folder = Path(bot.dir)
+    if bot.kind != "command":
+        return folder
+    return Path(os.path.normpath(folder / main_file(bot.run, folder)))
+
+
+def _settings(bot: Entrant) -> list[str]:
+    variables = [f"{name}={value}" for name, value in bot.env.items()]
+    if bot.kind != "command":
+        return variables
+    itself = main_file(bot.run, Path(bot.dir))
+    return [os.path.basename(word) for word in bot.run if word != itself] + variables

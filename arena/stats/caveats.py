@@ -1,0 +1,66 @@
+"""What a reader should know before trusting a table, in sentences."""
+
+import shlex
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from arena.stats.matches import Match
+from arena.stats.ranking import Measure, is_even
+from arena.stats.tally import Tally
+from arena.store import Plan
+
+_LISTED = 6
+
+
+def _some(names: Sequence[str]) -> str:
+    rest = f" and {len(names) - _LISTED:,} more" if len(names) > _LISTED else ""
+    return ", ".join(names[:_LISTED]) + rest
+
+
+def schedule_caveats(groups: Sequence[Sequence[Match]], measure: Measure) -> Iterator[str]:
+    if len(groups) > 1:
+        members = (sorted({bot for match in group for bot in match.bots}) for group in groups)
+        yield (
+            f"These bots fall into {len(groups)} separate groups that never met:"
+            f" {_some([f'({_some(bots)})' for bots in members])}."
+            " Each group is ranked by itself, and no figure compares one with another."
+        )
+    if measure is Measure.ELO and not all(map(is_even, groups)):
+        yield (
+            "The schedule is uneven: the bots did not all meet the same opposition. They are"
+            " ranked by Elo rating, because their win rates and match points cannot be compared."
+        )
+    if len({match.tally.rules for group in groups for match in group}) > 1:
+        yield "These logs were played under different rules, and are added up all the same."
+
+
+def bot_caveats(tallies: Iterable[Tally]) -> Iterator[str]:
+    versions: dict[str, set[str]] = defaultdict(set)
+    conceded: Counter[tuple[str, int]] = Counter()
+    for tally in tallies:
+        for bot, side in tally.sides.items():
+            versions[bot] |= side.versions
+            conceded[bot, tally.rules.sides] += side.faults.times["out"]
+    for bot, seen in versions.items():
+        if len(seen) > 1:
+            yield f"{bot} has changed between these games, so its figures mix its versions."
+    for (bot, sides), games in (+conceded).items():
+        others = "as wins for its opponent" if sides == 2 else "not at all for the other two"
+        yield (
+            f"{bot} was out after too many faults, so {games:,} of its games were not played."
+            f" They count as its losses and {others}, and are left out of average pegs."
+        )
+
+
+def plan_caveats(plan: Plan, folder: Path, tallies: Iterable[Tally]) -> Iterator[str]:
+    """A duel has no planned length, so it has none of these."""
+    logged = {tally.path.name.removesuffix(".gz"): tally.logged for tally in tallies}
+    short = [match for match in plan.matches if logged.get(match.log, 0) < plan.match_games]
+    if short and plan.margin is None:
+        games = sum(plan.match_games - logged.get(match.log, 0) for match in short)
+        yield (
+            f"{games:,} planned games are not played yet, in these matches:"
+            f" {_some([' v '.join(match.bots) for match in short])}."
+            f" `{shlex.join(['arena', 'resume', str(folder)])}` plays them."
+        )

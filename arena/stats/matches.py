@@ -1,0 +1,45 @@
+"""A tallied match, asked about one bot or two at a time."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+
+from arena.stats.tally import COLUMNS, GAMES, WINS, RoundResult, Tally
+
+
+class Match:
+    def __init__(self, tally: Tally) -> None:
+        self.tally, self.sums = tally, tally.sums()
+        self.bots = list(tally.sides)
+
+    def column(self, bot: str, column: int) -> int:
+        return self.bots.index(bot) * COLUMNS + column
+
+    def total(self, bot: str, column: int) -> int:
+        return self.sums.totals[self.column(bot, column)]
+
+    def figure(self, result: RoundResult, bot: str, column: int) -> int:
+        """A bot's games, wins or match points in one round. It has none if it is not here."""
+        return result[3 * self.bots.index(bot) + column] if bot in self.tally.sides else 0
+
+    def rounds(self, bot: str) -> Counter[tuple[int, int]]:
+        """How many had each (wins, games) for the bot."""
+        return self._count(lambda r: (self.figure(r, bot, WINS), self.figure(r, bot, GAMES)))
+
+    def rounds_against(self, bot: str, other: str) -> Counter[tuple[int, int]]:
+        """Likewise, but of the games that one of these two won."""
+        return self._count(lambda result: self.between(result, bot, other))
+
+    def between(self, result: RoundResult, bot: str, other: str) -> tuple[int, int]:
+        won = self.figure(result, bot, WINS)
+        return won, won + self.figure(result, other, WINS)
+
+    def _count(self, kind: Callable[[RoundResult], tuple[int, int]]) -> Counter[tuple[int, int]]:
+        found: Counter[tuple[int, int]] = Counter()
+        for result, times in self.sums.results.items():
+            if (key := kind(result))[1]:
+                found[key] += times
+        return found
+
+
+def total_of(matches: Iterable[Match], bot: str, column: int) -> int:
+    return sum(match.total(bot, column) for match in matches if bot in match.tally.sides)

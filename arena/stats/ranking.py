@@ -1,0 +1,97 @@
+"""Who can be compared with whom, by which measure, and whether a gap in it is beyond doubt."""
+
+import math
+import operator
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+from itertools import combinations
+from math import comb, sqrt
+
+from arena.stats.intervals import LONG_MATCH, Z, imagined_rounds
+from arena.stats.matches import Match, total_of
+from arena.stats.ratings import Meeting, Ratings, fit_ratings
+from arena.stats.tally import GAMES, MATCH_POINTS
+from referee.cribbage import Rules
+from referee.match import round_size
+
+
+class Measure(StrEnum):
+    MATCH_POINTS = "match_points"  # a game; fair only where all met the same opposition
+    ELO = "elo"
+    WIN_RATE = "win_rate"  # what a duel tests
+
+
+def groups_of(matches: Iterable[Match]) -> list[list[Match]]:
+    """Two bots are in one group if a chain of matches joins them."""
+    groups: list[tuple[set[str], list[Match]]] = []
+    for match in matches:
+        met = [group for group in groups if not group[0].isdisjoint(match.bots)]
+        if not met:
+            groups.append((set(), []))
+        bots, joined = (met or groups[-1:])[0]
+        for other in met[1:]:
+            bots |= other[0]
+            joined += other[1]
+            groups = [group for group in groups if group is not other]
+        bots.update(match.bots)
+        joined.append(match)
+    return [joined for _, joined in groups]
+
+
+def is_even(group: Sequence[Match]) -> bool:
+    """Whether every bot met every other equally often, under the same rules."""
+    games: Counter[tuple[Rules, frozenset[str]]] = Counter()
+    for match in group:
+        games[match.tally.rules, frozenset(match.bots)] += match.tally.games
+    bots = len({bot for match in group for bot in match.bots})
+    return len(set(games.values())) == 1 and all(
+        times == comb(bots, rules.sides) for rules, times in Counter(r for r, _ in games).items()
+    )
+
+
+def apart_in_points(matches: Sequence[Match], bot: str, other: str) -> bool:
+    """Whether the 95% interval of the gap in match points a game leaves out 0."""
+    games = total_of(matches, bot, GAMES), total_of(matches, other, GAMES)
+    if not all(games):
+        return False
+    gap = squares = 0.0
+    spreads = []
+    for match in matches:
+        spread: Counter[float] = Counter()  # of what a round adds to the gap
+        for result, times in match.sums.results.items():
+            ours, theirs = (match.figure(result, each, MATCH_POINTS) for each in (bot, other))
+            spread[ours / games[0] - theirs / games[1]] += times
+        spreads.append(spread)
+        added = sum(part * times for part, times in spread.items())
+        mean = added / spread.total() if spread.total() >= LONG_MATCH else 0
+        gap += added
+        squares += sum(times * (part - mean) ** 2 for part, times in spread.items())
+    rules = matches[0].tally.rules
+    sweep = round_size(rules.players) * max(rules.points[0], 1) / min(games)
+    return abs(gap) > Z * sqrt(squares + imagined_rounds(spreads) * sweep**2)
+
+
+def rate(bots: Sequence[str], matches: Iterable[Match]) -> Ratings | None:
+    """Elo, by the order of `bots`. A match of three is three meetings, whose luck is shared."""
+    place = {bot: index for index, bot in enumerate(bots)}
+    meetings: list[Meeting] = []
+    correlations = []
+    for match in matches:
+        luck = {}
+        for pair in combinations(match.bots, 2):
+            if rounds := match.rounds_against(*pair):
+                luck[len(meetings)] = _luck(match, *pair)
+                meetings.append(Meeting(place[pair[0]], place[pair[1]], rounds))
+        for (one, ours), (other, theirs) in combinations(luck.items(), 2):
+            correlations.append((one, other, sum(map(operator.mul, ours, theirs))))
+    return fit_ratings(len(bots), meetings, correlations) if meetings else None
+
+
+def _luck(match: Match, bot: str, other: str) -> list[float]:
+    """For each kind of round, the bot's wins beyond its usual share, as a vector of length 1."""
+    kinds = [(*match.between(r, bot, other), times) for r, times in match.sums.results.items()]
+    share = sum(won * times for won, _, times in kinds) / sum(of * times for _, of, times in kinds)
+    luck = [(won - share * of) * sqrt(times) for won, of, times in kinds]
+    length = math.hypot(*luck) or 1
+    return [each / length for each in luck]

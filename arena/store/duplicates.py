@@ -1,0 +1,59 @@
+"""Finding the games that several logs share. A game is its cards, its seats and its moves."""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable
+from hashlib import blake2b
+
+from arena.errors import ArenaError
+from arena.store.logfile import LogFile
+from referee.formats import GameRecord, LogError, encode, read_deals
+
+
+def alike_logs(logs: Iterable[LogFile]) -> list[list[LogFile]]:
+    """The logs in groups that could share games, each with its largest log first."""
+    groups: dict[object, list[LogFile]] = defaultdict(list)
+    for log in logs:
+        rules = log.header.rules
+        groups[frozenset(log.header.bots), rules.players, rules.target].append(log)
+    return [sorted(group, key=lambda log: -log.path.stat().st_size) for group in groups.values()]
+
+
+def _words(cards: str | None) -> list[str]:
+    return (cards or "").upper().replace("10", "T").replace(",", " ").split()
+
+
+def _identity(record: GameRecord) -> int:
+    """64 bits, so two of ten million games look alike about once in 400,000 such readings."""
+    try:
+        deals = read_deals(record)
+    except LogError:
+        deals = []
+    facts: list[object] = [record.seats, record.winner, record.scores]
+    for deal in deals:
+        facts += [deal.dealer, _words(deal.plays), _words(deal.starter), _words(deal.extra)]
+        facts += [sorted(_words(cards)) for cards in (*deal.hands, *deal.thrown)]
+    if not deals:
+        facts += [record.round, record.game]
+    return int.from_bytes(blake2b(encode(facts), digest_size=8).digest(), signed=True)
+
+
+class SeenGames:
+    """They are kept in a temporary file, so memory does not grow with their number."""
+
+    def __init__(self) -> None:
+        self._file = sqlite3.connect("")
+        self._file.execute("create table games (identity integer primary key, log integer)")
+
+    def first_log_with(self, record: GameRecord, log: int) -> int:
+        """The number of the first log in which this game was seen, which may be this one."""
+        identity, run = _identity(record), self._file.execute
+        try:
+            if run("insert or ignore into games values (?, ?)", (identity, log)).rowcount:
+                return log
+            return int(run("select log from games where identity = ?", (identity,)).fetchone()[0])
+        except sqlite3.Error as error:
+            raise ArenaError(f"a temporary file for comparing logs failed: {error}") from None
+
+    def close(self) -> None:
+        self._file.close()

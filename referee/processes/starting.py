@@ -1,0 +1,54 @@
+"""From a bot's command to a greeted process, in spite of a busy machine."""
+
+import msgspec
+import trio
+
+from referee.formats import Fault, Refused, Timeout, hello
+from referee.match import Entrant, MatchSettings
+from referee.processes.process import BotProcess
+from referee.processes.programs import CannotStart
+
+QUIT_SECONDS = 1.0
+_TRIES = 3
+_PAUSE = 0.05  # seconds between tries
+
+
+async def start_once(
+    nursery: trio.Nursery, entrant: Entrant, settings: MatchSettings, wire: str | None = None
+) -> BotProcess:
+    """A greeted process, or `CannotStart`. `wire` is the path of a transcript to keep."""
+    process = BotProcess(nursery, entrant, settings.sandbox, wire)
+    try:
+        await process.greet(hello(settings.rules, settings.move_ms), settings.start_time)
+    except (Fault, Refused) as problem:
+        raise process.cannot_start(problem) from None
+    except BaseException:
+        process.close()
+        raise
+    return process
+
+
+async def start_bot(
+    nursery: trio.Nursery,
+    entrant: Entrant,
+    settings: MatchSettings,
+    wire: str | None = None,
+    *,
+    proven: bool = True,
+) -> BotProcess:
+    """As `start_once`, but a failed greeting is tried again.
+
+    A bot that has `proven` that it can start in time gets twice as long after each time-out,
+    because the likely cause is our own load. Any other has no second chance at the clock.
+    """
+    for _ in range(_TRIES - 1):
+        try:
+            return await start_once(nursery, entrant, settings, wire)
+        except CannotStart as error:
+            late = error.fault is not None and isinstance(error.fault.reason, Timeout)
+            if not error.fault or (late and not proven):
+                raise
+            if late:
+                settings = msgspec.structs.replace(settings, start_time=2 * settings.start_time)
+        await trio.sleep(_PAUSE)
+    return await start_once(nursery, entrant, settings, wire)
