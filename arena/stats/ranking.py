@@ -68,7 +68,7 @@ def apart_in_points(matches: Sequence[Match], bot: str, other: str) -> bool:
         gap += added
         squares += sum(times * (part - mean) ** 2 for part, times in spread.items())
     rules = matches[0].tally.rules
-    sweep = round_size(rules.players) * max(rules.points[0], 1) / min(games)
+    sweep = round_size(rules.players) * max(*rules.points, 1) / min(games)
     return abs(gap) > Z * sqrt(squares + imagined_rounds(spreads) * sweep**2)
 
 

@@ -65,7 +65,7 @@ class WorkerLoop:
         started = time.monotonic()
         draw = Draw(block.settings.rules, [bot.name for bot in block.bots], block.key)
         games = list(map(encode, await lineup.play(draw, draw.games_of(block.numbers))))
-        gc.collect()
+        gc.collect(0)
         return BlockResult(games, started - began, time.monotonic() - started, lineup.tables)
 
     async def _prepare(self, order: Preparation) -> BlockResult:
@@ -90,6 +90,7 @@ class WorkerLoop:
         if self._lineup:
             await self._lineup.quit()
             self._lineup = None
+            gc.collect()
 
 
 async def _main(idle_seconds: float) -> None:

@@ -60,7 +60,7 @@ from referee.cribbage.scoring import (
     show_combinations,
     show_points,
 )
-from referee.cribbage.view import Phase, View
+from referee.cribbage.view import PLAY, THROW, Phase, View
 
 __all__ = [
     "DECK",
@@ -68,9 +68,11 @@ __all__ = [
     "KEPT",
     "MAX_COUNT",
     "MAX_TARGET",
+    "PLAY",
     "RANKS",
     "SKUNK_MARGIN",
     "SUITS",
+    "THROW",
     "Card",
     "CardError",
     "Combination",

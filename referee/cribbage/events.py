@@ -25,7 +25,7 @@ class StarterTurned(Struct, frozen=True):
     points: int  # for heels
 
 
-class Played(Struct, frozen=True):
+class Played(Struct, frozen=True, cache_hash=True):
     seat: int
     card: Card
     points: int

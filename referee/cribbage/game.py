@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from referee.cribbage.cards import Card, Move, in_order, value, without
 from referee.cribbage.deal import Deal, Illegal, IllegalMove
@@ -28,7 +29,9 @@ from referee.cribbage.rules import (
     winner_by_forfeit,
 )
 from referee.cribbage.scoring import GO_POINTS, heels, play_points, show_points
-from referee.cribbage.view import Phase, View
+from referee.cribbage.view import OVER, PLAY, THROW, Phase, View
+
+_played = cache(Played)
 
 
 class Game:
@@ -37,6 +40,7 @@ class Game:
     Without a `seed` the cards are drawn afresh, and without a `dealer` the seats cut for deal.
     """
 
+    __slots__ = ("_deck", "deal", "legal", "past", "phase", "rules", "scores", "turn", "winner")
     deal: Deal
     phase: Phase
     turn: int
@@ -66,7 +70,7 @@ class Game:
         return twin
 
     def view(self, seat: int) -> View:
-        if seat not in range(self.rules.players):
+        if not 0 <= seat < len(self.scores):
             raise ValueError(f"there is no seat {seat!r} among {self.rules.players} players")
         deal = self.deal
         return View(
@@ -96,7 +100,7 @@ class Game:
         if not isinstance(move, (tuple, list)):
             problem = f'a move is a tuple of cards, such as ("5H",), not {move!r}'
             raise IllegalMove(Illegal.NOT_CARDS, problem)
-        rule = self._throw if self.phase is Phase.THROW else self._play
+        rule = self._throw if self.phase is THROW else self._play
         return self._until_won(rule(self.turn, tuple(move)))
 
     def forfeit(self, seat: int) -> list[Event]:
@@ -106,7 +110,7 @@ class Game:
         self.deal.scores = self.scores
         winner = winner_by_forfeit(self.rules, self.scores, self.deal.dealer, seat)
         self._peg(winner, self.rules.target)
-        self.phase, self.legal = Phase.OVER, ()
+        self.phase, self.legal = OVER, ()
         return [Won(winner)]
 
     # The rules follow in the order of a deal. Each yields an event as soon as it has happened.
@@ -117,7 +121,7 @@ class Game:
         for event in happenings:
             events.append(event)
             if self.winner is not None:
-                self.phase, self.legal, self.deal.scores = Phase.OVER, (), self.scores
+                self.phase, self.legal, self.deal.scores = OVER, (), self.scores
                 return [*events, Won(self.winner)]
         return events
 
@@ -133,7 +137,7 @@ class Game:
 
     def _deal_cards(self, number: int, dealer: int) -> None:
         self.deal = Deal.of(number, dealer, self._deck.deal(number))
-        self.phase, self.turn = Phase.THROW, left_of(dealer, self.rules.players)
+        self.phase, self.turn = THROW, left_of(dealer, self.rules.players)
         self.legal = ()
 
     def _throw(self, seat: int, cards: Move) -> Iterator[Event]:
@@ -145,7 +149,7 @@ class Game:
         yield Threw(seat, deal.thrown[seat])
         if seat == deal.dealer:
             yield self._turn_starter()
-            self.phase, self.legal = Phase.PLAY, deal.hands[self.turn]
+            self.phase, self.legal = PLAY, deal.hands[self.turn]
 
     def _turn_starter(self) -> StarterTurned:
         deal = self.deal
@@ -162,8 +166,9 @@ class Game:
         deal.pile += cards
         deal.count += value(cards[0])
         points = play_points(deal.pile)
-        self._peg_in_play(seat, points)
-        yield self._note(Played(seat, cards[0], points))
+        if points:
+            self._peg_in_play(seat, points)
+        yield self._note(_played(seat, cards[0], points))
         yield from self._pass_turn(seat)
 
     def _pass_turn(self, last: int) -> Iterator[Event]:
@@ -220,9 +225,8 @@ class Game:
         return self.deal.dealt
 
     def _peg_in_play(self, seat: int, points: int) -> None:
-        if points:
-            self.deal.pegged[seat] += points
-            self._peg(seat, points)
+        self.deal.pegged[seat] += points
+        self._peg(seat, points)
 
     def _note(self, event: PlayEvent) -> PlayEvent:
         self.deal.history += (event,)

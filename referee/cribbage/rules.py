@@ -13,7 +13,7 @@ MAX_TARGET = 1000
 SKUNK_MARGIN, DOUBLE_SKUNK_MARGIN = 30, 60
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Rules:
     players: int = 2
     target: int = 121

@@ -133,22 +133,18 @@ def points_of(found: Iterable[Combination]) -> int:
 
 
 def play_points(pile: Sequence[Card]) -> int:
-    return _play_points(_ranks(pile))
+    return _play_points("".join(pile)[::2])
 
 
 def rank_points(cards: Sequence[Card]) -> int:
     """Fifteens, pairs and runs."""
-    return _rank_points("".join(sorted(_ranks(cards))))
+    return _rank_points("".join(sorted(cards))[::2])
 
 
 def show_points(hand: Sequence[Card], starter: Card, crib: bool = False) -> int:
     """What four cards and the starter score."""
     by_suit = flush(hand, starter, crib) + nobs(hand, starter)
-    return rank_points([*hand, starter]) + points_of(by_suit)
-
-
-def _ranks(cards: Sequence[Card]) -> str:
-    return "".join(cards)[::2]
+    return rank_points([*hand, starter]) + (points_of(by_suit) if by_suit else 0)
 
 
 @lru_cache(maxsize=1 << 16)

@@ -18,6 +18,9 @@ class Phase(StrEnum):
     OVER = "over"
 
 
+THROW, PLAY, OVER = Phase
+
+
 class View(Struct, frozen=True):
     rules: Rules
     phase: Phase
@@ -60,8 +63,8 @@ class View(Struct, frozen=True):
 
     def legal_moves(self) -> list[Move]:
         """Empty unless it is this seat's turn."""
-        if self.phase is Phase.OVER or self.turn != self.seat:
+        if self.phase is OVER or self.turn != self.seat:
             return []
-        if self.phase is Phase.THROW:
+        if self.phase is THROW:
             return list(combinations(self.hand, self.rules.throw_size))
         return [(card,) for card in self.legal]

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 
-from referee.cribbage import Deal, Game, Phase, Played, PlayEvent, Rules, SaidGo, View
+from referee.cribbage import PLAY, THROW, Deal, Game, Played, PlayEvent, Rules, SaidGo, View
 
 PROTOCOL_VERSION = 1
 MAX_TABLES = 4096
-VERBS = {Phase.THROW: "discard", Phase.PLAY: "play"}
+VERBS = {THROW: "discard", PLAY: "play"}
 
 
 def hello(rules: Rules, move_ms: int) -> str:
@@ -20,10 +20,10 @@ def hello(rules: Rules, move_ms: int) -> str:
 def request_line(view: View, token: str, random: int) -> str:
     """What a seat on turn is asked, up to `more`. It is made from the view alone."""
     common = (
-        f"game={token} deal={view.deal} seat={view.seat} dealer={view.dealer}"
+        f"game={token} {_seating(view.deal, view.seat, view.dealer)}"
         f" scores={_numbers(view.scores)} hand={','.join(view.hand)}"
     )
-    if view.phase is Phase.THROW:
+    if view.phase is THROW:
         return f"discard {common} throw={view.rules.throw_size} random={random}"
     return (
         f"play {common} thrown={','.join(view.thrown)} starter={view.starter} count={view.count}"
@@ -34,7 +34,7 @@ def request_line(view: View, token: str, random: int) -> str:
 
 def batch_lines(requests: Sequence[str]) -> list[str]:
     """Each request says how many `more` follow it."""
-    return [f"{line} more={len(requests) - sent}" for sent, line in enumerate(requests, 1)]
+    return list(map(str.__add__, requests, map(_more, reversed(range(len(requests))))))
 
 
 def as_text(lines: Sequence[str]) -> str:
@@ -45,11 +45,21 @@ def result_line(game: Game, deal: Deal, token: str, seat: int) -> str:
     """How a deal of the game ended."""
     last = deal is game.deal
     line = (
-        f"result game={token} deal={deal.number} seat={seat} dealer={deal.dealer}"
+        f"result game={token} {_seating(deal.number, seat, deal.dealer)}"
         f" scores={_numbers(game.scores if last else deal.scores)} starter={deal.starter or ''}"
         f" history={_history(deal.history)} crib={','.join(deal.crib) if deal.crib_shown else ''}"
     )
     return f"{line} winner={game.winner}" if last else line
+
+
+@cache
+def _more(requests: int) -> str:
+    return f" more={requests}"
+
+
+@cache
+def _seating(deal: int, seat: int, dealer: int) -> str:
+    return f"deal={deal} seat={seat} dealer={dealer}"
 
 
 @lru_cache(maxsize=1 << 14)

@@ -80,7 +80,7 @@ class Driver:
         engine, games, lines = self._engine, batch.games, replies.lines
         needs_token = self._occupants[batch.chair].ready.tables > 1
         if replies.seconds and not replies.fault:
-            engine.charge(games, replies.seconds / len(games))
+            engine.charge(games, batch.chair[1], replies.seconds / len(games))
         done = 0
         while done < len(lines):
             if not replies.comments:

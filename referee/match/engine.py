@@ -36,8 +36,8 @@ class Engine(Protocol):
     def earlier_requests(self, game: int, seat: int) -> list[str]:
         """Those that the seat has answered, each up to `more`."""
 
-    def charge(self, games: Sequence[int], seconds: float) -> None:
-        """In each game, the seat on turn has taken this long over its reply."""
+    def charge(self, games: Sequence[int], seat: int, seconds: float) -> None:
+        """In each game, the seat has taken this long over a reply."""
 
     def take_usual(
         self, games: Sequence[int], lines: Sequence[str], start: int, needs_token: bool
@@ -76,6 +76,7 @@ class PlainEngine:
         self.tables = list(tables)
         self.rules = self.tables[0].game.rules
         self._finished = 0
+        self._clocks = [([0] * len(self), [0.0] * len(self)) for _ in range(self.rules.players)]
         self._seated: dict[Chair, list[tuple[int, Game]]] = defaultdict(list)
         for index, table in enumerate(self.tables):
             for seat, bot in enumerate(table.fixture.seats):
@@ -106,19 +107,21 @@ class PlainEngine:
     def earlier_requests(self, game: int, seat: int) -> list[str]:
         return self.tables[game].earlier_requests(seat)
 
-    def charge(self, games: Sequence[int], seconds: float) -> None:
+    def charge(self, games: Sequence[int], seat: int, seconds: float) -> None:
+        replies, time = self._clocks[seat]
         for game in games:
-            table = self.tables[game]
-            table.times[table.game.turn].append(seconds)
+            replies[game] += 1
+            time[game] += seconds
 
     def take_usual(
         self, games: Sequence[int], lines: Sequence[str], start: int, needs_token: bool
     ) -> int:
+        usual = {phase: _usual_replies(phase) for phase in VERBS}
         for index in range(start, len(lines)):
             table, line = self.tables[games[index]], lines[index]
             game = table.game
             words, _, token = line.partition(" game=")
-            cards = _usual_replies(game.phase).get(words)
+            cards = usual[game.phase].get(words)
             if not cards or (token != table.tokens[game.turn] and (needs_token or words != line)):
                 return index
             try:
@@ -144,7 +147,10 @@ class PlainEngine:
         return as_text([line for game in games for line in self.tables[game].results(seat)])
 
     def record(self, game: int) -> GameRecord:
-        return self.tables[game].record()
+        record = self.tables[game].record()
+        if any(replies[game] for replies, _ in self._clocks):
+            record.time = [(replies[game], int(1e6 * time[game])) for replies, time in self._clocks]
+        return record
 
 
 def new_engine(draw: Draw, numbers: range) -> Engine:

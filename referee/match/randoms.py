@@ -3,13 +3,13 @@
 import struct
 from hashlib import blake2b
 
-from referee.cribbage import Phase, View
+from referee.cribbage import THROW, View
 
 
 class Randoms:
     def __init__(self, seed: str) -> None:
         self.seed = seed  # a log keeps it as `chance`
-        self._cache: dict[int, tuple[int, ...]] = {}
+        self._deals: dict[int, tuple[int, ...]] = {}
 
     @classmethod
     def of_pack(cls, key: bytes, round_number: int, pack: int) -> "Randoms":
@@ -21,8 +21,10 @@ class Randoms:
 
     def number(self, view: View) -> int:
         """A seat has four in each deal: for its throw, and for each card that it may choose."""
-        if view.deal not in self._cache:
-            digest = blake2b(f"{self.seed} deal {view.deal}".encode()).digest()
-            self._cache[view.deal] = struct.unpack("<16I", digest)
-        choice = 0 if view.phase is Phase.THROW else (5 - len(view.hand)) % 4
-        return self._cache[view.deal][4 * view.seat + choice] >> 1
+        numbers = self._deals.get(view.deal) or self._draw(view.deal)
+        choice = 0 if view.phase is THROW else (5 - len(view.hand)) % 4
+        return numbers[4 * view.seat + choice] >> 1
+
+    def _draw(self, deal: int) -> tuple[int, ...]:
+        digest = blake2b(f"{self.seed} deal {deal}".encode()).digest()
+        return self._deals.setdefault(deal, struct.unpack("<16I", digest))

@@ -16,7 +16,6 @@ class Table:
         self.game, self.fixture = game, fixture
         self.tokens = [randoms.token(fixture.number, seat) for seat in range(game.rules.players)]
         self.watch: Callable[[list[Event]], None] | None = None  # told of all that happens
-        self.times: list[list[float]] = [[] for _ in self.tokens]  # of each seat's replies
         self._opening, self._randoms = game.copy(), randoms
         self._comments: dict[int, dict[str, str]] = {}  # by deal, and the cards of the move
         self._deals_told = [0] * game.rules.players
@@ -89,7 +88,6 @@ class Table:
             game.winner,
             points_by_seat(game),
             self._randoms.seed,
-            time=[(len(t), round(1e6 * sum(t))) for t in self.times] if any(self.times) else None,
         )
 
 
