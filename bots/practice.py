@@ -9,7 +9,8 @@ from bots.house import house_bot
 from bots.inprocess import ask, occupant
 from bots.kit import Bot
 from referee.cribbage import Rules, match_key
-from referee.match import Draw, Driver, new_engine, round_size
+from referee.fast import new_engine
+from referee.match import Draw, Driver, round_size
 
 __all__ = ["Outcome", "play_games"]
 

@@ -17,7 +17,7 @@ import pytest
 from arena.store import append_to_log
 from bots.kit import parse_request
 from referee.cribbage import DECK, DealtCards, Game, Rules, in_order, match_key
-from referee.formats import encode, new_header
+from referee.formats import encode_lines, new_header
 from referee.match import Draw, Entrant, Fixture, Randoms, Table, round_size, set_tables
 
 ROOT = Path(__file__).parent.parent
@@ -180,7 +180,9 @@ def write_log(path, movers, games, players=2, target=121, seed="test"):
             request = parse_request(table.request(), target)
             (move,) = movers[table.fixture.seats[table.game.turn]].batch([request])
             table.move([move] if isinstance(move, str) else move, request.comment)
-    append_to_log(Path(path), new_header(names, rules, 2000), [encode(t.record()) for t in played])
+    append_to_log(
+        Path(path), new_header(names, rules, 2000), encode_lines([t.record() for t in played])
+    )
     return Path(path)
 
 

@@ -5,9 +5,10 @@ import ast
 from support import ROOT
 
 # Each may import only from those before it.
-LAYERS = """referee.cribbage referee.formats referee.match referee.processes
+LAYERS = """referee.cribbage referee.formats referee.match referee.fast referee.processes
 bots.kit bots.house bots.champion bots.inprocess bots.practice bots.__main__
-arena.errors arena.config arena.store arena.stats arena.analysis arena.tournament arena.check
+arena.errors arena.parallel arena.config arena.store arena.stats arena.analysis
+arena.tournament arena.check
 arena.ui.narration arena.ui.terminal arena.ui.web arena.ui.seat arena.cli arena.__main__"""
 PURE = ("referee.cribbage", "referee.formats", "referee.match")
 HARMLESS = """collections copy dataclasses enum functools hashlib itertools json msgspec re

@@ -12,6 +12,7 @@ from arena.analysis.review import (
     judge_game,
     sample,
 )
+from arena.analysis.verifying import verify
 
 __all__ = [
     "BLUNDER",
@@ -25,4 +26,5 @@ __all__ = [
     "judge_game",
     "rank_throws",
     "sample",
+    "verify",
 ]

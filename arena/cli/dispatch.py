@@ -37,7 +37,7 @@ def build_parser(argv: Sequence[str]) -> ArgumentParser:
         description="Write cribbage bots, and measure them.",
         epilog="Try `arena duel expert greedy`, `arena new mybot` or `arena play`.",
     )
-    parser.add_argument("--version", action="store_true", help="print the version")
+    parser.add_argument("--version", action="store_true", help="print the version and the engine")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     named = next((word for word in argv if word in _COMMANDS), None)
     for name, summary in _COMMANDS.items():
@@ -54,7 +54,9 @@ def _dispatch(argv: Sequence[str]) -> int:
     if args.version:
         from importlib.metadata import version
 
-        print(f"cribbage-arena {version('cribbage-arena')}")
+        from referee.fast import COMPILED
+
+        print(f"cribbage-arena {version('cribbage-arena')} {'compiled' if COMPILED else 'plain'}")
         return 0
     if not args.command:
         parser.print_help()

@@ -1,6 +1,7 @@
 """`arena play`"""
 
 from argparse import ArgumentParser, Namespace
+from functools import partial
 
 import trio
 
@@ -46,9 +47,7 @@ def main(args: Namespace) -> int:
     log = folder.path / "game.jsonl"
     record = None
     try:
-        record = trio.run(
-            sit, bots, rules, args.seed, lambda head, line: append_to_log(log, head, [line])
-        )
+        record = trio.run(sit, bots, rules, args.seed, partial(append_to_log, log))
     except* Left:
         print("You have left the table.")
     finally:

@@ -4,11 +4,12 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from arena.analysis import verify
 from arena.cli.flags import add_game, number
 from arena.errors import ArenaError, BadInput
 from arena.store import LogFile, open_log, open_logs
 from arena.ui.narration import Moment, ending
-from arena.ui.terminal import Transcript, command, plural, warn
+from arena.ui.terminal import Transcript, command, logged_size, plural, progress_bar, warn
 from referee.formats import GameRecord, LogError, batch_lines, excerpt, hello, printable
 from referee.match import MatchSettings, Mismatch, Replay
 
@@ -29,23 +30,25 @@ def _list(log: LogFile) -> None:
         print(f"\nTell one:\n  {command('replay', log.path, '--game', first)}")
 
 
-def _verify(log: LogFile, only: int | None) -> bool:
-    games = wrong = 0
-    for record in [log.game(only)] if only else log.games():
-        games += 1
-        try:
-            Replay(log.header.rules, record).run()
-        except LogError as error:
-            if not isinstance(error, Mismatch):
-                raise log.error(error) from None
-            wrong += 1
-            if wrong <= _MOST_MISMATCHES:
-                warn(str(log.error(error)))
-    if log.torn:
-        warn(f"{log.path}, line {log.torn}: it is half written; `arena resume` mends a run")
-    verdict = f"{wrong:,} wrong" if wrong else "all by the rules"
-    print(f"{printable(str(log.path))}: {plural(games, 'game')} verified, {verdict}")
-    return not (wrong or log.torn)
+def _verify(logs: list[LogFile], only: int | None) -> bool:
+    games, wrong = [0] * len(logs), [0] * len(logs)
+    with progress_bar("Verifying", logged_size(logs)) as advance:
+        for checked in verify(logs, only):
+            games[checked.log] += checked.games
+            advance(checked.size)
+            for line_number, problem in checked.problems:
+                error = logs[checked.log].error(problem, line_number)
+                if not isinstance(problem, Mismatch):
+                    raise error
+                wrong[checked.log] += 1
+                if wrong[checked.log] <= _MOST_MISMATCHES:
+                    warn(str(error))
+    for log, count, bad in zip(logs, games, wrong, strict=True):
+        if log.torn:
+            warn(f"{log.path}, line {log.torn}: it is half written; `arena resume` mends a run")
+        verdict = f"{bad:,} wrong" if bad else "all by the rules"
+        print(f"{printable(str(log.path))}: {plural(count, 'game')} verified, {verdict}")
+    return not (any(wrong) or any(log.torn for log in logs))
 
 
 def _requests(log: LogFile, record: GameRecord, seat: int, deal: int | None) -> None:
@@ -91,7 +94,7 @@ def add_flags(parser: ArgumentParser) -> None:
 
 def main(args: Namespace) -> int:
     if args.verify:
-        return int(not all([_verify(log, args.game) for log in open_logs([args.log])[0]]))  # noqa: C419
+        return int(not _verify(open_logs([args.log])[0], args.game))
     log = open_log(args.log)
     if args.game is None:
         if args.step or args.html or args.deal or args.requests is not None:

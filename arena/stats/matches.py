@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 
-from arena.stats.tally import COLUMNS, GAMES, WINS, RoundResult, Tally
+from arena.stats.sums import COLUMNS, GAMES, WINS, RoundResult
+from arena.stats.tally import Tally
 
 
 class Match:

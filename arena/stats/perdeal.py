@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from arena.stats.intervals import Z
 from arena.stats.matches import Match, total_of
-from arena.stats.tally import CRIB, DEALT, HAND, NOT_DEALT, OTHER_HAND, OTHER_PLAY, PLAY
+from arena.stats.sums import CRIB, DEALT, HAND, NOT_DEALT, OTHER_HAND, OTHER_PLAY, PLAY
 
 _T = TypeVar("_T")
 Interval: TypeAlias = tuple[float, float]

@@ -11,7 +11,7 @@ from math import comb, sqrt
 from arena.stats.intervals import LONG_MATCH, Z, imagined_rounds
 from arena.stats.matches import Match, total_of
 from arena.stats.ratings import Meeting, Ratings, fit_ratings
-from arena.stats.tally import GAMES, MATCH_POINTS
+from arena.stats.sums import GAMES, MATCH_POINTS
 from referee.cribbage import Rules
 from referee.match import round_size
 

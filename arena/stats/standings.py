@@ -12,7 +12,8 @@ from arena.stats.intervals import elo_difference, estimate
 from arena.stats.matches import Match, total_of
 from arena.stats.perdeal import Interval, PerDeal, per_deal
 from arena.stats.ranking import Measure, apart_in_points, groups_of, is_even, rate
-from arena.stats.tally import GAMES, MATCH_POINTS, WINS, Incidents, Side, Tally
+from arena.stats.sums import GAMES, MATCH_POINTS, WINS
+from arena.stats.tally import Incidents, Side, Tally
 from referee.cribbage import Loss
 
 

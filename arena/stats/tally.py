@@ -2,26 +2,23 @@
 
 import copy
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, combinations_with_replacement
-from operator import add, mul
+from operator import add
 from pathlib import Path
 from typing import TypeAlias
 
+from arena.stats.sums import COLUMNS, DEALT, MATCH_POINTS, RoundSums
 from referee.cribbage import Loss, judge_loss
 from referee.formats import FaultRecord, GameRecord, Header, LogError, read_deals
 from referee.match import Replay, points_by_seat, round_size
 
 _MOST_KINDS = 8  # of fault, since a log from elsewhere may name any number
-_BUFFERED = 512  # rounds
+_BUFFERED = 2048  # rounds
+_NO_POINTS = (0,) * (COLUMNS - DEALT)
 
-# A round is a row of numbers. Each bot, in the header's order, has these columns.
-GAMES, WINS, MATCH_POINTS = range(3)
-DEALT, PLAY, HAND, CRIB, NOT_DEALT, OTHER_PLAY, OTHER_HAND = range(3, 10)  # a log's `points`
-COLUMNS = 10
-
-RoundResult: TypeAlias = tuple[int, ...]  # each bot's games, wins and match points
+# How a game ended: its seats, scores and winner, any seat that forfeited, and if it was unplayed.
+_Ending: TypeAlias = tuple[tuple[str, ...], tuple[int, ...], int, int | None, bool]
 
 
 @dataclass
@@ -52,35 +49,17 @@ class Side:
     versions: set[str] = field(default_factory=set)
 
 
-class RoundSums:
-    """Of some rounds: their results, and the sums from which a mean's error follows."""
+@dataclass(slots=True)
+class _Alike:
+    """Some games with the same ending."""
 
-    def __init__(self, bots: int) -> None:
-        self.results: Counter[RoundResult] = Counter()
-        self.totals = [0] * (bots * COLUMNS)
-        points = [column for column in range(bots * COLUMNS) if column % COLUMNS >= DEALT]
-        self._pairs = list(combinations_with_replacement(points, 2))
-        self._products = [0] * len(self._pairs)
-
-    def add(self, rows: Sequence[Sequence[int]]) -> None:
-        if rows:
-            columns = list(zip(*rows, strict=True))
-            results = [column for n, column in enumerate(columns) if n % COLUMNS < DEALT]
-            self.results.update(zip(*results, strict=True))
-            self.totals = list(map(add, self.totals, map(sum, columns)))
-            products = (sum(map(mul, columns[a], columns[b])) for a, b in self._pairs)
-            self._products = list(map(add, self._products, products))
-
-    def squares(self, weights: Mapping[int, float]) -> float:
-        """The sum over rounds of the square of this weighted sum of point columns."""
-        return sum(
-            weights[a] * weights[b] * product * (1 if a == b else 2)
-            for (a, b), product in zip(self._pairs, self._products, strict=True)
-            if a in weights and b in weights
-        )
+    results: list[tuple[tuple[int, ...], int]]  # each bot's first columns, and its first seat
+    games: int = 0
 
 
 class Tally:
+    """Games wait in buffers, so `flush` it before reading its sides."""
+
     def __init__(self, path: Path, header: Header) -> None:
         self.path = path
         self.rules = header.rules
@@ -90,31 +69,59 @@ class Tally:
         self._header = header
         self._round_size = round_size(header.rules.players)
         self._sums = RoundSums(len(header.bots))
-        self._whole: list[list[int]] = []  # rounds that are not yet in the sums
-        self._open: dict[int, tuple[int, list[int]]] = {}  # their games so far, and their row
+        self._endings: dict[_Ending, _Alike] = {}
+        self._whole: list[Sequence[int]] = []  # rounds that are not yet in the sums
+        self._open: dict[int, tuple[int, Sequence[int]]] = {}  # their games so far, and their row
+        self._usual_versions = False  # whether the header's have played since the last flush
 
     @property
     def logged(self) -> int:
         return self.games + self.copies
 
     def add(self, record: GameRecord) -> None:
-        self.first_game = min(self.first_game or record.game, record.game)
+        if record.game < self.first_game or not self.games:
+            self.first_game = record.game
         self.games += 1
-        self._note_incidents(record)
-        row = self._row(record)
-        games, earlier = self._open.pop(record.round, (0, None))
-        if earlier:
-            row = list(map(add, row, earlier))
-        if games + 1 < self._round_size:
-            self._open[record.round] = games + 1, row
+        if record.fault or record.restarts or record.restart_causes or record.versions:
+            self._note_incidents(record)
+        self._usual_versions |= not record.versions
+        if record.time:
+            for bot, (moves, microseconds) in zip(record.seats, record.time):  # noqa: B905
+                side = self.sides[bot]
+                side.moves += moves
+                side.microseconds += microseconds
+        row, games = self._row(record), 1
+        if earlier := self._open.pop(record.round, None):
+            row, games = tuple(map(add, row, earlier[1])), earlier[0] + 1
+        if games < self._round_size:
+            self._open[record.round] = games, row
             return
         self._whole.append(row)
         if len(self._whole) >= _BUFFERED:
             self.flush()
 
+    def merge(self, other: "Tally") -> None:
+        """Add a flushed tally of whole rounds, played by the header's versions with no incident."""
+        self.first_game = min(self.first_game or other.first_game, other.first_game)
+        self.games += other.games
+        self._usual_versions = True
+        self._sums.merge(other._sums)
+        for side, theirs in zip(self.sides.values(), other.sides.values(), strict=True):
+            side.given.update(theirs.given)
+            side.taken.update(theirs.taken)
+            side.pegs.update(theirs.pegs)
+            side.moves += theirs.moves
+            side.microseconds += theirs.microseconds
+
     def flush(self) -> None:
         self._sums.add(self._whole)
         self._whole.clear()
+        for ending, alike in self._endings.items():
+            self._count(ending, alike.games)
+        self._endings.clear()
+        if self._usual_versions:
+            self._note_versions(self._header.versions or {})
+        self._usual_versions = False
 
     def sums(self) -> RoundSums:
         """A round that the log holds only part of counts with the games that it has."""
@@ -125,29 +132,50 @@ class Tally:
         sums.add([row for _, row in self._open.values()])
         return sums
 
-    def _row(self, record: GameRecord) -> list[int]:
-        """Count how the game ended, and give its part of its round's row."""
-        rules, seats = self.rules, record.seats
-        faulted = record.fault.seat if record.fault else None
-        unplayed = faulted is not None and self._unplayed(record)
-        # With three players, a game that one bot gave up says nothing of the other two.
-        counted = [faulted or 0] if unplayed and rules.sides == 3 else range(rules.sides)
-        parts = {bot: [0] * COLUMNS for bot in self.sides}
-        winner = seats[record.winner] if record.winner in counted else None
-        for seat in counted:
-            bot, score = seats[seat], record.scores[seat]
-            parts[bot][GAMES], parts[bot][WINS] = 1, int(bot == winner)
-            if not unplayed:
-                self.sides[bot].pegs[min(score, rules.target)] += 1
-            if bot != winner:
-                loss, points = judge_loss(rules, score, seat, faulted)
-                self.sides[bot].taken[loss] += 1
-                if winner is not None:
-                    self.sides[winner].given[loss] += 1
-                    parts[winner][MATCH_POINTS] += points
-        for bot, totals in zip(seats, record.points or self._work_out(record), strict=False):
-            parts[bot][DEALT:] = map(add, parts[bot][DEALT:], totals)
-        return list(chain(*parts.values()))
+    def _row(self, record: GameRecord) -> tuple[int, ...]:
+        """Note how the game ended, and give its part of its round's row."""
+        faulted, unplayed = (
+            (record.fault.seat, self._unplayed(record)) if record.fault else (None, False)
+        )
+        ending = tuple(record.seats), tuple(record.scores), record.winner, faulted, unplayed
+        alike = self._endings.get(ending) or self._endings.setdefault(ending, self._judge(ending))
+        alike.games += 1
+        points = record.points or self._work_out(record)
+        row: tuple[int, ...] = ()
+        for result, seat in alike.results:
+            own = (
+                points[seat] if len(points) < 4 else tuple(map(add, points[seat], points[seat + 2]))
+            )
+            row += result + own
+        return row
+
+    def _losses(self, ending: _Ending) -> Iterator[tuple[int, Loss, int, bool]]:
+        """Each loser that counts, how it lost, the match points, and if the winner has the credit.
+
+        With three players, a game that one bot gave up says nothing of the other two.
+        """
+        _, scores, winner, faulted, unplayed = ending
+        credit = not (unplayed and self.rules.sides == 3)
+        for seat in range(self.rules.sides):
+            if seat != winner and (credit or seat == faulted):
+                yield seat, *judge_loss(self.rules, scores[seat], seat, faulted), credit
+
+    def _judge(self, ending: _Ending) -> _Alike:
+        seats, _, winner, _, _ = ending
+        results = [(0, 0, 0)] * self.rules.sides
+        for seat, _, points, credit in self._losses(ending):
+            results[seat] = 1, 0, 0
+            if credit:
+                results[winner] = 1, 1, results[winner][MATCH_POINTS] + points
+        return _Alike([(results[seat], seat) for seat in map(seats.index, self.sides)])
+
+    def _count(self, ending: _Ending, games: int) -> None:
+        seats, scores, winner, _, unplayed = ending
+        for seat in range(0 if unplayed else self.rules.sides):
+            self.sides[seats[seat]].pegs[min(scores[seat], self.rules.target)] += games
+        for seat, loss, _, credit in self._losses(ending):
+            self.sides[seats[seat]].taken[loss] += games
+            self.sides[seats[winner]].given[loss] += games * credit
 
     def _unplayed(self, record: GameRecord) -> bool:
         """With three players that includes a forfeit before the first card, since the seating
@@ -161,9 +189,6 @@ class Tally:
 
     def _note_incidents(self, record: GameRecord) -> None:
         sides = [self.sides[bot] for bot in record.seats]
-        for side, (moves, microseconds) in zip(sides, record.time or (), strict=False):
-            side.moves += moves
-            side.microseconds += microseconds
         for side, restarts in zip(sides, record.restarts or (), strict=False):
             side.restarts += restarts
         for cause in record.restart_causes or ():
@@ -172,13 +197,16 @@ class Tally:
         if fault := record.fault:
             kind = "out" if record.conceded else fault.kind
             sides[fault.seat].faults.add(kind, record.game, fault)
-        for bot, version in (record.versions or self._header.versions or {}).items():
+        self._note_versions(record.versions or {})
+
+    def _note_versions(self, versions: Mapping[str, str]) -> None:
+        for bot, version in versions.items():
             if bot in self.sides and len(self.sides[bot].versions) < 100:
                 self.sides[bot].versions.add(version)
 
-    def _work_out(self, record: GameRecord) -> list[tuple[int, ...]]:
+    def _work_out(self, record: GameRecord) -> Sequence[tuple[int, ...]]:
         """`points` is optional in a log. A game that does not replay has none to give."""
         try:
-            return list(points_by_seat(Replay(self.rules, record).run()))
+            return points_by_seat(Replay(self.rules, record).run())
         except LogError:
-            return []
+            return [_NO_POINTS] * self.rules.players

@@ -3,7 +3,7 @@
 from arena.store.botfiles import VersionWatch, files_in, version_of, version_then
 from arena.store.duplicates import SeenGames, alike_logs
 from arena.store.folder import RUNS, RunFolder, read_plan
-from arena.store.logfile import LogFile, NumberSet, open_log, open_logs
+from arena.store.logfile import LogFile, NumberSet, is_gzipped, open_log, open_logs
 from arena.store.matchlog import append_to_log, recover_log
 from arena.store.plan import RUN_FORMAT, RUN_VERSION, Pairing, Plan, slug
 
@@ -21,6 +21,7 @@ __all__ = [
     "alike_logs",
     "append_to_log",
     "files_in",
+    "is_gzipped",
     "open_log",
     "open_logs",
     "read_plan",

@@ -27,7 +27,10 @@ class NumberSet:
         return self.through + len(self.beyond)
 
     def add(self, number: int) -> None:
-        self.beyond.add(number)
+        if number == self.through + 1:
+            self.through = number
+        else:
+            self.beyond.add(number)
         while self.through + 1 in self.beyond:
             self.through += 1
             self.beyond.remove(self.through)
@@ -68,7 +71,7 @@ class EmptyLog(BadInput):
 class LogFile:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.line_number = 0  # of the game last read
+        self.line_number, self.line = 0, b""  # of the game last read
         self.torn: int | None = None  # the number of a half-written last line
         number, line = next(read_lines(path), (1, b""))
         try:
@@ -94,6 +97,7 @@ class LogFile:
                     return
                 raise self.error(error) from None
             seen.add(record.game)
+            self.line = line
             yield record
 
     def game(self, number: int) -> GameRecord:
@@ -104,8 +108,8 @@ class LogFile:
             count += 1
         raise BadInput(f"{self.path} has no game {number}; it holds {count:,} games")
 
-    def error(self, problem: LogError) -> BadInput:
-        return BadInput(f"{self.path}, line {self.line_number}: {problem}")
+    def error(self, problem: object, line_number: int | None = None) -> BadInput:
+        return BadInput(f"{self.path}, line {line_number or self.line_number}: {problem}")
 
 
 def _is_json(line: bytes) -> bool:

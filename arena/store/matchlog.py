@@ -4,20 +4,20 @@ import contextlib
 import gzip
 import os
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from arena.errors import BadInput
 from arena.store.logfile import EmptyLog, LogFile, is_gzipped, read_lines
-from referee.formats import GameRecord, Header, encode
+from referee.formats import GameRecord, Header, encode_lines
 from referee.match import round_size
 
 
-def append_to_log(path: Path, header: Header, lines: Sequence[bytes]) -> None:
+def append_to_log(path: Path, header: Header, lines: bytes) -> None:
     """Add all these games or, if the disk will not take them, none."""
     with path.open("ab", buffering=0) as file:
         size = file.tell()
-        data = memoryview(b"\n".join([*([] if size else [encode(header)]), *lines, b""]))
+        data = memoryview(lines if size else encode_lines([header]) + lines)
         try:
             while data:
                 data = data[file.write(data) :]

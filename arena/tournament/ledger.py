@@ -49,14 +49,28 @@ class MatchLedger:
         if not self._streaks.out or self.finished or self.halted:
             return False
         rounds = range(self.logged.through + 1, self._plan.rounds + 1)
-        self.enter(islice((number for number in rounds if number not in self.logged), 100), ())
+        self.enter(islice((number for number in rounds if number not in self.logged), 100), b"")
         return True
 
-    def enter(self, rounds: Iterable[int], played: Iterable[bytes]) -> None:
-        """Log these rounds: as played, until a bot is out, and as forfeits from there."""
+    def enter(self, rounds: Iterable[int], played: bytes, tally: Tally | None = None) -> None:
+        """Log these rounds: as played, until a bot is out, and as forfeits from there.
+
+        With their `tally` they need not be read, unless a duel must look at each round.
+        """
         if self._header.versions is None:
             self._header.versions = self.versions
-        source = iter(played)
+        if not tally or self.test or self.versions != self._header.versions:
+            self._enter_one_by_one(rounds, played)
+        else:
+            append_to_log(self.path, self._header, played)
+            self._streaks.forgive()
+            self.tally.merge(tally)
+            for number in rounds:
+                self.logged.add(number)
+        self.tally.flush()
+
+    def _enter_one_by_one(self, rounds: Iterable[int], played: bytes) -> None:
+        source = iter(played.split(b"\n"))
         if self.versions != self._header.versions:
             source = (with_versions(line, self.versions) for line in source)
         lines: list[bytes] = []
@@ -68,7 +82,7 @@ class MatchLedger:
                 games.append(read_game(lines[-1], self._header))
                 self._streaks.add(games[-1])
             unplayed = self.draw.games_of(range(number, number + 1))[len(games) :]
-            for table in set_tables(self.draw, unplayed):
+            for table in set_tables(self.draw, unplayed) if unplayed else ():
                 games.append(self._streaks.concede(table))
                 lines.append(encode(games[-1]))
             records.append(games)
@@ -80,10 +94,9 @@ class MatchLedger:
                     " has stopped with no verdict"
                 )
                 break
-        append_to_log(self.path, self._header, lines)
+        append_to_log(self.path, self._header, b"\n".join([*lines, b""]))
         for games in records:
             self._count(games)
-        self.tally.flush()
 
     def _test_decides(self, games: list[GameRecord]) -> bool:
         if self.test:

@@ -68,5 +68,5 @@ class MatchSchedule:
                 bots = " v ".join(self.ledger.draw.bots)
                 self.ledger.halted = f"{bots} is left unplayed, because {problem}"
                 return
-            self.ledger.enter(first.block.numbers, first.result.games)
+            self.ledger.enter(first.block.numbers, first.result.games, first.result.tally)
             self.ledger.versions = {bot: self._versions[bot] for bot in self.ledger.draw.bots}

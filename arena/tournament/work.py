@@ -1,14 +1,16 @@
 """The unit of work, as plain data, and a handle on a process that does it."""
 
 import contextlib
+import pickle
 import subprocess
 import sys
+from typing import cast
 
-import msgspec
 from msgspec import Struct
 
+from arena.stats import Tally
 from referee.match import Entrant, MatchSettings
-from referee.processes import cannot_play
+from referee.processes import cannot_play, widen_pipe
 
 
 class Block(Struct, frozen=True):
@@ -40,7 +42,8 @@ class Order(Struct, frozen=True):
 
 
 class BlockResult(Struct, frozen=True):
-    games: list[bytes] = []  # log lines, in order; fewer than asked if a bot forfeits the match
+    games: bytes = b""  # log lines, in order; fewer than asked if a bot forfeits the match
+    tally: Tally | None = None  # of those games, unless a bot had a fault in any
     start_seconds: float = 0
     play_seconds: float = 0
     tables: int = 1
@@ -59,7 +62,7 @@ class WorkerLost(Exception):
 
 
 def frame(message: Order | BlockResult) -> bytes:
-    body = msgspec.msgpack.encode(message)
+    body = pickle.dumps(message)
     return len(body).to_bytes(8) + body
 
 
@@ -76,6 +79,7 @@ class Worker:
         )
         assert self._process.stdin and self._process.stdout
         self._orders, self._answers = self._process.stdin, self._process.stdout
+        widen_pipe(self._answers.fileno())
 
     def do(self, order: Order) -> BlockResult:
         """Blocks until it is done, or until another thread calls `dismiss`."""
@@ -83,8 +87,8 @@ class Worker:
             self._orders.write(frame(order))
             self._orders.flush()
             size = int.from_bytes(self._answers.read(8))
-            return msgspec.msgpack.decode(self._answers.read(size), type=BlockResult)
-        except (OSError, ValueError, msgspec.DecodeError):
+            return cast(BlockResult, pickle.loads(self._answers.read(size)))
+        except (OSError, ValueError, EOFError, pickle.UnpicklingError):
             raise WorkerLost("its process died") from None
 
     def dismiss(self) -> None:

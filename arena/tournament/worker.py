@@ -3,15 +3,18 @@
 import contextlib
 import gc
 import os
+import pickle
 import sys
 import time
+from collections.abc import Sequence
+from pathlib import Path
 
-import msgspec
 import trio
 
+from arena.stats import Tally
 from arena.store import slug
 from arena.tournament.work import Block, BlockResult, Order, Preparation, frame
-from referee.formats import encode
+from referee.formats import GameRecord, encode_lines, new_header
 from referee.match import Draw
 from referee.processes import CannotStart, Lineup, prepare, require_sandbox
 
@@ -64,9 +67,11 @@ class WorkerLoop:
         lineup = self._lineup
         started = time.monotonic()
         draw = Draw(block.settings.rules, [bot.name for bot in block.bots], block.key)
-        games = list(map(encode, await lineup.play(draw, draw.games_of(block.numbers))))
+        records = await lineup.play(draw, draw.games_of(block.numbers))
+        games, tally = encode_lines(records), _tally(draw, records)
+        del records
         gc.collect(0)
-        return BlockResult(games, started - began, time.monotonic() - started, lineup.tables)
+        return BlockResult(games, tally, started - began, time.monotonic() - started, lineup.tables)
 
     async def _prepare(self, order: Preparation) -> BlockResult:
         if order.settings.sandbox:
@@ -93,6 +98,17 @@ class WorkerLoop:
             gc.collect()
 
 
+def _tally(draw: Draw, records: Sequence[GameRecord]) -> Tally | None:
+    """It spares the arena from reading these games. Those with faults it must read, in order."""
+    tally = Tally(Path(), new_header(list(draw.bots), draw.rules, 0))
+    for record in records:
+        if record.fault or record.restarts:
+            return None
+        tally.add(record)
+    tally.flush()
+    return tally
+
+
 async def _main(idle_seconds: float) -> None:
     send, receive = trio.open_memory_channel[Order](1)
     async with trio.open_nursery() as nursery, trio.lowlevel.FdStream(os.dup(0)) as source:
@@ -103,7 +119,7 @@ async def _main(idle_seconds: float) -> None:
             data += chunk
             if len(data) >= 8 and len(data) == 8 + int.from_bytes(data[:8]):
                 loop.busy = True
-                await send.send(msgspec.msgpack.decode(data[8:], type=Order))
+                await send.send(pickle.loads(data[8:]))
                 data.clear()
         send.close()
         if loop.busy:  # the arena has gone, or no longer wants this block

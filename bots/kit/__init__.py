@@ -4,10 +4,10 @@ Cards are strings such as "5H" and "TD".
 """
 
 from bots.kit.bot import Bot
-from bots.kit.helpers import mean_show, pegging_points, unseen_cards
+from bots.kit.helpers import mean_show, pegging_points, show_points, unseen_cards
 from bots.kit.requests import Discard, Play, Request, Result, parse_request
 from bots.kit.serve import run
-from referee.cribbage import DECK, Card, rank, show_points, value
+from referee.cribbage import DECK, Card, rank, value
 
 __all__ = [
     "DECK",

@@ -4,9 +4,14 @@ from collections.abc import Sequence
 from functools import cache
 
 from bots.kit.requests import Play, Request
+from referee import cribbage
 from referee.cribbage import DECK, RANKS, Card, play_points, rank_points
+from referee.fast import faster
+
+show_points = faster(cribbage.show_points)
 
 
+@faster
 def pegging_points(pile: Sequence[Card], card: Card) -> int:
     """What `card` pegs on `pile` by fifteens, 31s, pairs and runs, without any go."""
     return play_points([*pile, card])
@@ -28,6 +33,7 @@ def by_starter(ranks: str) -> tuple[dict[str, int], int]:
     return points, sum((4 - ranks.count(starter)) * points[starter] for starter in RANKS)
 
 
+@faster
 def mean_show(kept: Sequence[Card], thrown: Sequence[Card] = ()) -> float:
     """The mean show of four cards, over every starter that is neither kept nor thrown."""
     (a, a_suit), (b, b_suit), (c, c_suit), (d, d_suit) = kept  # type: ignore[str-unpack]

@@ -1,18 +1,20 @@
-"""The referee's lines as typed objects. A field is found only when it is used."""
+"""The referee's lines as typed objects. A field is found only when it is used.
+
+One that the line lacks raises `ValueError`.
+"""
 
 from typing import TypeAlias
 
+from bots.kit.fields import (
+    cards_field,
+    list_field,
+    number_field,
+    optional_field,
+    played_field,
+    text_field,
+)
 from bots.kit.views import read_view
 from referee.cribbage import Card, View
-
-
-def _list(text: str) -> list[str]:
-    return text.split(",") if text else []
-
-
-def field(line: str, key: str) -> str:
-    """The text after `key`, given as " name=", or "" if the line has no such field."""
-    return line.partition(key)[2].partition(" ")[0]
 
 
 class _Message:
@@ -30,28 +32,28 @@ class _Message:
 
     @property
     def game(self) -> str:
-        return field(self.line, " game=")
+        return optional_field(self.line, " game=")
 
     @property
     def deal(self) -> int:
-        return int(field(self.line, " deal="))
+        return number_field(self.line, " deal=")
 
     @property
     def seat(self) -> int:
-        return int(field(self.line, " seat="))
+        return number_field(self.line, " seat=")
 
     @property
     def dealer(self) -> int:
-        return int(field(self.line, " dealer="))
+        return number_field(self.line, " dealer=")
 
     @property
     def scores(self) -> list[int]:
         """One a seat. Partners show the same score."""
-        return list(map(int, field(self.line, " scores=").split(",")))
+        return list(map(int, text_field(self.line, " scores=").split(",")))
 
     @property
     def players(self) -> int:
-        return field(self.line, " scores=").count(",") + 1
+        return text_field(self.line, " scores=").count(",") + 1
 
     @property
     def own_crib(self) -> bool:
@@ -60,8 +62,6 @@ class _Message:
 
 
 class _Request(_Message):
-    """Nearly every bot reads `random` or `legal`, so those are sought from the line's end."""
-
     comment = ""  # set this to say something with the move; replays show it
 
     @property
@@ -71,12 +71,12 @@ class _Request(_Message):
 
     @property
     def hand(self) -> list[Card]:
-        return field(self.line, " hand=").split(",")
+        return cards_field(self.line, " hand=")
 
     @property
     def random(self) -> int:
         """Below 2**31, and the same whenever this run's seed is."""
-        return int(self.line.rpartition(" random=")[2].partition(" ")[0])
+        return number_field(self.line, " random=")
 
 
 class Discard(_Request):
@@ -84,7 +84,7 @@ class Discard(_Request):
 
     @property
     def throw(self) -> int:
-        return int(field(self.line, " throw="))
+        return number_field(self.line, " throw=")
 
 
 class Play(_Request):
@@ -92,38 +92,34 @@ class Play(_Request):
 
     @property
     def legal(self) -> list[Card]:
-        return self.line.rpartition(" legal=")[2].partition(" ")[0].split(",")
+        return cards_field(self.line, " legal=")
 
     @property
     def thrown(self) -> list[Card]:
-        return _list(field(self.line, " thrown="))
+        return cards_field(self.line, " thrown=")
 
     @property
     def starter(self) -> Card:
-        return field(self.line, " starter=")
+        return text_field(self.line, " starter=")
 
     @property
     def count(self) -> int:
-        return int(field(self.line, " count="))
+        return number_field(self.line, " count=")
 
     @property
     def pile(self) -> list[Card]:
         """The cards of this count."""
-        return _list(field(self.line, " pile="))
+        return cards_field(self.line, " pile=")
 
     @property
     def history(self) -> list[str]:
         """This deal's play so far: "SEAT:CARD", "SEAT:go" and "reset"."""
-        return _list(field(self.line, " history="))
+        return list_field(self.line, " history=")
 
     @property
     def played(self) -> list[tuple[int, Card]]:
         """Each card of `history`, with its seat."""
-        return [
-            (int(step[0]), step[2:])
-            for step in self.history
-            if step != "reset" and step[2:] != "go"
-        ]
+        return played_field(self.line, " history=")
 
 
 class Result(_Message):
@@ -131,21 +127,21 @@ class Result(_Message):
 
     @property
     def starter(self) -> Card | None:
-        return field(self.line, " starter=") or None
+        return text_field(self.line, " starter=") or None
 
     @property
     def history(self) -> list[str]:
-        return _list(field(self.line, " history="))
+        return list_field(self.line, " history=")
 
     @property
     def crib(self) -> list[Card]:
         """Empty if the game ended before it was shown."""
-        return _list(field(self.line, " crib="))
+        return cards_field(self.line, " crib=")
 
     @property
     def winner(self) -> int | None:
         """A seat, the lower one of a partnership, once the game is over."""
-        seat = field(self.line, " winner=")
+        seat = optional_field(self.line, " winner=")
         return int(seat) if seat else None
 
 

@@ -7,7 +7,8 @@ from time import monotonic
 from typing import TextIO
 
 from bots.kit.bot import Bot, answer_all, overrides
-from bots.kit.requests import Discard, Play, Request, Result, field
+from bots.kit.fields import optional_field
+from bots.kit.requests import Discard, Play, Request, Result
 from referee.cribbage import Card
 
 # Seconds that replies may wait to be sent together. Each has its own clock, so a slow bot must not
@@ -38,7 +39,7 @@ def _reply(request: Request, move: Card | Sequence[Card]) -> str:
     if move is None:
         raise TypeError(f"`{verb}` returned None: is a `return` missing?")
     cards = move if isinstance(move, str) else " ".join(move)
-    reply = f"{verb} {cards} game={field(request.line, ' game=')}\n"
+    reply = f"{verb} {cards} game={optional_field(request.line, ' game=')}\n"
     if request.comment:
         return f"# {' '.join(str(request.comment).split())[:1000]}\n{reply}"
     return reply
@@ -69,8 +70,8 @@ def serve(bot: Bot, lines: Iterable[str], output: TextIO) -> None:
         elif verb == "result":
             bot.result(Result(line, target))
         elif verb == "hello":
-            target = int(field(line, " target=") or target)
-            replies.append(_greeting(bot, int(field(line, " players=") or 2)))
+            target = int(optional_field(line, " target=") or target)
+            replies.append(_greeting(bot, int(optional_field(line, " players=") or 2)))
         elif verb == "quit":
             break
         output.write("".join(replies))

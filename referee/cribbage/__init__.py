@@ -47,6 +47,7 @@ from referee.cribbage.rules import (
     left_of,
     loss_at,
     playable,
+    winner_by_forfeit,
 )
 from referee.cribbage.scoring import (
     Combination,
@@ -120,5 +121,6 @@ __all__ = [
     "show_points",
     "total",
     "value",
+    "winner_by_forfeit",
     "without",
 ]

@@ -11,6 +11,7 @@ from referee.formats.log import (
     Points,
     RestartRecord,
     encode,
+    encode_lines,
     new_header,
     read_deals,
     read_game,
@@ -33,6 +34,7 @@ from referee.formats.replies import (
     Replies,
     parse_ready,
     parse_reply,
+    plain_lines,
 )
 from referee.formats.text import excerpt, printable
 
@@ -60,11 +62,13 @@ __all__ = [
     "as_text",
     "batch_lines",
     "encode",
+    "encode_lines",
     "excerpt",
     "hello",
     "new_header",
     "parse_ready",
     "parse_reply",
+    "plain_lines",
     "printable",
     "read_deals",
     "read_game",

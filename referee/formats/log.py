@@ -1,6 +1,7 @@
 """The match log's lines: a header, then one game a line."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Annotated, TypeAlias, TypeVar
 
 import msgspec
@@ -69,7 +70,7 @@ class DealRecord(Struct, omit_defaults=True, gc=False):
     comments: dict[str, str] | None = None  # by the cards of the move
 
 
-class GameRecord(Struct, omit_defaults=True):
+class GameRecord(Struct, omit_defaults=True, gc=False):
     game: _Number
     round: _Number
     seats: list[str]
@@ -91,6 +92,7 @@ class GameRecord(Struct, omit_defaults=True):
 
 
 encode = msgspec.json.Encoder().encode
+encode_lines = msgspec.json.Encoder().encode_lines
 _T = TypeVar("_T")
 _GAME = msgspec.json.Decoder(GameRecord)
 _DEALS = msgspec.json.Decoder(list[DealRecord])
@@ -129,19 +131,19 @@ def read_header(line: bytes) -> Header:
     return header
 
 
+@lru_cache(maxsize=64)
+def _is_seating(seats: tuple[str, ...], *bots: str) -> bool:
+    sides = len(bots)
+    return set(seats[:sides]) == set(bots) and seats[sides:] == seats[: len(seats) - sides]
+
+
 def read_game(line: bytes, header: Header) -> GameRecord:
     record = _decode(_GAME, line)
     players, sides, seats = header.rules.players, len(header.bots), record.seats
-    for name, values in (
-        ("seats", seats),
-        ("scores", record.scores),
-        ("points", record.points),
-        ("restarts", record.restarts),
-        ("time", record.time),
-    ):
-        if values is not None and len(values) != players:
+    for name in ("seats", "scores", "points", "restarts", "time"):
+        if (values := getattr(record, name)) is not None and len(values) != players:
             raise LogError(f"`{name}` must have {players} entries, one a seat")
-    if set(seats[:sides]) != set(header.bots) or seats[sides:] != seats[: players - sides]:
+    if not _is_seating(tuple(seats), *header.bots):
         raise LogError("`seats` does not seat the bots that the header names")
     if record.winner >= sides:
         raise LogError(f"`winner` must be a seat below {sides}")

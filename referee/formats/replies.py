@@ -1,6 +1,7 @@
 """What a bot writes: the one reader that cuts its output into lines, and the one parser."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from referee.formats.faults import Fault, Malformed, Refused
 
 MAX_REPLY_BYTES = 4096
 MAX_COMMENT = 300  # characters kept with one move
-_PLAIN_LINES = re.compile(rb"(?:[a-z][ -~]{1,200}+\n)*+")  # these need no look one by one
+_PLAIN_LINES = re.compile(rb"(?:[a-z][ -~]{1,200}+\n)*+")
 
 
 class Ready(NamedTuple):
@@ -28,9 +29,19 @@ class Replies:
     close_call: bool = False  # a reply took over a quarter of its clock
 
 
+def plain_lines(data: bytes, at: int, wanted: int) -> tuple[list[str], int]:
+    """Up to `wanted` lines from `at` on that need no look one by one, and where they end."""
+    plain = _PLAIN_LINES.match(data, at)
+    assert plain
+    *lines, surplus = plain[0].decode().split("\n", wanted)
+    return lines, plain.end() - len(surplus)
+
+
 class LineReader:
-    def __init__(self) -> None:
-        self._unread = b""
+    def __init__(
+        self, cut: Callable[[bytes, int, int], tuple[list[str], int]] = plain_lines
+    ) -> None:
+        self._unread, self._cut = b"", cut
 
     @property
     def unread(self) -> str:
@@ -41,11 +52,9 @@ class LineReader:
         data, at, lines = self._unread + data, 0, replies.lines
         try:
             while len(lines) < wanted:
-                plain = _PLAIN_LINES.match(data, at)
-                if plain and plain.end() > at:
-                    *found, surplus = plain[0].decode().split("\n", wanted - len(lines))
+                found, at = self._cut(data, at, wanted - len(lines))
+                if found:
                     lines += found
-                    at = plain.end() - len(surplus)
                     continue
                 end = data.find(b"\n", at)
                 raw = data[at:] if end < 0 else data[at:end]

@@ -1,7 +1,7 @@
 """A match with no I/O: its rounds and tables, the driver that plays them, and their replay."""
 
 from referee.match.driver import Batch, Driver
-from referee.match.engine import PlainEngine, new_engine
+from referee.match.engine import Engine, PlainEngine
 from referee.match.occupant import Occupant
 from referee.match.randoms import Randoms
 from referee.match.replay import Mismatch, Replay
@@ -16,6 +16,7 @@ __all__ = [
     "Chair",
     "Draw",
     "Driver",
+    "Engine",
     "Entrant",
     "Fixture",
     "MatchSettings",
@@ -27,7 +28,6 @@ __all__ = [
     "Sandbox",
     "Streaks",
     "Table",
-    "new_engine",
     "points_by_seat",
     "round_size",
     "set_tables",

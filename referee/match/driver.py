@@ -82,11 +82,7 @@ class Driver:
         if replies.seconds and not replies.fault:
             engine.charge(games, batch.chair[1], replies.seconds / len(games))
         done = 0
-        while done < len(lines):
-            if not replies.comments:
-                done = engine.take_usual(games, lines, done, needs_token)
-                if done == len(lines):
-                    break
+        while (done := engine.take_usual(games, replies, done, needs_token)) < len(lines):
             try:
                 cards = parse_reply(lines[done], *engine.expected(games[done]), needs_token)
                 engine.move(games[done], cards, replies.comments.get(done, ""))

@@ -7,9 +7,9 @@ from itertools import chain, permutations
 from typing import Protocol
 
 from referee.cribbage import DECK, Game, IllegalMove, Move, Phase, Rules
-from referee.formats import VERBS, GameRecord, as_text, batch_lines
-from referee.match.rounds import Chair, Draw
-from referee.match.table import Table, set_tables
+from referee.formats import VERBS, GameRecord, Replies, as_text, batch_lines
+from referee.match.rounds import Chair
+from referee.match.table import Table
 
 
 class Engine(Protocol):
@@ -40,7 +40,7 @@ class Engine(Protocol):
         """In each game, the seat has taken this long over a reply."""
 
     def take_usual(
-        self, games: Sequence[int], lines: Sequence[str], start: int, needs_token: bool
+        self, games: Sequence[int], replies: Replies, start: int, needs_token: bool
     ) -> int:
         """Make the moves of as many replies from `start` on as need no parser. Gives the index of
         the first that is left."""
@@ -114,9 +114,9 @@ class PlainEngine:
             time[game] += seconds
 
     def take_usual(
-        self, games: Sequence[int], lines: Sequence[str], start: int, needs_token: bool
+        self, games: Sequence[int], replies: Replies, start: int, needs_token: bool
     ) -> int:
-        usual = {phase: _usual_replies(phase) for phase in VERBS}
+        lines, usual = replies.lines, {phase: _usual_replies(phase) for phase in VERBS}
         for index in range(start, len(lines)):
             table, line = self.tables[games[index]], lines[index]
             game = table.game
@@ -125,7 +125,7 @@ class PlainEngine:
             if not cards or (token != table.tokens[game.turn] and (needs_token or words != line)):
                 return index
             try:
-                table.move(cards)
+                table.move(cards, replies.comments.get(index, ""))
             except IllegalMove:
                 return index
         return len(lines)
@@ -151,7 +151,3 @@ class PlainEngine:
         if any(replies[game] for replies, _ in self._clocks):
             record.time = [(replies[game], int(1e6 * time[game])) for replies, time in self._clocks]
         return record
-
-
-def new_engine(draw: Draw, numbers: range) -> Engine:
-    return PlainEngine(set_tables(draw, numbers))

@@ -7,7 +7,7 @@ from referee.processes.process import BotProcess
 from referee.processes.programs import CannotStart, find_program
 from referee.processes.sandbox import require_sandbox
 from referee.processes.starting import start_bot, start_once
-from referee.processes.system import usable_cores
+from referee.processes.system import usable_cores, widen_pipe
 
 __all__ = [
     "ONE_COPY_ONLY",
@@ -22,4 +22,5 @@ __all__ = [
     "start_bot",
     "start_once",
     "usable_cores",
+    "widen_pipe",
 ]

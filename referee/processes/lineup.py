@@ -5,18 +5,9 @@ from collections.abc import Mapping
 
 import trio
 
+from referee.fast import new_engine
 from referee.formats import Crash, Fault, GameRecord, Replies, printable
-from referee.match import (
-    Batch,
-    Chair,
-    Draw,
-    Driver,
-    Entrant,
-    MatchSettings,
-    Occupant,
-    Streaks,
-    new_engine,
-)
+from referee.match import Batch, Chair, Draw, Driver, Entrant, MatchSettings, Occupant, Streaks
 from referee.processes.process import BotProcess
 from referee.processes.programs import CannotStart
 from referee.processes.starting import QUIT_SECONDS, start_bot, start_once

@@ -5,6 +5,7 @@ import time
 
 import trio
 
+from referee.fast import faster
 from referee.formats import (
     Crash,
     Fault,
@@ -16,6 +17,7 @@ from referee.formats import (
     Timeout,
     excerpt,
     parse_ready,
+    plain_lines,
     printable,
 )
 from referee.match import Entrant, Sandbox
@@ -24,6 +26,7 @@ from referee.processes.programs import CannotStart
 from referee.processes.system import describe_exit, widen_pipe
 from referee.processes.wire import Wire
 
+_plain_lines = faster(plain_lines)
 _STDERR_KEPT = 1500  # bytes
 _UNREAD = 8 << 20  # bytes of our lines that a bot may leave waiting
 _TICK = 0.1  # seconds between looks at the clock, the exit status and the memory
@@ -46,7 +49,7 @@ class BotProcess:
         self._in, self._out = self._child.stdin.fileno(), self._child.stdout.fileno()
         widen_pipe(self._in)
         self._unsent = bytearray()
-        self._reader = LineReader()
+        self._reader = LineReader(_plain_lines)
         self._stderr = b""
         self._last_wait = 0.0
         self._too_big = self._closed = False

@@ -187,3 +187,14 @@ def test_run_folders_of_every_format_version_still_open(arena, folder):
     assert "all by the rules" in arena("replay", "old", "--verify").out
     before = arena("standings", "old", "--json").json["games"]
     assert arena("resume", "old", "--games", 2 * before, "--json").json["games"] == 2 * before
+
+
+def test_verify_finds_the_same_on_several_cores(arena, log, monkeypatch):
+    monkeypatch.setattr("arena.analysis.verifying._GAMES_AT_ONCE", 1)
+    monkeypatch.setattr("arena.parallel._SECONDS_ALONE", 0)
+    monkeypatch.setattr("arena.parallel.usable_cores", lambda: 2)
+    monkeypatch.delenv("ARENA_TEST")  # the pool's resource tracker lives as long as pytest
+    edit(log, lambda _, games: games[4]["deals"][0].update(scores=[1, 1]))
+    outcome = arena("replay", log, "--verify", status=1)
+    assert "line 6: game 5, deal 1" in outcome.err
+    assert "6 games verified, 1 wrong" in outcome.out

@@ -148,3 +148,9 @@ def test_a_duel_has_one_verdict_for_any_jobs_and_resumes(arena):
 
 def test_a_bot_is_not_stronger_than_itself(arena):
     assert "greedy is not stronger" in arena("duel", "greedy", "greedy", status=1).out
+
+
+def test_a_long_run_on_the_plain_engine_says_once_how_to_go_faster(arena, monkeypatch):
+    monkeypatch.setattr("arena.ui.terminal.progress.HOW_TO_COMPILE", "install a compiler")
+    monkeypatch.setattr("arena.ui.terminal.progress._LONG_RUN", 0)
+    assert arena("run", write_config([A, B], games=20)).err.count("install a compiler") == 1

@@ -11,8 +11,8 @@ def sizes(seconds_for, tables=256, blocks=12):
     return found
 
 
-def test_quick_bots_soon_fill_their_tables_and_no_more():
-    assert set(sizes(lambda rounds: rounds / 1000)[2:]) == {256}
+def test_quick_bots_soon_reach_the_largest_block():
+    assert set(sizes(lambda rounds: rounds / 1000)[2:]) == {1024}
 
 
 def test_blocks_grow_while_a_batch_costs_the_same_whatever_its_size():

@@ -8,8 +8,9 @@ import pytest
 
 from bots.kit import Discard, Play, parse_request
 from referee.cribbage import DECK, DealtCards, Deck, Game, IllegalMove, Rules, in_order
+from referee.fast import new_engine
 from referee.formats import Crash, Fault, Ready, Replies, Timeout
-from referee.match import Draw, Driver, Occupant, PlainEngine, new_engine
+from referee.match import Draw, Driver, Occupant, PlainEngine
 from support import Stacked, at_table
 
 

@@ -11,7 +11,7 @@ from arena.ui.narration import YOU
 from arena.ui.seat.person import Person
 from arena.ui.seat.screen import OWN_SEAT
 from referee.cribbage import Deck, Game, Rules, match_key
-from referee.formats import GameRecord, Header, encode, new_header, printable
+from referee.formats import GameRecord, Header, encode_lines, new_header, printable
 from referee.match import (
     Driver,
     Entrant,
@@ -62,7 +62,7 @@ async def sit(
                 else:
                     await lineup.ask(driver, batch)
             (record,) = driver.records
-            keep(header, encode(record))
+            keep(header, encode_lines([record]))
             await lineup.quit()
     person.catch_up(record.fault)
     return record

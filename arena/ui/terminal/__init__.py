@@ -15,7 +15,7 @@ from arena.ui.terminal.printing import (
     warn,
     wrapped,
 )
-from arena.ui.terminal.progress import Progress
+from arena.ui.terminal.progress import Progress, logged_size, progress_bar
 from arena.ui.terminal.review import JUDGE, choice, position, print_costs, print_mistake
 from arena.ui.terminal.standings import MEASURES, elo_text, print_csv, print_standings
 from arena.ui.terminal.transcript import Transcript
@@ -30,6 +30,7 @@ __all__ = [
     "command",
     "decimal",
     "elo_text",
+    "logged_size",
     "milliseconds",
     "percent",
     "plural",
@@ -41,6 +42,7 @@ __all__ = [
     "print_mistake",
     "print_standings",
     "print_table",
+    "progress_bar",
     "repeat_warnings",
     "say",
     "warn",

@@ -2,19 +2,29 @@
 
 import sys
 import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING
 
+from arena.store import LogFile, is_gzipped
 from arena.tournament import Run
 from arena.ui.terminal.duel import gauge
+from arena.ui.terminal.printing import warn
+from referee.fast import HOW_TO_COMPILE
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
+
+
+_LONG_RUN = 5.0  # seconds
 
 
 class Progress:
     def __init__(self, run: Run) -> None:
         self._run = run
         self._began: tuple[float, int] | None = None
+        self._advice = HOW_TO_COMPILE
         self._live = None
         if sys.stderr.isatty():
             from rich.console import Console
@@ -36,6 +46,9 @@ class Progress:
 
     def playing(self) -> None:
         self._began = self._began or (time.monotonic(), self._run.games)
+        if self._advice and time.monotonic() - self._began[0] > _LONG_RUN:
+            warn(f"this is the plain engine. To play many times faster, {self._advice}")
+            self._advice = ""
 
     def _draw(self) -> "RenderableType":
         from rich.progress_bar import ProgressBar
@@ -60,3 +73,23 @@ class Progress:
         figures = f"{games:,}/{total:,}  {pace}  {left} left{faults}"
         line.add_row(ProgressBar(total, games, width=max(76 - len(figures), 10)), figures)
         return line
+
+
+@contextmanager
+def progress_bar(what: str, total: int | None) -> Iterator[Callable[[int], None]]:
+    """For work other than play. It gives the function that moves the bar on."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich import console, progress
+
+    with progress.Progress(
+        console=console.Console(stderr=True), transient=True, redirect_stdout=False
+    ) as bar:
+        yield partial(bar.advance, bar.add_task(what, total=total))
+
+
+def logged_size(logs: Sequence[LogFile]) -> int | None:
+    """Their bytes, as the total of a bar. That of a gzipped log is not known."""
+    paths = [log.path for log in logs]
+    return None if any(map(is_gzipped, paths)) else sum(path.stat().st_size for path in paths)

@@ -1,0 +1,87 @@
+# A card is its place in `DECK`, and a set of cards has one bit for each.
+
+from referee.cribbage import DECK
+
+ctypedef uint8_t Card
+ctypedef uint64_t Cards
+
+cdef enum:
+    NO_CARD = 255
+    JACK = 10  # ranks count from 0 here
+
+cdef const char* RANKS = b"A23456789TJQK"
+cdef const char* SUITS = b"CDHS"
+cdef tuple NAMES = DECK
+cdef uint8_t[256] RANK_OF_LETTER, SUIT_OF_LETTER
+
+memset(RANK_OF_LETTER, NO_CARD, 256)
+memset(SUIT_OF_LETTER, NO_CARD, 256)
+for _place in range(52):
+    RANK_OF_LETTER[<uint8_t> RANKS[<int> _place // 4]] = _place // 4
+    SUIT_OF_LETTER[<uint8_t> SUITS[<int> _place % 4]] = _place % 4
+
+
+cdef inline int rank(Card card) noexcept:
+    return card >> 2
+
+
+cdef inline int value(Card card) noexcept:
+    return min(rank(card) + 1, 10)
+
+
+cdef inline Cards only(Card card) noexcept:
+    return <Cards> 1 << card
+
+
+cdef inline Cards of_suit(Card card) noexcept:
+    """All thirteen cards of this card's suit."""
+    return <Cards> 0x1111111111111 << (card & 3)
+
+
+cdef inline Card take_lowest(Cards* cards) noexcept:
+    cdef Card card = lowest(cards[0])
+    cards[0] ^= only(card)
+    return card
+
+
+cdef inline Card read_card(const char* two_letters) noexcept:
+    cdef uint8_t its_rank = RANK_OF_LETTER[<uint8_t> two_letters[0]]
+    cdef uint8_t its_suit = SUIT_OF_LETTER[<uint8_t> two_letters[1]]
+    return NO_CARD if its_rank == NO_CARD or its_suit == NO_CARD else 4 * its_rank + its_suit
+
+
+cdef inline Card card_of(object name) noexcept:
+    if type(name) is not str or not is_ascii(name) or len(<str> name) != 2:
+        return NO_CARD
+    return read_card(characters(name))
+
+
+cdef int read_cards(object names, Card* cards, int most) except -2:
+    """Gives how many there are, or -1 unless they are a short list or tuple of cards."""
+    cdef int size = 0
+    if (type(names) is not list and type(names) is not tuple) or len(names) > most:
+        return -1
+    for name in names:
+        cards[size] = card_of(name)
+        if cards[size] == NO_CARD:
+            return -1
+        size += 1
+    return size
+
+
+cdef Cards set_of(object names, int size) except? 0:
+    """Empty unless these are that many different cards."""
+    cdef Card[6] cards
+    cdef Cards found = 0
+    if read_cards(names, cards, 6) != size:
+        return 0
+    for index in range(size):
+        found |= only(cards[index])
+    return found if size_of(found) == size else 0
+
+
+cdef tuple names_of(Cards cards):
+    names = []
+    while cards:
+        names.append(NAMES[take_lowest(&cards)])
+    return tuple(names)

@@ -1,0 +1,24 @@
+"""The compiled engine. For what is rare, it plays the game again on the rule book."""
+
+from referee.cribbage import Move
+from referee.fast._core import Tables
+from referee.match import Draw, Table, set_tables
+
+
+class FastEngine(Tables):
+    def __init__(self, draw: Draw, numbers: range) -> None:
+        self._draw = draw
+
+    def earlier_requests(self, game: int, seat: int) -> list[str]:
+        return self._by_the_rule_book(game).earlier_requests(seat)
+
+    def move(self, game: int, cards: Move, comment: str) -> None:
+        if not self.try_move(game, cards, comment):
+            self._by_the_rule_book(game).move(cards)
+            raise AssertionError(f"the two engines disagree on {cards}")
+
+    def _by_the_rule_book(self, game: int) -> Table:
+        (table,) = set_tables(self._draw, [self.fixtures[game].number])
+        for move in self.moves(game):
+            table.move(move)
+        return table

@@ -1,0 +1,178 @@
+# A game on flat structs. Where the rule book stops at a win, each rule here returns at once.
+
+cdef enum Phase:
+    THROW
+    PLAY
+    BETWEEN_DEALS  # until `deal_cards`
+    OVER
+
+cdef enum:
+    GO = 52  # with RESET, a history entry that is no card
+    RESET = 53
+    # A count that ends early has three cards or more. So a deal's 16 cards make at most 6 counts,
+    # each with at most 4 goes and a reset.
+    MAX_HISTORY = 46
+
+cdef struct DealtCards:
+    Cards[4] hands
+    Card starter
+    Card extra
+
+cdef struct Deal:
+    DealtCards cards
+    Cards[4] thrown
+    Card[16] plays
+    uint8_t[MAX_HISTORY] history  # 64 times the seat, plus a card, GO or RESET
+    uint8_t dealer, played, events, starter_turned, crib_shown, crib_points
+    uint8_t[4] pegged, shown
+    short[4] scores  # at its end
+
+cdef struct Game:
+    Deal* deal  # the last of `deals`
+    Deal* deals
+    int number, room  # of deals
+    int players, target, turn, winner
+    Phase phase
+    Cards[4] hands
+    Cards legal
+    short[4] scores
+    int count, pile_size, said_go
+
+
+cdef inline int left_of(const Game* game, int seat) noexcept:
+    return seat + 1 if seat + 1 < game.players else 0
+
+
+cdef inline int throw_size(const Game* game) noexcept:
+    return 2 if game.players == 2 else 1
+
+
+cdef inline const Card* pile(const Game* game) noexcept:
+    return &game.deal.plays[game.deal.played - game.pile_size]
+
+
+cdef Cards crib(const Deal* deal) noexcept:
+    cdef Cards from_deck = 0 if deal.cards.extra == NO_CARD else only(deal.cards.extra)
+    return from_deck | deal.thrown[0] | deal.thrown[1] | deal.thrown[2] | deal.thrown[3]
+
+
+cdef int deal_cards(Game* game, int dealer, const DealtCards* cards) except -1:
+    cdef Deal* grown
+    if game.number == game.room:
+        grown = <Deal*> PyMem_Realloc(game.deals, (2 * game.room + 12) * sizeof(Deal))
+        if not grown:
+            raise MemoryError
+        game.deals, game.room = grown, 2 * game.room + 12
+    game.deal = &game.deals[game.number]
+    game.number += 1
+    memset(game.deal, 0, sizeof(Deal))
+    game.deal.cards, game.deal.dealer = cards[0], dealer
+    memcpy(game.hands, cards.hands, sizeof(game.hands))
+    game.phase, game.turn, game.legal = THROW, left_of(game, dealer), 0
+    game.count = game.pile_size = game.said_go = 0
+    return 0
+
+
+cdef bint peg(Game* game, int seat, int points) noexcept:
+    """True if that ends the game."""
+    game.scores[seat] = min(game.scores[seat] + points, game.target)
+    if game.players == 4:
+        game.scores[seat ^ 2] = game.scores[seat]
+    memcpy(game.deal.scores, game.scores, sizeof(game.scores))
+    if game.scores[seat] == game.target:
+        game.winner = seat % (3 if game.players == 3 else 2)
+        game.phase, game.legal = OVER, 0
+    return game.phase == OVER
+
+
+cdef inline bint peg_in_play(Game* game, int seat, int points) noexcept:
+    game.deal.pegged[seat] += points
+    return peg(game, seat, points)
+
+
+cdef inline void note(Game* game, int seat, int what) noexcept:
+    game.deal.history[game.deal.events] = 64 * seat + what
+    game.deal.events += 1
+
+
+cdef bint is_legal(const Game* game, Cards cards) noexcept:
+    if game.phase == THROW:
+        return size_of(cards) == throw_size(game) and not cards & ~game.hands[game.turn]
+    return size_of(cards) == 1 and cards & game.legal != 0
+
+
+cdef inline void apply(Game* game, Cards cards) noexcept:
+    """Make a move that `is_legal`."""
+    game.hands[game.turn] ^= cards
+    if game.phase == THROW:
+        throw(game, game.turn, cards)
+    else:
+        play(game, game.turn, lowest(cards))
+
+
+cdef void forfeit(Game* game, int winner) noexcept:
+    cdef short[4] before = game.scores
+    peg(game, winner, game.target)
+    game.deal.scores = before
+
+
+cdef void throw(Game* game, int seat, Cards cards) noexcept:
+    cdef Deal* deal = game.deal
+    deal.thrown[seat], game.turn = cards, left_of(game, seat)
+    if seat == deal.dealer:
+        deal.starter_turned = True
+        if not peg_in_play(game, seat, 2 if rank(deal.cards.starter) == JACK else 0):
+            game.phase, game.legal = PLAY, game.hands[game.turn]
+
+
+cdef void play(Game* game, int seat, Card card) noexcept:
+    game.deal.plays[game.deal.played] = card
+    game.deal.played += 1
+    game.pile_size += 1
+    game.count += value(card)
+    note(game, seat, card)
+    if not peg_in_play(game, seat, play_points(pile(game), game.pile_size, game.count)):
+        pass_turn(game, seat)
+
+
+cdef void pass_turn(Game* game, int last) noexcept:
+    cdef int seat = last
+    if game.count < MAX_COUNT:
+        for _ in range(game.players):
+            seat = left_of(game, seat)
+            game.legal = playable(game.hands[seat], game.count)
+            if game.legal:
+                game.turn = seat
+                return
+            if game.hands[seat] and not game.said_go & 1 << seat:
+                game.said_go |= 1 << seat
+                note(game, seat, GO)
+        if peg_in_play(game, last, 1):
+            return
+    if game.deal.played < 4 * game.players:
+        start_count_again(game, last)
+    else:
+        show(game)
+
+
+cdef void start_count_again(Game* game, int last) noexcept:
+    game.count = game.pile_size = game.said_go = 0
+    game.turn = left_of(game, last)
+    while not game.hands[game.turn]:
+        game.turn = left_of(game, game.turn)
+    game.legal = game.hands[game.turn]
+    note(game, 0, RESET)
+
+
+cdef void show(Game* game) noexcept:
+    cdef Deal* deal = game.deal
+    cdef int seat = deal.dealer
+    cdef Card starter = deal.cards.starter
+    for _ in range(game.players):
+        seat = left_of(game, seat)
+        deal.shown[seat] = show_points(deal.cards.hands[seat] ^ deal.thrown[seat], starter, False)
+        if peg(game, seat, deal.shown[seat]):
+            return
+    deal.crib_shown, deal.crib_points = True, show_points(crib(deal), starter, True)
+    if not peg(game, deal.dealer, deal.crib_points):
+        game.phase, game.legal = BETWEEN_DEALS, 0

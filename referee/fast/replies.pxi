@@ -1,0 +1,54 @@
+# What bots write. Only the usual spelling is read here; the rest is left for `formats/replies.py`.
+
+
+def faster_plain_lines(plain):
+    def compiled(bytes data not None, Py_ssize_t at, Py_ssize_t wanted):
+        return plain_lines(data, at, wanted)
+
+    return compiled
+
+
+cdef tuple plain_lines(bytes data, Py_ssize_t at, Py_ssize_t wanted):
+    cdef const char* text = data
+    cdef const char* newline
+    cdef Py_ssize_t size, index
+    cdef uint8_t odd
+    cdef list lines = []
+    while 0 <= at < len(data) and len(lines) < wanted and c"a" <= text[at] <= c"z":
+        newline = <const char*> memchr(text + at, c"\n", min(len(data) - at, 202))
+        if not newline:
+            break
+        size, odd = newline - (text + at), 0
+        for index in range(at, at + size):
+            odd |= <uint8_t> (text[index] - c" ") > c"~" - c" "
+        if odd or size < 2:
+            break
+        lines.append(PyUnicode_DecodeASCII(text + at, size, NULL))
+        at += size + 1
+    return lines, at
+
+
+cdef Cards read_reply(str line, const Game* game, const char* token, bint needs_token) except? 0:
+    """The cards of a reply such as `play 9D game=TOKEN`, or none if it is spelt in any other way."""
+    cdef const char* verb = "play"
+    cdef int wanted = 1
+    cdef Cards cards = 0
+    cdef Card card
+    if game.phase == THROW:
+        verb, wanted = "discard", throw_size(game)
+    cdef Py_ssize_t start = strlen(verb), end = start + 3 * wanted
+    cdef bint has_token = len(line) == end + 6 + TOKEN
+    if not is_ascii(line) or not (has_token or (len(line) == end and not needs_token)):
+        return 0
+    cdef const char* text = characters(line)
+    if memcmp(text, verb, start):
+        return 0
+    if has_token and (memcmp(text + end, b" game=", 6) or memcmp(text + end + 6, token, TOKEN)):
+        return 0
+    while start < end:
+        card = read_card(text + start + 1)
+        if text[start] != c" " or card == NO_CARD:
+            return 0
+        cards |= only(card)
+        start += 3
+    return cards

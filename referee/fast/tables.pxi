@@ -1,0 +1,216 @@
+# Games side by side: all of the `Engine` interface that is paid for at each move.
+
+from msgspec import Raw
+
+from referee.cribbage import winner_by_forfeit
+from referee.formats import GameRecord, encode
+
+cdef struct Table:
+    Game game
+    uint32_t[16] randoms  # of this deal
+    char[4][TOKEN] tokens
+    int[4] bots, deals_told, replies  # by seat
+    double[4] seconds
+
+
+cdef class Tables:
+    cdef Table* tables
+    cdef Py_ssize_t size, finished
+    cdef readonly object rules
+    cdef readonly list fixtures
+    cdef list bots, packs
+    cdef dict comments  # by game, deal, and the cards of the move
+    cdef Text text
+
+    def __cinit__(self, draw, numbers):
+        cdef Pack pack = None
+        self.rules, self.bots = draw.rules, list(draw.bots)
+        self.fixtures = [draw.fixture(number) for number in numbers]
+        self.packs, self.comments, self.text = [], {}, Text()
+        self.tables = <Table*> PyMem_Malloc((len(self.fixtures) + 1) * sizeof(Table))
+        if not self.tables:
+            raise MemoryError
+        memset(self.tables, 0, len(self.fixtures) * sizeof(Table))
+        self.size, place = len(self.fixtures), None
+        for index, fixture in enumerate(self.fixtures):
+            if place != (fixture[1], fixture[2]):
+                place = fixture[1], fixture[2]
+                pack = Pack(self.rules.players, draw.key, *place)
+            self.packs.append(pack)
+            self.seat(index, fixture[0], fixture[3], pack)
+
+    def __dealloc__(self):
+        for index in range(self.size):
+            PyMem_Free(self.tables[index].game.deals)
+        PyMem_Free(self.tables)
+
+    def __len__(self):
+        return self.size
+
+    cdef int seat(self, Py_ssize_t index, number, seats, Pack pack) except -1:
+        cdef Table* table = &self.tables[index]
+        table.game.players, table.game.target = pack.players, self.rules.target
+        for seat in range(pack.players):
+            token = pack.token(number, seat)
+            memcpy(table.tokens[seat], <const char*> token, TOKEN)
+            table.bots[seat] = self.bots.index(seats[seat])
+        return self.deal(index, pack.first_dealer)
+
+    cdef int deal(self, Py_ssize_t index, int dealer) except -1:
+        cdef Table* table = &self.tables[index]
+        cdef Shuffle shuffle = (<Pack> self.packs[index]).deal(table.game.number + 1)
+        table.randoms = shuffle.randoms
+        return deal_cards(&table.game, dealer, &shuffle.cards)
+
+    cdef inline Table* table(self, Py_ssize_t index, int seat=0) except NULL:
+        if not (0 <= index < self.size and 0 <= seat < self.tables[index].game.players):
+            raise IndexError(f"there is no game {index} with a seat {seat}")
+        return &self.tables[index]
+
+    cdef inline int make(self, Py_ssize_t index, Cards cards, comment) except -1:
+        """Make a move if it is legal, and say whether it was."""
+        cdef Game* game = &self.tables[index].game
+        if not is_legal(game, cards):
+            return False
+        if comment:
+            by_deal = self.comments.setdefault(index, {})
+            by_deal.setdefault(game.number, {})[" ".join(names_of(cards))] = comment
+        apply(game, cards)
+        if game.phase == BETWEEN_DEALS:
+            self.deal(index, left_of(game, game.deal.dealer))
+        return True
+
+    def first_unfinished(self):
+        while self.finished < self.size and self.tables[self.finished].game.phase == OVER:
+            self.finished += 1
+        return self.finished
+
+    def turns(self, chair, Py_ssize_t below):
+        cdef int bot = self.bots.index(chair[0]), seat = chair[1]
+        cdef Table* table
+        cdef list choosing = []
+        for index in range(self.finished, min(below, self.size)):
+            table = &self.tables[index]
+            if table.game.turn == seat and table.game.phase != OVER and table.bots[seat] == bot:
+                if size_of(table.game.legal) == 1:
+                    self.make(index, table.game.legal, None)
+                else:
+                    choosing.append(index)
+        return choosing
+
+    def requests(self, games):
+        cdef Py_ssize_t more = len(games)
+        cdef Table* table
+        cdef int seat, choice
+        cdef char* at
+        for index in games:
+            table, more = self.table(index), more - 1
+            seat = table.game.turn
+            choice = 0 if table.game.phase == THROW else (5 - size_of(table.game.hands[seat])) & 3
+            at = self.text.line()
+            at = put_request(at, &table.game, table.tokens[seat], table.randoms[4 * seat + choice] >> 1)
+            self.text.end(put(put_number(put(at, " more="), more), "\n"))
+        return self.text.take_str()
+
+    def charge(self, games, int seat, double seconds):
+        cdef Table* table
+        for index in games:
+            table = self.table(index, seat)
+            table.replies[seat] += 1
+            table.seconds[seat] += seconds
+
+    def take_usual(self, games, replies, Py_ssize_t start, bint needs_token):
+        cdef list lines = replies.lines, indices = list(games)
+        cdef dict comments = replies.comments
+        cdef Table* table
+        cdef Py_ssize_t index
+        cdef Cards cards
+        while 0 <= start < min(len(lines), len(indices)):
+            index = indices[start]
+            table = self.table(index)
+            cards = read_reply(lines[start], &table.game, table.tokens[table.game.turn], needs_token)
+            if not self.make(index, cards, comments.get(start) if comments else None):
+                break
+            start += 1
+        return start
+
+    def expected(self, Py_ssize_t index):
+        cdef Table* table = self.table(index)
+        token = table.tokens[table.game.turn][:TOKEN].decode()
+        return "discard" if table.game.phase == THROW else "play", token
+
+    def try_move(self, Py_ssize_t index, cards, comment):
+        self.table(index)
+        return bool(self.make(index, set_of(cards, len(cards)), comment))
+
+    def moves(self, Py_ssize_t index):
+        """Every move of the game so far."""
+        cdef Game* game = &self.table(index).game
+        cdef Deal* deal
+        moves = []
+        for number in range(game.number):
+            deal = &game.deals[number]
+            throws = [deal.thrown[(deal.dealer + n + 1) % game.players] for n in range(game.players)]
+            moves += [names_of(cards) for cards in throws if cards]
+            moves += [(NAMES[deal.plays[n]],) for n in range(deal.played)]
+        return moves
+
+    def forfeit(self, Py_ssize_t index, int seat):
+        cdef Game* game = &self.table(index, seat).game
+        forfeit(game, winner_by_forfeit(self.rules, scores_of(game), game.deal.dealer, seat))
+
+    def untold(self, chair):
+        cdef int bot = self.bots.index(chair[0]), seat = chair[1]
+        cdef Table* table
+        games = []
+        for index in range(self.size):
+            table = self.table(index, seat)
+            if table.bots[seat] == bot and table.deals_told[seat] < deals_ended(&table.game):
+                games.append(index)
+        return games
+
+    def results(self, games, int seat):
+        cdef Table* table
+        cdef char* at
+        for index in games:
+            table = self.table(index, seat)
+            while table.deals_told[seat] < deals_ended(&table.game):
+                table.deals_told[seat] += 1
+                at = self.text.line()
+                at = put_result(at, &table.game, table.deals_told[seat], table.tokens[seat], seat)
+                self.text.end(put(at, "\n"))
+        return self.text.take_str()
+
+    def record(self, Py_ssize_t index):
+        cdef Table* table = self.table(index)
+        cdef Game* game = &table.game
+        number, round_number, _, seats = self.fixtures[index]
+        deals = Raw(self.deals(game, self.comments.get(index)))
+        points = [points_of_seat(game, seat) for seat in range(game.players)]
+        facts = number, round_number, seats, deals, scores_of(game), game.winner, points
+        record = GameRecord(*facts, (<Pack> self.packs[index]).seed)
+        if table.replies[0] or table.replies[1] or table.replies[2] or table.replies[3]:
+            record.time = [
+                (table.replies[seat], int(1e6 * table.seconds[seat])) for seat in range(game.players)
+            ]
+        return record
+
+    cdef bytes deals(self, const Game* game, dict comments):
+        cdef bytes said
+        cdef char* at
+        for number in range(game.number):
+            said = b""
+            if comments and number + 1 in comments:
+                said = b',"comments":' + encode(comments[number + 1])
+            at = put(self.text.line(len(said)), "," if number else "[")
+            at = put_bytes(put_deal(at, &game.deals[number], game.players), said, len(said))
+            self.text.end(put(at, "}" if number + 1 < game.number else "}]"))
+        return self.text.take_bytes()
+
+
+cdef inline int deals_ended(const Game* game) noexcept:
+    return game.number if game.phase == OVER else game.number - 1
+
+
+cdef list scores_of(const Game* game):
+    return [game.scores[seat] for seat in range(game.players)]

@@ -1,0 +1,149 @@
+"""The compiled code gives what the rule book gives, byte for byte."""
+
+import itertools
+import os
+import random
+import shutil
+import subprocess
+from itertools import combinations, product
+
+import pytest
+
+from bots.kit import fields, helpers
+from referee import cribbage
+from referee.cribbage import DECK, Game, Rules, without
+from referee.fast import COMPILED, faster, new_engine
+from referee.formats import Fault, LineReader, Ready, Replies, Timeout, encode_lines, plain_lines
+from referee.match import Draw, Driver, Occupant, PlainEngine, set_tables
+from support import ARENA, ROOT, at_table, damaged, need
+
+GAMES = int(os.environ.get("ARENA_TEST_DIFFERENTIAL", 1200))
+
+
+@pytest.fixture(autouse=True)
+def compiled():
+    need(COMPILED, "the compiled engine")
+
+
+def reply_to(line, rng, risk):
+    """A lawful reply, which at some `risk` is oddly spelt, illegal or damaged."""
+    verb, token = line.split(" ", 2)[:2]
+    cards = fields.cards_field(line, " legal=" if verb == "play" else " hand=")
+    move = rng.sample(cards, 1 if verb == "play" else len(cards) - 4)
+    reply = f"{verb} {' '.join(move)} {token}\n"
+    if rng.random() > risk:
+        return reply.encode()
+    return rng.choice(
+        [
+            *[reply.lower().encode(), reply.replace("\n", "\r\n").encode()] * 4,
+            *[f'# "\u2660\\ {rng.random()}\n\n{reply}'.encode()] * 8,
+            *[f" {verb}  {','.join(move).replace('T', '10')} x=y {token}\n".encode()] * 4,
+            f"{verb} {' '.join(rng.choices(DECK, k=len(move)))} {token}\n".encode(),
+            f"{verb} {' '.join(rng.choices(cards, k=rng.randrange(9)))} {token}\n".encode(),
+            f"{verb} {' '.join(move)}\n".encode(),
+            damaged(reply.encode(), rng),
+        ]
+    )
+
+
+def play_on_both(seed):
+    """Gives the records, once both engines have agreed on every batch."""
+    rng = random.Random(seed)
+    rules = Rules(rng.choice((2, 2, 3, 4)), rng.choice((1, 2, 15, 61, 121, 121, 121, 121, 1000)))
+    draw = Draw(rules, ["a", 'b"', "\u00e9"][: rules.sides], rng.randbytes(32))
+    first, risk = 1 + 6 * rng.choice((0, 7, 10**14)), rng.choice((0, 0.01, 0.05, 0.3))
+    numbers = range(first, first + (6 if rules.target == 1000 else 30))
+    greetings = {chair: Ready(rng.choice((1, 9)), rng.random() < 0.5) for chair in draw.chairs}
+    plain, fast = (
+        Driver(engine, {chair: Occupant(ready) for chair, ready in greetings.items()})
+        for engine in (PlainEngine(set_tables(draw, numbers)), new_engine(draw, numbers))
+    )
+    for batch, twin in zip(plain.batches(), fast.batches(), strict=True):
+        assert batch == twin
+        data = b"".join(reply_to(line, rng, risk) for line in batch.requests.splitlines())
+        seconds = rng.random()
+        for driver, cut in ((plain, plain_lines), (fast, faster(plain_lines))) if data else ():
+            replies = Replies(seconds=seconds)
+            try:
+                LineReader(cut).read(data, replies, len(batch.games))
+            except Fault as fault:
+                replies.fault = fault
+            if len(replies.lines) < len(batch.games):
+                replies.fault = replies.fault or Fault(Timeout.SILENT, "late")
+            driver.take_replies(batch, replies)
+    assert encode_lines(plain.records) == encode_lines(fast.records)
+    assert plain.faults == fast.faults
+    return fast.records
+
+
+@pytest.mark.parametrize("half", [0, 1])
+def test_both_engines_give_the_same_requests_results_faults_and_logs(half):
+    games, kinds = 0, set()
+    for seed in itertools.count(half, 2):
+        records = play_on_both(seed)
+        kinds |= {record.fault and record.fault.kind for record in records}
+        if (games := games + len(records)) >= GAMES / 2:
+            break
+    assert kinds >= {None, "illegal", "malformed"}
+
+
+@pytest.mark.parametrize("crib", [False, True])
+def test_both_scorers_agree_on_every_hand_and_starter(crib):
+    """One starter of each rank stands for its four, unless the long test is asked for."""
+    starters = DECK if GAMES > 10_000 else [DECK[4 * n + n % 4] for n in range(crib, 13, 2)]
+    for starter in starters:
+        for hand in combinations(without(DECK, [starter]), 4):
+            if helpers.show_points(hand, starter, crib) != cribbage.show_points(
+                hand, starter, crib
+            ):
+                pytest.fail(f"{hand} {starter}")
+
+
+def outcome(function, *args):
+    try:
+        return function(*args)
+    except Exception as error:
+        return repr(error)
+
+
+def test_the_kits_helpers_agree_with_their_plain_twins_whatever_they_are_given():
+    rng = random.Random(1)
+    for _ in range(4000):
+        pool = rng.choice(
+            (DECK, DECK[:20], DECK[::4], DECK[36:], [*DECK[:9], "5h", "", 5, "\u2660H"])
+        )
+        cards = rng.choice((list, tuple))(
+            rng.choices(pool, k=rng.choice((4, 4, 4, 0, 1, 3, 7)))
+        )
+        others = rng.sample(pool, rng.choice((0, 1, 2, 2, 9)))
+        for function, last in (
+            (helpers.mean_show, others),
+            (helpers.show_points, rng.choice(pool)),
+            (helpers.pegging_points, rng.choice(pool)),
+        ):
+            assert outcome(function, cards, last) == outcome(function.__wrapped__, cards, last)
+
+
+def test_fields_are_read_alike_from_sound_and_damaged_lines():
+    rng, lines = random.Random(2), []
+    table = at_table(Game(Rules(3), seed=1))
+    while table.game.winner is None:
+        lines.append(table.request())
+        table.move(rng.choice(table.game.legal_moves()))
+    readers = fields.text_field, fields.number_field, fields.cards_field, fields.played_field
+    for line in lines * 20:
+        line = damaged(line.encode(), rng).decode("latin-1") if rng.random() < 0.9 else line
+        for read, key in product(readers, (" hand=", " history=", " pile=", " random=")):
+            assert outcome(read, line, key) == outcome(read.__wrapped__, line, key)
+
+
+def test_the_engine_in_use_is_named_and_a_stale_build_is_not_used():
+    def engine(**env):
+        said = subprocess.check_output([*ARENA, "--version"], env=os.environ | env, text=True)
+        return said.split()[-1]
+
+    assert (engine(), engine(ARENA_PLAIN="1")) == ("compiled", "plain")
+    shutil.copytree(ROOT / "referee", "referee")
+    with open("referee/fast/game.pxi", "a") as source:
+        source.write("# changed\n")
+    assert engine() == "plain"
