@@ -1,11 +1,23 @@
 """Picks a few games worth watching as a run's logs go by."""
 
+import operator
+from collections import defaultdict
 from dataclasses import dataclass
 
+import msgspec
+from msgspec import Struct
+
 from arena.store import LogFile
-from referee.cribbage import parse_cards, show_points
-from referee.formats import DealRecord, GameRecord, LogError, read_deals
+from bots.kit import show_points
+from referee.formats import GameRecord
 from referee.match import Replay
+
+CLOSEST, COMEBACK, BEST_HAND, FORFEIT = (
+    "Closest game",
+    "Greatest comeback",
+    "Best hand",
+    "A forfeit",
+)
 
 
 @dataclass(frozen=True)
@@ -15,52 +27,103 @@ class Highlight:
     why: str
     log: LogFile
     record: GameRecord
+    deal: int  # in which its moment is
+    shown: int | None = None  # the seat whose show is that moment
+
+
+class _Scores(Struct, gc=False):
+    """Of a deal. Nothing else is read until a game looks promising."""
+
+    scores: list[int]
+
+
+class _Cards(Struct, gc=False):
+    hands: list[str]
+    thrown: list[str]
+    starter: str
+
+
+_SCORES = msgspec.json.Decoder(list[_Scores])
+_EACH = msgspec.json.Decoder(list[msgspec.Raw])
+_CARDS = msgspec.json.Decoder(_Cards)
 
 
 class Highlights:
     def __init__(self) -> None:
         self._best: dict[str, Highlight] = {}
+        self._bars: dict[str, tuple[int, ...]] = defaultdict(lambda: (0,))
 
     def chosen(self) -> list[Highlight]:
-        order = ("Closest game", "Greatest comeback", "Best hand", "A forfeit")
+        order = CLOSEST, COMEBACK, BEST_HAND, FORFEIT
         return [self._best[title] for title in order if title in self._best]
 
-    def _bar(self, title: str) -> tuple[int, ...]:
-        return self._best[title].merit if title in self._best else (0,)
-
     def consider(self, log: LogFile, record: GameRecord) -> None:
-        def offer(title: str, merit: tuple[int, ...], why: str) -> None:
-            if merit > self._bar(title):
-                Replay(log.header.rules, record).run()  # only a sound game is shown
-                self._best[title] = Highlight(merit, title, why, log, record)
+        # `arena replay --verify` is the place to hear what is wrong with a game.
+        try:  # noqa: SIM105
+            self._consider(log, record)
+        except (ValueError, LookupError, TypeError, msgspec.DecodeError):
+            pass
 
-        try:
-            deals = read_deals(record)
-            if fault := record.fault:
-                offer("A forfeit", (1 + bool(fault.request), len(deals)), fault.kind)
-                return
-            sides, winner = log.header.rules.sides, record.winner
-            leads = [
-                deal.scores[winner] - max(deal.scores[:winner] + deal.scores[winner + 1 : sides])
-                for deal in deals
-            ]
-            margin = leads[-1]
-            closeness = (10_000 - margin, -sum(map(abs, leads)))
-            offer("Closest game", closeness, f"won by {margin}")
-            offer("Greatest comeback", (-min(leads),), f"from {-min(leads)} behind")
-            before = [0] * len(record.seats)
-            for deal in deals:
-                for seat, score in enumerate(deal.scores):
-                    # Most hands are ruled out, uncounted, by what the seat made in all the deal.
-                    if (score - before[seat],) > self._bar("Best hand"):
-                        points = _hand(deal, seat)
-                        offer("Best hand", (points,), f"{points} points")
-                before = deal.scores
-        except (LogError, ValueError, IndexError, KeyError):
-            return  # `arena replay --verify` is the place to hear what is wrong with it
+    def _consider(self, log: LogFile, record: GameRecord) -> None:
+        scores = [deal.scores for deal in _SCORES.decode(record.deals)]
+        if fault := record.fault:
+            why = f"by {record.seats[fault.seat]}: {fault.kind}"
+            self._offer(
+                log, record, FORFEIT, (1 + bool(fault.request), len(scores)), why, len(scores)
+            )
+            return
+        winner = record.winner
+        if len(record.seats) == 3:
+            leads = [each[winner] - max(each[winner - 1], each[winner - 2]) for each in scores]
+        else:
+            leads = [each[winner] - each[1 - winner] for each in scores]
+        name, margin, worst = record.seats[winner], leads[-1], min(leads)
+        if 10_000 - margin >= self._bars[CLOSEST][0]:
+            closeness = 10_000 - margin, -sum(map(abs, leads))
+            self._offer(log, record, CLOSEST, closeness, f"{name} wins by {margin}", len(leads))
+        if -worst > self._bars[COMEBACK][0]:
+            why = f"{name} wins from {-worst} behind"
+            self._offer(
+                log, record, COMEBACK, (-worst,), why, min(leads.index(worst) + 2, len(leads))
+            )
+        if self._bars[BEST_HAND][0] < 29 and self._may_have_best_hand(record, scores):
+            game = Replay(log.header.rules, record).run()
+            points, number, seat = max(
+                (points, deal.number, seat)
+                for deal in (*game.past, game.deal)
+                for seat, points in enumerate(deal.shown)
+            )
+            why = f"{points} points for {record.seats[seat]}"
+            self._offer(log, record, BEST_HAND, (points,), why, number, seat)
+
+    def _may_have_best_hand(self, record: GameRecord, scores: list[list[int]]) -> bool:
+        """Most hands are ruled out, uncounted, by what the seat made in all of the deal. That
+        does not hold for the winner's last, since a score stops at the target."""
+        bar, sides = self._bars[BEST_HAND][0], 3 if len(record.seats) == 3 else 2
+        hands = [(len(scores) - 1, seat) for seat in range(record.winner, len(record.seats), sides)]
+        for seat, track in enumerate(zip(*scores, strict=True)):
+            made = list(map(operator.sub, track, (0, *track)))
+            if max(made) > bar:
+                hands += [(index, seat) for index, points in enumerate(made) if points > bar]
+        deals = _EACH.decode(record.deals)
+        return any(_hand(_CARDS.decode(deals[index]), seat) > bar for index, seat in hands)
+
+    def _offer(
+        self,
+        log: LogFile,
+        record: GameRecord,
+        title: str,
+        merit: tuple[int, ...],
+        why: str,
+        deal: int,
+        shown: int | None = None,
+    ) -> None:
+        if merit > self._bars[title]:
+            Replay(log.header.rules, record).run()  # only a sound game is shown
+            self._best[title] = Highlight(merit, title, why, log, record, deal, shown)
+            self._bars[title] = merit
 
 
-def _hand(deal: DealRecord, seat: int) -> int:
-    thrown = parse_cards(deal.thrown[seat] or "")
-    kept = [card for card in parse_cards(deal.hands[seat]) if card not in thrown]
-    return show_points(kept, parse_cards(deal.starter or "")[0])
+def _hand(deal: _Cards, seat: int) -> int:
+    kept = [card for card in deal.hands[seat].split() if card not in deal.thrown[seat]]
+    return show_points(kept, deal.starter)

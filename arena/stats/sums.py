@@ -1,11 +1,13 @@
 """Rounds added up, with what it takes to find the error of a mean."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cache
 from itertools import combinations_with_replacement
 from operator import add, mul
 from typing import TypeAlias
+
+from referee.fast import faster
 
 # A round is a row of numbers. Each bot, in the header's order, has these columns.
 GAMES, WINS, MATCH_POINTS = range(3)
@@ -21,6 +23,13 @@ def _pairs_of_points(bots: int) -> list[tuple[int, int]]:
     return list(combinations_with_replacement(points, 2))
 
 
+@faster
+def sums_of_products(rows: list[tuple[int, ...]], pairs: list[tuple[int, int]]) -> list[int]:
+    """For each pair of columns."""
+    columns = list(zip(*rows, strict=True))
+    return [sum(map(mul, columns[a], columns[b])) for a, b in pairs]
+
+
 class RoundSums:
     """Of some rounds: their results, and the sums from which a mean's error follows."""
 
@@ -30,13 +39,13 @@ class RoundSums:
         self._pairs = _pairs_of_points(bots)
         self._products = [0] * len(self._pairs)
 
-    def add(self, rows: Sequence[Sequence[int]]) -> None:
+    def add(self, rows: list[tuple[int, ...]]) -> None:
         if rows:
             columns = list(zip(*rows, strict=True))
             results = [column for n, column in enumerate(columns) if n % COLUMNS < DEALT]
             self.results.update(zip(*results, strict=True))
             self.totals = list(map(add, self.totals, map(sum, columns)))
-            products = (sum(map(mul, columns[a], columns[b])) for a, b in self._pairs)
+            products = sums_of_products(rows, self._pairs)
             self._products = list(map(add, self._products, products))
 
     def merge(self, other: "RoundSums") -> None:

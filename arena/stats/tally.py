@@ -70,8 +70,8 @@ class Tally:
         self._round_size = round_size(header.rules.players)
         self._sums = RoundSums(len(header.bots))
         self._endings: dict[_Ending, _Alike] = {}
-        self._whole: list[Sequence[int]] = []  # rounds that are not yet in the sums
-        self._open: dict[int, tuple[int, Sequence[int]]] = {}  # their games so far, and their row
+        self._whole: list[tuple[int, ...]] = []  # rounds that are not yet in the sums
+        self._open: dict[int, tuple[int, tuple[int, ...]]] = {}  # their games so far, and their row
         self._usual_versions = False  # whether the header's have played since the last flush
 
     @property

@@ -8,7 +8,7 @@ import numpy as np
 
 from bots.champion.model import Model
 from bots.champion.throws import PEGS, forecast_inputs, forecast_shares
-from bots.house.expert import crib_worth, reply_chances
+from bots.house.expert import crib_worth, holding_none, next_to_play, scoring_replies
 from bots.house.greedy import splits
 from bots.kit import Card, mean_show, pegging_points, rank, show_points
 from referee.cribbage import View
@@ -44,12 +44,26 @@ def _pegging_worth(model: Model, ranks: tuple[int, ...]) -> float:
 
 def weigh_crowd_throws(model: Model, view: View) -> dict[tuple[Card, ...], float]:
     chances = {}
-    for kept, thrown in splits(view.hand):
+    for kept, thrown in zip(*splits(view.hand), strict=True):
         coming = [_HAND] * view.players
         coming[view.seat] = mean_show(kept, thrown) + _pegging_worth(model, (*map(rank, kept),))
-        coming[view.dealer] += crib_worth(thrown[0][0])
+        coming[view.dealer] += crib_worth(thrown)
         chances[thrown] = _chance(view, [due + 4 * _PEGS_A_CARD for due in coming], ())
     return chances
+
+
+def reply_chances(view: View) -> tuple[int, dict[Card, list[tuple[int, float]]]]:
+    """The next seat with cards, and after each legal card the chance of each best reply."""
+    replier, held = next_to_play(view.seat, view.players, tuple(seat for seat, _ in view.played))
+    unseen, chances = "".join(view.unseen)[::2], {}
+    none_of = holding_none(len(unseen), held)
+    for card in view.legal:
+        outcomes, harmless = [], len(unseen)
+        for points, each in scoring_replies("".join([*view.pile, card])[::2]):
+            before, harmless = harmless, harmless - unseen.count(each)
+            outcomes.append((points, none_of[before] - none_of[harmless]))
+        chances[card] = [*outcomes, (0, none_of[harmless])]
+    return replier, chances
 
 
 def weigh_crowd_plays(view: View) -> dict[tuple[Card, ...], float]:

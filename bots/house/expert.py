@@ -4,14 +4,19 @@ from functools import cache, lru_cache
 from itertools import combinations_with_replacement
 from math import comb
 
-from bots.house.greedy import splits
+from bots.house.greedy import best, splits
 from bots.kit import Bot, Card, Discard, Play, mean_show, pegging_points, rank, value
 from bots.kit.helpers import by_starter
-from referee.cribbage import RANKS, View
+from referee.cribbage import RANKS, Move
 
 
 @cache
-def crib_worth(ranks: str) -> float:
+def crib_worth(thrown: Move) -> float:
+    return _crib_worth("".join(thrown)[::2])
+
+
+@cache
+def _crib_worth(ranks: str) -> float:
     """The mean crib, without suits, that one or two thrown ranks make with cards at random."""
     total = ways = 0
     for others in combinations_with_replacement(RANKS, 4 - len(ranks)):
@@ -24,7 +29,7 @@ def crib_worth(ranks: str) -> float:
 
 
 @lru_cache(maxsize=1 << 15)
-def _scoring_replies(pile: str) -> list[tuple[int, str]]:
+def scoring_replies(pile: str) -> list[tuple[int, str]]:
     """The ranks that would peg on a pile of these ranks, with their points, best first."""
     cards = [each + "C" for each in pile]
     room = 31 - sum(map(value, cards))
@@ -33,48 +38,42 @@ def _scoring_replies(pile: str) -> list[tuple[int, str]]:
     return sorted((reply for reply in replies if reply[0]), reverse=True)
 
 
-def reply_chances(request: Play | View) -> tuple[int, dict[Card, list[tuple[int, float]]]]:
-    """The next seat with cards, and after each legal card the chance of each best reply."""
-    played, seat, players = request.played, request.seat, request.players
-    held = [4] * players
-    for player, _ in played:
-        held[player] -= 1
+@cache
+def holding_none(unseen: int, held: int) -> list[float]:
+    """By how many of the unseen cards are harmless, the chance that a hand has only those."""
+    return [comb(harmless, held) / comb(unseen, held) for harmless in range(unseen + 1)]
+
+
+@lru_cache(maxsize=1 << 12)
+def next_to_play(seat: int, players: int, played: tuple[int, ...]) -> tuple[int, int]:
+    """The next seat with cards, and how many it holds. `played` has a seat for each card."""
     following = [(seat + step) % players for step in range(1, players)]
-    replier = next((other for other in following if held[other]), following[0])
-    cards = [*request.hand, *request.thrown, request.starter or "", *(card for _, card in played)]
-    seen, pile = "".join(cards), "".join(request.pile)[::2]
-    hands = comb(52 - len(cards), held[replier])
-    chances = {}
-    for card in request.legal:
-        outcomes, others, left = [], 52 - len(cards), 1.0
-        for points, reply in _scoring_replies(pile + card[0]):
-            others -= 4 - seen.count(reply)
-            without = comb(others, held[replier]) / hands
-            outcomes.append((points, left - without))
-            left = without
-        chances[card] = [*outcomes, (0, left)]
-    return replier, chances
+    replier = next((other for other in following if played.count(other) < 4), following[0])
+    return replier, 4 - played.count(replier)
 
 
 class Expert(Bot):
-    def discard(self, request: Discard) -> tuple[Card, ...]:
+    def discard(self, request: Discard) -> Move:
         # With three players, a rival's crib is set against only one of two rivals.
         share = 1 if request.own_crib else -0.5 if request.players == 3 else -1
-
-        def worth(split: tuple[tuple[Card, ...], tuple[Card, ...]]) -> float:
-            return mean_show(*split) + share * crib_worth("".join(split[1])[::2])
-
-        return max(splits(request.hand), key=worth)[1]
+        keeps, throws = splits(request.hand)
+        shows, cribs = map(mean_show, keeps, throws), map(crib_worth, throws)
+        return best(throws, [show + share * crib for show, crib in zip(shows, cribs, strict=True)])
 
     def play(self, request: Play) -> Card:
-        replier, replies = reply_chances(request)
-        partner = request.players == 4 and replier == request.seat ^ 2
-        share = 1 if partner else -0.5 if request.players == 3 else -1
-        pile = request.pile
-
-        def worth(card: Card) -> float:
-            reply = sum(points * chance for points, chance in replies[card])
+        seat, players, pile, legal = request.seat, request.players, request.pile, request.legal
+        seats, cards = tuple(zip(*request.played, strict=True)) or ((), ())
+        replier, held = next_to_play(seat, players, seats)
+        share = 1 if players == 4 and replier == seat ^ 2 else -0.5 if players == 3 else -1
+        seen = "".join([*request.hand, *request.thrown, request.starter, *cards])
+        unseen, ranks = 52 - len(seen) // 2, "".join(pile)[::2]
+        none_of = holding_none(unseen, held)
+        worths = []
+        for card in legal:
+            reply, harmless = 0.0, unseen
+            for points, each in scoring_replies(ranks + card[0]):  # it makes the best that it holds
+                before, harmless = harmless, harmless - 4 + seen.count(each)
+                reply += points * (none_of[before] - none_of[harmless])
             # High cards go first, which saves the low ones for a go.
-            return pegging_points(pile, card) + share * reply + 0.015 * rank(card)
-
-        return max(request.legal, key=worth)
+            worths.append(pegging_points(pile, card) + share * reply + 0.015 * rank(card))
+        return best(legal, worths)

@@ -2,20 +2,31 @@
 
 from collections.abc import Sequence
 from itertools import combinations
+from typing import TypeVar
 
 from bots.kit import Bot, Card, Discard, Play, mean_show, pegging_points, rank
+from referee.cribbage import Move
+
+_T = TypeVar("_T")
 
 
-def splits(hand: Sequence[Card]) -> list[tuple[tuple[Card, ...], tuple[Card, ...]]]:
-    """Every (kept, thrown), in the order of the throws."""
-    keeps = list(combinations(hand, 4))
-    return list(zip(reversed(keeps), combinations(hand, len(hand) - 4), strict=True))
+def splits(hand: Sequence[Card]) -> tuple[list[Move], list[Move]]:
+    """Every four cards that may be kept and, in the same order, what each leaves to throw."""
+    keeps: list[Move] = list(combinations(hand, 4))
+    return keeps[::-1], list(combinations(hand, len(hand) - 4))
+
+
+def best(options: Sequence[_T], worths: list[float]) -> _T:
+    """Of equal options, the first."""
+    return options[worths.index(max(worths))]
 
 
 class Greedy(Bot):
-    def discard(self, request: Discard) -> tuple[Card, ...]:
-        return max(splits(request.hand), key=lambda split: mean_show(*split))[1]
+    def discard(self, request: Discard) -> Move:
+        keeps, throws = splits(request.hand)
+        return best(throws, list(map(mean_show, keeps, throws)))
 
     def play(self, request: Play) -> Card:
-        pile = request.pile
-        return max(request.legal, key=lambda card: (pegging_points(pile, card), rank(card)))
+        pile, legal = request.pile, request.legal
+        # The most points, and then the highest rank.
+        return best(legal, [100 * pegging_points(pile, card) + rank(card) for card in legal])

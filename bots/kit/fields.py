@@ -4,6 +4,7 @@ from referee.cribbage import Card
 from referee.fast import faster
 
 
+@faster
 def optional_field(line: str, key: str) -> str:
     return line.partition(key)[2].partition(" ")[0]
 

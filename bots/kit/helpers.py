@@ -5,10 +5,11 @@ from functools import cache
 
 from bots.kit.requests import Play, Request
 from referee import cribbage
-from referee.cribbage import DECK, RANKS, Card, play_points, rank_points
+from referee.cribbage import DECK, RANKS, Card, play_points
 from referee.fast import faster
 
 show_points = faster(cribbage.show_points)
+rank_points = faster(cribbage.rank_points)
 
 
 @faster

@@ -10,6 +10,7 @@ from bots.kit.bot import Bot, answer_all, overrides
 from bots.kit.fields import optional_field
 from bots.kit.requests import Discard, Play, Request, Result
 from referee.cribbage import Card
+from referee.fast import faster
 
 # Seconds that replies may wait to be sent together. Each has its own clock, so a slow bot must not
 # sit on the first ones of a batch.
@@ -34,7 +35,8 @@ def _greeting(bot: Bot, players: int) -> str:
     return f"ready tables={bot.tables}{' results=yes' if overrides(bot, 'result') else ''}\n"
 
 
-def _reply(request: Request, move: Card | Sequence[Card]) -> str:
+@faster
+def reply_line(request: Request, move: Card | Sequence[Card]) -> str:
     verb = "play" if type(request) is Play else "discard"
     if move is None:
         raise TypeError(f"`{verb}` returned None: is a `return` missing?")
@@ -51,20 +53,19 @@ def serve(bot: Bot, lines: Iterable[str], output: TextIO) -> None:
     batch: list[Request] = []
     replies: list[str] = []
     for line in map(str.strip, lines):
-        verb = line.partition(" ")[0]
+        verb = "play" if line[:5] == "play " else line.partition(" ")[0]
         if verb == "play" or verb == "discard":
-            _, counted, more = line.rpartition(" more=")
-            last = not counted or more[:1] == "0"
+            last = optional_field(line, " more=") in ("0", "")
             if together:
                 batch.append(Play(line, target) if verb == "play" else Discard(line, target))
                 if not last:
                     continue
-                replies += map(_reply, batch, answer_all(bot, batch))
+                replies += map(reply_line, batch, answer_all(bot, batch))
                 batch = []
             elif verb == "play":
-                replies.append(_reply(play := Play(line, target), bot.play(play)))
+                replies.append(reply_line(play := Play(line, target), bot.play(play)))
             else:
-                replies.append(_reply(discard := Discard(line, target), bot.discard(discard)))
+                replies.append(reply_line(discard := Discard(line, target), bot.discard(discard)))
             if not last and monotonic() < due:
                 continue
         elif verb == "result":

@@ -1,9 +1,9 @@
 # cython: language_level=3, boundscheck=False, wraparound=False, cdivision=True, auto_pickle=False
 """The compiled module. Its parts follow the rule book's files, and use its names."""
 
-from cpython.list cimport PyList_GET_ITEM
+cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc, PyMem_Realloc
-from cpython.unicode cimport PyUnicode_DecodeASCII
+from cpython.sequence cimport PySequence_Fast_GET_ITEM, PySequence_Fast_GET_SIZE
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memchr, memcmp, memcpy, memmove, memset, strlen
 
@@ -12,9 +12,9 @@ cdef extern from *:
     #define is_ascii(text) PyUnicode_IS_ASCII(text)
     #define characters(text) ((const char *) PyUnicode_DATA(text))
     """
+    str PyUnicode_New(Py_ssize_t size, Py_UCS4 highest)
     bint is_ascii(object text)
     const char* characters(object text)
-    int size_of "__builtin_popcountll"(uint64_t cards) nogil
     int lowest "__builtin_ctzll"(uint64_t cards) nogil
     unsigned long SOURCE_DIGEST
 
@@ -30,3 +30,4 @@ include "replies.pxi"
 include "tables.pxi"
 include "counting.pxi"
 include "fields.pxi"
+include "sums.pxi"

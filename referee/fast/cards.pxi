@@ -33,6 +33,13 @@ cdef inline Cards only(Card card) noexcept:
     return <Cards> 1 << card
 
 
+cdef inline int size_of(uint64_t bits) noexcept:
+    """Compilers make this one instruction where they may, and their builtin a call where not."""
+    bits -= bits >> 1 & 0x5555555555555555ULL
+    bits = (bits & 0x3333333333333333ULL) + (bits >> 2 & 0x3333333333333333ULL)
+    return ((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0FULL) * 0x0101010101010101ULL >> 56
+
+
 cdef inline Cards of_suit(Card card) noexcept:
     """All thirteen cards of this card's suit."""
     return <Cards> 0x1111111111111 << (card & 3)
@@ -58,14 +65,15 @@ cdef inline Card card_of(object name) noexcept:
 
 cdef int read_cards(object names, Card* cards, int most) except -2:
     """Gives how many there are, or -1 unless they are a short list or tuple of cards."""
-    cdef int size = 0
-    if (type(names) is not list and type(names) is not tuple) or len(names) > most:
+    if type(names) is not list and type(names) is not tuple:
         return -1
-    for name in names:
-        cards[size] = card_of(name)
-        if cards[size] == NO_CARD:
+    cdef Py_ssize_t size = PySequence_Fast_GET_SIZE(names), index
+    if size > most:
+        return -1
+    for index in range(size):
+        cards[index] = card_of(<object> PySequence_Fast_GET_ITEM(names, index))
+        if cards[index] == NO_CARD:
             return -1
-        size += 1
     return size
 
 

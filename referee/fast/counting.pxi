@@ -26,20 +26,45 @@ def faster_pegging_points(plain):
     return compiled
 
 
+cdef short[13 * 13 * 13 * 13] TOTALS  # by four ranks; 0 if not yet known
+
+
+cdef inline int over_all_starters(Cards hand) noexcept:
+    cdef int key = ranks_key(hand)
+    cdef Cards starters = (only(52) - 1) & ~hand if not TOTALS[key] else 0
+    while starters:
+        TOTALS[key] += rank_points(hand | only(take_lowest(&starters)))
+    return TOTALS[key]
+
+
 def faster_mean_show(plain):
     def compiled(kept, thrown=()):
-        cdef Cards hand = set_of(kept, 4), starters, alike
-        cdef int size = len(thrown), total = 0
+        cdef Cards hand = set_of(kept, 4), starters
+        cdef int size = len(thrown), total
         cdef Cards others = set_of(thrown, size) if size else 0
         if not hand or size_of(hand | others) != 4 + size:
             return plain(kept, thrown)
-        starters = (only(52) - 1) & ~hand & ~others
-        for each in range(13):
-            alike = starters & <Cards> 15 << 4 * each
-            if alike:
-                total += size_of(alike) * rank_points(hand | only(lowest(alike)))
+        starters, total = (only(52) - 1) & ~hand & ~others, over_all_starters(hand)
+        while others:
+            total -= rank_points(hand | only(take_lowest(&others)))
         for suit in range(4):
             total += size_of(starters & of_suit(suit)) * (flush(hand, suit, False) + nobs(hand, suit))
         return <double> total / (48 - size)
+
+    return compiled
+
+
+def faster_rank_points(plain):
+    def compiled(cards):
+        cdef Card[5] given
+        cdef Cards five = 0, free
+        if read_cards(cards, given, 5) != 5:
+            return plain(cards)
+        for index in range(5):  # suits do not matter, so a card may be given twice
+            free = ~five & <Cards> 15 << 4 * rank(given[index])
+            if not free:
+                return plain(cards)
+            five |= only(lowest(free))
+        return rank_points(five)
 
     return compiled

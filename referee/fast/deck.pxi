@@ -2,33 +2,44 @@
 
 from hashlib import blake2b
 
+cdef object COPY = blake2b.copy, UPDATE = blake2b.update, DIGEST = blake2b.digest
+cdef list DEAL_LABELS = [f" deal {number}".encode() for number in range(32)]
+
 
 cdef void draw(bytes digest, Card* drawn, int size) noexcept:
-    """The 160-bit number is divided in five parts of 32 bits."""
+    """The 160-bit number is divided in five parts of 32 bits, for five cards at a time."""
     cdef const uint8_t* data = <const uint8_t*> <const char*> digest
     cdef uint32_t[5] number
     cdef Card[52] left
-    cdef uint64_t rest
+    cdef uint64_t rest, ways
+    cdef uint32_t picks = 0, pick
     cdef int index, part
     for index in range(20):
         number[index // 4] = (number[index // 4] << 8 if index % 4 else 0) | data[index]
     for index in range(52):
         left[index] = index
     for index in range(size):
-        rest = 0
-        for part in range(5):
-            rest = rest << 32 | number[part]
-            number[part], rest = rest // (52 - index), rest % (52 - index)
-        drawn[index] = left[rest]
-        memmove(&left[rest], &left[rest + 1], 51 - index - rest)
+        if index % 5 == 0:
+            rest, ways = 0, 1
+            for part in range(5):
+                ways *= 52 - index - part
+            for part in range(5):
+                rest = rest << 32 | number[part]
+                number[part], rest = rest // ways, rest % ways
+            picks = rest
+        picks, pick = picks // (52 - index), picks % (52 - index)
+        drawn[index] = left[pick]
+        memmove(&left[pick], &left[pick + 1], 51 - index - pick)
 
 
 cdef bytes digest_of(object hasher, bytes label):
-    hasher = hasher.copy()
-    hasher.update(label)
-    return hasher.digest()
+    hasher = COPY(hasher)
+    UPDATE(hasher, label)
+    return DIGEST(hasher)
 
 
+@cython.final
+@cython.freelist(64)
 cdef class Shuffle:
     """One deal of a pack."""
 
@@ -36,6 +47,7 @@ cdef class Shuffle:
     cdef uint32_t[16] randoms
 
 
+@cython.final
 cdef class Pack:
     """What mirrored games share."""
 
@@ -71,8 +83,9 @@ cdef class Pack:
         return seats[0]
 
     cdef Shuffle deal(self, int number):
-        while len(self.shuffles) < number:
-            self.shuffles.append(self.shuffle(f" deal {len(self.shuffles) + 1}".encode()))
+        if len(self.shuffles) < number:  # a game asks for its deals in order
+            label = DEAL_LABELS[number] if number < 32 else f" deal {number}".encode()
+            self.shuffles.append(self.shuffle(label))
         return self.shuffles[number - 1]
 
     cdef Shuffle shuffle(self, bytes label):
@@ -82,8 +95,9 @@ cdef class Pack:
         cdef bytes numbers = digest_of(self.chance, label)
         cdef const uint8_t* data = <const uint8_t*> <const char*> numbers
         draw(digest_of(self.deck, label), drawn, held + (2 if self.players == 3 else 1))
-        for index in range(held):
-            made.cards.hands[index // size] |= only(drawn[index])
+        for seat in range(self.players):
+            for index in range(seat * size, (seat + 1) * size):
+                made.cards.hands[seat] |= only(drawn[index])
         made.cards.starter = drawn[held]
         made.cards.extra = drawn[held + 1] if self.players == 3 else NO_CARD
         for index in range(64):

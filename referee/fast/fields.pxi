@@ -19,7 +19,9 @@ cdef Span find_field(object line, object key) except *:
         if not at:
             return Span(NULL, 0)
         at += 1
-        if at - start >= size and not memcmp(at - size, characters(key), size):
+        if at - start < size or (size > 1 and (at - 2)[0] != characters(key)[size - 2]):
+            continue
+        if not memcmp(at - size, characters(key), size):
             space = <const char*> memchr(at, c" ", end - at)
             return Span(at, (space if space else end) - at)
 
@@ -27,9 +29,12 @@ cdef Span find_field(object line, object key) except *:
 def faster_text_field(plain):
     def compiled(line, key):
         cdef Span found = find_field(line, key)
-        return PyUnicode_DecodeASCII(found.text, found.size, NULL) if found.text else plain(line, key)
+        return ascii_text(found.text, found.size) if found.text else plain(line, key)
 
     return compiled
+
+
+faster_optional_field = faster_text_field
 
 
 def faster_number_field(plain):
@@ -85,5 +90,22 @@ def faster_played_field(plain):
                 return plain(line, key)
             at, left = at + min(size + 1, left), left - size - 1
         return played
+
+    return compiled
+
+
+def faster_reply_line(plain):
+    def compiled(request, move):
+        cdef Card[2] cards = [card_of(move), NO_CARD]
+        cdef int size = 1 if cards[0] != NO_CARD else read_cards(move, cards, 2)
+        cdef char[64] reply
+        cdef char* at
+        line = request.line
+        cdef Span token = find_field(line, " game=")
+        if size < 1 or not 0 < token.size <= 32 or request.comment:
+            return plain(request, move)
+        at = put(reply, "play ") if characters(line)[0] == c"p" else put(reply, "discard ")
+        at = put_bytes(put(put_row(at, cards, size, c" "), " game="), token.text, token.size)
+        return ascii_text(reply, put(at, "\n") - reply)
 
     return compiled

@@ -43,13 +43,13 @@ cdef char* put_request(char* at, const Game* game, const char* token, uint32_t r
     return put_number(put(at, " random="), random)
 
 
-cdef char* put_result(char* at, const Game* game, int number, const char* token, int seat) noexcept:
-    cdef const Deal* deal = &game.deals[number - 1]
+cdef char* put_result(char* at, Game* game, int number, const char* token, int seat) noexcept:
+    cdef Deal* deal = &game.deals[number - 1]
     cdef bint last = number == game.number
     at = put_seating(put(at, "result"), token, number, seat, deal.dealer)
-    cdef const short* scores = deal.scores
+    cdef short* scores = <short*> deal.scores
     if last:  # a forfeit parts the two
-        scores = game.scores
+        scores = <short*> game.scores
     at = put_scores(put(at, " scores="), scores, game.players)
     at = put_row(put(at, " starter="), &deal.cards.starter, deal.starter_turned, c",")
     at = put_history(put(at, " history="), deal)

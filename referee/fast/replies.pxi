@@ -23,7 +23,7 @@ cdef tuple plain_lines(bytes data, Py_ssize_t at, Py_ssize_t wanted):
             odd |= <uint8_t> (text[index] - c" ") > c"~" - c" "
         if odd or size < 2:
             break
-        lines.append(PyUnicode_DecodeASCII(text + at, size, NULL))
+        lines.append(ascii_text(text + at, size))
         at += size + 1
     return lines, at
 

@@ -2,9 +2,8 @@
 
 cdef enum:
     MAX_COUNT = 31
-    UNKNOWN = 255
 
-cdef uint8_t[13 * 13 * 13 * 13 * 13] RANK_POINTS  # by five ranks, lowest first; 0 until needed
+cdef uint8_t[13 * 13 * 13 * 13 * 13] RANK_POINTS  # 1 more than five ranks score, or 0 if not yet known
 
 
 cdef inline Cards playable(Cards hand, int count) noexcept:
@@ -54,11 +53,15 @@ cdef int pairs_and_runs(Cards cards) noexcept:
     return points
 
 
-cdef inline int rank_points(Cards five) noexcept:
-    cdef Cards left = five
+cdef inline int ranks_key(Cards cards) noexcept:
     cdef int key = 0
-    while left:
-        key = 13 * key + rank(take_lowest(&left))
+    while cards:
+        key = 13 * key + rank(take_lowest(&cards))
+    return key
+
+
+cdef inline int rank_points(Cards five) noexcept:
+    cdef int key = ranks_key(five)
     if not RANK_POINTS[key]:
         RANK_POINTS[key] = 1 + fifteens(five) + pairs_and_runs(five)
     return RANK_POINTS[key] - 1

@@ -5,6 +5,9 @@ from msgspec import Raw
 from referee.cribbage import winner_by_forfeit
 from referee.formats import GameRecord, encode
 
+cdef enum:
+    NOBODY = 255
+
 cdef struct Table:
     Game game
     uint32_t[16] randoms  # of this deal
@@ -15,10 +18,11 @@ cdef struct Table:
 
 cdef class Tables:
     cdef Table* tables
+    cdef bytearray due  # for each game, 4 times the bot on turn plus its seat, or NOBODY
     cdef Py_ssize_t size, finished
     cdef readonly object rules
     cdef readonly list fixtures
-    cdef list bots, packs
+    cdef list bots, packs, indices
     cdef dict comments  # by game, deal, and the cards of the move
     cdef Text text
 
@@ -27,11 +31,12 @@ cdef class Tables:
         self.rules, self.bots = draw.rules, list(draw.bots)
         self.fixtures = [draw.fixture(number) for number in numbers]
         self.packs, self.comments, self.text = [], {}, Text()
+        self.indices = list(range(len(self.fixtures)))
         self.tables = <Table*> PyMem_Malloc((len(self.fixtures) + 1) * sizeof(Table))
         if not self.tables:
             raise MemoryError
         memset(self.tables, 0, len(self.fixtures) * sizeof(Table))
-        self.size, place = len(self.fixtures), None
+        self.size, self.due, place = len(self.fixtures), bytearray(len(self.fixtures)), None
         for index, fixture in enumerate(self.fixtures):
             if place != (fixture[1], fixture[2]):
                 place = fixture[1], fixture[2]
@@ -54,7 +59,15 @@ cdef class Tables:
             token = pack.token(number, seat)
             memcpy(table.tokens[seat], <const char*> token, TOKEN)
             table.bots[seat] = self.bots.index(seats[seat])
-        return self.deal(index, pack.first_dealer)
+        self.deal(index, pack.first_dealer)
+        return self.note_turn(index)
+
+    @cython.final
+    cdef inline int note_turn(self, Py_ssize_t index) noexcept:
+        cdef Table* table = &self.tables[index]
+        cdef int seat = table.game.turn
+        self.due[index] = NOBODY if table.game.phase == OVER else 4 * table.bots[seat] + seat
+        return 0
 
     cdef int deal(self, Py_ssize_t index, int dealer) except -1:
         cdef Table* table = &self.tables[index]
@@ -62,22 +75,25 @@ cdef class Tables:
         table.randoms = shuffle.randoms
         return deal_cards(&table.game, dealer, &shuffle.cards)
 
+    @cython.final
     cdef inline Table* table(self, Py_ssize_t index, int seat=0) except NULL:
         if not (0 <= index < self.size and 0 <= seat < self.tables[index].game.players):
             raise IndexError(f"there is no game {index} with a seat {seat}")
         return &self.tables[index]
 
+    @cython.final
     cdef inline int make(self, Py_ssize_t index, Cards cards, comment) except -1:
         """Make a move if it is legal, and say whether it was."""
         cdef Game* game = &self.tables[index].game
         if not is_legal(game, cards):
             return False
-        if comment:
+        if comment is not None and comment:
             by_deal = self.comments.setdefault(index, {})
             by_deal.setdefault(game.number, {})[" ".join(names_of(cards))] = comment
         apply(game, cards)
         if game.phase == BETWEEN_DEALS:
             self.deal(index, left_of(game, game.deal.dealer))
+        self.note_turn(index)
         return True
 
     def first_unfinished(self):
@@ -86,19 +102,19 @@ cdef class Tables:
         return self.finished
 
     def turns(self, chair, Py_ssize_t below):
-        cdef int bot = self.bots.index(chair[0]), seat = chair[1]
-        cdef Table* table
+        cdef int this_chair = 4 * self.bots.index(chair[0]) + chair[1]
+        cdef Cards legal
         cdef list choosing = []
         for index in range(self.finished, min(below, self.size)):
-            table = &self.tables[index]
-            if table.game.turn == seat and table.game.phase != OVER and table.bots[seat] == bot:
-                if size_of(table.game.legal) == 1:
-                    self.make(index, table.game.legal, None)
+            if self.due[index] == this_chair:
+                legal = self.tables[index].game.legal
+                if size_of(legal) == 1:
+                    self.make(index, legal, None)
                 else:
-                    choosing.append(index)
+                    choosing.append(self.indices[index])
         return choosing
 
-    def requests(self, games):
+    def requests(self, list games not None):
         cdef Py_ssize_t more = len(games)
         cdef Table* table
         cdef int seat, choice
@@ -112,15 +128,15 @@ cdef class Tables:
             self.text.end(put(put_number(put(at, " more="), more), "\n"))
         return self.text.take_str()
 
-    def charge(self, games, int seat, double seconds):
+    def charge(self, list games not None, int seat, double seconds):
         cdef Table* table
         for index in games:
             table = self.table(index, seat)
             table.replies[seat] += 1
             table.seconds[seat] += seconds
 
-    def take_usual(self, games, replies, Py_ssize_t start, bint needs_token):
-        cdef list lines = replies.lines, indices = list(games)
+    def take_usual(self, list indices not None, replies, Py_ssize_t start, bint needs_token):
+        cdef list lines = replies.lines
         cdef dict comments = replies.comments
         cdef Table* table
         cdef Py_ssize_t index
@@ -129,7 +145,7 @@ cdef class Tables:
             index = indices[start]
             table = self.table(index)
             cards = read_reply(lines[start], &table.game, table.tokens[table.game.turn], needs_token)
-            if not self.make(index, cards, comments.get(start) if comments else None):
+            if not self.make(index, cards, comments.get(start) if len(comments) else None):
                 break
             start += 1
         return start
@@ -158,6 +174,7 @@ cdef class Tables:
     def forfeit(self, Py_ssize_t index, int seat):
         cdef Game* game = &self.table(index, seat).game
         forfeit(game, winner_by_forfeit(self.rules, scores_of(game), game.deal.dealer, seat))
+        self.note_turn(index)
 
     def untold(self, chair):
         cdef int bot = self.bots.index(chair[0]), seat = chair[1]

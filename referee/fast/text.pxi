@@ -4,6 +4,14 @@ cdef enum:
     MAX_LINE = 1024  # no line that is written here reaches 600 bytes
 
 
+cdef inline str ascii_text(const char* text, Py_ssize_t size):
+    """These bytes are known to be ASCII."""
+    cdef str made = PyUnicode_New(size, 127)
+    memcpy(<char*> characters(made), text, size)
+    return made
+
+
+@cython.final
 cdef class Text:
     cdef char* data
     cdef Py_ssize_t size, capacity
@@ -27,7 +35,7 @@ cdef class Text:
 
     cdef str take_str(self):
         size, self.size = self.size, 0
-        return PyUnicode_DecodeASCII(self.data, size, NULL) if size else ""
+        return ascii_text(self.data, size) if size else ""
 
     cdef bytes take_bytes(self):
         size, self.size = self.size, 0
@@ -44,15 +52,13 @@ cdef inline char* put(char* at, const char* text) noexcept:
 
 
 cdef inline char* put_number(char* at, uint32_t number) noexcept:
-    cdef char[10] digits
-    cdef int size = 0
-    while number >= 10:
-        digits[size], number, size = c"0" + number % 10, number // 10, size + 1
-    at[0] = c"0" + number
-    while size:
-        at, size = at + 1, size - 1
-        at[0] = digits[size]
-    return at + 1
+    cdef int size = 1
+    cdef uint64_t limit = 10
+    while number >= limit:
+        size, limit = size + 1, 10 * limit
+    for index in range(size - 1, -1, -1):
+        at[index], number = c"0" + number % 10, number // 10
+    return at + size
 
 
 cdef inline char* put_scores(char* at, const short* scores, int players) noexcept:

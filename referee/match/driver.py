@@ -33,7 +33,7 @@ from referee.match.streaks import Streaks
 
 class Batch(NamedTuple):
     chair: Chair
-    games: Sequence[int]  # a reply is due for each, in order
+    games: list[int]  # a reply is due for each, in order
     requests: str
     results: str = ""  # lines that go first, and take no reply
     reminder: bool = False  # these were answered before, by a process that has been replaced
@@ -180,7 +180,7 @@ class Driver:
                 if self._failures == failures:
                     yield from self._remind(chair, untold[start : start + size])
         if results := self._results(chair):
-            yield Batch(chair, (), "", results)
+            yield Batch(chair, [], "", results)
 
     def _process_failed(self, batch: Batch, done: int, fault: Fault) -> None:
         """Only a request that was alone loses its game. Several are asked again, one at a time."""

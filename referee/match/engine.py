@@ -30,18 +30,16 @@ class Engine(Protocol):
         """The games before `below` in which the chair must choose. Where it is on turn and has
         no choice, that one card is played."""
 
-    def requests(self, games: Sequence[int]) -> str:
+    def requests(self, games: list[int]) -> str:
         """One batch, with a line for each of these games."""
 
     def earlier_requests(self, game: int, seat: int) -> list[str]:
         """Those that the seat has answered, each up to `more`."""
 
-    def charge(self, games: Sequence[int], seat: int, seconds: float) -> None:
+    def charge(self, games: list[int], seat: int, seconds: float) -> None:
         """In each game, the seat has taken this long over a reply."""
 
-    def take_usual(
-        self, games: Sequence[int], replies: Replies, start: int, needs_token: bool
-    ) -> int:
+    def take_usual(self, games: list[int], replies: Replies, start: int, needs_token: bool) -> int:
         """Make the moves of as many replies from `start` on as need no parser. Gives the index of
         the first that is left."""
 
@@ -101,21 +99,19 @@ class PlainEngine:
                     choosing.append(index)
         return choosing
 
-    def requests(self, games: Sequence[int]) -> str:
+    def requests(self, games: list[int]) -> str:
         return as_text(batch_lines([self.tables[game].request() for game in games]))
 
     def earlier_requests(self, game: int, seat: int) -> list[str]:
         return self.tables[game].earlier_requests(seat)
 
-    def charge(self, games: Sequence[int], seat: int, seconds: float) -> None:
+    def charge(self, games: list[int], seat: int, seconds: float) -> None:
         replies, time = self._clocks[seat]
         for game in games:
             replies[game] += 1
             time[game] += seconds
 
-    def take_usual(
-        self, games: Sequence[int], replies: Replies, start: int, needs_token: bool
-    ) -> int:
+    def take_usual(self, games: list[int], replies: Replies, start: int, needs_token: bool) -> int:
         lines, usual = replies.lines, {phase: _usual_replies(phase) for phase in VERBS}
         for index in range(start, len(lines)):
             table, line = self.tables[games[index]], lines[index]

@@ -1,6 +1,7 @@
 """One bot process: lines in, lines out, under a clock, with every buffer capped."""
 
 import os
+import select
 import time
 
 import trio
@@ -29,6 +30,7 @@ from referee.processes.wire import Wire
 _plain_lines = faster(plain_lines)
 _STDERR_KEPT = 1500  # bytes
 _UNREAD = 8 << 20  # bytes of our lines that a bot may leave waiting
+_GLANCE = 10  # milliseconds
 _TICK = 0.1  # seconds between looks at the clock, the exit status and the memory
 
 
@@ -48,7 +50,9 @@ class BotProcess:
         self._wire = Wire(wire) if wire else None
         self._in, self._out = self._child.stdin.fileno(), self._child.stdout.fileno()
         widen_pipe(self._in)
-        self._unsent = bytearray()
+        self._output = select.poll()
+        self._output.register(self._out, select.POLLIN)
+        self._unsent = memoryview(b"")
         self._reader = LineReader(_plain_lines)
         self._stderr = b""
         self._last_wait = 0.0
@@ -68,7 +72,8 @@ class BotProcess:
 
     def tell(self, text: str) -> None:
         """Queue some whole lines. They go out at the next `listen` or `flush`."""
-        self._unsent += text.encode()
+        data = text.encode()
+        self._unsent = memoryview(bytes(self._unsent) + data if self._unsent else data)
         if self._wire:
             self._wire.write(">", text.splitlines())
 
@@ -107,9 +112,13 @@ class BotProcess:
         tick, spent, then = min(_TICK, seconds / 4), 0.0, time.monotonic()
         while len(replies.lines) < wanted:
             self._send()
-            # A quick bot has often answered already. Other tasks still get a turn each tick.
-            data = self._child.stdout.read(1 << 16) if then - self._last_wait < tick else None
-            exited = False
+            data, exited = None, False
+            # A quick bot answers sooner than trio could be asked to wait for it. Other tasks
+            # still get a turn each tick.
+            if then - self._last_wait < tick:
+                data = self._child.stdout.read(1 << 16)
+                if data is None and not self._unsent and self._output.poll(_GLANCE):
+                    data = self._child.stdout.read(1 << 16)
             if data is None:
                 with trio.move_on_after(tick) as waited:
                     await self._pipes()
@@ -144,11 +153,11 @@ class BotProcess:
     def _send(self) -> None:
         if self._unsent:
             try:
-                del self._unsent[: os.write(self._in, self._unsent)]
+                self._unsent = self._unsent[os.write(self._in, self._unsent) :]
             except BlockingIOError:
                 pass
             except BrokenPipeError:
-                self._unsent.clear()  # its exit or its silence will tell the rest
+                self._unsent = memoryview(b"")  # its exit or its silence will tell the rest
 
     async def _pipes(self) -> None:
         """Wait until there is something to read, or room for what is left to write."""
@@ -218,7 +227,7 @@ class BotProcess:
                 self._send()
 
     def end_input(self) -> None:
-        self._unsent.clear()
+        self._unsent = memoryview(b"")
         self._child.stdin.close()
 
     async def quit(self, seconds: float) -> None:

@@ -1,11 +1,15 @@
-"""python tests/benchmarks/speed.py [peer] [tables] [scale] [crowd]"""
+"""python tests/benchmarks/speed.py [peer] [release] [plain] [tables] [scale] [crowd]"""
 
 import os
 import resource
+import shutil
+import subprocess
 import sys
 import time
+from functools import partial
 from random import random
 from statistics import mean
+from timeit import timeit
 
 from harness import arena, choose_parts, first_release, instant_bots, run, show
 
@@ -26,28 +30,58 @@ def peer_rate(seconds=5):
     return games / (time.perf_counter() - began)
 
 
+def floor_rate():
+    """The instant bot alone, reading a match's requests through a pipe, on one core."""
+    _, folder = run(instant_bots(2), 2000, "--wire", "--jobs", 1)
+    lines = (line for wire in folder.glob("wire/*") for line in wire.read_bytes().splitlines(True))
+    requests = b"".join(line[2:] for line in lines if line.startswith((b"> play", b"> discard")))
+    began = os.times()
+    subprocess.run(instant_bots(1)[0]["run"], input=requests * 20, capture_output=True)
+    return 40_000 / (sum(os.times()[2:4]) - sum(began[2:4]))
+
+
 def peer():
     rates = [peer_rate()]  # between the others, because a machine's speed drifts
-    two, folder = run(instant_bots(2), 100_000, "--jobs", 2)
+    two, folder = run(instant_bots(2), 400_000, "--jobs", 2)
     rates.append(peer_rate())
-    one, _ = run(instant_bots(2), 50_000, "--jobs", 1)
-    house, _ = run(["greedy", "expert"], 10_000, "--jobs", 2)
+    read, report = arena("standings", folder, "--json"), arena("report", folder)
+    house, _ = run(["greedy", "expert"], 40_000, "--jobs", 2)
     rates.append(peer_rate())
-    read = arena("standings", folder, "--json")
-    rival = sum(rates) / len(rates)
+    rival, floor = mean(rates), 2 * floor_rate()
     show("OpenSpiel", f"{rival:8,.0f} games/s  ({', '.join(f'{rate:,.0f}' for rate in rates)})")
-    for what, timed, base, name in (
-        ("instant C bots, two jobs", two, rival, "the peer"),
-        ("instant C bots, two jobs", two, one.rate, "one job"),
-        ("greedy against expert, two jobs", house, rival, "the peer"),
-        ("arena standings", read, two.rate, "the play"),
+    for what, rate, base, name in (
+        ("instant C bots, two jobs", two.rate, rival, "the peer"),
+        ("those bots alone, on two cores", floor, two.rate, "the play"),
+        ("greedy against expert, two jobs", house.rate, rival, "the peer"),
+        ("arena standings", read.rate, two.rate, "the play"),
+        ("arena report", 400_000 / report.seconds, two.rate, "the play"),
     ):
-        show(what, f"{timed.rate:8,.0f} games/s  {timed.rate / base:.2f} x {name}")
+        show(what, f"{rate:8,.0f} games/s  {rate / base:.2f} x {name}")
+
+
+def release():
+    def compare(what, bots, games, old_games, **keys):
+        old, _ = run(bots, old_games, "--jobs", 2, options={"python": first_release()}, **keys)
+        new, _ = run(bots, games, "--jobs", 2, **keys)
+        show(what, f"{new.rate:8,.0f} games/s  {new.rate / old.rate:.2f} x a635cf0")
+
+    compare("three instant C bots", instant_bots(3), 90_000, 12_000, rules={"players": 3})
+    compare("instant C bots in partnerships", instant_bots(2), 90_000, 12_000, rules={"players": 4})
+    compare("instant C bots, one table", instant_bots(2), 4000, 4000, tables=1)
+    code = "from bots.practice import play_games; play_games(['greedy', 'expert'], 6000, seed=1)"
+    old, new = (
+        timeit(partial(subprocess.check_call, [python, "-P", "-c", code]), number=1)
+        for python in (first_release(), sys.executable)
+    )
+    show(
+        "play_games, greedy against expert",
+        f"{6000 / new:8,.0f} games/s  {old / new:.2f} x a635cf0",
+    )
 
 
 def plain():
     environments = {"python": first_release()}, {"env": os.environ | {"ARENA_PLAIN": "1"}}
-    rates = [[run(instant_bots(2), 20_000, options=e)[0].rate for e in environments] for _ in "ab"]
+    rates = [[run(instant_bots(2), 40_000, options=e)[0].rate for e in environments] for _ in "ab"]
     old, new = map(mean, zip(*rates, strict=True))
     show("the rule book, instant C bots", f"{new:8,.0f} games/s  {new / old:.2f} x a635cf0")
 
@@ -63,16 +97,18 @@ def tables():
 
 def scale():
     sizes = []
-    for games in (100_000, 1_000_000):
+    for games in (400_000, 4_000_000):
         played, folder = run(instant_bots(2), games)
         sizes.append((played, arena("standings", folder), arena("report", folder)))
+        size = (folder / "report.html").stat().st_size
+        shutil.rmtree(folder)
     for name, small, large in zip(("run", "standings", "report"), *sizes, strict=True):
         show(
-            f"arena {name}, 1,000,000 games",
-            f"{large.seconds:.0f} s ({large.seconds / small.seconds:.1f} x 100,000),"
+            f"arena {name}, 4,000,000 games",
+            f"{large.seconds:.0f} s ({large.seconds / small.seconds:.1f} x 400,000),"
             f" {large.megabytes:.0f} MB ({large.megabytes / small.megabytes:.2f} x)",
         )
-    show("its report", f"{(folder / 'report.html').stat().st_size / 1000:.0f} kB")
+    show("its report", f"{size / 1000:.0f} kB")
 
 
 def crowd():
@@ -85,5 +121,5 @@ def crowd():
 
 
 if __name__ == "__main__":
-    parts = {"peer": peer, "plain": plain, "tables": tables, "scale": scale, "crowd": crowd}
-    choose_parts(parts, ["peer", "tables"])
+    parts = peer, release, plain, tables, scale, crowd
+    choose_parts({part.__name__: part for part in parts}, ["peer", "release"])

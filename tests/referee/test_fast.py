@@ -112,9 +112,7 @@ def test_the_kits_helpers_agree_with_their_plain_twins_whatever_they_are_given()
         pool = rng.choice(
             (DECK, DECK[:20], DECK[::4], DECK[36:], [*DECK[:9], "5h", "", 5, "\u2660H"])
         )
-        cards = rng.choice((list, tuple))(
-            rng.choices(pool, k=rng.choice((4, 4, 4, 0, 1, 3, 7)))
-        )
+        cards = rng.choice((list, tuple))(rng.choices(pool, k=rng.choice((4, 4, 4, 0, 1, 3, 7))))
         others = rng.sample(pool, rng.choice((0, 1, 2, 2, 9)))
         for function, last in (
             (helpers.mean_show, others),
