@@ -7,7 +7,7 @@ They are therefore only as long as it takes to get the most from batches.
 from arena.tournament.work import BlockResult
 
 _LEAST_SHARE = 16  # games; the end of a match is not cut finer than this to keep jobs busy
-_MOST_GAMES = 2048  # in a block, unless its tables take more. A larger one only costs memory.
+_MOST_GAMES = 4096  # in a block, unless its tables take more. A larger one only costs memory.
 _QUICK, _PATIENT = 1.5, 4.0  # seconds that a block should take, and may take to fill its tables
 _WORTHWHILE = 1.4  # the gain in speed for which a block may be longer still
 

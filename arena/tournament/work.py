@@ -61,8 +61,8 @@ class WorkerLost(Exception):
     """The block must be played again."""
 
 
-def frame(message: Order | BlockResult) -> bytes:
-    body = pickle.dumps(message)
+def frame(order: Order) -> bytes:
+    body = pickle.dumps(order)
     return len(body).to_bytes(8) + body
 
 
@@ -86,8 +86,7 @@ class Worker:
         try:
             self._orders.write(frame(order))
             self._orders.flush()
-            size = int.from_bytes(self._answers.read(8))
-            return cast(BlockResult, pickle.loads(self._answers.read(size)))
+            return cast(BlockResult, pickle.load(self._answers))
         except (OSError, ValueError, EOFError, pickle.UnpicklingError):
             raise WorkerLost("its process died") from None
 

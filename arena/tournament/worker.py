@@ -13,7 +13,7 @@ import trio
 
 from arena.stats import Tally
 from arena.store import slug
-from arena.tournament.work import Block, BlockResult, Order, Preparation, frame
+from arena.tournament.work import Block, BlockResult, Order, Preparation
 from referee.formats import GameRecord, encode_lines, new_header
 from referee.match import Draw
 from referee.processes import CannotStart, Lineup, prepare, require_sandbox
@@ -44,8 +44,8 @@ class WorkerLoop:
                         problem=f"{error.filename or 'a worker'}: {error.strerror}"
                     )
                 self.busy = False
-                sys.stdout.buffer.write(frame(result))
-                sys.stdout.buffer.flush()
+                with open(1, "wb", closefd=False) as answers:
+                    pickle.dump(result, answers)
                 del result  # or its games would be held through the next block
         finally:
             if self._lineup:

@@ -5,9 +5,9 @@ from itertools import combinations_with_replacement
 from math import comb
 
 from bots.house.greedy import best, splits
-from bots.kit import Bot, Card, Discard, Play, mean_show, pegging_points, rank, value
+from bots.kit import Bot, Card, Discard, Play, mean_show, pegging_points, rank
 from bots.kit.helpers import by_starter
-from referee.cribbage import RANKS, Move
+from referee.cribbage import DECK, RANKS, Move, playable, total
 
 
 @cache
@@ -18,24 +18,31 @@ def crib_worth(thrown: Move) -> float:
 @cache
 def _crib_worth(ranks: str) -> float:
     """The mean crib, without suits, that one or two thrown ranks make with cards at random."""
-    total = ways = 0
+    points = ways = 0
     for others in combinations_with_replacement(RANKS, 4 - len(ranks)):
         weight = 1
         for other in set(others):
             weight *= comb(4 - ranks.count(other), others.count(other))
-        total += weight * by_starter("".join(sorted([*ranks, *others], key=RANKS.index)))[1]
+        points += weight * by_starter("".join(sorted([*ranks, *others], key=RANKS.index)))[1]
         ways += weight
-    return total / ways / 48 + ranks.count("J") / 4
+    return points / ways / 48 + ranks.count("J") / 4
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 17)
 def scoring_replies(pile: str) -> list[tuple[int, str]]:
     """The ranks that would peg on a pile of these ranks, with their points, best first."""
     cards = [each + "C" for each in pile]
-    room = 31 - sum(map(value, cards))
-    fitting = (each for each in RANKS if value(each + "C") <= room)
-    replies = [(pegging_points(cards, each + "C"), each) for each in fitting]
-    return sorted((reply for reply in replies if reply[0]), reverse=True)
+    return _best_first(*[pegging_points(cards, card) for card in _fitting(total(cards))])
+
+
+@cache
+def _fitting(count: int) -> tuple[Card, ...]:
+    return playable(DECK[::4], count)
+
+
+@cache
+def _best_first(*points: int) -> list[tuple[int, str]]:
+    return sorted((pair for pair in zip(points, RANKS, strict=False) if pair[0]), reverse=True)
 
 
 @cache
@@ -58,11 +65,11 @@ class Expert(Bot):
         share = 1 if request.own_crib else -0.5 if request.players == 3 else -1
         keeps, throws = splits(request.hand)
         shows, cribs = map(mean_show, keeps, throws), map(crib_worth, throws)
-        return best(throws, [show + share * crib for show, crib in zip(shows, cribs, strict=True)])
+        return best(throws, [show + share * next(cribs) for show in shows])
 
     def play(self, request: Play) -> Card:
         seat, players, pile, legal = request.seat, request.players, request.pile, request.legal
-        seats, cards = tuple(zip(*request.played, strict=True)) or ((), ())
+        seats, cards = tuple(zip(*request.played)) or ((), ())  # noqa: B905
         replier, held = next_to_play(seat, players, seats)
         share = 1 if players == 4 and replier == seat ^ 2 else -0.5 if players == 3 else -1
         seen = "".join([*request.hand, *request.thrown, request.starter, *cards])

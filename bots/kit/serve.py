@@ -56,6 +56,7 @@ def serve(bot: Bot, lines: Iterable[str], output: TextIO) -> None:
         verb = "play" if line[:5] == "play " else line.partition(" ")[0]
         if verb == "play" or verb == "discard":
             last = optional_field(line, " more=") in ("0", "")
+            due = due or monotonic() + _HOLD
             if together:
                 batch.append(Play(line, target) if verb == "play" else Discard(line, target))
                 if not last:
@@ -75,9 +76,10 @@ def serve(bot: Bot, lines: Iterable[str], output: TextIO) -> None:
             replies.append(_greeting(bot, int(optional_field(line, " players=") or 2)))
         elif verb == "quit":
             break
-        output.write("".join(replies))
-        output.flush()
-        replies.clear()
-        due = monotonic() + _HOLD
+        if replies:
+            output.write("".join(replies))
+            output.flush()
+            replies.clear()
+        due = 0.0
     output.write("".join(replies))
     output.flush()

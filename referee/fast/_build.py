@@ -24,6 +24,7 @@ def compile_module(source: Path, name: str, scratch: Path) -> Path:
         define_macros=[("SOURCE_DIGEST", f"{digest}UL")],
         # With no fused multiply-add, sums are rounded just as Python rounds them.
         extra_compile_args=[
+            "-O3",
             "-g0",
             "-ffp-contract=off",
             *os.environ.get("ARENA_CFLAGS", "").split(),

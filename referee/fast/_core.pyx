@@ -1,4 +1,5 @@
 # cython: language_level=3, boundscheck=False, wraparound=False, cdivision=True, auto_pickle=False
+# cython: infer_types=True
 """The compiled module. Its parts follow the rule book's files, and use its names."""
 
 cimport cython
@@ -23,8 +24,9 @@ BUILT_FROM = SOURCE_DIGEST
 include "cards.pxi"
 include "scoring.pxi"
 include "game.pxi"
-include "deck.pxi"
 include "text.pxi"
+include "blake2.pxi"
+include "deck.pxi"
 include "lines.pxi"
 include "replies.pxi"
 include "tables.pxi"

@@ -9,16 +9,15 @@ cdef enum:
     NO_CARD = 255
     JACK = 10  # ranks count from 0 here
 
-cdef const char* RANKS = b"A23456789TJQK"
-cdef const char* SUITS = b"CDHS"
 cdef tuple NAMES = DECK
+cdef char[52][2] SPELLINGS
 cdef uint8_t[256] RANK_OF_LETTER, SUIT_OF_LETTER
 
 memset(RANK_OF_LETTER, NO_CARD, 256)
 memset(SUIT_OF_LETTER, NO_CARD, 256)
-for _place in range(52):
-    RANK_OF_LETTER[<uint8_t> RANKS[<int> _place // 4]] = _place // 4
-    SUIT_OF_LETTER[<uint8_t> SUITS[<int> _place % 4]] = _place % 4
+for _place, _name in enumerate(DECK):
+    SPELLINGS[_place][0], SPELLINGS[_place][1] = _name.encode()
+    RANK_OF_LETTER[ord(_name[0])], SUIT_OF_LETTER[ord(_name[1])] = divmod(_place, 4)
 
 
 cdef inline int rank(Card card) noexcept:

@@ -1,21 +1,22 @@
 # The same shuffles and `random` numbers as `Deck` and `Randoms` give, from the same hashes.
 
-from hashlib import blake2b
+cdef enum:
+    SEED = 24  # letters
+    TOKEN = 16
+    MAX_LABEL = 96
 
-cdef object COPY = blake2b.copy, UPDATE = blake2b.update, DIGEST = blake2b.digest
-cdef list DEAL_LABELS = [f" deal {number}".encode() for number in range(32)]
+cdef Hasher FOR_TOKENS = new_hasher(TOKEN // 2), FOR_RANDOMS = new_hasher(64)
 
 
-cdef void draw(bytes digest, Card* drawn, int size) noexcept:
+cdef void draw(Hasher digest, Card* drawn, int size) noexcept:
     """The 160-bit number is divided in five parts of 32 bits, for five cards at a time."""
-    cdef const uint8_t* data = <const uint8_t*> <const char*> digest
     cdef uint32_t[5] number
     cdef Card[52] left
     cdef uint64_t rest, ways
     cdef uint32_t picks = 0, pick
     cdef int index, part
     for index in range(20):
-        number[index // 4] = (number[index // 4] << 8 if index % 4 else 0) | data[index]
+        number[index // 4] = (number[index // 4] << 8 if index % 4 else 0) | digest_byte(&digest, index)
     for index in range(52):
         left[index] = index
     for index in range(size):
@@ -32,48 +33,42 @@ cdef void draw(bytes digest, Card* drawn, int size) noexcept:
         memmove(&left[pick], &left[pick + 1], 51 - index - pick)
 
 
-cdef bytes digest_of(object hasher, bytes label):
-    hasher = COPY(hasher)
-    UPDATE(hasher, label)
-    return DIGEST(hasher)
-
-
-@cython.final
-@cython.freelist(64)
-cdef class Shuffle:
-    """One deal of a pack."""
-
-    cdef DealtCards cards
-    cdef uint32_t[16] randoms
+cdef struct Shuffle:
+    DealtCards cards
+    uint32_t[16] randoms
 
 
 @cython.final
 cdef class Pack:
     """What mirrored games share."""
 
-    cdef int players
-    cdef readonly str seed
-    cdef object deck, chance  # hashers that have been given all but the last words of a label
-    cdef list shuffles
-    cdef int first_dealer
+    cdef int players, first_dealer, shuffled
+    cdef uint64_t round_number, pack
+    cdef Hasher deck
+    cdef char[SEED] seed
+    cdef Shuffle[16] shuffles  # the first deals, which are all that most games have
 
-    def __cinit__(self, int players, bytes key, round_number, pack):
-        if not 2 <= players <= 4:
-            raise ValueError(f"players must be 2, 3 or 4, not {players}")
-        label = f"{round_number} {pack}".encode()
-        self.players, self.shuffles = players, []
-        self.seed = blake2b(label, key=key, person=b"chance", digest_size=12).hexdigest()
-        self.deck = blake2b(label, key=key, person=b"cards", digest_size=20)
-        self.chance = blake2b(self.seed.encode())
+    cdef void open(self, int players, Hasher deck, Hasher chance, uint64_t round_number, int pack) noexcept:
+        cdef char[MAX_LABEL] label
+        self.players, self.deck, self.round_number, self.pack = players, deck, round_number, pack
+        put_hex(self.seed, hashed(chance, label, self.put_name(label)), SEED // 2)
         self.first_dealer = self.cut_for_deal()
 
-    cdef int cut_for_deal(self) except -1:
+    cdef char* put_name(self, char* at) noexcept:
+        return put_number(put(put_number(at, self.round_number), " "), self.pack)
+
+    cdef void draw(self, const char* purpose, int number, Card* drawn, int size) noexcept:
+        cdef char[MAX_LABEL] label
+        cdef char* end = put_number(put(self.put_name(label), purpose), number)
+        draw(hashed(self.deck, label, end), drawn, size)
+
+    cdef int cut_for_deal(self) noexcept:
         cdef Card[4] cut
         cdef int[4] seats = [0, 1, 2, 3]
         cdef int tied = self.players, cuts = 0, cutting, low, index
         while tied > 1:
             cuts, cutting, tied, low = cuts + 1, tied, 0, 13
-            draw(digest_of(self.deck, f" cut {cuts}".encode()), cut, cutting)
+            self.draw(" cut ", cuts, cut, cutting)
             for index in range(cutting):
                 if rank(cut[index]) < low:
                     low, tied = rank(cut[index]), 0
@@ -82,27 +77,33 @@ cdef class Pack:
                     tied += 1
         return seats[0]
 
-    cdef Shuffle deal(self, int number):
-        if len(self.shuffles) < number:  # a game asks for its deals in order
-            label = DEAL_LABELS[number] if number < 32 else f" deal {number}".encode()
-            self.shuffles.append(self.shuffle(label))
+    cdef Shuffle deal(self, int number) noexcept:
+        if number > 16:
+            return self.shuffle(number)
+        while self.shuffled < number:
+            self.shuffles[self.shuffled] = self.shuffle(self.shuffled + 1)
+            self.shuffled += 1
         return self.shuffles[number - 1]
 
-    cdef Shuffle shuffle(self, bytes label):
-        cdef Shuffle made = Shuffle.__new__(Shuffle)
+    cdef Shuffle shuffle(self, int number) noexcept:
+        cdef Shuffle made
         cdef Card[21] drawn
-        cdef int size = 6 if self.players == 2 else 5, held = self.players * size, index
-        cdef bytes numbers = digest_of(self.chance, label)
-        cdef const uint8_t* data = <const uint8_t*> <const char*> numbers
-        draw(digest_of(self.deck, label), drawn, held + (2 if self.players == 3 else 1))
+        cdef char[MAX_LABEL] label
+        cdef int size = 6 if self.players == 2 else 5, held = self.players * size, seat, index
+        memset(&made, 0, sizeof(made))
+        self.draw(" deal ", number, drawn, held + (2 if self.players == 3 else 1))
         for seat in range(self.players):
             for index in range(seat * size, (seat + 1) * size):
                 made.cards.hands[seat] |= only(drawn[index])
         made.cards.starter = drawn[held]
         made.cards.extra = drawn[held + 1] if self.players == 3 else NO_CARD
-        for index in range(64):
-            made.randoms[index // 4] |= <uint32_t> data[index] << 8 * (index % 4)
+        cdef char* end = put_number(put(put_bytes(label, self.seed, SEED), " deal "), number)
+        cdef Hasher numbers = hashed(FOR_RANDOMS, label, end)
+        for index in range(16):
+            made.randoms[index] = <uint32_t> (numbers.state[index // 2] >> 32 * (index % 2))
         return made
 
-    cdef bytes token(self, game, int seat):
-        return blake2b(f"{self.seed} game {game} {seat}".encode(), digest_size=8).hexdigest().encode()
+    cdef void put_token(self, char* at, uint64_t game, int seat) noexcept:
+        cdef char[MAX_LABEL] label
+        cdef char* end = put_number(put(put_bytes(label, self.seed, SEED), " game "), game)
+        put_hex(at, hashed(FOR_TOKENS, label, put_number(put(end, " "), seat)), TOKEN // 2)

@@ -1,8 +1,5 @@
 # The lines of `formats/protocol.py`, and the deals of `formats/log.py`.
 
-cdef enum:
-    TOKEN = 16  # letters
-
 
 cdef inline char* put_seating(char* at, const char* token, int number, int seat, int dealer) noexcept:
     at = put_bytes(put(at, " game="), token, TOKEN)

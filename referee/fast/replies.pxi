@@ -8,20 +8,26 @@ def faster_plain_lines(plain):
     return compiled
 
 
+cdef bint printable(const char* text, Py_ssize_t size) noexcept:
+    """ASCII, with no control characters but line feeds."""
+    cdef uint8_t odd = 0
+    for index in range(size):
+        odd |= (<uint8_t> (text[index] - c" ") > c"~" - c" ") & (text[index] != c"\n")
+    return not odd
+
+
 cdef tuple plain_lines(bytes data, Py_ssize_t at, Py_ssize_t wanted):
     cdef const char* text = data
     cdef const char* newline
-    cdef Py_ssize_t size, index
-    cdef uint8_t odd
+    cdef Py_ssize_t size
     cdef list lines = []
+    cdef bint all_printable = at == 0 and printable(text, len(data))  # one look for the usual batch
     while 0 <= at < len(data) and len(lines) < wanted and c"a" <= text[at] <= c"z":
         newline = <const char*> memchr(text + at, c"\n", min(len(data) - at, 202))
         if not newline:
             break
-        size, odd = newline - (text + at), 0
-        for index in range(at, at + size):
-            odd |= <uint8_t> (text[index] - c" ") > c"~" - c" "
-        if odd or size < 2:
+        size = newline - (text + at)
+        if size < 2 or not (all_printable or printable(text + at, size)):
             break
         lines.append(ascii_text(text + at, size))
         at += size + 1

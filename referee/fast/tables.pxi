@@ -28,6 +28,11 @@ cdef class Tables:
 
     def __cinit__(self, draw, numbers):
         cdef Pack pack = None
+        cdef Hasher deck = new_hasher(20, draw.key, b"cards")
+        cdef Hasher chance = new_hasher(SEED // 2, draw.key, b"chance")
+        cdef int players = draw.rules.players, target = draw.rules.target
+        if not (2 <= players <= 4 and 1 <= target <= 1000):
+            raise ValueError(f"these rules are out of bounds: {draw.rules}")
         self.rules, self.bots = draw.rules, list(draw.bots)
         self.fixtures = [draw.fixture(number) for number in numbers]
         self.packs, self.comments, self.text = [], {}, Text()
@@ -36,13 +41,13 @@ cdef class Tables:
         if not self.tables:
             raise MemoryError
         memset(self.tables, 0, len(self.fixtures) * sizeof(Table))
-        self.size, self.due, place = len(self.fixtures), bytearray(len(self.fixtures)), None
-        for index, fixture in enumerate(self.fixtures):
-            if place != (fixture[1], fixture[2]):
-                place = fixture[1], fixture[2]
-                pack = Pack(self.rules.players, draw.key, *place)
+        self.size, self.due = len(self.fixtures), bytearray(len(self.fixtures))
+        for index, (number, round_number, which, seats) in enumerate(self.fixtures):
+            if pack is None or pack.round_number != round_number or pack.pack != which:
+                pack = Pack()
+                pack.open(players, deck, chance, round_number, which)
             self.packs.append(pack)
-            self.seat(index, fixture[0], fixture[3], pack)
+            self.seat(index, target, number, seats, pack)
 
     def __dealloc__(self):
         for index in range(self.size):
@@ -52,12 +57,11 @@ cdef class Tables:
     def __len__(self):
         return self.size
 
-    cdef int seat(self, Py_ssize_t index, number, seats, Pack pack) except -1:
+    cdef int seat(self, Py_ssize_t index, int target, number, seats, Pack pack) except -1:
         cdef Table* table = &self.tables[index]
-        table.game.players, table.game.target = pack.players, self.rules.target
+        table.game.players, table.game.target = pack.players, target
         for seat in range(pack.players):
-            token = pack.token(number, seat)
-            memcpy(table.tokens[seat], <const char*> token, TOKEN)
+            pack.put_token(table.tokens[seat], number, seat)
             table.bots[seat] = self.bots.index(seats[seat])
         self.deal(index, pack.first_dealer)
         return self.note_turn(index)
@@ -205,7 +209,7 @@ cdef class Tables:
         deals = Raw(self.deals(game, self.comments.get(index)))
         points = [points_of_seat(game, seat) for seat in range(game.players)]
         facts = number, round_number, seats, deals, scores_of(game), game.winner, points
-        record = GameRecord(*facts, (<Pack> self.packs[index]).seed)
+        record = GameRecord(*facts, ascii_text((<Pack> self.packs[index]).seed, SEED))
         if table.replies[0] or table.replies[1] or table.replies[2] or table.replies[3]:
             record.time = [
                 (table.replies[seat], int(1e6 * table.seconds[seat])) for seat in range(game.players)

@@ -51,10 +51,13 @@ cdef inline char* put(char* at, const char* text) noexcept:
     return put_bytes(at, text, strlen(text))
 
 
-cdef inline char* put_number(char* at, uint32_t number) noexcept:
+cdef inline char* put_number(char* at, uint64_t number) noexcept:
     cdef int size = 1
     cdef uint64_t limit = 10
-    while number >= limit:
+    if number < 10:
+        at[0] = c"0" + number
+        return at + 1
+    while number >= limit and size < 20:
         size, limit = size + 1, 10 * limit
     for index in range(size - 1, -1, -1):
         at[index], number = c"0" + number % 10, number // 10
@@ -68,8 +71,7 @@ cdef inline char* put_scores(char* at, const short* scores, int players) noexcep
 
 
 cdef inline char* put_card(char* at, Card card) noexcept:
-    at[0], at[1] = RANKS[rank(card)], SUITS[card & 3]
-    return at + 2
+    return put_bytes(at, SPELLINGS[card], 2)
 
 
 cdef inline char* put_row(char* at, const Card* cards, int size, char gap) noexcept:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from referee.cribbage import Rules
@@ -49,6 +50,10 @@ class Draw:
         return range((rounds.start - 1) * size + 1, (rounds.stop - 1) * size + 1)
 
     def fixture(self, number: int) -> Fixture:
-        rounds_before, index = divmod(number - 1, round_size(self.rules.players))
-        pack, seats = _SEATINGS[self.rules.players][index]
-        return Fixture(number, rounds_before + 1, pack, [self.bots[bot] for bot in seats])
+        rounds_before, index = divmod(number - 1, len(self._seatings))
+        return Fixture(number, rounds_before + 1, *self._seatings[index])
+
+    @cached_property
+    def _seatings(self) -> list[tuple[int, list[str]]]:
+        seatings = _SEATINGS[self.rules.players]
+        return [(pack, [self.bots[bot] for bot in seats]) for pack, seats in seatings]

@@ -12,7 +12,7 @@ def sizes(seconds_for, tables=256, blocks=12):
 
 
 def test_quick_bots_soon_reach_the_largest_block():
-    assert set(sizes(lambda rounds: rounds / 1000)[2:]) == {1024}
+    assert set(sizes(lambda rounds: rounds / 10_000)[3:]) == {2048}
 
 
 def test_blocks_grow_while_a_batch_costs_the_same_whatever_its_size():
