@@ -6,6 +6,7 @@ from arena.stats.ranking import Measure
 from arena.stats.reading import read_results
 from arena.stats.sequential import BOUND, SequentialTest
 from arena.stats.standings import Row, Standings, summarise
+from arena.stats.sums import sums_of_products
 from arena.stats.tally import Tally
 
 __all__ = [
@@ -20,4 +21,5 @@ __all__ = [
     "plan_caveats",
     "read_results",
     "summarise",
+    "sums_of_products",
 ]

@@ -9,7 +9,9 @@ from itertools import combinations, product
 
 import pytest
 
-from bots.kit import fields, helpers
+from arena.stats import sums_of_products
+from bots.kit import Discard, Play, fields, helpers
+from bots.kit.serve import reply_line
 from referee import cribbage
 from referee.cribbage import DECK, Game, Rules, without
 from referee.fast import COMPILED, faster, new_engine
@@ -106,8 +108,8 @@ def outcome(function, *args):
         return repr(error)
 
 
-def test_the_kits_helpers_agree_with_their_plain_twins_whatever_they_are_given():
-    rng = random.Random(1)
+def test_the_kits_helpers_agree_with_their_plain_twins_whatever_they_are_given(seed=1):
+    rng = random.Random(seed)
     for _ in range(4000):
         pool = rng.choice(
             (DECK, DECK[:20], DECK[::4], DECK[36:], [*DECK[:9], "5h", "", 5, "\u2660H"])
@@ -120,19 +122,35 @@ def test_the_kits_helpers_agree_with_their_plain_twins_whatever_they_are_given()
             (helpers.pegging_points, rng.choice(pool)),
         ):
             assert outcome(function, cards, last) == outcome(function.__wrapped__, cards, last)
+        five, ranked = [*cards, rng.choice(pool)], helpers.rank_points
+        assert outcome(ranked, five) == outcome(ranked.__wrapped__, five)
 
 
-def test_fields_are_read_alike_from_sound_and_damaged_lines():
-    rng, lines = random.Random(2), []
-    table = at_table(Game(Rules(3), seed=1))
+def test_sums_of_products_are_exact_for_small_and_huge_numbers(seed=1):
+    rng = random.Random(seed)
+    for _ in range(100):
+        width, most = rng.choice((1, 20, 30, 70)), rng.choice((100, 2**20, 10**9))
+        rows = [tuple(rng.choices(range(most), k=width)) for _ in range(rng.randint(1, 9))]
+        pairs = [tuple(rng.choices(range(width), k=2)) for _ in range(rng.choice((1, 231, 600)))]
+        assert sums_of_products(rows, pairs) == sums_of_products.__wrapped__(rows, pairs)
+
+
+def test_fields_are_read_and_replies_written_alike_from_sound_and_damaged_lines(seed=1):
+    rng, lines = random.Random(seed), []
+    table = at_table(Game(Rules(3), seed=seed))
     while table.game.winner is None:
         lines.append(table.request())
         table.move(rng.choice(table.game.legal_moves()))
     readers = fields.text_field, fields.number_field, fields.cards_field, fields.played_field
     for line in lines * 20:
         line = damaged(line.encode(), rng).decode("latin-1") if rng.random() < 0.9 else line
-        for read, key in product(readers, (" hand=", " history=", " pile=", " random=")):
+        keys = " hand=", " history=", " pile=", " random="
+        for read, key in product((*readers, fields.optional_field), keys):
             assert outcome(read, line, key) == outcome(read.__wrapped__, line, key)
+        if line.startswith(("play ", "discard ")):
+            asked = Play(line) if line[0] == "p" else Discard(line)
+            move = rng.choice(("5H", "5h", ["5H"], ("2C", "KD"), DECK[:3], [], None))
+            assert outcome(reply_line, asked, move) == outcome(reply_line.__wrapped__, asked, move)
 
 
 def test_the_engine_in_use_is_named_and_a_stale_build_is_not_used():
