@@ -4,11 +4,14 @@ import contextlib
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
 import time
+import zipfile
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
 import psutil
@@ -197,3 +200,60 @@ def damaged(data, rng):
         pieces.append(bytes([rng.choice(b"0123456789[]{}:,\"'&*!# \tAKTCS")]))
         data[at : at + rng.choice((0, 1, 1, 4))] = rng.choice(pieces)
     return bytes(data)
+
+
+def bot_files(habit="", note=""):
+    """The files of a small bot's folder. A `note` makes it another version."""
+    source = (FIXTURES / "bot.py").read_text() + f"# {note}\n"
+    return {"bot.yaml": f"name: me\nrun: '{{python}} -S -E bot.py {habit}'", "bot.py": source}
+
+
+def as_folder(folder, files):
+    for name, text in files.items():
+        Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+        Path(folder, name).write_text(text)
+    return Path(folder)
+
+
+def as_zip(file, files, inside=""):
+    Path(file).parent.mkdir(exist_ok=True)
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in files.items():
+            archive.writestr(inside + name if isinstance(name, str) else name, text)
+    return Path(file)
+
+
+def git(folder, *words, **options):
+    who = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
+    return subprocess.check_output(
+        ["git", "-C", folder, *who, *words], text=True, **options
+    ).strip()
+
+
+def as_repository(folder, files):
+    need(shutil.which("git"), "git")
+    as_folder(folder, files)
+    for words in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "work"]):
+        git(folder, *words)
+    return Path(folder)
+
+
+def league_config(bots=("entries/*",), **keys):
+    return write_config(bots, "league.yaml", **{"rules": {"target": 21}, "sandbox": False} | keys)
+
+
+@contextlib.contextmanager
+def browser_page(**options):
+    """A page of headless Chromium, which must meet with no error and no dialog."""
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    need(chromium and find_spec("playwright"), "Chromium with Playwright")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        quiet = ["--disable-background-networking", "--disable-gpu"]
+        page = playwright.chromium.launch(executable_path=chromium, args=quiet).new_page(**options)
+        complaints = []
+        for event in ("console", "pageerror", "dialog"):
+            page.on(event, lambda what: complaints.append(what))
+        yield page
+    assert complaints == []

@@ -8,7 +8,7 @@ from support import ROOT
 LAYERS = """referee.cribbage referee.formats referee.match referee.fast referee.processes
 bots.kit bots.house bots.champion bots.inprocess bots.practice bots.__main__
 arena.errors arena.parallel arena.config arena.store arena.stats arena.analysis
-arena.tournament arena.check
+arena.tournament arena.entries arena.check arena.league
 arena.ui.narration arena.ui.terminal arena.ui.web arena.ui.seat arena.cli arena.__main__"""
 PURE = ("referee.cribbage", "referee.formats", "referee.match")
 HARMLESS = """collections copy dataclasses enum functools hashlib itertools json msgspec re

@@ -2,7 +2,7 @@
 
 import heapq
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 
 from msgspec import Struct
@@ -59,9 +59,12 @@ class Costs(Struct):
     endgame: float
 
 
-def judge_game(rules: Rules, record: GameRecord) -> list[Judgement]:
+def judge_game(
+    rules: Rules, record: GameRecord, bots: Container[str] | None = None
+) -> list[Judgement]:
     """The judge is given the seat's view, and so nothing that the seat could not see."""
     made = [decision for decision in Replay(rules, record).decisions() if decision.move]
+    made = [each for each in made if bots is None or record.seats[each.view.seat] in bots]
     judgements = []
     for (view, request, move), chances in zip(made, evaluate([d.view for d in made]), strict=True):
         best, bot = next(iter(chances)), record.seats[view.seat]

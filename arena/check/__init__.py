@@ -1,6 +1,7 @@
 """`arena check`: take a bot through the protocol, and explain the first slip."""
 
+from arena.check.admission import need_sandbox, unusable
 from arena.check.diagnosis import Problem
 from arena.check.steps import Checker
 
-__all__ = ["Checker", "Problem"]
+__all__ = ["Checker", "Problem", "need_sandbox", "unusable"]

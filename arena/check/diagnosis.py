@@ -1,5 +1,6 @@
 """From what a bot did wrong to why it probably did, and what to do about it."""
 
+import re
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
@@ -21,6 +22,10 @@ class Problem(Exception):
 NO_FLUSH = (
     "The bot does not flush its output: its line came only when it exited.",
     "Flush after every reply: print(..., flush=True) in Python, fflush(stdout) in C.",
+)
+READS_AHEAD = (
+    "The bot waits for a whole buffer of input before it reads its first line, as mawk does.",
+    "Read one line at a time. For awk, run `mawk -W interactive`, or use gawk.",
 )
 ONE_COPY = (
     ONE_COPY_ONLY,
@@ -50,6 +55,11 @@ _BATCH = (
     "The bot asks for tables, but does not answer a batch with one reply a request, in order.",
     "Read every line, keep nothing between games, and flush by `more=0`; or send plain `ready`.",
 )
+_NEVER_GREETS = (
+    "The bot stopped before it had greeted. Its standard error may say why.",
+    "Mend what it reports, and answer `hello` with `ready`.",
+)
+_MISSING = re.compile(r"(?:No module named|Cannot find module) '([\w.@-]+)'")
 _BY_REASON: dict[Reason, tuple[str, str]] = {
     Malformed.NO_TOKEN: (
         "The bot asks for tables, and omits `game=` from its reply.",
@@ -105,8 +115,16 @@ class Trial(Enum):
     BATCHES = auto()
 
 
-def diagnose(fault: Fault, trial: Trial, sent: list[str]) -> tuple[str, str]:
+def diagnose(fault: Fault, trial: Trial, sent: list[str], stderr: str) -> tuple[str, str]:
     """The cause and the fix."""
+    if isinstance(fault.reason, Crash) and (missing := _MISSING.search(stderr)):
+        return (
+            f"The bot imports the module `{missing[1]}`, which its interpreter does not have.",
+            "Install it for that interpreter, or put it in the bot's folder. For the kit, start"
+            " the bot with {python}, which is the arena's own Python.",
+        )
+    if fault.reason is Crash.EXITED and len(sent) == 1 and not fault.reply:
+        return _NEVER_GREETS
     reply, has_empty_list = fault.reply or "", "= " in sent[-1]
     if reply and any(line in reply or (len(reply) > 99 and reply in line) for line in sent):
         return _ECHO

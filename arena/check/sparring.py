@@ -102,7 +102,7 @@ class Sparring:
         return [hello(self._settings.rules, self._settings.move_ms), *lines]
 
     async def _problem(self, fault: Fault, trial: Trial, lines: list[str]) -> Problem:
-        explanation = diagnose(fault, trial, self._paste(lines))
+        explanation = diagnose(fault, trial, self._paste(lines), self.process.stderr())
         if fault.reason is Timeout.SILENT and await self._held_back():
             explanation = NO_FLUSH
         seen = f"{fault.kind}: {fault.detail}"

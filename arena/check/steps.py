@@ -1,12 +1,13 @@
 """The steps of the check, from the easiest request to the hardest."""
 
 import time
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, closing, suppress
 
+import msgspec
 import trio
 
-from arena.check.diagnosis import NO_FLUSH, ONE_COPY, Problem, Trial, diagnose
+from arena.check.diagnosis import NO_FLUSH, ONE_COPY, READS_AHEAD, Problem, Trial, diagnose
 from arena.check.sparring import Sparring
 from referee.cribbage import Phase, Rules, View
 from referee.formats import Fault, Refused, hello
@@ -43,15 +44,36 @@ async def _games(sparring: Sparring, trial: Trial, games: int, together: int = 1
         await sparring.play(trial, bool(number % 2), in_time, together)
 
 
+async def _first_moves(sparring: Sparring) -> None:
+    for dealing in (True, False):
+        await sparring.play(Trial.NOTHING_NEW, dealing, _first_throw)
+
+
 class Checker:
-    def __init__(self, entrant: Entrant, passed: Callable[[str, str], None]) -> None:
+    def __init__(
+        self,
+        entrant: Entrant,
+        settings: MatchSettings,
+        passed: Callable[[str, str], None] = lambda step, note: None,
+    ) -> None:
         self.step = "build" if entrant.build else "greeting"
-        self._entrant, self._passed = entrant, passed
+        self._entrant, self._settings, self._passed = entrant, settings, passed
 
     async def run(self) -> Problem | None:
+        """Every step, at every table size."""
+        return await self._attempt(self._all)
+
+    async def admit(self) -> Problem | None:
+        """Only the steps that show whether it can play under these very settings."""
+        return await self._attempt(self._needed)
+
+    async def _attempt(self, steps: Callable[[], Awaitable[None]]) -> Problem | None:
         async with trio.open_nursery() as self._nursery:
             try:
-                await self._all()
+                if self._entrant.build:
+                    await build(self._entrant, self._settings.sandbox)
+                    self._next("greeting")
+                await steps()
             except Problem as problem:
                 return problem
             except CannotStart as error:
@@ -66,13 +88,25 @@ class Checker:
         self._passed(self.step, note)
         self.step = step
 
+    async def _needed(self) -> None:
+        try:
+            async with self._sparring(self._settings) as sparring:
+                await _first_moves(sparring)
+                for _ in _for_a_while(150):
+                    await sparring.play(Trial.NOTHING_NEW, True, _until_it_leads)
+                await _games(sparring, Trial.EMPTY_LISTS, 2)
+                if (tables := min(sparring.process.ready.tables, self._settings.tables)) > 1:
+                    await _games(sparring, Trial.BATCHES, 1, min(tables, 4))
+            await self._two_copies(self._settings)
+        except Refused as reason:
+            players = self._settings.rules.players
+            fix = f"Answer `ready` to a `hello` with players={players}."
+            raise Problem(f"It refused: {reason}", "The bot refuses these rules.", fix) from None
+
     async def _all(self) -> None:
-        if self._entrant.build:
-            await build(self._entrant, None)
-            self._next("greeting")
         accepted, speed = None, ""
         for players in (2, 3, 4):
-            settings = MatchSettings(Rules(players))
+            settings = msgspec.structs.replace(self._settings, rules=Rules(players))
             after = f"{players + 1} players" if players < 4 else "two copies"
             try:
                 async with self._sparring(settings) as sparring:
@@ -104,8 +138,9 @@ class Checker:
     @asynccontextmanager
     async def _sparring(self, settings: MatchSettings) -> AsyncIterator[Sparring]:
         greeting = hello(settings.rules, settings.move_ms)
-        with closing(BotProcess(self._nursery, self._entrant)) as process:
+        with closing(self._start()) as process:
             failure: Fault | Refused | None = None
+            self._silence = NO_FLUSH
             with trio.CancelScope() as unflushed:
                 async with trio.open_nursery() as nursery:
                     nursery.start_soon(self._watch_for_no_flush, greeting, unflushed)
@@ -115,12 +150,14 @@ class Checker:
                         failure = error
                     nursery.cancel_scope.cancel()
             if unflushed.cancel_called:
-                raise Problem("No `ready` came.", *NO_FLUSH, None, process.stderr(), [greeting])
+                raise Problem(
+                    "No `ready` came.", *self._silence, None, process.stderr(), [greeting]
+                )
             if isinstance(failure, Refused):
                 raise failure
             if failure:
                 seen = f"{failure.kind}: {failure.detail}"
-                why = diagnose(failure, Trial.NOTHING_NEW, [greeting])
+                why = diagnose(failure, Trial.NOTHING_NEW, [greeting], process.stderr())
                 raise Problem(seen, *why, failure.reply, process.stderr(), [greeting])
             yield Sparring(process, settings)
 
@@ -128,20 +165,31 @@ class Checker:
         """A bot that is slow to load, or one that does not flush? A second copy, whose input ends,
         tells: only the second kind answers there first."""
         await trio.sleep(1.5)
-        with suppress(CannotStart), closing(BotProcess(self._nursery, self._entrant)) as copy:
+        with suppress(CannotStart), closing(self._start()) as copy:
             copy.tell(f"{greeting}\n")
             await copy.flush(1)
             copy.end_input()
-            if (await copy.listen(MatchSettings().start_time)).lines:
-                await trio.sleep(1)
+            if (await copy.listen(self._settings.start_time)).lines:
+                if await self._answers_a_flood(greeting):
+                    self._silence = READS_AHEAD
                 unflushed.cancel()
+
+    async def _answers_a_flood(self, greeting: str) -> bool:
+        """This takes a second, in which a bot that was only slow has time to greet."""
+        with closing(self._start()) as copy:
+            replies = await copy.exchange(greeting + "\n" * (1 << 16), 1, 0.8)
+            answered = bool(replies.lines) and not await copy.exits_within(0.2)
+            await trio.sleep(0.8 if replies.lines else 0.2)
+            return answered
+
+    def _start(self) -> BotProcess:
+        return BotProcess(self._nursery, self._entrant, self._settings.sandbox)
 
     async def _thoroughly(self, sparring: Sparring) -> str:
         ready = sparring.process.ready
         self.step = "greeting"
         self._next("discards", f"tables={ready.tables} results={'yes' if ready.results else 'no'}")
-        for dealing in (True, False):
-            await sparring.play(Trial.NOTHING_NEW, dealing, _first_throw)
+        await _first_moves(sparring)
         self._next("plays")
         for _ in _for_a_while(150):
             await sparring.play(Trial.NOTHING_NEW, True, _until_it_leads)

@@ -16,6 +16,7 @@ from referee.formats import printable
 _COMMANDS = {
     "run": "play a tournament from a config",
     "duel": "play until it is clear whether NEW is stronger than OLD",
+    "league": "take in entries, play what is missing, and write the leaderboard",
     "resume": "finish or extend a run or a duel",
     "standings": "add up the logs of runs",
     "report": "write a run's results as one web page",
@@ -28,6 +29,8 @@ _COMMANDS = {
     "advise": "rank the throws from six cards",
     "score": "count a hand",
 }
+
+_RUN_BOTS = "run", "duel", "league", "resume", "check", "play"
 
 
 def build_parser(argv: Sequence[str]) -> ArgumentParser:
@@ -61,7 +64,7 @@ def _dispatch(argv: Sequence[str]) -> int:
     if not args.command:
         parser.print_help()
         return BadInput.status
-    if os.name != "posix" and args.command in ("run", "duel", "resume", "check", "play"):
+    if os.name != "posix" and args.command in _RUN_BOTS:
         raise ArenaError("running bots takes Linux or macOS; on Windows, use WSL")
     # A listing may stop when its reader does. Any other command owes its exit status.
     listing = args.command == "replay" and not args.verify

@@ -1,8 +1,25 @@
 """Reading what to play: configs, bot folders and command-line bots."""
 
-from arena.config.config import Config, read_config
-from arena.config.entrants import from_argument, from_arguments
+from arena.config.config import Config, capped, read_config
+from arena.config.entrants import from_argument, from_arguments, from_folder
+from arena.config.league import Kind, LeagueConfig, Source, read_league_config, source_at
 from arena.config.naming import MAX_NAME
+from arena.config.patterns import is_output
 from arena.config.values import whole_number
 
-__all__ = ["MAX_NAME", "Config", "from_argument", "from_arguments", "read_config", "whole_number"]
+__all__ = [
+    "MAX_NAME",
+    "Config",
+    "Kind",
+    "LeagueConfig",
+    "Source",
+    "capped",
+    "from_argument",
+    "from_arguments",
+    "from_folder",
+    "is_output",
+    "read_config",
+    "read_league_config",
+    "source_at",
+    "whole_number",
+]

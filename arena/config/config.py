@@ -1,26 +1,28 @@
 """A run's config file."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
 from msgspec.structs import replace
 
-from arena.config.entrants import from_argument, from_config
+from arena.config.entrants import from_argument, from_config, from_pattern
 from arena.config.naming import numbered, tell_apart
+from arena.config.patterns import is_pattern
 from arena.config.values import seconds, size_in_bytes, whole_number, yes_or_no
 from arena.config.yamlfile import Node, read_yaml
-from arena.errors import suggest
+from arena.errors import BadInput, suggest
 from referee.cribbage import MAX_TARGET, Rules
 from referee.formats import MAX_TABLES, excerpt
 from referee.match import Entrant, MatchSettings, Sandbox
 
 MAX_BOTS = 200
-_KEYS = (
+COMMON_KEYS = (
     *("bots", "games", "seed", "rules", "move_time", "start_time", "max_faults", "tables"),
-    *("memory", "sandbox", "gauntlet"),
+    *("memory", "sandbox"),
 )
 _T = TypeVar("_T")
 
@@ -35,7 +37,7 @@ class Config:
     path: Path | None = None
 
 
-def _get(fields: dict[str, Node], key: str, parse: Callable[[str], _T], default: _T) -> _T:
+def read_field(fields: dict[str, Node], key: str, parse: Callable[[str], _T], default: _T) -> _T:
     return fields[key].read(key, parse) if key in fields else default
 
 
@@ -52,39 +54,63 @@ def _rules(node: Node) -> Rules:
         win, skunk, double = (each.read("points", number) for each in given)
         points = win, skunk, double
     return Rules(
-        _get(fields, "players", partial(whole_number, least=2, most=4), usual.players),
-        _get(fields, "target", partial(whole_number, most=MAX_TARGET), usual.target),
+        read_field(fields, "players", partial(whole_number, least=2, most=4), usual.players),
+        read_field(fields, "target", partial(whole_number, most=MAX_TARGET), usual.target),
         points,
     )
 
 
-def _settings(fields: dict[str, Node]) -> MatchSettings:
+def read_settings(fields: dict[str, Node], sandbox: bool = False) -> MatchSettings:
     usual = MatchSettings()
     return MatchSettings(
         _rules(fields["rules"]) if "rules" in fields else usual.rules,
-        _get(fields, "move_time", seconds, usual.move_time),
-        _get(fields, "start_time", seconds, usual.start_time),
-        _get(fields, "max_faults", whole_number, usual.max_faults),
-        min(_get(fields, "tables", whole_number, usual.tables), MAX_TABLES),
-        Sandbox() if _get(fields, "sandbox", yes_or_no, False) else None,
+        read_field(fields, "move_time", seconds, usual.move_time),
+        read_field(fields, "start_time", seconds, usual.start_time),
+        read_field(fields, "max_faults", whole_number, usual.max_faults),
+        min(read_field(fields, "tables", whole_number, usual.tables), MAX_TABLES),
+        Sandbox() if read_field(fields, "sandbox", yes_or_no, sandbox) else None,
     )
 
 
-def _bots(listed: Node, base: Path, extra: Sequence[str]) -> dict[str, Entrant]:
+def _entries(listed: Node, base: Path, players: int) -> Iterator[tuple[Node, Entrant]]:
+    for node in listed.items("bots"):
+        if isinstance(node.value, str) and is_pattern(node.value, base):
+            found = node.read("bots entry", partial(from_pattern, base=base))
+        else:
+            found = [from_config(node, base, players)]
+        yield from ((node, bot) for bot in found)
+
+
+def given_bots(texts: Sequence[str]) -> list[Entrant]:
+    """Those of `--bot`."""
+    bots = []
+    for text in texts:
+        try:
+            bots += (
+                from_pattern(text, Path()) if is_pattern(text, Path()) else [from_argument(text)]
+            )
+        except ValueError as error:
+            raise BadInput(f"the bot {error}") from None
+    return bots
+
+
+def _bots(listed: Node, base: Path, extra: list[Entrant], players: int) -> dict[str, Entrant]:
     """By folded name."""
-    nodes = listed.items("bots")
-    if len(nodes) + len(extra) > MAX_BOTS:
-        raise listed.error(f"a run takes at most {MAX_BOTS} bots, not {len(nodes) + len(extra):,}")
+    entries = list(islice(_entries(listed, base, players), MAX_BOTS + 1))
+    if len(entries) + len(extra) > MAX_BOTS:
+        size = max(len(entries), len(listed.value)) + len(extra)
+        raise listed.error(f"a run takes at most {MAX_BOTS} bots, and this has {size:,} or more")
+    nodes = [node for node, _ in entries]
     named = [n for n, node in enumerate(nodes) if "name" in node.keys]
     bots: dict[str, Entrant] = {}
-    entered = tell_apart([from_config(node, base) for node in nodes], named)
+    entered = tell_apart([bot for _, bot in entries], named)
     for node, bot in zip(nodes, entered, strict=True):
         if bots.setdefault(bot.name.casefold(), bot) is not bot:
             raise node.error(
                 f"two bots are named `{excerpt(bot.name)}`, and names must differ by more"
                 " than letter case. To rename one, enter it as {name: other, run: ...}"
             )
-    added = tell_apart([*entered, *map(from_argument, extra)], range(len(entered)))
+    added = tell_apart([*entered, *extra], range(len(entered)))
     return {bot.name.casefold(): bot for bot in numbered(added)}
 
 
@@ -98,27 +124,36 @@ def _gauntlet(node: Node, bots: dict[str, Entrant]) -> list[str]:
     return names
 
 
-def read_config(path: Path, extra_bots: Sequence[str] = ()) -> Config:
+def read_fields(path: Path, keys: Sequence[str]) -> dict[str, Node]:
     top = read_yaml(path)
     if isinstance(top.value, dict):
         for key in top.value:
             if key.value in ("players", "target", "points"):
                 raise key.error(f"unknown key `{key.value}` here: it belongs under `rules`")
-    fields = top.fields("the config", _KEYS)
+    fields = top.fields("the config", keys)
     if "bots" not in fields:
         raise top.error("the config needs `bots`, a list such as [greedy, expert]")
-    settings = _settings(fields)
-    bots = _bots(fields["bots"], path.parent, extra_bots)
+    return fields
+
+
+def capped(bot: Entrant, memory: int | None) -> Entrant:
+    return bot.with_each(lambda each: replace(each, memory=each.memory or memory))
+
+
+def read_config(path: Path, extra_bots: Sequence[str] = ()) -> Config:
+    fields = read_fields(path, (*COMMON_KEYS, "gauntlet"))
+    settings = read_settings(fields)
+    bots = _bots(fields["bots"], path.parent, given_bots(extra_bots), settings.rules.players)
     if len(bots) < settings.rules.sides:
         raise fields["bots"].error(
             f"a {settings.rules.players}-player run needs at least {settings.rules.sides} bots,"
             f" and `bots` has {len(bots)}"
         )
-    memory = _get(fields, "memory", size_in_bytes, None)
+    memory = read_field(fields, "memory", size_in_bytes, None)
     return Config(
-        [replace(bot, memory=bot.memory or memory) for bot in bots.values()],
-        _get(fields, "games", whole_number, Config.games),
-        _get(fields, "seed", str.strip, None),
+        [capped(bot, memory) for bot in bots.values()],
+        read_field(fields, "games", whole_number, Config.games),
+        read_field(fields, "seed", str.strip, None),
         settings,
         _gauntlet(fields["gauntlet"], bots) if "gauntlet" in fields else (),
         path,

@@ -9,6 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from arena.config.naming import MAX_NAME, main_file, numbered, tell_apart
+from arena.config.patterns import matching
 from arena.config.values import size_in_bytes
 from arena.config.yamlfile import Node, read_yaml
 from arena.errors import BadInput, suggest
@@ -17,6 +18,7 @@ from referee.formats import excerpt
 from referee.match import PYTHON, Entrant
 
 _FOLDER_KEYS = ("name", "run", "build", "env")
+ENTRY_KEYS = (*_FOLDER_KEYS, "dir", "memory", "pair")
 
 
 def house(name: str) -> Entrant:
@@ -48,7 +50,7 @@ def _word(node: Node, what: str) -> str:
     return node.read(what, str)
 
 
-def _command(node: Node, what: str) -> list[str]:
+def read_command(node: Node, what: str) -> list[str]:
     if not isinstance(node.value, list):
         return node.read(what, _split)
     words = [_word(word, what) for word in node.value]
@@ -57,11 +59,11 @@ def _command(node: Node, what: str) -> list[str]:
     return words
 
 
-def _apply(entrant: Entrant, fields: dict[str, Node]) -> Entrant:
+def with_fields(entrant: Entrant, fields: dict[str, Node]) -> Entrant:
     if "name" in fields:
         entrant = replace(entrant, name=fields["name"].read("name", _name))
     if "build" in fields:
-        entrant = replace(entrant, build=_command(fields["build"], "build"))
+        entrant = replace(entrant, build=read_command(fields["build"], "build"))
     if "memory" in fields:
         entrant = replace(entrant, memory=fields["memory"].read("memory", size_in_bytes))
     if "env" in fields:
@@ -74,7 +76,7 @@ def _apply(entrant: Entrant, fields: dict[str, Node]) -> Entrant:
     return entrant
 
 
-def _from_folder(folder: Path) -> Entrant:
+def from_folder(folder: Path) -> Entrant:
     file = folder / "bot.yaml"
     if not os.path.isfile(file):
         raise ValueError(f"is the folder {folder}, which has no bot.yaml; `arena new` makes one")
@@ -83,8 +85,8 @@ def _from_folder(folder: Path) -> Entrant:
     if "run" not in fields:
         raise top.error("`run` is missing: it is the command that starts the bot")
     folder = folder.resolve()
-    entrant = Entrant(folder.name, _command(fields["run"], "run"), str(folder), kind="folder")
-    return _apply(entrant, fields)
+    entrant = Entrant(folder.name, read_command(fields["run"], "run"), str(folder), kind="folder")
+    return with_fields(entrant, fields)
 
 
 def _from_command(words: list[str], folder: Path) -> Entrant:
@@ -99,7 +101,12 @@ def _from_text(text: str, base: Path) -> Entrant:
     if path.name == "bot.yaml":
         path = path.parent
     if text and os.path.isdir(path):
-        return _from_folder(path)
+        return from_folder(path)
+    if os.path.isfile(path) and path.suffix.lower() == ".zip":
+        raise ValueError(
+            f"is the zip file {path}. Unpack it first: only `arena check` and `arena league`"
+            " take one as it is"
+        )
     if os.path.isfile(path):
         return _from_command([os.path.join(".", os.path.expanduser(text))], base)
     words = _split(text)
@@ -109,6 +116,12 @@ def _from_text(text: str, base: Path) -> Entrant:
             + (suggest(text.lower(), HOUSE) or f" The house bots are {', '.join(HOUSE)}")
         )
     return _from_command(words, base)
+
+
+def _is_program(word: str, folder: Path) -> bool:
+    """Whether `run: Expert` names a bot of the user's own. In small letters it never does."""
+    own = shutil.which(word) or word in os.listdir(folder)
+    return word not in HOUSE and bool(own)
 
 
 def from_argument(text: str) -> Entrant:
@@ -124,28 +137,58 @@ def from_arguments(texts: Sequence[str], taken: Sequence[str] = ()) -> list[Entr
     return numbered(tell_apart([from_argument(text) for text in texts]), taken)
 
 
-def from_config(node: Node, base: Path) -> Entrant:
+def from_pattern(text: str, base: Path) -> list[Entrant]:
+    """A folder is named by itself, whatever its `bot.yaml` says. Raises `ValueError`."""
+    if not (paths := matching(text, base)):
+        raise ValueError(f"is the pattern `{excerpt(text)}`, which matches no bot")
+    return [
+        replace(from_folder(path), name=path.name[:MAX_NAME])
+        if path.is_dir()
+        else _from_text(os.path.join(".", os.path.relpath(path, base)), base)
+        for path in paths
+    ]
+
+
+def members_of_pair(fields: dict[str, Node], players: int) -> list[Node]:
+    pair = fields["pair"]
+    if players != 4:
+        raise pair.error("a `pair` is a partnership, so it needs `rules: {players: 4}`")
+    if not isinstance(pair.value, list) or len(pair.value) != 2:
+        raise pair.error("`pair` must list two bots, such as [greedy, ./mybot]")
+    for key in fields.keys() - {"pair", "name"}:
+        raise fields[key].error(f"`{key}` belongs to one of the pair's bots, not to the pair")
+    for member in pair.value:
+        if {"pair", "sweep"} & set(member.keys):
+            raise member.error("each of a `pair` must be a single bot")
+    return pair.value
+
+
+def from_config(node: Node, base: Path, players: int = 2) -> Entrant:
     """An entry under `bots`."""
     if not isinstance(node.value, dict):
         return node.read("bots entry", lambda text: _from_text(text, base))
-    fields = node.fields("a bot", (*_FOLDER_KEYS, "dir", "memory"))
+    fields = node.fields("a bot", ENTRY_KEYS)
+    if "pair" in fields:
+        first, second = (from_config(each, base) for each in members_of_pair(fields, players))
+        name = f"{first.name}+{second.name}"[:MAX_NAME]
+        return with_fields(replace(first, name=name, partner=second), fields)
     folder = base
     if "dir" in fields:
         folder = base / fields["dir"].read("dir", os.path.expanduser)
         if not os.path.isdir(folder):
             raise fields["dir"].error(f"there is no folder {excerpt(str(folder))}")
     if "run" in fields:
-        words = _command(fields["run"], "run")
-        if len(words) == 1 and words[0] in HOUSE:
-            entrant = house(words[0])
+        words = read_command(fields["run"], "run")
+        if len(words) == 1 and words[0].lower() in HOUSE and not _is_program(words[0], folder):
+            entrant = house(words[0].lower())
         elif len(words) == 1 and os.path.isfile(folder / words[0] / "bot.yaml"):
-            entrant = _from_folder(folder / words[0])
+            entrant = from_folder(folder / words[0])
         else:
             entrant = _from_command(words, folder)
     elif "dir" in fields:
-        entrant = fields["dir"].read("dir", lambda _: _from_folder(folder))
-    elif "name" in fields and fields["name"].value in list(HOUSE):
-        entrant = house(str(fields["name"].value))
+        entrant = fields["dir"].read("dir", lambda _: from_folder(folder))
+    elif "name" in fields and str(fields["name"].value).lower() in HOUSE:
+        entrant = house(str(fields["name"].value).lower())
     else:
         raise node.error("this bot needs `run`, the command that starts it")
-    return _apply(entrant, fields)
+    return with_fields(entrant, fields)

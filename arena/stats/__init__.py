@@ -2,7 +2,9 @@
 
 from arena.stats.caveats import plan_caveats
 from arena.stats.duel import Duel, judge_duel
-from arena.stats.ranking import Measure
+from arena.stats.intervals import Rounds, estimate, totals
+from arena.stats.matches import Match
+from arena.stats.ranking import Measure, groups_of, rate
 from arena.stats.reading import read_results
 from arena.stats.sequential import BOUND, SequentialTest
 from arena.stats.standings import Row, Standings, summarise
@@ -12,14 +14,20 @@ from arena.stats.tally import Tally
 __all__ = [
     "BOUND",
     "Duel",
+    "Match",
     "Measure",
+    "Rounds",
     "Row",
     "SequentialTest",
     "Standings",
     "Tally",
+    "estimate",
+    "groups_of",
     "judge_duel",
     "plan_caveats",
+    "rate",
     "read_results",
     "summarise",
     "sums_of_products",
+    "totals",
 ]

@@ -21,7 +21,7 @@ class Estimate(NamedTuple):
         return min(low, self.rate), max(high, self.rate)
 
 
-def _totals(rounds: Iterable[tuple[tuple[int, int], int]]) -> tuple[int, int, int]:
+def totals(rounds: Iterable[tuple[tuple[int, int], int]]) -> tuple[int, int, int]:
     """Rounds, wins and games."""
     rows = [(times, wins * times, games * times) for (wins, games), times in rounds]
     count, wins, games = map(sum, zip(*rows, strict=True))
@@ -37,14 +37,14 @@ def imagined_rounds(matches: Iterable[Mapping[Any, int]]) -> float:
 
 def estimate(matches: Sequence[Rounds]) -> Estimate:
     """A win rate over some matches."""
-    count, wins, games = _totals(item for match in matches for item in match.items())
+    count, wins, games = totals(item for match in matches for item in match.items())
     imagined = imagined_rounds(matches)
     size = games / count
     centre = (wins + imagined * size / 2) / (games + imagined * size)
     squares = imagined * size**2 * (centre**2 + (1 - centre) ** 2) / 2
     for match in matches:
         # Who the opponent is is no matter of chance, so a long match has its own mean.
-        length, won, played = _totals(match.items())
+        length, won, played = totals(match.items())
         mean = won / played if len(matches) > 1 and length >= LONG_MATCH else centre
         squares += sum(times * (w - mean * g) ** 2 for (w, g), times in match.items())
     return Estimate(centre, squares / (games + imagined * size) ** 2, wins / games)

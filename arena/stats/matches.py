@@ -8,9 +8,10 @@ from arena.stats.tally import Tally
 
 
 class Match:
-    def __init__(self, tally: Tally) -> None:
+    def __init__(self, tally: Tally, names: list[str] | None = None) -> None:
+        """`names` stand in for those of its bots."""
         self.tally, self.sums = tally, tally.sums()
-        self.bots = list(tally.sides)
+        self.bots = names or list(tally.sides)
 
     def column(self, bot: str, column: int) -> int:
         return self.bots.index(bot) * COLUMNS + column
@@ -20,7 +21,7 @@ class Match:
 
     def figure(self, result: RoundResult, bot: str, column: int) -> int:
         """A bot's games, wins or match points in one round. It has none if it is not here."""
-        return result[3 * self.bots.index(bot) + column] if bot in self.tally.sides else 0
+        return result[3 * self.bots.index(bot) + column] if bot in self.bots else 0
 
     def rounds(self, bot: str) -> Counter[tuple[int, int]]:
         """How many had each (wins, games) for the bot."""
@@ -43,4 +44,4 @@ class Match:
 
 
 def total_of(matches: Iterable[Match], bot: str, column: int) -> int:
-    return sum(match.total(bot, column) for match in matches if bot in match.tally.sides)
+    return sum(match.total(bot, column) for match in matches if bot in match.bots)

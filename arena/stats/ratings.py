@@ -24,6 +24,14 @@ class Ratings:
     def half_width(self, bot: int) -> float:
         return Z * sqrt(max(self.covariance[bot][bot], 0))
 
+    def centred_on(self, bots: Sequence[int]) -> "Ratings":
+        """Measured from the mean of these bots alone."""
+        import numpy as np
+
+        shift = np.eye(len(self.elo))
+        shift[:, bots] -= 1 / len(bots)
+        return Ratings((shift @ self.elo).tolist(), (shift @ self.covariance @ shift.T).tolist())
+
     def apart(self, a: int, b: int) -> bool:
         variance = self.covariance[a][a] + self.covariance[b][b] - 2 * self.covariance[a][b]
         return abs(self.elo[a] - self.elo[b]) > Z * sqrt(max(variance, 0))

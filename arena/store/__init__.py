@@ -2,15 +2,17 @@
 
 from arena.store.botfiles import VersionWatch, files_in, version_of, version_then
 from arena.store.duplicates import SeenGames, alike_logs
-from arena.store.folder import RUNS, RunFolder, read_plan
-from arena.store.logfile import LogFile, NumberSet, is_gzipped, open_log, open_logs
+from arena.store.folder import RUNS, RunFolder, read_plan, write_whole
+from arena.store.logfile import EmptyLog, LogFile, NumberSet, is_gzipped, open_log, open_logs
 from arena.store.matchlog import append_to_log, recover_log
+from arena.store.moving import follow_move
 from arena.store.plan import RUN_FORMAT, RUN_VERSION, Pairing, Plan, slug
 
 __all__ = [
     "RUNS",
     "RUN_FORMAT",
     "RUN_VERSION",
+    "EmptyLog",
     "LogFile",
     "NumberSet",
     "Pairing",
@@ -21,6 +23,7 @@ __all__ = [
     "alike_logs",
     "append_to_log",
     "files_in",
+    "follow_move",
     "is_gzipped",
     "open_log",
     "open_logs",
@@ -29,4 +32,5 @@ __all__ = [
     "slug",
     "version_of",
     "version_then",
+    "write_whole",
 ]

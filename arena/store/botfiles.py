@@ -12,11 +12,8 @@ from bots.house import house_version
 from referee.match import Entrant
 
 _BIG = 16 << 20  # a larger file is known by its size, its date and its first bytes
-_OUTPUT = (
-    ".jsonl",
-    ".log",
-    ".html",
-)  # a bot's folder may hold these without their being part of it
+_OUTPUT = ".jsonl", ".log", ".html"  # these may lie in a bot's folder, and are no part of it
+_NO_PART_OF_A_BOT = "run.json", "league.json", "pyvenv.cfg"  # nor is a folder with one of these
 
 
 def files_in(folder: Path, through_links: bool = False) -> Iterator[Path]:
@@ -32,7 +29,7 @@ def files_in(folder: Path, through_links: bool = False) -> Iterator[Path]:
             for name in folders
             if not name.startswith(".")
             and name != "__pycache__"
-            and not any(Path(parent, name, sign).exists() for sign in ("run.json", "pyvenv.cfg"))
+            and not any(Path(parent, name, sign).exists() for sign in _NO_PART_OF_A_BOT)
         )
         for name in sorted(names):
             if not name.startswith(".") and name != "run.json" and Path(parent, name).is_file():
@@ -58,6 +55,8 @@ def _digest(path: Path, size: int, modified_ns: int) -> bytes:
 
 def version_of(entrant: Entrant) -> str:
     """A short name for the bot's files, command and variables as they are now."""
+    if entrant.partner:
+        return "+".join(map(version_of, entrant.members))
     if entrant.kind == "house":
         return house_version(entrant.run[-1])
     folder = Path(entrant.dir)
@@ -91,7 +90,7 @@ class VersionWatch:
         self._known: dict[str, str] = {}
         self._next_look: dict[str, float] = {}
 
-    def __getitem__(self, name: str) -> str:
+    def __call__(self, name: str) -> str:
         if (began := time.monotonic()) >= self._next_look.get(name, 0):
             self._known[name] = version_of(self._bots[name])
             self._next_look[name] = began + min(50 * (time.monotonic() - began), 10)

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import time
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -25,6 +26,16 @@ def _try_lock(descriptor: int) -> bool:
     except OSError:
         pass  # some network file systems have no locks
     return True
+
+
+def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
+    """However this process ends, the file has all of its old contents or all of the new."""
+    draft = path.with_name(f".{path.name}.new")
+    with open(draft, "wb", opener=partial(os.open, mode=mode)) as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)
 
 
 def read_plan(folder: Path) -> Plan:
@@ -58,6 +69,9 @@ class RunFolder:
                 raise BadInput(f"{out} is a file, and --out needs a folder")
             out.mkdir(parents=True, exist_ok=True)
             folder = cls(out, made)
+            if (out / "league.json").exists():
+                folder.close()
+                raise BadInput(f"{out} holds a league. Choose another --out")
             if folder._plan_file.exists() or any(out.glob("*.jsonl*")):
                 folder.close()
                 raise BadInput(
@@ -84,12 +98,8 @@ class RunFolder:
         return cls(path)
 
     def write_plan(self, plan: Plan) -> None:
-        draft = self.path / ".run.json.new"
-        with draft.open("wb") as file:
-            file.write(encode_plan(plan))
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(self._plan_file)
+        plan.home = str(self.path.resolve())
+        write_whole(self._plan_file, encode_plan(plan))
 
     def abandon(self) -> None:
         """Leave no trace of a new run in which nothing was played."""

@@ -11,12 +11,13 @@ from referee.formats import MAX_TABLES
 from referee.match import Entrant, MatchSettings, round_size
 
 RUN_FORMAT = "cribbage-run"
-RUN_VERSION = 1
+RUN_VERSION = 2  # written only by runs with pairs or shared deals, which version 1 cannot play
 
 
-class Pairing(Struct):
+class Pairing(Struct, omit_defaults=True):
     bots: list[str]
     log: Annotated[str, Meta(pattern=r"^[\w-]+\.jsonl\Z")]
+    cards: list[str] | None = None  # the names that its cards are drawn from, if not its bots'
 
 
 class Plan(Struct):
@@ -30,6 +31,7 @@ class Plan(Struct):
     wire: bool = False
     margin: Annotated[float, Meta(gt=0, lt=50)] | None = None  # makes the run a duel
     fingerprints: dict[str, str] = {}  # from the first release, whose logs have no versions
+    home: str | None = None  # the run's folder when this was written, to follow it if it moves
 
     def __post_init__(self) -> None:
         names, settings = {bot.name for bot in self.bots}, self.settings
@@ -37,6 +39,11 @@ class Plan(Struct):
             raise ValueError("a match does not fit the run's bots and rules")
         if not 1 <= settings.tables <= MAX_TABLES or not all(bot.run for bot in self.bots):
             raise ValueError("`tables` is out of range, or a bot has no `run`")
+
+    @property
+    def members(self) -> list[Entrant]:
+        """Its bots, with each pair taken apart."""
+        return [member for bot in self.bots for member in bot.members]
 
     @property
     def rounds(self) -> int:

@@ -23,7 +23,7 @@ _NO_WORKER_SECONDS = 30
 def _pack(plan: Plan, private: list[Path]) -> dict[str, bytes]:
     """Each bot folder as a tar file, without what holds the seed."""
     parcels, size = {}, 0
-    for folder in {Path(bot.dir) for bot in plan.bots if bot.kind != "house"}:
+    for folder in {Path(bot.dir) for bot in plan.members if bot.kind != "house"}:
         hidden = [
             *private,
             *map(Path, plan.settings.sandbox.hidden if plan.settings.sandbox else ()),
@@ -46,7 +46,9 @@ def _pack(plan: Plan, private: list[Path]) -> dict[str, bytes]:
 
 
 class ClusterPool:
-    def __init__(self, address: str, jobs: int | None, plan: Plan, private: list[Path]) -> None:
+    def __init__(
+        self, address: str, jobs: int | None, plan: Plan, private: list[Path], strict: bool
+    ) -> None:
         try:
             import distributed
         except ImportError:
@@ -71,7 +73,9 @@ class ClusterPool:
             raise
         self.jobs = jobs or len(self._homes)
         # As a task's result, and not scattered, the shipment outlives the loss of any worker.
-        shipment = dask_worker.Shipment(self._run, Preparation(plan.bots, plan.settings), parcels)
+        shipment = dask_worker.Shipment(
+            self._run, Preparation(plan.bots, plan.settings, strict), parcels
+        )
         self._shipment = self._client.submit(dask_worker.hold, shipment, pure=False)
         self._futures: dict[int, Any] = {}
 

@@ -44,6 +44,8 @@ class _Deployment:
 
     def _moved(self, bots: list[Entrant]) -> list[Entrant]:
         def move(bot: Entrant) -> Entrant:
+            if bot.kind == "house":
+                return bot
             new, old = self._folders[bot.dir], bot.dir + os.sep
             run, build = (
                 [
@@ -54,7 +56,7 @@ class _Deployment:
             )
             return replace(bot, dir=new, run=run, build=build)
 
-        return [bot if bot.kind == "house" else move(bot) for bot in bots]
+        return [bot.with_each(move) for bot in bots]
 
     @staticmethod
     def _shipped(word: str, old: str, new: str) -> bool:

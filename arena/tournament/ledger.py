@@ -16,7 +16,8 @@ class MatchLedger:
         """Reads the log so far, and mends it if it was cut off. A bot that was out starts anew."""
         settings = plan.settings
         self.path = folder / pairing.log
-        self.draw = Draw(settings.rules, pairing.bots, match_key(plan.seed, pairing.bots))
+        cards = pairing.bots if pairing.cards is None else pairing.cards
+        self.draw = Draw(settings.rules, pairing.bots, match_key(plan.seed, cards))
         self.logged = NumberSet()  # rounds
         self.halted: str | None = None  # why the rest of the match is left for `resume`
         self.versions: dict[str, str] = {}  # of the bots that are playing now

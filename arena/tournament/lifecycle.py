@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from arena.config import Config
 from arena.errors import ArenaError, BadInput, first_cause
 from arena.stats import Measure, Standings, judge_duel, plan_caveats, summarise
-from arena.store import RUNS, Plan, RunFolder, VersionWatch, read_plan, version_then
+from arena.store import RUNS, Plan, RunFolder, VersionWatch, follow_move, read_plan, version_then
 from arena.tournament.ledger import MatchLedger
 from arena.tournament.planning import make_plan
 from arena.tournament.pool import LocalPool, WorkerPool
@@ -30,6 +30,7 @@ class Run:
     matches: list[MatchLedger]
     config_file: Path | None = None
     new: bool = False
+    vetted: dict[str, str] | None = None  # the bots' versions, if they are built and checked
 
     @property
     def games(self) -> int:
@@ -67,7 +68,7 @@ def _matches(plan: Plan, folder: RunFolder) -> list[MatchLedger]:
 def _hide(run: Run) -> None:
     settings = run.plan.settings
     if settings.sandbox:
-        folders = (bot.dir for bot in run.plan.bots if bot.kind != "house")
+        folders = (bot.dir for bot in run.plan.members if bot.kind != "house")
         hidden = sorted({*settings.sandbox.hidden, *map(str, run.private), *folders})
         run.plan.settings = replace(settings, sandbox=Sandbox(hidden))
 
@@ -88,6 +89,7 @@ def begin(
 def resume(path: Path, games: int | None) -> Iterator[Run]:
     with closing(RunFolder.reopen(path)) as folder:
         plan = read_plan(path)
+        follow_move(plan, path)
         plan.games = games or plan.games
         run = Run(folder, plan, _matches(plan, folder))
         most = max((match.tally.games for match in run.matches), default=0)
@@ -107,7 +109,7 @@ def _pool(run: Run, jobs: int | None, cluster: str | None) -> WorkerPool:
         raise BadInput("--wire keeps transcripts on this machine, so it cannot go with --cluster")
     from arena.tournament.cluster import ClusterPool
 
-    return ClusterPool(cluster, jobs, run.plan, run.private)
+    return ClusterPool(cluster, jobs, run.plan, run.private, strict=not run.vetted)
 
 
 def _recall_versions(run: Run) -> None:
@@ -125,6 +127,7 @@ def play_run(
     jobs: int | None,
     cluster: str | None,
     report: Callable[[], None],
+    enough: Callable[[], bool] = lambda: False,
 ) -> BaseException | None:
     """Play what is left. Gives whatever stopped it early, or raises if it could not start."""
     if all(match.finished for match in run.matches):
@@ -143,13 +146,12 @@ def play_run(
     try:
         pool = _pool(run, jobs, cluster)
         try:
-            versions, unfinished = (
-                VersionWatch(run.plan.bots),
-                (m for m in run.matches if not m.finished),
-            )
+            versions = run.vetted.__getitem__ if run.vetted else VersionWatch(run.plan.bots)
+            unfinished = (match for match in run.matches if not match.finished)
             schedules = [MatchSchedule(run.plan, match, versions) for match in unfinished]
-            scheduler = Scheduler(schedules, pool, progressed)
-            trio.run(scheduler.run, Preparation(run.plan.bots, run.plan.settings))
+            scheduler = Scheduler(schedules, pool, progressed, enough)
+            unprepared = [] if run.vetted else run.plan.bots
+            trio.run(scheduler.run, Preparation(unprepared, run.plan.settings))
         finally:
             pool.close()
     except BaseException as raised:

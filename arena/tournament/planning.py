@@ -30,4 +30,5 @@ def make_plan(config: Config, wire: bool = False, margin: float | None = None) -
             matches.append(Pairing(list(bots), f"{stem}.jsonl"))
     seed = secrets.token_hex(16) if config.seed is None else config.seed
     settings, games = config.settings, config.games
-    return Plan(RUN_FORMAT, RUN_VERSION, seed, games, settings, config.bots, matches, wire, margin)
+    version = RUN_VERSION if any(bot.partner for bot in config.bots) else 1
+    return Plan(RUN_FORMAT, version, seed, games, settings, config.bots, matches, wire, margin)

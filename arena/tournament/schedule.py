@@ -1,10 +1,11 @@
 """Hands out a match's rounds in blocks, and passes them to its ledger in schedule order."""
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 from math import ceil
 
-from arena.store import Plan, VersionWatch
+from arena.store import Plan
 from arena.tournament.ledger import MatchLedger
 from arena.tournament.sizing import BlockSizer
 from arena.tournament.work import Block, BlockResult
@@ -18,7 +19,7 @@ class Ticket:
 
 
 class MatchSchedule:
-    def __init__(self, plan: Plan, ledger: MatchLedger, versions: VersionWatch) -> None:
+    def __init__(self, plan: Plan, ledger: MatchLedger, versions: Callable[[str], str]) -> None:
         self.ledger = ledger
         self.workers = 0
         self._plan, self._versions = plan, versions
@@ -48,7 +49,7 @@ class MatchSchedule:
             rounds = next((n for n in range(rounds) if self._next + n in logged), rounds)
         draw = self.ledger.draw
         if not self.ledger.versions:  # before its bots start, so that any later change shows
-            self.ledger.versions = {bot: self._versions[bot] for bot in draw.bots}
+            self.ledger.versions = {bot: self._versions(bot) for bot in draw.bots}
         bots = [next(bot for bot in plan.bots if bot.name == name) for name in draw.bots]
         wire = str(path.absolute().parent / "wire" / path.stem) if plan.wire else None
         self._tickets.append(Ticket(Block(bots, plan.settings, draw.key, self._next, rounds, wire)))
@@ -69,4 +70,4 @@ class MatchSchedule:
                 self.ledger.halted = f"{bots} is left unplayed, because {problem}"
                 return
             self.ledger.enter(first.block.numbers, first.result.games, first.result.tally)
-            self.ledger.versions = {bot: self._versions[bot] for bot in self.ledger.draw.bots}
+            self.ledger.versions = {bot: self._versions(bot) for bot in self.ledger.draw.bots}

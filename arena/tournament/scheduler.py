@@ -27,10 +27,15 @@ async def _retry(work: Callable[[], BlockResult]) -> BlockResult:
 
 class Scheduler:
     def __init__(
-        self, matches: list[MatchSchedule], pool: WorkerPool, report: Callable[[], None]
+        self,
+        matches: list[MatchSchedule],
+        pool: WorkerPool,
+        report: Callable[[], None],
+        enough: Callable[[], bool],
     ) -> None:
-        """`report` is called once the bots are ready, and then whenever games are logged."""
-        self._pool, self._report = pool, report
+        """`report` is called once the bots are ready, and then whenever games are logged. No
+        block is begun once there has been `enough` play."""
+        self._pool, self._report, self._enough = pool, report, enough
         self._waiting = deque(matches)
         self._going: list[MatchSchedule] = []
         self._playing: dict[int, tuple[MatchSchedule, trio.CancelScope]] = {}
@@ -67,9 +72,9 @@ class Scheduler:
         return max(open_, key=lambda match: match.unclaimed / (match.workers + 1), default=None)
 
     async def _work(self, job: int) -> None:
-        while match := self._choose():
+        while not self._enough() and (match := self._choose()):
             match.workers += 1
-            while match.unclaimed:
+            while match.unclaimed and not self._enough():
                 await self._play_one(job, match)
             match.workers -= 1
             while match.ledger.concede_some():

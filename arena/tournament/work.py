@@ -34,6 +34,7 @@ class Preparation(Struct, frozen=True):
 
     bots: list[Entrant]
     settings: MatchSettings
+    strict: bool = True  # otherwise a bot that fails stops only its own matches
 
 
 class Order(Struct, frozen=True):

@@ -79,11 +79,12 @@ class WorkerLoop:
                 require_sandbox()
             except CannotStart as error:
                 return BlockResult(problem=str(error))
-        return BlockResult(unfit=await prepare(self._nursery, order.bots, order.settings))
+        unfit = await prepare(self._nursery, order.bots, order.settings)
+        return BlockResult(unfit=unfit if order.strict else {})
 
     def _seat(self, block: Block) -> Lineup:
         seats = range(block.settings.rules.players)
-        chairs = {(bot.name, seat): bot for seat in seats for bot in block.bots}
+        chairs = {(bot.name, seat): bot.at_seat(seat) for seat in seats for bot in block.bots}
         wires = {
             (bot.name, seat): f"{block.wire}.{n}-{slug(bot.name)}.seat{seat}.from{block.first}.txt"
             for seat in seats

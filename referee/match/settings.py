@@ -1,8 +1,10 @@
 """Who plays a match, and under what settings, as plain data."""
 
+from collections.abc import Callable
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from referee.cribbage import Rules
 
@@ -17,6 +19,21 @@ class Entrant(Struct, frozen=True, omit_defaults=True):
     env: dict[str, str] = {}
     memory: int | None = None  # bytes
     kind: Literal["command", "house", "folder"] = "command"  # a folder holds this bot alone
+    partner: "Entrant | None" = None  # another bot, which sits opposite this one
+
+    @property
+    def members(self) -> "list[Entrant]":
+        """The one bot, or the two of a pair, under this entrant's name."""
+        if not self.partner:
+            return [self]
+        return [replace(self, partner=None), replace(self.partner, name=self.name)]
+
+    def at_seat(self, seat: int) -> "Entrant":
+        return self.members[-1 if seat >= 2 else 0]
+
+    def with_each(self, change: "Callable[[Entrant], Entrant]") -> "Entrant":
+        """With the same change made to the bot and to any partner."""
+        return replace(change(self), partner=self.partner and change(self.partner))
 
 
 class Sandbox(Struct, frozen=True):

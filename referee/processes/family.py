@@ -24,15 +24,21 @@ def _signal(target: int, number: int) -> None:
         os.kill(target, number)
 
 
+def _marked_by_psutil(mark: str) -> list[int]:
+    import psutil
+
+    found = []
+    for process in psutil.process_iter():
+        # macOS refuses to show some processes' variables, in each of these ways.
+        with contextlib.suppress(psutil.Error, OSError, SystemError):
+            if (process.environ() or {}).get(_MARK, "").startswith(mark):
+                found.append(process.pid)
+    return found
+
+
 def _marked(mark: str) -> list[int]:
     if not os.path.exists("/proc/self/environ"):
-        import psutil
-
-        return [
-            process.pid
-            for process in psutil.process_iter(["environ"])
-            if (process.info["environ"] or {}).get(_MARK, "").startswith(mark)
-        ]
+        return _marked_by_psutil(mark)
     # Ten times as fast as psutil, and this runs whenever a bot stops.
     found, wanted = [], f"{_MARK}={mark}".encode()
     for name in filter(str.isdigit, os.listdir("/proc")):
@@ -92,7 +98,10 @@ def _guard(mark: str) -> None:
 class Child:
     """A program on three pipes, together with everything that it goes on to start."""
 
-    def __init__(self, argv: Sequence[str], folder: str, env: Mapping[str, str]) -> None:
+    def __init__(
+        self, argv: Sequence[str], folder: str, env: Mapping[str, str], files: Sequence[int] = ()
+    ) -> None:
+        """`files` are descriptors for it to inherit."""
         self._mark = f"{_guardian()[0]}.{secrets.token_hex(8)}"
         self._process = process = subprocess.Popen(
             argv,
@@ -102,6 +111,7 @@ class Child:
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             bufsize=0,
+            pass_fds=files,
             start_new_session=True,
         )
         self._family: set[int] = set()
@@ -138,7 +148,7 @@ class Child:
         def total(size: Callable[[psutil.Process], int]) -> int:
             found = 0
             for pid in self._family:
-                with contextlib.suppress(psutil.Error):
+                with contextlib.suppress(psutil.Error, OSError, SystemError):
                     found += size(psutil.Process(pid))
             return found
 

@@ -9,7 +9,7 @@ from referee.formats import printable
 from referee.match import Entrant, Sandbox
 from referee.processes.family import Child
 from referee.processes.programs import CannotStart, find_program
-from referee.processes.sandbox import confine
+from referee.processes.sandbox import confine, unseen_links, user_list
 from referee.processes.system import describe_exit
 
 BUILD_SECONDS = 600
@@ -24,10 +24,12 @@ def launch(entrant: Entrant, sandbox: Sandbox | None, building: bool = False) ->
     env |= entrant.env
     if entrant.kind == "house":  # one job is one core
         env |= {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
-    if sandbox:
-        argv, env = confine(entrant, argv, sandbox.hidden, building), {}
     try:
-        return Child(argv, entrant.dir, env)
+        if not sandbox:
+            return Child(argv, entrant.dir, env)
+        with user_list() as users:
+            command = confine(entrant, argv, env, sandbox.hidden, building, users)
+            return Child(command, entrant.dir, {}, [users])
     except OSError as error:
         hint = {
             errno.ENOEXEC: "; a script needs a `#!` line",
@@ -64,4 +66,5 @@ async def build(entrant: Entrant, sandbox: Sandbox | None) -> None:
         ending = f"took over {BUILD_SECONDS} s" if status is None else describe_exit(status)
         lines = [f"its build `{' '.join(entrant.build)}` {ending}:"]
         lines += output.decode(errors="replace").expandtabs().splitlines()
+        lines += unseen_links(entrant) if sandbox else []
         raise CannotStart("\n".join(map(printable, lines)))

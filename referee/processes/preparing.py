@@ -27,7 +27,8 @@ async def prepare(
     problems: dict[str, str] = {}
     to_retry: list[Entrant] = []
     limit = trio.CapacityLimiter(usable_cores())
-    folders = {bot.dir: trio.Lock() for bot in bots}
+    members = [member for bot in bots for member in bot.members]
+    folders = {bot.dir: trio.Lock() for bot in members}
     built: set[tuple[str, ...]] = set()
 
     async def try_out(bot: Entrant) -> None:
@@ -40,17 +41,17 @@ async def prepare(
             async with limit:
                 await _greet_two(partial(start_once, nursery, bot, settings))
         except CannotStart as error:
-            problems[bot.name] = str(error)
             if error.fault:
                 to_retry.append(bot)
+            else:
+                problems[bot.name] = str(error)
 
     async with trio.open_nursery() as trials:
-        for bot in bots:
+        for bot in members:
             trials.start_soon(try_out, bot)
     for bot in to_retry:  # alone this time, so that no other bot's load can be the cause
         try:
             await _greet_two(partial(start_bot, nursery, bot, settings, proven=False))
-            del problems[bot.name]
         except CannotStart as error:
             problems[bot.name] = str(error)
     return {bot.name: problems[bot.name] for bot in bots if bot.name in problems}

@@ -24,6 +24,7 @@ from referee.formats import (
 from referee.match import Entrant, Sandbox
 from referee.processes.launch import launch
 from referee.processes.programs import CannotStart
+from referee.processes.sandbox import unseen_links
 from referee.processes.system import describe_exit, widen_pipe
 from referee.processes.wire import Wire
 
@@ -46,6 +47,7 @@ class BotProcess:
     ) -> None:
         self.entrant = entrant
         self.ready = Ready()
+        self._sandbox = sandbox
         self._child = launch(entrant, sandbox)
         self._wire = Wire(wire) if wire else None
         self._in, self._out = self._child.stdin.fileno(), self._child.stdout.fileno()
@@ -61,10 +63,11 @@ class BotProcess:
         nursery.start_soon(self._watch)
 
     def stderr(self) -> str:
-        """The end of the bot's standard error."""
+        """The end of the bot's standard error, and any link that the sandbox has cut."""
         if not self._closed:
             self._drain_stderr()
         lines = self._stderr.decode(errors="replace").expandtabs().splitlines()
+        lines += unseen_links(self.entrant) if self._sandbox else []
         return "\n".join(map(printable, lines[-12:]))
 
     def status(self) -> int | None:

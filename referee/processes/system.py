@@ -3,16 +3,35 @@
 import contextlib
 import os
 import signal
+from collections.abc import Iterator
 from pathlib import Path
 
 
+def quotas(root: Path = Path("/")) -> Iterator[int]:
+    """The limits, in cores, of our control group and those above it, under version 1 or 2."""
+    try:
+        groups = [
+            line.split(":", 2) for line in (root / "proc/self/cgroup").read_text().split("\n")
+        ]
+    except OSError:
+        return
+    for _, controllers, group in (each for each in groups if len(each) == 3):
+        if controllers and "cpu" not in controllers.split(","):
+            continue
+        files = ("cpu.cfs_quota_us", "cpu.cfs_period_us") if controllers else ("cpu.max",)
+        own = Path(group.lstrip("/"))
+        for place in (own, *own.parents):  # a container shows its own group as the top one
+            folder = root / "sys/fs/cgroup" / ("cpu" if controllers else "") / place
+            with contextlib.suppress(OSError, ValueError):
+                quota, period = " ".join((folder / name).read_text() for name in files).split()
+                if int(quota) > 0:
+                    yield -(-int(quota) // int(period))
+
+
 def usable_cores() -> int:
-    """The cores that we may run on, within any container's quota."""
+    """The cores that we may run on, within any quota."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    with contextlib.suppress(OSError, ValueError):
-        quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
-        cores = min(cores or 1, -(-int(quota) // int(period)))
-    return cores or 1
+    return min([cores or 1, *quotas()])
 
 
 def widen_pipe(descriptor: int) -> None:

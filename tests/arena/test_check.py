@@ -1,10 +1,11 @@
 import shlex
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 
-from support import script_bot
+from support import as_folder, bot_files, need, script_bot
 
 pytestmark = pytest.mark.usefixtures("no_strays")
 
@@ -56,3 +57,12 @@ def test_a_sound_bot_passes_and_may_refuse_some_tables(arena):
     text = check(arena, "two-only results single comments", 0)
     assert "3 players       refused: not for me" in text
     assert "decisions a second" in text
+
+
+def test_a_bot_that_reads_ahead_or_lacks_a_module_is_told_so(arena):
+    as_folder("lacking", bot_files() | {"bot.py": "import no_such_module"})
+    said = " ".join(arena("check", "lacking", status=1).out.split())
+    assert "imports the module `no_such_module`" in said
+    need(shutil.which("mawk"), "mawk")
+    Path("bot.awk").write_text('/^hello/ { print "ready"; fflush() }')
+    assert "mawk -W interactive" in arena("check", "mawk -f bot.awk", status=1).out

@@ -2,7 +2,6 @@ import shutil
 import socket
 import sys
 from importlib.util import find_spec
-from multiprocessing import resource_tracker
 from pathlib import Path
 
 import psutil
@@ -13,13 +12,9 @@ from support import FIXTURES, games_in, logged_bytes, need, start, wait_for, wor
 pytestmark = pytest.mark.usefixtures("no_strays")
 
 
-def test_a_cluster_plays_the_same_games_even_if_a_worker_is_killed(arena, tmp_path, monkeypatch):
+def test_a_cluster_plays_the_same_games_even_if_a_worker_is_killed(arena, tmp_path):
     need(find_spec("distributed"), "Dask")
     from distributed import LocalCluster
-
-    with monkeypatch.context() as unmarked:  # Dask's helper lives as long as pytest
-        unmarked.delenv("ARENA_TEST")
-        resource_tracker.ensure_running()
 
     Path("mine").mkdir()
     shutil.copy(FIXTURES / "bot.py", "mine/source.py")

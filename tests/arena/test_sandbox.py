@@ -1,10 +1,15 @@
+import os
 import shutil
 import socket
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
-from support import FIXTURES, need, write_config
+from referee.processes import CannotStart, require_sandbox
+from referee.processes.pythons import pythons_for
+from support import FIXTURES, ROOT, as_folder, bot_files, need, write_config
 
 pytestmark = pytest.mark.usefixtures("no_strays")
 
@@ -41,3 +46,71 @@ def test_without_bubblewrap_nothing_is_played(arena, monkeypatch, tmp_path):
     config = write_config(["random", "greedy"], sandbox=True)
     assert "Install bubblewrap" in arena("run", config, status=1).err
     assert not Path("runs").exists()
+
+
+def plays_shut_in(arena, *bots):
+    need(shutil.which("bwrap"), "bubblewrap")
+    config = write_config([*bots, "random"], games=2, sandbox=True, gauntlet=["random"])
+    assert not any(row["forfeits"] for row in arena("run", config, "--json").json["standings"])
+
+
+def test_virtual_environments_play_wherever_they_and_their_python_lie(arena, tmp_path):
+    other, real = tmp_path / "other", Path(sys.executable).resolve()
+    (other / "bin").mkdir(parents=True)
+    shutil.copy(real, other / "bin/python3")
+    (other / "lib").symlink_to(real.parents[1] / "lib")
+    Path("links").mkdir()
+    Path("links/python3").symlink_to(other / "bin/python3")
+    for name, environment in (("inside", "inside/.venv"), ("outside", "environments/one")):
+        subprocess.check_call(
+            [tmp_path / "links/python3", "-m", "venv", "--without-pip", environment]
+        )
+        run = os.path.relpath(f"{environment}/bin/python", name)
+        as_folder(name, bot_files() | {"bot.yaml": f"run: {run} bot.py"})
+    plays_shut_in(arena, "./inside", "./outside")
+
+    subprocess.check_call(["links/python3", "-m", "venv", "--without-pip", "arenas"])
+    (packages,) = Path("arenas").glob("lib/*/site-packages")
+    (packages / "ours.pth").write_text("\n".join([str(ROOT), *sys.path]))
+    command = ["arenas/bin/python", "-m", "arena", "run", "run.yaml", "--games", "2", "--jobs", "1"]
+    subprocess.run(command, check=True)
+
+
+def test_a_forged_environment_opens_no_other_folder(tmp_path):
+    as_folder("private", {"bin/python3": "", "secret": ""})
+    as_folder("bot/.venv", {"pyvenv.cfg": f"home = {tmp_path}/private/bin", "bin/x": ""})
+    Path("bot/.venv/bin/python").symlink_to(tmp_path / "private/bin/python3")
+    assert "private" not in str(pythons_for(tmp_path / "bot", ["/bin/sh"]))
+
+
+def test_a_bot_has_a_user_and_the_same_cap_on_threads_and_is_told_of_a_cut_link(arena, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "3")
+    needs = "import getpass, os, pwd, sys\nsys.tracebacklimit = 0\n"
+    needs += "assert getpass.getuser() == pwd.getpwuid(os.getuid())[0]\n"
+    needs += "assert os.environ['OMP_NUM_THREADS'] == '3'\nopen('models/net')\n"
+    files = bot_files()
+    as_folder("bot", files | {"bot.py": needs + files["bot.py"], "models/net": ""})
+    plays_shut_in(arena, "./bot")
+    Path("bot/models").rename("models")
+    Path("bot/models").symlink_to("../models")
+    assert "sandbox does not follow the link models" in arena("run", "run.yaml", status=1).err
+
+
+def stand_in_for_bubblewrap(monkeypatch, script):
+    as_folder("bin", {"bwrap": f"#!/bin/sh\n{script}"}).joinpath("bwrap").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{Path('bin').resolve()}{os.pathsep}{os.environ['PATH']}")
+
+
+def test_a_bubblewrap_that_has_no_size_flag_is_enough(arena, monkeypatch):
+    need(real := shutil.which("bwrap"), "bubblewrap")
+    old = f'case "$*" in --help) exit;; *--size*) exit 1;; esac; exec {real} "$@"'
+    stand_in_for_bubblewrap(monkeypatch, old)
+    plays_shut_in(arena, "greedy")
+
+
+def test_where_apparmor_blocks_it_the_profile_is_given(monkeypatch):
+    stand_in_for_bubblewrap(monkeypatch, "echo setting up uid map: Permission denied >&2; exit 1")
+    Path("restricted").write_text("1\n")
+    monkeypatch.setattr("referee.processes.sandbox._APPARMOR", Path("restricted"))
+    with pytest.raises(CannotStart, match=r"AppArmor(?s:.*)bin/bwrap flags=\(unconfined\)"):
+        require_sandbox()

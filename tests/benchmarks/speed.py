@@ -1,5 +1,6 @@
-"""python tests/benchmarks/speed.py [peer] [release] [plain] [tables] [scale] [crowd]"""
+"""python tests/benchmarks/speed.py [peer] [release] [plain] [tables] [scale] [crowd] [league]"""
 
+import json
 import os
 import resource
 import shutil
@@ -7,11 +8,12 @@ import subprocess
 import sys
 import time
 from functools import partial
+from pathlib import Path
 from random import random
 from statistics import mean
 from timeit import timeit
 
-from harness import arena, choose_parts, first_release, instant_bots, run, show
+from harness import SCRATCH, arena, choose_parts, first_release, instant_bots, run, show
 
 
 def peer_rate(seconds=5):
@@ -111,15 +113,28 @@ def scale():
     show("its report", f"{size / 1000:.0f} kB")
 
 
-def crowd():
-    def limit():
-        resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
+def limit():
+    resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
 
+
+def league():
+    def update(size):
+        keys = {"bots": instant_bots(size), "games": 100, "sandbox": False}
+        config.write_text(json.dumps(keys))
+        timed = arena("league", config, "--out", folder, "--json", preexec_fn=limit)
+        show(f"{size} entries", f"{timed.figures['played']:8,} games in {timed.seconds:.1f} s")
+
+    folder, config = Path(SCRATCH.name, "league"), Path(SCRATCH.name, "league.yaml")
+    for size in (12, 12, 100, 100, 101):
+        update(size)
+
+
+def crowd():
     timed, _ = run(instant_bots(40), 10, options={"preexec_fn": limit})
     matches = len(timed.figures["matches"])
     show("40 bots under ulimit -n 256", f"{matches} matches in {timed.seconds:.0f} s")
 
 
 if __name__ == "__main__":
-    parts = peer, release, plain, tables, scale, crowd
+    parts = peer, release, plain, tables, scale, crowd, league
     choose_parts({part.__name__: part for part in parts}, ["peer", "release"])

@@ -13,7 +13,7 @@ from arena.cli.dispatch import build_parser
 from arena.config import read_config
 from referee.cribbage import DealtCards, Game, Rules
 from referee.formats import batch_lines, hello, parse_ready, parse_reply
-from support import ROOT, Stacked, at_table, fenced
+from support import ROOT, Stacked, as_folder, at_table, fenced
 
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 
@@ -71,8 +71,9 @@ def test_the_example_config_and_log_are_valid(arena):
     for folder in ("here/mybot", "deep"):
         Path(folder).mkdir(parents=True)
     Path("here/mybot/bot.yaml").write_text("run: ./bot")
+    as_folder("here/entries/one", {"bot.yaml": "run: ./bot"})
     Path("here/c.yaml").write_text(fenced("docs/config.md", "yaml")[0])
-    assert len(read_config(Path("here/c.yaml")).bots) == 5
+    assert len(read_config(Path("here/c.yaml")).bots) == 6
     Path("a.jsonl").write_text(fenced("docs/runs.md", "json")[0])
     assert "all by the rules" in arena("replay", "a.jsonl", "--verify").out
 

@@ -2,6 +2,7 @@
 
 from arena.ui.terminal.board import board_lines
 from arena.ui.terminal.duel import print_duel
+from arena.ui.terminal.league import print_league
 from arena.ui.terminal.printing import (
     command,
     decimal,
@@ -39,6 +40,7 @@ __all__ = [
     "print_csv",
     "print_duel",
     "print_json",
+    "print_league",
     "print_mistake",
     "print_standings",
     "print_table",

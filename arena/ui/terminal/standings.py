@@ -63,7 +63,7 @@ def _ranking(title: str, rows: list[Row]) -> None:
     print_table(title, headers, table)
 
 
-def _rankings(standings: Standings) -> None:
+def print_rankings(standings: Standings) -> None:
     groups, measure = standings.groups, MEASURES[standings.ranked_by]
     for number, rows in enumerate(groups, 1):
         _ranking(f"{f'Group {number}' if len(groups) > 1 else 'Standings'}, by {measure}", rows)
@@ -163,7 +163,7 @@ def print_standings(standings: Standings, first_game: int = 1) -> None:
         print("No games have been played.")
         return
     print(f"{plural(standings.games, 'game')} in {plural(len(standings.matches), 'match')}\n")
-    _rankings(standings)
+    print_rankings(standings)
     print_warnings(standings.warnings)
     _skunks(standings.standings)
     _head_to_head(standings)

@@ -5,16 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import jinja2
 import msgspec
 
 from arena.analysis import BLUNDER, Highlight, Judgement, judge_game
-from arena.errors import BadInput
 from arena.stats import Standings, Tally
 from arena.ui.narration import Moment, Narrator, Step, seat_names, tell_game
-from arena.ui.terminal import MEASURES, command, decimal, elo_text, milliseconds, percent, plural
+from arena.ui.terminal import MEASURES, command
+from arena.ui.web.rendering import render, write_page
 from referee.cribbage import DOUBLE_SKUNK_MARGIN, SKUNK_MARGIN, SUITS, Card, Rules
-from referee.formats import GameRecord, excerpt, printable
+from referee.formats import GameRecord, printable
 
 _BARS = 40  # in a chart of final pegs
 
@@ -75,32 +74,22 @@ def _game(rules: Rules, record: GameRecord, title: str, about: str) -> object:
     }
 
 
-def _write(path: Path, template: str, **values: object) -> None:
-    if path.suffix in (".jsonl", ".json", ".gz", ".yaml"):
-        raise BadInput(f"{path}: a page would overwrite data there; name an .html file")
-    pages = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    pages.filters |= {"percent": percent, "decimal": decimal, "plural": plural, "elo": elo_text}
-    pages.filters |= {"text": printable, "excerpt": excerpt, "number": "{:,}".format}
-    pages.filters["milliseconds"] = milliseconds
-    page = pages.get_template(template).render(values)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(page, "utf-8")
-
-
 def _versus(record: GameRecord, rules: Rules) -> str:
     return " v ".join(map(printable, record.seats[: rules.sides]))
 
 
-def write_game(path: Path, rules: Rules, record: GameRecord) -> None:
-    game = _game(rules, record, f"Game {record.game}", "")
-    _write(path, "game.html", title=_versus(record, rules), number=record.game, games=[game])
+def write_game(path: Path, rules: Rules, record: GameRecord, home: str = "") -> None:
+    """`home` is a leaderboard to link to."""
+    games, title = [_game(rules, record, f"Game {record.game}", "")], _versus(record, rules)
+    write_page(path, render("game.html", title=title, number=record.game, games=games, home=home))
+
+
+def headline(standings: Standings, ahead: str) -> str:
+    top, groups = standings.standings[0], len(standings.groups)
+    if groups > 1:
+        return f"{groups} separate groups, which never met"
+    claim = ahead if top.apart_from_next else "leads, but it is too close to call"
+    return f"{printable(top.bot)} {claim}"
 
 
 @dataclass(frozen=True)
@@ -135,9 +124,9 @@ def write_report(
     for each in games:
         about = f"{each.why} · {_versus(each.record, each.log.header.rules)}"
         views.append(_game(each.log.header.rules, each.record, each.title, printable(about)))
-    _write(
-        path,
+    page = render(
         "report.html",
+        headline=headline(standings, "finishes first"),
         title=printable(title),
         rules=rules,
         summary=standings,
@@ -150,3 +139,4 @@ def write_report(
         games=views,
         replay=lambda fault: command("replay", Path(fault.log).name, "--game", fault.game),
     )
+    write_page(path, page)

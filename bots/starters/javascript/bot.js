@@ -90,7 +90,7 @@ process.stdin.setEncoding("utf8").on("data", (text) => {
     if (verb === "play") replies += `play ${choosePlay(request)} ${game}`;
     if (verb === "quit") process.exit();
     // At the end of a batch, and on the way so that the first reply is never late.
-    if ((request.more ?? 0) % 16 === 0) {
+    if ((request.more || 0) % 16 === 0) {
       process.stdout.write(replies);
       replies = "";
     }

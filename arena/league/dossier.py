@@ -1,0 +1,61 @@
+"""What an entrant's page shows of its play: a short review, and games to watch."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from arena.analysis import Costs, Highlights, Judgement, add_up, costliest, judge_game, sample
+from arena.stats import Tally
+from arena.store import LogFile
+from referee.formats import GameRecord
+
+_REVIEWED = 30  # games
+_SEARCHED = 300  # for highlights
+_LOGS = 10
+_MISTAKES = 5
+
+
+@dataclass(frozen=True)
+class Watched:
+    page: str
+    title: str
+    why: str
+    record: GameRecord
+
+
+@dataclass(frozen=True)
+class Dossier:
+    searched: int  # games
+    costs: Costs | None
+    costliest: list[Judgement]
+    games: list[Watched]
+
+
+def is_enough(dossier: Dossier | None, tallies: Sequence[Tally]) -> bool:
+    """One that was made from a few early games is made again."""
+    there_are = sum(tally.games for tally in tallies)
+    return dossier is not None and (
+        dossier.searched >= _REVIEWED or 2 * dossier.searched > there_are
+    )
+
+
+def compile_dossier(job: tuple[str, list[Path]]) -> Dossier:
+    """From the first games of a spread of the bot's logs."""
+    bot, paths = job
+    logs = [LogFile(path) for path in paths[:: -(-len(paths) // _LOGS)]]
+    highlights, rules, games = Highlights(), logs[0].header.rules, []
+    for log in logs:
+        for record in islice(log.games(), _SEARCHED // len(logs)):
+            highlights.consider(log, record)
+            games.append(record)
+    played, _ = sample((game for game in games if not game.fault), _REVIEWED)
+    judged = [each for game in played for each in judge_game(rules, game, [bot])]
+    watched = [
+        Watched(
+            f"{h.log.path.name.partition('.')[0]}-{h.record.game}.html", h.title, h.why, h.record
+        )
+        for h in highlights.chosen()
+    ]
+    costs = add_up(bot, len(played), judged) if played else None
+    return Dossier(len(games), costs, costliest(judged, _MISTAKES), watched)

@@ -1,0 +1,50 @@
+"""Templates in, pages out. Whatever a bot or its author wrote goes in as text."""
+
+from functools import cache
+from pathlib import Path
+
+import jinja2
+
+from arena.errors import BadInput
+from arena.ui.terminal import choice, decimal, elo_text, milliseconds, percent, plural, position
+from referee.formats import excerpt, printable
+
+
+def span(interval: tuple[float, float]) -> str:
+    return f"{100 * interval[0]:.1f}\N{EN DASH}{percent(interval[1])}"
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    pages = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    pages.filters |= {"percent": percent, "decimal": decimal, "plural": plural, "elo": elo_text}
+    pages.filters |= {"text": printable, "excerpt": excerpt, "number": "{:,}".format}
+    pages.filters |= {"milliseconds": milliseconds, "span": span, "public": _public}
+    pages.filters |= {"position": position, "choice": choice}
+    pages.filters["moment"] = "{0.day} {0:%B %Y, %H:%M} UTC".format
+    pages.globals |= {"games": [], "pages": {}, "home": ""}
+    return pages
+
+
+@jinja2.pass_context
+def _public(context: jinja2.runtime.Context, text: str) -> str:
+    return printable(context["redact"](text))
+
+
+def render(template: str, **values: object) -> str:
+    return _templates().get_template(template).render(values)
+
+
+def write_page(path: Path, page: str) -> None:
+    if path.suffix in (".jsonl", ".json", ".gz", ".yaml"):
+        raise BadInput(f"{path}: a page would overwrite data there; name an .html file")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(page, "utf-8", errors="replace")
