@@ -135,7 +135,8 @@ def confine(
     shown += [
         path
         for path in pythons.shown
-        if not path.is_relative_to(folder) and not f"{path.resolve()}/".startswith(others)
+        if (entrant.kind == "house" or not path.is_relative_to(folder))
+        and not f"{path.resolve()}/".startswith(others)
     ]
     shown += [path for pattern in _SETTINGS for path in Path("/etc").glob(pattern)]
     env = {"PATH": "/usr/local/bin:/usr/bin:/bin", "HOME": "/tmp", "LANG": "C.UTF-8"}
