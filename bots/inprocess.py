@@ -13,16 +13,17 @@ def occupant(bot: Bot) -> Occupant:
     return Occupant(Ready(results=overrides(bot, "result")))
 
 
+def as_requests(lines: str, target: int) -> list[Request]:
+    return [Play(ln, target) if ln[0] == "p" else Discard(ln, target) for ln in lines.splitlines()]
+
+
 def ask(bot: Bot, driver: Driver, batch: Batch, target: int) -> None:
     """Have the bot answer a batch. A move that would forfeit the game raises `ValueError`."""
     for line in batch.results.splitlines():
         bot.result(Result(line, target))
     if not batch.games:
         return
-    requests = [
-        Play(line, target) if line[0] == "p" else Discard(line, target)
-        for line in batch.requests.splitlines()
-    ]
+    requests = as_requests(batch.requests, target)
     moves = answer_all(bot, requests)
     replies = Replies(list(map(_reply, requests, moves)))
     if not driver.take_replies(batch, replies) or driver.faults:

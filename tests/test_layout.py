@@ -6,12 +6,14 @@ from support import ROOT
 
 # Each may import only from those before it.
 LAYERS = """referee.cribbage referee.formats referee.match referee.fast referee.processes
-bots.kit bots.house bots.champion bots.inprocess bots.practice bots.__main__
+bots.kit bots.house bots.champion bots.inprocess bots.practice
+bots.encoding bots.env bots.examples bots.__main__
 arena.errors arena.parallel arena.config arena.store arena.stats arena.analysis
 arena.tournament arena.entries arena.check arena.league
 arena.ui.narration arena.ui.terminal arena.ui.web arena.ui.seat arena.cli arena.__main__"""
 PURE = ("referee.cribbage", "referee.formats", "referee.match")
-HARMLESS = """collections copy dataclasses enum functools hashlib itertools json msgspec re
+HARMLESS = """collections contextlib copy dataclasses enum functools hashlib itertools json
+msgspec random re
 secrets struct typing referee"""
 SOURCES = [
     path

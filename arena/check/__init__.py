@@ -2,6 +2,7 @@
 
 from arena.check.admission import need_sandbox, unusable
 from arena.check.diagnosis import Problem
+from arena.check.questioning import question
 from arena.check.steps import Checker
 
-__all__ = ["Checker", "Problem", "need_sandbox", "unusable"]
+__all__ = ["Checker", "Problem", "need_sandbox", "question", "unusable"]

@@ -25,12 +25,14 @@ _COMMANDS = {
     "bots": "list the house bots",
     "replay": "list, tell or verify the games of a log",
     "review": "find the decisions that cost a bot most",
+    "compare": "show where two bots choose differently",
+    "export": "write the decisions of logs, to learn from",
     "play": "sit at the table yourself",
     "advise": "rank the throws from six cards",
     "score": "count a hand",
 }
 
-_RUN_BOTS = "run", "duel", "league", "resume", "check", "play"
+_RUN_BOTS = "run", "duel", "league", "resume", "check", "compare", "play"
 
 
 def build_parser(argv: Sequence[str]) -> ArgumentParser:
@@ -67,7 +69,7 @@ def _dispatch(argv: Sequence[str]) -> int:
     if os.name != "posix" and args.command in _RUN_BOTS:
         raise ArenaError("running bots takes Linux or macOS; on Windows, use WSL")
     # A listing may stop when its reader does. Any other command owes its exit status.
-    listing = args.command == "replay" and not args.verify
+    listing = args.command == "export" or (args.command == "replay" and not args.verify)
     with contextlib.redirect_stdout(sys.stdout if listing else Forgiving(sys.stdout)):
         status: int = import_module(f"arena.cli.{args.command}").main(args)
         sys.stdout.flush()

@@ -3,10 +3,11 @@
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 
-from arena.cli.flags import BOT, add_new_run, add_playing, number, typed
+from arena.cli.flags import BOT, add_new_run, add_playing, add_settings, number, overrides_of, typed
 from arena.cli.playing import play_and_report
 from arena.config import Config, from_arguments
 from arena.tournament import begin
+from referee.match import MatchSettings
 
 
 def add_flags(parser: ArgumentParser) -> None:
@@ -17,6 +18,7 @@ def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--max-games", type=number(), default=200_000, metavar="N", help="default: 200,000"
     )
+    add_settings(parser, players=(2, 4))
     add_new_run(parser)
     add_playing(parser)
 
@@ -29,6 +31,7 @@ def _margin(text: str) -> float:
 
 
 def main(args: Namespace) -> int:
-    config = Config(from_arguments([args.new, args.old]), args.max_games, args.seed)
+    settings = overrides_of(args).applied_to(MatchSettings())
+    config = Config(from_arguments([args.new, args.old]), args.max_games, args.seed, settings)
     with begin(config, args.out, margin=args.margin) as run:
         return play_and_report(run, args)

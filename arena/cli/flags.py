@@ -1,14 +1,14 @@
 """Flags and arguments that several commands share."""
 
 import argparse
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from arena.config import whole_number
+from arena.config import Overrides, seconds, whole_number
 from arena.errors import BadInput
-from referee.cribbage import Card, CardError, parse_cards
+from referee.cribbage import MAX_TARGET, Card, CardError, parse_cards
 
 BOT = "a house name, a folder or a quoted command"
 
@@ -40,6 +40,17 @@ def add_game(parser: ArgumentParser, purpose: str) -> None:
 def add_new_run(parser: ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, metavar="DIR", help="default: a new folder under runs/")
     parser.add_argument("--seed", metavar="S", help="fixes every card; default: drawn and recorded")
+
+
+def add_settings(parser: ArgumentParser, players: Sequence[int] = (2, 3, 4)) -> None:
+    parser.add_argument("--players", type=int, choices=players, help="default: 2")
+    parser.add_argument("--target", type=number(most=MAX_TARGET), metavar="N", help="default: 121")
+    parser.add_argument("--move-time", type=typed(seconds), metavar="TIME", help="default: 2s")
+    parser.add_argument("--sandbox", action="store_true", help="shut the bots in")
+
+
+def overrides_of(args: Namespace) -> Overrides:
+    return Overrides(args.players, args.target, args.move_time, args.sandbox)
 
 
 def add_playing(parser: ArgumentParser) -> None:

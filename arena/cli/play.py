@@ -25,7 +25,7 @@ def _print_review(rules: Rules, record: GameRecord) -> None:
     )
     for each in costliest(yours, 3):
         say(f"Deal {each.view.deal}: you {choice(each)}", f"{percent(each.cost):>6}  ")
-        say(f"as {position(each)}", " " * 8)
+        say(f"as {position(each.view)}", " " * 8)
     print(JUDGE)
 
 

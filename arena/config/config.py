@@ -1,17 +1,19 @@
 """A run's config file."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
+from msgspec import structs
 from msgspec.structs import replace
 
 from arena.config.entrants import from_argument, from_config, from_pattern
 from arena.config.naming import numbered, tell_apart
 from arena.config.patterns import is_pattern
+from arena.config.sweeps import candidates
 from arena.config.values import seconds, size_in_bytes, whole_number, yes_or_no
 from arena.config.yamlfile import Node, read_yaml
 from arena.errors import BadInput, suggest
@@ -35,6 +37,27 @@ class Config:
     settings: MatchSettings = field(default_factory=MatchSettings)
     gauntlet: Sequence[str] = ()
     path: Path | None = None
+    shared: bool = False  # whether every match has the same cards
+    candidates: Sequence[str] = ()  # of sweeps
+
+
+@dataclass(frozen=True)
+class Overrides:
+    """What flags say in place of the config."""
+
+    players: int | None = None
+    target: int | None = None
+    move_time: float | None = None
+    sandbox: bool = False
+
+    def applied_to(self, usual: MatchSettings) -> MatchSettings:
+        rules = usual.rules
+        return structs.replace(
+            usual,
+            rules=Rules(self.players or rules.players, self.target or rules.target, rules.points),
+            move_time=self.move_time or usual.move_time,
+            sandbox=Sandbox() if self.sandbox else usual.sandbox,
+        )
 
 
 def read_field(fields: dict[str, Node], key: str, parse: Callable[[str], _T], default: _T) -> _T:
@@ -74,8 +97,11 @@ def read_settings(fields: dict[str, Node], sandbox: bool = False) -> MatchSettin
 
 def _entries(listed: Node, base: Path, players: int) -> Iterator[tuple[Node, Entrant]]:
     for node in listed.items("bots"):
+        found: Iterable[Entrant]
         if isinstance(node.value, str) and is_pattern(node.value, base):
             found = node.read("bots entry", partial(from_pattern, base=base))
+        elif "sweep" in node.keys:
+            found = candidates(from_config(node, base, players), node.field("sweep"))
         else:
             found = [from_config(node, base, players)]
         yield from ((node, bot) for bot in found)
@@ -94,14 +120,17 @@ def given_bots(texts: Sequence[str]) -> list[Entrant]:
     return bots
 
 
-def _bots(listed: Node, base: Path, extra: list[Entrant], players: int) -> dict[str, Entrant]:
-    """By folded name."""
-    entries = list(islice(_entries(listed, base, players), MAX_BOTS + 1))
-    if len(entries) + len(extra) > MAX_BOTS:
-        size = max(len(entries), len(listed.value)) + len(extra)
+def _bots(
+    listed: Node, base: Path, extra: list[Entrant], players: int
+) -> tuple[dict[str, Entrant], list[str]]:
+    """By folded name, and the names of the candidates among them."""
+    entries = []
+    if len(listed.items("bots")) <= MAX_BOTS:
+        entries = list(islice(_entries(listed, base, players), MAX_BOTS + 1))
+    if (size := max(len(entries), len(listed.value)) + len(extra)) > MAX_BOTS:
         raise listed.error(f"a run takes at most {MAX_BOTS} bots, and this has {size:,} or more")
     nodes = [node for node, _ in entries]
-    named = [n for n, node in enumerate(nodes) if "name" in node.keys]
+    named = [n for n, node in enumerate(nodes) if {"name", "sweep"} & set(node.keys)]
     bots: dict[str, Entrant] = {}
     entered = tell_apart([bot for _, bot in entries], named)
     for node, bot in zip(nodes, entered, strict=True):
@@ -111,7 +140,14 @@ def _bots(listed: Node, base: Path, extra: list[Entrant], players: int) -> dict[
                 " than letter case. To rename one, enter it as {name: other, run: ...}"
             )
     added = tell_apart([*entered, *extra], range(len(entered)))
-    return {bot.name.casefold(): bot for bot in numbered(added)}
+    swept = [bot.name for node, bot in entries if "sweep" in node.keys]
+    return {bot.name.casefold(): bot for bot in numbered(added)}, swept
+
+
+def _is_shared(text: str) -> bool:
+    if text.strip().lower() not in ("shared", "fresh"):
+        raise ValueError(f"must be `shared` or `fresh`, not `{excerpt(text, 40)}`")
+    return text.strip().lower() == "shared"
 
 
 def _gauntlet(node: Node, bots: dict[str, Entrant]) -> list[str]:
@@ -140,10 +176,30 @@ def capped(bot: Entrant, memory: int | None) -> Entrant:
     return bot.with_each(lambda each: replace(each, memory=each.memory or memory))
 
 
-def read_config(path: Path, extra_bots: Sequence[str] = ()) -> Config:
-    fields = read_fields(path, (*COMMON_KEYS, "gauntlet"))
-    settings = read_settings(fields)
-    bots = _bots(fields["bots"], path.parent, given_bots(extra_bots), settings.rules.players)
+def config_of_bots(texts: Sequence[str], overrides: Overrides) -> Config:
+    """A run that has no file."""
+    settings, bots = overrides.applied_to(MatchSettings()), numbered(tell_apart(given_bots(texts)))
+    if not settings.rules.sides <= len(bots) <= MAX_BOTS:
+        raise BadInput(
+            f"give a CONFIG, or from {settings.rules.sides} to {MAX_BOTS} bots, each with --bot"
+        )
+    return Config(bots, settings=settings)
+
+
+def read_config(
+    path: Path, extra_bots: Sequence[str] = (), overrides: Overrides | None = None
+) -> Config:
+    fields = read_fields(path, (*COMMON_KEYS, "gauntlet", "deals"))
+    settings = (overrides or Overrides()).applied_to(read_settings(fields))
+    bots, swept = _bots(fields["bots"], path.parent, given_bots(extra_bots), settings.rules.players)
+    shared = read_field(fields, "deals", _is_shared, bool(swept))
+    if swept and not shared:
+        raise fields["deals"].error("a `sweep` is played on shared deals, so leave `deals` out")
+    if swept and len(bots) - len(swept) < settings.rules.sides - 1:
+        raise fields["bots"].error(
+            "a sweep's candidates do not play each other, so `bots` needs"
+            f" {settings.rules.sides - 1} more for them to play, such as expert"
+        )
     if len(bots) < settings.rules.sides:
         raise fields["bots"].error(
             f"a {settings.rules.players}-player run needs at least {settings.rules.sides} bots,"
@@ -157,4 +213,6 @@ def read_config(path: Path, extra_bots: Sequence[str] = ()) -> Config:
         settings,
         _gauntlet(fields["gauntlet"], bots) if "gauntlet" in fields else (),
         path,
+        shared,
+        swept,
     )

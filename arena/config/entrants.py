@@ -167,7 +167,7 @@ def from_config(node: Node, base: Path, players: int = 2) -> Entrant:
     """An entry under `bots`."""
     if not isinstance(node.value, dict):
         return node.read("bots entry", lambda text: _from_text(text, base))
-    fields = node.fields("a bot", ENTRY_KEYS)
+    fields = node.fields("a bot", (*ENTRY_KEYS, "sweep"))
     if "pair" in fields:
         first, second = (from_config(each, base) for each in members_of_pair(fields, players))
         name = f"{first.name}+{second.name}"[:MAX_NAME]

@@ -37,6 +37,10 @@ class Node:
         """Folded, and empty unless it is `key: value` lines."""
         return list(self.pairs("it", _fold_key)) if isinstance(self.value, dict) else []
 
+    def field(self, key: str) -> "Node":
+        """The value of one of its `keys`."""
+        return self.pairs("it", _fold_key)[key][1]
+
     def error(self, problem: str) -> BadInput:
         return BadInput(f"{self.place}: {problem}")
 
@@ -81,7 +85,7 @@ class Node:
             if name not in keys:
                 raise key.error(
                     f"unknown key `{excerpt(str(key.value), 40)}` in {what}."
-                    f"{suggest(name, keys, 0)} The keys are {', '.join(keys)}"
+                    f"{suggest(name, keys)} The keys are {', '.join(keys)}"
                 )
             if not value.blank or name == "name":
                 found[name] = value

@@ -2,18 +2,20 @@
 
 from arena.stats.caveats import plan_caveats
 from arena.stats.duel import Duel, judge_duel
-from arena.stats.intervals import Rounds, estimate, totals
+from arena.stats.intervals import Rounds, elo, estimate, totals
 from arena.stats.matches import Match
 from arena.stats.ranking import Measure, groups_of, rate
 from arena.stats.reading import read_results
 from arena.stats.sequential import BOUND, SequentialTest
 from arena.stats.standings import Row, Standings, summarise
 from arena.stats.sums import sums_of_products
+from arena.stats.sweep import Gap
 from arena.stats.tally import Tally
 
 __all__ = [
     "BOUND",
     "Duel",
+    "Gap",
     "Match",
     "Measure",
     "Rounds",
@@ -21,6 +23,7 @@ __all__ = [
     "SequentialTest",
     "Standings",
     "Tally",
+    "elo",
     "estimate",
     "groups_of",
     "judge_duel",

@@ -35,8 +35,9 @@ def imagined_rounds(matches: Iterable[Mapping[Any, int]]) -> float:
     return Z**2 * max(0, 1 - (variety / _AMPLE) ** 2)
 
 
-def estimate(matches: Sequence[Rounds]) -> Estimate:
-    """A win rate over some matches."""
+def estimate(matches: Sequence[Rounds], shared: float = 0) -> Estimate:
+    """A win rate over some matches. `shared` is what their sharing of cards adds to the variance
+    of the wins."""
     count, wins, games = totals(item for match in matches for item in match.items())
     imagined = imagined_rounds(matches)
     size = games / count
@@ -47,7 +48,7 @@ def estimate(matches: Sequence[Rounds]) -> Estimate:
         length, won, played = totals(match.items())
         mean = won / played if len(matches) > 1 and length >= LONG_MATCH else centre
         squares += sum(times * (w - mean * g) ** 2 for (w, g), times in match.items())
-    return Estimate(centre, squares / (games + imagined * size) ** 2, wins / games)
+    return Estimate(centre, max(squares + shared, 0) / (games + imagined * size) ** 2, wins / games)
 
 
 def elo(rate: float) -> float:

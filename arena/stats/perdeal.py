@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from arena.stats.intervals import Z
 from arena.stats.matches import Match, total_of
+from arena.stats.sharing import shared_variance
 from arena.stats.sums import CRIB, DEALT, HAND, NOT_DEALT, OTHER_HAND, OTHER_PLAY, PLAY
 
 _T = TypeVar("_T")
@@ -56,10 +57,8 @@ def _mean(matches: Sequence[Match], terms: Sequence[_Term]) -> tuple[float | Non
     rounds = sum(match.sums.results.total() for match in matches)
     if rounds < 2:
         return round(mean, 4), None
-    squares = sum(
-        match.sums.squares({match.column(*key): slope for key, slope in slopes.items()})
-        for match in matches
-    )
+    weighed = [(m, {m.column(*key): slope for key, slope in slopes.items()}) for m in matches]
+    squares = sum(m.sums.squares(weights) for m, weights in weighed) + shared_variance(weighed)
     half_width = _student(rounds - 1) * sqrt(max(squares, 0) * rounds / (rounds - 1))
     return round(mean, 4), (round(mean - half_width, 4), round(mean + half_width, 4))
 

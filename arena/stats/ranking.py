@@ -8,10 +8,11 @@ from enum import StrEnum
 from itertools import combinations
 from math import comb, sqrt
 
-from arena.stats.intervals import LONG_MATCH, Z, imagined_rounds
+from arena.stats.intervals import LONG_MATCH, Z, imagined_rounds, totals
 from arena.stats.matches import Match, total_of
 from arena.stats.ratings import Meeting, Ratings, fit_ratings
-from arena.stats.sums import GAMES, MATCH_POINTS
+from arena.stats.sharing import Weights, shared_luck, shared_variance
+from arena.stats.sums import GAMES, MATCH_POINTS, WINS
 from referee.cribbage import Rules
 from referee.match import round_size
 
@@ -67,7 +68,12 @@ def apart_in_points(matches: Sequence[Match], bot: str, other: str) -> bool:
         mean = added / spread.total() if spread.total() >= LONG_MATCH else 0
         gap += added
         squares += sum(times * (part - mean) ** 2 for part, times in spread.items())
-    rules = matches[0].tally.rules
+    shares = {bot: 1 / games[0], other: -1 / games[1]}
+    shared = shared_variance(
+        (m, {m.column(each, MATCH_POINTS): shares[each] for each in shares if each in m.bots})
+        for m in matches
+    )
+    squares, rules = max(squares + shared, 0), matches[0].tally.rules
     sweep = round_size(rules.players) * max(*rules.points, 1) / min(games)
     return abs(gap) > Z * sqrt(squares + imagined_rounds(spreads) * sweep**2)
 
@@ -77,15 +83,20 @@ def rate(bots: Sequence[str], matches: Iterable[Match]) -> Ratings | None:
     place = {bot: index for index, bot in enumerate(bots)}
     meetings: list[Meeting] = []
     correlations = []
+    terms: list[tuple[Match, Weights]] = []  # each meeting's wins beyond its usual share
     for match in matches:
         luck = {}
         for pair in combinations(match.bots, 2):
             if rounds := match.rounds_against(*pair):
-                luck[len(meetings)] = _luck(match, *pair)
+                _, won, games = totals(rounds.items())
+                ours, theirs = (match.column(bot, WINS) for bot in pair)
+                terms.append((match, {ours: 1 - won / games, theirs: -won / games}))
+                if not match.tally.cards:
+                    luck[len(meetings)] = _luck(match, *pair)
                 meetings.append(Meeting(place[pair[0]], place[pair[1]], rounds))
-        for (one, ours), (other, theirs) in combinations(luck.items(), 2):
-            correlations.append((one, other, sum(map(operator.mul, ours, theirs))))
-    return fit_ratings(len(bots), meetings, correlations) if meetings else None
+        for one, other in combinations(luck, 2):
+            correlations.append((one, other, sum(map(operator.mul, luck[one], luck[other]))))
+    return fit_ratings(len(bots), meetings, correlations, shared_luck(terms)) if meetings else None
 
 
 def _luck(match: Match, bot: str, other: str) -> list[float]:

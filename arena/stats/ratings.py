@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import log, sqrt
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from arena.stats.intervals import Rounds, Z, estimate
 
@@ -38,9 +38,13 @@ class Ratings:
 
 
 def fit_ratings(
-    bots: int, meetings: Sequence[Meeting], correlations: Iterable[tuple[int, int, float]] = ()
+    bots: int,
+    meetings: Sequence[Meeting],
+    correlations: Iterable[tuple[int, int, float]] = (),
+    shared: Iterable[tuple[list[int], Any]] = (),
 ) -> Ratings:
-    """`correlations` names the pairs of meetings whose luck is not independent."""
+    """`correlations` names the pairs of meetings whose luck is not independent. `shared` names
+    meetings on the same cards, with an array of the luck of each by round."""
     import numpy as np  # here, because workers load this package and never fit anything
 
     first, second = np.array([meeting[:2] for meeting in meetings]).T
@@ -71,5 +75,9 @@ def fit_ratings(
     for one, other, correlation in correlations:
         linked[one] += correlation * scaled[other]
         linked[other] += correlation * scaled[one]
+    for places, luck in shared:
+        unit = luck / np.maximum(np.linalg.norm(luck, axis=1, keepdims=True), 1e-12)
+        own = (unit**2).sum(1, keepdims=True) * scaled[places]
+        linked[places] += unit @ (unit.T @ scaled[places]) - own
     covariance = inverse @ (scaled.T @ linked) @ inverse
     return Ratings((_ELO * strength).tolist(), (_ELO**2 * covariance).tolist())

@@ -47,11 +47,12 @@ def read_results(paths: Sequence[Path], watch: Watcher | None = None) -> Results
     """Read each log once, showing every game that counts to `watch`."""
     logs, notes = open_logs(paths)
     tallies = [tally for group in alike_logs(logs) for tally in _tally_alike(group, watch, notes)]
-    measure = None
+    measure, candidates = None, []
     for folder in dict.fromkeys(paths):
         with suppress(BadInput, OSError):  # the logs need no plan
             plan = read_plan(folder)
             notes += plan_caveats(plan, folder, (t for t in tallies if t.path.parent == folder))
+            candidates = plan.candidates if len(set(paths)) == 1 else []
             if plan.margin is not None and len(tallies) == 1:
                 measure = Measure.WIN_RATE
-    return Results(summarise(tallies, notes, measure), tallies)
+    return Results(summarise(tallies, notes, measure, candidates), tallies)

@@ -12,7 +12,9 @@ from arena.stats.intervals import elo_difference, estimate
 from arena.stats.matches import Match, total_of
 from arena.stats.perdeal import Interval, PerDeal, per_deal
 from arena.stats.ranking import Measure, apart_in_points, groups_of, is_even, rate
+from arena.stats.sharing import shared_variance
 from arena.stats.sums import GAMES, MATCH_POINTS, WINS
+from arena.stats.sweep import Gap, sweep_gaps
 from arena.stats.tally import Incidents, Side, Tally
 from referee.cribbage import Loss
 
@@ -87,6 +89,7 @@ class Standings(Struct):
     restart_causes: list[RestartRow]
     ranked_by: Measure
     warnings: list[str]
+    sweep: list[Gap]
 
     @property
     def groups(self) -> list[list[Row]]:
@@ -105,7 +108,8 @@ def _row(bot: str, matches: list[Match]) -> Row:
     sides = [match.tally.sides[bot] for match in matches]
     games, wins = total_of(matches, bot, GAMES), total_of(matches, bot, WINS)
     rounds = [counted for match in matches if (counted := match.rounds(bot))]
-    low, high = estimate(rounds).interval() if rounds else (0.0, 1.0)
+    shared = shared_variance((match, {match.column(bot, WINS): 1}) for match in matches)
+    low, high = estimate(rounds, shared).interval() if rounds else (0.0, 1.0)
     pegs = sum(pegs * times for side in sides for pegs, times in side.pegs.items())
     played, moves = sum(side.pegs.total() for side in sides), sum(side.moves for side in sides)
     points, points_ci = per_deal(matches, bot)
@@ -184,7 +188,10 @@ def _ranked(matches: list[Match], measure: Measure) -> list[Row]:
 
 
 def summarise(
-    tallies: Iterable[Tally], warnings: Iterable[str] = (), measure: Measure | None = None
+    tallies: Iterable[Tally],
+    warnings: Iterable[str] = (),
+    measure: Measure | None = None,
+    candidates: Sequence[str] = (),
 ) -> Standings:
     """Without a `measure`, the schedule decides it."""
     tallies = sorted((tally for tally in tallies if tally.games), key=lambda tally: tally.path)
@@ -208,4 +215,5 @@ def summarise(
         restarts,
         measure,
         [*schedule_caveats(groups, measure), *bot_caveats(tallies), *warnings],
+        sweep_gaps(matches, candidates),
     )

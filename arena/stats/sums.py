@@ -1,7 +1,8 @@
 """Rounds added up, with what it takes to find the error of a mean."""
 
+from array import array
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from itertools import combinations_with_replacement
 from operator import add, mul
@@ -33,13 +34,17 @@ def sums_of_products(rows: list[tuple[int, ...]], pairs: list[tuple[int, int]]) 
 class RoundSums:
     """Of some rounds: their results, and the sums from which a mean's error follows."""
 
-    def __init__(self, bots: int) -> None:
+    def __init__(self, bots: int, keep_rows: bool = False) -> None:
+        self.rows = array("d") if keep_rows else None  # each led by its round's number
         self.results: Counter[RoundResult] = Counter()
         self.totals = [0] * (bots * COLUMNS)
         self._pairs = _pairs_of_points(bots)
         self._products = [0] * len(self._pairs)
 
-    def add(self, rows: list[tuple[int, ...]]) -> None:
+    def add(self, rows: list[tuple[int, ...]], numbers: Iterable[int]) -> None:
+        if self.rows is not None:
+            for number, row in zip(numbers, rows, strict=True):
+                self.rows.extend((number, *row))
         if rows:
             columns = list(zip(*rows, strict=True))
             results = [column for n, column in enumerate(columns) if n % COLUMNS < DEALT]
@@ -49,6 +54,8 @@ class RoundSums:
             self._products = list(map(add, self._products, products))
 
     def merge(self, other: "RoundSums") -> None:
+        if self.rows is not None:
+            self.rows += other.rows or array("d")
         self.results.update(other.results)
         self.totals = list(map(add, self.totals, other.totals))
         self._products = list(map(add, self._products, other._products))

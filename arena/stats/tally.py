@@ -62,15 +62,16 @@ class Tally:
 
     def __init__(self, path: Path, header: Header) -> None:
         self.path = path
-        self.rules = header.rules
+        self.rules, self.cards = header.rules, header.cards
         self.games = self.first_game = 0
         self.copies = 0  # games left out, because another log has them
         self.sides = {bot: Side() for bot in header.bots}
         self._header = header
         self._round_size = round_size(header.rules.players)
-        self._sums = RoundSums(len(header.bots))
+        self._sums = RoundSums(len(header.bots), keep_rows=bool(header.cards))
         self._endings: dict[_Ending, _Alike] = {}
         self._whole: list[tuple[int, ...]] = []  # rounds that are not yet in the sums
+        self._numbers: list[int] = []  # of those rounds
         self._open: dict[int, tuple[int, tuple[int, ...]]] = {}  # their games so far, and their row
         self._usual_versions = False  # whether the header's have played since the last flush
 
@@ -97,6 +98,7 @@ class Tally:
             self._open[record.round] = games, row
             return
         self._whole.append(row)
+        self._numbers.append(record.round)
         if len(self._whole) >= _BUFFERED:
             self.flush()
 
@@ -114,7 +116,8 @@ class Tally:
             side.microseconds += theirs.microseconds
 
     def flush(self) -> None:
-        self._sums.add(self._whole)
+        self._sums.add(self._whole, self._numbers)
+        self._numbers.clear()
         self._whole.clear()
         for ending, alike in self._endings.items():
             self._count(ending, alike.games)
@@ -129,7 +132,7 @@ class Tally:
         if not self._open:
             return self._sums
         sums = copy.deepcopy(self._sums)
-        sums.add([row for _, row in self._open.values()])
+        sums.add([row for _, row in self._open.values()], self._open)
         return sums
 
     def _row(self, record: GameRecord) -> tuple[int, ...]:

@@ -2,7 +2,8 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import closing
 from hashlib import blake2b
 
 from arena.errors import ArenaError
@@ -57,3 +58,13 @@ class SeenGames:
 
     def close(self) -> None:
         self._file.close()
+
+
+def distinct_games(logs: Iterable[LogFile]) -> Iterator[tuple[LogFile, GameRecord]]:
+    """Every game once, however many of these logs hold it."""
+    for group in alike_logs(logs):
+        with closing(SeenGames()) as seen:
+            for number, log in enumerate(group):
+                for record in log.games():
+                    if len(group) == 1 or seen.first_log_with(record, number) == number:
+                        yield log, record

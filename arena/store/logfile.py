@@ -154,3 +154,12 @@ def open_logs(paths: Sequence[Path]) -> tuple[list[LogFile], list[str]]:
         if logs.setdefault(path.resolve(), log) is not log:
             notes.append(f"{path} is given twice; its games count once.")
     return list(logs.values()), notes
+
+
+def named_bot(logs: Sequence[LogFile], name: str) -> str:
+    """The bot of these logs that has this name, in whatever letter case."""
+    bots = dict.fromkeys(bot for log in logs for bot in log.header.bots)
+    for bot in sorted(bots, key=lambda bot: bot != name):
+        if bot.casefold() == name.casefold():
+            return bot
+    raise BadInput(f"these logs have no bot {name}, only {', '.join(list(bots)[:20])}")

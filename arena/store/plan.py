@@ -31,6 +31,7 @@ class Plan(Struct):
     wire: bool = False
     margin: Annotated[float, Meta(gt=0, lt=50)] | None = None  # makes the run a duel
     fingerprints: dict[str, str] = {}  # from the first release, whose logs have no versions
+    candidates: list[str] = []  # of a sweep
     home: str | None = None  # the run's folder when this was written, to follow it if it moves
 
     def __post_init__(self) -> None:

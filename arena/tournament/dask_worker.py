@@ -38,7 +38,7 @@ class _Deployment:
         self._folders = {old: str(self._root / str(n)) for n, old in enumerate(shipment.parcels)}
         self._preparing = threading.Lock()
         self._prepared: BlockResult | None = None
-        self._idle: dict[Worker, bytes] = {}  # with the match that each last played
+        self._idle: dict[Worker, object] = {}  # with the match that each last played
         self._workers: set[Worker] = set()
         self._timer: threading.Timer | None = None
 
@@ -79,9 +79,9 @@ class _Deployment:
     def play(self, order: Order) -> BlockResult:
         assert order.block
         block = replace(order.block, bots=self._moved(order.block.bots))
-        return self._do(Order(block), block.key)
+        return self._do(Order(block), block.match)
 
-    def _do(self, order: Order, match: bytes) -> BlockResult:
+    def _do(self, order: Order, match: object) -> BlockResult:
         with _lock:
             if self._shipment.run not in _deployments:
                 raise WorkerLost("the run has left this worker")

@@ -1,6 +1,7 @@
 """What a match has logged, and all that follows from it in schedule order."""
 
 from collections.abc import Iterable
+from hashlib import blake2b
 from itertools import islice
 from pathlib import Path
 
@@ -23,6 +24,9 @@ class MatchLedger:
         self.versions: dict[str, str] = {}  # of the bots that are playing now
         self._plan = plan
         self._header = new_header(pairing.bots, settings.rules, settings.move_ms)
+        if not cards:
+            table = f"{settings.rules.players}".encode()
+            self._header.cards = blake2b(table, key=self.draw.key, digest_size=8).hexdigest()
         self._round_size = round_size(settings.rules.players)
         self._streaks = Streaks(settings.max_faults)
         self.tally = Tally(self.path, self._header)

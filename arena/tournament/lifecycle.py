@@ -51,7 +51,9 @@ class Run:
             *plan_caveats(self.plan, self.folder.path, tallies),
             *(f"{halt.splitlines()[0]}." for halt in self.halts),
         ]
-        standings = summarise(tallies, warnings, Measure.WIN_RATE if test else None)
+        standings = summarise(
+            tallies, warnings, Measure.WIN_RATE if test else None, self.plan.candidates
+        )
         return judge_duel(standings, tallies[0], test) if test else standings
 
     @property

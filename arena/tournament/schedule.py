@@ -52,7 +52,10 @@ class MatchSchedule:
             self.ledger.versions = {bot: self._versions(bot) for bot in draw.bots}
         bots = [next(bot for bot in plan.bots if bot.name == name) for name in draw.bots]
         wire = str(path.absolute().parent / "wire" / path.stem) if plan.wire else None
-        self._tickets.append(Ticket(Block(bots, plan.settings, draw.key, self._next, rounds, wire)))
+        block = Block(
+            bots, plan.settings, draw.key, self._next, rounds, wire, self.ledger.tally.cards
+        )
+        self._tickets.append(Ticket(block))
         self._next += rounds
         return self._tickets[-1]
 

@@ -22,6 +22,12 @@ class Block(Struct, frozen=True):
     first: int
     rounds: int
     wire: str | None = None  # how the transcripts' paths begin
+    cards: str | None = None  # as in its log's header
+
+    @property
+    def match(self) -> tuple[object, ...]:
+        """The same for the blocks of one match, and for no others."""
+        return self.key, *(bot.name for bot in self.bots)
 
     @property
     def numbers(self) -> range:

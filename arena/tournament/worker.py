@@ -24,7 +24,7 @@ class WorkerLoop:
         self.busy = False
         self._nursery = nursery
         self._lineup: Lineup | None = None
-        self._match = b""
+        self._match: object = None
 
     async def serve(self, orders: trio.MemoryReceiveChannel[Order], idle_seconds: float) -> None:
         try:
@@ -56,9 +56,9 @@ class WorkerLoop:
             return await self._prepare(order.preparation)
         assert order.block
         block, began = order.block, time.monotonic()
-        if block.key != self._match or not self._lineup:
+        if block.match != self._match or not self._lineup:
             await self._release()
-            self._lineup, self._match = self._seat(block), block.key
+            self._lineup, self._match = self._seat(block), block.match
             try:
                 await self._lineup.start()
             except CannotStart as error:
@@ -68,7 +68,7 @@ class WorkerLoop:
         started = time.monotonic()
         draw = Draw(block.settings.rules, [bot.name for bot in block.bots], block.key)
         records = await lineup.play(draw, draw.games_of(block.numbers))
-        games, tally = encode_lines(records), _tally(draw, records)
+        games, tally = encode_lines(records), _tally(draw, records, block.cards)
         del records
         gc.collect(0)
         return BlockResult(games, tally, started - began, time.monotonic() - started, lineup.tables)
@@ -99,9 +99,11 @@ class WorkerLoop:
             gc.collect()
 
 
-def _tally(draw: Draw, records: Sequence[GameRecord]) -> Tally | None:
+def _tally(draw: Draw, records: Sequence[GameRecord], cards: str | None) -> Tally | None:
     """It spares the arena from reading these games. Those with faults it must read, in order."""
-    tally = Tally(Path(), new_header(list(draw.bots), draw.rules, 0))
+    header = new_header(list(draw.bots), draw.rules, 0)
+    header.cards = cards
+    tally = Tally(Path(), header)
     for record in records:
         if record.fault or record.restarts:
             return None

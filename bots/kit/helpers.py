@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import cache
 
+import referee.cribbage as cribbage
 from bots.kit.requests import Play, Request
-from referee import cribbage
 from referee.cribbage import DECK, RANKS, Card, play_points
 from referee.fast import faster
 

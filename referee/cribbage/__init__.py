@@ -1,7 +1,6 @@
 """The rule book: cribbage for 2, 3 and 4 players, in plain Python with no I/O.
 
-Read `cards`, `rules`, `scoring`, `deal` and `game` in that order, beside `docs/rules.md`.
-"""
+Read `cards`, `rules`, `scoring`, `deal` and `game` in that order, beside `docs/rules.md`."""
 
 from referee.cribbage.cards import (
     DECK,
@@ -35,6 +34,7 @@ from referee.cribbage.events import (
     Won,
 )
 from referee.cribbage.game import Game, check_start
+from referee.cribbage.redeal import ruled_out
 from referee.cribbage.rules import (
     DOUBLE_SKUNK_MARGIN,
     KEPT,
@@ -116,6 +116,7 @@ __all__ = [
     "points_of",
     "rank",
     "rank_points",
+    "ruled_out",
     "run_in_play",
     "show_combinations",
     "show_points",

@@ -1,7 +1,9 @@
 """A game, from the cut for deal to the win. Moves go in, and events come out."""
 
 import copy
+import random
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 
 from referee.cribbage.cards import Card, Move, in_order, value, without
@@ -20,8 +22,10 @@ from referee.cribbage.events import (
     Threw,
     Won,
 )
+from referee.cribbage.redeal import StackedDeck, redeal
 from referee.cribbage.rules import (
     MAX_COUNT,
+    MAX_TARGET,
     Rules,
     clockwise_after,
     left_of,
@@ -62,6 +66,29 @@ class Game:
         self.past: tuple[Deal, ...] = ()  # the deals before this one
         self._deck = deck or seeded_deck(rules, seed)
         self._deal_cards(1, self._deck.first_dealer() if dealer is None else dealer)
+
+    @classmethod
+    def from_view(cls, view: View, seed: int | str | None = None) -> "Game":
+        """A game that gives the seat this very view, with all that it has not seen dealt afresh."""
+        if view.phase is OVER:
+            raise ValueError("the game of this view is over")
+        rng = random.Random(seed)
+        endless, later = (
+            Rules(view.players, MAX_TARGET),
+            seeded_deck(view.rules, rng.getrandbits(64)),
+        )
+        for _ in range(
+            1000
+        ):  # again only if another seat is on turn, and was left with no card to fit
+            cards, moves = redeal(view, rng)
+            game = cls(endless, dealer=view.dealer, deck=StackedDeck(cards, later))
+            with suppress(IllegalMove):
+                for move in moves:
+                    game.apply(move)
+                game.rules, game.scores, game.deal.number = view.rules, view.scores, view.deal
+                if (game.turn, game.deal.pile) == (view.turn, view.pile):
+                    return game
+        raise ValueError("no deal leads to this view: its history is at odds with the rules")
 
     def copy(self) -> "Game":
         """A game that plays on by itself, with the same cards to come."""

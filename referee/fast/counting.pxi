@@ -37,19 +37,24 @@ cdef inline int over_all_starters(Cards hand) noexcept:
     return TOTALS[key]
 
 
+cdef double mean_show(Cards hand, Cards thrown) noexcept:
+    cdef Cards starters = (only(52) - 1) & ~hand & ~thrown
+    cdef int total = over_all_starters(hand)
+    while thrown:
+        total -= rank_points(hand | only(take_lowest(&thrown)))
+    for suit in range(4):
+        total += size_of(starters & of_suit(suit)) * (flush(hand, suit, False) + nobs(hand, suit))
+    return <double> total / size_of(starters)
+
+
 def faster_mean_show(plain):
     def compiled(kept, thrown=()):
-        cdef Cards hand = set_of(kept, 4), starters
-        cdef int size = len(thrown), total
+        cdef Cards hand = set_of(kept, 4)
+        cdef int size = len(thrown)
         cdef Cards others = set_of(thrown, size) if size else 0
         if not hand or size_of(hand | others) != 4 + size:
             return plain(kept, thrown)
-        starters, total = (only(52) - 1) & ~hand & ~others, over_all_starters(hand)
-        while others:
-            total -= rank_points(hand | only(take_lowest(&others)))
-        for suit in range(4):
-            total += size_of(starters & of_suit(suit)) * (flush(hand, suit, False) + nobs(hand, suit))
-        return <double> total / (48 - size)
+        return mean_show(hand, others)
 
     return compiled
 

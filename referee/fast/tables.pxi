@@ -16,6 +16,12 @@ cdef struct Table:
     double[4] seconds
 
 
+cdef inline uint32_t random_of(const Table* table) noexcept:
+    cdef int seat = table.game.turn
+    cdef int choice = 0 if table.game.phase == THROW else (5 - size_of(table.game.hands[seat])) & 3
+    return table.randoms[4 * seat + choice] >> 1
+
+
 cdef class Tables:
     cdef Table* tables
     cdef bytearray due  # for each game, 4 times the bot on turn plus its seat, or NOBODY
@@ -121,14 +127,11 @@ cdef class Tables:
     def requests(self, list games not None):
         cdef Py_ssize_t more = len(games)
         cdef Table* table
-        cdef int seat, choice
         cdef char* at
         for index in games:
             table, more = self.table(index), more - 1
-            seat = table.game.turn
-            choice = 0 if table.game.phase == THROW else (5 - size_of(table.game.hands[seat])) & 3
             at = self.text.line()
-            at = put_request(at, &table.game, table.tokens[seat], table.randoms[4 * seat + choice] >> 1)
+            at = put_request(at, &table.game, table.tokens[table.game.turn], random_of(table))
             self.text.end(put(put_number(put(at, " more="), more), "\n"))
         return self.text.take_str()
 

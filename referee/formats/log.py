@@ -38,6 +38,7 @@ class Header(Struct, omit_defaults=True):
     rules: Rules
     move_ms: _Count | None = None
     versions: dict[str, str] | None = None  # by bot
+    cards: str | None = None  # logs that have the same have the same cards in each round
 
 
 class FaultRecord(Struct):

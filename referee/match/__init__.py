@@ -4,7 +4,7 @@ from referee.match.driver import Batch, Driver
 from referee.match.engine import Engine, PlainEngine
 from referee.match.occupant import Occupant
 from referee.match.randoms import Randoms
-from referee.match.replay import Mismatch, Replay
+from referee.match.replay import Decision, Mismatch, Replay
 from referee.match.rounds import Chair, Draw, Fixture, round_size
 from referee.match.settings import PYTHON, Entrant, MatchSettings, Sandbox
 from referee.match.streaks import Streaks
@@ -14,6 +14,7 @@ __all__ = [
     "PYTHON",
     "Batch",
     "Chair",
+    "Decision",
     "Draw",
     "Driver",
     "Engine",

@@ -124,5 +124,7 @@ def test_damaged_configs_give_results_or_our_own_errors():
 
 
 def test_the_shipped_configs_cover_each_table_size():
-    configs = [read_config(path) for path in (ROOT / "configs").glob("*.yaml")]
+    configs = [
+        read_config(path) for path in (ROOT / "configs").glob("*.yaml") if path.stem != "league"
+    ]
     assert sorted(config.settings.rules.players for config in configs) == [2, 3, 4]

@@ -1,4 +1,4 @@
-"""python tests/benchmarks/speed.py [peer] [release] [plain] [tables] [scale] [crowd] [league]"""
+"""python tests/benchmarks/speed.py [PART...], of peer env release plain tables scale crowd league"""
 
 import json
 import os
@@ -13,7 +13,10 @@ from random import random
 from statistics import mean
 from timeit import timeit
 
+import numpy as np
 from harness import SCRATCH, arena, choose_parts, first_release, instant_bots, run, show
+
+from bots.env import VectorEnv
 
 
 def peer_rate(seconds=5):
@@ -59,6 +62,19 @@ def peer():
         ("arena report", 400_000 / report.seconds, two.rate, "the play"),
     ):
         show(what, f"{rate:8,.0f} games/s  {rate / base:.2f} x {name}")
+
+
+def env():
+    games, rng = VectorEnv(1024, "random"), np.random.default_rng(1)
+    before, (seen, _) = peer_rate(), games.reset(seed=1)
+    ended, began = 0, time.perf_counter()
+    while time.perf_counter() - began < 10:
+        mask = seen["action_mask"]
+        seen, _, over, _, _ = games.step((mask * (1 + rng.random(mask.shape))).argmax(1))
+        ended += over.sum()
+    rate = ended / (time.perf_counter() - began)
+    ratio = rate / mean([before, peer_rate()])
+    show("VectorEnv, 1,024 games against random", f"{rate:8,.0f} games/s  {ratio:.2f} x the peer")
 
 
 def release():
@@ -136,5 +152,5 @@ def crowd():
 
 
 if __name__ == "__main__":
-    parts = peer, release, plain, tables, scale, crowd, league
+    parts = peer, env, release, plain, tables, scale, crowd, league
     choose_parts({part.__name__: part for part in parts}, ["peer", "release"])

@@ -5,15 +5,17 @@ import re
 import shlex
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
 from arena.cli.dispatch import build_parser
 from arena.config import read_config
+from bots.practice import play_games
 from referee.cribbage import DealtCards, Game, Rules
 from referee.formats import batch_lines, hello, parse_ready, parse_reply
-from support import ROOT, Stacked, as_folder, at_table, fenced
+from support import ROOT, Stacked, as_folder, at_table, fenced, need
 
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 
@@ -54,10 +56,16 @@ def test_the_tutorial_works_word_for_word():
             Path("mybot/bot.py").write_text(source.replace(old, new))
         else:
             # Fewer games, to keep the tests quick.
-            block = block.replace(".yaml\n", ".yaml --games 2\n")
+            block = re.sub(r"(?m)^arena (run|compare) .*", r"\g<0> --games 2", block)
             block = block.replace("--bot mybot\n", "--bot mybot --sample 10\n")
             shown += subprocess.check_output(["sh", "-ec", block], env=env, text=True)
-    for words in ("mybot is stronger than greedy", "The costliest decisions", "\ndiscard "):
+    for words in (
+        "mybot is stronger than greedy",
+        "The costliest decisions",
+        "\ndiscard ",
+        "mybot CRIB=0.5",
+        "mybot and expert differ",
+    ):
         assert words in shown
 
 
@@ -65,6 +73,17 @@ def test_the_tutorial_works_word_for_word():
 def test_the_kits_examples_hold(example):
     assert "assert" in example
     exec(example, {})
+
+
+def test_the_examples_for_search_and_learning_hold():
+    library, monte_carlo, environments = fenced("docs/learning.md", "python")
+    exec(library, {})
+    exec(monte_carlo, names := {"__name__": "example"})
+    assert len(monte_carlo.splitlines()) <= 32
+    outcomes = play_games([names["MonteCarlo"](), "random"], 4, seed=1, target=61)
+    assert [outcome.winner for outcome in outcomes] == [0] * 4
+    need(find_spec("pettingzoo"), "the extra `rl`")
+    exec(environments, {})
 
 
 def test_the_example_config_and_log_are_valid(arena):

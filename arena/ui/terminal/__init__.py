@@ -1,6 +1,7 @@
 """Figures and games, drawn in the terminal."""
 
 from arena.ui.terminal.board import board_lines
+from arena.ui.terminal.comparison import print_comparison
 from arena.ui.terminal.duel import print_duel
 from arena.ui.terminal.league import print_league
 from arena.ui.terminal.printing import (
@@ -18,7 +19,7 @@ from arena.ui.terminal.printing import (
 )
 from arena.ui.terminal.progress import Progress, logged_size, progress_bar
 from arena.ui.terminal.review import JUDGE, choice, position, print_costs, print_mistake
-from arena.ui.terminal.standings import MEASURES, elo_text, print_csv, print_standings
+from arena.ui.terminal.standings import MEASURES, elo_text, gap_text, print_csv, print_standings
 from arena.ui.terminal.transcript import Transcript
 
 __all__ = [
@@ -31,11 +32,13 @@ __all__ = [
     "command",
     "decimal",
     "elo_text",
+    "gap_text",
     "logged_size",
     "milliseconds",
     "percent",
     "plural",
     "position",
+    "print_comparison",
     "print_costs",
     "print_csv",
     "print_duel",

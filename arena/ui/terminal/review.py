@@ -4,13 +4,12 @@ from collections.abc import Sequence
 
 from arena.analysis import ENDGAME, Costs, Judgement
 from arena.ui.terminal.printing import percent, print_table, say
-from referee.cribbage import Phase
+from referee.cribbage import Phase, View
 
 JUDGE = "The judge is champion, not the truth. It sees only what the seat could see."
 
 
-def position(judgement: Judgement) -> str:
-    view = judgement.view
+def position(view: View) -> str:
     scores, side_of = view.scores, view.rules.side_of
     role = "dealer" if view.seat == view.dealer else "pone" if view.players == 2 else "a player"
     best_other = max(n for seat, n in enumerate(scores) if side_of(seat) != side_of(view.seat))
@@ -39,5 +38,5 @@ def print_costs(costs: Sequence[Costs]) -> None:
 def print_mistake(judgement: Judgement, replay: str) -> None:
     where = f"Game {judgement.game}, deal {judgement.view.deal}"
     say(f"{where}: {judgement.bot} {choice(judgement)}", f"{percent(judgement.cost):>6}  ")
-    say(f"as {position(judgement)}", " " * 8)
+    say(f"as {position(judgement.view)}", " " * 8)
     print(f"        {replay}")

@@ -6,7 +6,16 @@ from pathlib import Path
 import jinja2
 
 from arena.errors import BadInput
-from arena.ui.terminal import choice, decimal, elo_text, milliseconds, percent, plural, position
+from arena.ui.terminal import (
+    choice,
+    decimal,
+    elo_text,
+    gap_text,
+    milliseconds,
+    percent,
+    plural,
+    position,
+)
 from referee.formats import excerpt, printable
 
 
@@ -28,7 +37,7 @@ def _templates() -> jinja2.Environment:
     pages.filters |= {"percent": percent, "decimal": decimal, "plural": plural, "elo": elo_text}
     pages.filters |= {"text": printable, "excerpt": excerpt, "number": "{:,}".format}
     pages.filters |= {"milliseconds": milliseconds, "span": span, "public": _public}
-    pages.filters |= {"position": position, "choice": choice}
+    pages.filters |= {"position": position, "choice": choice, "gap": gap_text}
     pages.filters["moment"] = "{0.day} {0:%B %Y, %H:%M} UTC".format
     pages.globals |= {"games": [], "pages": {}, "home": ""}
     return pages

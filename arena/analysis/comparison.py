@@ -1,0 +1,77 @@
+"""Where two bots differ, and which differences matter most as `champion` judges them."""
+
+import heapq
+from collections.abc import Callable, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from arena.parallel import map_on_cores, pieces
+from bots.champion import evaluate
+from referee.cribbage import Move, Phase, View
+from referee.formats import batch_lines
+
+_SHOWN = 10
+
+
+class Answers(NamedTuple):
+    game: int
+    view: View
+    request: str
+    moves: tuple[Move, Move]  # one is empty if that bot gave no legal answer
+
+
+class Share(Struct):
+    decisions: int
+    differ: int
+    favour: list[int]  # how many of the differences the judge gives to each bot
+
+
+class Difference(Struct):
+    position: str
+    request: str
+    moves: tuple[Move, Move]
+    chances: tuple[float, float]
+
+
+class Comparison(Struct):
+    bots: list[str]
+    games: int
+    seed: str
+    decisions: int
+    differ: int
+    unanswered: int
+    throws: Share
+    plays: Share
+    differences: list[Difference]
+
+
+def compare(
+    bots: list[str], seed: str, answers: Sequence[Answers], describe: Callable[[View], str]
+) -> Comparison:
+    answered = [each for each in answers if all(each.moves)]
+    differing = [each for each in answered if each.moves[0] != each.moves[1]]
+    views = pieces((each.view for each in differing), 256)
+    shares = {
+        phase: Share(sum(each.view.phase is phase for each in answered), 0, [0, 0])
+        for phase in (Phase.THROW, Phase.PLAY)
+    }
+    differences = []
+    for each, chances in zip(differing, chain(*map_on_cores(evaluate, views)), strict=True):
+        first, second = (round(chances[move], 6) for move in each.moves)
+        shares[each.view.phase].differ += 1
+        shares[each.view.phase].favour[second > first] += first != second
+        (line,) = batch_lines([each.request])
+        differences.append(Difference(describe(each.view), line, each.moves, (first, second)))
+    return Comparison(
+        bots,
+        len({each.game for each in answers}),
+        seed,
+        len(answered),
+        len(differing),
+        len(answers) - len(answered),
+        shares[Phase.THROW],
+        shares[Phase.PLAY],
+        heapq.nlargest(_SHOWN, differences, lambda each: abs(each.chances[0] - each.chances[1])),
+    )

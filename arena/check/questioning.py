@@ -1,0 +1,104 @@
+"""Puts the same positions to two bots. They play each other, and each is then asked what it would
+have done in the other's place."""
+
+from collections import deque
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from functools import partial
+from itertools import chain, repeat
+
+import trio
+
+from arena.analysis import Answers
+from referee.cribbage import Move, in_order, match_key
+from referee.formats import Fault, GameRecord, as_text, batch_lines, parse_reply
+from referee.match import Decision, Draw, Entrant, MatchSettings, Replay, round_size
+from referee.processes import BotProcess, CannotStart, Lineup, cannot_play, prepare, start_bot
+
+
+class _Witness:
+    """A bot that answers requests from games that it is not playing."""
+
+    def __init__(self, nursery: trio.Nursery, bot: Entrant, settings: MatchSettings) -> None:
+        self._start = partial(start_bot, nursery, bot, settings)
+        self._settings, self._failures = settings, 0
+        self._process: BotProcess | None = None
+
+    async def answer(self, seats: list[list[Decision]]) -> list[list[Move]]:
+        """Each list is one seat's game, and is asked in order."""
+        moves: list[list[Move]] = [[] for _ in seats]
+        going = deque(range(len(seats)))
+        while going and self._failures < self._settings.max_faults:
+            self._process = process = self._process or await self._start()
+            size = min(process.ready.tables, self._settings.tables, len(going))
+            games = [going.popleft() for _ in range(size)]
+            asked = [seats[game][len(moves[game])] for game in games]
+            text = as_text(batch_lines([each.request for each in asked]))
+            replies = await process.exchange(text, size, self._settings.move_time)
+            for game, decision, line in zip(games, asked, replies.lines, strict=False):
+                moves[game].append(_move(decision, line))
+            self._failures = self._failures + 1 if replies.fault else 0
+            if replies.fault:  # what the process knew of these games has gone with it
+                self.close()
+            else:
+                going.extendleft(g for g in reversed(games) if len(moves[g]) < len(seats[g]))
+        return moves
+
+    def close(self) -> None:
+        if self._process:
+            self._process.close()
+        self._process = None
+
+
+def _move(decision: Decision, line: str) -> Move:
+    verb, token = decision.request.split()[:2]
+    with suppress(Fault):
+        move = in_order(parse_reply(line, verb, token.removeprefix("game="), False))
+        if move in decision.view.legal_moves():
+            return move
+    return ()
+
+
+async def _play(
+    nursery: trio.Nursery, bots: Sequence[Entrant], settings: MatchSettings, games: int, seed: str
+) -> list[GameRecord]:
+    """One game of each round, since between like bots the others would repeat its positions."""
+    rules = settings.rules
+    seated = dict(zip("012"[: rules.sides], (*bots, bots[0]), strict=False))
+    draw = Draw(rules, list(seated), match_key(seed, []))
+    lineup = Lineup(nursery, {chair: seated[chair[0]] for chair in draw.chairs}, settings)
+    with closing(lineup):
+        await lineup.start()
+        records = await lineup.play(draw, draw.games_of(range(1, games + 1)))
+        await lineup.quit()
+    for record in records:
+        if (fault := record.fault) and fault.out:
+            name = seated[record.seats[fault.seat]].name
+            raise CannotStart(f"{name} keeps failing: {fault.detail}. Try `arena check` on it")
+    return records[:: round_size(rules.players)]
+
+
+async def question(
+    bots: Sequence[Entrant], settings: MatchSettings, games: int, seed: str
+) -> list[Answers]:
+    """Raises `CannotStart`, in an exception group."""
+    answers = []
+    async with trio.open_nursery() as nursery:
+        if problems := await prepare(nursery, bots, settings):
+            raise CannotStart(cannot_play(problems))
+        seats: list[list[tuple[int, list[Decision]]]] = [[], []]  # by the bot that sat there
+        for record in await _play(nursery, bots, settings, games, seed):
+            made = [each for each in Replay(settings.rules, record).decisions() if each.move]
+            for seat, name in enumerate(record.seats):
+                if own := [each for each in made if each.view.seat == seat]:
+                    seats[name == "1"].append((record.round, own))
+        for mover, played in enumerate(seats):
+            with closing(_Witness(nursery, bots[1 - mover], settings)) as witness:
+                replies = await witness.answer([own for _, own in played])
+            for (game, own), moves in zip(played, replies, strict=True):
+                for (view, request, move), other in zip(
+                    own, chain(moves, repeat(())), strict=False
+                ):
+                    both = (other, move) if mover else (move, other)
+                    answers.append(Answers(game, view, request, both))
+    return answers

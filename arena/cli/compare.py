@@ -1,0 +1,39 @@
+"""`arena compare`"""
+
+from argparse import ArgumentParser, Namespace
+
+import trio
+
+from arena.analysis import compare
+from arena.check import need_sandbox, question
+from arena.cli.flags import BOT, add_json, add_settings, number, overrides_of
+from arena.config import from_arguments
+from arena.errors import ArenaError, first_cause
+from arena.ui.terminal import position, print_comparison, print_json, progress_bar
+from referee.match import MatchSettings
+from referee.processes import CannotStart
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    parser.add_argument("first", metavar="A", help=BOT)
+    parser.add_argument("second", metavar="B", help="likewise")
+    games = "to take the positions from; default: 100"
+    parser.add_argument("--games", type=number(most=10_000), default=100, metavar="N", help=games)
+    parser.add_argument("--seed", default="1", metavar="S", help="fixes the cards; default: 1")
+    add_settings(parser)
+    add_json(parser)
+
+
+def main(args: Namespace) -> int:
+    bots = from_arguments([args.first, args.second])
+    settings = overrides_of(args).applied_to(MatchSettings())
+    if settings.sandbox:
+        need_sandbox()
+    with progress_bar("Comparing", None):
+        try:
+            answers = trio.run(question, bots, settings, args.games, args.seed)
+        except* CannotStart as errors:
+            raise ArenaError(str(first_cause(errors))) from None
+        found = compare([bot.name for bot in bots], args.seed, answers, position)
+    (print_json if args.json else print_comparison)(found)
+    return 0

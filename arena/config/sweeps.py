@@ -1,0 +1,30 @@
+"""`sweep`, which turns one entry into a candidate for each combination of its values."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from msgspec import structs
+
+from arena.config.naming import MAX_NAME
+from arena.config.yamlfile import Node
+from referee.formats import excerpt
+from referee.match import Entrant
+
+
+def candidates(bot: Entrant, sweep: Node) -> Iterator[Entrant]:
+    values = {}
+    for name, (key, listed) in sweep.pairs("`sweep`").items():
+        if not name or "=" in name:
+            raise key.error(f"`{excerpt(name)}` cannot be the name of a variable")
+        nodes = listed.value if isinstance(listed.value, list) else [listed]
+        if not nodes or listed.blank:
+            raise listed.error(f"`{excerpt(name)}` needs a list of values, such as [0.5, 1, 2]")
+        values[name] = [node.read(name, str) for node in nodes]
+    if not values:
+        raise sweep.error("`sweep` needs a variable and its values, such as {CRIB: [0.5, 1, 2]}")
+    for combination in product(*values.values()):
+        env = dict(zip(values, combination, strict=True))
+        name = f"{bot.name} {' '.join(map('='.join, env.items()))}"
+        if len(name) > MAX_NAME:
+            raise sweep.error(f"the candidate `{excerpt(name)}` has over {MAX_NAME} characters")
+        yield structs.replace(bot, name=name, env=bot.env | env)

@@ -1,0 +1,65 @@
+"""Each candidate of a sweep against the best, paired round by round on their shared cards."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from math import sqrt
+
+from msgspec import Struct
+
+from arena.stats.intervals import Z, imagined_rounds
+from arena.stats.matches import Match, total_of
+from arena.stats.sharing import by_round
+from arena.stats.sums import GAMES, WINS
+
+
+class Gap(Struct):
+    bot: str
+    win_rate: float
+    gap: float  # its win rate less the best one's, in the rounds that both have played
+    gap_ci: tuple[float, float]
+
+
+def paired_gap(differences: Sequence[float], games: float) -> tuple[float, float, float]:
+    """A gap in win rate with its interval, from the difference in wins on each pack.
+
+    Where few packs differ at all, the interval is widened as Agresti and Min widen that of paired
+    proportions, by imagined packs on which one game went each way.
+    """
+    kinds = Counter(differences)
+    packs, total = len(differences), sum(differences)
+    squares = sum(times * (kind - total / packs) ** 2 for kind, times in kinds.items())
+    half_width = Z * sqrt(squares * packs / max(packs - 1, 1) + imagined_rounds([kinds])) / games
+    return total / games, total / games - half_width, total / games + half_width
+
+
+def _against_best(own: Sequence[Match], best: Sequence[Match], bot: str, other: str) -> Gap:
+    import numpy as np
+
+    theirs = {frozenset(match.bots) - {other}: match for match in best}
+    differences: dict[int, float] = defaultdict(float)
+    games = 0.0
+    for match in own:
+        if twin := theirs.get(frozenset(match.bots) - {bot}):
+            rounds, wins = by_round(match, {match.column(bot, WINS): 1})
+            their_rounds, their_wins = by_round(twin, {twin.column(other, WINS): 1})
+            both, here, there = np.intersect1d(rounds, their_rounds, return_indices=True)
+            for number, more in zip(
+                both.tolist(), (wins[here] - their_wins[there]).tolist(), strict=True
+            ):
+                differences[number] += more
+            games += by_round(match, {match.column(bot, GAMES): 1})[1][here].sum()
+    gap, low, high = (
+        paired_gap([*differences.values()], float(games)) if games else (0.0, -1.0, 1.0)
+    )
+    return Gap(bot, _win_rate(own, bot), gap, (0.0, 0.0) if bot == other else (low, high))
+
+
+def _win_rate(matches: Sequence[Match], bot: str) -> float:
+    return total_of(matches, bot, WINS) / max(total_of(matches, bot, GAMES), 1)
+
+
+def sweep_gaps(matches: Sequence[Match], candidates: Sequence[str]) -> list[Gap]:
+    """Best first."""
+    played = {bot: [m for m in matches if bot in m.bots and m.tally.cards] for bot in candidates}
+    order = sorted(filter(played.get, candidates), key=lambda bot: -_win_rate(played[bot], bot))
+    return [_against_best(played[bot], played[order[0]], bot, order[0]) for bot in order]

@@ -1,0 +1,79 @@
+"""Many games side by side, with a learner in seat 0. The compiled twin is `episodes.pxi`."""
+
+from collections.abc import Sequence
+from typing import cast
+
+import numpy as np
+
+from bots.encoding import decode, encode
+from bots.env.task import Task
+from referee.cribbage import Card, Deck, Game, IllegalMove
+from referee.fast import load_compiled
+from referee.formats import as_text, batch_lines
+from referee.match import Draw, Fixture, Randoms, Table
+
+
+class Episodes:
+    """Games are known by their index. Each new one takes the next pack of the key's cards."""
+
+    def __init__(self, task: Task, key: bytes, size: int) -> None:
+        self._task, self._key, self._dealt = task, key, 0
+        self._tables = [self._new_table() for _ in range(size)]
+
+    def _new_table(self) -> Table:
+        self._dealt += 1
+        task, number = self._task, self._dealt
+        deck = Deck(task.rules, self._key, number)
+        game = Game(task.rules, scores=task.start, dealer=task.dealer, deck=deck)
+        return Table(game, Fixture(number, number, 0, []), Randoms.of_pack(self._key, number, 0))
+
+    def act(self, actions: list[int]) -> None:
+        """Make each legal action, or start afresh a game that is over."""
+        for index, (table, action) in enumerate(zip(self._tables, actions, strict=True)):
+            if self._task.is_over(table.game):
+                self._tables[index] = self._new_table()
+            else:
+                table.move(decode(table.game.view(0), action))
+
+    def waiting(self, at_random: bool) -> list[int]:
+        """Play forced cards, and give the games in which another seat must choose. Where those
+        seats play `at_random`, the compiled twin chooses for them too."""
+        for table in self._tables:
+            while move := table.forced_move():
+                table.move(move)
+        games = enumerate(table.game for table in self._tables)
+        return [index for index, game in games if game.turn and not self._task.is_over(game)]
+
+    def requests(self, games: list[int]) -> str:
+        return as_text(batch_lines([self._tables[game].request() for game in games]))
+
+    def results(self, games: Sequence[int], seat: int) -> str:
+        return as_text([line for game in games for line in self._tables[game].results(seat)])
+
+    def try_move(self, game: int, cards: Sequence[Card], comment: str) -> bool:
+        try:
+            self._tables[game].move(cards)
+        except IllegalMove:
+            return False
+        return True
+
+    def observe(self) -> tuple[bytearray, bytearray, bytearray, bytearray]:
+        """The bytes of four arrays: observations, masks, scores, and whether each game is over."""
+        games = [table.game for table in self._tables]
+        seen = [encode(game.view(0)) for game in games]
+        return (
+            bytearray(np.array([each["observation"] for each in seen]).data),
+            bytearray(np.array([each["action_mask"] for each in seen]).data),
+            bytearray(np.array([game.scores for game in games], np.int16).data),
+            bytearray(map(self._task.is_over, games)),
+        )
+
+
+def new_episodes(task: Task, key: bytes, size: int) -> Episodes:
+    compiled, _ = load_compiled("referee.fast._core")
+    if not compiled:
+        return Episodes(task, key, size)
+    draw = Draw(task.rules, "abc"[: task.rules.sides], key)
+    twin = compiled.Episodes(draw, range(1, size + 1))
+    twin.begin(key, task.start, -1 if task.dealer is None else task.dealer, task.episode == "deal")
+    return cast(Episodes, twin)

@@ -1,0 +1,67 @@
+"""Dealing afresh the cards that one seat has not seen, so that all it has seen stays true."""
+
+import random
+from dataclasses import dataclass
+
+from referee.cribbage.cards import Move, in_order, value, without
+from referee.cribbage.deck import CardSource, DealtCards
+from referee.cribbage.events import Played, SaidGo
+from referee.cribbage.rules import KEPT, MAX_COUNT, clockwise_after
+from referee.cribbage.view import Phase, View
+
+
+def ruled_out(view: View) -> list[int]:
+    """By seat, the highest value that it cannot still hold, because it has said go."""
+    highest, count = [0] * view.players, 0
+    for event in view.history:
+        if isinstance(event, Played):
+            count += value(event.card)
+        elif isinstance(event, SaidGo):
+            highest[event.seat] = max(highest[event.seat], MAX_COUNT - count)
+        else:
+            count = 0
+    return highest
+
+
+def redeal(view: View, rng: random.Random) -> tuple[DealtCards, list[Move]]:
+    """Cards for the view's deal, with the moves that lead from them to the view.
+
+    The seats that are hardest to suit are served first, which makes every possible deal as likely
+    as any other.
+    """
+    rules, played, floors = view.rules, view.played, ruled_out(view)
+    pool = rng.sample(view.unseen, len(view.unseen))
+    kept = [[card for seat, card in played if seat == each] for each in range(rules.players)]
+    kept[view.seat] += view.hand[:KEPT]
+    for seat in sorted(range(rules.players), key=lambda seat: -floors[seat]):
+        held = [card for card in pool if value(card) > floors[seat]][: KEPT - len(kept[seat])]
+        kept[seat] += held
+        pool = list(without(pool, held))
+    rng.shuffle(pool)
+    own_throw = view.thrown or view.hand[KEPT:]
+    thrown = [
+        own_throw if seat == view.seat else tuple(pool.pop() for _ in range(rules.throw_size))
+        for seat in range(rules.players)
+    ]
+    hands = tuple(in_order([*cards, *throw]) for cards, throw in zip(kept, thrown, strict=True))
+    cards = DealtCards(
+        hands, view.starter or pool.pop(), pool.pop() if rules.players == 3 else None
+    )
+    throwers = clockwise_after(view.dealer, rules.players)
+    if view.phase is Phase.THROW:
+        throwers = throwers[: throwers.index(view.turn)]
+    return cards, [*(thrown[seat] for seat in throwers), *((card,) for _, card in played)]
+
+
+@dataclass(frozen=True)
+class StackedDeck:
+    """These cards for the first deal, and another deck's after that."""
+
+    cards: DealtCards
+    rest: CardSource
+
+    def first_dealer(self) -> int:
+        return self.rest.first_dealer()
+
+    def deal(self, number: int) -> DealtCards:
+        return self.cards if number == 1 else self.rest.deal(number)

@@ -1,0 +1,141 @@
+import importlib
+import random
+import subprocess
+import sys
+from collections import Counter
+from importlib.util import find_spec
+from statistics import mean
+
+import numpy as np
+import pytest
+
+from bots.encoding import LAYOUT, decode, encode
+from bots.house.greedy import Greedy
+from bots.kit import parse_request
+from bots.practice import play_games
+from referee.cribbage import Game, Rules
+from referee.fast import COMPILED
+from support import at_table, need, staged
+
+
+@pytest.fixture
+def rl():
+    need(find_spec("pettingzoo"), "the extra `rl`")
+    return importlib.import_module("bots.env")
+
+
+def any_legal(seen, rng):
+    return (seen["action_mask"] * (1 + rng.random(seen["action_mask"].shape))).argmax(-1)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_pettingzoos_own_tests_pass(rl, players):
+    from pettingzoo.test import api_test, seed_test
+
+    api_test(rl.env(players), num_cycles=200)
+    seed_test(lambda: rl.env(players), num_cycles=100)
+    table, rng, totals = (
+        rl.env(players, reward="points", target=31),
+        np.random.default_rng(1),
+        Counter(),
+    )
+    table.reset(seed=1)
+    for agent in table.agent_iter():
+        seen, reward, ended, _, info = table.last()
+        totals[agent] += reward
+        table.step(None if ended else any_legal(seen, rng))
+    scores = info["scores"][: Rules(players).sides]
+    assert totals["player_0"] == scores[0] - mean(scores[1:])
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_an_observation_depends_on_no_unseen_card_and_is_that_of_the_request(players):
+    table, rng = at_table(Game(Rules(players, 41), seed=2)), random.Random(1)
+    while table.game.winner is None:
+        view = table.game.view(table.game.turn)
+        seen = encode(view)
+        other_cards = Game.from_view(view, seed=1).view(view.seat)
+        for twin in map(encode, (other_cards, parse_request(table.request(), 41))):
+            assert all(np.array_equal(seen[key], twin[key]) for key in seen)
+        moves = [decode(view, action) for action in np.flatnonzero(seen["action_mask"])]
+        assert moves == view.legal_moves()
+        table.move(rng.choice(moves))
+
+
+def test_the_layout_is_as_documented():
+    seen = encode(staged(["5C 5D KC 2C", "TD 9D 8D 7D"], "5S", "KC TD", scores=[100, 0]).view(0))
+    part = {name: seen["observation"][place] for name, place in LAYOUT.items()}
+    assert np.flatnonzero(part["hand"]).tolist() == [1, 13, 21, 30, 38, 48]
+    assert np.flatnonzero(part["pile"]).tolist() == [9, 25]
+    assert np.flatnonzero(part["played"]).tolist() == [12, 22]
+    assert [*part["count"], *part["show"], *part["needs"]] == pytest.approx(
+        [20 / 31, 1.4, 21 / 121, 1, 0, 0]
+    )
+    assert np.flatnonzero(seen["action_mask"]).tolist() == [15, 16, 17]
+
+
+class Listener(Greedy):
+    def __init__(self):
+        self.heard = []
+
+    def result(self, result):
+        self.heard.append(result.line)
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+@pytest.mark.parametrize("episode", ["game", "deal"])
+def test_the_vector_environment_is_the_same_on_both_engines(rl, monkeypatch, players, episode):
+    need(COMPILED, "the compiled engine")
+
+    def steps(opponent):
+        options = {"scores": [95] * players, "dealer": None if episode == "game" else 1}
+        games = rl.VectorEnv(5, opponent, players=players, episode=episode, reward="points")
+        rng, found = np.random.default_rng(1), []
+        seen, _ = games.reset(seed=3, options=options)
+        for _ in range(60):
+            seen, reward, ended, _, info = games.step(any_legal(seen, rng))
+            assert seen in games.observation_space
+            found.append(
+                [part.tolist() for part in (*seen.values(), reward, ended, info["scores"])]
+            )
+        assert sum(sum(step[3]) for step in found) > 10
+        return found, getattr(opponent, "heard", None)
+
+    compiled = steps("random"), steps(Listener())
+    monkeypatch.setenv("ARENA_PLAIN", "1")
+    assert (steps("random"), steps(Listener())) == compiled
+    assert compiled[1][1]
+
+
+def test_episodes_are_recorded_and_an_illegal_action_changes_nothing(rl):
+    from gymnasium.wrappers.vector import RecordEpisodeStatistics
+
+    games, rng = RecordEpisodeStatistics(rl.VectorEnv(16, target=31)), np.random.default_rng(1)
+    assert games.metadata["autoreset_mode"].name == "NEXT_STEP"
+    seen, _ = games.reset(seed=1)
+    for action in (15, 21, -1):
+        with pytest.raises(ValueError, match=rf"in game 3, action {action} is illegal.*\[0, 1,"):
+            games.step([0, 0, 0, action, *[0] * 12])
+    for _ in range(60):
+        seen, _, ended, _, info = games.step(any_legal(seen, rng))
+        if ended.any():
+            won = info["scores"][ended, 0] == 31
+            assert info["episode"]["r"][ended].tolist() == (2 * won - 1).tolist()
+    assert games.episode_count > 30
+
+
+def test_the_example_trains_and_its_policy_plays(rl):
+    from bots.examples.policy import Policy, train
+
+    weights = train(0.01)
+    assert weights.any()
+    assert (
+        sum(game.winner == 0 for game in play_games([Policy(weights), "random"], 20, seed=1)) > 15
+    )
+
+
+def test_without_the_extra_the_import_says_what_to_install():
+    code = "import sys; sys.modules['gymnasium'] = None; import bots.env"
+    said = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
+    assert 'pip install ".[rl]"' in said
