@@ -1,19 +1,23 @@
 """Looking into games: review, advice and highlights."""
 
-from arena.analysis.advice import rank_throws
+from arena.analysis.advice import Option, Throw, rank_moves, rank_throws
 from arena.analysis.comparison import Answers, Comparison, compare
 from arena.analysis.exporting import export
+from arena.analysis.habits import ENDGAME
 from arena.analysis.highlights import Highlight, Highlights
 from arena.analysis.review import (
     BLUNDER,
-    ENDGAME,
     Costs,
     Judgement,
+    Logged,
     add_up,
     costliest,
     judge_game,
+    judge_games,
     sample,
+    worst_of_each_habit,
 )
+from arena.analysis.telling import read_scores, read_typed, view_of_play, with_suits
 from arena.analysis.verifying import verify
 
 __all__ = [
@@ -25,12 +29,22 @@ __all__ = [
     "Highlight",
     "Highlights",
     "Judgement",
+    "Logged",
+    "Option",
+    "Throw",
     "add_up",
     "compare",
     "costliest",
     "export",
     "judge_game",
+    "judge_games",
+    "rank_moves",
     "rank_throws",
+    "read_scores",
+    "read_typed",
     "sample",
     "verify",
+    "view_of_play",
+    "with_suits",
+    "worst_of_each_habit",
 ]

@@ -1,13 +1,14 @@
-"""The fifteen throws from six cards, best first."""
+"""The moves of a position, best first."""
 
 from itertools import combinations
 
 from msgspec import Struct
 
+from bots.champion import evaluate
 from bots.champion.judge import throw_figures
 from bots.champion.model import trained
 from bots.kit import Card, mean_show, show_points
-from referee.cribbage import View
+from referee.cribbage import Move, View, play_points
 
 
 class Throw(Struct):
@@ -20,7 +21,22 @@ class Throw(Struct):
     win_chance: float
 
 
+class Option(Struct):
+    cards: Move
+    points: int  # that it pegs
+    win_chance: float
+
+
+def rank_moves(view: View) -> list[Option]:
+    (chances,) = evaluate([view])
+    return [
+        Option(move, play_points(view.pile + move) if view.starter else 0, chance)
+        for move, chance in chances.items()
+    ]
+
+
 def rank_throws(view: View) -> list[Throw]:
+    """The fifteen of a two-player hand."""
     hand = view.hand
     (chances,), (cribs,) = throw_figures(trained(), [view])
     throws = []

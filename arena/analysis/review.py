@@ -2,19 +2,35 @@
 
 import heapq
 import random
-from collections.abc import Container, Iterable, Sequence
+import shlex
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from math import sqrt
+from pathlib import Path
+from typing import NamedTuple, TypeVar
 
 from msgspec import Struct
 
+from arena.analysis.habits import Habit, habit_of, is_late
+from arena.errors import BadInput
+from arena.stats import Interval, student
 from bots.champion import evaluate
 from bots.kit import Card
 from referee.cribbage import Move, Phase, Rules, View
-from referee.formats import GameRecord, batch_lines
+from referee.formats import GameRecord, LogError, batch_lines
 from referee.match import Replay
 
-ENDGAME = 25  # a decision is in the endgame when either side needs this many points or fewer
 BLUNDER = 0.03
+_WORTH_TELLING = 0.0005
+_T = TypeVar("_T")
+
+
+class Logged(NamedTuple):
+    log: Path
+    rules: Rules
+    record: GameRecord
 
 
 class Mistake(Struct):
@@ -26,10 +42,12 @@ class Mistake(Struct):
     better: list[Card]
     cost: float
     replay: str
+    habit: Habit
 
 
 @dataclass(frozen=True)
 class Judgement:
+    log: Path
     game: int
     bot: str
     view: View
@@ -39,10 +57,23 @@ class Judgement:
     chance: float  # after the move made
     cost: float
 
-    def as_mistake(self, replay: str) -> Mistake:
-        (line,) = batch_lines([self.request])
+    @cached_property
+    def habit(self) -> Habit:
+        return habit_of(self.view, self.move, self.best)
+
+    def as_mistake(self) -> Mistake:
+        (line,), deal = batch_lines([self.request]), self.view.deal
+        replay = f"arena replay {shlex.quote(str(self.log))} --game {self.game} --deal {deal}"
         moves = list(self.move), list(self.best)
-        return Mistake(self.bot, self.game, self.view.deal, line, *moves, self.cost, replay)
+        return Mistake(self.bot, self.game, deal, line, *moves, self.cost, replay, self.habit)
+
+
+class HabitCost(Struct):
+    habit: Habit
+    mistakes: int
+    cost: float
+    cost_ci: Interval | None
+    worst: Mistake
 
 
 class Costs(Struct):
@@ -57,48 +88,100 @@ class Costs(Struct):
     as_dealer: float
     as_pone: float
     endgame: float
+    total_ci: Interval | None
+    discards_ci: Interval | None
+    plays_ci: Interval | None
+    as_dealer_ci: Interval | None
+    as_pone_ci: Interval | None
+    endgame_ci: Interval | None
+    habits: list[HabitCost]  # the costliest first
 
 
-def judge_game(
-    rules: Rules, record: GameRecord, bots: Container[str] | None = None
-) -> list[Judgement]:
+def judge_games(games: Sequence[Logged], bot: str | None = None) -> list[Judgement]:
     """The judge is given the seat's view, and so nothing that the seat could not see."""
-    made = [decision for decision in Replay(rules, record).decisions() if decision.move]
-    made = [each for each in made if bots is None or record.seats[each.view.seat] in bots]
+    made = []
+    for log, rules, record in games:
+        try:
+            decisions = [each for each in Replay(rules, record).decisions() if each.move]
+        except LogError as error:
+            raise BadInput(f"{log}: {error}") from None
+        seated = ((log, record.game, record.seats[each.view.seat], each) for each in decisions)
+        made += [each for each in seated if bot in (None, each[2])]
     judgements = []
-    for (view, request, move), chances in zip(made, evaluate([d.view for d in made]), strict=True):
-        best, bot = next(iter(chances)), record.seats[view.seat]
-        figures = chances[move], chances[best] - chances[move]
-        judgements.append(Judgement(record.game, bot, view, request, move, best, *figures))
+    for (log, game, by, decision), chances in zip(
+        made, evaluate([m[3].view for m in made]), strict=True
+    ):
+        best, chance = next(iter(chances)), chances[decision.move]
+        judgements.append(Judgement(log, game, by, *decision, best, chance, chances[best] - chance))
     return judgements
 
 
-def sample(games: Iterable[GameRecord], size: int) -> tuple[list[GameRecord], int]:
+def judge_game(rules: Rules, record: GameRecord) -> list[Judgement]:
+    return judge_games([Logged(Path(), rules, record)])
+
+
+def sample(games: Iterable[_T], size: int) -> tuple[list[_T], int]:
     """An even and repeatable sample of the games, and how many there are."""
-    chosen: list[GameRecord] = []
+    chosen: list[_T] = []
     rng, total = random.Random(0), 0
     for total, game in enumerate(games, 1):
         if total <= size:
             chosen.append(game)
         elif (place := int(rng.random() * total)) < size:
             chosen[place] = game
-    return sorted(chosen, key=lambda game: game.game), total
+    return chosen, total
 
 
-def _late(view: View) -> bool:
-    return view.rules.target - max(view.scores) <= ENDGAME
+def add_up(bot: str, games: Sequence[Logged], judgements: Sequence[Judgement]) -> Costs:
+    """The round is the sample, since its games share their cards."""
+    round_of = {
+        (g.log, g.record.game): (g.log, g.record.round) for g in games if bot in g.record.seats
+    }
+    sizes, own = Counter(round_of.values()), [each for each in judgements if each.bot == bot]
 
+    def mean(some: Iterable[Judgement]) -> tuple[float, Interval | None]:
+        costs = dict.fromkeys(sizes, 0.0)
+        for each in some:
+            costs[round_of[each.log, each.game]] += each.cost
+        centre, rounds = sum(costs.values()) / len(round_of), len(sizes)
+        if rounds < 2:
+            return round(centre, 6), None
+        squares = sum((cost - centre * sizes[key]) ** 2 for key, cost in costs.items())
+        half_width = student(rounds - 1) * sqrt(squares * rounds / (rounds - 1)) / len(round_of)
+        return round(centre, 6), (
+            round(max(centre - half_width, 0), 6),
+            round(centre + half_width, 6),
+        )
 
-def add_up(bot: str, games: int, judgements: Sequence[Judgement]) -> Costs:
-    own = [each for each in judgements if each.bot == bot]
-    total = sum(each.cost for each in own) / games
-    discards = sum(each.cost for each in own if each.view.phase is Phase.THROW) / games
-    as_dealer = sum(each.cost for each in own if each.view.own_crib) / games
-    endgame = sum(each.cost for each in own if _late(each.view)) / games
-    parts = total, discards, total - discards, as_dealer, total - as_dealer, endgame
-    return Costs(bot, games, len(own), *(round(abs(part), 6) for part in parts))
+    total, discards, plays, as_dealer, as_pone, endgame = (
+        mean(own),
+        *(mean(e for e in own if e.view.phase is phase) for phase in (Phase.THROW, Phase.PLAY)),
+        *(mean(e for e in own if e.view.own_crib == dealing) for dealing in (True, False)),
+        mean(e for e in own if is_late(e.view)),
+    )
+    habits = []
+    for habit in Habit:
+        if mistakes := costliest((each for each in own if each.habit is habit), len(own)):
+            habits.append(
+                HabitCost(habit, len(mistakes), *mean(mistakes), mistakes[0].as_mistake())
+            )
+    return Costs(
+        *(bot, len(round_of), len(own)),
+        *(total[0], discards[0], plays[0], as_dealer[0], as_pone[0], endgame[0]),
+        *(total[1], discards[1], plays[1], as_dealer[1], as_pone[1], endgame[1]),
+        sorted(habits, key=lambda habit: -habit.cost),
+    )
 
 
 def costliest(judgements: Iterable[Judgement], most: int) -> list[Judgement]:
-    worth_telling = (each for each in judgements if each.cost >= 0.0005)
+    worth_telling = (each for each in judgements if each.cost >= _WORTH_TELLING)
     return heapq.nlargest(most, worth_telling, key=lambda each: each.cost)
+
+
+def worst_of_each_habit(judgements: Sequence[Judgement], most: int) -> list[Judgement]:
+    """The habits that cost most in all come first."""
+    by_habit: dict[Habit, list[Judgement]] = defaultdict(list)
+    for each in costliest(judgements, len(judgements)):
+        by_habit[each.habit].append(each)
+    habits = sorted(by_habit.values(), key=lambda some: -sum(each.cost for each in some))
+    return [some[0] for some in habits[:most]]

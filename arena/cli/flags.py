@@ -6,9 +6,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
+from arena.analysis import read_typed, with_suits
 from arena.config import Overrides, seconds, whole_number
 from arena.errors import BadInput
-from referee.cribbage import MAX_TARGET, Card, CardError, parse_cards
+from referee.cribbage import MAX_TARGET, Card, CardError
 
 BOT = "a house name, a folder or a quoted command"
 
@@ -63,11 +64,16 @@ def add_playing(parser: ArgumentParser) -> None:
     add_json(parser)
 
 
-def given_cards(words: Sequence[str], size: int, wanted: str) -> list[Card]:
+def typed_cards(words: Sequence[str]) -> list[str]:
     try:
-        cards = parse_cards(" ".join(words))
+        return read_typed(" ".join(words))
     except CardError as error:
         raise BadInput(str(error)) from None
-    if len(cards) != size:
-        raise BadInput(f"give {size} cards ({wanted}), not {len(cards)}")
-    return cards
+
+
+def given_cards(typed: Sequence[str], starter: int | None = None) -> dict[Card, str]:
+    """Each card in order, with how to show it: a suit that was made up is left out."""
+    try:
+        return dict(zip(with_suits(typed, starter), typed, strict=True))
+    except CardError as error:
+        raise BadInput(str(error)) from None

@@ -2,10 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 from functools import partial
+from pathlib import Path
 
 import trio
 
-from arena.analysis import add_up, costliest, judge_game
+from arena.analysis import Logged, add_up, costliest, judge_game
 from arena.cli.flags import add_new_run, number
 from arena.config import from_arguments
 from arena.errors import BadInput
@@ -18,7 +19,7 @@ from referee.formats import GameRecord
 
 def _print_review(rules: Rules, record: GameRecord) -> None:
     yours = [each for each in judge_game(rules, record) if each.view.seat == 0]
-    costs = add_up(record.seats[0], 1, yours)
+    costs = add_up(record.seats[0], [Logged(Path(), rules, record)], yours)
     say(
         f"Review: you gave away {percent(costs.total)} of winning chance,"
         f" {percent(costs.discards)} in discards and {percent(costs.plays)} in plays."

@@ -1,20 +1,32 @@
 """`arena review`"""
 
 from argparse import ArgumentParser, Namespace
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
-from arena.analysis import Judgement, add_up, costliest, judge_game, sample
+from arena.analysis import Logged, add_up, costliest, judge_games, sample, worst_of_each_habit
 from arena.cli.flags import add_game, add_json, number
 from arena.errors import BadInput
-from arena.store import open_log
-from arena.ui.terminal import JUDGE, command, plural, print_costs, print_json, print_mistake, say
-from referee.formats import LogError
+from arena.parallel import map_on_cores, pieces
+from arena.store import distinct_games, named_bot, open_logs
+from arena.ui.terminal import (
+    JUDGE,
+    plural,
+    print_costs,
+    print_json,
+    print_mistake,
+    progress_bar,
+    repeat_warnings,
+    say,
+)
 
 _LISTED = 10
+_TOGETHER = 20  # games
 
 
 def add_flags(parser: ArgumentParser) -> None:
-    parser.add_argument("log", type=Path, metavar="LOG")
+    parser.add_argument("paths", type=Path, nargs="+", metavar="DIR_OR_LOG")
     parser.add_argument("--bot", metavar="NAME", help="only this bot")
     add_game(parser, "only this game")
     parser.add_argument(
@@ -24,35 +36,24 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def main(args: Namespace) -> int:
-    log = open_log(args.log)
-    rules, bots = log.header.rules, log.header.bots
-    if rules.players != 2:
-        raise BadInput(
-            f"{log.path} has {rules.players}-player games; review judges two-player ones"
-        )
-    if args.bot is not None:
-        bots = [bot for bot in bots if bot.casefold() == args.bot.casefold()]
-        if not bots:
-            raise BadInput(
-                f"{log.path} has no bot {args.bot}, only {' and '.join(log.header.bots)}"
-            )
-    games, total = sample([log.game(args.game)] if args.game else log.games(), args.sample)
+    logs, notes = open_logs(args.paths)
+    repeat_warnings(notes, shown=False)
+    only = None if args.bot is None else named_bot(logs, args.bot)
+    logs = [log for log in logs if only is None or only in log.header.bots]
+    if args.game and len(logs) > 1:
+        raise BadInput(f"--game needs one log, such as {logs[0].path}")
+    found = [(logs[0], logs[0].game(args.game))] if args.game and logs else distinct_games(logs)
+    games, total = sample((Logged(log.path, log.header.rules, r) for log, r in found), args.sample)
     if not games:
-        raise BadInput(f"{log.path} holds no games")
-    try:
-        judgements = [
-            each for game in games for each in judge_game(rules, game) if each.bot in bots
-        ]
-    except LogError as error:
-        raise BadInput(f"{log.path}: {error}") from None
-    costs = sorted((add_up(bot, len(games), judgements) for bot in bots), key=lambda c: c.total)
-    worst = costliest(judgements, _LISTED)
-
-    def replay(each: Judgement) -> str:
-        return command("replay", log.path, "--game", each.game, "--deal", each.view.deal)
+        raise BadInput(f"{args.paths[0]} holds no games")
+    with progress_bar("Reviewing", None):
+        judged = map_on_cores(partial(judge_games, bot=only), pieces(games, _TOGETHER))
+        judgements = list(chain.from_iterable(judged))
+    bots = [only] if only else sorted({bot for game in games for bot in game.record.seats})
+    costs = sorted((add_up(bot, games, judgements) for bot in bots), key=lambda each: each.total)
 
     if args.json:
-        mistakes = [each.as_mistake(replay(each)) for each in worst]
+        mistakes = [each.as_mistake() for each in costliest(judgements, _LISTED)]
         sizes = {"games": len(games), "games_in_log": total, "sampled": len(games) < total}
         print_json({"judge": "champion", **sizes, "bots": costs, "costliest": mistakes})
         return 0
@@ -62,7 +63,9 @@ def main(args: Namespace) -> int:
     say(f"Reviewed {extent}.")
     print(f"{JUDGE}\n")
     print_costs(costs)
-    print("\nThe costliest decisions" if worst else "\nThe judge would have chosen no better.")
+    worst = (costliest if len(games) == 1 else worst_of_each_habit)(judgements, _LISTED)
+    heading = "The costliest decisions" + ", one for each habit" * (len(games) > 1)
+    print(heading if worst else "The judge would have chosen no better.")
     for each in worst:
-        print_mistake(each, replay(each))
+        print_mistake(each)
     return 0

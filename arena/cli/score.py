@@ -1,11 +1,13 @@
 """`arena score`"""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 
-from arena.cli.flags import add_json, given_cards
+from arena.cli.flags import add_json, given_cards, typed_cards
+from arena.errors import BadInput
 from arena.ui.narration import name_of
 from arena.ui.terminal import plural, print_json
-from referee.cribbage import show_combinations
+from referee.cribbage import Pattern, points_of, show_combinations
 
 
 def add_flags(parser: ArgumentParser) -> None:
@@ -15,15 +17,25 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def main(args: Namespace) -> int:
-    *hand, starter = given_cards(args.cards, 5, "a hand of four, then the starter")
-    found = show_combinations(hand, starter, args.crib)
-    points = sum(each.points for each in found)
+    if len(typed := typed_cards(args.cards)) != 5:
+        raise BadInput(f"give 5 cards (a hand of four, then the starter), not {len(typed)}")
+    *hand, starter = shown = given_cards(typed, starter=4)
+    found = [
+        replace(each, cards=tuple(map(shown.__getitem__, each.cards)))
+        for each in show_combinations(hand, starter, args.crib)
+        if each.kind not in (Pattern.FLUSH, Pattern.NOBS)
+        or all(shown[card] == card for card in (*each.cards, *[starter] * (each.points == 1)))
+    ]
+    points = points_of(found)
+    notes = ["Some suits were not given, so they count for no flush or nobs."] * (
+        list(shown) != typed
+    )
     if args.json:
-        facts = {"hand": hand, "starter": starter, "crib": args.crib}
-        print_json({"points": points, **facts, "combinations": found})
+        facts = {"hand": typed[:4], "starter": typed[4], "crib": args.crib}
+        print_json({"points": points, **facts, "combinations": found, "warnings": notes})
         return 0
     for each in found:
         print(f"{each.points:3}  {name_of(each).removeprefix('a '):13} {' '.join(each.cards)}")
-    whose = "the crib" if args.crib else "the hand"
-    print(f"{plural(points, 'point')} for {whose} {' '.join(hand)}, with the starter {starter}")
+    whose = f"{'the crib' if args.crib else 'the hand'} {' '.join(typed[:4])}"
+    print(f"{plural(points, 'point')} for {whose}, with the starter {typed[4]}", *notes, sep="\n")
     return 0

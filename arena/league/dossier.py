@@ -5,7 +5,16 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from arena.analysis import Costs, Highlights, Judgement, add_up, costliest, judge_game, sample
+from arena.analysis import (
+    Costs,
+    Highlights,
+    Judgement,
+    Logged,
+    add_up,
+    judge_games,
+    sample,
+    worst_of_each_habit,
+)
 from arena.stats import Tally
 from arena.store import LogFile
 from referee.formats import GameRecord
@@ -48,14 +57,14 @@ def compile_dossier(job: tuple[str, list[Path]]) -> Dossier:
     for log in logs:
         for record in islice(log.games(), _SEARCHED // len(logs)):
             highlights.consider(log, record)
-            games.append(record)
-    played, _ = sample((game for game in games if not game.fault), _REVIEWED)
-    judged = [each for game in played for each in judge_game(rules, game, [bot])]
+            games.append(Logged(log.path, rules, record))
+    played, _ = sample((game for game in games if not game.record.fault), _REVIEWED)
+    judged = judge_games(played, bot)
     watched = [
         Watched(
             f"{h.log.path.name.partition('.')[0]}-{h.record.game}.html", h.title, h.why, h.record
         )
         for h in highlights.chosen()
     ]
-    costs = add_up(bot, len(played), judged) if played else None
-    return Dossier(len(games), costs, costliest(judged, _MISTAKES), watched)
+    costs = add_up(bot, played, judged) if played else None
+    return Dossier(len(games), costs, worst_of_each_habit(judged, _MISTAKES), watched)

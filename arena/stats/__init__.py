@@ -4,6 +4,7 @@ from arena.stats.caveats import plan_caveats
 from arena.stats.duel import Duel, judge_duel
 from arena.stats.intervals import Rounds, elo, estimate, totals
 from arena.stats.matches import Match
+from arena.stats.perdeal import Interval, student
 from arena.stats.ranking import Measure, groups_of, rate
 from arena.stats.reading import read_results
 from arena.stats.sequential import BOUND, SequentialTest
@@ -16,6 +17,7 @@ __all__ = [
     "BOUND",
     "Duel",
     "Gap",
+    "Interval",
     "Match",
     "Measure",
     "Rounds",
@@ -30,6 +32,7 @@ __all__ = [
     "plan_caveats",
     "rate",
     "read_results",
+    "student",
     "summarise",
     "sums_of_products",
     "totals",

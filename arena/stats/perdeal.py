@@ -35,7 +35,7 @@ class Gains(Struct, Generic[_T]):
     crib: _T
 
 
-def _student(degrees: int) -> float:
+def student(degrees: int) -> float:
     """The 97.5th percentile of Student's t, by the Cornish-Fisher expansion."""
     if degrees <= 2:
         return (12.706, 4.303)[degrees - 1]
@@ -59,7 +59,7 @@ def _mean(matches: Sequence[Match], terms: Sequence[_Term]) -> tuple[float | Non
         return round(mean, 4), None
     weighed = [(m, {m.column(*key): slope for key, slope in slopes.items()}) for m in matches]
     squares = sum(m.sums.squares(weights) for m, weights in weighed) + shared_variance(weighed)
-    half_width = _student(rounds - 1) * sqrt(max(squares, 0) * rounds / (rounds - 1))
+    half_width = student(rounds - 1) * sqrt(max(squares, 0) * rounds / (rounds - 1))
     return round(mean, 4), (round(mean - half_width, 4), round(mean + half_width, 4))
 
 

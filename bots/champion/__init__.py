@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from bots.champion.crowd.model import trained_crowd
 from bots.champion.judge import judge
-from bots.champion.model import trained
+from bots.champion.search.weighing import trained_search
 from bots.kit import Bot, Card, Discard, Play, Request
 from referee.cribbage import Move, View
 
@@ -17,7 +18,9 @@ def evaluate(requests: Sequence[Request | View]) -> list[dict[Move, float]]:
 
 class Champion(Bot):
     def __init__(self) -> None:
-        trained()  # load before the greeting, off the move clock
+        trained_search()  # load before the greeting, off the move clock
+        for players in (3, 4):
+            trained_crowd(players)
 
     def batch(self, requests: Sequence[Request]) -> list[tuple[Card, ...]]:
         return [next(iter(chances)) for chances in evaluate(requests)]

@@ -7,12 +7,13 @@ from typing import TypeAlias
 import numpy as np
 from msgspec.structs import replace
 
-from bots.champion import crowd
+from bots.champion.crowd.views import weigh_crowd
 from bots.champion.model import Model, trained
 from bots.champion.plays import weigh_plays
 from bots.champion.positions import own_and_other_score, position_of
+from bots.champion.search.weighing import can_search, trained_search, weigh_by_search
 from bots.champion.throws import Throws, weigh_throws
-from referee.cribbage import SKUNK_MARGIN, Move, Phase, Rules, View, place, rank
+from referee.cribbage import KEPT, SKUNK_MARGIN, Move, Phase, Rules, View, place, rank
 
 Chances: TypeAlias = dict[Move, float]
 _DECIDED = 0.03  # a chance this near to 0 or 1
@@ -41,18 +42,21 @@ def _plays(model: Model, views: Sequence[View]) -> Iterator[Chances]:
         yield {(card,): row[rank(card) - 1] for card in view.legal}
 
 
+def _searched(model: Model, views: Sequence[View]) -> Iterator[Chances]:
+    return (weigh_by_search(trained_search(), model, view) for view in views)
+
+
 def _crowded(model: Model, views: Sequence[View]) -> Iterator[Chances]:
-    for view in views:
-        throwing = view.phase is Phase.THROW
-        yield crowd.weigh_crowd_throws(model, view) if throwing else crowd.weigh_crowd_plays(view)
+    return weigh_crowd(views)
 
 
 def _weigh(model: Model, views: Sequence[View]) -> list[Chances]:
-    alike: dict[tuple[Callable[..., Iterator[Chances]], bool], list[int]] = defaultdict(list)
+    alike: dict[tuple[Callable[..., Iterator[Chances]], object], list[int]] = defaultdict(list)
     for index, view in enumerate(views):
         throwing = view.phase is Phase.THROW
-        method = _crowded if view.players > 2 else _throws if throwing else _plays
-        alike[method, throwing and view.own_crib].append(index)
+        method = _searched if can_search(view) else _throws if throwing else _plays
+        method = _crowded if view.players > 2 else method
+        alike[method, (view.players, throwing, throwing and view.own_crib)].append(index)
     found: dict[int, Chances] = {}
     for (weigh, _), indexes in alike.items():
         found.update(zip(indexes, weigh(model, [views[index] for index in indexes]), strict=True))
@@ -65,7 +69,13 @@ def at_level_scores(view: View) -> View:
 
 def _skunk_is_all_that_is_left(view: View, chances: Chances) -> bool:
     decided = not _DECIDED < max(chances.values()) < 1 - _DECIDED
-    return decided and view.players == 2 and view.rules.target - min(view.scores) > SKUNK_MARGIN
+    return decided and view.rules.target - min(view.scores) > SKUNK_MARGIN
+
+
+def _tip(view: View) -> float:
+    """Against one card the search is exact, and points only part exact ties."""
+    their_plays = sum(seat != view.seat for seat, _ in view.played)
+    return 1e-11 if view.players == 2 and their_plays >= KEPT - 1 else _FOR_POINTS
 
 
 def judge(views: Sequence[View]) -> list[Chances]:
@@ -80,9 +90,9 @@ def judge(views: Sequence[View]) -> list[Chances]:
     found = _weigh(model, views)
     decided = [pair for pair in zip(views, found, strict=True) if _skunk_is_all_that_is_left(*pair)]
     level_games = _weigh(model, [at_level_scores(view) for view, _ in decided])
-    for (_, chances), level in zip(decided, level_games, strict=True):
+    for (view, chances), level in zip(decided, level_games, strict=True):
         base = (max if max(chances.values()) > 0.5 else min)(level.values())
         for move, chance in chances.items():
             if chance < 1:
-                chances[move] += _FOR_POINTS * (level[move] - base)
+                chances[move] += _tip(view) * (level[move] - base)
     return [dict(sorted(chances.items(), key=lambda item: -item[1])) for chances in found]

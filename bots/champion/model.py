@@ -34,21 +34,21 @@ def after_show(wins: Array) -> Array:
 
 def _adding(shares: Array) -> Array:
     """The matrix that averages a table over adding points, distributed as `shares`, to a score."""
-    matrix = np.zeros((BOARD, BOARD), np.float32)
+    matrix = np.zeros((BOARD, BOARD))
     scores = np.arange(BOARD)
     for points, share in enumerate(shares):
         matrix[scores, np.minimum(scores + points, BOARD - 1)] += share
     return matrix
 
 
-def _net(data: Mapping[str, Array], name: str, precision: type) -> Net:
+def net_of(data: Mapping[str, Array], name: str, precision: type) -> Net:
     """Its layers are stored as `name0`, `name1` and so on."""
     return Net([data[key].astype(precision) for key in sorted(data) if key.startswith(name)])
 
 
 class Model:
     def __init__(self, data: Mapping[str, Array], precision: type = np.float32) -> None:
-        self.precision = precision  # of the products that take in a whole batch at once
+        self.precision = precision  # of the products that BLAS takes
         # Exact, from the referee's scoring.
         self.show = data["show"]  # [four ranks, starter]
         self.next_tail = data["next_tail"]  # [tail, rank]: a tail is what of a pile can yet score
@@ -61,14 +61,13 @@ class Model:
         self.any_crib = data["any_crib"]  # [starter, show]
         self.keep_odds = data["keep_odds"]  # [role, three ranks played, rank]: that it is held
         self.likely_show = data["likely_show"]  # [role, three ranks played, starter]
-        self.pegging = _net(data, "pegging", precision)
-        self.forecast = _net(data, "forecast", precision)
-        self.forecast = Net([data[f"forecast{layer}"].astype(precision) for layer in range(7)])
+        self.pegging = net_of(data, "pegging", precision)
+        self.forecast = net_of(data, "forecast", precision)
 
-        points = np.arange(SHOWS, dtype=np.float32)
-        self.hand_mean = self.hands @ points
-        self.crib_mean = self.cribs @ points
-        self.any_crib_mean = self.any_crib @ points
+        self.hand_mean, self.crib_mean, self.any_crib_mean = (
+            (shares @ np.arange(SHOWS, dtype=float)).astype(np.float32)
+            for shares in (self.hands, self.cribs, self.any_crib)
+        )
 
         # A seat's chance by [role, starter, own score with own show, other score without].
         pone = after_show(self.wins)
@@ -85,6 +84,6 @@ class Model:
 @cache
 def trained() -> Model:
     with np.load(FILE, allow_pickle=False) as data:
-        # BLAS rounds differently for different sizes of batch. Working in doubles and rounding
-        # to singles hides that, so that a move does not depend on which games go with it.
+        # BLAS rounds differently for each processor and size of batch. Working in doubles and
+        # rounding to singles hides that, so that a move depends on neither.
         return Model(data, np.float64)

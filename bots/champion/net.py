@@ -44,6 +44,13 @@ def sigmoid(logits: Array) -> Array:
     return chances
 
 
+def softly_clipped(chance: Array, edge: float = 0.002) -> Array:
+    """Estimates bent at the ends to lie between 0 and 1, in the same order as before."""
+    bent = edge * (np.logaddexp(0, chance / edge) - np.logaddexp(0, (chance - 1) / edge))
+    inside: Array = 0.9999 * bent + 1e-5 * (2 + np.tanh(chance - 0.5))
+    return inside
+
+
 def columns(**features: Array) -> Array:
     """Named features, each a vector or a matrix, side by side in the order given."""
     parts = [each[:, None] if each.ndim == 1 else each for each in features.values()]

@@ -10,15 +10,21 @@ from referee.cribbage import DECK, KEPT, MAX_COUNT, CountReset, Played, View, ra
 _RANK = {card: rank(card) - 1 for card in DECK}
 
 
-def own_and_other_score(view: View) -> tuple[int, int]:
-    """The scores that leave both sides as far from 121 as they are from the target.
+def needs_of(view: View) -> list[int]:
+    """What each side needs, from the seat's own round to its left.
 
     Beyond 121 to go, the lead is kept and the distance is not.
     """
-    needs = [view.rules.target - view.scores[seat] for seat in (view.seat, 1 - view.seat)]
+    seats = ((view.seat + side) % view.players for side in range(view.rules.sides))
+    needs = [view.rules.target - view.scores[seat] for seat in seats]
     excess = max(max(needs) - TARGET, 0)
-    ours, theirs = (TARGET - max(need - excess, min(need, 30)) for need in needs)
-    return ours, theirs
+    return [max(need - excess, min(need, 30)) for need in needs]
+
+
+def own_and_other_score(view: View) -> tuple[int, int]:
+    """As if the game were to 121."""
+    ours, theirs = needs_of(view)
+    return TARGET - ours, TARGET - theirs
 
 
 @lru_cache(maxsize=1 << 16)

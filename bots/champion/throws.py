@@ -100,19 +100,21 @@ def weigh_throws(model: Model, role: int, scores: Array, cards: Array) -> Throws
     pone_pegs = _plus(pegs[:, :, role], hand_extra * (1 - role))
     dealer_extra = np.clip(crib_extra + hand_extra * role + 1, 0, 2)
     dealer_pegs = _plus(pegs[:, :, 1 - role], dealer_extra)
-    padded = np.zeros((hands, 15, PEGS + 2 * SHOWS), np.float32)
+    padded: Array = np.zeros((hands, 15, PEGS + 2 * SHOWS), model.precision)
     padded[..., SHOWS - 1 : SHOWS + PEGS + 1] = dealer_pegs
     with_pegs = sliding_window_view(padded, SHOWS + PEGS + 1, 2)[:, :, ::-1].copy()
-    dealer_total = model.cribs[role][thrown[..., 0], thrown[..., 1]] @ with_pegs
+    cribs = model.cribs[role][thrown[..., 0], thrown[..., 1]].astype(model.precision)
+    dealer_total = cribs @ with_pegs
     dealer_total[..., 1] += dealer_total[..., 0]
     dealer_total = dealer_total[..., 1:]
+    pone_pegs = pone_pegs.astype(model.precision)
     pone_total = np.broadcast_to(pone_pegs[:, :, None], (hands, 15, 13, PEGS + 2))
     ours, theirs = (dealer_total, pone_total) if role else (pone_total, dealer_total)
 
     start = np.repeat(scores[:, None], 13, 1)
     start[:, JACK, 1 - role] += 2
     boards = sliding_window_view(model.before_their_show[role], (_REACH, theirs.shape[3]), (1, 2))
-    board = boards[np.arange(13), start[..., 0], start[..., 1]]
+    board = boards[np.arange(13), start[..., 0], start[..., 1]].astype(model.precision)
     by_our_total = (theirs.swapaxes(1, 2) @ board.swapaxes(2, 3)).swapaxes(1, 2)
     further = np.empty((hands * 15 * 13, max(shows.max() + ours.shape[3], _REACH)), np.float32)
     further[:, :_REACH] = by_our_total.reshape(-1, _REACH)
@@ -120,7 +122,7 @@ def weigh_throws(model: Model, role: int, scores: Array, cards: Array) -> Throws
     after_show = sliding_window_view(further, ours.shape[3], 1)[
         np.arange(shows.size), shows.ravel()
     ]
-    chance = np.einsum("htsp,htsp->hts", after_show.reshape(ours.shape), ours)
+    chance = np.einsum("htsp,htsp->hts", after_show.reshape(ours.shape), ours.astype(np.float32))
     chance = ending[..., :1] * chance + ending[..., 1:2]
     chance[needs[:, 1 - role] <= 2, :, JACK] = role
 

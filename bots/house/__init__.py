@@ -13,7 +13,7 @@ HOUSE = {
     "champion": "plays to win the game, from self-play: the judge behind review and advise",
 }
 
-_REVISIONS: dict[str, int] = {}  # of the bots whose moves have changed since the first release
+_REVISIONS = {"champion": 2}  # of the bots whose moves have changed since the first release
 
 __all__ = ["HOUSE", "house_bot", "house_version"]
 
@@ -23,6 +23,7 @@ def house_version(name: str, first: bool = False) -> str:
 
 
 def house_bot(name: str) -> "Bot":
+    name = name.strip().lower()
     if name not in HOUSE:
         raise ValueError(f"{name!r} is not a house bot: they are {', '.join(HOUSE)}")
     module = import_module("bots.champion" if name == "champion" else f"bots.house.{name}")

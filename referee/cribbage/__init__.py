@@ -4,6 +4,7 @@ Read `cards`, `rules`, `scoring`, `deal` and `game` in that order, beside `docs/
 
 from referee.cribbage.cards import (
     DECK,
+    JACK,
     RANKS,
     SUITS,
     Card,
@@ -19,7 +20,7 @@ from referee.cribbage.cards import (
     without,
 )
 from referee.cribbage.deal import Deal, Illegal, IllegalMove
-from referee.cribbage.deck import DealtCards, Deck, match_key
+from referee.cribbage.deck import DealtCards, Deck, match_key, seeded_deck
 from referee.cribbage.events import (
     CountReset,
     Dealt,
@@ -34,7 +35,7 @@ from referee.cribbage.events import (
     Won,
 )
 from referee.cribbage.game import Game, check_start
-from referee.cribbage.redeal import ruled_out
+from referee.cribbage.redeal import StackedDeck, ruled_out
 from referee.cribbage.rules import (
     DOUBLE_SKUNK_MARGIN,
     KEPT,
@@ -66,6 +67,7 @@ from referee.cribbage.view import PLAY, THROW, Phase, View
 __all__ = [
     "DECK",
     "DOUBLE_SKUNK_MARGIN",
+    "JACK",
     "KEPT",
     "MAX_COUNT",
     "MAX_TARGET",
@@ -96,6 +98,7 @@ __all__ = [
     "Rules",
     "SaidGo",
     "Shown",
+    "StackedDeck",
     "StarterTurned",
     "Threw",
     "View",
@@ -118,6 +121,7 @@ __all__ = [
     "rank_points",
     "ruled_out",
     "run_in_play",
+    "seeded_deck",
     "show_combinations",
     "show_points",
     "total",

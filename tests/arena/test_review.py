@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 from statistics import mean
 
 import pytest
@@ -6,7 +7,7 @@ import pytest
 from arena.analysis import judge_game
 from arena.store import LogFile
 from bots.house import house_bot
-from referee.cribbage import DECK, show_points
+from referee.cribbage import DECK, rank, show_points
 from referee.formats import encode, read_deals
 from support import write_log
 
@@ -81,3 +82,40 @@ def test_advise_ranks_all_throws_and_its_hand_mean_is_a_plain_enumeration(arena)
 )
 def test_advise_names_what_is_wrong_with_the_cards(arena, cards, why):
     assert why in arena("advise", *cards, "--dealer", status=2).err
+
+
+def test_review_takes_a_folder_of_any_table_size_and_names_a_habit(arena):
+    Path("logs").mkdir()
+    leader = house_bot("expert")
+    sound = leader.play
+    leader.play = lambda r: sound(r) if r.pile else min(r.legal, key=lambda c: abs(rank(c) - 5))
+    write_log("logs/2.jsonl", {"fives": leader, "a": house_bot("expert")}, 30)
+    write_log("logs/3.jsonl", {name: house_bot("greedy") for name in "abc"}, 6, players=3)
+    write_log("logs/4.jsonl", {name: house_bot("greedy") for name in "bc"}, 4, players=4)
+    bots = {row["bot"]: row for row in arena("review", "logs", "--json").json["bots"]}
+    assert {name: row["games"] for name, row in bots.items()} == {
+        "fives": 30,
+        "a": 36,
+        "b": 10,
+        "c": 10,
+    }
+    fives = bots["fives"]
+    assert fives["habits"][0]["habit"] == "leads"
+    assert fives["plays_ci"][0] < fives["plays"] < fives["plays_ci"][1]
+    assert sum(habit["cost"] for habit in fives["habits"]) == pytest.approx(
+        fives["total"], rel=0.05
+    )
+    assert "Leads. Game" in arena("review", "logs", "--bot", "FIVES", "--sample", 5).out
+
+
+def test_a_position_told_by_a_person_is_judged_as_its_request_is(arena):
+    line = "play seat=0 dealer=0 scores=111,117 hand=4C,8D thrown=QC,9D starter=7C count=6 pile=6H"
+    asked = arena("advise", "--request", f"{line} history=1:KH,0:7D,1:7H,0:7S,reset,1:6H", "--json")
+    assert [move["cards"] for move in asked.json["moves"]] == [["8D"], ["4C"]]
+    rest = "--dealer --scores 111-117 --starter 7C --thrown QC 9D --played KH 7D 7H 7S 6H".split()  # noqa: SIM905
+    for hand in ("4C 8D", "4c 7♦ 7♠ 8d"):
+        assert arena("advise", hand, *rest, "--json").json == asked.json
+    assert "not lead to a turn of yours" in arena("advise", "4C 8D 2C", *rest, status=2).err
+    assert "which is missing" in arena("advise", "--request", line, status=2).err
+    after_go = "advise 2 A --pone --starter 3 --played K,5,Q,go"
+    assert "count 25 after K 5 Q" in " ".join(arena(*after_go.split()).out.split())

@@ -1,4 +1,4 @@
-"""python tests/benchmarks/speed.py [PART...], of peer env release plain tables scale crowd league"""
+"""python tests/benchmarks/speed.py [PART...]: peer env release plain tables scale crowd league"""
 
 import json
 import os

@@ -1,5 +1,6 @@
 """Figures and games, drawn in the terminal."""
 
+from arena.ui.terminal.advice import print_moves, print_throws
 from arena.ui.terminal.board import board_lines
 from arena.ui.terminal.comparison import print_comparison
 from arena.ui.terminal.duel import print_duel
@@ -11,14 +12,20 @@ from arena.ui.terminal.printing import (
     percent,
     plural,
     print_json,
-    print_table,
     repeat_warnings,
     say,
     warn,
     wrapped,
 )
 from arena.ui.terminal.progress import Progress, logged_size, progress_bar
-from arena.ui.terminal.review import JUDGE, choice, position, print_costs, print_mistake
+from arena.ui.terminal.review import (
+    JUDGE,
+    choice,
+    give_or_take,
+    position,
+    print_costs,
+    print_mistake,
+)
 from arena.ui.terminal.standings import MEASURES, elo_text, gap_text, print_csv, print_standings
 from arena.ui.terminal.transcript import Transcript
 
@@ -33,6 +40,7 @@ __all__ = [
     "decimal",
     "elo_text",
     "gap_text",
+    "give_or_take",
     "logged_size",
     "milliseconds",
     "percent",
@@ -45,8 +53,9 @@ __all__ = [
     "print_json",
     "print_league",
     "print_mistake",
+    "print_moves",
     "print_standings",
-    "print_table",
+    "print_throws",
     "progress_bar",
     "repeat_warnings",
     "say",

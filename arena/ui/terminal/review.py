@@ -1,22 +1,27 @@
 """A review in the terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from arena.analysis import ENDGAME, Costs, Judgement
+from arena.stats import Interval
 from arena.ui.terminal.printing import percent, print_table, say
-from referee.cribbage import Phase, View
+from referee.cribbage import Card, Phase, View
+from referee.formats import printable
 
 JUDGE = "The judge is champion, not the truth. It sees only what the seat could see."
 
 
-def position(view: View) -> str:
+_HABITS = 4  # for each of several bots
+
+
+def position(view: View, spell: Callable[[Iterable[Card]], str] = " ".join) -> str:
     scores, side_of = view.scores, view.rules.side_of
     role = "dealer" if view.seat == view.dealer else "pone" if view.players == 2 else "a player"
     best_other = max(n for seat, n in enumerate(scores) if side_of(seat) != side_of(view.seat))
-    text = f"{role} on {scores[view.seat]} against {best_other}, holding {' '.join(view.hand)}"
+    text = f"{role} on {scores[view.seat]} against {best_other}, holding {spell(view.hand)}"
     if view.phase is Phase.PLAY:
-        pile = f"count {view.count} after {' '.join(view.pile)}" if view.pile else "to lead"
-        text += f", starter {view.starter}, {pile}"
+        pile = f"count {view.count} after {spell(view.pile)}" if view.pile else "to lead"
+        text += f", starter {spell([view.starter or ''])}, {pile}"
     return text
 
 
@@ -25,18 +30,41 @@ def choice(judgement: Judgement) -> str:
     return f"{verb} {' '.join(judgement.move)}; better was {' '.join(judgement.best)}"
 
 
+def give_or_take(cost: float, interval: Interval | None) -> str:
+    return f"{100 * cost:.1f}" + (f" ±{100 * (interval[1] - cost):.1f}" if interval else "")
+
+
 def print_costs(costs: Sequence[Costs]) -> None:
-    def row(each: Costs) -> list[str]:
-        parts = each.total, each.discards, each.plays, each.as_dealer, each.as_pone, each.endgame
-        return [each.bot, *(percent(part, 2) for part in parts)]
+    def figures(each: Costs, *names: str) -> list[str]:
+        return [give_or_take(getattr(each, name), getattr(each, f"{name}_ci")) for name in names]
 
-    headers = ["Bot", "In all", "Discards", "Plays", "As dealer", "As pone", "Endgame"]
-    print_table("Winning chance given away a game", headers, map(row, costs), words=(0,))
-    print(f"The endgame starts when either side needs {ENDGAME} or fewer.")
+    print_table(
+        "Winning chance given away a game, in points, with 95% intervals",
+        ["Bot", "In all", "Discards", "Plays", "As dealer", "As pone", "Endgame"],
+        (
+            [
+                each.bot,
+                *figures(each, "total", "discards", "plays", "as_dealer", "as_pone", "endgame"),
+            ]
+            for each in costs
+        ),
+        words=(0,),
+    )
+    print(f"The endgame starts when any side needs {ENDGAME} or fewer.\n")
+    for each in (each for each in costs if each.habits):
+        print_table(
+            f"The habits of {printable(each.bot)}",
+            ["Habit", "Mistakes", "Cost a game"],
+            (
+                [habit.habit, habit.mistakes, give_or_take(habit.cost, habit.cost_ci)]
+                for habit in each.habits[: None if len(costs) == 1 else _HABITS]
+            ),
+            words=(0,),
+        )
 
 
-def print_mistake(judgement: Judgement, replay: str) -> None:
-    where = f"Game {judgement.game}, deal {judgement.view.deal}"
+def print_mistake(judgement: Judgement) -> None:
+    where = f"{judgement.habit.capitalize()}. Game {judgement.game}, deal {judgement.view.deal}"
     say(f"{where}: {judgement.bot} {choice(judgement)}", f"{percent(judgement.cost):>6}  ")
     say(f"as {position(judgement.view)}", " " * 8)
-    print(f"        {replay}")
+    print(f"        {printable(judgement.as_mistake().replay)}")

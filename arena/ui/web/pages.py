@@ -60,7 +60,7 @@ def _telling(rules: Rules, record: GameRecord, judged: list[Judgement], seat: in
 
 def _game(rules: Rules, record: GameRecord, title: str, about: str) -> object:
     """All that the viewer draws. It works nothing out for itself."""
-    judged = judge_game(rules, record) if rules.players == 2 else []
+    judged = judge_game(rules, record)
     return {
         "title": title,
         "about": about,

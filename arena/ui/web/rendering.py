@@ -11,6 +11,7 @@ from arena.ui.terminal import (
     decimal,
     elo_text,
     gap_text,
+    give_or_take,
     milliseconds,
     percent,
     plural,
@@ -38,6 +39,7 @@ def _templates() -> jinja2.Environment:
     pages.filters |= {"text": printable, "excerpt": excerpt, "number": "{:,}".format}
     pages.filters |= {"milliseconds": milliseconds, "span": span, "public": _public}
     pages.filters |= {"position": position, "choice": choice, "gap": gap_text}
+    pages.filters["give_or_take"] = give_or_take
     pages.filters["moment"] = "{0.day} {0:%B %Y, %H:%M} UTC".format
     pages.globals |= {"games": [], "pages": {}, "home": ""}
     return pages

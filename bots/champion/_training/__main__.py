@@ -1,56 +1,79 @@
-"""Self-play, learning and new tables, over and over, until they agree."""
+"""Learns everything that the champion knows, by self-play."""
 
 import argparse
 import multiprocessing
 import os
-import time
+from multiprocessing.pool import Pool
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from bots.champion._training.crowds import train_crowd
 from bots.champion._training.exact import exact_tables
 from bots.champion._training.habits import habit_tables, no_habits
+from bots.champion._training.imitation import fit_habits
 from bots.champion._training.learning import blend
 from bots.champion._training.passes import first_trainers, one_pass, with_nets
-from bots.champion.model import FILE
+from bots.champion.crowd.model import crowd_file
+from bots.champion.model import FILE, Model
+from bots.champion.net import Array
+from bots.champion.search.weighing import HABITS
 
 _LEARNERS = 2  # each plays and learns alone for a pass, and then their weights are averaged
 
 
+_DECKS = 384  # for each learner in each pass
+
+
+def _two_players(pool: Pool, seed: int, passes: int) -> dict[str, Array]:
+    """Self-play, learning and new tables, over and over, until they agree."""
+    counts, tables = no_habits(), exact_tables()
+    tables |= habit_tables(tables["show"], counts)
+    pegging, forecast = first_trainers(np.random.default_rng(seed), tables)
+    for number in range(1, passes + 1):
+        rate = 0.002 * (1.01 - number / passes)
+        jobs = [
+            (tables, pegging, forecast, [seed, number, learner], _DECKS, rate)
+            for learner in range(_LEARNERS)
+        ]
+        peggers, forecasters, seen = zip(*pool.starmap(one_pass, jobs), strict=True)
+        pegging, forecast = blend(list(peggers)), blend(list(forecasters))
+        for name in counts:  # early, clumsy play fades out of the counts
+            counts[name] = counts[name] * (1 - 3 / (number + 3)) + sum(s[name] for s in seen)
+        if number < 4 or number % 10 == 0 or number == passes:
+            tables |= habit_tables(tables["show"], counts)
+            print(f"pass {number}: first dealer wins {1 - tables['wins'][0, 0]:.2%}", flush=True)
+    return with_nets(tables, pegging, forecast)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m bots.champion._training", description=__doc__)
-    parser.add_argument("--passes", type=int, default=300)
-    parser.add_argument("--decks", type=int, default=384, help="for each learner in each pass")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--out", type=Path, default=FILE)
+    parser.add_argument("--length", type=float, default=1, help="as a share of the usual")
+    parser.add_argument("--out", type=Path, default=FILE.parent, metavar="FOLDER")
     args = parser.parse_args()
 
-    rng = np.random.default_rng(args.seed)
-    counts = no_habits()
-    tables = exact_tables()
-    tables |= habit_tables(tables["show"], counts)
-    pegging, forecast = first_trainers(rng, tables)
+    def scaled(usual: int) -> int:
+        return max(round(usual * args.length), 1)
+
+    def save(file: Path, tables: dict[str, Any]) -> None:
+        place = args.out / file.relative_to(FILE.parent)
+        place.parent.mkdir(parents=True, exist_ok=True)
+        np.savez_compressed(place, **tables)
+        print(f"wrote {place}", flush=True)
+
     os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
-    began = time.monotonic()
     with multiprocessing.get_context("spawn").Pool(_LEARNERS) as pool:
-        for number in range(1, args.passes + 1):
-            rate = 0.002 * (1.01 - number / args.passes)
-            jobs = [
-                (tables, pegging, forecast, [args.seed, number, learner], args.decks, rate)
-                for learner in range(_LEARNERS)
-            ]
-            peggers, forecasters, seen = zip(*pool.starmap(one_pass, jobs), strict=True)
-            pegging, forecast = blend(list(peggers)), blend(list(forecasters))
-            for name in counts:  # early, clumsy play fades out of the counts
-                counts[name] = counts[name] * (1 - 3 / (number + 3)) + sum(s[name] for s in seen)
-            if number < 4 or number % 10 == 0 or number == args.passes:
-                tables |= habit_tables(tables["show"], counts)
-                np.savez_compressed(args.out, **with_nets(tables, pegging, forecast))  # type: ignore[arg-type]
-                print(
-                    f"pass {number}: {time.monotonic() - began:.0f} s,"
-                    f" first dealer wins {1 - tables['wins'][0, 0]:.2%}",
-                    flush=True,
-                )
+        save(FILE, tables := _two_players(pool, args.seed, scaled(300)))
+        model, rng = Model(tables), np.random.default_rng(args.seed)
+        crowds = {
+            players: pool.apply_async(train_crowd, (model, players, args.seed, *map(scaled, sizes)))
+            for players, sizes in ((4, (2200, 20_000)), (3, (1200, 20_000)))
+        }
+        save(HABITS, pool.apply(fit_habits, (model, rng, scaled(50))))
+        for players, learning in crowds.items():
+            save(crowd_file(players), learning.get())
 
 
 if __name__ == "__main__":

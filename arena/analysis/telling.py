@@ -1,0 +1,125 @@
+"""Cards, scores and positions as a person types them."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from itertools import combinations
+
+from msgspec import structs
+
+from referee.cribbage import (
+    DECK,
+    KEPT,
+    MAX_TARGET,
+    RANKS,
+    SUITS,
+    Card,
+    CardError,
+    DealtCards,
+    Game,
+    IllegalMove,
+    Move,
+    Phase,
+    Rules,
+    StackedDeck,
+    View,
+    in_order,
+    seeded_deck,
+    without,
+)
+
+_WORDS = {"ACE": "A", "JACK": "J", "QUEEN": "Q", "KING": "K", "TEN": "T", "10": "T"}
+_WORDS |= {
+    f"{suit}{s}": suit[0] for suit in ("CLUB", "DIAMOND", "HEART", "SPADE") for s in ("S", "")
+}
+_SIGNS = str.maketrans("♣♦♥♠♧♢♡♤", 2 * SUITS, "\ufe0e\ufe0f")
+_ONE = f"[{RANKS}][{SUITS}]?"
+
+
+def read_typed(text: str) -> list[str]:
+    """Cards such as "5H", and bare ranks such as "5". Raises `CardError`."""
+    found = []
+    text = re.sub(r"(?i)\s+of\s+", "", unicodedata.normalize("NFKC", text))
+    for word in re.findall(r"[^\s,;+/\[\]()'\"-]+", text):
+        plain = re.sub(
+            "|".join(_WORDS), lambda name: _WORDS[name[0]], word.upper().translate(_SIGNS)
+        )
+        plain = plain[::-1] if re.fullmatch(f"[{SUITS}][{RANKS}]", plain) else plain
+        if not re.fullmatch(f"({_ONE})+", plain):
+            raise CardError(
+                f"{word[:20]!r} is not a card: write a rank from {RANKS} and a suit from {SUITS}"
+            )
+        found += re.findall(_ONE, plain)
+    return found
+
+
+def with_suits(typed: Sequence[str], starter: int | None = None) -> list[Card]:
+    """Bare ranks are given suits that make no flush, and no nobs with the card at `starter`."""
+    cards = list(typed)
+    for card in cards:
+        if len(card) == 2 and cards.count(card) > 1:
+            raise CardError(f"{card} is given twice")
+    for place in sorted(range(len(cards)), key=lambda place: place != starter):
+        if len(cards[place]) == 2:
+            continue
+        nobs = [f"J{card[1:]}" for card in cards[starter or 0 :][:1] if starter is not None]
+        if place == starter:
+            nobs = [cards[place] + card[1:] for card in cards if card[0] == "J"]
+        free = [cards[place] + suit for suit in SUITS if cards[place] + suit not in cards]
+        if not free:
+            raise CardError(f"there are only four cards of the rank {cards[place]}")
+        suits = Counter(card[1:] for card in cards)
+        cards[place] = min(free, key=lambda card: (card in nobs, suits[card[1]]))
+    return cards
+
+
+def read_scores(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"\s*(\d{1,4})(?:\s*(?:[-\u2013\u2014,:/]|to|v)\s*|\s+)(\d{1,4})\s*", text)
+    if not found:
+        raise ValueError("must be two scores, yours first, such as 98-105")
+    return int(found[1]), int(found[2])
+
+
+def view_of_play(
+    start: View, thrown: Sequence[Card], starter: Card, played: Sequence[Card]
+) -> View:
+    """Seat 0's turn after these cards, whose players and goes follow from the rules.
+
+    `start` gives the dealer, the scores now, and a hand that may leave out what it has played.
+    """
+    others = [card for card in played if card not in start.hand]
+    choices = combinations(others, KEPT - len(start.hand)) if len(start.hand) <= KEPT else ()
+    found = [
+        view
+        for own in choices
+        if (view := _after(start, (*start.hand, *own), thrown, starter, played))
+    ]
+    if len(found) > 1:
+        raise ValueError("it is not clear who played which card: give all four cards that you kept")
+    if not found:
+        raise ValueError(
+            "by the rules these cards do not lead to a turn of yours. Give the cards that you kept,"
+            " and with --played those of both players in order, from pone's lead"
+        )
+    return structs.replace(found[0], rules=start.rules, scores=start.scores)
+
+
+def _after(
+    start: View, kept: Move, thrown: Sequence[Card], starter: Card, played: Sequence[Card]
+) -> View | None:
+    """The other's hidden cards are taken to be high, so that it says go wherever it can have."""
+    theirs, rules = without(played, kept), Rules(2, MAX_TARGET)
+    if len(theirs) > KEPT:
+        return None
+    spare = without(DECK, {*kept, *thrown, starter, *played})
+    hidden = spare[::-1][: KEPT - len(theirs)]
+    hands = in_order([*kept, *thrown]), in_order([*theirs, *hidden, *spare[:2]])
+    deck = StackedDeck(DealtCards(hands, starter), seeded_deck(rules, 0))
+    game, throws = Game(rules, dealer=start.dealer, deck=deck), (tuple(thrown), spare[:2])
+    try:
+        for move in (throws[1 - start.dealer], throws[start.dealer], *((card,) for card in played)):
+            game.apply(move)
+    except IllegalMove:
+        return None
+    return game.view(0) if game.turn == 0 and game.phase is Phase.PLAY else None

@@ -1,0 +1,131 @@
+"""What the search expects of the other seat: a log-linear model of the champion's own play.
+
+A card's odds are a product of factors, one from each `by_` table. Those ending in `_held` give a
+factor for each other card in the hand. A `stage` is the role, the number of cards held, and whether
+the other seat is out of this count.
+"""
+
+import math
+from itertools import accumulate
+
+import numpy as np
+from numpy.random import Generator
+
+from bots.champion import plays as v
+from bots.champion._training.lookahead import advance, best_slots, opening
+from bots.champion._training.selfplay import Deals, deal
+from bots.champion.model import COUNT_POINTS, NONE, Model
+from bots.champion.net import Array
+from bots.champion.search.hands import CARDS, HANDS, tops_of
+
+_PRIOR = 2.0  # it makes the first steps of a rare factor small
+_EPOCHS = 6
+
+
+def _shapes(model: Model) -> dict[str, tuple[int, ...]]:
+    return {
+        "by_first": (14, len(HANDS), 4),  # [top, hand, slot], for a seat's first card
+        "by_points": (12, 16),  # [stage, points]
+        "by_count": (12, 32, 13),  # [stage, count, rank]
+        "by_tail": (len(model.next_tail), 12, 13),
+        "by_count_held": (12, 32, 13, 13),
+        "by_top_held": (12, 14, 13, 13),
+    }
+
+
+def _factors(model: Model, rows: Array) -> tuple[Array, Array, Array]:
+    """For each option of these views: its view, its slot, and the place of each of its factors
+    among all the tables laid end to end. A factor that it lacks is the one after the last."""
+    shapes = _shapes(model)
+    *starts, none = accumulate(map(math.prod, shapes.values()), initial=0)
+    first = dict(zip(shapes, starts, strict=True))
+
+    def at(name: str, *index: Array, unless: Array | bool = False) -> Array:
+        return np.where(
+            unless, none, first[name] + np.ravel_multi_index(index, shapes[name], "clip")
+        )
+
+    owner, slot = np.nonzero(v.choices(rows))
+    rows = rows[owner].astype(np.intp)
+    hand, tail, count = rows[:, v.HAND], rows[:, v.TAIL], rows[:, v.COUNT]
+    rank, size = hand[np.arange(len(slot)), slot], (hand != NONE).sum(1)
+    stage = 2 * (3 * rows[:, v.ROLE] + size - 2) + (rows[:, v.SAID_GO] | (rows[:, v.LEFT] == 0))
+    top, points = (
+        tops_of(model.next_tail)[tail],
+        model.tail_points[tail, rank] + COUNT_POINTS[count, rank],
+    )
+    factors = [
+        at("by_first", top, _numbers(hand), slot, unless=size < 4),
+        at("by_points", stage, points),
+        at("by_count", stage, count, rank),
+        at("by_tail", tail, stage, rank),
+    ]
+    for other in (hand[np.arange(len(slot)), (slot + step) % 4] for step in (1, 2, 3)):
+        factors.append(at("by_count_held", stage, count, rank, other, unless=other == NONE))
+        factors.append(at("by_top_held", stage, top, rank, other, unless=other == NONE))
+    return owner, slot, np.array(factors, np.int32)
+
+
+def _numbers(hands: Array) -> Array:
+    numbers = np.zeros((14,) * 4, np.intp)
+    numbers[tuple(CARDS.T)] = np.arange(len(HANDS))
+    found: Array = numbers[tuple(np.sort(hands).T)]
+    return found
+
+
+def _paired_anew(rng: Generator, deals: Deals) -> Deals:
+    """Throws cost more to find than plays, so each hand is also set against other deals' hands."""
+    kept, thrown, order = deals.kept.copy(), deals.thrown.copy(), rng.permutation(len(deals.kept))
+    kept[:, 1], thrown[:, 1] = kept[order, 1], thrown[order, 1]
+    cards = np.column_stack([*kept.T.reshape(8, -1), *thrown.T.reshape(4, -1), deals.starter])
+    possible = (cards[:, :, None] == np.arange(13)).sum(1).max(1) <= 4
+    return Deals(*(part[possible] for part in deals._replace(kept=kept, thrown=thrown)))
+
+
+def _own_play(model: Model, rng: Generator, decks: int) -> tuple[Array, Array, Array]:
+    """Views with a choice, the slot that was chosen in each, and how often each hand was kept."""
+    deals = deal(model, rng, decks)
+    kept = np.array([np.bincount(_numbers(deals.kept[:, r]), minlength=len(HANDS)) for r in (0, 1)])
+    again = [_paired_anew(rng, deals) for _ in range(3)]
+    deals = Deals(*map(np.concatenate, zip(*again, strict=True)))
+    shows = model.show[(*np.moveaxis(deals.kept, 2, 0), deals.starter[:, None])]
+    deals = deals._replace(shows=shows)
+    lines = opening(deals.after_heels(), deals.kept, deals.thrown, deals.starter, deals.shows)
+    views, chosen = [], []
+    while len(lines.mover):
+        slots, choosing = best_slots(model, lines.mover), v.choices(lines.mover).sum(1) > 1
+        views.append(lines.mover[choosing])
+        chosen.append(slots[choosing])
+        lines = advance(model, lines, slots)
+        lines = lines.only(~lines.over())
+    return np.concatenate(views), np.concatenate(chosen), kept
+
+
+def _keeping(kept: Array) -> Array:
+    """[role, hand]: how much likelier each hand is to be kept than to be dealt."""
+    ways = np.array([math.prod(math.comb(4, hand.count(r)) for r in set(hand)) for hand in HANDS])
+    by_chance = ways * kept.sum(1, keepdims=True) / math.comb(52, 4)
+    odds: Array = (kept + 0.5) / (by_chance + 0.5) + 0.01
+    return odds
+
+
+def fit_habits(model: Model, rng: Generator, batches: int, decks: int = 500) -> dict[str, Array]:
+    """By maximum likelihood, with AdaGrad."""
+    shapes = _shapes(model)
+    ends = list(accumulate(map(math.prod, shapes.values())))
+    weights, squares = np.zeros(ends[-1] + 1), np.full(ends[-1] + 1, _PRIOR)
+    played = [_own_play(model, rng, decks) for _ in range(batches)]
+    kept = np.sum([each[2] for each in played], 0)
+    for _ in range(_EPOCHS):
+        for views, chosen, _ in played:
+            owner, slot, factors = _factors(model, views)
+            odds = np.exp(weights[factors].sum(0))
+            slope = (slot == chosen[owner]) - odds / np.bincount(owner, odds)[owner]
+            gradient = np.bincount(factors.ravel(), np.tile(slope, len(factors)), len(weights))
+            squares += gradient**2
+            weights[:-1] += (0.5 * gradient / np.sqrt(squares))[:-1]
+    parts = np.split(np.exp(weights[:-1].clip(-8, 8)), ends[:-1])
+    tables = {name: part.reshape(shapes[name]) for name, part in zip(shapes, parts, strict=True)}
+    return {
+        name: t.astype(np.float16) for name, t in (tables | {"keeping": _keeping(kept)}).items()
+    }

@@ -1,0 +1,42 @@
+"""What the champion has learned for three players, or for four."""
+
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from bots.champion.crowd.race import Race
+from bots.champion.model import Model, net_of, trained
+from bots.champion.net import Array, sigmoid, softly_clipped
+from referee.cribbage import Rules
+
+
+def crowd_file(players: int) -> Path:
+    return Path(__file__).with_name(f"players{players}.npz")
+
+
+class Crowd:
+    def __init__(self, exact: Model, data: Mapping[str, Array], precision: type) -> None:
+        data = {name: table.astype(precision) for name, table in data.items()}
+        self.exact = exact  # for its tables of scoring
+        self.players = len(data["thrown_worth"])
+        self.sides = Rules(self.players).sides
+        self.thrown_worth = data["thrown_worth"]  # [place, rank]: on the crib's mean
+        self.honesty = data["honesty"]  # a slope and an offset for the logit of a stated chance
+        self.pegging, self.throwing = (net_of(data, n, precision) for n in ("pegging", "throwing"))
+        self.from_show = Race(data, self.players, playing=False)
+        self.from_play = Race(data, self.players, playing=True)
+        self.with_better_crib = Race(data, self.players, playing=True, crib=1)
+
+    def stated(self, chance: Array) -> Array:
+        """Sides share a starter and a pile, so the race overstates how far luck parts them."""
+        slope, offset = self.honesty
+        inside = softly_clipped(chance)
+        return np.where(chance == 1, 1, sigmoid(slope * np.log(inside / (1 - inside)) + offset))
+
+
+@cache
+def trained_crowd(players: int) -> Crowd:
+    with np.load(crowd_file(players), allow_pickle=False) as data:
+        return Crowd(trained(), data, np.float64)

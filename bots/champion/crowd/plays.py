@@ -1,0 +1,105 @@
+"""Each card of a crowded play: what it pegs, the next reply, and a net for the rest."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bots.champion.crowd.model import Crowd
+from bots.champion.crowd.stakes import Choices, stakes_of
+from bots.champion.model import COUNT_POINTS, VALUES
+from bots.champion.net import Array, Inputs, columns
+from referee.cribbage import KEPT
+
+ONE_HOT = np.eye(14, 13, dtype=np.float32)
+_COUNTS = np.eye(32, dtype=np.float32)[:, 1:]
+_OTHER_SLOTS = np.array([[1, 2, 3], [0, 2, 3], [0, 1, 3], [0, 1, 2]])
+_AT_LEAST = 2, 3, 4, 6
+
+
+class Positions(NamedTuple):
+    """Views in the play, a row each. Seats go round from the viewer's own."""
+
+    place: Array
+    needs: Array  # [side]
+    show: Array
+    hand: Array  # ascending, with gaps where cards were played
+    unseen: Array  # copies of each rank
+    played: Array  # [seat, rank]
+    floor: Array  # [seat]: its goes rule out every card of this value or less
+    tail: Array
+    count: Array  # type: ignore[assignment]
+    pile: Array  # its last three ranks, the latest first
+
+
+def fitting(hand: Array, count: Array) -> Array:
+    """[row, slot]: the cards that fit, leaving out a second one of the same rank."""
+    fits: Array = VALUES[hand] + count[:, None] <= 31
+    for gap in (1, 2, 3):
+        fits[:, gap:] &= hand[:, gap:] != hand[:, :-gap]
+    return fits
+
+
+def play_choices(crowd: Crowd, at: Positions) -> Choices:
+    exact, rows = crowd.exact, len(at.place)
+    left = KEPT - at.played.sum(2)
+    usual = left.reshape(rows, -1, crowd.sides).sum(1) // 2
+    stakes = stakes_of(crowd.from_show, at.place, at.needs, at.show, usual)
+    positions = columns(
+        stakes=stakes.features,
+        pile=ONE_HOT[at.pile].reshape(rows, -1),
+        unseen=at.unseen - 3,
+        others_played=at.played[:, 1:].reshape(rows, -1),
+        others_cards_left=ONE_HOT[left[:, 1:], :5].reshape(rows, -1),
+        ruled_out=at.floor[:, 1:] / 5,
+    )
+
+    owner, slot = np.nonzero(fitting(at.hand, at.count))
+    hand, each = at.hand[owner], np.arange(len(owner))
+    rank, rest = hand[each, slot], hand[each[:, None], _OTHER_SLOTS[slot]]
+    tail, count, needs = at.tail[owner], at.count[owner], at.needs[owner]
+    points = np.minimum(exact.tail_points[tail, rank] + COUNT_POINTS[count, rank], 12)
+    tail, count = exact.next_tail[tail, rank], count + VALUES[rank]
+    follow = exact.tail_points[tail] + COUNT_POINTS[count]
+    reply, then = follow[:, :13], follow[each[:, None], rest].max(1)
+
+    # Each other seat in turn may reply, if all before it have said go.
+    unasked, swing, replies = np.ones(len(owner)), np.zeros(len(owner)), []
+    kinds = np.stack([reply >= 0, *(reply >= size for size in _AT_LEAST), reply * (reply > 0)], 1)
+    gain = (stakes.chance - stakes.chance[:, :1]) / stakes.scale[:, None]
+    for seat in range(1, crowd.players):
+        belief = (at.unseen * (VALUES[:13] > at.floor[:, seat, None])).astype(gain.dtype)
+        belief /= belief.sum(1, keepdims=True) + 1e-9
+        shares = np.einsum("okr,or->ok", kinds.astype(gain.dtype), belief[owner])
+        holds = 1 - (1 - shares[:, :-1].clip(0, 1)) ** left[owner, seat, None]
+        side = seat % crowd.sides
+        worth = -stakes.loss[:, side - 1] if side else gain
+        size = np.rint(shares[:, -1] / (shares[:, 1] + 1e-9)).clip(0, 12).astype(np.intp)
+        swing += unasked * holds[:, 1] * worth[owner, size]
+        ends = unasked * holds[:, 1] * (size >= needs[:, side])
+        replies += [
+            3 * unasked[:, None] * holds[:, 1:],
+            (unasked * holds[:, 0])[:, None],
+            3 * ends[:, None],
+        ]
+        unasked = unasked * (1 - holds[:, 0])
+
+    kept = ONE_HOT[rest[:, 0]] + ONE_HOT[rest[:, 1]] + ONE_HOT[rest[:, 2]]
+    options = columns(
+        rank=ONE_HOT[rank],
+        count=_COUNTS[count],
+        ranks_left=kept,
+        cards_left=kept.sum(1) - 2,
+        same_rank_left=kept[each, rank],
+        same_rank_unseen=at.unseen[owner, rank] - 2,
+        points=points / 2,
+        worth_of_points=np.minimum(gain[owner, points] / 2, 4),
+        swing=swing.clip(-4, 4),
+        replies=np.hstack(replies),
+        all_say_go=unasked * (count < 31),
+        we_play_on=unasked * (then >= 0),
+        we_peg_playing_on=unasked * np.maximum(then, 0),
+        we_could_follow=np.maximum(then, -1) / 2,
+    )
+    scale = stakes.scale[owner] * (points < needs[:, 0])
+    base = stakes.chance[owner, points] + scale * swing
+    return Choices(Inputs(positions, options, owner), slot, base, scale)

@@ -1,0 +1,88 @@
+"""Tables of winning chances for three or four, as a race.
+
+The game is a series of steps: the play, each seat's show in order, the next deal's play, and so on.
+A side wins at a step if it reaches the target then, and no rival has before. Each side's points are
+taken to be independent, and to be spread as they are in self-play.
+"""
+
+from collections.abc import Mapping
+from functools import reduce
+
+import numpy as np
+
+from bots.champion.model import TARGET
+from bots.champion.net import Array
+from referee.cribbage import Rules
+
+MOST_SHOW = 29
+_DEALS = {3: 14, 4: 9}  # by when a game to 121 is all but sure to be over
+
+
+class Race:
+    """From this deal's play if `playing`, and otherwise from its show."""
+
+    def __init__(
+        self, data: Mapping[str, Array], players: int, playing: bool, crib: int = 0
+    ) -> None:
+        """`crib` is a number of points to add to this deal's crib."""
+        self._players, self._sides = players, Rules(players).sides
+        self._data, self._playing, self._crib = data, playing, crib
+        steps = [(deal, step) for deal in range(_DEALS[players]) for step in range(-1, players)]
+        needs, shows = np.arange(TARGET + 1), np.arange(MOST_SHOW + 1)
+        reached = [self._reached(side, steps) for side in range(self._sides)]
+        finishing, lasting = [], []
+        for place in range(players):
+            own = [n for n, step in enumerate(steps) if self._scores_at(place, *step)]
+            shown = np.arange(len(steps)) > place
+            short = (needs[:, None] - shows[:, None, None] * shown).clip(0)
+            by_then = self._reached(place, steps, own_show=False)[np.arange(len(steps)), short]
+            finishing.append(np.diff(by_then, axis=2, prepend=0)[..., own])
+            rivals = (reached[(place + n) % self._sides] for n in range(1, self._sides))
+            # In the play, where all score together, a rival is as likely to be first as second.
+            lasting.append(
+                [1 - ((r + np.vstack([r[:1] * (needs == 0), r[:-1]])) / 2)[own].T for r in rivals]
+            )
+        dtype = data["hand"].dtype
+        self.finishing = np.array(finishing, dtype)  # [place, own show, need, step]
+        self.lasting = np.array(lasting, dtype)  # [place, rival, need, step]
+
+    def _scores_at(self, place: int, deal: int, step: int) -> bool:
+        """Step -1 is the play. Each deal moves every seat one place earlier."""
+        return step < 0 or (step + deal - place) % self._sides == 0
+
+    def _reached(self, place: int, steps: list[tuple[int, int]], own_show: bool = True) -> Array:
+        """[step, need]: the chance that this seat's side has made that many points by then."""
+        made, rows = np.eye(1, TARGET)[0], []
+        for deal, step in steps:
+            parts = []
+            if step < 0 and (deal or self._playing):
+                parts.append(self._data["pegs"][(place - deal) % self._sides])
+            elif step >= 0 and self._scores_at(place, deal, step):
+                parts += [self._data["hand"]] * (own_show or (deal, step) != (0, place))
+                if step == self._players - 1:
+                    parts.append(np.pad(self._data["crib"], (0 if deal else self._crib, 0)))
+            for part in parts:
+                made = np.convolve(made, part)[:TARGET]
+            rows.append(1 - np.cumsum([0, *made]))
+        return np.array(rows).clip(0, 1)
+
+    def _lasting(self, place: Array, needs: Array) -> list[Array]:
+        return [self.lasting[place, n - 1, needs[:, n].clip(0)] for n in range(1, self._sides)]
+
+    def chance(self, place: Array, needs: Array, show: Array, gain: Array) -> Array:
+        """[row, choice], for each choice of the seat's own `show` and of a `gain` for its side.
+        `needs` is [row, side], from the seat's own side round to its left."""
+        need = (needs[:, :1] - gain).clip(0)
+        finishing = self.finishing[place[:, None], show, need]
+        lasting = reduce(np.multiply, self._lasting(place, needs))
+        return np.where(need == 0, 1, np.einsum("rcs,rs->rc", finishing, lasting))
+
+    def after_rivals_gain(self, place: Array, needs: Array, show: Array, gains: Array) -> Array:
+        """[row, rival, gain]"""
+        finishing, lasting = self.finishing[place, show, needs[:, 0]], self._lasting(place, needs)
+        found = []
+        for rival in range(len(lasting)):
+            rest = finishing * lasting[1 - rival] if len(lasting) > 1 else finishing
+            moved = self.lasting[place[:, None], rival, (needs[:, 1 + rival, None] - gains).clip(0)]
+            found.append(np.einsum("rgs,rs->rg", moved, rest))
+        return np.stack(found, 1)

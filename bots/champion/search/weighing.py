@@ -1,0 +1,139 @@
+"""Lays the model and a view out for the search."""
+
+from array import array
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from bots.champion.model import SHOWS, VALUES, Model, after_show, trained
+from bots.champion.net import Array
+from bots.champion.positions import own_and_other_score
+from bots.champion.search.hands import CARDS, FIRST_OF_SIZE, NUMBERS, neighbours, tops_of
+from bots.champion.search.tree import Search
+from bots.kit import pegging_points, show_points
+from referee.cribbage import KEPT, RANKS, CountReset, Move, Played, View, rank, ruled_out, value
+from referee.fast import load_compiled
+
+HABITS = Path(__file__).with_name("habits.npz")
+_SETTINGS = {
+    "doubt": 0.1,  # the share of the other seat's plays that are taken to follow no habit
+    "unlikely": 0.15,  # a hand of three with less than this share of the mean weight is dropped
+    "rare": 0.06,  # a reply that is less likely than this is not followed
+}
+
+
+class Position(NamedTuple):
+    ranks: list[int]  # to weigh
+    role: int
+    ours: int  # score
+    theirs: int
+    hand: int
+    show: int
+    starter: int
+    crib_at: int  # where the distribution for our throw and this starter begins
+    crib_nobs: int
+    tail: int
+    count: int  # type: ignore[assignment]
+    left: int  # cards in their hand
+    floor: int  # their goes rule out every card of this value or less
+    plays: (
+        "array[int]"  # for each card of theirs: its rank, the tail, the count, and if we were out
+    )
+    unseen: "array[int]"  # copies of each rank
+    suited: "array[int]"  # by rank, whether an unseen card follows the suit of all their plays
+    flush_points: int  # that those would make
+    their_nobs: int
+    nobs_unseen: int
+
+
+def search_position(model: Model, view: View) -> Position:
+    assert view.starter
+    plays, theirs = array("i"), []
+    tail = count = ours_played = said_go = 0
+    for event in view.history:
+        if isinstance(event, Played):
+            if event.seat == view.seat:
+                ours_played += 1
+            else:
+                plays.extend((rank(event.card) - 1, tail, count, said_go or ours_played == KEPT))
+                theirs.append(event.card)
+            tail, count = (
+                model.next_tail.item(tail, rank(event.card) - 1),
+                count + value(event.card),
+            )
+        elif isinstance(event, CountReset):
+            tail = count = said_go = 0
+        elif event.seat == view.seat:
+            said_go = 1
+    seen = {*view.kept, *view.thrown, view.starter, *theirs}
+    unseen, suit = array("i", [4] * 13), theirs[0][1]
+    for card in seen:
+        unseen[rank(card) - 1] -= 1
+    role, starter, nobs = int(view.own_crib), rank(view.starter) - 1, "J" + view.starter[1]
+    low, high = (rank(card) - 1 for card in view.thrown)
+    return Position(
+        sorted({rank(card) - 1 for card in view.legal}),
+        role,
+        *own_and_other_score(view),
+        NUMBERS[tuple(rank(card) - 1 for card in view.hand)],
+        show_points(view.kept, view.starter),
+        starter,
+        SHOWS * (((role * 13 + low) * 13 + high) * 13 + starter),
+        nobs in view.thrown,
+        tail,
+        count,
+        KEPT - len(theirs),
+        ruled_out(view)[1 - view.seat],
+        plays,
+        unseen,
+        array("i", [each + suit not in seen for each in RANKS]),
+        all(card[1] == suit for card in theirs) * (4 + (suit == view.starter[1])),
+        nobs in theirs,
+        nobs not in seen,
+    )
+
+
+def new_search(model: Model, habits: Mapping[str, Array], compiled: bool = True) -> Search:
+    """`_training/imitation.py` makes the `habits`, and says what they are."""
+    more, less = neighbours()
+    whole = {
+        "cards": CARDS,
+        "first_of_size": np.array(FIRST_OF_SIZE),
+        "more": more,
+        "less": less,
+        "values": VALUES,
+        "next_tail": model.next_tail,
+        "tail_points": model.tail_points,
+        "tops": tops_of(model.next_tail),
+        "shows": model.show[tuple(CARDS.clip(0, 12).T)],
+    }
+    # A point is never a loss, whatever the noise in the table of chances says.
+    after = np.minimum.accumulate(np.maximum.accumulate(after_show(model.wins), 0), 1)
+    cribs = model.cribs.astype(float)
+    real = {"after_show": after, "cribs": cribs / cribs.sum(-1, keepdims=True), **habits}
+    tables: dict[str, Any] = {n: array("i", t.astype(np.intc).tobytes()) for n, t in whole.items()}
+    tables |= {name: array("d", table.astype(float).tobytes()) for name, table in real.items()}
+    module, _ = load_compiled("bots.champion.search._tree") if compiled else (None, "")
+    return (module.Search if module else Search)(tables | _SETTINGS)
+
+
+@cache
+def trained_search() -> Search:
+    with np.load(HABITS, allow_pickle=False) as habits:
+        return new_search(trained(), habits)
+
+
+def can_search(view: View) -> bool:
+    """From a seat's second card on. Before it there is little to infer, and much to search."""
+    return len(view.hand) < KEPT and any(seat != view.seat for seat, _ in view.played)
+
+
+def weigh_by_search(search: Search, model: Model, view: View) -> dict[Move, float]:
+    """Of equal cards, the one that pegs most comes first."""
+    position = search_position(model, view)
+    chances = dict(zip(position.ranks, search.weigh(position), strict=True))
+    cards = sorted(view.legal, key=lambda card: -pegging_points(view.pile, card))
+    return {(card,): round(chances[rank(card) - 1], 13) for card in cards}
