@@ -1,5 +1,6 @@
 """Errors that a user is told about, without a traceback."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -16,9 +17,11 @@ class BadInput(ArenaError):
     status = 2
 
 
-def suggest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str:
+def suggest(word: str, choices: Iterable[str]) -> str:
     """A sentence that offers the nearest choice, or nothing if none is near."""
-    nearest = get_close_matches(word[:100], list(choices), 1, cutoff)
+    choices, word = list(choices), word[:100]
+    nearest = get_close_matches(word, choices, 1, 0.7)
+    nearest += [each for each in choices if each in re.split("[_ -]", word)]  # as in `num_games`
     return f" Did you mean `{nearest[0]}`?" if nearest else ""
 
 

@@ -109,7 +109,10 @@ def main(args: Namespace) -> int:
             return 0
         print_throws(view, throws, spell)
     else:
-        moves = rank_moves(view)
+        try:
+            moves = rank_moves(view)
+        except ValueError as error:
+            raise BadInput(str(error)) from None
         if args.json:
             print_json({**facts, "moves": moves, "warnings": notes})
             return 0

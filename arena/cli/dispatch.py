@@ -1,5 +1,6 @@
 """The entry point: parse, call one command, and turn errors into a message and a status."""
 
+import argparse
 import contextlib
 import io
 import os
@@ -13,41 +14,57 @@ from arena.cli.streams import Forgiving, open_closed_streams, silence
 from arena.errors import INTERRUPTED, ArenaError, BadInput, describe, first_cause
 from referee.formats import printable
 
-_COMMANDS = {
-    "run": "play a tournament from a config",
-    "duel": "play until it is clear whether NEW is stronger than OLD",
-    "league": "take in entries, play what is missing, and write the leaderboard",
-    "resume": "finish or extend a run or a duel",
-    "standings": "add up the logs of runs",
-    "report": "write a run's results as one web page",
-    "new": "start a bot in a new folder",
-    "check": "test that a bot speaks the protocol",
-    "bots": "list the house bots",
-    "replay": "list, tell or verify the games of a log",
-    "review": "find the decisions that cost a bot most",
-    "compare": "show where two bots choose differently",
-    "export": "write the decisions of logs, to learn from",
-    "play": "sit at the table yourself",
-    "advise": "rank the throws from six cards",
-    "score": "count a hand",
+_GROUPS = {
+    "If you have a bot": {
+        "new": "start a bot in a new folder",
+        "check": "test that bots speak the protocol",
+        "duel": "play until it is clear whether NEW is stronger than OLD",
+        "compare": "show where two bots choose differently",
+        "review": "find the habits and decisions that cost a bot most",
+        "replay": "list, tell or verify the games of a log",
+        "bots": "list the house bots",
+    },
+    "If you organise a contest": {
+        "run": "play a tournament or a sweep",
+        "resume": "finish or extend a run or a duel",
+        "league": "take in entries, play what is missing, and write the leaderboard",
+        "standings": "add up the logs of runs",
+        "report": "write the results of runs as one web page",
+    },
+    "If you train agents": {"export": "write the decisions of logs, to learn from"},
+    "If you are learning the game": {
+        "play": "sit at the table yourself",
+        "advise": "rank the throws or the plays of a position",
+        "score": "count a hand",
+    },
 }
+_COMMANDS = {name: summary for group in _GROUPS.values() for name, summary in group.items()}
 
 _RUN_BOTS = "run", "duel", "league", "resume", "check", "compare", "play"
 
 
 def build_parser(argv: Sequence[str]) -> ArgumentParser:
     """Only the command that `argv` names is loaded, and given its flags."""
+    groups = (
+        "\n".join([f"{readers}:", *(f"  {name:11}{summary}" for name, summary in group.items())])
+        for readers, group in _GROUPS.items()
+    )
     parser = ArgumentParser(
         prog="arena",
-        description="Write cribbage bots, and measure them.",
-        epilog="Try `arena duel expert greedy`, `arena new mybot` or `arena play`.",
+        usage="arena [-h] [--version] COMMAND ...",
+        description="\n\n".join(["Write cribbage bots, and measure them.", *groups]),
+        epilog="Try `arena duel expert greedy`, `arena new mybot` or `arena play`.\n"
+        "`arena COMMAND --help` lists a command's flags.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="store_true", help="print the version and the engine")
-    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    commands = parser.add_subparsers(
+        dest="command", metavar="COMMAND", prog="arena", help=argparse.SUPPRESS
+    )
     named = next((word for word in argv if word in _COMMANDS), None)
     for name, summary in _COMMANDS.items():
         # An abbreviated flag would stop working as soon as a later release added a similar one.
-        flags = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        flags = commands.add_parser(name, description=summary, allow_abbrev=False)
         if name == named:
             import_module(f"arena.cli.{name}").add_flags(flags)
     return parser

@@ -36,6 +36,7 @@ def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--target", type=number(most=MAX_TARGET), default=121, metavar="N", help="default: 121"
     )
+    parser.add_argument("--count", action="store_true", help="count your own hand and crib")
     add_new_run(parser)
 
 
@@ -48,7 +49,7 @@ def main(args: Namespace) -> int:
     log = folder.path / "game.jsonl"
     record = None
     try:
-        record = trio.run(sit, bots, rules, args.seed, partial(append_to_log, log))
+        record = trio.run(sit, bots, rules, args.seed, partial(append_to_log, log), args.count)
     except* Left:
         print("You have left the table.")
     finally:

@@ -8,9 +8,10 @@ from arena.analysis import verify
 from arena.cli.flags import add_game, number
 from arena.errors import ArenaError, BadInput
 from arena.store import LogFile, open_log, open_logs
-from arena.ui.narration import Moment, ending
+from arena.ui.narration import Moment, ending, short_names
 from arena.ui.terminal import Transcript, command, logged_size, plural, progress_bar, warn
-from referee.formats import GameRecord, LogError, batch_lines, excerpt, hello, printable
+from referee.cribbage import Rules
+from referee.formats import GameRecord, LogError, batch_lines, hello, printable, read_deals
 from referee.match import MatchSettings, Mismatch, Replay
 
 _MOST_MISMATCHES = 20
@@ -18,10 +19,13 @@ _MOST_MISMATCHES = 20
 
 def _list(log: LogFile) -> None:
     print(f"{'Game':>7} {'Round':>7}  Result")
-    first = None
+    first, bots = None, log.header.bots
+    names = dict(zip(bots, short_names(bots, 20), strict=True))
     for record in log.games():
         first = first or record.game
-        winner = f"{excerpt(record.seats[record.winner], 20)} (seat {record.winner})"
+        seats = range(record.winner, len(record.seats), len(bots))
+        where = f"seat{'s' * (len(seats) > 1)} {' and '.join(map(str, seats))}"
+        winner = f"{names[record.seats[record.winner]]} ({where})"
         how = ending(log.header.rules, record.scores, record.winner, record.fault)
         print(f"{record.game:7} {record.round:7}  {winner} {how}")
     if log.torn:
@@ -53,19 +57,21 @@ def _verify(logs: list[LogFile], only: int | None) -> bool:
 
 def _requests(log: LogFile, record: GameRecord, seat: int, deal: int | None) -> None:
     rules = log.header.rules
-    if seat >= rules.players:
-        raise BadInput(f"there is no seat {seat}: this game has seats 0 to {rules.players - 1}")
     print(hello(rules, log.header.move_ms or MatchSettings().move_ms))
     for view, request, _ in Replay(rules, record).decisions():
         if view.seat == seat and deal in (None, view.deal):
             print(*batch_lines([request]))
 
 
-def _narrate(log: LogFile, record: GameRecord, deal: int | None, pause: bool) -> None:
-    transcript = Transcript(log.header.rules, record)
+def _check_choice(rules: Rules, record: GameRecord, deal: int | None, seat: int | None) -> None:
+    if seat is not None and seat >= rules.players:
+        raise BadInput(f"there is no seat {seat}: this game has seats 0 to {rules.players - 1}")
+    if deal and deal > (last := len(read_deals(record))):
+        raise BadInput(f"game {record.game} has no deal {deal}; it ends in deal {last}")
+
+
+def _narrate(transcript: Transcript, deal: int | None, pause: bool) -> None:
     steps = transcript.steps
-    if deal and deal > steps[-1].deal:
-        raise BadInput(f"game {record.game} has no deal {deal}; it ends in deal {steps[-1].deal}")
     print(transcript.opening() + ("\nPress Enter for each move, or q to stop." if pause else ""))
     for step in steps:
         if deal in (None, step.deal):
@@ -82,7 +88,10 @@ def _narrate(log: LogFile, record: GameRecord, deal: int | None, pause: bool) ->
 def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument("log", type=Path, metavar="LOG")
     add_game(parser, "tell this game")
-    parser.add_argument("--deal", type=number(), metavar="N", help="only this deal of it")
+    parser.add_argument(
+        "--deal", type=number(), metavar="N", help="only this deal of it; a page opens there"
+    )
+    parser.add_argument("--seat", type=number(0, 3), metavar="N", help="only what this seat saw")
     how = parser.add_mutually_exclusive_group()
     how.add_argument("--step", action="store_true", help="wait for Enter after each move")
     how.add_argument("--verify", action="store_true", help="referee every game again")
@@ -97,21 +106,26 @@ def main(args: Namespace) -> int:
         return int(not _verify(open_logs([args.log])[0], args.game))
     log = open_log(args.log)
     if args.game is None:
-        if args.step or args.html or args.deal or args.requests is not None:
+        if args.step or args.html or args.deal or (args.requests, args.seat) != (None, None):
             raise BadInput("say which game, with --game N")
         _list(log)
         return 0
     record = log.game(args.game)
+    rules = log.header.rules
     try:
+        _check_choice(
+            rules, record, args.deal, args.seat if args.requests is None else args.requests
+        )
         if args.requests is not None:
             _requests(log, record, args.requests, args.deal)
         elif args.html:
-            from arena.ui.web import write_game
+            from arena.ui.web import Opening, write_game
 
-            write_game(args.html, log.header.rules, record)
+            Replay(rules, record).run()
+            write_game(args.html, rules, record, Opening(args.deal or 1), args.seat)
             print(f"Wrote {printable(str(args.html))}")
         else:
-            _narrate(log, record, args.deal, args.step)
+            _narrate(Transcript(rules, record, args.seat), args.deal, args.step)
     except Mismatch as error:
         raise ArenaError(str(log.error(error))) from None
     except LogError as error:

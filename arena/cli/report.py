@@ -8,23 +8,27 @@ from arena.errors import BadInput
 from arena.stats import read_results
 from arena.ui.terminal import repeat_warnings
 from arena.ui.web import write_report
-from referee.formats import printable
+from referee.formats import excerpt, printable
 
 
 def add_flags(parser: ArgumentParser) -> None:
-    parser.add_argument("path", type=Path, metavar="DIR")
-    parser.add_argument("--out", type=Path, metavar="FILE", help="default: DIR/report.html")
+    parser.add_argument("paths", type=Path, nargs="+", metavar="DIR_OR_LOG")
+    parser.add_argument(
+        "--out", type=Path, metavar="FILE", help="default: report.html, in DIR if there is just one"
+    )
 
 
 def main(args: Namespace) -> int:
-    source: Path = args.path
+    source, *others = args.paths
     highlights = Highlights()
-    results = read_results([source], highlights.consider)
+    results = read_results(args.paths, highlights.consider)
     standings, tallies = results.standings, results.tallies
     repeat_warnings(standings.warnings, shown=False)
     if not standings.games:
         raise BadInput(f"{source} holds no games")
-    page = args.out or (source / "report.html" if source.is_dir() else source.with_suffix(".html"))
-    write_report(page, source.resolve().name, standings, tallies, highlights.chosen())
+    beside = source / "report.html" if source.is_dir() else source.with_suffix(".html")
+    page = args.out or (Path("report.html") if others else beside)
+    title = excerpt(", ".join(path.resolve().name for path in args.paths), 200)
+    write_report(page, title, standings, tallies, highlights.chosen())
     print(f"Wrote {printable(str(page))}")
     return 0

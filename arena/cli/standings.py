@@ -1,11 +1,20 @@
 """`arena standings`"""
 
+import io
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from arena.cli.flags import add_json
-from arena.stats import read_results
-from arena.ui.terminal import print_csv, print_json, print_standings, repeat_warnings
+from arena.stats import Duel, read_results
+from arena.ui.terminal import (
+    print_csv,
+    print_json,
+    print_standings,
+    repeat_warnings,
+    say,
+    verdict_sentence,
+)
 
 
 def add_flags(parser: ArgumentParser) -> None:
@@ -13,6 +22,11 @@ def add_flags(parser: ArgumentParser) -> None:
     form = parser.add_mutually_exclusive_group()
     add_json(form)
     form.add_argument("--csv", action="store_true", help="print a table for spreadsheets")
+    parser.add_argument(
+        "--excel",
+        action="store_true",
+        help="as --csv, but marked as UTF-8 so that Excel reads accents",
+    )
 
 
 def main(args: Namespace) -> int:
@@ -20,10 +34,16 @@ def main(args: Namespace) -> int:
     standings = results.standings
     if args.json:
         print_json(standings)
-    elif args.csv:
+    elif args.csv or args.excel:
+        if args.excel and isinstance(sys.__stdout__, io.TextIOWrapper):
+            sys.__stdout__.reconfigure(encoding="utf-8")
+        print("\N{BYTE ORDER MARK}" * args.excel, end="")
         print_csv(standings)
     else:
         firsts = sorted((tally.path, tally.first_game) for tally in results.tallies if tally.games)
         print_standings(standings, firsts[0][1] if firsts else 1)
-    repeat_warnings(standings.warnings, shown=not (args.json or args.csv))
+        if isinstance(standings, Duel) and standings.games:
+            print()
+            say(verdict_sentence(standings))
+    repeat_warnings(standings.warnings, shown=not (args.json or args.csv or args.excel))
     return 0

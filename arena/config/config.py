@@ -155,7 +155,7 @@ def _gauntlet(node: Node, bots: dict[str, Entrant]) -> list[str]:
     for entry in node.value if isinstance(node.value, list) else [node]:
         name = entry.read("gauntlet", str.casefold)
         if name not in bots:
-            raise entry.error(f"no bot is named `{excerpt(name)}`.{suggest(name, bots, 0)}")
+            raise entry.error(f"no bot is named `{excerpt(name)}`.{suggest(name, bots)}")
         names.append(bots[name].name)
     return names
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from arena.analysis import (
     Costs,
+    Highlight,
     Highlights,
     Judgement,
     Logged,
@@ -17,7 +18,6 @@ from arena.analysis import (
 )
 from arena.stats import Tally
 from arena.store import LogFile
-from referee.formats import GameRecord
 
 _REVIEWED = 30  # games
 _SEARCHED = 300  # for highlights
@@ -26,11 +26,11 @@ _MISTAKES = 5
 
 
 @dataclass(frozen=True)
-class Watched:
-    page: str
-    title: str
-    why: str
-    record: GameRecord
+class Watched(Highlight):
+    @property
+    def page(self) -> str:
+        log = self.log.path.name.partition(".")[0]
+        return f"{log}-{self.record.game}-{self.title.split()[-1]}.html"
 
 
 @dataclass(frozen=True)
@@ -60,11 +60,6 @@ def compile_dossier(job: tuple[str, list[Path]]) -> Dossier:
             games.append(Logged(log.path, rules, record))
     played, _ = sample((game for game in games if not game.record.fault), _REVIEWED)
     judged = judge_games(played, bot)
-    watched = [
-        Watched(
-            f"{h.log.path.name.partition('.')[0]}-{h.record.game}.html", h.title, h.why, h.record
-        )
-        for h in highlights.chosen()
-    ]
+    watched = [Watched(**vars(highlight)) for highlight in highlights.chosen()]
     costs = add_up(bot, played, judged) if played else None
     return Dossier(len(games), costs, worst_of_each_habit(judged, _MISTAKES), watched)

@@ -1,5 +1,6 @@
 """From logs and run folders on disk to their standings."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, nullcontext, suppress
 from dataclasses import dataclass
@@ -8,7 +9,9 @@ from typing import TypeAlias
 
 from arena.errors import BadInput
 from arena.stats.caveats import plan_caveats
+from arena.stats.duel import judge_duel
 from arena.stats.ranking import Measure
+from arena.stats.sequential import SequentialTest
 from arena.stats.standings import Standings, summarise
 from arena.stats.tally import Tally
 from arena.store import LogFile, SeenGames, alike_logs, open_logs, read_plan
@@ -46,13 +49,27 @@ def _tally_alike(logs: list[LogFile], watch: Watcher | None, notes: list[str]) -
 def read_results(paths: Sequence[Path], watch: Watcher | None = None) -> Results:
     """Read each log once, showing every game that counts to `watch`."""
     logs, notes = open_logs(paths)
-    tallies = [tally for group in alike_logs(logs) for tally in _tally_alike(group, watch, notes)]
-    measure, candidates = None, []
-    for folder in dict.fromkeys(paths):
+    plans = {}
+    for folder in paths:
         with suppress(BadInput, OSError):  # the logs need no plan
-            plan = read_plan(folder)
-            notes += plan_caveats(plan, folder, (t for t in tallies if t.path.parent == folder))
-            candidates = plan.candidates if len(set(paths)) == 1 else []
-            if plan.margin is not None and len(tallies) == 1:
-                measure = Measure.WIN_RATE
-    return Results(summarise(tallies, notes, measure, candidates), tallies)
+            plans[folder] = read_plan(folder)
+    whole = plans.get(paths[0]) if len(set(paths)) == 1 else None  # if just one run is read
+    test = SequentialTest(whole.margin) if whole and whole.margin and len(logs) == 1 else None
+    unfinished: dict[int, list[GameRecord]] = defaultdict(list)
+
+    def see(log: LogFile, record: GameRecord) -> None:
+        if test:
+            unfinished[record.round].append(record)
+            if len(unfinished[record.round]) == 2:
+                test.add_round(unfinished.pop(record.round), log.header.bots[0])
+        if watch:
+            watch(log, record)
+
+    groups, watcher = alike_logs(logs), see if test else watch
+    tallies = [tally for group in groups for tally in _tally_alike(group, watcher, notes)]
+    for folder, plan in plans.items():
+        notes += plan_caveats(plan, folder, (t for t in tallies if t.path.parent == folder))
+    if test:
+        standings = summarise(tallies, notes, Measure.WIN_RATE)
+        return Results(judge_duel(standings, tallies[0], test), tallies)
+    return Results(summarise(tallies, notes, candidates=whole.candidates if whole else ()), tallies)

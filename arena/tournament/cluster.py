@@ -5,14 +5,18 @@ import logging
 import secrets
 import tarfile
 import time
+from collections import Counter
+from collections.abc import Iterator
 from concurrent.futures import CancelledError
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 from arena.errors import ArenaError, BadInput
 from arena.store import Plan, files_in
 from arena.tournament import dask_worker
+from arena.tournament.release import describer, mismatch, scheduler_dask
 from arena.tournament.work import Block, BlockResult, Order, Preparation, WorkerLost
 
 MAX_SHIPMENT = 512 << 20
@@ -60,34 +64,60 @@ class ClusterPool:
         self._dask: Any = distributed
         self._address, self._run = address, secrets.token_hex(8)
         parcels = _pack(plan, private)
+        theirs = scheduler_dask(address, _CONNECT_SECONDS / 5)
+        if theirs not in (None, ours := metadata.version("distributed")):
+            raise ArenaError(
+                f"the scheduler at {address} has Dask {theirs}, but this machine has Dask {ours}."
+                " Install the same on every machine"
+            )
         try:
             self._client = self._dask.Client(
                 address, timeout=_CONNECT_SECONDS, set_as_default=False
             )
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             raise BadInput(f"no Dask scheduler answers at {address}: {error}") from None
+        self._release, self._wanted_jobs = describer()(), jobs
+        self._patience = max(_NO_WORKER_SECONDS, plan.settings.start_time)
+        self._homes: list[str] = []
+        self._futures: dict[int, Any] = {}
+        self.jobs = 0
+        # As a task's result, and not scattered, the shipment outlives the loss of any worker. The
+        # task also makes an adaptive cluster start its first one.
+        preparation = Preparation(plan.bots, plan.settings, strict)
+        shipment = dask_worker.Shipment(self._run, self._release, preparation, parcels)
+        self._shipment = self._client.submit(dask_worker.hold, shipment, pure=False)
         try:
-            self._homes = self._threads(_CONNECT_SECONDS * 2)
+            self.recount()
         except BaseException:
             self._client.close()
             raise
-        self.jobs = jobs or len(self._homes)
-        # As a task's result, and not scattered, the shipment outlives the loss of any worker.
-        shipment = dask_worker.Shipment(
-            self._run, Preparation(plan.bots, plan.settings, strict), parcels
-        )
-        self._shipment = self._client.submit(dask_worker.hold, shipment, pure=False)
-        self._futures: dict[int, Any] = {}
+
+    def recount(self) -> None:
+        """A job keeps its worker while that lives, and a new worker's threads are new jobs."""
+        with self._failures():
+            threads = Counter(self._threads(self._patience))
+            new = [worker for worker in threads if worker not in self._homes]
+            releases = self._client.run(describer(), workers=new, on_error="ignore") if new else {}
+        for worker, release in releases.items():
+            if release != self._release:
+                raise ArenaError(mismatch(worker, release, self._release))
+        spare = list((threads - Counter(self._homes)).elements())
+        homes = [home if home in threads else spare.pop() if spare else "" for home in self._homes]
+        by_turn = sorted((spare[:n].count(home), home) for n, home in enumerate(spare))
+        self._homes = [*filter(None, homes), *(home for _, home in by_turn)]
+        self.jobs = self._wanted_jobs or max(self.jobs, len(self._homes))
 
     def _threads(self, patience: float) -> list[str]:
         """A worker's address for each of its threads, once there are any."""
         deadline = time.monotonic() + patience
         while not (threads := self._client.nthreads()):
             if time.monotonic() > deadline:
-                raise ArenaError(f"the cluster at {self._address} has no workers")
+                raise ArenaError(
+                    f"the cluster at {self._address} has had no workers for {patience:g} s."
+                    " If they take longer to come, raise `start_time`"
+                )
             time.sleep(0.2)
-        most = max(threads.values())
-        return [home for turn in range(most) for home in sorted(threads) if turn < threads[home]]
+        return list(Counter(threads).elements())
 
     def _submit(self, order: Order | None, home: str) -> Any:
         """The worker named is preferred, because it has this match's bots running."""
@@ -101,12 +131,17 @@ class ClusterPool:
         )
 
     def _wait(self, future: Any) -> BlockResult:
-        try:
+        with self._failures():
             while True:
                 with suppress(TimeoutError):
                     result: BlockResult = future.result(timeout=2)
                     return result
-                self._threads(_NO_WORKER_SECONDS)
+                self._threads(self._patience)
+
+    @contextmanager
+    def _failures(self) -> Iterator[None]:
+        try:
+            yield
         except (self._dask.KilledWorker, CancelledError) as error:
             raise WorkerLost(f"the cluster dropped it ({type(error).__name__})") from None
         except (ArenaError, WorkerLost):

@@ -7,6 +7,7 @@ Dask's threads, and when a Dask worker is killed, their input ends and they stop
 import io
 import os
 import shutil
+import socket
 import tarfile
 import tempfile
 import threading
@@ -15,6 +16,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from arena.tournament.release import describer, mismatch
 from arena.tournament.work import BlockResult, Order, Preparation, Worker, WorkerLost
 from referee.match import Entrant
 
@@ -25,6 +27,7 @@ _FORGET_SECONDS = 600.0  # and the rest is cleared away after this long
 @dataclass(frozen=True)
 class Shipment:
     run: str
+    release: str  # as the arena's machine describes its own
     preparation: Preparation
     parcels: dict[str, bytes]  # a tar file for each folder on the arena's machine
 
@@ -129,6 +132,8 @@ def do(shipment: Shipment, order: Order | None) -> BlockResult:
     """Unpack, build and greet the bots if this worker has not yet, and then play any block."""
     with _lock:
         if shipment.run not in _deployments:
+            if (own := describer()()) != shipment.release:
+                return BlockResult(problem=mismatch(socket.gethostname(), own, shipment.release))
             _deployments[shipment.run] = _Deployment(shipment)
         deployment = _deployments[shipment.run]
     prepared = deployment.prepare()

@@ -11,6 +11,9 @@ class WorkerPool(Protocol):
 
     jobs: int
 
+    def recount(self) -> None:
+        """Raise `jobs`, if more workers have come."""
+
     def prepare(self, order: Preparation) -> BlockResult: ...
     def play(self, job: int, block: Block) -> BlockResult: ...
     def drop(self, job: int) -> None:
@@ -24,6 +27,9 @@ class LocalPool:
         self.jobs = jobs
         self._workers = {job: Worker() for job in range(jobs)}
         self._leaving: list[Worker] = []
+
+    def recount(self) -> None:
+        """Its jobs never change."""
 
     def prepare(self, order: Preparation) -> BlockResult:
         return self._do(0, Order(preparation=order))

@@ -1,8 +1,10 @@
 """Keeps every job of a pool busy until the matches are played, or a signal says stop."""
 
+import math
 import signal
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 import trio
@@ -13,6 +15,7 @@ from arena.tournament.schedule import MatchSchedule
 from arena.tournament.work import BlockResult, Preparation, WorkerLost
 
 _TRIES = 5
+_RECOUNT_SECONDS = 1.0
 
 
 async def _retry(work: Callable[[], BlockResult]) -> BlockResult:
@@ -39,11 +42,12 @@ class Scheduler:
         self._waiting = deque(matches)
         self._going: list[MatchSchedule] = []
         self._playing: dict[int, tuple[MatchSchedule, trio.CancelScope]] = {}
+        self._working = 0  # jobs
         self._changed = trio.Event()
 
     async def run(self, preparation: Preparation) -> None:
         """Raises `KeyboardInterrupt` if it is stopped early, in an exception group."""
-        trio.to_thread.current_default_thread_limiter().total_tokens += self._pool.jobs
+        trio.to_thread.current_default_thread_limiter().total_tokens = math.inf
         stops = [signal.SIGINT, signal.SIGTERM]
         if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as under nohup
             stops.append(signal.SIGHUP)
@@ -58,9 +62,14 @@ class Scheduler:
             raise ArenaError(problem)
         self._report()
         async with trio.open_nursery() as nursery:
-            for job in range(self._pool.jobs):
-                nursery.start_soon(self._work, job)
-        whole.cancel()
+            jobs = 0
+            while True:  # until the last job to finish ends it all
+                for job in range(jobs, jobs := self._pool.jobs):
+                    self._working += 1
+                    nursery.start_soon(self._work, job, whole)
+                await trio.sleep(_RECOUNT_SECONDS)
+                with suppress(WorkerLost):
+                    await trio.to_thread.run_sync(self._pool.recount, abandon_on_cancel=True)
 
     def _choose(self) -> MatchSchedule | None:
         """A match of its own if there is one, since joining another costs a start of its bots."""
@@ -71,7 +80,7 @@ class Scheduler:
         open_ = (match for match in self._going if match.worth_joining())
         return max(open_, key=lambda match: match.unclaimed / (match.workers + 1), default=None)
 
-    async def _work(self, job: int) -> None:
+    async def _work(self, job: int, whole: trio.CancelScope) -> None:
         while not self._enough() and (match := self._choose()):
             match.workers += 1
             while match.unclaimed and not self._enough():
@@ -80,6 +89,9 @@ class Scheduler:
             while match.ledger.concede_some():
                 self._report()
                 await trio.lowlevel.checkpoint()
+        self._working -= 1
+        if not self._working:
+            whole.cancel()
 
     async def _play_one(self, job: int, match: MatchSchedule) -> None:
         ticket = match.claim(self._pool.jobs)

@@ -7,6 +7,7 @@ from bots.champion.judge import judge
 from bots.champion.search.weighing import trained_search
 from bots.kit import Bot, Card, Discard, Play, Request
 from referee.cribbage import Move, View
+from referee.fast import COMPILED
 
 __all__ = ["Champion", "evaluate"]
 
@@ -18,6 +19,8 @@ def evaluate(requests: Sequence[Request | View]) -> list[dict[Move, float]]:
 
 class Champion(Bot):
     def __init__(self) -> None:
+        if not COMPILED:  # a whole batch is answered at once, and must fit the clock
+            self.tables = 16
         trained_search()  # load before the greeting, off the move clock
         for players in (3, 4):
             trained_crowd(players)

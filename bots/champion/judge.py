@@ -18,6 +18,7 @@ from referee.cribbage import KEPT, SKUNK_MARGIN, Move, Phase, Rules, View, place
 Chances: TypeAlias = dict[Move, float]
 _DECIDED = 0.03  # a chance this near to 0 or 1
 _FOR_POINTS = 0.02  # the weight that points then get
+_NET_SHARE = 0.3
 _TOGETHER = 24  # throws; more would not stay in the cache
 
 
@@ -42,19 +43,32 @@ def _plays(model: Model, views: Sequence[View]) -> Iterator[Chances]:
         yield {(card,): row[rank(card) - 1] for card in view.legal}
 
 
+def _against_one_card(view: View) -> bool:
+    return view.players == 2 and sum(seat != view.seat for seat, _ in view.played) >= KEPT - 1
+
+
 def _searched(model: Model, views: Sequence[View]) -> Iterator[Chances]:
-    return (weigh_by_search(trained_search(), model, view) for view in views)
+    """The search and the net err in different ways, so their blend is better than either. Against
+    one card the search is exact."""
+    early = [view for view in views if not _against_one_card(view)]
+    by_net = _plays(model, early)
+    for view in views:
+        chances = weigh_by_search(trained_search(), model, view)
+        if not _against_one_card(view):
+            for move, chance in next(by_net).items():
+                chances[move] += _NET_SHARE * (chance - chances[move]) * (chances[move] < 1)
+        yield chances
 
 
 def _crowded(model: Model, views: Sequence[View]) -> Iterator[Chances]:
     return weigh_crowd(views)
 
 
-def _weigh(model: Model, views: Sequence[View]) -> list[Chances]:
+def _weigh(model: Model, views: Sequence[View], search: bool = True) -> list[Chances]:
     alike: dict[tuple[Callable[..., Iterator[Chances]], object], list[int]] = defaultdict(list)
     for index, view in enumerate(views):
         throwing = view.phase is Phase.THROW
-        method = _searched if can_search(view) else _throws if throwing else _plays
+        method = _searched if search and can_search(view) else _throws if throwing else _plays
         method = _crowded if view.players > 2 else method
         alike[method, (view.players, throwing, throwing and view.own_crib)].append(index)
     found: dict[int, Chances] = {}
@@ -72,12 +86,6 @@ def _skunk_is_all_that_is_left(view: View, chances: Chances) -> bool:
     return decided and view.rules.target - min(view.scores) > SKUNK_MARGIN
 
 
-def _tip(view: View) -> float:
-    """Against one card the search is exact, and points only part exact ties."""
-    their_plays = sum(seat != view.seat for seat, _ in view.played)
-    return 1e-11 if view.players == 2 and their_plays >= KEPT - 1 else _FOR_POINTS
-
-
 def judge(views: Sequence[View]) -> list[Chances]:
     """Each view's moves with their winning chances, best first.
 
@@ -89,10 +97,11 @@ def judge(views: Sequence[View]) -> list[Chances]:
     model = trained()
     found = _weigh(model, views)
     decided = [pair for pair in zip(views, found, strict=True) if _skunk_is_all_that_is_left(*pair)]
-    level_games = _weigh(model, [at_level_scores(view) for view, _ in decided])
+    level_games = _weigh(model, [at_level_scores(view) for view, _ in decided], search=False)
     for (view, chances), level in zip(decided, level_games, strict=True):
         base = (max if max(chances.values()) > 0.5 else min)(level.values())
+        weight = 1e-11 if _against_one_card(view) else _FOR_POINTS  # there, for exact ties alone
         for move, chance in chances.items():
             if chance < 1:
-                chances[move] += _tip(view) * (level[move] - base)
+                chances[move] += weight * (level[move] - base)
     return [dict(sorted(chances.items(), key=lambda item: -item[1])) for chances in found]

@@ -1,3 +1,6 @@
+import json
+import os
+import re
 import shutil
 import socket
 import sys
@@ -7,7 +10,19 @@ from pathlib import Path
 import psutil
 import pytest
 
-from support import FIXTURES, games_in, logged_bytes, need, start, wait_for, workers, write_config
+from support import (
+    FIXTURES,
+    ROOT,
+    as_folder,
+    bot_files,
+    games_in,
+    logged_bytes,
+    need,
+    start,
+    wait_for,
+    workers,
+    write_config,
+)
 
 pytestmark = pytest.mark.usefixtures("no_strays")
 
@@ -54,3 +69,47 @@ def test_without_the_extra_it_says_what_to_install(arena, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     outcome = arena("run", write_config(["greedy", "random"]), "--cluster", "unused", status=2)
     assert "[cluster]" in outcome.err
+
+
+def test_an_empty_cluster_is_waited_for_and_a_worker_that_joins_gets_work(arena, tmp_path):
+    need(find_spec("distributed"), "Dask")
+    from distributed import LocalCluster
+
+    as_folder("mine", bot_files())
+    start_up = f"echo $PWD >> {tmp_path}/starts; exec {sys.executable} -S bot.py"
+    Path("mine/bot.yaml").write_text(json.dumps({"run": ["sh", "-c", start_up]}))
+    write_config(["./mine", {"name": "b", "dir": "mine"}], games=10**6)
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "local_directory": "dask"}
+    with (
+        LocalCluster(n_workers=0, threads_per_worker=1, silence_logs=50, **options) as cluster,
+        start("run", "run.yaml", "--out", "far", "--cluster", cluster.scheduler_address) as run,
+    ):
+        try:
+            wait_for(lambda: cluster.scheduler.tasks)  # the demand that an adaptive one answers
+            cluster.scale(1)
+            wait_for(lambda: logged_bytes("far"))
+            cluster.scale(2)
+            wait_for(lambda: len(set(Path("starts").read_text().split())) == 2)
+        finally:
+            run.send_signal(2)
+        assert "are safe" in run.communicate()[1]
+
+
+def test_a_cluster_with_other_bots_or_another_dask_is_refused(arena, monkeypatch):
+    need(find_spec("distributed"), "Dask")
+    import distributed
+
+    shutil.copytree(ROOT / "bots", "other/bots")
+    with open("other/bots/house/expert.py", "a") as source:
+        source.write("# another release\n")
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "local_directory": "dask"}
+    with distributed.LocalCluster(
+        n_workers=1, processes=False, protocol="tcp://", **options
+    ) as cluster:
+        command = "run", write_config(["greedy", "random"]), "--cluster", cluster.scheduler_address
+        with start(*command, env=os.environ | {"PYTHONPATH": os.path.abspath("other")}) as run:
+            assert len(set(re.findall(r"house bots (\w+)", run.communicate()[1]))) == 2
+        monkeypatch.setattr("importlib.metadata.version", lambda _: "2001.1")
+        said = arena(*command, status=1).err
+    assert f"has Dask {distributed.__version__}, but this machine has Dask 2001.1" in said
+    assert not Path("runs").exists()

@@ -1,80 +1,226 @@
 """The report and the viewer, in headless Chromium."""
 
-import shutil
-from importlib.util import find_spec
+import random
+import re
+from itertools import pairwise, permutations
 from pathlib import Path
 
-from arena.store import LogFile
+import pytest
+from msgspec import structs
+
+from arena.analysis import read_typed
+from arena.store import append_to_log
 from bots.house import house_bot
 from bots.house.greedy import Greedy
-from support import need, write_log
+from referee.cribbage import Dealt, Played, Rules, Shown, StarterTurned, Threw, Won
+from referee.formats import FaultRecord, encode_lines, new_header
+from referee.match import Replay
+from support import at_table, browser_page, finish, outcomes, staged, tables, write_log
 
 NAME = "</script><img src=x onerror=alert(1)>"
 COMMENT = "<b id=injected>bold</b><!--"
+LONG = [f"cribbage-club-mcts-2024-v{number}" for number in range(1, 13)]
+
+# All that can be read at each step, pressing → from wherever the focus is.
+WALK = """() => {
+    const seen = [];
+    for (let step = +slider.value; step <= slider.max; step++) {
+        const box = (id) => document.getElementById(id).getBoundingClientRect();
+        seen.push({
+            at: +slider.value,
+            text: document.querySelector("main").innerText,
+            cards: [...document.querySelectorAll("[data-card]")].map((card) => card.dataset.card),
+            scores: [...document.querySelectorAll("#scores b")].map((score) => +score.innerText),
+            points: [...document.querySelectorAll("#chart polyline")].map((l) => l.points.length),
+            span: box("caption").bottom - box("board").top,
+            lit: document.querySelectorAll(".lit").length,
+        });
+        const key = { key: "ArrowRight", bubbles: true, cancelable: true };
+        document.activeElement.dispatchEvent(new KeyboardEvent("keydown", key));
+    }
+    return seen;
+}"""
 
 
 class Talker(Greedy):
     def discard(self, request):
-        request.comment = COMMENT
+        request.comment = f"{COMMENT} {request.hand[0]}"
         return super().discard(request)
 
 
-def watch_game(page, record):
-    def scores():
-        return list(map(int, page.locator("#scores b").all_inner_texts()))
-
-    assert not any(scores())
-    page.click("#next")
-    page.keyboard.press("ArrowRight")
-    assert page.input_value("#slider") == "2"
-    seen = page.evaluate("""() => {
-        const seen = [];
-        for (let step = 0; step < slider.max; step++) {
-            document.getElementById("next").click();
-            const lit = [...document.querySelectorAll(".lit")].map((card) => card.dataset.card);
-            seen.push([document.getElementById("words").innerText, lit.length]);
-        }
-        return seen;
-    }""")
-    assert scores() == record.scores[: len(scores())]
-    assert any(COMMENT in words for words, _ in seen)
-    assert all(lit >= 2 for words, lit in seen if "fifteen" in words)
-
-    page.locator("#slider").fill("0")
-    page.select_option("#view", "1")
-    held = page.locator("#seats .group").nth(1).locator("[data-card]").count()
-    assert held == page.locator("[data-card]").count() >= 5
+@pytest.fixture(scope="module")
+def browser():
+    with pytest.MonkeyPatch.context() as unmarked:  # it outlives the test that starts it
+        unmarked.delenv("ARENA_TEST", raising=False)
+        with browser_page(reduced_motion="reduce") as page:
+            yield page
 
 
-def test_pages_play_games_to_their_logged_end_alone_and_with_text_kept_as_text(arena):
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    need(chromium and find_spec("playwright"), "Chromium with Playwright")
-    from playwright.sync_api import sync_playwright
+@pytest.fixture
+def page(browser):
+    browser.set_viewport_size({"width": 1280, "height": 720})
+    return browser
 
-    with sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-gpu"]
-        page = playwright.chromium.launch(executable_path=chromium, args=quiet).new_page()
-        complaints, requests = [], []
-        for event in ("console", "pageerror", "dialog"):
-            page.on(event, lambda what: complaints.append(what))
-        page.on("request", lambda request: requests.append(request.url))
-        for players in (2, 3, 4):
-            movers = {NAME: Talker(), "b": house_bot("random")}
-            movers |= {"c": house_bot("greedy")} if players == 3 else {}
-            log = write_log(f"{players}.jsonl", movers, 6, players, target=41)
-            arena("replay", log, "--game", 2, "--html", "game.html")
-            page.goto(Path("game.html").resolve().as_uri())
-            watch_game(page, LogFile(log).game(2))
-            assert page.locator("#chart").is_visible() == (players == 2)
 
-            arena("report", log, "--out", "report.html")
-            page.goto(Path("report.html").resolve().as_uri())
-            assert NAME in page.locator("table").first.inner_text()
-            page.click("text=Best hand")
-            page.click("#last")
-            assert " wins 41 to " in page.inner_text("#caption")
-            assert page.locator("img, #injected").count() == 0
-        page.set_viewport_size({"width": 360, "height": 700})
-        assert page.evaluate("document.documentElement.scrollWidth") == 360
-    assert complaints == []
-    assert len(requests) == 6
+def visit(page, file, place=""):
+    page.goto("about:blank")
+    page.goto(Path(file).resolve().as_uri() + place)
+
+
+def with_a_forfeit(players, names, target=41):
+    """Its second game ends early, on an illegal play by seat 1."""
+    rules, rng = Rules(players, target), random.Random(1)
+    whole, cut = tables(rules, names, b"pages", range(1, 2))[:2]
+    game = cut.game
+    while not (
+        (game.past or players == 4) and game.turn == 1 and game.deal.pile and len(game.legal) > 1
+    ):
+        cut.move(rng.choice(game.legal_moves()), f"holding {game.deal.hands[game.turn][-1]}")
+    fault = FaultRecord(1, "illegal", f"{game.deal.hands[1][0]} is wrong", cut.request(), "play")
+    cut.forfeit(1)
+    records = [finish(whole, rng).record(), structs.replace(cut.record(), fault=fault)]
+    append_to_log(
+        log := Path(f"{players}.jsonl"), new_header(names, rules, 0), encode_lines(records)
+    )
+    return log, rules, records
+
+
+def known_to(seat, rules, record):
+    """By step, the cards that the seat has seen in that deal, and in the whole game."""
+    earlier, now = set(), set()
+    for event in Replay(rules, record).events():
+        if isinstance(event, Dealt):
+            earlier, now = earlier | now, set(event.hands[seat])
+        elif isinstance(event, Played | StarterTurned):
+            now = now | {event.card}
+        elif isinstance(event, Shown):
+            now = now | set(event.cards)
+        yield now, earlier | now, event
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_a_seats_view_never_shows_what_the_seat_could_not_know(arena, page, players):
+    log, rules, records = with_a_forfeit(players, LONG[: Rules(players).sides])
+    page.set_viewport_size({"width": 390, "height": 720})
+    for record in records:
+        arena("replay", log, "--game", record.game, "--html", "game.html")
+        for seat in range(players):
+            visit(page, "game.html")
+            page.keyboard.press("Tab")
+            for key in ["ArrowDown"] * (seat + 1) + ["ArrowRight", "ArrowLeft"]:
+                page.keyboard.press(key)
+            assert page.input_value("#view") == str(seat)
+            scores, moves = [0] * rules.sides, 0
+            steps = zip(page.evaluate(WALK), known_to(seat, rules, record), strict=True)
+            for number, (shown, (now, ever, event)) in enumerate(steps):
+                side = rules.side_of(getattr(event, "seat", getattr(event, "side", 0)))
+                points = 41 if isinstance(event, Won) else getattr(event, "points", 0)
+                scores[side] = min(scores[side] + points, 41)
+                moves += isinstance(event, Threw | Played) and event.seat == seat
+                named = re.findall(r"\b(?:10|[A2-9TJQK])(?:[♣♦♥♠]|[CDHS]\b)", shown["text"])
+                assert (shown["at"], shown["scores"]) == (number, scores)
+                assert set(shown["cards"]) <= now
+                assert set(read_typed(" ".join(named))) <= ever
+                assert len(shown["points"]) <= 1
+                assert sum(shown["points"]) <= moves
+                assert shown["span"] < 640  # the board, the controls and the caption, on a phone
+    assert page.locator("#middle .pile .card").count() > 0
+    page.keyboard.press("ArrowLeft")
+    assert all(0 <= page.locator(part).bounding_box()["y"] < 690 for part in ("#board", "#caption"))
+
+
+def test_pages_stand_alone_and_keep_text_as_text(arena, page):
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    log = write_log("a.jsonl", {NAME: Talker(), "b": house_bot("random")}, 6, players=4, target=41)
+    arena("replay", log, "--game", 2, "--html", "game.html")
+    visit(page, "game.html")
+    steps = page.evaluate(WALK)
+    assert any(COMMENT in step["text"] for step in steps)
+    assert all(step["lit"] >= 2 for step in steps if "fifteen two" in step["text"])
+    assert re.match(r"The partnership of .*/\d and .*/\d wins 41", page.inner_text("#caption"))
+    arena("report", log, "--out", "report.html")
+    visit(page, "report.html")
+    assert NAME in page.inner_text("#standings")
+    assert page.locator("img, #injected").count() == 0
+    assert len(requests) == 2
+
+
+def test_a_page_opens_on_one_seat_and_at_one_deal(arena, page):
+    log, _, (record, _) = with_a_forfeit(2, ["a", "b"], 121)
+    arena("replay", log, "--game", 1, "--html", "game.html", "--seat", 1, "--deal", 3)
+    visit(page, "game.html")
+    assert page.inner_text("#caption").startswith("Deal 3")
+    assert page.locator("#view option").all_inner_texts() == [f"As {record.seats[1]}"]
+    assert (
+        "no deal 30" in arena("replay", log, "--game", 1, "--html", "x", "--deal", 30, status=2).err
+    )
+
+    arena("report", log, "--out", "report.html")
+    visit(page, "report.html", "#seat=0")
+    for tab in page.locator("#tabs button").all():
+        tab.click()
+        assert page.inner_text("#view option:checked") == "As a"
+        assert "wins" not in page.inner_text("#tabs")
+
+
+def test_a_highlight_opens_at_its_moment_and_blunders_and_scrolling_are_in_reach(arena, page):
+    table = at_table(staged(["4C 4D 5H 6S", "KC QD 9H 8S"], "6D", scores=[0, 0], target=23))
+    rules = table.game.rules
+    record = finish(table, random.Random(1)).record()
+    append_to_log(Path("a.jsonl"), new_header(["a", "b"], rules, 0), encode_lines([record]))
+    other = write_log("b.jsonl", {"a": house_bot("random"), "b": house_bot("random")}, 2)
+    arena("report", "a.jsonl", other)
+    visit(page, "report.html")
+    page.click("text=Best hand")
+    assert "24 points for a\nGame 1 of a v b" in page.inner_text("#tabs")
+    assert "scores 24" in page.inner_text("#caption")
+
+    arena("report", other)
+    visit(page, "b.html")
+    page.locator("#blunders button").first.click()
+    first = int(page.input_value("#slider"))
+    page.keyboard.press("b")
+    assert "A blunder" in page.inner_text("#verdict")
+    assert (second := int(page.input_value("#slider"))) > first
+    page.keyboard.press("Home")
+    page.wait_for_function("() => scrollY == 0")
+    assert int(page.input_value("#slider")) == second
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+def test_long_names_are_told_apart_and_a_short_boards_labels_stand_clear(arena, page, width):
+    for pair in pairwise(LONG):
+        outcomes(*pair, 2, 3, 4)
+    assert "#1 " in (text := arena("standings", ".").out)
+    assert "v 1" not in text
+    arena("report", ".")
+    page.set_viewport_size({"width": width, "height": 720})
+    visit(page, "report.html")
+    cut = "e => e.filter((each) => each.scrollWidth > each.clientWidth + 1).length"
+    assert page.locator("th.bot, th.bot span, figcaption").evaluate_all(cut) == 0
+    assert page.evaluate("document.documentElement.scrollWidth") == width
+    assert {row.split()[-1] for row in page.locator("#standings tbody th").all_inner_texts()} == {
+        *LONG
+    }
+
+    log, _, _ = with_a_forfeit(2, LONG[:2], 61)
+    assert "-2024-v2 deals" in arena("replay", log, "--game", 1).out
+    arena("replay", log, "--game", 1, "--html", "game.html")
+    visit(page, "game.html")
+    labels = {
+        text.text_content(): text.bounding_box() for text in page.locator("#board text").all()
+    }
+    assert {"61", "skunk", "double skunk", "20", "50"} <= set(labels)
+    for a, b in permutations(labels.values(), 2):
+        assert abs(a["y"] - b["y"]) > 5 or not a["x"] <= b["x"] < a["x"] + a["width"]
+
+
+def test_a_duels_report_gives_its_verdict_and_its_evidence(arena, page):
+    duel = arena("duel", "random", "greedy", "--margin", 10, "--out", "d", "--json", status=1).json
+    assert arena("standings", "d", "--json").json == duel
+    arena("report", "d")
+    visit(page, "d/report.html")
+    assert page.inner_text("h1") == "random is not stronger than greedy by 10 points"
+    for words in ("random was on trial", "margin of 10 points", f"{duel['llr']:+.2f}", "±2.94"):
+        assert words in page.inner_text("#duel")

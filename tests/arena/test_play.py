@@ -51,7 +51,7 @@ def test_a_whole_game_with_slips_is_logged_and_reviewed(arena, bots, target):
         assert "Each deal has three parts" in screen_after("")
         screen_after("\n")
         assert "is not a card" in screen_after("zz\n")
-        assert "numbered 1 to" in screen_after("9\n")
+        assert "numbered 1 to" in screen_after("0\n")
         screen = screen_after("?\n")
         hint = re.search(r"Hint, by winning chance: (.*?) \(", screen)[1]
         screen = screen_after(f"{hint.lower()}\n")

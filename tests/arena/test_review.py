@@ -1,4 +1,5 @@
 import json
+from itertools import pairwise
 from pathlib import Path
 from statistics import mean
 
@@ -15,17 +16,14 @@ SIX = ["2C", "5H", "9H", "TH", "JH", "KS"]
 
 
 def test_review_orders_the_house_bots_as_their_win_rates_do(arena):
-    costs = {}
-    for pair in (("champion", "expert"), ("greedy", "random")):
-        log = write_log(f"{pair[0]}.jsonl", {name: house_bot(name) for name in pair}, 20)
+    for pair in pairwise(["champion", "expert", "greedy", "random"]):
+        log = write_log(f"{pair[0]}.jsonl", {name: house_bot(name) for name in pair}, 14)
         review = arena("review", log, "--json").json
-        costs |= {row["bot"]: row["total"] for row in review["bots"]}
-    assert sorted(costs, key=costs.get) == ["champion", "expert", "greedy", "random"]
-
+        assert tuple(row["bot"] for row in review["bots"]) == pair
     worst = review["costliest"][0]
     assert f"throws {' '.join(worst['move'])}" in arena(*worst["replay"].split()[1:]).out
     text = arena("review", log, "--sample", 3, "--bot", "random").out
-    assert "a sample of 3 games from 20" in text
+    assert "a sample of 3 games from 14" in text
     assert "not the truth" in text
 
 

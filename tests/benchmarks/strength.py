@@ -1,18 +1,22 @@
-"""python tests/benchmarks/strength.py [house] [champion] [crowds] [parts] [honesty] [cost]"""
+"""python tests/benchmarks/strength.py [PART...], where the parts are the functions below."""
 
 import os
 import subprocess
 import sys
 import time
-from statistics import mean
+from collections import defaultdict
+from statistics import mean, stdev
 
-from harness import HERE, choose_parts, run, show
+from harness import HERE, SCRATCH, arena, choose_parts, first_release, run, show
 
 from bots.champion import evaluate
-from referee.cribbage import Game
+from bots.champion.judge import throw_figures
+from bots.champion.model import trained
+from referee.cribbage import Game, Phase, Rules
 from referee.match import points_by_seat
 
 SEED = "held out"  # nothing is tuned on these cards
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 
 def versus(bot, others, games, what=None, **keys):
@@ -29,6 +33,14 @@ def house():
     versus("expert", ["greedy"], 10_000)
 
 
+def released_champion():
+    return {"name": "first", "run": [first_release(), "-P", "-m", "bots", "champion"]}
+
+
+def release():
+    versus("champion", [released_champion()], 40_000, "champion against that of a635cf0")
+
+
 def champion():
     for other in ("greedy", "expert"):
         versus("champion", [other], 20_000)
@@ -36,44 +48,80 @@ def champion():
 
 def crowds():
     twin = {"name": "twin", "run": "expert"}
-    versus("champion", ["expert", twin], 6000, "against two experts", rules={"players": 3})
-    versus("champion", ["expert"], 6000, "against partnered experts", rules={"players": 4})
+    versus("champion", ["expert", twin], 12_000, "against two experts", rules={"players": 3})
+    versus("champion", ["expert"], 12_000, "against partnered experts", rules={"players": 4})
 
 
 def parts():
-    for used in (["throws"], ["throws", "plays"]):
-        bot = {"name": "champion", "run": ["{python}", str(HERE / "hybrid.py"), *used]}
-        versus(bot, ["expert"], 8000, f"its {' and '.join(used)}, blind to the board")
+    def without(part):
+        return {"name": "lesser", "run": ["{python}", str(HERE / "lesser.py"), part]}
+
+    for part in ("search", "inference", "net", "board"):
+        versus(without(part), ["champion"], 6000, f"without the {part}, against champion")
 
 
 def honesty():
-    said, totals, dealers = [], [], []
-    for first in range(1, 4001, 500):
-        played = [Game(seed=f"{SEED} {number}") for number in range(first, first + 500)]
-        while going := [game for game in played if game.winner is None]:
-            chances = evaluate([game.view(game.turn) for game in going])
-            for game, found in zip(going, chances, strict=True):
-                move, chance = next(iter(found.items()))
-                said += [(chance, game.turn, game)] * (len(found) > 1)
-                game.apply(move)
-        totals += [seat for game in played for seat in points_by_seat(game)]
-        dealers += [game.winner == game.past[0].dealer for game in played]
+    for players in (2, 3, 4):
+        rules, said, cribs, finished = Rules(players), [], [], []
+        for first in range(0, 6000, 500):
+            played = [Game(rules, f"{SEED} {number}") for number in range(first, first + 500)]
+            while going := [game for game in played if game.winner is None]:
+                views = [game.view(game.turn) for game in going]
+                for game, view, found in zip(going, views, evaluate(views), strict=True):
+                    move, chance = next(iter(found.items()))
+                    said += [(chance, rules.side_of(game.turn), game)] * (len(found) > 1)
+                    if players == 2 and view.phase is Phase.THROW and max(view.scores) < 90:
+                        cribs.append((view, move, game.deal))
+                    game.apply(move)
+                    while len(game.legal) == 1:
+                        game.apply(game.legal)
+            finished += played
+        bands = []
+        for band in range(5):
+            calls = [(c, game.winner == side) for c, side, game in said if min(c // 0.2, 4) == band]
+            bands.append("{:.1%} {:.1%}".format(*map(mean, zip(*calls, strict=True))))
+        show(f"{players} players: it says, and wins", ", ".join(bands))
+        if players == 2:
+            style(finished)
+            crib_bias(cribs)
+
+
+def style(games):
+    totals = [seat for game in games for seat in points_by_seat(game)]
     dealt, play, hand, crib, others, pone_play, pone_hand = map(sum, zip(*totals, strict=True))
     show("pone pegs, shows", f"{pone_play / others:.2f}, {pone_hand / others:.2f}")
     show("dealer pegs, shows, crib", ", ".join(f"{x / dealt:.2f}" for x in (play, hand, crib)))
-    show("first dealer wins", f"{mean(dealers):.1%} of {len(dealers):,}")
-    for band in range(5):
-        calls = [(c, game.winner == seat) for c, seat, game in said if min(c // 0.2, 4) == band]
-        stated, won = map(mean, zip(*calls, strict=True))
-        show(f"where it says {stated:.1%}", f"it wins {won:.1%}")
+    show("first dealer wins", f"{mean(game.winner == game.past[0].dealer for game in games):.1%}")
+
+
+def crib_bias(throws):
+    """What each crib made, less what `arena advise` said of the throw."""
+    errors = defaultdict(list)
+    for view, move, deal in (each for each in throws if each[2].crib_shown):
+        said = throw_figures(trained(), [view]).crib_mean[0, view.legal_moves().index(move)]
+        role = "dealer" if view.own_crib else "pone"
+        for kind in (role, *[f"{role}, 7 and 8"] * (move[0][0] + move[1][0] == "78")):
+            errors[kind].append(deal.crib_points - float(said))
+    for kind, found in sorted(errors.items()):
+        error = f"{mean(found):+.2f} ±{1.96 * stdev(found) / len(found) ** 0.5:.2f}"
+        show(f"the crib beyond its estimate, as {kind}", error)
 
 
 def cost():
     def one_core():
         os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
 
-    timed, _ = run(["champion", "greedy"], 3000, options={"preexec_fn": one_core})
-    show("against greedy, everything on one core", f"{timed.rate:.0f} games/s")
+    old, timed = (
+        run([bot, "greedy"], 3000, options={"preexec_fn": one_core})[0]
+        for bot in (released_champion(), "champion")
+    )
+    rates = f"{timed.rate:.0f} games/s  {timed.rate / old.rate:.2f} x a635cf0's"
+    show("against greedy, everything on one core", rates)
+    for engine, env in (("compiled", {}), ("plain", {"ARENA_PLAIN": "1"})):
+        config, out = HERE / "../../configs/roundrobin.yaml", f"{SCRATCH.name}/{engine}"
+        whole = arena("run", config, "--out", out, "--json", env=os.environ | env)
+        faults = sum(row["forfeits"] + row["restarts"] for row in whole.figures["standings"])
+        show(f"roundrobin.yaml, {engine}", f"{whole.seconds:.0f} s, {faults} faults")
     show("the largest process", f"{timed.megabytes:.0f} MB")
     began = time.perf_counter()
     command = [sys.executable, "-m", "bots", "champion"]
@@ -82,5 +130,7 @@ def cost():
 
 
 if __name__ == "__main__":
-    every = {part.__name__: part for part in (house, champion, crowds, parts, honesty, cost)}
+    every = {
+        part.__name__: part for part in (house, release, champion, crowds, parts, honesty, cost)
+    }
     choose_parts(every, every)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from referee.cribbage import Combination, Loss, Pattern, Rules, loss_at
-from referee.formats import FaultRecord, excerpt
+from referee.formats import FaultRecord, excerpt, printable
 
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
 _WORDS = [*_SMALL.split(), "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty"]
@@ -47,7 +47,15 @@ def ending(rules: Rules, scores: Sequence[int], winner: int, fault: FaultRecord 
     return f"{scores[winner]} to {' and '.join(map(str, others))}{how}"
 
 
+def short_names(names: Sequence[str], length: int) -> list[str]:
+    """Cut at the end, or else at the start, or else not at all: whichever keeps them apart."""
+    whole = list(map(printable, names))
+    ends = [name if len(name) <= length else f"...{name[3 - length :]}" for name in whole]
+    tries = [excerpt(name, length) for name in names], ends
+    return next((short for short in tries if len(set(short)) == len(set(whole))), whole)
+
+
 def seat_names(seats: Sequence[str], length: int = 16) -> list[str]:
     """Short names, with the seat added wherever that is needed to tell two apart."""
-    names = [excerpt(name, length) for name in seats]
+    names = short_names(seats, length)
     return [f"{name}/{seat}" if names.count(name) > 1 else name for seat, name in enumerate(names)]

@@ -1,41 +1,50 @@
 """What a person types, turned into a move or into a reason to ask again."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 
+from arena.analysis import read_typed
 from bots.kit import Card, value
-from referee.cribbage import CardError, Move, Phase, View, parse_card
+from referee.cribbage import CardError, Move, Phase, View
 from referee.formats import excerpt
-
-_SIGNS = str.maketrans("♣♦♥♠", "CDHS")
 
 
 class Slip(Exception):
     pass
 
 
-def _card(word: str, hand: Sequence[Card]) -> Card:
-    if word.isascii() and word.isdigit():
-        if word not in map(str, range(1, len(hand) + 1)):
-            raise Slip(
-                f"The cards are numbered 1 to {len(hand)}. By name, add the suit: {hand[0]}."
-            )
-        return hand[int(word) - 1]
-    try:
-        card = parse_card(word.translate(_SIGNS))
-    except CardError:
-        of_rank = [card for card in hand if card[0] == word.upper()]
-        if len(of_rank) == 1:
-            return of_rank[0]
-        raise Slip(
-            f"`{excerpt(word, 12)}` is not a card. Type its number, or a name such as {hand[0]}."
-        ) from None
-    if card not in hand:
-        raise Slip(f"You do not hold {card}.")
-    return card
+def _cards(text: str, hand: Sequence[Card]) -> Iterator[Card]:
+    """A lone digit up to 6 is a place in the hand. A bare rank is any such card not yet named."""
+    left = list(hand)
+    for word in re.sub(r"(?i)\s+of\s+", "", text).replace(",", " ").split():
+        if word in map(str, range(1, len(hand) + 1)):
+            yield hand[int(word) - 1]
+            continue
+        try:
+            named = read_typed(word)
+        except CardError:
+            named = [""]
+        for name in named:
+            if found := next(
+                (card for card in (*left, *hand) if name and card.startswith(name)), None
+            ):
+                left = [card for card in left if card != found]
+                yield found
+            elif word.isdigit():
+                raise Slip(
+                    f"The cards are numbered 1 to {len(hand)}. By name, type one such as {hand[0]}."
+                )
+            elif name:
+                raise Slip(f"You do not hold {name}.")
+            else:
+                raise Slip(
+                    f"`{excerpt(word, 12)}` is not a card."
+                    f" Type its number, or a name such as {hand[0]}."
+                )
 
 
 def read_move(text: str, view: View) -> Move:
-    cards = tuple(_card(word, view.hand) for word in text.replace(",", " ").split())
+    cards = tuple(_cards(text, view.hand))
     if view.phase is Phase.THROW:
         if not len(cards) == len(set(cards)) == view.rules.throw_size:
             two = view.rules.throw_size == 2

@@ -3,8 +3,11 @@
 import select
 import sys
 
+from msgspec import structs
+
 from arena.ui.narration import Moment, Narrator, Step
 from arena.ui.seat.choosing import Slip, read_move
+from arena.ui.seat.counting import Counting, read_count
 from arena.ui.seat.help import HELP, reasons
 from arena.ui.seat.screen import OWN_SEAT, Screen
 from arena.ui.terminal import percent
@@ -21,7 +24,8 @@ _SHOWS = (Moment.HAND, Moment.CRIB)
 
 
 class Person:
-    def __init__(self, rules: Rules, names: list[str]) -> None:
+    def __init__(self, rules: Rules, names: list[str], counts: bool) -> None:
+        self.counting = Counting() if counts else None
         self._rules, self._names = rules, names
         self._narrator = Narrator(rules, names, OWN_SEAT)
         self._screen = Screen(rules, names)
@@ -43,6 +47,9 @@ class Person:
                 self._wait("Press Enter for the show.")
             if step.kind in (*_SHOWS, Moment.DEAL):
                 screen.forget()
+            if self.counting and step.kind in _SHOWS and step.seat == OWN_SEAT:
+                verdict = self.counting.judge(step, self._ask_count(step))
+                screen.add([verdict], "bold cyan")
             self._step: Step = step
             if step.kind is not Moment.THROW or step.cards:
                 screen.add([step.text, *reasons(step)], "yellow" if step.points else "")
@@ -51,6 +58,27 @@ class Person:
             elif step.kind in (Moment.PLAY, Moment.END):
                 screen.draw(step)
                 screen.beat()
+
+    def _ask_count(self, step: Step) -> int:
+        """The pegs stay where they were, or they would give the answer."""
+        before = structs.replace(step, scores=self._step.scores, behind=self._step.behind)
+        self._screen.add(
+            [f"Your {step.kind} is {' '.join(step.cards)}, with the starter {step.starter}."]
+        )
+        aside = ""
+        while True:
+            self._screen.draw(before, aside=aside)
+            typed = self._read(f"How many points is your {step.kind}? (h help):")
+            if typed.lower() in ("h", "help", "?"):
+                self.welcome()
+                continue
+            try:
+                claimed = read_count(typed)
+            except Slip as slip:
+                aside = str(slip)
+            else:
+                self._screen.forget()
+                return claimed
 
     def _read(self, prompt: str) -> str:
         print(f" {prompt} ", end="", flush=True)

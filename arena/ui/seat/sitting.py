@@ -7,11 +7,11 @@ from contextlib import closing
 import trio
 
 from arena.errors import ArenaError
-from arena.ui.narration import YOU
+from arena.ui.narration import YOU, short_names
 from arena.ui.seat.person import Person
 from arena.ui.seat.screen import OWN_SEAT
 from referee.cribbage import Deck, Game, Rules, match_key
-from referee.formats import GameRecord, Header, encode_lines, new_header, printable
+from referee.formats import GameRecord, Header, encode_lines, new_header
 from referee.match import (
     Driver,
     Entrant,
@@ -31,9 +31,14 @@ def _sides(rules: Rules, names: list[str]) -> list[str]:
 
 
 async def sit(
-    bots: Sequence[Entrant], rules: Rules, seed: str | None, keep: Callable[[Header, bytes], None]
+    bots: Sequence[Entrant],
+    rules: Rules,
+    seed: str | None,
+    keep: Callable[[Header, bytes], None],
+    counts: bool,
 ) -> GameRecord:
-    """`keep` is given the log line as soon as the game is decided."""
+    """`keep` is given the log line as soon as the game is decided. A person who `counts` is asked
+    for each of their own shows."""
     names = ["you", *(bot.name for bot in bots)]
     sides, settings = _sides(rules, names), MatchSettings(rules)
     seats = [sides[seat % rules.sides] for seat in range(rules.players)]
@@ -41,7 +46,7 @@ async def sit(
     key = match_key(secrets.token_hex(16) if seed is None else seed, sides)
     game = Game(rules, deck=Deck(rules, key))
     table = Table(game, Fixture(1, 1, 0, seats), Randoms.of_pack(key, 1, 0))
-    person = Person(rules, [YOU, *(printable(bot.name)[:12] for bot in bots)])
+    person = Person(rules, [YOU, *short_names(names[1:], 12)], counts)
     person.hear([game.deal.dealt])
     table.watch = person.hear
     own_chair = seats[OWN_SEAT], OWN_SEAT
@@ -65,4 +70,6 @@ async def sit(
             keep(header, encode_lines([record]))
             await lineup.quit()
     person.catch_up(record.fault)
+    if person.counting:
+        print(person.counting.summary())
     return record

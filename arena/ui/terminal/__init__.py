@@ -3,7 +3,7 @@
 from arena.ui.terminal.advice import print_moves, print_throws
 from arena.ui.terminal.board import board_lines
 from arena.ui.terminal.comparison import print_comparison
-from arena.ui.terminal.duel import print_duel
+from arena.ui.terminal.duel import claim, gain_sentence, print_duel, verdict_sentence
 from arena.ui.terminal.league import print_league
 from arena.ui.terminal.printing import (
     command,
@@ -36,9 +36,11 @@ __all__ = [
     "Transcript",
     "board_lines",
     "choice",
+    "claim",
     "command",
     "decimal",
     "elo_text",
+    "gain_sentence",
     "gap_text",
     "give_or_take",
     "logged_size",
@@ -59,6 +61,7 @@ __all__ = [
     "progress_bar",
     "repeat_warnings",
     "say",
+    "verdict_sentence",
     "warn",
     "wrapped",
 ]

@@ -130,7 +130,7 @@ def _head_to_head(standings: Standings) -> None:
     by_name = len(bots) <= 5 and all(len(bot) <= 10 and bot.isascii() for bot in bots)
     for start in range(0, len(bots), _GRID):
         others = bots[start : start + _GRID]
-        heads = [printable(bot) if by_name else f"v {n}" for n, bot in enumerate(others, start + 1)]
+        heads = [printable(bot) if by_name else f"#{n}" for n, bot in enumerate(others, start + 1)]
         rows = ([n, bot, *(share(bot, other) for other in others)] for n, bot in enumerate(bots, 1))
         print_table("" if start else title, ["#", "Bot", *heads], rows)
 

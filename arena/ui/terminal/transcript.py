@@ -10,10 +10,12 @@ from referee.formats import GameRecord, excerpt
 
 
 class Transcript:
-    def __init__(self, rules: Rules, record: GameRecord) -> None:
+    def __init__(self, rules: Rules, record: GameRecord, seat: int | None = None) -> None:
+        """With a `seat`, it tells only what that one saw."""
         self._rules, self._record = rules, record
         self._names = seat_names(record.seats)
-        self.steps = tell_game(rules, record, Narrator(rules, self._names))
+        self._narrator = Narrator(rules, self._names, seat)
+        self.steps = tell_game(rules, record, self._narrator)
 
     def opening(self) -> str:
         record = self._record
@@ -24,7 +26,8 @@ class Transcript:
         if step.kind is Moment.DEAL:
             yield f"\n{step.text}"
             for name, hand in zip(self._names, step.hands, strict=True):
-                yield f"  {name} holds {' '.join(filter(None, hand))}."
+                if any(hand):
+                    yield f"  {name} holds {' '.join(filter(None, hand))}."
         elif step.kind is Moment.END:
             yield from self._fault()
             yield from self._board(step)
@@ -48,7 +51,7 @@ class Transcript:
         yield wrapped(", ".join(scores), " " * 6)
 
     def _fault(self) -> Iterator[str]:
-        if fault := self._record.fault:
+        if (fault := self._record.fault) and self._narrator.sees(fault.seat):
             said = [("request", fault.request), ("reply", fault.reply)]
             said += [("stderr", line) for line in fault.stderr.splitlines()]
             yield from (f"    {what}: {excerpt(text, 1000)}" for what, text in said if text)

@@ -13,8 +13,9 @@ import msgspec
 from arena.league import Entry, LeagueView
 from arena.parallel import map_on_cores
 from arena.ui.terminal import MEASURES
-from arena.ui.web.pages import headline, write_game
+from arena.ui.web.games import Opening, opening_of, write_game
 from arena.ui.web.rendering import render, write_page
+from arena.ui.web.report import headline
 from referee.cribbage import Rules
 from referee.formats import GameRecord, encode, printable, read_deals
 
@@ -86,18 +87,20 @@ def _pages(view: LeagueView, stamp: str) -> Iterator[tuple[str, str]]:
     yield "index.html", page
 
 
-def _write_replay(job: tuple[Path, Rules, GameRecord]) -> None:
+def _write_replay(job: tuple[Path, Rules, GameRecord, Opening]) -> None:
     write_game(*job, home="../index.html")
 
 
 def write_site(view: LeagueView, site: Path, draft: Path) -> None:
     """Pages are made in `draft`, and moved in whole. Each is in place before any that links to it
     can be reached, and the stamp that tells open pages to reload goes last."""
-    games = {
-        f"games/{g.page}": g.record for dossier in view.dossiers.values() for g in dossier.games
-    }
+    games = {f"games/{g.page}": g for dossier in view.dossiers.values() for g in dossier.games}
     redact, new = Redaction(view), [name for name in games if not (site / name).exists()]
-    list(map_on_cores(_write_replay, [(draft / n, view.rules, redact.game(games[n])) for n in new]))
+    jobs = (
+        (draft / name, view.rules, redact.game(games[name].record), opening_of(games[name]))
+        for name in new
+    )
+    list(map_on_cores(_write_replay, jobs))
     stamp = blake2b(encode([view.standings, view.entries, list(games)]), digest_size=8).hexdigest()
     pages = []
     for name, page in chain(_pages(view, stamp), [("stamp.txt", stamp)]):

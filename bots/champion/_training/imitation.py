@@ -14,9 +14,9 @@ from numpy.random import Generator
 from bots.champion import plays as v
 from bots.champion._training.lookahead import advance, best_slots, opening
 from bots.champion._training.selfplay import Deals, deal
-from bots.champion.model import COUNT_POINTS, NONE, Model
+from bots.champion.model import COUNT_POINTS, NONE, VALUES, Model
 from bots.champion.net import Array
-from bots.champion.search.hands import CARDS, HANDS, tops_of
+from bots.champion.search.hands import CARDS, FIRST_OF_SIZE, HANDS, tops_of
 
 _PRIOR = 2.0  # it makes the first steps of a rare factor small
 _EPOCHS = 6
@@ -124,8 +124,22 @@ def fit_habits(model: Model, rng: Generator, batches: int, decks: int = 500) -> 
             gradient = np.bincount(factors.ravel(), np.tile(slope, len(factors)), len(weights))
             squares += gradient**2
             weights[:-1] += (0.5 * gradient / np.sqrt(squares))[:-1]
-    parts = np.split(np.exp(weights[:-1].clip(-8, 8)), ends[:-1])
-    tables = {name: part.reshape(shapes[name]) for name, part in zip(shapes, parts, strict=True)}
-    return {
-        name: t.astype(np.float16) for name, t in (tables | {"keeping": _keeping(kept)}).items()
+    return tables_of(model, np.exp(weights.clip(-8, 8))) | {
+        "keeping": _keeping(kept).astype(np.float16)
     }
+
+
+def tables_of(model: Model, odds: Array) -> dict[str, Array]:
+    """`by_first` gives way to `first_card`, the finished chance of each first card."""
+    shapes, fours = _shapes(model), np.arange(FIRST_OF_SIZE[4], len(HANDS))
+    top, hand = np.repeat(np.arange(14), len(fours)), np.tile(fours, 14)
+    rows = np.zeros((len(top), v.WIDTH), np.int16)
+    rows[:, v.HAND], rows[:, v.ROLE], rows[:, v.LEFT] = CARDS[hand], top != NONE, 4
+    rows[:, v.TAIL], rows[:, v.COUNT] = model.next_tail[0, top], VALUES[top] * (top != NONE)
+    owner, slot, factors = _factors(model, rows)
+    first_card, each = np.zeros(shapes["by_first"]), odds[factors].prod(0)
+    first_card[top[owner], hand[owner], slot] = each / np.bincount(owner, each)[owner]
+    parts = np.split(odds, list(accumulate(map(math.prod, shapes.values()))))
+    tables = {name: part.reshape(shapes[name]) for name, part in zip(shapes, parts, strict=False)}
+    del tables["by_first"]
+    return {name: t.astype(np.float16) for name, t in (tables | {"first_card": first_card}).items()}

@@ -6,8 +6,9 @@ cimport cython
 @cython.final
 cdef class Search:
     cdef int[::1] cards, first_of_size, more, less, values, next_tail, tail_points, tops, shows
+    cdef int[::1] kinds
     cdef double[::1] after_show, cribs, keeping
-    cdef double[::1] by_first, by_points, by_count, by_tail, by_count_held, by_top_held
+    cdef double[::1] first_card, by_points, by_count, by_tail, by_count_held, by_top_held
     cdef double doubt, unlikely, rare
     cdef int[::1] held, root, sizes, their_show, known_in
     cdef double[::1] weight, show_share, known, odds
@@ -20,6 +21,7 @@ cdef class Search:
     cdef double likelihood(self, int hand, int left) noexcept
     cdef int list_odds(self, int hand, int size, int tail, int count, int alone) noexcept
     cdef void list_shows(self, int entry, int hand, int left) noexcept
+    cdef int add_show(self, int at, int points, double share) noexcept
     cdef int points(self, int tail, int count, int rank) noexcept
     cdef double we_play(
         self, int rank, int start, int end, int level,
@@ -32,6 +34,10 @@ cdef class Search:
     cdef double their_turn(
         self, int we_played, int start, int end, int level,
         int hand, int left, int tail, int count, int ours, int theirs,
+    ) noexcept
+    cdef double their_last(
+        self, int we_played, int start, int end, int level,
+        int hand, int tail, int count, int ours, int theirs,
     ) noexcept
     cdef double they_cannot(
         self, int we_played, int start, int end, int level,

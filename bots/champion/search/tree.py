@@ -20,9 +20,9 @@ class Search:
         self.cards, self.first_of_size = tables["cards"], tables["first_of_size"]
         self.more, self.less, self.values = tables["more"], tables["less"], tables["values"]
         self.next_tail, self.tail_points = tables["next_tail"], tables["tail_points"]
-        self.tops, self.shows = tables["tops"], tables["shows"]
+        self.tops, self.shows, self.kinds = tables["tops"], tables["shows"], tables["kinds"]
         self.after_show, self.cribs = tables["after_show"], tables["cribs"]
-        self.keeping, self.by_first = tables["keeping"], tables["by_first"]
+        self.keeping, self.first_card = tables["keeping"], tables["first_card"]
         self.by_points, self.by_count = tables["by_points"], tables["by_count"]
         self.by_tail, self.by_count_held = tables["by_tail"], tables["by_count_held"]
         self.by_top_held = tables["by_top_held"]
@@ -30,8 +30,8 @@ class Search:
         # A stack of weighted hands. Each level has a group for each rank, and one for a go.
         self.held, self.root = array("i", [0]) * (455 * 14 * 12), array("i", [0]) * (455 * 14 * 12)
         self.weight, self.sizes = array("d", [0]) * (455 * 14 * 12), array("i", [0]) * (14 * 12)
-        # For each hand of the root, four shows that it may have, with the chance of each.
-        self.their_show, self.show_share = array("i", [0]) * (455 * 4), array("d", [0]) * (455 * 4)
+        # For each hand of the root, the shows that it may have and their chances, ended by a 0.
+        self.their_show, self.show_share = array("i", [0]) * (455 * 5), array("d", [0]) * (455 * 5)
         self.known, self.known_in = array("d", [0]) * (122 * 152), array("i", [0]) * (122 * 152)
         self.odds, self.searches = array("d", [0]) * 4, 0
 
@@ -47,6 +47,8 @@ class Search:
         size, total = self.believe(seen.left), 0.0
         for entry in range(size):
             total += self.weight[entry]
+        if total == 0:
+            raise ValueError("the other seat can hold no hand that fits its goes")
         chances = []
         for rank in seen.ranks:
             where = seen.hand, seen.left, seen.tail, seen.count, seen.ours, seen.theirs
@@ -65,7 +67,10 @@ class Search:
                 self.held[size], self.weight[size] = hand, weight * self.likelihood(hand, left)
                 total += self.weight[size]
                 size += 1
-        kept, least = 0, self.unlikely * total / max(size, 1) if left > 2 else 0.0
+        kept, least = (
+            0,
+            self.unlikely * (1 if left == 3 else 0.2) * total / max(size, 1) if left > 1 else 0.0,
+        )
         for entry in range(size):
             if self.weight[entry] >= least:
                 self.held[kept], self.weight[kept] = self.held[entry], self.weight[entry]
@@ -86,40 +91,42 @@ class Search:
     def likelihood(self, hand: int, left: int) -> float:
         """That a seat which holds this now would have kept and played what it did."""
         chance = 1.0
-        for back in range(4 - left):
-            at = 4 * (3 - left - back)
-            rank, size = self.plays[at], left + back + 1
-            hand = self.more[13 * hand + rank]
-            tail, count, alone = self.plays[at + 1], self.plays[at + 2], self.plays[at + 3]
-            choices = self.list_odds(hand, size, tail, count, alone)
-            for slot in range(size):
-                if self.cards[4 * hand + slot] == rank:
-                    chance *= (1 - self.doubt) * self.odds[slot] + self.doubt / choices
-                    break
+        for size in range(left + 1, 5):
+            at = 4 * (4 - size)
+            rank, tail, count = self.plays[at], self.plays[at + 1], self.plays[at + 2]
+            hand, slot = self.more[13 * hand + rank], 0
+            if size == 1:
+                continue
+            while self.cards[4 * hand + slot] != rank:
+                slot += 1
+            if size == 4:
+                share = self.first_card[4 * (2380 * self.tops[tail] + hand) + slot]
+                choices = self.kinds[hand]
+            else:
+                choices = self.list_odds(hand, size, tail, count, self.plays[at + 3])
+                share = self.odds[slot]
+            chance *= (1 - self.doubt) * share + self.doubt / choices
         return chance * self.keeping[2380 * (1 - self.role) + hand]
 
     def list_odds(self, hand: int, size: int, tail: int, count: int, alone: int) -> int:
-        """Fill `odds` with the chance that the other seat plays from each slot of this hand. Gives
-        the number of different ranks that fit."""
-        stage = 2 * (3 * (1 - self.role) + max(size, 2) - 2) + alone
-        top, choices, total = self.tops[tail], 0, 0.0
+        """Fill `odds` with the chance that the other seat plays from each slot of a hand of two or
+        three. Gives the number of different ranks that fit, which must not be 0."""
+        stage, first = 2 * (3 * (1 - self.role) + size - 2) + alone, 4 * hand
+        on_count, on_top = 13 * (32 * stage + count), 13 * (14 * stage + self.tops[tail])
+        on_tail, choices, total, last = 13 * (12 * tail + stage), 0, 0.0, 13
         for slot in range(size):
-            rank, odds = self.cards[4 * hand + slot], 0.0
-            repeated = slot > 0 and rank == self.cards[4 * hand + slot - 1]
-            if count + self.values[rank] <= 31 and not repeated:
-                on_count, on_top = 13 * (32 * stage + count) + rank, 13 * (14 * stage + top) + rank
-                odds = self.by_count[on_count] * self.by_tail[13 * (12 * tail + stage) + rank]
+            rank, odds = self.cards[first + slot], 0.0
+            if rank != last and count + self.values[rank] <= 31:
+                odds = self.by_count[on_count + rank] * self.by_tail[on_tail + rank]
                 odds *= self.by_points[16 * stage + self.points(tail, count, rank)]
                 for other in range(size):
                     if other != slot:
-                        held = self.cards[4 * hand + other]
-                        odds *= self.by_count_held[13 * on_count + held]
-                        odds *= self.by_top_held[13 * on_top + held]
-                if size == 4:
-                    odds *= self.by_first[4 * (2380 * top + hand) + slot]
+                        pair = 13 * rank + self.cards[first + other]
+                        odds *= self.by_count_held[13 * on_count + pair]
+                        odds *= self.by_top_held[13 * on_top + pair]
                 choices, total = choices + 1, total + odds
-            self.odds[slot] = odds
-        for slot in range(size if choices else 0):
+            self.odds[slot], last = odds, rank
+        for slot in range(size):
             self.odds[slot] /= total
         return choices
 
@@ -136,12 +143,15 @@ class Search:
         nobs = jacks * 1.0 / self.unseen[10] if jacks and self.nobs_unseen else 0.0
         both = flush * (1.0 if jacks and self.flush_points == 5 else 0.0)
         points = self.shows[13 * whole + self.starter] + self.their_nobs
-        self.their_show[4 * entry], self.their_show[4 * entry + 1] = points, points + 1
-        self.their_show[4 * entry + 2] = points + self.flush_points
-        self.their_show[4 * entry + 3] = points + self.flush_points + 1
-        self.show_share[4 * entry] = max(1 - flush - nobs + both, 0.0)
-        self.show_share[4 * entry + 1] = nobs - both
-        self.show_share[4 * entry + 2], self.show_share[4 * entry + 3] = flush - both, both
+        at = self.add_show(5 * entry, points, 1 - flush - nobs + both)
+        at = self.add_show(at, points + 1, nobs - both)
+        at = self.add_show(at, points + self.flush_points, flush - both)
+        at = self.add_show(at, points + self.flush_points + 1, both)
+        self.show_share[at] = 0
+
+    def add_show(self, at: int, points: int, share: float) -> int:
+        self.their_show[at], self.show_share[at] = points, share
+        return at + 1 if share > 1e-9 else at
 
     def points(self, tail: int, count: int, rank: int) -> int:
         count += self.values[rank]
@@ -160,6 +170,8 @@ class Search:
             return self.at_the_end(start, end, ours, theirs)
         hand, tail = self.less[13 * hand + rank], self.next_tail[14 * tail + rank]
         count += self.values[rank]
+        if left == 0:
+            return self.they_cannot(1, start, end, level, hand, 0, tail, count, ours, theirs)
         return self.their_turn(1, start, end, level, hand, left, tail, count, ours, theirs)
 
     def our_turn(
@@ -178,6 +190,8 @@ class Search:
                     rank, start, end, level, hand, left, tail, count, ours, theirs))
         if best >= 0:
             return best
+        if left == 0:
+            return self.they_cannot(0, start, end, level, hand, 0, tail, count, ours, theirs)
         return self.their_turn(0, start, end, level, hand, left, tail, count, ours, theirs)
 
     def their_turn(
@@ -187,6 +201,8 @@ class Search:
         if left == 0 or count == 31:
             return self.they_cannot(
                 we_played, start, end, level, hand, left, tail, count, ours, theirs)
+        if left == 1:
+            return self.their_last(we_played, start, end, level, hand, tail, count, ours, theirs)
         self.split(start, end, level, left, tail, count, 0 if we_played and hand else 1)
         total = 0.0
         for rank in range(14):
@@ -202,6 +218,24 @@ class Search:
             if pegged < 121:
                 total += self.our_turn(
                     first, last, level + 1, hand, left - 1,
+                    self.next_tail[14 * tail + rank], count + self.values[rank], ours, pegged)
+        return total
+
+    def their_last(
+        self, we_played: int, start: int, end: int, level: int,
+        hand: int, tail: int, count: int, ours: int, theirs: int,
+    ) -> float:
+        """Each entry is one card, and they are in order, so those that do not fit come last."""
+        total = 0.0
+        for entry in range(start, end):
+            rank = self.cards[4 * self.held[entry]]
+            if count + self.values[rank] > 31:
+                return total + self.they_cannot(
+                    we_played, entry, end, level, hand, 1, tail, count, ours, theirs)
+            pegged = theirs + self.points(tail, count, rank)
+            if pegged < 121:
+                total += self.our_turn(
+                    entry, entry + 1, level, hand, 0,
                     self.next_tail[14 * tail + rank], count + self.values[rank], ours, pegged)
         return total
 
@@ -228,11 +262,8 @@ class Search:
             self.sizes[group] = 0
         for entry in range(start, end):
             hand = self.held[entry]
-            lowest = self.cards[4 * hand]
-            if count + self.values[lowest] > 31:
+            if count + self.values[self.cards[4 * hand]] > 31:
                 self.add(14 * level + 13, entry, hand, 1.0)
-            elif left == 1:
-                self.add(14 * level + lowest, entry, 0, 1.0)
             else:
                 self.list_odds(hand, left, tail, count, alone)
                 likely = 0.0
@@ -258,10 +289,10 @@ class Search:
             if ours >= 121:
                 total += self.weight[entry]
                 continue
-            for at in range(4 * self.root[entry], 4 * self.root[entry] + 4):
-                if self.show_share[at] > 0:
-                    chance = self.after_their_show(ours, theirs + self.their_show[at])
-                    total += self.weight[entry] * self.show_share[at] * chance
+            at = 5 * self.root[entry]
+            while self.show_share[at] > 0:
+                chance = self.after_their_show(ours, theirs + self.their_show[at])
+                total, at = total + self.weight[entry] * self.show_share[at] * chance, at + 1
         return total
 
     def after_their_show(self, ours: int, theirs: int) -> float:

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bots.champion.model import SHOWS, VALUES, Model, after_show, trained
+from bots.champion.model import SHOWS, TARGET, VALUES, Model, after_show, trained
 from bots.champion.net import Array
 from bots.champion.positions import own_and_other_score
-from bots.champion.search.hands import CARDS, FIRST_OF_SIZE, NUMBERS, neighbours, tops_of
+from bots.champion.search.hands import CARDS, FIRST_OF_SIZE, HANDS, NUMBERS, neighbours, tops_of
 from bots.champion.search.tree import Search
 from bots.kit import pegging_points, show_points
 from referee.cribbage import KEPT, RANKS, CountReset, Move, Played, View, rank, ruled_out, value
@@ -19,9 +19,9 @@ from referee.fast import load_compiled
 
 HABITS = Path(__file__).with_name("habits.npz")
 _SETTINGS = {
-    "doubt": 0.1,  # the share of the other seat's plays that are taken to follow no habit
-    "unlikely": 0.15,  # a hand of three with less than this share of the mean weight is dropped
-    "rare": 0.06,  # a reply that is less likely than this is not followed
+    "doubt": 0.2,  # the share of the other seat's plays that are taken to follow no habit
+    "unlikely": 0.7,  # a hand of three with less than this share of the mean weight is dropped
+    "rare": 0.12,  # a reply that is less likely than this is not followed
 }
 
 
@@ -102,6 +102,7 @@ def new_search(model: Model, habits: Mapping[str, Array], compiled: bool = True)
     whole = {
         "cards": CARDS,
         "first_of_size": np.array(FIRST_OF_SIZE),
+        "kinds": np.array([len(set(hand)) for hand in HANDS]),
         "more": more,
         "less": less,
         "values": VALUES,
@@ -110,13 +111,17 @@ def new_search(model: Model, habits: Mapping[str, Array], compiled: bool = True)
         "tops": tops_of(model.next_tail),
         "shows": model.show[tuple(CARDS.clip(0, 12).T)],
     }
-    # A point is never a loss, whatever the noise in the table of chances says.
+    # A point is always a gain, however flat or noisy the table of chances is.
     after = np.minimum.accumulate(np.maximum.accumulate(after_show(model.wins), 0), 1)
+    after, lead = after.astype(float), np.subtract.outer(np.arange(TARGET), np.arange(len(after)))
+    after[:TARGET] += 1e-6 * (0.58 + lead / 310 - after[:TARGET])
     cribs = model.cribs.astype(float)
     real = {"after_show": after, "cribs": cribs / cribs.sum(-1, keepdims=True), **habits}
+    module, _ = load_compiled("bots.champion.search._tree") if compiled else (None, "")
     tables: dict[str, Any] = {n: array("i", t.astype(np.intc).tobytes()) for n, t in whole.items()}
     tables |= {name: array("d", table.astype(float).tobytes()) for name, table in real.items()}
-    module, _ = load_compiled("bots.champion.search._tree") if compiled else (None, "")
+    if not module:  # Python reads a list faster
+        tables = {name: t.tolist() if len(t) < 200_000 else t for name, t in tables.items()}
     return (module.Search if module else Search)(tables | _SETTINGS)
 
 

@@ -1,6 +1,7 @@
 // Shapes: cards, the board and the chart. Text only ever enters the page as a text node.
 const SUIT_SIGNS = { C: "♣", D: "♦", H: "♥", S: "♠" };
 const SIDE_SIGNS = ["●", "■", "▲"];
+const LINE_SIGNS = ["━━", "╍╍", "┅┅", "┈┈"];
 const PEG_SHAPES = ["M-6 0a6 6 0 1 0 12 0a6 6 0 1 0-12 0", "M-5.5-5.5h11v11h-11z", "M0-7l7 12h-14z"];
 
 function fill(node, attributes, children) {
@@ -26,52 +27,57 @@ function drawCard(card) {
 function drawBoard(board, game) {
   const sides = game.steps[0].scores.length;
   const narrow = board.clientWidth < 560;
-  const width = narrow ? 440 : 900;
-  const rows = Math.max(1, Math.round(game.target / (narrow ? 24 : 40)));
-  const band = 14 * sides + 4;
-  const pitch = band + 24;
+  const width = narrow ? 520 : 1000;
+  const perRow = narrow || game.target <= 61 ? 30 : 40;
+  const rows = Math.max(1, Math.ceil((game.target - 1) / perRow));
+  const band = 13 * sides + 4;
+  const pitch = band + (narrow ? 20 : 18);
   const top = band / 2 + 24;
-  const inset = pitch / 2 + band / 2 + 14;
-  const height = top + (rows - 1) * pitch + band / 2 + 18;
-  let route = `M30 ${top}`;
-  for (let row = 0; row < rows; row++) {
-    const edge = row === rows - 1 ? 34 : inset;
-    route += `H${row % 2 ? edge : width - edge}`;
-    if (row < rows - 1) route += `a${pitch / 2} ${pitch / 2} 0 0 ${row % 2 ? 0 : 1} 0 ${pitch}`;
-  }
-  const track = svg("path", { class: "track", d: route, "stroke-width": band });
-  board.setAttribute("viewBox", `0 0 ${width} ${height}`);
-  board.replaceChildren(svg("rect", { class: "wood", x: 2, y: 2, width: width - 4, height: height - 4, rx: 18 }), track);
+  const inset = pitch / 2 + band / 2 + 10;
+  const height = top + (rows - 1) * pitch + band / 2 + 12;
 
-  // Holes come in fives. Hole 0 and hole -1 are where the pegs start.
-  const along = (hole) => hole + 1 + 0.6 * Math.ceil(Math.max(hole, 0) / 5);
-  const unit = track.getTotalLength() / along(game.target);
-  function place(distance, across) {
-    const [at, from, to] = [0, -1, 1].map((d) => track.getPointAtLength(Math.max(distance * unit + d, 0)));
-    const angle = Math.atan2(to.y - from.y, to.x - from.x);
-    return { x: at.x - across * Math.sin(angle), y: at.y + across * Math.cos(angle), angle };
+  // Holes come in fives, on the straights. The pegs start in holes 0 and -1.
+  const along = (number) => number + 0.6 * Math.floor((number - 1) / 5);
+  const unit = (width - 2 * inset) / (along(Math.min(perRow, Math.max(game.target, 15))) - 1);
+  function hole(number, side = (sides - 1) / 2) {
+    const row = Math.min(Math.max(Math.floor((number - 1) / perRow), 0), rows - 1);
+    const way = row % 2 ? -1 : 1;
+    const beyond = number < 1 ? 14 * (number - 1) : number > (row + 1) * perRow ? 18 : 0;
+    const x = inset + unit * (along(Math.min(Math.max(number - row * perRow, 1), perRow)) - 1) + beyond;
+    return { x: way > 0 ? x : width - x, y: top + row * pitch + 13 * way * (side - (sides - 1) / 2), way };
   }
-  const hole = (number, side) => place(along(number), 14 * (side - (sides - 1) / 2));
-  function label(distance, text) {
-    const { x, y, angle } = place(distance, 0);
-    if (Math.abs(Math.sin(angle)) < 0.05) board.append(svg("text", { x, y: y - band / 2 - 4 }, text));
+  let route = `M${hole(-1).x} ${top}`;
+  for (let row = 1; row < rows; row++) {
+    route += `H${hole(row * perRow).x}a${pitch / 2} ${pitch / 2} 0 0 ${row % 2} 0 ${pitch}`;
   }
+  board.setAttribute("viewBox", `0 0 ${width} ${height}`);
+  board.replaceChildren(
+    svg("rect", { class: "wood", x: 2, y: 2, width: width - 4, height: height - 4, rx: 18 }),
+    svg("path", { class: "track", d: `${route}H${hole(game.target).x}`, "stroke-width": band }),
+  );
   for (let number = -1; number <= game.target; number++) {
     for (let side = 0; side < sides; side++) {
       const { x, y } = hole(number, side);
       board.append(svg("circle", { class: "hole", cx: x, cy: y, r: number === game.target ? 4 : 2.4 }));
     }
-    const marked = game.lines.some(([, last]) => last === number);
-    if (number === game.target || (number > 0 && number % 10 === 0 && !marked && number < game.target - 2)) {
-      label(along(number), number);
-    }
   }
+
+  const labelled = [];
+  function label({ x, y }, text) {
+    const half = (narrow ? 4.4 : 3.4) * String(text).length + 3;
+    x = Math.min(Math.max(x, half + 12), width - half - 12);
+    if (labelled.some((other) => other.y === y && Math.abs(other.x - x) < other.half + half)) return;
+    labelled.push({ x, y, half });
+    board.append(svg("text", { x, y: y - band / 2 - 4 }, text));
+  }
+  label(hole(game.target), game.target);
   for (const [name, last] of game.lines) {
-    const between = (along(last) + along(last + 1)) / 2;
-    const [a, b] = [-1, 1].map((way) => place(between, (way * band) / 2));
-    board.append(svg("line", { class: "line", x1: a.x, y1: a.y, x2: b.x, y2: b.y }));
-    label(between, name === "double" ? "double skunk" : name);
+    const { x, y, way } = hole(last);
+    const between = x + way * Math.min(unit / 2, 7);
+    board.append(svg("line", { class: "line", x1: between, x2: between, y1: y - band / 2, y2: y + band / 2 }));
+    label({ x: between, y }, name === "double" ? "double skunk" : name);
   }
+  for (let number = 10; number < game.target; number += 10) label(hole(number), number);
 
   const pegs = game.steps[0].scores.map((_, side) => [0, 1].map(() => svg("path", { d: PEG_SHAPES[side] })));
   return (step, moves) =>
@@ -86,24 +92,23 @@ function drawBoard(board, game) {
     );
 }
 
-function drawChart(chart, game, at, seats, go) {
+function drawChart(chart, judged, steps, at, sideOf, go) {
   const width = chart.clientWidth;
-  const x = (step) => 36 + ((width - 42) * step) / (game.steps.length - 1);
-  const y = (chance) => 130 - 104 * chance;
-  chart.setAttribute("height", 136);
+  const x = (step) => 36 + ((width - 42) * step) / steps;
+  const y = (chance) => 120 - 104 * chance;
+  chart.setAttribute("height", 126);
   chart.replaceChildren();
   for (const chance of [0, 0.5, 1]) {
     chart.append(svg("line", { class: "grid", x1: x(0), x2: width, y1: y(chance), y2: y(chance) }));
     chart.append(svg("text", { x: 15, y: y(chance) + 4 }, `${100 * chance}%`));
   }
   chart.append(svg("line", { class: "now", x1: x(at), x2: x(at), y1: y(0), y2: y(1) }));
-  for (const seat of seats) {
-    const own = game.judged.filter((each) => each.seat === seat);
-    const name = `${seat ? "╍╍" : "━━"} ${game.names[seat].slice(0, 18)}`;
-    chart.append(svg("text", { class: `name side${seat}`, x: x(0) + 150 * seat, y: 10 }, name));
-    chart.append(svg("polyline", { class: `side${seat}`, points: own.map((each) => `${x(each.step)},${y(each.chance)}`).join(" ") }));
+  for (const seat of new Set(judged.map((each) => each.seat))) {
+    const own = judged.filter((each) => each.seat === seat);
+    const points = own.map((each) => `${x(each.step)},${y(each.chance)}`).join(" ");
+    chart.append(svg("polyline", { class: `side${sideOf(seat)} seat${seat}`, points }));
     for (const each of own.filter((one) => one.blunder)) {
-      const mark = svg("text", { class: `blunder side${seat}`, x: x(each.step), y: y(each.chance) - 4 }, "▼");
+      const mark = svg("text", { class: `blunder side${sideOf(seat)}`, x: x(each.step), y: y(each.chance) - 4 }, "▼");
       mark.onclick = () => go(each.step);
       chart.append(mark);
     }

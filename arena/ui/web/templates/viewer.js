@@ -2,13 +2,19 @@
 const games = JSON.parse(document.getElementById("games").textContent);
 const part = (id) => document.getElementById(id);
 const percent = (chance) => `${(100 * chance).toFixed(1)}%`;
+const inReport = Boolean(games[0].about);
 let game, at, movePegs;
+
+// One seat's view leaves out what is still to come, too.
+const seated = () => part("view").value !== "all";
+const known = () => game.judged.filter((each) => !seated() || each.step <= at);
 
 function takeView() {
   const { changes, judged } = game.views[part("view").value];
   let step = {};
   game.steps = changes.map((changed) => (step = { ...step, ...changed }));
   game.judged = judged;
+  for (const about of part("tabs").querySelectorAll(".why")) about.hidden = seated();
 }
 
 function group(label, cards, classes) {
@@ -20,13 +26,13 @@ function drawTable(step) {
     ...game.names.map((name, seat) => {
       const label = `${SIDE_SIGNS[seat % step.scores.length]} ${name}${seat === step.dealer ? " · dealer" : ""}`;
       const active = seat === step.seat && step.kind !== "reset" ? "active" : "";
-      return group(label, step.hands[seat], `whole ${active}`);
+      return group(label, step.hands[seat], active);
     }),
   );
   part("middle").replaceChildren(
     group("Starter", [step.starter], ""),
     group("Crib", step.crib, step.kind === "crib" ? "active" : ""),
-    group(step.pile.length ? `Count ${step.count}` : "", step.pile, "whole"),
+    group(step.pile.length ? `Count ${step.count}` : "", step.pile, "pile"),
   );
 }
 
@@ -54,55 +60,95 @@ function drawWords(step) {
   part("verdict").textContent = verdict;
 }
 
+function drawChances() {
+  const seats = [...new Set(game.judged.map((each) => each.seat))].sort();
+  const sideOf = (seat) => seat % game.steps[0].scores.length;
+  part("legend").replaceChildren(
+    ...seats.map((seat) => html("span", { class: `side${sideOf(seat)}` }, `${LINE_SIGNS[seat]} ${game.names[seat]}`)),
+  );
+  drawChart(part("chart"), known(), seated() ? Math.max(at, 40) : game.steps.length - 1, at, sideOf, step);
+  const blunders = known().filter((each) => each.blunder);
+  const shown = `${games.indexOf(game)} ${blunders.map((each) => each.step)}`;
+  if (part("blunders").dataset.shown === shown) return; // or a focused button would be lost
+  part("blunders").dataset.shown = shown;
+  part("blunders").replaceChildren(
+    ...blunders.map((each) => {
+      const { deal, text } = game.steps[each.step];
+      const button = html("button", {}, html("b", {}, `▼ ${percent(each.cost)}`), ` Deal ${deal}: ${text}`);
+      button.onclick = () => step(each.step);
+      return html("li", {}, button);
+    }),
+  );
+}
+
+function nextBlunder() {
+  const steps = game.judged.filter((each) => each.blunder).map((each) => each.step);
+  const next = steps.find((each) => each > at) ?? steps[0];
+  if (next === undefined) part("verdict").textContent = "There is no blunder to go to.";
+  else step(next);
+}
+
+// A move that the reader asks for also brings the board and its caption into sight.
+function step(number) {
+  go(number);
+  part("table").scrollIntoView({ block: "nearest" });
+}
+
 function go(number) {
   at = Math.min(Math.max(number, 0), game.steps.length - 1);
   const step = game.steps[at];
   part("slider").value = at;
   part("scores").replaceChildren(
     ...step.scores.map((score, side) => {
-      const names = game.names.filter((_, seat) => seat % step.scores.length === side).join(" and ");
-      return html("span", {}, html("span", { class: `side${side}` }, SIDE_SIGNS[side]), ` ${names}`, html("b", {}, score));
+      const names = game.sides[side];
+      return html("span", {}, html("b", {}, score), html("span", { class: `side${side}` }, SIDE_SIGNS[side]), html("span", {}, names));
     }),
   );
   const past = game.steps.slice(0, at + 1);
   movePegs(step, step.scores.map((_, side) => new Set(past.map((each) => each.scores[side])).size - 1));
   drawTable(step);
   drawWords(step);
-  part("chances").hidden = !game.judged.length;
-  if (game.judged.length) drawChart(part("chart"), game, at, new Set(game.judged.map((each) => each.seat)), go);
+  drawChances();
+}
+
+// The seat of the same bot, if it is in this game too. It never falls back to showing all cards.
+function viewFor(next) {
+  if (!game) return [new URLSearchParams(location.hash.slice(1)).get("seat"), "all", ...Object.keys(next.views)].find((view) => next.views[view]);
+  return seated() ? Math.max(next.bots.indexOf(game.bots[part("view").value]), 0) : "all";
 }
 
 function choose(index) {
+  const view = viewFor(games[index]);
   game = games[index];
   [...part("tabs").children].forEach((tab, each) => tab.setAttribute("aria-pressed", each === index));
-  part("view").replaceChildren(
-    html("option", { value: "all" }, "All cards"),
-    ...game.names.map((name, seat) => html("option", { value: seat }, `As ${name}`)),
-  );
+  const options = [["all", "All cards"], ...game.names.map((name, seat) => [seat, `As ${name}`])];
+  part("view").replaceChildren(...options.filter(([value]) => game.views[value]).map(([value, words]) => html("option", { value }, words)));
+  part("view").value = view;
   takeView();
   part("slider").max = game.steps.length - 1;
   movePegs = drawBoard(part("board"), game);
-  go(0);
+  go(game.start);
 }
 
-const isDeal = (step) => step.kind === "deal";
-const KEYS = {
-  ArrowLeft: () => at - 1,
-  ArrowRight: () => at + 1,
-  Home: () => 0,
-  End: () => Infinity,
-  PageUp: () => game.steps.findLastIndex((step, n) => n < at && isDeal(step)),
-  PageDown: () => game.steps.findIndex((step, n) => n > at && (isDeal(step) || step.kind === "end")) >>> 0,
-};
+const isDeal = (each) => each.kind === "deal";
+const earlierDeal = () => game.steps.findLastIndex((each, n) => n < at && isDeal(each));
+const laterDeal = () => game.steps.findIndex((each, n) => n > at && (isDeal(each) || each.kind === "end")) >>> 0;
+const KEYS = { ArrowLeft: () => at - 1, ArrowRight: () => at + 1, "[": earlierDeal, "]": laterDeal };
+const SCROLLING_KEYS = { Home: () => 0, End: () => Infinity, PageUp: earlierDeal, PageDown: laterDeal };
 for (const [id, key] of Object.entries({ first: "Home", back: "ArrowLeft", next: "ArrowRight", last: "End" })) {
-  part(id).onclick = () => go(KEYS[key]());
+  part(id).onclick = () => step((KEYS[key] ?? SCROLLING_KEYS[key])());
 }
+part("blunder").onclick = nextBlunder;
 document.onkeydown = (event) => {
-  if (!(event.key in KEYS) || event.altKey || event.ctrlKey || event.metaKey || event.target === part("view")) return;
-  // In a long report, the keys that scroll go on scrolling until the viewer is in sight.
-  if (!event.key.startsWith("Arrow") && part("viewer").getBoundingClientRect().top > innerHeight) return;
+  if (event.altKey || event.ctrlKey || event.metaKey) return;
+  // In a report the keys that scroll go on scrolling. On the list of views they would change it.
+  const ours = !inReport || event.target === part("view") || event.target === part("slider");
+  const inSight = part("viewer").getBoundingClientRect().top < innerHeight || part("viewer").contains(event.target);
+  const move = KEYS[event.key] ?? (ours ? SCROLLING_KEYS[event.key] : null);
+  if (!inSight || !(move || event.key.toLowerCase() === "b")) return;
   event.preventDefault();
-  go(KEYS[event.key]());
+  if (move) step(move());
+  else nextBlunder();
 };
 part("slider").oninput = (event) => go(Number(event.target.value));
 part("view").onchange = () => {
@@ -113,9 +159,9 @@ window.onresize = () => {
   movePegs = drawBoard(part("board"), game);
   go(at);
 };
-part("tabs").hidden = !games[0].about;
+part("tabs").hidden = !inReport;
 games.forEach((each, index) => {
-  const tab = part("tabs").appendChild(html("button", {}, html("b", {}, each.title), html("small", {}, each.about)));
-  tab.onclick = () => choose(index);
+  const lines = [html("b", {}, each.title), html("small", { class: "why" }, each.why), html("small", {}, each.about)];
+  part("tabs").appendChild(html("button", {}, ...lines)).onclick = () => choose(index);
 });
 choose(0);

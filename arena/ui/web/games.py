@@ -1,0 +1,116 @@
+"""A game as the viewer draws it. The viewer works nothing out for itself."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from arena.analysis import BLUNDER, Highlight, Judgement, judge_game
+from arena.ui.narration import Moment, Narrator, Step, seat_names, tell_game
+from arena.ui.web.rendering import render, write_page
+from referee.cribbage import DOUBLE_SKUNK_MARGIN, SKUNK_MARGIN, SUITS, Card, Rules
+from referee.formats import GameRecord, printable
+
+
+def skunk_lines(target: int) -> list[tuple[str, int]]:
+    """Each line's name, and the last hole short of it."""
+    lines = ("skunk", target - SKUNK_MARGIN - 1), ("double", target - DOUBLE_SKUNK_MARGIN - 1)
+    return [line for line in lines if line[1] >= 0]
+
+
+def _spell(card: Card) -> str:
+    """The selector after the suit keeps a phone from drawing it as an emoji."""
+    return card[0].replace("T", "10") + "♣♦♥♠"[SUITS.index(card[1])] + "\ufe0e"
+
+
+def _changes(steps: list[Step]) -> Iterator[dict[str, object]]:
+    """Of each step, only what differs from the one before, to keep a page small."""
+    before: dict[str, object] = {}
+    for step in msgspec.to_builtins(steps):
+        yield {key: now for key, now in step.items() if before.get(key, ...) != now}
+        before = step
+
+
+def _verdicts(steps: list[Step], judged: Iterable[Judgement]) -> list[object]:
+    moves = (Moment.THROW, Moment.PLAY)
+    at = {(step.deal, *step.cards): n for n, step in enumerate(steps) if step.kind in moves}
+    return [
+        {
+            "step": at[(each.view.deal, *each.move)],
+            "seat": each.view.seat,
+            "chance": round(each.chance, 4),
+            "cost": round(each.cost, 4),
+            "better": each.best,
+            "blunder": each.cost >= BLUNDER,
+        }
+        for each in judged
+    ]
+
+
+@dataclass(frozen=True)
+class Opening:
+    """Where the viewer starts: a deal, or a moment in it."""
+
+    deal: int = 1
+    shown: int | None = None  # the seat whose hand is counted
+    end: bool = False
+
+    def step_among(self, steps: list[Step]) -> int:
+        wanted = (Moment.DEAL, None) if self.shown is None else (Moment.HAND, self.shown)
+        for number, step in enumerate(steps):
+            fits = step.kind is wanted[0] and wanted[1] in (None, step.seat)
+            if fits and step.deal == self.deal and not self.end:
+                return number
+        return len(steps) - 1
+
+
+def opening_of(highlight: Highlight) -> Opening:
+    return Opening(highlight.deal, highlight.shown, bool(highlight.record.fault))
+
+
+def viewer_data(
+    rules: Rules, record: GameRecord, opening: Opening, only: int | None = None
+) -> dict[str, object]:
+    """With `only`, it holds nothing but what that seat saw."""
+    judged, names, views = judge_game(rules, record), seat_names(record.seats, 100), {}
+    for seat in (None, *range(rules.players)) if only is None else (only,):
+        narrator = Narrator(rules, names, seat, _spell)
+        steps = tell_game(rules, record, narrator)
+        verdicts = _verdicts(steps, (each for each in judged if narrator.sees(each.view.seat)))
+        views["all" if seat is None else str(seat)] = {
+            "changes": [*_changes(steps)],
+            "judged": verdicts,
+        }
+    bots = list(map(printable, record.seats))
+    return {
+        "names": names,
+        "bots": bots,
+        "sides": [_side(bots[side :: rules.sides], side) for side in range(rules.sides)],
+        "target": rules.target,
+        "lines": skunk_lines(rules.target),
+        "start": opening.step_among(steps),
+        "views": views,
+    }
+
+
+def _side(bots: list[str], side: int) -> str:
+    return bots[0] + f", seats {side} and {side + 2}" * (len(bots) > 1)
+
+
+def versus(rules: Rules, record: GameRecord) -> str:
+    return " v ".join(map(printable, record.seats[: rules.sides]))
+
+
+def write_game(
+    path: Path,
+    rules: Rules,
+    record: GameRecord,
+    opening: Opening,
+    seat: int | None = None,
+    home: str = "",
+) -> None:
+    """`home` is a leaderboard to link to."""
+    games = [viewer_data(rules, record, opening, seat) | {"title": "", "why": "", "about": ""}]
+    title = versus(rules, record)
+    write_page(path, render("game.html", title=title, number=record.game, games=games, home=home))

@@ -1,0 +1,80 @@
+"""The report of a run or a duel, as one page that stands alone."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from arena.analysis import Highlight
+from arena.stats import Duel, Standings, Tally
+from arena.ui.terminal import MEASURES, claim, command, gain_sentence, verdict_sentence
+from arena.ui.web.games import opening_of, skunk_lines, versus, viewer_data
+from arena.ui.web.rendering import render, write_page
+from referee.formats import printable
+
+_CLOSE = "leads, but it is too close to call"
+_BARS = 40  # in a chart of final pegs
+
+
+def headline(standings: Standings, ahead: str) -> str:
+    if isinstance(standings, Duel):
+        return printable(claim(standings))
+    top, groups = standings.standings[0], len(standings.groups)
+    if groups > 1:
+        return f"{groups} separate groups, which never met"
+    return f"{printable(top.bot)} {ahead if top.apart_from_next else _CLOSE}"
+
+
+@dataclass(frozen=True)
+class _Pegs:
+    """Where one bot's lost games ended."""
+
+    bars: list[int]
+    lost: int
+
+
+def _final_pegs(tallies: Sequence[Tally], target: int, width: int) -> dict[str, _Pegs]:
+    pegs: dict[str, Counter[int]] = {}
+    for tally in tallies:
+        for bot, side in tally.sides.items():
+            pegs.setdefault(bot, Counter()).update(side.pegs)
+    charts = {}
+    for bot, counts in pegs.items():
+        bars = [0] * -(-target // width)
+        for score, times in counts.items():
+            if score < target:  # counted back from the finish, so the skunk lines part two bars
+                bars[(target - 1 - score) // width] += times
+        charts[bot] = _Pegs(bars, sum(bars))
+    return charts
+
+
+def write_report(
+    path: Path, title: str, standings: Standings, tallies: Sequence[Tally], games: list[Highlight]
+) -> None:
+    rules = max((tally.rules for tally in tallies), key=lambda rules: rules.target)
+    width = max(rules.target // _BARS, 1)
+    views = []
+    for each in games:
+        own_rules, record = each.log.header.rules, each.record
+        about = f"Game {record.game} of {versus(own_rules, record)}"
+        words = {"title": each.title, "why": printable(each.why), "about": about}
+        views.append(viewer_data(own_rules, record, opening_of(each)) | words)
+    duel = standings if isinstance(standings, Duel) else None
+    page = render(
+        "report.html",
+        headline=headline(standings, "finishes first"),
+        title=printable(title),
+        duel=duel,
+        findings=[verdict_sentence(duel), gain_sentence(duel)] if duel else [],
+        rules=rules,
+        summary=standings,
+        rows=standings.standings,
+        measure=MEASURES[standings.ranked_by],
+        wins=standings.head_to_head(),
+        pegs=_final_pegs(tallies, rules.target, width),
+        bar_width=width,
+        lines=skunk_lines(rules.target),
+        games=views,
+        replay=lambda fault: command("replay", Path(fault.log).name, "--game", fault.game),
+    )
+    write_page(path, page)

@@ -1,0 +1,146 @@
+"""The champion's search of the two-player play, and its tables of three and four."""
+
+import itertools
+import operator
+import os
+import pickle
+import random
+import subprocess
+import sys
+from itertools import islice, permutations
+
+import numpy as np
+import pytest
+
+from bots.champion import Champion, evaluate
+from bots.champion._training.crowdplay import Tables
+from bots.champion._training.crowds import train_crowd
+from bots.champion._training.imitation import fit_habits
+from bots.champion.crowd.model import crowd_file
+from bots.champion.crowd.views import crowd_position
+from bots.champion.model import trained
+from bots.champion.search.weighing import HABITS, can_search, new_search, search_position
+from bots.kit import parse_request
+from referee.cribbage import DealtCards, Game, Rules, Won, place, rank, ruled_out, value, without
+from referee.fast import COMPILED
+from support import ROOT, at_table, need
+
+ENDINGS = int(os.environ.get("ARENA_TEST_ENDINGS", 120))
+
+
+@pytest.mark.parametrize(("scores", "card"), [("111,117", "8D"), ("111,115", "4C")])
+def test_it_finds_the_card_that_loses_to_fewer_last_cards(scores, card):
+    line = f"play seat=0 dealer=0 scores={scores} hand=4C,8D thrown=QC,9D starter=7C count=6"
+    line += " pile=6H history=1:KH,0:7D,1:7H,0:7S,reset,1:6H legal=4C,8D"
+    assert Champion().play(parse_request(line)) == card
+
+
+def endings(rng):
+    """Games near their end, in which the seat on turn has a choice and the other one card."""
+    for seed in itertools.count():
+        game = Game(seed=seed, scores=[rng.randint(104, 119) for _ in "ab"])
+        while game.winner is None and game.deal.number == 1:
+            if len(game.deal.hands[1 - game.turn]) == 1 and len(set(map(rank, game.legal))) > 1:
+                yield game
+                break
+            game.apply(rng.choice(game.legal_moves()))
+
+
+def outcome(game, seat, move):
+    """Our score and minus theirs before the crib, with a win as the best of all."""
+    scores, game = list(game.scores), game.copy()
+    for event in game.apply(move):
+        if getattr(event, "crib", False):
+            return scores[seat], -scores[1 - seat]
+        if isinstance(event, Won):
+            return (999, 0) if event.side == seat else (0, -999)
+        scores[getattr(event, "seat", 0)] += getattr(event, "points", 0)
+    return max((outcome(game, seat, later) for later in game.legal_moves()), key=sum)
+
+
+def test_against_one_card_it_never_plays_a_card_that_another_always_beats():
+    decisive = 0
+    for game in islice(endings(random.Random(1)), ENDINGS):
+        seat, view = game.turn, game.view(game.turn)
+        results = {move: [] for move in view.legal_moves()}
+        for last in (c for c in view.unseen if value(c) > ruled_out(view)[1 - seat]):
+            world, hands = game.copy(), list(game.deal.cards.hands)
+            played = [card for by, card in view.played if by != seat]
+            world.deal.thrown[1 - seat] = thrown = without(view.unseen, [last])[:2]
+            world.deal.hands[1 - seat], hands[1 - seat] = (last,), (*played, last, *thrown)
+            world.deal.cards = DealtCards(tuple(hands), view.starter)
+            for move, found in results.items():
+                found += outcome(world, seat, move)
+        beaten = {
+            move
+            for move, other in permutations(results, 2)
+            if results[move] != results[other]
+            and all(map(operator.le, results[move], results[other]))
+        }
+        assert next(iter(evaluate([view])[0])) not in beaten, at_table(game).request()
+        decisive += bool(beaten)
+    assert decisive > ENDINGS / 10
+
+
+def some_views(players, games):
+    rng = random.Random(1)
+    for seed in range(games):
+        game = Game(Rules(players), seed, [80] * players)
+        while game.winner is None:
+            yield game.view(game.turn)
+            game.apply(rng.choice(game.legal_moves()))
+
+
+def test_the_search_gives_the_very_same_numbers_compiled_and_plain():
+    need(COMPILED, "the compiled engine")
+    compiled, plain = (new_search(trained(), np.load(HABITS), flag) for flag in (True, False))
+    assert type(compiled) is not type(plain)
+    positions = [search_position(trained(), v) for v in some_views(2, 8) if can_search(v)]
+    assert [compiled.weigh(each) for each in positions] == [plain.weigh(each) for each in positions]
+    assert len(positions) > 100
+
+
+def test_its_moves_do_not_depend_on_the_processors_arithmetic():
+    views = [view for players in (2, 2, 3, 4) for view in some_views(players, 12)]
+    code = (
+        "import sys, pickle, bots.champion as c; print(c.evaluate(pickle.load(sys.stdin.buffer)))"
+    )
+    env = os.environ | {"OPENBLAS_CORETYPE": "Nehalem"}
+    older = subprocess.check_output(
+        [sys.executable, "-c", code], input=pickle.dumps(views), env=env
+    )
+    assert older.decode().strip() == repr(evaluate(views))
+
+
+@pytest.mark.parametrize("players", [3, 4])
+def test_the_trainers_crowded_tables_keep_step_with_the_referee(players):
+    rng, sides = random.Random(1), Rules(players).sides
+    for seed in range(60):
+        game = Game(Rules(players), seed, [rng.choice((0, 108))] * players, dealer=players - 1)
+        deal, slots = game.deal, [rng.randrange(5) for _ in range(players)]
+        cards = [list(map(place, hand)) for hand in deal.hands]
+        rest = [place(deal.cards.starter), place(deal.cards.extra or deal.cards.starter)]
+        needs = [121 - score for score in game.scores[:sides]]
+        ours = Tables(trained(), *(np.array([part]) for part in (needs, cards, slots, rest)))
+        for seat, slot in enumerate(slots):
+            game.apply([deal.hands[seat][slot]])
+        while len(rows := ours.going()):
+            at = ours.positions(rows)
+            (card,) = rng.choice(game.legal_moves())
+            seen = [part[0].tolist() for part in at._replace(hand=np.sort(at.hand))]
+            assert seen == list(crowd_position(trained(), game.view(game.turn)))
+            ours.play(rows, np.array([at.hand[0].tolist().index(rank(card) - 1)]))
+            game.apply([card])
+        ours.show()
+        assert (121 - ours.needs[0].clip(0)).tolist() == list(game.scores[:sides])
+
+
+def test_training_is_seeded_and_makes_tables_like_those_that_are_stored():
+    def shapes(tables):
+        return {name: table.shape for name, table in tables.items()}
+
+    first, again = (train_crowd(trained(), 3, seed=1, passes=1, games=20) for _ in "ab")
+    assert all(np.array_equal(first[name], again[name]) for name in first)
+    assert shapes(first) == shapes(np.load(crowd_file(3)))
+    assert shapes(fit_habits(trained(), np.random.default_rng(1), 1, 10)) == shapes(np.load(HABITS))
+    assert sum(file.stat().st_size for file in ROOT.glob("bots/champion/**/*.npz")) < 10**7
