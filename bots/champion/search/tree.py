@@ -32,7 +32,7 @@ class Search:
         self.weight, self.sizes = array("d", [0]) * (455 * 14 * 12), array("i", [0]) * (14 * 12)
         # For each hand of the root, the shows that it may have and their chances, ended by a 0.
         self.their_show, self.show_share = array("i", [0]) * (455 * 5), array("d", [0]) * (455 * 5)
-        self.known, self.known_in = array("d", [0]) * (122 * 152), array("i", [0]) * (122 * 152)
+        self.known, self.known_in = array("d", [0]) * (121 * 121), array("i", [0]) * (121 * 121)
         self.odds, self.searches = array("d", [0]) * 4, 0
 
     def weigh(self, seen: Any) -> list[float]:
@@ -297,11 +297,14 @@ class Search:
 
     def after_their_show(self, ours: int, theirs: int) -> float:
         """Our chance over every crib. `theirs` has their show in it, and `ours` has not ours."""
-        cell = 152 * ours + min(theirs, 151)
+        if ours + self.show >= 121 and (theirs < 121 or not self.role):  # pone counts first
+            return 1.0
+        if theirs >= 121:
+            return 0.0
+        cell = 121 * ours + theirs
         if self.known_in[cell] != self.searches:
-            pone = min(theirs, 151) if self.role else ours + self.show
-            dealer = self.crib_nobs + (ours + self.show if self.role else min(theirs, 150))
-            chance = 0.0
+            pone = theirs if self.role else ours + self.show
+            dealer, chance = self.crib_nobs + (ours + self.show if self.role else theirs), 0.0
             for points in range(25):
                 after = self.after_show[176 * pone + dealer + points]
                 chance += self.cribs[self.crib_at + points] * (1 - after if self.role else after)
