@@ -6,11 +6,11 @@ from arena.errors import ArenaError
 from referee.processes import CannotStart, require_sandbox
 
 
-def need_sandbox() -> None:
+def need_sandbox(otherwise: str = "") -> None:
     try:
         require_sandbox()
     except CannotStart as error:
-        raise ArenaError(str(error)) from None
+        raise ArenaError(f"{error}\n{otherwise}".strip()) from None
 
 
 def unusable(error: Unusable) -> Problem:

@@ -77,7 +77,7 @@ class Intake:
                 self._refuse(entry, stamp, _trouble(unusable(error)))
         if submissions:
             if self._league.config.settings.sandbox:
-                need_sandbox()
+                need_sandbox("If you trust every entry, put `sandbox: false` in the config.")
             trio.run(self._check_all, submissions)
         if changed := before != encode([self._record, self.nameless]):
             self._league.save()

@@ -77,9 +77,10 @@ class Screen:
 
     def _board(self, step: Step) -> list[Text]:
         rows = []
-        streets = board_lines(
-            self._names[: self._rules.sides], step.scores, step.behind, self._rules.target
-        )
+        labels = [name[:3] for name in self._names[: self._rules.sides]]
+        if len(set(labels)) < len(labels):
+            labels[1:] = (name[-3:] for name in self._names[1 : self._rules.sides])
+        streets = board_lines(labels, step.scores, step.behind, self._rules.target)
         for ruler, *lanes in streets[-2:]:
             rows.append(Text(ruler, "dim"))
             for lane, style in zip(lanes, _SIDE_STYLES, strict=False):

@@ -69,7 +69,7 @@ def main() -> None:
         model, rng = Model(tables), np.random.default_rng(args.seed)
         crowds = {
             players: pool.apply_async(train_crowd, (model, players, args.seed, *map(scaled, sizes)))
-            for players, sizes in ((4, (2200, 20_000)), (3, (1200, 20_000)))
+            for players, sizes in ((4, (2200, 20_000)), (3, (4500, 20_000)))
         }
         save(HABITS, pool.apply(fit_habits, (model, rng, scaled(50))))
         for players, learning in crowds.items():
