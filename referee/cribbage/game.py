@@ -73,13 +73,10 @@ class Game:
         if view.phase is OVER:
             raise ValueError("the game of this view is over")
         rng = random.Random(seed)
-        endless, later = (
-            Rules(view.players, MAX_TARGET),
-            seeded_deck(view.rules, rng.getrandbits(64)),
-        )
-        for _ in range(
-            1000
-        ):  # again only if another seat is on turn, and was left with no card to fit
+        endless = Rules(view.players, MAX_TARGET)
+        later = seeded_deck(view.rules, rng.getrandbits(64))
+        # A second try is needed only if another seat is on turn, and was left with no card to fit.
+        for _ in range(1000):
             cards, moves = redeal(view, rng)
             game = cls(endless, dealer=view.dealer, deck=StackedDeck(cards, later))
             with suppress(IllegalMove):

@@ -104,7 +104,7 @@ def test_an_illegal_card_says_why(card, why):
 
 
 def state(game):
-    return copy.deepcopy({name: part for name, part in vars(game).items() if name != "_deck"})
+    return copy.deepcopy({name: getattr(game, name) for name in Game.__slots__ if name != "_deck"})
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
