@@ -17,7 +17,7 @@ _REACH = 48  # the most points of one deal that are told apart
 _NEEDS = np.array([1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 28])
 _ONE_HOT = np.eye(13, dtype=np.float32)
 _CRIB_FLUSH = 0.04  # five points, as often as three more cards follow the suit of a throw
-_THEIR_NOBS = 0.035
+_THEIR_NOBS = (0.042, 0.026)  # by our role, since the dealer throws more jacks
 
 
 class Throws(NamedTuple):
@@ -85,7 +85,7 @@ def weigh_throws(model: Model, role: int, scores: Array, cards: Array) -> Throws
     hand_extra = nobs[:, KEEPS].sum(2) + flush * follows[:, KEEPS[:, 0]]
     crib_extra = (
         nobs[:, THROWS].sum(2)
-        + _THEIR_NOBS
+        + _THEIR_NOBS[role]
         + _CRIB_FLUSH * (suits[:, THROWS[:, 0]] == suits[:, THROWS[:, 1]])
         + model.crib_shift[role][thrown[..., :1], thrown[..., 1:], kept].sum(2)
     )

@@ -104,7 +104,7 @@ def crib_bias(throws):
             errors[kind].append(deal.crib_points - float(said))
     for kind, found in sorted(errors.items()):
         error = f"{mean(found):+.2f} ±{1.96 * stdev(found) / len(found) ** 0.5:.2f}"
-        show(f"the crib beyond its estimate, as {kind}", error)
+        show(f"crib less its estimate, as {kind}", error)
 
 
 def cost():

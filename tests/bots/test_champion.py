@@ -15,9 +15,10 @@ from bots.champion._training.lookahead import advance, opening
 from bots.champion._training.passes import first_trainers, one_pass
 from bots.champion.model import FILE, Model, trained
 from bots.champion.positions import position_of
+from bots.champion.throws import THROWS, weigh_throws
 from bots.kit import parse_request, rank, show_points
 from bots.practice import play_games
-from referee.cribbage import Game, Rules
+from referee.cribbage import DECK, Game, Rules
 from referee.formats import as_text
 from referee.match import points_by_seat
 from support import at_table, staged, tables
@@ -103,6 +104,21 @@ def test_it_outscores_greedy_by_a_clear_margin_at_any_table(players, games, pegs
     bots = ["champion", "greedy", "greedy"][: 3 if players == 3 else 2]
     outcomes = play_games(bots, games, seed="test", players=players)
     assert mean(outcome.scores[0] - mean(outcome.scores[1:]) for outcome in outcomes) > pegs
+
+
+def test_cribs_are_worth_what_it_expects_of_its_throws():
+    rng, scores, errors = np.random.default_rng(1), np.full((50, 2), 30), []
+    for _ in range(200):
+        decks = rng.permuted(np.tile(np.arange(52), (50, 1)), axis=1)
+        cribs, said = [], []
+        for role, hands in enumerate((np.sort(decks[:, :6]), np.sort(decks[:, 6:12]))):
+            chance, crib_mean = weigh_throws(trained(), role, scores, hands)
+            cribs.append(np.take_along_axis(hands, THROWS[chance.argmax(1)], 1))
+            said.append(crib_mean[np.arange(50), chance.argmax(1)])
+        cards = np.array(DECK)[np.hstack([*cribs, decks[:, 12:18]])].tolist()
+        made = [show_points(each[:4], cut, True) for each in cards for cut in each[4:]]
+        errors.append(np.mean(made) - np.mean(said, 1))
+    assert np.mean(errors, 0) == pytest.approx([0, 0], abs=0.05)
 
 
 def test_the_trainers_look_ahead_keeps_step_with_the_referee():

@@ -1,6 +1,6 @@
 """Counts what self-play keeps, throws and scores, and turns the counts into tables."""
 
-from itertools import permutations
+from itertools import combinations_with_replacement, permutations
 
 import numpy as np
 
@@ -10,15 +10,23 @@ from bots.champion.net import Array
 
 _PEGS = 24
 _TOTAL = BOARD - TARGET
-_ONE_HOT = np.eye(13)
+_SIXES = np.array(list(combinations_with_replacement(range(13), 6)))  # a dealt hand's ranks
+_DIGITS = 13 ** np.arange(6)[::-1]
 _SHAPES = {
     "kept": (2, 13, 13, 13, 13),
-    "thrown": (2, 13, 13),
+    "thrown": (2, len(_SIXES), 6, 6),  # by the places of the two cards in the hand
     "hands": (2, 13, SHOWS),
     "cribs": (13, SHOWS),
     "totals": (_PEGS, _TOTAL, _TOTAL),  # [dealer's pegs, pone's total, dealer's total]
     "races": (_PEGS, _PEGS),  # [pone's need, dealer's]: both peg that many, and pone does first
 }
+
+
+def _throws(kept: Array, thrown: Array) -> tuple[Array, ...]:
+    """Which of `_SIXES` each hand was, and the places in it of the cards that were thrown."""
+    dealt = np.sort(np.hstack([kept, thrown]))
+    places = (dealt[:, None] < thrown[..., None]).sum(2)
+    return np.searchsorted(_SIXES @ _DIGITS, dealt @ _DIGITS), *places.T
 
 
 def count_habits(deals: Deals, trails: Array) -> dict[str, Array]:
@@ -29,7 +37,7 @@ def count_habits(deals: Deals, trails: Array) -> dict[str, Array]:
     counts = {name: np.zeros(shape) for name, shape in _SHAPES.items()}
     for role in (0, 1):
         np.add.at(counts["kept"][role], tuple(deals.kept[:, role].T), 1)
-        np.add.at(counts["thrown"][role], tuple(deals.thrown[:, role].T), 1)
+        np.add.at(counts["thrown"][role], _throws(deals.kept[:, role], deals.thrown[:, role]), 1)
         shows = np.minimum(deals.shows[:, role], SHOWS - 1)
         np.add.at(counts["hands"][role], (deals.starter, shows), 1)
     np.add.at(counts["cribs"], (deals.starter, np.minimum(deals.crib, SHOWS - 1)), 1)
@@ -76,21 +84,32 @@ def _wins(totals: Array, races: Array) -> Array:
     return wins
 
 
+def _their_throws(thrown: Array, cards: int) -> Array:
+    """How likely each pair of ranks is to be thrown, by the ranks of some cards that are elsewhere.
+
+    Whole hands are weighed, not just the pairs. With one king gone a seat holds two kings far less
+    often, and it is a lone king that it throws, so it throws more kings than their number suggests.
+    """
+    by_ranks = np.zeros((len(_SIXES), 13, 13), np.float32)
+    hands = np.arange(len(_SIXES))[:, None, None]
+    np.add.at(by_ranks, (hands, _SIXES[:, :, None], _SIXES[:, None]), thrown + 1e-4)
+    free = np.maximum(4 - np.eye(13, dtype=np.float32)[_SIXES].sum(1), 0).T  # [rank, hand]
+    shares = np.zeros((13,) * cards + (13 * 13,))
+    for gone in combinations_with_replacement(range(13), cards):
+        ways = np.prod([free[rank] - gone[:at].count(rank) for at, rank in enumerate(gone)], 0)
+        found = _shares(ways @ by_ranks.reshape(len(_SIXES), -1))
+        for order in permutations(gone):
+            shares[order] = found
+    return shares
+
+
 def _cribs(show: Array, thrown: Array) -> tuple[Array, Array]:
-    """The crib's shows for each of our throws, against a seat that throws as `thrown` counts."""
-    ways = 4 * (4 - _ONE_HOT)
-    throw_odds = (thrown + thrown.T + 1) / ways
-    a, b, s = _ONE_HOT[:, None, None], _ONE_HOT[None, :, None], _ONE_HOT[None, None]
-    free = 4 - a - b - s  # [our throw, starter, rank]
-
-    def weights(free: Array) -> Array:
-        pairs = throw_odds * np.maximum(free[..., None] * (free[..., None, :] - _ONE_HOT), 0)
-        return _shares(pairs.reshape(13, 13, 13, -1))
-
+    """The crib's shows for each of our throws, against a seat that throws as `thrown` counts, and
+    what each rank that we keep adds to their mean."""
     points = np.minimum(np.moveaxis(show, 4, 2), SHOWS - 1).reshape(13, 13, 13, -1)
-    usual = weights(free)
+    usual = _their_throws(thrown, 3)  # [our throw, starter, their throw]
     cribs = np.stack([(usual * (points == total)).sum(-1) for total in range(SHOWS)], -1)
-    shifts = [((weights(free - held) - usual) * points).sum(-1).mean(-1) for held in _ONE_HOT]
+    shifts = [((held - usual) * points).sum(-1).mean(-1) for held in _their_throws(thrown, 4)]
     return cribs, np.stack(shifts, -1)
 
 
