@@ -34,7 +34,7 @@ def house():
 
 
 def released_champion():
-    return {"name": "first", "run": [first_release(), "-P", "-m", "bots", "champion"]}
+    return {"name": "first", "run": [first_release(), "-I", "-m", "bots", "champion"]}
 
 
 def release():
