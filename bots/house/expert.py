@@ -1,7 +1,7 @@
 """A sound club player: it minds the crib and the next seat's reply, but not the board."""
 
-from functools import cache, lru_cache
-from itertools import combinations_with_replacement
+from functools import cache, lru_cache, partial
+from itertools import combinations_with_replacement, starmap
 from math import comb
 
 from bots.house.greedy import best, splits
@@ -11,7 +11,7 @@ from referee.cribbage import DECK, RANKS, Move, playable, total
 
 
 @cache
-def crib_worth(thrown: Move) -> float:
+def crib_worth(*thrown: Card) -> float:
     return _crib_worth("".join(thrown)[::2])
 
 
@@ -32,7 +32,7 @@ def _crib_worth(ranks: str) -> float:
 def scoring_replies(pile: str) -> list[tuple[int, str]]:
     """The ranks that would peg on a pile of these ranks, with their points, best first."""
     cards = [each + "C" for each in pile]
-    return _best_first(*[pegging_points(cards, card) for card in _fitting(total(cards))])
+    return _best_first(*map(partial(pegging_points, cards), _fitting(total(cards))))
 
 
 @cache
@@ -64,7 +64,7 @@ class Expert(Bot):
         # With three players, a rival's crib is set against only one of two rivals.
         share = 1 if request.own_crib else -0.5 if request.players == 3 else -1
         keeps, throws = splits(request.hand)
-        shows, cribs = map(mean_show, keeps, throws), map(crib_worth, throws)
+        shows, cribs = map(mean_show, keeps, throws), starmap(crib_worth, throws)
         return best(throws, [show + share * next(cribs) for show in shows])
 
     def play(self, request: Play) -> Card:

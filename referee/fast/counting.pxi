@@ -42,7 +42,7 @@ cdef double mean_show(Cards hand, Cards thrown) noexcept:
     cdef int total = over_all_starters(hand)
     while thrown:
         total -= rank_points(hand | only(take_lowest(&thrown)))
-    for suit in range(4):
+    for suit in range(4 if flush(hand, 0, False) or hand >> 4 * JACK & 15 else 0):
         total += size_of(starters & of_suit(suit)) * (flush(hand, suit, False) + nobs(hand, suit))
     return <double> total / size_of(starters)
 

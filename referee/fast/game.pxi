@@ -68,6 +68,7 @@ cdef int deal_cards(Game* game, int dealer, const DealtCards* cards) except -1:
     memset(game.deal, 0, sizeof(Deal))
     game.deal.cards, game.deal.dealer = cards[0], dealer
     memcpy(game.hands, cards.hands, sizeof(game.hands))
+    memcpy(game.deal.scores, game.scores, sizeof(game.scores))
     game.phase, game.turn, game.legal = THROW, left_of(game, dealer), 0
     game.count = game.pile_size = game.said_go = 0
     return 0
@@ -75,11 +76,11 @@ cdef int deal_cards(Game* game, int dealer, const DealtCards* cards) except -1:
 
 cdef bint peg(Game* game, int seat, int points) noexcept:
     """True if that ends the game."""
-    game.scores[seat] = min(game.scores[seat] + points, game.target)
+    cdef int score = min(game.scores[seat] + points, game.target)
+    game.scores[seat] = game.deal.scores[seat] = score
     if game.players == 4:
-        game.scores[seat ^ 2] = game.scores[seat]
-    memcpy(game.deal.scores, game.scores, sizeof(game.scores))
-    if game.scores[seat] == game.target:
+        game.scores[seat ^ 2] = game.deal.scores[seat ^ 2] = score
+    if score == game.target:
         game.winner = seat % (3 if game.players == 3 else 2)
         game.phase, game.legal = OVER, 0
     return game.phase == OVER

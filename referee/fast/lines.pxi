@@ -8,18 +8,17 @@ cdef inline char* put_seating(char* at, const char* token, int number, int seat,
     return put_number(put(at, " dealer="), dealer)
 
 
+cdef Word[256] ENTRIES  # of a history, each with a comma
+ENTRIES[RESET] = word_of(b"reset,")
+for _seat in range(4):
+    for _what, _name in enumerate([*DECK, "go"]):
+        ENTRIES[64 * _seat + _what] = word_of(f"{_seat}:{_name},".encode())
+
+
 cdef inline char* put_history(char* at, const Deal* deal) noexcept:
-    cdef int index, what
     for index in range(deal.events):
-        what = deal.history[index] % 64
-        if index:
-            at = put(at, ",")
-        if what == RESET:
-            at = put(at, "reset")
-        else:
-            at = put(put_number(at, deal.history[index] // 64), ":")
-            at = put(at, "go") if what == GO else put_card(at, what)
-    return at
+        at = put_word(at, &ENTRIES[deal.history[index]])
+    return at - (deal.events > 0)
 
 
 cdef char* put_request(char* at, const Game* game, const char* token, uint32_t random) noexcept:

@@ -18,13 +18,10 @@ cdef int play_points(const Card* pile, int size, int count) noexcept:
     cdef uint64_t ranks = 0, in_a_row
     while alike < min(size, 4) and rank(pile[size - 1 - alike]) == rank(pile[size - 1]):
         alike += 1
-    for length in range(1, size + 1):
+    for length in range(1, size + 1):  # a rank that comes twice leaves too few bits for a run
         ranks |= <uint64_t> 1 << rank(pile[size - length])
-        if size_of(ranks) < length:
-            break
         in_a_row = ranks >> lowest(ranks)
-        if length >= 3 and in_a_row == (<uint64_t> 1 << length) - 1:
-            run = length
+        run = length if (length >= 3) & (in_a_row == (<uint64_t> 1 << length) - 1) else run
     return points + alike * (alike - 1) + run
 
 

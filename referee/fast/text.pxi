@@ -51,17 +51,38 @@ cdef inline char* put(char* at, const char* text) noexcept:
     return put_bytes(at, text, strlen(text))
 
 
+# Lengths differ at random, so a short text is copied whole from a table, spare bytes and all. That
+# leaves the processor no branch to guess.
+cdef struct Word:
+    char[7] letters
+    uint8_t size
+
+
+cdef Word word_of(bytes text):
+    cdef Word word
+    memset(&word, 0, sizeof(Word))
+    word.size = len(text)
+    memcpy(word.letters, <const char*> text, word.size)
+    return word
+
+
+cdef inline char* put_word(char* at, const Word* word) noexcept:
+    memcpy(at, word, sizeof(Word))
+    return at + word.size
+
+
+cdef Word[1000] NUMBERS, THREE_DIGITS
+for _number in range(1000):
+    NUMBERS[_number] = word_of(str(_number).encode())
+    THREE_DIGITS[_number] = word_of(str(_number).zfill(3).encode())
+
+
+cdef char* put_large_number(char* at, uint64_t number) noexcept:
+    return put_word(put_number(at, number // 1000), &THREE_DIGITS[number % 1000])
+
+
 cdef inline char* put_number(char* at, uint64_t number) noexcept:
-    cdef int size = 1
-    cdef uint64_t limit = 10
-    if number < 10:
-        at[0] = c"0" + number
-        return at + 1
-    while number >= limit and size < 20:
-        size, limit = size + 1, 10 * limit
-    for index in range(size - 1, -1, -1):
-        at[index], number = c"0" + number % 10, number // 10
-    return at + size
+    return put_word(at, &NUMBERS[number]) if number < 1000 else put_large_number(at, number)
 
 
 cdef inline char* put_scores(char* at, const short* scores, int players) noexcept:
