@@ -13,6 +13,11 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # the tests start hundreds of Python processes
 
 
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("slow") and not os.environ.get("ARENA_TEST_ALL"):
+        pytest.skip("slow, so it runs only with ARENA_TEST_ALL=1, as in CI")
+
+
 @dataclass
 class Outcome:
     status: int

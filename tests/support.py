@@ -28,6 +28,11 @@ FIXTURES = ROOT / "tests" / "fixtures"
 ARENA = [sys.executable, "-m", "arena"]
 
 
+def slow(*values):
+    """One case of a test that the README's command leaves to CI."""
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
 def need(found, what):
     """Skip without an optional tool, except in CI, which installs them all."""
     if not found:

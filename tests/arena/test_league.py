@@ -60,6 +60,7 @@ def site_text(out="league"):
     return "".join(pages.values())
 
 
+@pytest.mark.slow
 def test_a_contest_plays_just_what_is_missing_and_ends_as_a_new_league_would(arena, tmp_path):
     for name in "abcd":
         as_folder(f"entries/{name}", bot_files(note=name))
@@ -161,6 +162,7 @@ def test_two_different_bots_are_partners_in_a_run_and_in_a_league(arena):
         assert talkers == [2 + game["seats"].index("greedy+talker")]
 
 
+@pytest.mark.slow
 def test_kill_9_at_any_moment_changes_no_table_and_breaks_no_page(arena):
     rng, kills = random.Random(1), int(os.environ.get("ARENA_TEST_KILLS", 4))
     league_config(["entries/*"], games=20)
@@ -214,6 +216,7 @@ def test_a_dropped_entry_appears_on_the_open_leaderboard(tmp_path):
     assert league.returncode == 130
 
 
+@pytest.mark.slow
 def test_the_organisers_page_works_word_for_word(arena):
     need(shutil.which("bwrap"), "bubblewrap")
     Path("league.yaml").write_text(fenced("docs/league.md", "yaml")[0].replace("1000", "2"))

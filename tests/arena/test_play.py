@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from support import start
+from support import slow, start
 
 pytestmark = pytest.mark.usefixtures("no_strays")
 PROMPT = re.compile(r"(help\):|go on\.|the show\.) $|--game 1\r\n|interrupted\r\n")
@@ -44,7 +44,8 @@ def seated(*args):
 
 
 @pytest.mark.parametrize(
-    ("bots", "target"), [([], 25), (["greedy", "greedy"], 6), (["random", "greedy", "expert"], 6)]
+    ("bots", "target"),
+    [slow([], 25), (["greedy", "greedy"], 6), slow(["random", "greedy", "expert"], 6)],
 )
 def test_a_whole_game_with_slips_is_logged_and_reviewed(arena, bots, target):
     with seated(*bots, "--target", target) as (game, screen_after):

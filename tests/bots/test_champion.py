@@ -9,7 +9,7 @@ import pytest
 from bots.champion import Champion, evaluate
 from bots.champion import plays as v
 from bots.champion._training.exact import exact_tables
-from bots.champion._training.habits import habit_tables, no_habits
+from bots.champion._training.habits import _wins, habit_tables, no_habits
 from bots.champion._training.learning import Trainer
 from bots.champion._training.lookahead import advance, opening
 from bots.champion._training.passes import first_trainers, one_pass
@@ -81,6 +81,7 @@ def test_its_judgement_is_the_same_alone_as_in_a_batch():
     assert evaluate(requests) == [evaluate([request])[0] for request in requests]
 
 
+@pytest.mark.slow
 def test_self_play_is_like_strong_play_and_its_chances_come_true():
     played = [t for t in tables(Rules(), "ab", b"self", range(1, 301)) if t.fixture.seats[0] == "a"]
     said, going = [], played
@@ -106,6 +107,7 @@ def test_it_outscores_greedy_by_a_clear_margin_at_any_table(players, games, pegs
     assert mean(outcome.scores[0] - mean(outcome.scores[1:]) for outcome in outcomes) > pegs
 
 
+@pytest.mark.slow
 def test_cribs_are_worth_what_it_expects_of_its_throws():
     rng, scores, errors = np.random.default_rng(1), np.full((50, 2), 30), []
     for _ in range(200):
@@ -176,12 +178,19 @@ def test_the_table_of_chances_follows_exactly_from_how_deals_turn_out():
     # In every deal pone makes 10 and the dealer 16, with no pegs. Pone counts first.
     counts = no_habits()
     counts["totals"][0, 10, 16] = 1
-    wins = habit_tables(exact_tables()["show"], counts)["wins"]
+    wins = _wins(counts["totals"], counts["races"])
 
     def pone_wins(pone, dealer):
         return pone + 10 >= 121 or (dealer + 16 < 121 and not pone_wins(dealer + 16, pone + 10))
 
     assert wins.tolist() == [[pone_wins(a, b) for b in range(121)] for a in range(121)]
+
+
+@pytest.mark.slow
+def test_training_starts_from_tables_of_the_shapes_that_are_stored():
+    stored = np.load(FILE)
+    for name, table in habit_tables(stored["show"], no_habits()).items():
+        assert (table.shape, np.isfinite(table).all()) == (stored[name].shape, True), name
 
 
 def test_new_nets_are_as_wide_as_the_trained_ones():

@@ -12,7 +12,7 @@ from referee.cribbage import Rules
 from referee.formats import as_text, batch_lines
 from referee.match import MatchSettings
 from referee.processes import start_bot
-from support import need, tables, write_config
+from support import need, slow, tables, write_config
 
 TOOLS = {
     "python": "sh",
@@ -44,7 +44,7 @@ async def moves_as_greedy_does(entrant, players):
             process.close()
 
 
-@pytest.mark.parametrize("language", TOOLS)
+@pytest.mark.parametrize("language", [slow(x) if x not in ("python", "c") else x for x in TOOLS])
 def test_a_starter_checks_plays_as_greedy_does_and_fits_the_sandbox(arena, language, no_strays):
     need(shutil.which(TOOLS[language]), f"the toolchain for {language}")
     folder = Path("déjà vu/my bot")

@@ -45,6 +45,7 @@ def test_the_protocols_small_bot_passes_the_check(arena):
     assert "ready to play" in arena("check", "{python} tiny.py").out
 
 
+@pytest.mark.slow
 def test_the_tutorial_works_word_for_word():
     env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     text, shown = (ROOT / "docs/tutorial.md").read_text(), ""

@@ -17,7 +17,7 @@ from referee.cribbage import DECK, Game, Rules, without
 from referee.fast import COMPILED, faster, new_engine
 from referee.formats import Fault, LineReader, Ready, Replies, Timeout, encode_lines, plain_lines
 from referee.match import Draw, Driver, Occupant, PlainEngine, set_tables
-from support import ARENA, ROOT, at_table, damaged, need
+from support import ARENA, ROOT, at_table, damaged, need, slow
 
 GAMES = int(os.environ.get("ARENA_TEST_DIFFERENTIAL", 1200))
 
@@ -89,7 +89,7 @@ def test_both_engines_give_the_same_requests_results_faults_and_logs(half):
     assert kinds >= {None, "illegal", "malformed"}
 
 
-@pytest.mark.parametrize("crib", [False, True])
+@pytest.mark.parametrize("crib", [False, slow(True)])
 def test_both_scorers_agree_on_every_hand_and_starter(crib):
     """One starter of each rank stands for its four, unless the long test is asked for."""
     starters = DECK if GAMES > 10_000 else [DECK[4 * n + n % 4] for n in range(crib, 13, 2)]

@@ -13,6 +13,7 @@ from referee.cribbage import (
     show_points,
     value,
 )
+from support import slow
 
 HANDS = """1009008 99792 2813796 505008 2855676 697508 1800268 751324 1137236 361224 388740 51680
 317340 19656 90100 9168 58248 11196 2708 0 8068 2496 444 356 3680 0 0 0 76 4"""  # Steven Lumetta's
@@ -37,7 +38,7 @@ def test_known_shows(cards, hand, crib):
 
 
 @pytest.mark.parametrize(
-    ("crib", "expected"), [(False, HANDS), (True, CRIBS)], ids=["hand", "crib"]
+    ("crib", "expected"), [(False, HANDS), slow(True, CRIBS)], ids=["hand", "crib"]
 )
 def test_every_hand_and_starter_gives_the_known_histogram(crib, expected):
     counts = Counter()
