@@ -147,6 +147,7 @@ def test_a_league_is_sandboxed_unless_it_says_not(arena, tmp_path):
     assert ("status 9" in checked, "0 of 2 bots are ready" in checked) == (True, True)
 
 
+@pytest.mark.slow
 def test_two_different_bots_are_partners_in_a_run_and_in_a_league(arena):
     as_folder("talker", bot_files("comments"))
     bots = [{"pair": ["greedy", {"dir": "talker", "name": "talker"}]}, "random"]

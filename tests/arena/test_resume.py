@@ -80,6 +80,7 @@ def test_no_bot_outlives_an_arena_killed_with_its_workers():
     assert wait_for(lambda: not family(), 10)
 
 
+@pytest.mark.slow
 def test_a_stopped_referee_forfeits_nobody_and_a_dead_workers_block_is_played_again(arena):
     write_config([A, B], games=500, move_time=1)
     with start("run", "run.yaml", "--out", "o", "--jobs", 2) as run:

@@ -33,6 +33,7 @@ def test_only_the_sandbox_stops_a_prying_bot(arena, tmp_path, monkeypatch, sandb
     assert [line.rpartition(": ")[2] for line in lines] == [worked, worked]
 
 
+@pytest.mark.slow
 def test_the_house_bots_play_in_the_sandbox(arena):
     need(shutil.which("bwrap"), "bubblewrap")
     bots = ["random", "greedy", "expert", "champion"]
@@ -54,6 +55,7 @@ def plays_shut_in(arena, *bots):
     assert not any(row["forfeits"] for row in arena("run", config, "--json").json["standings"])
 
 
+@pytest.mark.slow
 def test_virtual_environments_play_wherever_they_and_their_python_lie(arena, tmp_path):
     other, real = tmp_path / "other", Path(sys.executable).resolve()
     (other / "bin").mkdir(parents=True)

@@ -108,6 +108,7 @@ def test_a_game_is_its_cards_seats_and_moves(arena):
     assert standings(arena)["games"] == 22
 
 
+@pytest.mark.slow
 def test_a_bot_that_changed_between_runs_or_during_one_is_named(arena):
     Path("mine").mkdir()
     Path("mine/bot.yaml").write_text(f"run: {A.run}")

@@ -36,6 +36,7 @@ def tunable():
     return as_folder("mine", {"bot.yaml": "run: '{python} bot.py'", "bot.py": TUNABLE})
 
 
+@pytest.mark.slow
 def test_candidates_meet_only_the_others_and_those_that_play_alike_tie(arena, tunable):
     sweep = {"dir": "mine", "sweep": {"LAZY": [1, 0], "IDLE": ["a", "b"]}}
     shown = arena("run", write_config([sweep, "random"], games=40), "--out", "run").out
@@ -66,6 +67,7 @@ def shared_match(rng, bots, luck, skill):
     return tally
 
 
+@pytest.mark.slow
 def test_intervals_on_shared_cards_cover_the_truth_about_95_times_in_100():
     rng, covered, trials = random.Random(1), Counter(), 300
     skills = {"good": 0.6, "poor": 0.48}
