@@ -18,7 +18,6 @@ from referee.cribbage import KEPT, SKUNK_MARGIN, Move, Phase, Rules, View, place
 Chances: TypeAlias = dict[Move, float]
 _DECIDED = 0.03  # a chance this near to 0 or 1
 _FOR_POINTS = 0.02  # the weight that points then get
-_NET_SHARE = 0.3
 _TOGETHER = 24  # throws; more would not stay in the cache
 
 
@@ -48,16 +47,7 @@ def _against_one_card(view: View) -> bool:
 
 
 def _searched(model: Model, views: Sequence[View]) -> Iterator[Chances]:
-    """The search and the net err in different ways, so their blend is better than either. Against
-    one card the search is exact."""
-    early = [view for view in views if not _against_one_card(view)]
-    by_net = _plays(model, early)
-    for view in views:
-        chances = weigh_by_search(trained_search(), model, view)
-        if not _against_one_card(view):
-            for move, chance in next(by_net).items():
-                chances[move] += _NET_SHARE * (chance - chances[move]) * (chances[move] < 1)
-        yield chances
+    return (weigh_by_search(trained_search(), model, view) for view in views)
 
 
 def _crowded(model: Model, views: Sequence[View]) -> Iterator[Chances]:

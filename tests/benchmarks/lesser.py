@@ -1,4 +1,4 @@
-"""`champion` without one of its parts: `lesser.py search|inference|net|board`."""
+"""`champion` without one of its parts: `lesser.py search|inference|board`."""
 
 import sys
 from importlib import import_module
@@ -12,8 +12,6 @@ if part == "search":
     judge.can_search = lambda view: False
 elif part == "inference":
     weighing._SETTINGS["doubt"] = 1.0
-elif part == "net":
-    judge._NET_SHARE = 0
 
 
 class Blind(Champion):

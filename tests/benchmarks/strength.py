@@ -56,7 +56,7 @@ def parts():
     def without(part):
         return {"name": "lesser", "run": ["{python}", str(HERE / "lesser.py"), part]}
 
-    for part in ("search", "inference", "net", "board"):
+    for part in ("search", "inference", "board"):
         versus(without(part), ["champion"], 6000, f"without the {part}, against champion")
 
 
