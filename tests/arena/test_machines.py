@@ -56,10 +56,10 @@ def test_processes_whose_variables_cannot_be_read_are_passed_over(monkeypatch):
 
 
 def test_a_big_file_is_not_read_whole_and_a_change_behind_a_link_is_seen():
-    as_folder("shared", {"table": "1"})
-    as_folder("bot", bot_files()).joinpath("models").symlink_to("../shared")
+    as_folder("weights", {"table": "1"})
+    as_folder("bot", bot_files()).joinpath("models").symlink_to("../weights")
     with open("bot/huge", "wb") as file:
         file.truncate(1 << 40)  # it has no blocks, and could never be read
     before = version_of(from_argument("bot"))
-    as_folder("shared", {"table": "22"})
+    as_folder("weights", {"table": "22"})
     assert version_of(from_argument("bot")) != before
