@@ -90,7 +90,8 @@ def judge(views: Sequence[View]) -> list[Chances]:
     level_games = _weigh(model, [at_level_scores(view) for view, _ in decided], search=False)
     for (view, chances), level in zip(decided, level_games, strict=True):
         base = (max if max(chances.values()) > 0.5 else min)(level.values())
-        weight = 1e-11 if _against_one_card(view) else _FOR_POINTS  # there, for exact ties alone
+        # Against one card the search is exact, so points may break only true ties.
+        weight = 1e-11 if _against_one_card(view) else _FOR_POINTS
         for move, chance in chances.items():
             if chance < 1:
                 chances[move] += weight * (level[move] - base)

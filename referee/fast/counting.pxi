@@ -39,11 +39,13 @@ cdef inline int over_all_starters(Cards hand) noexcept:
 
 cdef double mean_show(Cards hand, Cards thrown) noexcept:
     cdef Cards starters = (only(52) - 1) & ~hand & ~thrown
-    cdef int total = over_all_starters(hand)
+    cdef int cuts, total = over_all_starters(hand)
     while thrown:
         total -= rank_points(hand | only(take_lowest(&thrown)))
-    for suit in range(4 if flush(hand, 0, False) or hand >> 4 * JACK & 15 else 0):
-        total += size_of(starters & of_suit(suit)) * (flush(hand, suit, False) + nobs(hand, suit))
+    if flush(hand, 0, False) or hand >> 4 * JACK & 15:  # suits matter only to a flush or a jack
+        for suit in range(4):
+            cuts = size_of(starters & of_suit(suit))
+            total += cuts * (flush(hand, suit, False) + nobs(hand, suit))
     return <double> total / size_of(starters)
 
 
