@@ -1,1 +1,1 @@
-"""What to play and what it means. The `arena` command is public; these modules may change."""
+"""What to play and what it means. The command and `arena.api` are public; the rest may change."""

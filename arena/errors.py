@@ -1,7 +1,8 @@
 """Errors that a user is told about, without a traceback."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 INTERRUPTED = 130  # an exit status
@@ -14,6 +15,8 @@ class ArenaError(Exception):
 
 
 class BadInput(ArenaError):
+    """A config, an argument or a file is not what it must be."""
+
     status = 2
 
 
@@ -26,10 +29,28 @@ def suggest(word: str, choices: Iterable[str]) -> str:
 
 
 def first_cause(error: BaseException) -> BaseException:
-    """Trio's nurseries wrap whatever passes through them in groups."""
+    """The first error in a group, such as a nursery raises."""
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
     return error
+
+
+@contextmanager
+def ungrouped() -> Iterator[None]:
+    """Raise the first error of a nursery by itself, so that callers can catch it as usual."""
+    try:
+        yield
+    except BaseExceptionGroup as group:
+        error = first_cause(group)
+        raise error from error.__cause__
+
+
+def require_posix() -> None:
+    """Raise unless this system has the processes, pipes and locks that bots are run with."""
+    try:
+        import fcntl  # noqa: F401
+    except ImportError:
+        raise ArenaError("running bots takes Linux or macOS; on Windows, use WSL") from None
 
 
 def describe(error: BaseException) -> str:

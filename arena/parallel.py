@@ -27,7 +27,7 @@ def pieces(items: Iterable[_In], size: int) -> Iterator[list[_In]]:
 
 
 def _follow_the_parent() -> None:
-    """Ctrl-C is the parent's to handle, and however the parent ends, this process does too."""
+    """Begin a helper process, which ends however the parent does, and leaves Ctrl-C to it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     parent = multiprocessing.parent_process()
     assert parent
@@ -40,7 +40,7 @@ def _follow_the_parent() -> None:
 
 
 def map_on_cores(work: Callable[[_In], _Out], items: Iterable[_In]) -> Iterator[_Out]:
-    """Results come in order, and only a few items are read ahead."""
+    """The result of `work` on each item, in order. Only a few items are read ahead."""
     source, cores, began = iter(items), usable_cores(), time.monotonic()
     for item in source:
         yield work(item)

@@ -6,11 +6,11 @@ from bots.kit import Bot, Discard, Play, Request, Result
 from bots.kit.bot import answer_all, overrides
 from referee.cribbage import Card
 from referee.formats import Ready, Replies
-from referee.match import Batch, Driver, Occupant
+from referee.match import Batch, Driver, PlayerState
 
 
-def occupant(bot: Bot) -> Occupant:
-    return Occupant(Ready(results=overrides(bot, "result")))
+def player_state(bot: Bot) -> PlayerState:
+    return PlayerState(Ready(results=overrides(bot, "result")))
 
 
 def as_requests(lines: str, target: int) -> list[Request]:

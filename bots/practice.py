@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from math import ceil
 
 from bots.house import house_bot
-from bots.inprocess import ask, occupant
+from bots.inprocess import ask, player_state
 from bots.kit import Bot
 from referee.cribbage import Rules, match_key
 from referee.fast import new_engine
-from referee.match import Draw, Driver, round_size
+from referee.match import Driver, MatchSpec, round_size
 
 __all__ = ["Outcome", "play_games"]
 
@@ -41,13 +41,13 @@ def play_games(
         raise ValueError(f"{rules.players} players take {rules.sides} bots, not {len(bots)}")
     named = {str(n): house_bot(bot) if isinstance(bot, str) else bot for n, bot in enumerate(bots)}
     key = match_key(secrets.token_hex(16) if seed is None else str(seed), list(named))
-    draw = Draw(rules, list(named), key)
-    numbers = draw.games_of(range(1, 1 + ceil(games / round_size(rules.players))))
-    occupants = {chair: occupant(named[chair[0]]) for chair in draw.chairs}
+    spec = MatchSpec(rules, list(named), key)
+    numbers = spec.games_of(range(1, 1 + ceil(games / round_size(rules.players))))
+    player_at = {chair: player_state(named[chair[0]]) for chair in spec.chairs}
     at_once = min(bot.tables for bot in named.values())
     outcomes = []
     for start in range(0, len(numbers), at_once):
-        driver = Driver(new_engine(draw, numbers[start : start + at_once]), occupants)
+        driver = Driver(new_engine(spec, numbers[start : start + at_once]), player_at)
         for batch in driver.batches():
             ask(named[batch.chair[0]], driver, batch, target)
         for record in driver.records:

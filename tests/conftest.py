@@ -6,7 +6,7 @@ from multiprocessing import resource_tracker
 import pytest
 
 from arena.cli import main
-from referee.processes.family import _guardian
+from referee.processes.process_tree import _guardian
 from support import family, wait_for
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
@@ -52,7 +52,7 @@ def no_strays():
 def arena(capfd, monkeypatch):
     """Runs the command in this process; its workers and bots are real ones."""
     # The other cores are busy with other tests, so it takes `--jobs` to start more workers.
-    monkeypatch.setattr("arena.tournament.lifecycle.usable_cores", lambda: 1)
+    monkeypatch.setattr("arena.tournament.pool.usable_cores", lambda: 1)
 
     def run(*args, status=0):
         capfd.readouterr()

@@ -21,7 +21,7 @@ from arena.store import append_to_log
 from bots.kit import parse_request
 from referee.cribbage import DECK, DealtCards, Game, Rules, in_order, match_key
 from referee.formats import encode_lines, new_header
-from referee.match import Draw, Entrant, Fixture, Randoms, Table, round_size, set_tables
+from referee.match import BotSpec, Fixture, MatchSpec, Randoms, Table, round_size, set_tables
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -44,7 +44,7 @@ def need(found, what):
 def script_bot(habit="", name=None, **more):
     """The small bot of `fixtures/bot.py`, with one of its bad habits."""
     run = [sys.executable, "-S", "-E", str(FIXTURES / "bot.py"), *habit.split()]
-    return Entrant(name or habit or "plain", run, str(FIXTURES), **more)
+    return BotSpec(name or habit or "plain", run, str(FIXTURES), **more)
 
 
 def write_config(bots, path="run.yaml", **keys):
@@ -74,7 +74,7 @@ def flaky_bot(name, *habits):
     """The bot of `fixtures/flaky.py`, which has the faults that are left for it in `tickets/`."""
     Path("tickets").mkdir(exist_ok=True)
     run = [sys.executable, "-S", "-E", str(FIXTURES / "flaky.py"), *habits]
-    return Entrant(name, run, os.getcwd())
+    return BotSpec(name, run, os.getcwd())
 
 
 def outcomes(first, second, lost, split, won, loser_on=(100, 100)):
@@ -165,8 +165,8 @@ def at_table(game):
 
 
 def tables(rules, names, key, rounds):
-    draw = Draw(rules, list(names), key)
-    return list(set_tables(draw, draw.games_of(rounds)))
+    spec = MatchSpec(rules, list(names), key)
+    return list(set_tables(spec, spec.games_of(rounds)))
 
 
 def finish(table, rng):

@@ -1,6 +1,7 @@
 """Looking into games: review, advice and highlights."""
 
 from arena.analysis.advice import Option, Throw, rank_moves, rank_throws
+from arena.analysis.card_input import read_scores, read_typed, view_of_play, with_suits
 from arena.analysis.comparison import Answers, Comparison, compare
 from arena.analysis.exporting import export
 from arena.analysis.habits import ENDGAME
@@ -10,6 +11,7 @@ from arena.analysis.review import (
     Costs,
     Judgement,
     Logged,
+    Mistake,
     add_up,
     costliest,
     judge_game,
@@ -17,7 +19,6 @@ from arena.analysis.review import (
     sample,
     worst_of_each_habit,
 )
-from arena.analysis.telling import read_scores, read_typed, view_of_play, with_suits
 from arena.analysis.verifying import verify
 
 __all__ = [
@@ -30,6 +31,7 @@ __all__ = [
     "Highlights",
     "Judgement",
     "Logged",
+    "Mistake",
     "Option",
     "Throw",
     "add_up",

@@ -12,14 +12,14 @@ import trio
 from arena.analysis import Answers
 from referee.cribbage import Move, in_order, match_key
 from referee.formats import Fault, GameRecord, as_text, batch_lines, parse_reply
-from referee.match import Decision, Draw, Entrant, MatchSettings, Replay, round_size
+from referee.match import BotSpec, Decision, MatchSettings, MatchSpec, Replay, round_size
 from referee.processes import BotProcess, CannotStart, Lineup, cannot_play, prepare, start_bot
 
 
-class _Witness:
+class PositionAsker:
     """A bot that answers requests from games that it is not playing."""
 
-    def __init__(self, nursery: trio.Nursery, bot: Entrant, settings: MatchSettings) -> None:
+    def __init__(self, nursery: trio.Nursery, bot: BotSpec, settings: MatchSettings) -> None:
         self._start = partial(start_bot, nursery, bot, settings)
         self._settings, self._failures = settings, 0
         self._process: BotProcess | None = None
@@ -60,16 +60,16 @@ def _move(decision: Decision, line: str) -> Move:
 
 
 async def _play(
-    nursery: trio.Nursery, bots: Sequence[Entrant], settings: MatchSettings, games: int, seed: str
+    nursery: trio.Nursery, bots: Sequence[BotSpec], settings: MatchSettings, games: int, seed: str
 ) -> list[GameRecord]:
     """One game of each round, since between like bots the others would repeat its positions."""
     rules = settings.rules
     seated = dict(zip("012"[: rules.sides], (*bots, bots[0]), strict=False))
-    draw = Draw(rules, list(seated), match_key(seed, []))
-    lineup = Lineup(nursery, {chair: seated[chair[0]] for chair in draw.chairs}, settings)
+    spec = MatchSpec(rules, list(seated), match_key(seed, []))
+    lineup = Lineup(nursery, {chair: seated[chair[0]] for chair in spec.chairs}, settings)
     with closing(lineup):
         await lineup.start()
-        records = await lineup.play(draw, draw.games_of(range(1, games + 1)))
+        records = await lineup.play(spec, spec.games_of(range(1, games + 1)))
         await lineup.quit()
     for record in records:
         if (fault := record.fault) and fault.out:
@@ -79,7 +79,7 @@ async def _play(
 
 
 async def question(
-    bots: Sequence[Entrant], settings: MatchSettings, games: int, seed: str
+    bots: Sequence[BotSpec], settings: MatchSettings, games: int, seed: str
 ) -> list[Answers]:
     """Raises `CannotStart`, in an exception group."""
     answers = []
@@ -93,8 +93,8 @@ async def question(
                 if own := [each for each in made if each.view.seat == seat]:
                     seats[name == "1"].append((record.round, own))
         for mover, played in enumerate(seats):
-            with closing(_Witness(nursery, bots[1 - mover], settings)) as witness:
-                replies = await witness.answer([own for _, own in played])
+            with closing(PositionAsker(nursery, bots[1 - mover], settings)) as asker:
+                replies = await asker.answer([own for _, own in played])
             for (game, own), moves in zip(played, replies, strict=True):
                 for (view, request, move), other in zip(
                     own, chain(moves, repeat(())), strict=False

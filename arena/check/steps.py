@@ -8,10 +8,10 @@ import msgspec
 import trio
 
 from arena.check.diagnosis import NO_FLUSH, ONE_COPY, READS_AHEAD, Problem, Trial, diagnose
-from arena.check.sparring import Sparring
+from arena.check.trial_games import TrialGames
 from referee.cribbage import Phase, Rules, View
 from referee.formats import Fault, Refused, hello
-from referee.match import Entrant, MatchSettings
+from referee.match import BotSpec, MatchSettings
 from referee.processes import BotProcess, CannotStart, build, start_once
 
 _STEP_SECONDS = 2.0  # a slow bot is given fewer games
@@ -34,30 +34,30 @@ def _until_it_leads(view: View) -> bool:
     return _first_throw(view) or bool(view.pile)
 
 
-async def _games(sparring: Sparring, trial: Trial, games: int, together: int = 1) -> None:
+async def _games(trial_games: TrialGames, trial: Trial, games: int, together: int = 1) -> None:
     deadline = time.monotonic() + _STEP_SECONDS
 
     def in_time(view: View) -> bool:
         return view.deal == 1 or time.monotonic() < deadline
 
     for number in _for_a_while(games):
-        await sparring.play(trial, bool(number % 2), in_time, together)
+        await trial_games.play(trial, bool(number % 2), in_time, together)
 
 
-async def _first_moves(sparring: Sparring) -> None:
+async def _first_moves(trial_games: TrialGames) -> None:
     for dealing in (True, False):
-        await sparring.play(Trial.NOTHING_NEW, dealing, _first_throw)
+        await trial_games.play(Trial.NOTHING_NEW, dealing, _first_throw)
 
 
 class Checker:
     def __init__(
         self,
-        entrant: Entrant,
+        bot: BotSpec,
         settings: MatchSettings,
         passed: Callable[[str, str], None] = lambda step, note: None,
     ) -> None:
-        self.step = "build" if entrant.build else "greeting"
-        self._entrant, self._settings, self._passed = entrant, settings, passed
+        self.step = "build" if bot.build else "greeting"
+        self._bot, self._settings, self._passed = bot, settings, passed
 
     async def run(self) -> Problem | None:
         """Every step, at every table size."""
@@ -70,8 +70,8 @@ class Checker:
     async def _attempt(self, steps: Callable[[], Awaitable[None]]) -> Problem | None:
         async with trio.open_nursery() as self._nursery:
             try:
-                if self._entrant.build:
-                    await build(self._entrant, self._settings.sandbox)
+                if self._bot.build:
+                    await build(self._bot, self._settings.sandbox)
                     self._next("greeting")
                 await steps()
             except Problem as problem:
@@ -79,7 +79,7 @@ class Checker:
             except CannotStart as error:
                 cause = "The bot cannot be " + ("built." if self.step == "build" else "started.")
                 fix = "Mend what is named above. The `build` and `run` commands are in bot.yaml."
-                if self._entrant.kind != "folder":
+                if self._bot.kind != "folder":
                     fix = "Mend what is named above."
                 return Problem(str(error), cause, fix)
         return None
@@ -90,13 +90,13 @@ class Checker:
 
     async def _needed(self) -> None:
         try:
-            async with self._sparring(self._settings) as sparring:
-                await _first_moves(sparring)
+            async with self._trial_games(self._settings) as trial_games:
+                await _first_moves(trial_games)
                 for _ in _for_a_while(150):
-                    await sparring.play(Trial.NOTHING_NEW, True, _until_it_leads)
-                await _games(sparring, Trial.EMPTY_LISTS, 2)
-                if (tables := min(sparring.process.ready.tables, self._settings.tables)) > 1:
-                    await _games(sparring, Trial.BATCHES, 1, min(tables, 4))
+                    await trial_games.play(Trial.NOTHING_NEW, True, _until_it_leads)
+                await _games(trial_games, Trial.EMPTY_LISTS, 2)
+                if (tables := min(trial_games.process.ready.tables, self._settings.tables)) > 1:
+                    await _games(trial_games, Trial.BATCHES, 1, min(tables, 4))
             await self._two_copies(self._settings)
         except Refused as reason:
             players = self._settings.rules.players
@@ -109,11 +109,11 @@ class Checker:
             settings = msgspec.structs.replace(self._settings, rules=Rules(players))
             after = f"{players + 1} players" if players < 4 else "two copies"
             try:
-                async with self._sparring(settings) as sparring:
+                async with self._trial_games(settings) as trial_games:
                     if accepted:
-                        await _games(sparring, Trial.NOTHING_NEW, 3)
+                        await _games(trial_games, Trial.NOTHING_NEW, 3)
                     else:
-                        speed = await self._thoroughly(sparring)
+                        speed = await self._thoroughly(trial_games)
                         self.step = f"{players} players"
                 self._next(after)
                 accepted = accepted or settings
@@ -136,7 +136,7 @@ class Checker:
         self._next("", speed)
 
     @asynccontextmanager
-    async def _sparring(self, settings: MatchSettings) -> AsyncIterator[Sparring]:
+    async def _trial_games(self, settings: MatchSettings) -> AsyncIterator[TrialGames]:
         greeting = hello(settings.rules, settings.move_ms)
         with closing(self._start()) as process:
             failure: Fault | Refused | None = None
@@ -159,7 +159,7 @@ class Checker:
                 seen = f"{failure.kind}: {failure.detail}"
                 why = diagnose(failure, Trial.NOTHING_NEW, [greeting], process.stderr())
                 raise Problem(seen, *why, failure.reply, process.stderr(), [greeting])
-            yield Sparring(process, settings)
+            yield TrialGames(process, settings)
 
     async def _watch_for_no_flush(self, greeting: str, unflushed: trio.CancelScope) -> None:
         """A bot that is slow to load, or one that does not flush? A second copy, whose input ends,
@@ -183,36 +183,38 @@ class Checker:
             return answered
 
     def _start(self) -> BotProcess:
-        return BotProcess(self._nursery, self._entrant, self._settings.sandbox)
+        return BotProcess(self._nursery, self._bot, self._settings.sandbox)
 
-    async def _thoroughly(self, sparring: Sparring) -> str:
-        ready = sparring.process.ready
+    async def _thoroughly(self, trial_games: TrialGames) -> str:
+        ready = trial_games.process.ready
         self.step = "greeting"
         self._next("discards", f"tables={ready.tables} results={'yes' if ready.results else 'no'}")
-        await _first_moves(sparring)
+        await _first_moves(trial_games)
         self._next("plays")
         for _ in _for_a_while(150):
-            await sparring.play(Trial.NOTHING_NEW, True, _until_it_leads)
+            await trial_games.play(Trial.NOTHING_NEW, True, _until_it_leads)
         self._next("empty lists")
-        await _games(sparring, Trial.EMPTY_LISTS, 4)
+        await _games(trial_games, Trial.EMPTY_LISTS, 4)
         self._next("unknown fields")
-        await _games(sparring, Trial.UNKNOWN_FIELDS, 1)
+        await _games(trial_games, Trial.UNKNOWN_FIELDS, 1)
         self._next("batches")
         if ready.tables > 1:
-            await _games(sparring, Trial.BATCHES, 1, min(ready.tables, 4))
-        sparring.decisions, sparring.seconds = 0, 0
-        together = min(ready.tables, 64 if sparring.slowest < 0.05 else 1)
-        await _games(sparring, Trial.BATCHES, 1, together)
+            await _games(trial_games, Trial.BATCHES, 1, min(ready.tables, 4))
+        trial_games.decisions, trial_games.seconds = 0, 0
+        together = min(ready.tables, 64 if trial_games.slowest < 0.05 else 1)
+        await _games(trial_games, Trial.BATCHES, 1, together)
         self._next("", "" if ready.tables > 1 else "not asked for; `ready tables=256` is faster")
-        rate = sparring.decisions / sparring.seconds
-        return f"{rate:,.0f} decisions a second; the slowest took {1000 * sparring.slowest:,.1f} ms"
+        rate = trial_games.decisions / trial_games.seconds
+        return (
+            f"{rate:,.0f} decisions a second; the slowest took {1000 * trial_games.slowest:,.1f} ms"
+        )
 
     async def _two_copies(self, settings: MatchSettings) -> None:
-        async with self._sparring(settings) as first:
+        async with self._trial_games(settings) as first:
             await first.play(Trial.NOTHING_NEW, True, _first_throw)
             try:
-                with closing(await start_once(self._nursery, self._entrant, settings)) as process:
-                    await Sparring(process, settings).play(Trial.NOTHING_NEW, True, _first_throw)
+                with closing(await start_once(self._nursery, self._bot, settings)) as process:
+                    await TrialGames(process, settings).play(Trial.NOTHING_NEW, True, _first_throw)
             except CannotStart as error:
                 raise Problem(
                     f"With one copy running, a second failed: {error}", *ONE_COPY
@@ -222,8 +224,8 @@ class Checker:
                 raise
 
     async def _leaves(self, settings: MatchSettings, word: str | None) -> None:
-        async with self._sparring(settings) as sparring:
-            process = sparring.process
+        async with self._trial_games(settings) as trial_games:
+            process = trial_games.process
             if word:
                 process.tell(f"{word}\n")
                 await process.flush(1)

@@ -9,12 +9,12 @@ import trio
 
 from arena.check import Checker, Problem, need_sandbox, unusable
 from arena.cli.flags import BOT
-from arena.config import from_argument, source_at
-from arena.entries import Unusable, copy_in, entrant_of
+from arena.config import entry_at, from_argument
+from arena.entries import Unusable, bot_in_copy, copy_in
 from arena.errors import BadInput
 from arena.ui.terminal import say
 from referee.formats import excerpt, printable
-from referee.match import Entrant, MatchSettings, Sandbox
+from referee.match import BotSpec, MatchSettings, Sandbox
 
 
 def _passed(step: str, note: str) -> None:
@@ -50,21 +50,21 @@ def main(args: Namespace) -> int:
 def _check_named(text: str, settings: MatchSettings) -> int:
     if not (text.lower().endswith(".zip") and os.path.isfile(text)):
         return _check(from_argument(text), settings)
-    source = source_at(Path(text))
+    entry = entry_at(Path(text))
     with tempfile.TemporaryDirectory(prefix="arena-") as scratch:
         try:
-            copy_in(source, copy := Path(scratch, "bot"))
-            return _check(entrant_of(source, copy), settings)
+            copy_in(entry, copy := Path(scratch, "bot"))
+            return _check(bot_in_copy(entry, copy), settings)
         except Unusable as error:
             print("FAIL  unpacking\n")
             return _tell(unusable(error))
 
 
-def _check(entrant: Entrant, settings: MatchSettings) -> int:
-    checker = Checker(entrant, settings, _passed)
+def _check(bot: BotSpec, settings: MatchSettings) -> int:
+    checker = Checker(bot, settings, _passed)
     problem: Problem | None = trio.run(checker.run)
     if not problem:
-        say(f"{entrant.name} is ready to play.")
+        say(f"{bot.name} is ready to play.")
         return 0
     print(f"FAIL  {checker.step}\n")
     return _tell(problem)

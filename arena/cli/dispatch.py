@@ -3,7 +3,6 @@
 import argparse
 import contextlib
 import io
-import os
 import signal
 import sys
 from argparse import ArgumentParser
@@ -11,7 +10,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from arena.cli.streams import Forgiving, open_closed_streams, silence
-from arena.errors import INTERRUPTED, ArenaError, BadInput, describe, first_cause
+from arena.errors import INTERRUPTED, ArenaError, BadInput, describe, first_cause, require_posix
 from referee.formats import printable
 
 _GROUPS = {
@@ -70,21 +69,37 @@ def build_parser(argv: Sequence[str]) -> ArgumentParser:
     return parser
 
 
+def _print_version() -> None:
+    """The line ends with `compiled` only if all that can be compiled is."""
+    from importlib.metadata import version
+
+    from referee.fast import load_compiled
+
+    parts = {"the engine": "referee.fast._core", "champion's search": "bots.champion.search._tree"}
+    loaded = {part: load_compiled(module) for part, module in parts.items()}
+    engine, search = ("compiled" if module else "plain" for module, _ in loaded.values())
+    state = (
+        "compiled engine, champion's search plain"
+        if (engine, search) == ("compiled", "plain")
+        else engine
+    )
+    print(f"cribbage-arena {version('cribbage-arena')} {state}")
+    for part, (_, remedy) in loaded.items():
+        if remedy:
+            print(f"arena: {part} is not compiled. To mend that, {remedy}", file=sys.stderr)
+
+
 def _dispatch(argv: Sequence[str]) -> int:
     parser = build_parser(argv)
     args = parser.parse_args(argv)
     if args.version:
-        from importlib.metadata import version
-
-        from referee.fast import COMPILED
-
-        print(f"cribbage-arena {version('cribbage-arena')} {'compiled' if COMPILED else 'plain'}")
+        _print_version()
         return 0
     if not args.command:
         parser.print_help()
         return BadInput.status
-    if os.name != "posix" and args.command in _RUN_BOTS:
-        raise ArenaError("running bots takes Linux or macOS; on Windows, use WSL")
+    if args.command in _RUN_BOTS:
+        require_posix()
     # A listing may stop when its reader does. Any other command owes its exit status.
     listing = args.command == "export" or (args.command == "replay" and not args.verify)
     with contextlib.redirect_stdout(sys.stdout if listing else Forgiving(sys.stdout)):

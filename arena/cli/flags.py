@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from arena.analysis import read_typed, with_suits
-from arena.config import Overrides, seconds, whole_number
+from arena.config import MAX_JOBS, Overrides, seconds, whole_number
 from arena.errors import BadInput
 from referee.cribbage import MAX_TARGET, Card, CardError
 
@@ -56,7 +56,7 @@ def overrides_of(args: Namespace) -> Overrides:
 
 def add_playing(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--jobs", type=number(most=256), metavar="N", help="default: one for each core"
+        "--jobs", type=number(most=MAX_JOBS), metavar="N", help="default: one for each core"
     )
     parser.add_argument(
         "--cluster", metavar="ADDRESS", help="play on this Dask scheduler's workers"

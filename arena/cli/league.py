@@ -3,19 +3,27 @@
 import sys
 import threading
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
 from contextlib import ExitStack, closing
-from itertools import chain
+from functools import partial
 from pathlib import Path
 
 from arena.cli.flags import add_playing, number
+from arena.cli.loop import run_until_signal
 from arena.cli.playing import tell_of_stop
 from arena.config import read_league_config
-from arena.errors import INTERRUPTED, ArenaError, BadInput, first_cause
-from arena.league import Change, LeagueFolder, LeagueStandings, Upkeep
-from arena.tournament import Run, play_run
+from arena.errors import INTERRUPTED, ArenaError, BadInput
+from arena.helper import call_in_process
+from arena.league import (
+    Change,
+    ConfigRefused,
+    LeagueEvent,
+    LeagueFigures,
+    LeagueFolder,
+    LeagueRunner,
+    Published,
+)
 from arena.ui.terminal import Progress, command, print_json, print_league, repeat_warnings, warn
-from arena.ui.web import serving, write_site
+from arena.ui.web import publish, serving
 from referee.formats import printable
 
 
@@ -32,75 +40,49 @@ def add_flags(parser: ArgumentParser) -> None:
     add_playing(parser)
 
 
-def _tell(change: Change) -> None:
-    print(printable(f"{change.bot} {change.words}."), file=sys.stderr)
+def _update(league: LeagueFolder, args: Namespace) -> int:
+    def tell(event: LeagueEvent) -> None:
+        if isinstance(event, Change):
+            print(printable(f"{event.bot} {event.words}."), file=sys.stderr)
+        elif isinstance(event, ConfigRefused):
+            warn(f"{event.reason.splitlines()[0]}. The last sound config stays in use")
+        elif not isinstance(event, Published):
+            progress.hear(event)
+        elif args.watch and not args.json:
+            with progress.paused():
+                print_league(event.standings, league.site)
 
-
-def _publish(upkeep: Upkeep) -> LeagueStandings:
-    league, standings = upkeep.league, upkeep.standings()
-    write_site(upkeep.view(standings), league.site, league.scratch / "site")
-    return standings
-
-
-def _watch(upkeep: Upkeep, quiet: bool) -> None:
-    league, complaint = upkeep.league, ""
-
-    def reread() -> None:
-        nonlocal complaint
-        try:
-            league.use(read_league_config(league.config.path))
-            complaint = ""
-        except BadInput as error:
-            if complaint != (complaint := str(error)):
-                warn(f"{complaint.splitlines()[0]}. The last sound config stays in use")
-
-    print("Watching for entries. Ctrl-C stops it, and loses nothing.", file=sys.stderr)
-    for _ in chain([None], upkeep.watch(reread)):
-        standings = _publish(upkeep)
-        if not quiet:
-            print_league(standings, league.site)
-            sys.stdout.flush()
-
-
-def _update(upkeep: Upkeep, args: Namespace) -> int:
-    stopped, standings = None, None
+    runner = LeagueRunner(league, partial(call_in_process, publish), tell, args.jobs, args.cluster)
+    stopped: BaseException | None = None
+    if args.watch:
+        print("Watching for entries. Ctrl-C stops it, and loses nothing.", file=sys.stderr)
     try:
-        upkeep.intake.look(retry=args.retry)
-        if args.watch:
-            _watch(upkeep, quiet=args.json)
-        upkeep.play_missing(upkeep.league.config.games)
-        standings = _publish(upkeep)
-    except BaseException as raised:
-        stopped = first_cause(raised)
-        if not isinstance(stopped, KeyboardInterrupt | ArenaError | OSError):
-            raise
-        if isinstance(stopped, BadInput):
-            raise
-    standings = standings or upkeep.standings()
+        with Progress() as progress:
+            standings = run_until_signal(partial(runner.run, args.watch, args.retry))
+    except BadInput:
+        raise
+    except (KeyboardInterrupt, ArenaError, OSError) as error:
+        stopped, standings = error, LeagueFigures(runner.snapshot()).standings()
     if args.json:
         print_json(standings)
     elif not args.watch:
-        print_league(standings, None if stopped else upkeep.league.site)
+        print_league(standings, None if stopped else league.site)
     repeat_warnings(standings.warnings, shown=not args.json)
-    if not (stopped or upkeep.halts):
+    if not (stopped or runner.halts):
         return 0
     again = command("league", args.config, "--out", args.out, *["--watch"] * args.watch)
-    halts = list(upkeep.halts.values())[:5]
+    halts = list(runner.halts.values())[:5]
     return tell_of_stop(stopped, halts, "The games so far are safe.", again)
 
 
 def main(args: Namespace) -> int:
-    def play(run: Run, enough: Callable[[], bool]) -> BaseException | None:
-        with Progress(run) as progress:
-            return play_run(run, args.jobs, args.cluster, progress.playing, enough)
-
     config = read_league_config(args.config)
     with ExitStack() as stack:
         if args.serve is not None:
             address = stack.enter_context(serving(args.out / "site", args.serve))
             print(f"Serving {address}", file=sys.stderr, flush=True)
         with closing(LeagueFolder(args.out, config)) as league:
-            status = _update(Upkeep(league, play, _tell), args)
+            status = _update(league, args)
         if args.serve is not None and not args.watch and status != INTERRUPTED:
             sys.stdout.flush()
             print("Ctrl-C stops the server.", file=sys.stderr)

@@ -46,9 +46,9 @@ def main(args: Namespace) -> int:
     print(f"  {command('run', os.path.join(path, 'roundrobin.yaml'))}")
     print(f"  {command('duel', path, 'greedy')}")
     print(f"\nThe protocol is in {printable(str(_protocol()))}")
-    entrant = from_argument(str(folder.absolute()))
+    bot = from_argument(str(folder.absolute()))
     try:
-        find_program(entrant, entrant.build or entrant.run)
+        find_program(bot, bot.build or bot.run)
     except CannotStart as error:
         warn(f"first, {error}")
     return 0

@@ -2,10 +2,12 @@
 
 import sys
 from argparse import Namespace
+from functools import partial
 
-from arena.errors import INTERRUPTED, describe
+from arena.cli.loop import run_until_signal
+from arena.errors import INTERRUPTED, ArenaError, describe
 from arena.stats import Duel
-from arena.tournament import Run, play_run
+from arena.tournament import DuelFormat, Run
 from arena.ui.terminal import (
     Progress,
     command,
@@ -18,8 +20,14 @@ from arena.ui.terminal import (
 
 
 def play_and_report(run: Run, args: Namespace) -> int:
-    with Progress(run) as progress:
-        stopped = play_run(run, args.jobs, args.cluster, progress.playing)
+    stopped: BaseException | None = None
+    try:
+        with Progress(run.format.test if isinstance(run.format, DuelFormat) else None) as progress:
+            run_until_signal(partial(run.play, args.jobs, args.cluster, progress.hear))
+    except (KeyboardInterrupt, ArenaError, OSError) as error:
+        if not (run.started or isinstance(error, KeyboardInterrupt)):
+            raise
+        stopped = error
     standings = run.standings()
     cluster = ["--cluster", args.cluster] if args.cluster else []
     resume = command("resume", run.folder.path, *cluster)

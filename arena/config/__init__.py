@@ -1,28 +1,46 @@
 """Reading what to play: configs, bot folders and command-line bots."""
 
-from arena.config.config import Config, Overrides, capped, config_of_bots, read_config
-from arena.config.entrants import from_argument, from_arguments, from_folder
-from arena.config.league import Kind, LeagueConfig, Source, read_league_config, source_at
+from arena.config.botyaml import from_folder
+from arena.config.config import (
+    DUEL_GAMES,
+    DUEL_MARGIN,
+    Config,
+    Overrides,
+    capped,
+    config_of_bots,
+    config_of_duel,
+    read_config,
+)
+from arena.config.entry import Entry, Kind, entry_at, entry_of_argument
+from arena.config.inplace import from_argument, from_arguments, in_place
+from arena.config.league import LeagueConfig, read_league_config
 from arena.config.naming import MAX_NAME
 from arena.config.patterns import is_output
-from arena.config.values import seconds, whole_number
+from arena.config.values import MAX_JOBS, margin_points, seconds, whole_number
 
 __all__ = [
+    "DUEL_GAMES",
+    "DUEL_MARGIN",
+    "MAX_JOBS",
     "MAX_NAME",
     "Config",
+    "Entry",
     "Kind",
     "LeagueConfig",
     "Overrides",
-    "Source",
     "capped",
     "config_of_bots",
+    "config_of_duel",
+    "entry_at",
+    "entry_of_argument",
     "from_argument",
     "from_arguments",
     "from_folder",
+    "in_place",
     "is_output",
+    "margin_points",
     "read_config",
     "read_league_config",
     "seconds",
-    "source_at",
     "whole_number",
 ]

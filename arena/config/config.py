@@ -1,37 +1,36 @@
 """A run's config file."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import TypeVar
 
 from msgspec import structs
 from msgspec.structs import replace
 
-from arena.config.entrants import from_argument, from_config, from_pattern
+from arena.config.entry import entries_of_argument, read_entries
+from arena.config.inplace import from_arguments, in_place
 from arena.config.naming import numbered, tell_apart
-from arena.config.patterns import is_pattern
 from arena.config.sweeps import candidates
 from arena.config.values import seconds, size_in_bytes, whole_number, yes_or_no
-from arena.config.yamlfile import Node, read_yaml
+from arena.config.yamlfile import Node, node_of, read_field, read_yaml
 from arena.errors import BadInput, suggest
 from referee.cribbage import MAX_TARGET, Rules
 from referee.formats import MAX_TABLES, excerpt
-from referee.match import Entrant, MatchSettings, Sandbox
+from referee.match import BotSpec, MatchSettings, Sandbox
 
 MAX_BOTS = 200
+DUEL_MARGIN, DUEL_GAMES = 2.0, 200_000  # the defaults
 COMMON_KEYS = (
     *("bots", "games", "seed", "rules", "move_time", "start_time", "max_faults", "tables"),
     *("memory", "sandbox"),
 )
-_T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
 class Config:
-    bots: list[Entrant]
+    bots: list[BotSpec]
     games: int = 1000
     seed: str | None = None
     settings: MatchSettings = field(default_factory=MatchSettings)
@@ -39,6 +38,7 @@ class Config:
     path: Path | None = None
     shared: bool = False  # whether every match has the same cards
     candidates: Sequence[str] = ()  # of sweeps
+    margin: float | None = None  # makes it a duel
 
 
 @dataclass(frozen=True)
@@ -58,10 +58,6 @@ class Overrides:
             move_time=self.move_time or usual.move_time,
             sandbox=Sandbox() if self.sandbox else usual.sandbox,
         )
-
-
-def read_field(fields: dict[str, Node], key: str, parse: Callable[[str], _T], default: _T) -> _T:
-    return fields[key].read(key, parse) if key in fields else default
 
 
 def _rules(node: Node) -> Rules:
@@ -95,35 +91,29 @@ def read_settings(fields: dict[str, Node], sandbox: bool = False) -> MatchSettin
     )
 
 
-def _entries(listed: Node, base: Path, players: int) -> Iterator[tuple[Node, Entrant]]:
+def _entries(listed: Node, base: Path, players: int) -> Iterator[tuple[Node, BotSpec]]:
     for node in listed.items("bots"):
-        found: Iterable[Entrant]
-        if isinstance(node.value, str) and is_pattern(node.value, base):
-            found = node.read("bots entry", partial(from_pattern, base=base))
-        elif "sweep" in node.keys:
-            found = candidates(from_config(node, base, players), node.field("sweep"))
-        else:
-            found = [from_config(node, base, players)]
-        yield from ((node, bot) for bot in found)
+        if not (entries := read_entries(node, base, players, more_keys=["sweep"])):
+            raise node.error(f"the pattern `{excerpt(str(node.value))}` matches no bot")
+        for bot in map(in_place, entries):
+            found = candidates(bot, node.field("sweep")) if "sweep" in node.keys else [bot]
+            yield from ((node, each) for each in found)
 
 
-def given_bots(texts: Sequence[str]) -> list[Entrant]:
-    """Those of `--bot`."""
-    bots = []
+def given_bots(texts: Sequence[str]) -> list[BotSpec]:
+    """The bots of `--bot` flags."""
+    bots: list[BotSpec] = []
     for text in texts:
-        try:
-            bots += (
-                from_pattern(text, Path()) if is_pattern(text, Path()) else [from_argument(text)]
-            )
-        except ValueError as error:
-            raise BadInput(f"the bot {error}") from None
+        if not (entries := entries_of_argument(text)):
+            raise BadInput(f"the pattern `{excerpt(text)}` matches no bot")
+        bots += map(in_place, entries)
     return bots
 
 
 def _bots(
-    listed: Node, base: Path, extra: list[Entrant], players: int
-) -> tuple[dict[str, Entrant], list[str]]:
-    """By folded name, and the names of the candidates among them."""
+    listed: Node, base: Path, extra: list[BotSpec], players: int
+) -> tuple[dict[str, BotSpec], list[str]]:
+    """The bots by folded name, and the names of the candidates among them."""
     entries = []
     if len(listed.items("bots")) <= MAX_BOTS:
         entries = list(islice(_entries(listed, base, players), MAX_BOTS + 1))
@@ -131,7 +121,7 @@ def _bots(
         raise listed.error(f"a run takes at most {MAX_BOTS} bots, and this has {size:,} or more")
     nodes = [node for node, _ in entries]
     named = [n for n, node in enumerate(nodes) if {"name", "sweep"} & set(node.keys)]
-    bots: dict[str, Entrant] = {}
+    bots: dict[str, BotSpec] = {}
     entered = tell_apart([bot for _, bot in entries], named)
     for node, bot in zip(nodes, entered, strict=True):
         if bots.setdefault(bot.name.casefold(), bot) is not bot:
@@ -150,7 +140,7 @@ def _is_shared(text: str) -> bool:
     return text.strip().lower() == "shared"
 
 
-def _gauntlet(node: Node, bots: dict[str, Entrant]) -> list[str]:
+def _gauntlet(node: Node, bots: dict[str, BotSpec]) -> list[str]:
     names = []
     for entry in node.value if isinstance(node.value, list) else [node]:
         name = entry.read("gauntlet", str.casefold)
@@ -160,8 +150,7 @@ def _gauntlet(node: Node, bots: dict[str, Entrant]) -> list[str]:
     return names
 
 
-def read_fields(path: Path, keys: Sequence[str]) -> dict[str, Node]:
-    top = read_yaml(path)
+def read_fields(top: Node, keys: Sequence[str]) -> dict[str, Node]:
     if isinstance(top.value, dict):
         for key in top.value:
             if key.value in ("players", "target", "points"):
@@ -172,7 +161,7 @@ def read_fields(path: Path, keys: Sequence[str]) -> dict[str, Node]:
     return fields
 
 
-def capped(bot: Entrant, memory: int | None) -> Entrant:
+def capped(bot: BotSpec, memory: int | None) -> BotSpec:
     return bot.with_each(lambda each: replace(each, memory=each.memory or memory))
 
 
@@ -186,12 +175,24 @@ def config_of_bots(texts: Sequence[str], overrides: Overrides) -> Config:
     return Config(bots, settings=settings)
 
 
-def read_config(
-    path: Path, extra_bots: Sequence[str] = (), overrides: Overrides | None = None
+def config_of_duel(
+    new: str, old: str, overrides: Overrides, *, margin: float, max_games: int, seed: str | None
 ) -> Config:
-    fields = read_fields(path, (*COMMON_KEYS, "gauntlet", "deals"))
+    settings = overrides.applied_to(MatchSettings())
+    return Config(from_arguments([new, old]), max_games, seed, settings, margin=margin)
+
+
+def read_config(
+    source: Path | Mapping[str, object],
+    extra_bots: Sequence[str] = (),
+    overrides: Overrides | None = None,
+) -> Config:
+    """A config from its file, or from a mapping whose paths are relative to the working folder."""
+    path = source if isinstance(source, Path) else None
+    top, base = (read_yaml(path), path.parent) if path else (node_of(source, "config"), Path())
+    fields = read_fields(top, (*COMMON_KEYS, "gauntlet", "deals"))
     settings = (overrides or Overrides()).applied_to(read_settings(fields))
-    bots, swept = _bots(fields["bots"], path.parent, given_bots(extra_bots), settings.rules.players)
+    bots, swept = _bots(fields["bots"], base, given_bots(extra_bots), settings.rules.players)
     shared = read_field(fields, "deals", _is_shared, bool(swept))
     if swept and not shared:
         raise fields["deals"].error("a `sweep` is played on shared deals, so leave `deals` out")
@@ -207,12 +208,12 @@ def read_config(
         )
     memory = read_field(fields, "memory", size_in_bytes, None)
     return Config(
-        [capped(bot, memory) for bot in bots.values()],
-        read_field(fields, "games", whole_number, Config.games),
-        read_field(fields, "seed", str.strip, None),
-        settings,
-        _gauntlet(fields["gauntlet"], bots) if "gauntlet" in fields else (),
-        path,
-        shared,
-        swept,
+        bots=[capped(bot, memory) for bot in bots.values()],
+        games=read_field(fields, "games", whole_number, Config.games),
+        seed=read_field(fields, "seed", str.strip, None),
+        settings=settings,
+        gauntlet=_gauntlet(fields["gauntlet"], bots) if "gauntlet" in fields else (),
+        path=path,
+        shared=shared,
+        candidates=swept,
     )

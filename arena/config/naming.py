@@ -9,12 +9,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from referee.match import Entrant
+from referee.match import BotSpec
 
 MAX_NAME = 100
 
 
-def tell_apart(bots: Sequence[Entrant], fixed: Collection[int] = ()) -> list[Entrant]:
+def tell_apart(bots: Sequence[BotSpec], fixed: Collection[int] = ()) -> list[BotSpec]:
     """Rename bots that share a name by what differs between them, save those at `fixed` places."""
     named = list(bots)
     alike: dict[str, list[int]] = defaultdict(list)
@@ -27,7 +27,7 @@ def tell_apart(bots: Sequence[Entrant], fixed: Collection[int] = ()) -> list[Ent
     return named
 
 
-def numbered(bots: Iterable[Entrant], taken: Iterable[str] = ()) -> list[Entrant]:
+def numbered(bots: Iterable[BotSpec], taken: Iterable[str] = ()) -> list[BotSpec]:
     """Tell what is still alike by a number."""
     used, named = {name.casefold() for name in taken}, []
     for bot in bots:
@@ -38,7 +38,7 @@ def numbered(bots: Iterable[Entrant], taken: Iterable[str] = ()) -> list[Entrant
     return named
 
 
-def _by_difference(bots: list[Entrant]) -> list[str]:
+def _by_difference(bots: list[BotSpec]) -> list[str]:
     places = [_place(bot).parts for bot in bots]
     depth = next(
         depth
@@ -58,19 +58,24 @@ def _by_difference(bots: list[Entrant]) -> list[str]:
     return names
 
 
+def command_name(words: Sequence[str], folder: Path) -> str:
+    """The default name of a bot that is entered as a command."""
+    return Path(main_file(words, folder)).stem.strip("{}")[:MAX_NAME] or "bot"
+
+
 def main_file(words: Sequence[str], folder: Path) -> str:
     """The word of a command that is the bot itself: its script, or else its program."""
     return next((word for word in words[1:] if os.path.isfile(folder / word)), words[0])
 
 
-def _place(bot: Entrant) -> Path:
+def _place(bot: BotSpec) -> Path:
     folder = Path(bot.dir)
     if bot.kind != "command":
         return folder
     return Path(os.path.normpath(folder / main_file(bot.run, folder)))
 
 
-def _settings(bot: Entrant) -> list[str]:
+def _settings(bot: BotSpec) -> list[str]:
     variables = [f"{name}={value}" for name, value in bot.env.items()]
     if bot.kind != "command":
         return variables

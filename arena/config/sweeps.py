@@ -8,10 +8,10 @@ from msgspec import structs
 from arena.config.naming import MAX_NAME
 from arena.config.yamlfile import Node
 from referee.formats import excerpt
-from referee.match import Entrant
+from referee.match import BotSpec
 
 
-def candidates(bot: Entrant, sweep: Node) -> Iterator[Entrant]:
+def candidates(bot: BotSpec, sweep: Node) -> Iterator[BotSpec]:
     values = {}
     for name, (key, listed) in sweep.pairs("`sweep`").items():
         if not name or "=" in name:

@@ -1,11 +1,13 @@
 """Numbers, times and sizes as people type them. Each error finishes "`key` ..."."""
 
 import re
+from contextlib import suppress
 from decimal import Decimal
 
 from referee.formats import excerpt
 
 MAX_GAMES = 10**9
+MAX_JOBS = 256
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:[,_' \xa0\u202f]\d{3})+(?:\.0+)?")
 _NUMBER = r"\+?(\d{1,20}(?:\.\d{0,20})?(?:e[+-]?\d{1,2})?|\.\d{1,20})"
 _SECONDS = {"": 1.0, "ms": 0.001, "s": 1.0, "m": 60.0, "h": 3600.0}
@@ -60,3 +62,10 @@ def yes_or_no(text: str) -> bool:
     if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
         raise ValueError(f"must be true or false, {_not(text)}")
     return word in ("true", "yes", "on", "1")
+
+
+def margin_points(text: str) -> float:
+    with suppress(ValueError):
+        if 0.05 <= (margin := float(text.removesuffix("%"))) < 50:
+            return margin
+    raise ValueError("must be in points of win rate, from 0.05 to under 50")

@@ -5,9 +5,9 @@ Nothing is guessed to be a number or a truth value here, so `no` and `007` stay 
 
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -90,6 +90,25 @@ class Node:
             if not value.blank or name == "name":
                 found[name] = value
         return found
+
+
+def read_field(fields: dict[str, Node], key: str, parse: Callable[[str], _T], default: _T) -> _T:
+    return fields[key].read(key, parse) if key in fields else default
+
+
+def node_of(value: object, place: str, depth: int = 0) -> Node:
+    """Python's own mappings, lists and values, as if they had been read from a file."""
+    if depth > MAX_DEPTH:
+        raise BadInput(f"{place}: a config may nest at most {MAX_DEPTH} levels deep")
+    if isinstance(value, Mapping):
+        inner = ((key, f"{place}[{key!r}]") for key in value)
+        return Node(
+            place, {Node(at, str(key)): node_of(value[key], at, depth + 1) for key, at in inner}
+        )
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        items = enumerate(islice(value, MAX_VALUES))
+        return Node(place, [node_of(item, f"{place}[{n}]", depth + 1) for n, item in items])
+    return Node(place, "" if value is None else str(value), blank=value is None)
 
 
 def _fold_key(key: str) -> str:

@@ -12,11 +12,11 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
+from arena.store import is_clutter
 from referee.formats import excerpt
 
 MAX_ENTRY_BYTES = 256 << 20
 MAX_FILES = 10_000
-CLUTTER = "__MACOSX", ".DS_Store", "__pycache__", ".git", "Thumbs.db", "desktop.ini"
 TOO_BIG = f"it holds over the limit of {MAX_ENTRY_BYTES >> 20} MB"
 
 
@@ -33,7 +33,7 @@ class Member:
 
 
 def unpack(members: Iterable[Member], folder: Path) -> None:
-    """Nothing is written until all the names and sizes have been seen."""
+    """Write out an archive's members, once all their names and sizes have been seen."""
     places = _places(members, folder)
     links = {place: member for place, member in places.items() if stat.S_ISLNK(member.mode)}
     for place, member in places.items():
@@ -67,7 +67,7 @@ def _places(members: Iterable[Member], folder: Path) -> dict[Path, Member]:
             raise Unusable(f"its file {excerpt(member.name)} would lie outside its own folder")
         if len(name.parts) > 50:
             raise Unusable("its folders are nested over the limit of 50 deep")
-        if not any(part in CLUTTER or part.startswith("._") for part in name.parts):
+        if not any(map(is_clutter, name.parts)):
             places[folder / name] = member
     return places
 

@@ -1,7 +1,22 @@
-"""A standing league: its entries and their versions, its missing matches, and its figures."""
+"""A standing league: its entrants and their versions, its missing matches, and its figures."""
 
+from arena.league.figures import LeagueFigures, LeagueStandings, LeagueView, Snapshot
 from arena.league.folder import LeagueFolder
-from arena.league.record import Change, Entry
-from arena.league.upkeep import LeagueStandings, LeagueView, Upkeep
+from arena.league.record import Change, Entrant
+from arena.league.reports import GameToWatch
+from arena.league.runner import ConfigRefused, LeagueEvent, LeagueRunner, Published
 
-__all__ = ["Change", "Entry", "LeagueFolder", "LeagueStandings", "LeagueView", "Upkeep"]
+__all__ = [
+    "Change",
+    "ConfigRefused",
+    "Entrant",
+    "GameToWatch",
+    "LeagueEvent",
+    "LeagueFigures",
+    "LeagueFolder",
+    "LeagueRunner",
+    "LeagueStandings",
+    "LeagueView",
+    "Published",
+    "Snapshot",
+]

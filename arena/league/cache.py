@@ -1,66 +1,65 @@
 """What has been worked out from a league's logs. It may be deleted at any time."""
 
-import os
-import pickle
 from contextlib import suppress
-from hashlib import blake2b
+from importlib import metadata
 from pathlib import Path
 
-from arena.league.dossier import Dossier
-from arena.league.folder import LeagueFolder
-from arena.stats import Tally
+import msgspec
+from msgspec import Struct
+
+from arena.league.reports import BotReport
+from arena.stats import Tally, TallyRecord
 from arena.store import EmptyLog, LogFile, write_whole
 
+_VERSION = 1  # raise it whenever what is kept here, or how it is worked out, changes
 
-def _installation() -> str:
-    """This differs once the arena is changed, and on any other machine. So a stale cache is never
-    read, nor one that came with somebody else's league."""
-    files = sorted(
-        file
-        for package in ("arena", "bots", "referee")
-        for file in (Path(__file__).parents[2] / package).rglob("*.*")
-        if file.suffix in (".py", ".npz")
-    )
-    found = [(each.st_ino, each.st_ctime_ns) for each in map(os.stat, files)]
-    return blake2b(repr(found).encode(), digest_size=16).hexdigest()
+
+class _Totals(Struct):
+    """A log's tally, with the size and the time that the log had when it was read."""
+
+    dates: tuple[int, int]
+    tally: TallyRecord
+
+
+class _CacheRecord(Struct):
+    version: tuple[int, str]
+    totals: dict[str, _Totals] = {}  # by the name of the log's file
+    reports: dict[str, BotReport] = {}  # by bot and version
 
 
 class Cache:
-    def __init__(self, league: LeagueFolder) -> None:
-        self._logs, self._file = league.logs, league.path / "cache" / _installation()
-        self._tallies: dict[str, tuple[tuple[int, int], Tally]] = {}
-        self.dossiers: dict[tuple[str, str], Dossier] = {}  # by name and version
-        with suppress(OSError, EOFError, pickle.UnpicklingError):
-            self._tallies, self.dossiers = pickle.loads(self._file.read_bytes())
+    def __init__(self, league: Path) -> None:
+        self._logs, self._file = league / "logs", league / "cache" / "figures.msgpack"
+        self._version = _VERSION, metadata.version("cribbage-arena")
+        kept = _CacheRecord(self._version)
+        with suppress(OSError, msgspec.DecodeError):
+            found = msgspec.msgpack.decode(self._file.read_bytes(), type=_CacheRecord)
+            kept = found if found.version == self._version else kept
+        self._totals, self.reports = kept.totals, kept.reports
 
     def tallies(self) -> dict[str, Tally]:
-        """Of every log, by its name. Only logs that have changed are read."""
+        """The tally of every log, by its name. Only logs that have changed are read."""
         found = {}
         for path in sorted([*self._logs.glob("*.jsonl"), *self._logs.glob("*.jsonl.gz")]):
-            if self._tallies.get(path.name, [None])[0] != _dates(path):
-                try:
-                    log = LogFile(path)
-                except EmptyLog:
-                    continue
-                tally = Tally(path, log.header)
-                for record in log.games():
-                    tally.add(record)
-                self.keep(tally)
-            tally = found[path.name.removesuffix(".gz")] = self._tallies[path.name][1]
-            tally.path = path
+            with suppress(EmptyLog):
+                found[path.name.removesuffix(".gz")] = self._tally(path)
         return found
 
-    def keep(self, tally: Tally) -> None:
-        tally.flush()
-        self._tallies[tally.path.name] = _dates(tally.path), tally
+    def _tally(self, path: Path) -> Tally:
+        stat = path.stat()  # before it is read, since it may grow meanwhile
+        dates, kept = (stat.st_size, stat.st_mtime_ns), self._totals.get(path.name)
+        if kept and kept.dates == dates:
+            return Tally.from_record(path, kept.tally)
+        log = LogFile(path)
+        tally = Tally(path, log.header)
+        for record in log.games():
+            tally.add(record)
+        self._totals[path.name] = _Totals(dates, tally.record())
+        return tally
 
     def save(self) -> None:
         self._file.parent.mkdir(exist_ok=True)
-        write_whole(self._file, pickle.dumps((self._tallies, self.dossiers)))
+        record = _CacheRecord(self._version, self._totals, self.reports)
+        write_whole(self._file, msgspec.msgpack.encode(record))
         for stale in set(self._file.parent.iterdir()) - {self._file}:
             stale.unlink()
-
-
-def _dates(path: Path) -> tuple[int, int]:
-    found = path.stat()
-    return found.st_size, found.st_mtime_ns

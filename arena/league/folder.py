@@ -3,6 +3,7 @@
 import os
 import secrets
 import shutil
+import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -12,15 +13,14 @@ from msgspec import structs
 from arena.config import Kind, LeagueConfig, capped
 from arena.errors import BadInput
 from arena.league.record import (
-    LEAGUE_FORMAT,
-    LEAGUE_VERSION,
-    Entry,
+    Entrant,
     LeagueRecord,
+    new_record,
     read_record,
     write_record,
 )
-from arena.store import RunFolder
-from referee.match import Entrant, MatchSettings, Sandbox
+from arena.store import BotRecord, RunFolder
+from referee.match import BotSpec, MatchSettings, Sandbox
 
 
 class LeagueFolder:
@@ -32,7 +32,7 @@ class LeagueFolder:
         if path.exists() and not path.is_dir():
             raise BadInput(f"{path} is a file, and --out needs a folder")
         path.mkdir(parents=True, exist_ok=True)
-        self.held = RunFolder(path)
+        self._lock = RunFolder(path)
         try:
             self.record = read_record(self._file) if self._file.exists() else self._found()
             self.use(config)
@@ -51,12 +51,12 @@ class LeagueFolder:
                     " Choose a new folder for --out"
                 )
         seed = secrets.token_hex(16) if self.config.seed is None else self.config.seed
-        record = LeagueRecord(LEAGUE_FORMAT, LEAGUE_VERSION, seed, self.config.settings.rules)
+        record = new_record(seed, self.config.settings.rules)
         write_record(self._file, record)
         return record
 
     def use(self, config: LeagueConfig) -> None:
-        """All else in a config may change, but games under other rules are not comparable."""
+        """Take up a config, in which anything may have changed but the rules and the seed."""
         for key, same in (
             ("rules", config.settings.rules == self.record.rules),
             ("seed", config.seed in (None, self.record.seed)),
@@ -72,45 +72,51 @@ class LeagueFolder:
         write_record(self._file, self.record)
 
     def close(self) -> None:
-        self.held.close()
+        self._lock.close()
 
-    def copy_of(self, entry: Entry, version: str = "") -> Path:
-        return self.path.resolve() / "entries" / entry.folder / version
+    def copy_of(self, entrant: Entrant, version: str = "") -> Path:
+        return self.path.resolve() / "entries" / entrant.folder / version
 
-    def stored(self, entrant: Entrant) -> Entrant:
-        """With its folder given from the league's, so that the league can be moved."""
-        return self._placed(entrant, partial(os.path.relpath, start=self.path.resolve()))
+    def record_of(self, bot: BotSpec) -> BotRecord:
+        """A bot with its folder given from the league's, so that the league can be moved."""
+        return BotRecord.of(self._placed(bot, partial(os.path.relpath, start=self.path.resolve())))
 
-    def entrant(self, entry: Entry) -> Entrant:
-        """Its playing version, under the limits that the config has now."""
-        version = entry.version(entry.playing)
-        assert version and version.entrant
-        entrant = self._placed(version.entrant, partial(os.path.join, self.path.resolve()))
-        return capped(entrant, self.config.memory)
+    def bot_of(self, entrant: Entrant) -> BotSpec:
+        """An entrant's playing version, under the limits that the config has now."""
+        version = entrant.version(entrant.playing)
+        assert version and version.bot
+        bot = self._placed(version.bot.spec(), partial(os.path.join, self.path.resolve()))
+        return structs.replace(capped(bot, self.config.memory), version=version.id)
 
     @staticmethod
-    def _placed(entrant: Entrant, place: Callable[[str], str]) -> Entrant:
-        return entrant.with_each(
+    def _placed(whole: BotSpec, place: Callable[[str], str]) -> BotSpec:
+        return whole.with_each(
             lambda bot: bot if bot.kind == "house" else structs.replace(bot, dir=place(bot.dir))
         )
 
     @property
     def private(self) -> list[Path]:
-        """What holds the seed."""
+        """The paths that hold the seed."""
         return [self.path.resolve(), self.config.path.resolve()]
 
+    def paths_to_redact(self) -> set[str]:
+        """The folders of this machine that a page might otherwise name."""
+        folders = self.path, self.config.path.parent, Path.home(), Path(sys.prefix)
+        places = (Path(e.place).parent for e in self.config.entries if os.path.isabs(e.place))
+        return {str(path.resolve()) for path in (*folders, *places)}
+
     def settings(self) -> MatchSettings:
-        """The config's, with all that a sandboxed entry must not see."""
+        """The config's settings, with all that a sandboxed entry must not see."""
         if not self.config.settings.sandbox:
             return self.config.settings
-        sources = (s.place for s in self.config.sources if s.kind not in (Kind.HOUSE, Kind.COMMAND))
-        copies = (self.copy_of(entry) for entry in self.record.entries)
-        hidden = [*map(str, (*self.private, *copies)), *filter(os.path.isabs, sources)]
+        places = (e.place for e in self.config.entries if e.kind not in (Kind.HOUSE, Kind.COMMAND))
+        copies = (self.copy_of(entrant) for entrant in self.record.entrants)
+        hidden = [*map(str, (*self.private, *copies)), *filter(os.path.isabs, places)]
         return structs.replace(self.config.settings, sandbox=Sandbox(hidden))
 
 
 def remove(folder: Path) -> None:
-    """A build may have left folders that cannot be written."""
+    """Delete a folder, even if a build has left parts of it that cannot be written."""
     for parent, names, _ in os.walk(folder):
         for inner in (Path(parent, name) for name in names):
             if not inner.is_symlink():

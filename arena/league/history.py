@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import permutations
 from typing import NamedTuple
 
-from arena.league.fixtures import label
-from arena.league.record import Entry
+from arena.league.format import label
+from arena.league.record import Entrant
 from arena.stats import Match, Rounds, Tally, estimate, groups_of, rate, totals
 
 
@@ -24,9 +24,10 @@ class Rival(NamedTuple):
 
 
 def ratings_by_version(
-    entries: Sequence[Entry], tallies: Iterable[Tally]
+    entrants: Sequence[Entrant], tallies: Iterable[Tally]
 ) -> dict[str, dict[str, Rating]]:
-    """One fit over all the games ever played, in which the playing versions have a mean of 0.
+    """Each version's rating, from one fit over all games, in which the playing ones average 0.
+
     A version that no chain of matches joins to those has no rating."""
     matches = [
         Match(
@@ -35,7 +36,7 @@ def ratings_by_version(
         for tally in tallies
         if tally.games
     ]
-    playing = {label(entry.name, entry.playing) for entry in entries if entry.in_table}
+    playing = {label(entrant.name, entrant.playing) for entrant in entrants if entrant.in_table}
     joined = (group for group in groups_of(matches) if any(playing & {*m.bots} for m in group))
     games: Counter[str] = Counter()
     group: list[Match] = max(joined, key=len, default=[])

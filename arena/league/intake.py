@@ -1,4 +1,4 @@
-"""Takes in what is new or changed, and retires what has gone.
+"""Takes in the entries that are new or changed, each in a task of its own, and retires the gone.
 
 A version counts only once `league.json` says that it has passed. So whatever a stop cuts short is
 simply done again.
@@ -6,178 +6,205 @@ simply done again.
 
 import math
 import os
-import time
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from hashlib import blake2b
 from pathlib import Path
 
 import trio
-from msgspec import structs
 
-from arena.check import Checker, Problem, need_sandbox, unusable
-from arena.config import Kind, Source, capped
-from arena.entries import Unusable, copy_in, entrant_of, stamp_of
+from arena.check import Problem, admit, need_sandbox, unusable
+from arena.config import Entry, Kind, capped
+from arena.entries import Unusable, bot_in_copy, copy_in, fingerprint_of
 from arena.league.folder import LeagueFolder, remove
-from arena.league.record import Change, ChangeKind, Entry, Trouble, Version, now
+from arena.league.record import Change, ChangeKind, Entrant, ProblemRecord, Version, now
 from referee.formats import encode, printable
-from referee.match import Entrant
-from referee.processes import usable_cores
+from referee.match import BotSpec
 
 _REMOTE_SECONDS = 30  # between looks at a repository on another machine
 
 
-@dataclass(frozen=True)
-class _Submission:
-    entry: Entry
-    stamp: str
-    version: str
-    entrant: Entrant
+def _is_remote(entry: Entry) -> bool:
+    if entry.kind is Kind.GIT:
+        return not entry.place.startswith(("/", "file:"))
+    return any(map(_is_remote, entry.members))
 
 
-def _trouble(problem: Problem, copy: Path | None = None) -> Trouble:
-    texts = problem.seen, problem.stderr
-    seen, stderr = (text.replace(f"{copy}{os.sep}", "") if copy else text for text in texts)
-    return Trouble(seen, problem.cause, problem.fix, problem.reply, stderr)
+def _fingerprints(entries: Iterable[Entry]) -> list[str]:
+    """For each entry, a text that changes whenever it may have, or whenever its trouble does."""
+    found = []
+    for entry in entries:
+        try:
+            found.append(fingerprint_of(entry))
+        except Unusable as error:
+            found.append(f"unusable: {error}")
+    return found
 
 
 class Intake:
-    def __init__(self, league: LeagueFolder, tell: Callable[[Change], None]) -> None:
-        self.nameless: list[Entry] = []  # those whose name another entry holds
-        self._league, self._record, self._tell = league, league.record, tell
-        self._last_seen: dict[str, str] = {}  # each source's stamp
-        self._remote: dict[object, tuple[float, str | Unusable]] = {}
+    def __init__(
+        self,
+        league: LeagueFolder,
+        tell: Callable[[Change], None],
+        changed: Callable[[], None],
+        cores: trio.CapacityLimiter,
+    ) -> None:
+        """`changed` is called whenever the table, or who is `busy`, may be different."""
+        self.nameless: list[Entrant] = []  # entries whose name another holds
+        self.busy: set[str] = set()  # the keys of the entrants that are being taken in
+        self._league, self._record, self._tell, self._changed = league, league.record, tell, changed
+        self._cores, self._turns = cores, trio.CapacityLimiter(cores.total_tokens)
+        self._last_seen: dict[str, str] = {}  # fingerprints, by key
+        self._next_remote_look: dict[str, float] = {}
+        self._sandbox_works = False
 
-    def look(self, retry: bool = False, patient: bool = False) -> bool:
-        """Gives whether anything changed. A `patient` look takes only what the last one saw too,
-        since the rest may be half written. `retry` checks broken entries again."""
+    async def look(
+        self, nursery: trio.Nursery, retry: bool = False, wait_until_stable: bool = False
+    ) -> None:
+        """Start a task in the nursery for each entry that has changed.
+
+        To `wait_until_stable` is to take only what the last look saw too, since the rest may be
+        half written. `retry` checks broken entries again.
+        """
         before = encode([self._record, self.nameless])
-        entries = {entry.name.casefold(): entry for entry in self._record.entries}
-        sources, submissions = self._holders(entries), []
-        for key, entry in entries.items():
-            if key not in sources and not entry.retired:
-                entry.retired = True
-                self._note(entry, "retired")
-        for key, source in sources.items():
-            entry = entries.get(key) or Entry(source.name)
-            source = replace(source, given=structs.replace(source.given, name=entry.name))
-            found = self._stamp(source)
-            stamp = found if isinstance(found, str) else f"unusable: {found}"
-            settled, self._last_seen[key] = self._last_seen.get(key) == stamp, stamp
-            if patient and not settled:
-                continue
-            self._enrol(entry, source)
-            if stamp == entry.stamp and not (retry and entry.problem):
-                continue
-            try:
-                if isinstance(found, Unusable):
-                    raise found
-                submissions += self._copy(entry, source, stamp)
-            except Unusable as error:
-                self._refuse(entry, stamp, _trouble(unusable(error)))
-        if submissions:
-            if self._league.config.settings.sandbox:
-                need_sandbox("If you trust every entry, put `sandbox: false` in the config.")
-            trio.run(self._check_all, submissions)
-        if changed := before != encode([self._record, self.nameless]):
-            self._league.save()
-        return changed
+        entries = self._holders()
+        for entrant in self._record.entrants:
+            if entrant.key not in entries and not entrant.retired:
+                entrant.retired = True
+                self._note(entrant, "retired")
+        idle = {key: entry for key, entry in entries.items() if key not in self.busy}
+        local = {key: entry for key, entry in idle.items() if not _is_remote(entry)}
+        fingerprints = await trio.to_thread.run_sync(_fingerprints, local.values())
+        for (key, entry), fingerprint in zip(local.items(), fingerprints, strict=True):
+            stable, self._last_seen[key] = self._last_seen.get(key) == fingerprint, fingerprint
+            if stable or not wait_until_stable:
+                self._consider(nursery, entry, fingerprint, retry)
+        for key in idle.keys() - local.keys():
+            if trio.current_time() >= self._next_remote_look.get(key, -math.inf):
+                self._next_remote_look[key] = math.inf
+                self.busy |= set() if wait_until_stable else {key}
+                nursery.start_soon(self._look_afar, nursery, idle[key], retry)
+        if before != encode([self._record, self.nameless]):
+            self._save()
 
-    def _holders(self, entries: dict[str, Entry]) -> dict[str, Source]:
-        """A name belongs to the config's own line, or else to the source that had it first."""
+    async def _look_afar(self, nursery: trio.Nursery, entry: Entry, retry: bool) -> None:
+        key, before = entry.name.casefold(), encode(self._record)
+        (fingerprint,) = await trio.to_thread.run_sync(_fingerprints, [entry])
+        self._next_remote_look[key] = trio.current_time() + _REMOTE_SECONDS
+        was_busy = key in self.busy
+        self.busy.discard(key)
+        self._consider(nursery, entry, fingerprint, retry)
+        if was_busy or before != encode(self._record):
+            self._save()
 
-        def claim(source: Source) -> tuple[bool, bool]:
-            entry = entries.get(source.name.casefold())
-            return source.matched, not (entry and entry.place == source.place)
+    def _holders(self) -> dict[str, Entry]:
+        """The entry that holds each name: the config's own line, or else the first to have it."""
+        places = {entrant.key: entrant.place for entrant in self._record.entrants}
 
-        holders: dict[str, Source] = {}
+        def claim(entry: Entry) -> tuple[bool, bool]:
+            return bool(entry.matched_in), places.get(entry.name.casefold()) != entry.place
+
+        holders: dict[str, Entry] = {}
         self.nameless = []
-        for source in sorted(self._league.config.sources, key=claim):
-            if holders.setdefault(source.name.casefold(), source) is not source:
-                seen, cause = f"Another entry is named {source.name}.", "Its name is taken."
-                problem = Trouble(seen, cause, "Rename its file or folder.")
-                name = printable("/".join(Path(source.place).parts[-2:]))
-                self.nameless.append(Entry(name, problem=problem))
+        for entry in sorted(self._league.config.entries, key=claim):
+            if holders.setdefault(entry.name.casefold(), entry) is not entry:
+                seen, cause = f"Another entry is named {entry.name}.", "Its name is taken."
+                problem = ProblemRecord(seen, cause, "Rename its file or folder.")
+                name = printable("/".join(Path(entry.place).parts[-2:]))
+                self.nameless.append(Entrant(name, problem=problem))
         return holders
 
-    def _stamp(self, source: Source) -> str | Unusable:
-        """Other limits may mend a broken entry, so they are part of it."""
-        key = source.place, source.ref, source.path
-        looked, found = self._remote.get(key, (-math.inf, ""))
-        if time.monotonic() - looked > _REMOTE_SECONDS:
-            try:
-                found = stamp_of(source)
-            except Unusable as error:
-                found = error
-            if source.kind is Kind.GIT and not source.place.startswith(("/", "file:")):
-                self._remote[key] = time.monotonic(), found
+    def _consider(self, nursery: trio.Nursery, entry: Entry, fingerprint: str, retry: bool) -> None:
+        entrant = self._enrol(entry)
+        fingerprint += self._limits_digest(entry)  # other limits may mend a broken entry
+        if fingerprint != entrant.fingerprint or (retry and entrant.problem):
+            self.busy.add(entrant.key)
+            nursery.start_soon(self._take, entrant, replace(entry, name=entrant.name), fingerprint)
+
+    def _limits_digest(self, entry: Entry) -> str:
         config = self._league.config
-        memory = [each.given.memory for each in (source, *source.members)]
-        limits = blake2b(encode([config.settings, config.memory, memory]), digest_size=3)
-        return found + limits.hexdigest() if isinstance(found, str) else found
+        memory = [each.memory for each in (entry, *entry.members)]
+        return blake2b(encode([config.settings, config.memory, memory]), digest_size=3).hexdigest()
 
-    def _enrol(self, entry: Entry, source: Source) -> None:
-        if not any(known is entry for known in self._record.entries):
-            self._record.entries.append(entry)
-        entry.place = source.place
-        if entry.retired:
-            entry.retired = False
-            self._note(entry, "returned")
+    def _enrol(self, entry: Entry) -> Entrant:
+        entrants = self._record.entrants
+        entrant = next((each for each in entrants if each.key == entry.name.casefold()), None)
+        if not entrant:
+            entrants.append(entrant := Entrant(entry.name))
+        entrant.place = entry.place
+        if entrant.retired:
+            entrant.retired = False
+            self._note(entrant, "returned")
+        return entrant
 
-    def _copy(self, entry: Entry, source: Source, stamp: str) -> list[_Submission]:
-        """Gives what is left to check, which is nothing if this version has passed before."""
-        draft = self._league.scratch / "entry"
-        remove(draft)
-        version = copy_in(source, draft, self._league.private)
-        if not (known := entry.version(version)):
-            entry.versions.append(known := Version(version, now()))
-        copy = self._league.copy_of(entry, version)
-        if known.entrant:
-            remove(draft)
+    async def _take(self, entrant: Entrant, entry: Entry, fingerprint: str) -> None:
+        try:
+            async with self._turns:
+                version = await self._copy(entrant, entry)
+                bot = bot_in_copy(entry, self._league.copy_of(entrant, version.id))
+                if not version.bot:
+                    await self._check(bot)
+        except Unusable as error:
+            self._refuse(entrant, unusable(error))
+        except Problem as problem:
+            self._refuse(entrant, problem)
         else:
-            remove(copy)
+            self._accept(entrant, version, bot)
+        entrant.fingerprint = fingerprint
+        self.busy.discard(entrant.key)
+        self._save()
+
+    async def _copy(self, entrant: Entrant, entry: Entry) -> Version:
+        """Copy an entry in. A version that has passed before keeps the copy that was built."""
+        league = self._league
+        draft = league.scratch / f"entry-{entrant.folder}"
+        await trio.to_thread.run_sync(remove, draft)
+        found = await trio.to_thread.run_sync(copy_in, entry, draft, league.private)
+        if not (version := entrant.version(found)):
+            entrant.versions.append(version := Version(found, now()))
+        copy = league.copy_of(entrant, found)
+        await trio.to_thread.run_sync(remove, draft if version.bot else copy)
+        if not version.bot:
             copy.parent.mkdir(parents=True, exist_ok=True)
             draft.rename(copy)
-        submission = _Submission(entry, stamp, version, entrant_of(source, copy))
-        if not known.entrant:
-            return [submission]
-        self._accept(submission)
-        return []
+        return version
 
-    async def _check_all(self, submissions: list[_Submission]) -> None:
-        limit, settings = trio.CapacityLimiter(usable_cores()), self._league.settings()
+    async def _check(self, bot: BotSpec) -> None:
+        """Build a bot, and try it at the league's table. Raises the `Problem` that it has."""
+        config = self._league.config
+        if config.settings.sandbox and not self._sandbox_works:
+            need_sandbox("If you trust every entry, put `sandbox: false` in the config.")
+            self._sandbox_works = True
+        for number, member in enumerate(capped(bot, config.memory).members, 1):
+            if member.kind == "house":
+                continue
+            async with self._cores:
+                problem = await admit(member, self._league.settings())
+            if problem:
+                which = f"Bot {number} of the pair: " if bot.partner else ""
+                texts = which + problem.seen, problem.stderr
+                problem.seen, problem.stderr = (t.replace(member.dir + os.sep, "") for t in texts)
+                raise problem
 
-        async def check(submission: _Submission) -> None:
-            entry, bots = submission.entry, capped(submission.entrant, self._league.config.memory)
-            for number, bot in enumerate(bots.members, 1):
-                async with limit:
-                    problem = None if bot.kind == "house" else await Checker(bot, settings).admit()
-                if problem:
-                    which = f"Bot {number} of the pair: " if bots.partner else ""
-                    problem.seen = which + problem.seen
-                    self._refuse(entry, submission.stamp, _trouble(problem, Path(bot.dir)))
-                    break
-            else:
-                self._accept(submission)
-            self._league.save()
+    def _accept(self, entrant: Entrant, version: Version, bot: BotSpec) -> None:
+        version.bot = self._league.record_of(bot)
+        if entrant.playing != version.id:
+            kind: ChangeKind = "updated" if entrant.playing else "joined"
+            self._note(entrant, kind, entrant.number_of(version.id))
+        entrant.playing, entrant.problem = version.id, None
 
-        async with trio.open_nursery() as nursery:
-            for submission in submissions:
-                nursery.start_soon(check, submission)
+    def _refuse(self, entrant: Entrant, problem: Problem) -> None:
+        record = ProblemRecord(
+            problem.seen, problem.cause, problem.fix, problem.reply, problem.stderr
+        )
+        if record != entrant.problem:
+            self._note(entrant, "broken")
+        entrant.problem = record
 
-    def _accept(self, submission: _Submission) -> None:
-        entry, version = submission.entry, submission.entry.version(submission.version)
-        assert version
-        version.entrant = self._league.stored(submission.entrant)
-        if entry.playing != version.id:
-            self._note(entry, "updated" if entry.playing else "joined", entry.number_of(version.id))
-        entry.playing, entry.problem, entry.stamp = version.id, None, submission.stamp
-
-    def _refuse(self, entry: Entry, stamp: str, trouble: Trouble) -> None:
-        if trouble != entry.problem:
-            self._note(entry, "broken")
-        entry.problem, entry.stamp = trouble, stamp
-
-    def _note(self, entry: Entry, kind: ChangeKind, number: int | None = None) -> None:
-        self._record.changes.append(Change(now(), entry.name, kind, number))
+    def _note(self, entrant: Entrant, kind: ChangeKind, number: int | None = None) -> None:
+        self._record.changes.append(Change(now(), entrant.name, kind, number))
         self._tell(self._record.changes[-1])
+
+    def _save(self) -> None:
+        self._league.save()
+        self._changed()

@@ -5,17 +5,14 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 
-from arena.errors import BadInput
-from arena.store import slug, write_whole
+from arena.store import BotRecord, as_stored, read_stored, slug, write_whole
 from referee.cribbage import Rules
-from referee.formats import encode, excerpt
-from referee.match import Entrant
+from referee.formats import RulesRecord, excerpt
 
-LEAGUE_FORMAT = "cribbage-league"
-LEAGUE_VERSION = 1
+_FORMAT = "cribbage-league"
+_VERSION = 1
 ChangeKind: TypeAlias = Literal["joined", "updated", "broken", "retired", "returned"]
 
 
@@ -23,7 +20,7 @@ def now() -> datetime:
     return datetime.now(UTC).replace(microsecond=0)
 
 
-class Trouble(Struct):
+class ProblemRecord(Struct):
     """Why an entry is broken, in the words of `arena check`."""
 
     seen: str
@@ -42,17 +39,25 @@ class Trouble(Struct):
 class Version(Struct):
     id: str
     time: datetime
-    entrant: Entrant | None = None  # once it has passed; its `dir` is within the league's folder
+    # Once it has passed. Its `dir` is within the league's folder.
+    bot: BotRecord | None = field(default=None, name="entrant")
 
 
-class Entry(Struct):
+class Entrant(Struct):
+    """A name in the league, with every version that has been entered under it."""
+
     name: str
-    place: str = ""  # of its source
-    stamp: str = ""  # of its source, when that was last taken in
+    place: str = ""  # of its entry
+    fingerprint: str = field(default="", name="stamp")  # of its entry, when last taken in
     versions: list[Version] = []
     playing: str | None = None  # the last version that worked
-    problem: Trouble | None = None  # with its latest submission
+    problem: ProblemRecord | None = None  # with its latest submission
     retired: bool = False
+
+    @property
+    def key(self) -> str:
+        """Its name, as names are compared."""
+        return self.name.casefold()
 
     @property
     def state(self) -> str:
@@ -64,7 +69,7 @@ class Entry(Struct):
 
     @property
     def folder(self) -> str:
-        """A name for files, which no other entry shares."""
+        """A name for files, which no other entrant shares."""
         return f"{slug(self.name)}-{blake2b(self.name.encode(), digest_size=4).hexdigest()}"
 
     def version(self, wanted: str | None) -> Version | None:
@@ -95,27 +100,27 @@ class LeagueRecord(Struct):
     format: str
     version: int
     seed: str
-    rules: Rules
-    entries: list[Entry] = []
+    stored_rules: RulesRecord = field(name="rules")
+    entrants: list[Entrant] = field(default_factory=list, name="entries")
     changes: list[Change] = []
 
     def __post_init__(self) -> None:
-        for entry in (entry for entry in self.entries if entry.playing):
-            if not getattr(entry.version(entry.playing), "entrant", None):
-                raise ValueError(f"{entry.name} plays a version that it does not have")
+        for entrant in (entrant for entrant in self.entrants if entrant.playing):
+            if not getattr(entrant.version(entrant.playing), "bot", None):
+                raise ValueError(f"{entrant.name} plays a version that it does not have")
+
+    @property
+    def rules(self) -> Rules:
+        return self.stored_rules.rules()
+
+
+def new_record(seed: str, rules: Rules) -> LeagueRecord:
+    return LeagueRecord(_FORMAT, _VERSION, seed, RulesRecord.of(rules))
 
 
 def read_record(file: Path) -> LeagueRecord:
-    try:
-        data = msgspec.json.decode(file.read_text("utf-8-sig"), type=dict)
-        if data.get("format") != LEAGUE_FORMAT:
-            raise ValueError(f'it does not hold "format": "{LEAGUE_FORMAT}"')
-        if isinstance(data.get("version"), int) and data["version"] > LEAGUE_VERSION:
-            raise ValueError(f"it has format version {data['version']}: upgrade cribbage-arena")
-        return msgspec.convert(data, LeagueRecord)
-    except (ValueError, msgspec.DecodeError, RecursionError) as error:
-        raise BadInput(f"{file}: {error}") from None
+    return read_stored(file, LeagueRecord, _FORMAT, _VERSION)
 
 
 def write_record(file: Path, record: LeagueRecord) -> None:
-    write_whole(file, msgspec.json.format(encode(record)) + b"\n", 0o600)
+    write_whole(file, as_stored(record), 0o600)

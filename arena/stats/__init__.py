@@ -11,7 +11,7 @@ from arena.stats.sequential import BOUND, SequentialTest
 from arena.stats.standings import Row, Standings, summarise
 from arena.stats.sums import sums_of_products
 from arena.stats.sweep import Gap
-from arena.stats.tally import Tally
+from arena.stats.tally import Tally, TallyRecord
 
 __all__ = [
     "BOUND",
@@ -25,6 +25,7 @@ __all__ = [
     "SequentialTest",
     "Standings",
     "Tally",
+    "TallyRecord",
     "elo",
     "estimate",
     "groups_of",

@@ -54,14 +54,15 @@ def read_results(paths: Sequence[Path], watch: Watcher | None = None) -> Results
         with suppress(BadInput, OSError):  # the logs need no plan
             plans[folder] = read_plan(folder)
     whole = plans.get(paths[0]) if len(set(paths)) == 1 else None  # if just one run is read
-    test = SequentialTest(whole.margin) if whole and whole.margin and len(logs) == 1 else None
+    margin = whole.margin if whole and len(logs) == 1 else None
+    test = SequentialTest(margin, logs[0].header.bots[0]) if margin else None
     unfinished: dict[int, list[GameRecord]] = defaultdict(list)
 
     def see(log: LogFile, record: GameRecord) -> None:
         if test:
             unfinished[record.round].append(record)
             if len(unfinished[record.round]) == 2:
-                test.add_round(unfinished.pop(record.round), log.header.bots[0])
+                test.add_round(unfinished.pop(record.round))
         if watch:
             watch(log, record)
 

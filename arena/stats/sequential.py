@@ -31,8 +31,9 @@ def log_likelihood_ratio(counts: Sequence[int], null: float, alternative: float)
 class SequentialTest:
     """Decides between a win rate of 50% and one of 50% plus `margin` percentage points."""
 
-    def __init__(self, margin: float) -> None:
-        self.margin = margin
+    def __init__(self, margin: float, bot: str = "") -> None:
+        """`bot` is the one on trial."""
+        self.margin, self._bot = margin, bot
         self.counts = [0, 0, 0]
         self.evidence = 0.0
         self.verdict = "undecided"
@@ -41,10 +42,10 @@ class SequentialTest:
     def decided(self) -> bool:
         return self.verdict != "undecided"
 
-    def add_round(self, games: Sequence[GameRecord], bot: str) -> None:
-        """No verdict rests on a game that was never played."""
+    def add_round(self, games: Sequence[GameRecord]) -> None:
+        """Weigh a round, unless a game of it was never played."""
         if not any(game.conceded for game in games):
-            self.add(sum(game.seats[game.winner] == bot for game in games))
+            self.add(sum(game.seats[game.winner] == self._bot for game in games))
 
     def add(self, wins: int) -> None:
         if not self.decided:

@@ -13,9 +13,10 @@ from arena.stats.matches import Match, total_of
 from arena.stats.perdeal import Interval, PerDeal, per_deal
 from arena.stats.ranking import Measure, apart_in_points, groups_of, is_even, rate
 from arena.stats.sharing import shared_variance
+from arena.stats.side import Incidents, Side
 from arena.stats.sums import GAMES, MATCH_POINTS, WINS
 from arena.stats.sweep import Gap, sweep_gaps
-from arena.stats.tally import Incidents, Side, Tally
+from arena.stats.tally import Tally
 from referee.cribbage import Loss
 
 
@@ -113,21 +114,23 @@ def _row(bot: str, matches: list[Match]) -> Row:
     pegs = sum(pegs * times for side in sides for pegs, times in side.pegs.items())
     played, moves = sum(side.pegs.total() for side in sides), sum(side.moves for side in sides)
     points, points_ci = per_deal(matches, bot)
+    given = {loss: sum(side.given[loss] for side in sides) for loss in Loss}
+    taken = {loss: sum(side.taken[loss] for side in sides) for loss in Loss}
     return Row(
-        bot,
-        games,
-        wins,
-        wins / games if games else 0.0,
-        (round(low, 12), round(high, 12)),
-        pegs / played if played else None,
-        sum(side.given[Loss.SKUNK] + side.given[Loss.DOUBLE_SKUNK] for side in sides),
-        sum(side.taken[Loss.SKUNK] + side.taken[Loss.DOUBLE_SKUNK] for side in sides),
-        sum(side.given[Loss.DOUBLE_SKUNK] for side in sides),
-        sum(side.taken[Loss.DOUBLE_SKUNK] for side in sides),
-        total_of(matches, bot, MATCH_POINTS),
-        sum(side.faults.times.total() for side in sides),
-        sum(side.restarts for side in sides),
-        points,
+        bot=bot,
+        games=games,
+        wins=wins,
+        win_rate=wins / games if games else 0.0,
+        win_rate_ci=(round(low, 12), round(high, 12)),
+        avg_pegs=pegs / played if played else None,
+        skunks_given=given[Loss.SKUNK] + given[Loss.DOUBLE_SKUNK],
+        skunks_taken=taken[Loss.SKUNK] + taken[Loss.DOUBLE_SKUNK],
+        double_skunks_given=given[Loss.DOUBLE_SKUNK],
+        double_skunks_taken=taken[Loss.DOUBLE_SKUNK],
+        match_points=total_of(matches, bot, MATCH_POINTS),
+        forfeits=sum(side.faults.times.total() for side in sides),
+        restarts=sum(side.restarts for side in sides),
+        points_per_deal=points,
         ms_per_move=round(sum(s.microseconds for s in sides) / moves / 1000, 4) if moves else None,
         points_per_deal_ci=points_ci,
     )

@@ -8,6 +8,8 @@ from itertools import combinations_with_replacement
 from operator import add, mul
 from typing import TypeAlias
 
+from msgspec import Struct
+
 from referee.fast import faster
 
 # A round is a row of numbers. Each bot, in the header's order, has these columns.
@@ -29,6 +31,13 @@ def sums_of_products(rows: list[tuple[int, ...]], pairs: list[tuple[int, int]]) 
     """For each pair of columns."""
     columns = list(zip(*rows, strict=True))
     return [sum(map(mul, columns[a], columns[b])) for a, b in pairs]
+
+
+class SumsRecord(Struct):
+    results: list[tuple[RoundResult, int]]
+    totals: list[int]
+    products: list[int]
+    rows: bytes
 
 
 class RoundSums:
@@ -59,6 +68,16 @@ class RoundSums:
         self.results.update(other.results)
         self.totals = list(map(add, self.totals, other.totals))
         self._products = list(map(add, self._products, other._products))
+
+    def record(self) -> SumsRecord:
+        rows = self.rows.tobytes() if self.rows else b""
+        return SumsRecord(list(self.results.items()), self.totals, self._products, rows)
+
+    def restore(self, record: SumsRecord) -> None:
+        self.results = Counter(dict(record.results))
+        self.totals, self._products = record.totals, record.products
+        if self.rows is not None:
+            self.rows = array("d", record.rows)
 
     def squares(self, weights: Mapping[int, float]) -> float:
         """The sum over rounds of the square of this weighted sum of point columns."""

@@ -1,52 +1,25 @@
 """Adds up one log's games, in memory that does not grow with their number."""
 
 import copy
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from operator import add
 from pathlib import Path
 from typing import TypeAlias
 
-from arena.stats.sums import COLUMNS, DEALT, MATCH_POINTS, RoundSums
+from msgspec import Struct
+
+from arena.stats.side import Side, SideRecord
+from arena.stats.sums import COLUMNS, DEALT, MATCH_POINTS, RoundSums, SumsRecord
 from referee.cribbage import Loss, judge_loss
 from referee.formats import FaultRecord, GameRecord, Header, LogError, read_deals
 from referee.match import Replay, points_by_seat, round_size
 
-_MOST_KINDS = 8  # of fault, since a log from elsewhere may name any number
 _BUFFERED = 2048  # rounds
 _NO_POINTS = (0,) * (COLUMNS - DEALT)
 
 # How a game ended: its seats, scores and winner, any seat that forfeited, and if it was unplayed.
 _Ending: TypeAlias = tuple[tuple[str, ...], tuple[int, ...], int, int | None, bool]
-
-
-@dataclass
-class Incidents:
-    """How often each kind of thing happened, and in which game it first did."""
-
-    times: Counter[str] = field(default_factory=Counter)
-    first: dict[str, tuple[int, FaultRecord]] = field(default_factory=dict)
-
-    def add(self, kind: str, game: int, what: FaultRecord) -> None:
-        if len(self.first) < _MOST_KINDS:
-            self.first.setdefault(kind, (game, what))
-        self.times[kind if kind in self.first else next(iter(self.first))] += 1
-
-
-@dataclass
-class Side:
-    """One bot in one match."""
-
-    given: Counter[Loss] = field(default_factory=Counter)
-    taken: Counter[Loss] = field(default_factory=Counter)
-    pegs: Counter[int] = field(default_factory=Counter)  # final scores, in the games played
-    moves: int = 0  # those that were timed
-    microseconds: int = 0
-    restarts: int = 0
-    faults: Incidents = field(default_factory=Incidents)  # "out" is the kind of a conceded game
-    restart_causes: Incidents = field(default_factory=Incidents)
-    versions: set[str] = field(default_factory=set)
 
 
 @dataclass(slots=True)
@@ -57,8 +30,18 @@ class _Alike:
     games: int = 0
 
 
+class TallyRecord(Struct):
+    """A tally as plain data, to be kept in place of reading its log again."""
+
+    header: Header
+    games: int
+    first_game: int
+    sides: list[SideRecord]
+    sums: SumsRecord
+
+
 class Tally:
-    """Games wait in buffers, so `flush` it before reading its sides."""
+    """One log's totals. Games wait in buffers, so `flush` it before reading its sides."""
 
     def __init__(self, path: Path, header: Header) -> None:
         self.path = path
@@ -75,9 +58,25 @@ class Tally:
         self._open: dict[int, tuple[int, tuple[int, ...]]] = {}  # their games so far, and their row
         self._usual_versions = False  # whether the header's have played since the last flush
 
+    @classmethod
+    def from_record(cls, path: Path, record: TallyRecord) -> "Tally":
+        tally = cls(path, record.header)
+        tally.games, tally.first_game = record.games, record.first_game
+        tally.sides = dict(zip(tally.sides, map(SideRecord.side, record.sides), strict=True))
+        tally._sums.restore(record.sums)
+        return tally
+
+    def record(self) -> TallyRecord:
+        sums, sides = self.sums().record(), list(map(SideRecord.of, self.sides.values()))
+        return TallyRecord(self._header, self.games, self.first_game, sides, sums)
+
     @property
     def logged(self) -> int:
         return self.games + self.copies
+
+    @property
+    def forfeits(self) -> int:
+        return sum(side.faults.times.total() for side in self.sides.values())
 
     def add(self, record: GameRecord) -> None:
         if record.game < self.first_game or not self.games:

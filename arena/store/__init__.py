@@ -1,8 +1,9 @@
 """What is kept on disk: run folders, their plans, and reading, mending and merging logs."""
 
-from arena.store.botfiles import VersionWatch, files_in, version_of, version_then
+from arena.store.botfiles import files_in, is_clutter, link_target, named_files, walk
 from arena.store.duplicates import SeenGames, alike_logs, distinct_games
-from arena.store.folder import RUNS, RunFolder, read_plan, write_whole
+from arena.store.folder import RUNS, RunFolder, write_whole
+from arena.store.legacy import continued_version, first_release_version
 from arena.store.logfile import (
     EmptyLog,
     LogFile,
@@ -15,34 +16,51 @@ from arena.store.logfile import (
 )
 from arena.store.matchlog import append_to_log, recover_log
 from arena.store.moving import follow_move
-from arena.store.plan import RUN_FORMAT, RUN_VERSION, Pairing, Plan, slug
+from arena.store.plan import MatchRecord, Plan, read_plan, slug
+from arena.store.records import BotRecord, as_stored, read_stored
+from arena.store.versions import (
+    VersionWatch,
+    commands_of,
+    short_digest,
+    version_of,
+    version_of_files,
+)
 
 __all__ = [
     "RUNS",
-    "RUN_FORMAT",
-    "RUN_VERSION",
+    "BotRecord",
     "EmptyLog",
     "LogFile",
+    "MatchRecord",
     "NumberSet",
-    "Pairing",
     "Plan",
     "RunFolder",
     "SeenGames",
     "VersionWatch",
     "alike_logs",
     "append_to_log",
+    "as_stored",
+    "commands_of",
+    "continued_version",
     "distinct_games",
     "files_in",
+    "first_release_version",
     "follow_move",
+    "is_clutter",
     "is_gzipped",
+    "link_target",
     "named_bot",
+    "named_files",
     "open_log",
     "open_logs",
     "read_lines",
     "read_plan",
+    "read_stored",
     "recover_log",
+    "short_digest",
     "slug",
     "version_of",
-    "version_then",
+    "version_of_files",
+    "walk",
     "write_whole",
 ]

@@ -7,10 +7,8 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
-import msgspec
-
 from arena.errors import BadInput
-from arena.store.plan import Plan, decode_plan, encode_plan
+from arena.store.plan import Plan, encode_plan
 
 RUNS = Path("runs")
 
@@ -38,16 +36,8 @@ def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
     draft.replace(path)
 
 
-def read_plan(folder: Path) -> Plan:
-    file = folder / "run.json"
-    try:
-        return decode_plan(file.read_text("utf-8-sig"))
-    except (ValueError, msgspec.DecodeError, RecursionError) as error:
-        raise BadInput(f"{file}: {error}") from None
-
-
 class RunFolder:
-    """Locked until it is closed, or this process ends."""
+    """A folder of logs, which is locked until it is closed or this process ends."""
 
     def __init__(self, path: Path, made: list[Path] | None = None) -> None:
         self.path = path

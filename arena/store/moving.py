@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Iterator
-from itertools import product
 from pathlib import Path
 
 import msgspec
 
+from arena.store.legacy import places_above
 from arena.store.plan import Plan
-from referee.match import Entrant, Sandbox
+from referee.match import BotSpec, Sandbox
 
 
 def follow_move(plan: Plan, folder: Path) -> None:
@@ -23,22 +23,18 @@ def follow_move(plan: Plan, folder: Path) -> None:
             _rewrite(plan, old, found)
 
 
-def _places(bot: Entrant, home: str | None, folder: Path) -> Iterator[Path]:
-    """Where it would be beside the run. The first release did not record the run's own place, so
-    there it is looked for above the run, by the end of its path."""
+def _places(bot: BotSpec, home: str | None, folder: Path) -> Iterator[Path]:
+    """Where the bot may be, now that the run which lay in `home` lies in `folder`."""
     if home:
         place = Path(os.path.normpath(folder / os.path.relpath(bot.dir, home)))
         named = _holds(place, bot) or not any("." in os.path.basename(word) for word in bot.run[1:])
         if place.is_dir() and named and folder != Path(home):
             yield place
-        return
-    parts = Path(bot.dir).parts
-    for start, above in product(range(1, len(parts) + 1), folder.parents):
-        if _holds(place := above.joinpath(*parts[start:]), bot):
-            yield place
+    else:
+        yield from (place for place in places_above(bot, folder) if _holds(place, bot))
 
 
-def _holds(place: Path, bot: Entrant) -> bool:
+def _holds(place: Path, bot: BotSpec) -> bool:
     files = ["bot.yaml"] if bot.kind == "folder" else [*bot.run, *bot.build]
     inside = (file.removeprefix(bot.dir + os.sep) for file in files)
     return any(not os.path.isabs(file) and os.path.isfile(place / file) for file in inside)
@@ -51,7 +47,7 @@ def _rewrite(plan: Plan, old: Path, new: Path) -> None:
             return str(place) if os.path.lexists(place) else word
         return word
 
-    def move(bot: Entrant) -> Entrant:
+    def move(bot: BotSpec) -> BotSpec:
         run, build = list(map(moved, bot.run)), list(map(moved, bot.build))
         env = {name: moved(value) for name, value in bot.env.items()}
         return msgspec.structs.replace(bot, dir=moved(bot.dir), run=run, build=build, env=env)

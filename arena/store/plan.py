@@ -1,58 +1,69 @@
-"""A run's `run.json`: all that is needed to play it, or to go on with it."""
+"""A run's plan, and the `run.json` that keeps it: all that is needed to go on with the run."""
 
 import re
 import unicodedata
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Annotated
 
-import msgspec
 from msgspec import Meta, Struct
 
-from referee.formats import MAX_TABLES
-from referee.match import Entrant, MatchSettings, round_size
+from arena.store.records import BotRecord, SettingsRecord, as_stored, read_stored
+from referee.match import BotSpec, MatchSettings, whole_rounds
 
-RUN_FORMAT = "cribbage-run"
-RUN_VERSION = 2  # written only by runs with pairs or shared deals, which version 1 cannot play
+_FORMAT = "cribbage-run"
+_VERSION = 2  # written only by runs with pairs or shared deals, which version 1 cannot play
 
 
-class Pairing(Struct, omit_defaults=True):
+class MatchRecord(Struct, omit_defaults=True):
     bots: list[str]
     log: Annotated[str, Meta(pattern=r"^[\w-]+\.jsonl\Z")]
     cards: list[str] | None = None  # the names that its cards are drawn from, if not its bots'
 
 
-class Plan(Struct):
-    format: str
-    version: int
+@dataclass
+class Plan:
     seed: str
-    games: Annotated[int, Meta(ge=1)]  # in each match
+    games: int  # in each match
     settings: MatchSettings
-    bots: list[Entrant]
-    matches: list[Pairing]
+    bots: list[BotSpec]
+    matches: list[MatchRecord]
     wire: bool = False
-    margin: Annotated[float, Meta(gt=0, lt=50)] | None = None  # makes the run a duel
-    fingerprints: dict[str, str] = {}  # from the first release, whose logs have no versions
-    candidates: list[str] = []  # of a sweep
+    margin: float | None = None  # makes the run a duel
+    candidates: list[str] = field(default_factory=list)  # of a sweep
     home: str | None = None  # the run's folder when this was written, to follow it if it moves
-
-    def __post_init__(self) -> None:
-        names, settings = {bot.name for bot in self.bots}, self.settings
-        if any(len(names.intersection(m.bots)) != settings.rules.sides for m in self.matches):
-            raise ValueError("a match does not fit the run's bots and rules")
-        if not 1 <= settings.tables <= MAX_TABLES or not all(bot.run for bot in self.bots):
-            raise ValueError("`tables` is out of range, or a bot has no `run`")
+    release: str | None = None  # that began the run; those before 0.3.0 did not say
+    fingerprints: dict[str, str] = field(default_factory=dict)  # see `legacy.py`
 
     @property
-    def members(self) -> list[Entrant]:
+    def members(self) -> list[BotSpec]:
         """Its bots, with each pair taken apart."""
         return [member for bot in self.bots for member in bot.members]
 
     @property
-    def rounds(self) -> int:
-        return -(-self.games // round_size(self.settings.rules.players))
-
-    @property
     def match_games(self) -> int:
-        return self.rounds * round_size(self.settings.rules.players)
+        return whole_rounds(self.games, self.settings.rules.players)
+
+
+class _PlanRecord(Struct, kw_only=True):
+    format: str
+    version: int
+    seed: str
+    games: Annotated[int, Meta(ge=1)]
+    bots: list[BotRecord]
+    matches: list[MatchRecord]
+    wire: bool = False
+    margin: Annotated[float, Meta(gt=0, lt=50)] | None = None
+    fingerprints: dict[str, str] = {}
+    candidates: list[str] = []
+    home: str | None = None
+    release: str | None = None
+    terms: SettingsRecord
+
+    def __post_init__(self) -> None:
+        names, sides = {bot.name for bot in self.bots}, self.terms.rules.rules().sides
+        if any(len(names.intersection(match.bots)) != sides for match in self.matches):
+            raise ValueError("a match does not fit the run's bots and rules")
 
 
 def slug(name: str) -> str:
@@ -62,22 +73,37 @@ def slug(name: str) -> str:
 
 
 def encode_plan(plan: Plan) -> bytes:
-    """The file calls the settings `terms`. Its `hidden` is null unless there is a sandbox."""
-    data = msgspec.to_builtins(plan)
-    data["terms"] = data.pop("settings")
-    sandbox = data["terms"].pop("sandbox")
-    data["terms"]["hidden"] = sandbox and sandbox["hidden"]
-    return msgspec.json.format(msgspec.json.encode(data)) + b"\n"
+    shared = any(match.cards is not None for match in plan.matches)
+    record = _PlanRecord(
+        format=_FORMAT,
+        version=_VERSION if shared or any(bot.partner for bot in plan.bots) else 1,
+        seed=plan.seed,
+        games=plan.games,
+        bots=list(map(BotRecord.of, plan.bots)),
+        matches=plan.matches,
+        wire=plan.wire,
+        margin=plan.margin,
+        fingerprints=plan.fingerprints,
+        candidates=plan.candidates,
+        home=plan.home,
+        release=plan.release,
+        terms=SettingsRecord.of(plan.settings),
+    )
+    return as_stored(record)
 
 
-def decode_plan(text: str) -> Plan:
-    """Raises `ValueError` or one of msgspec's errors."""
-    data = msgspec.json.decode(text, type=dict)
-    if data.get("format") != RUN_FORMAT:
-        raise ValueError(f'it does not hold "format": "{RUN_FORMAT}"')
-    if isinstance(data.get("version"), int) and data["version"] > RUN_VERSION:
-        raise ValueError(f"it has format version {data['version']}: upgrade cribbage-arena")
-    if not isinstance(terms := data.get("terms"), dict):
-        raise ValueError("it has no `terms`")
-    sandbox = None if terms.get("hidden") is None else {"hidden": terms["hidden"]}
-    return msgspec.convert(data | {"settings": terms | {"sandbox": sandbox}}, Plan)
+def read_plan(folder: Path) -> Plan:
+    record = read_stored(folder / "run.json", _PlanRecord, _FORMAT, _VERSION)
+    return Plan(
+        seed=record.seed,
+        games=record.games,
+        settings=record.terms.settings(),
+        bots=[bot.spec() for bot in record.bots],
+        matches=record.matches,
+        wire=record.wire,
+        margin=record.margin,
+        candidates=record.candidates,
+        home=record.home,
+        release=record.release,
+        fingerprints=record.fingerprints,
+    )

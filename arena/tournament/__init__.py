@@ -1,7 +1,29 @@
-"""Playing a run: the schedule of its matches, the pool of workers, and a Dask cluster."""
+"""Playing: formats, the runner that plays them, its pools of workers, and runs."""
 
-from arena.tournament.ledger import MatchLedger
-from arena.tournament.lifecycle import Run, begin, play_run, resume
-from arena.tournament.planning import MAX_MATCHES
+from arena.tournament.events import GamesLogged, MatchHalted, Preparing, RunnerEvent, Scheduled
+from arena.tournament.formats.duel import DuelFormat
+from arena.tournament.formats.fixed import round_robin
+from arena.tournament.formats.format import MAX_MATCHES, Format, Pairing
+from arena.tournament.ledger import Ledgers
+from arena.tournament.pool import open_pool
+from arena.tournament.run import Run, begin, resume
+from arena.tournament.runner import Runner
 
-__all__ = ["MAX_MATCHES", "MatchLedger", "Run", "begin", "play_run", "resume"]
+__all__ = [
+    "MAX_MATCHES",
+    "DuelFormat",
+    "Format",
+    "GamesLogged",
+    "Ledgers",
+    "MatchHalted",
+    "Pairing",
+    "Preparing",
+    "Run",
+    "Runner",
+    "RunnerEvent",
+    "Scheduled",
+    "begin",
+    "open_pool",
+    "resume",
+    "round_robin",
+]

@@ -6,7 +6,7 @@ import secrets
 import tarfile
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from importlib import metadata
@@ -14,29 +14,33 @@ from pathlib import Path
 from typing import Any
 
 from arena.errors import ArenaError, BadInput
-from arena.store import Plan, files_in
+from arena.store import files_in
 from arena.tournament import dask_worker
 from arena.tournament.release import describer, mismatch, scheduler_dask
 from arena.tournament.work import Block, BlockResult, Order, Preparation, WorkerLost
+from referee.match import BotSpec, Sandbox
 
 MAX_SHIPMENT = 512 << 20
 _CONNECT_SECONDS = 5
 _NO_WORKER_SECONDS = 30
 
 
-def _pack(plan: Plan, private: list[Path]) -> dict[str, bytes]:
+def _folders(bots: Iterable[BotSpec]) -> set[str]:
+    return {member.dir for bot in bots for member in bot.members if member.kind != "house"}
+
+
+def _pack(
+    folders: Iterable[str], sandbox: Sandbox | None, private: Sequence[Path]
+) -> dict[str, bytes]:
     """Each bot folder as a tar file, without what holds the seed."""
     parcels, size = {}, 0
-    for folder in {Path(bot.dir) for bot in plan.members if bot.kind != "house"}:
-        hidden = [
-            *private,
-            *map(Path, plan.settings.sandbox.hidden if plan.settings.sandbox else ()),
-        ]
+    for folder in map(Path, folders):
+        hidden = [*private, *map(Path, sandbox.hidden if sandbox else ())]
         hidden = [path for path in hidden if not folder.is_relative_to(path)]
         with tarfile.open(fileobj=(data := io.BytesIO()), mode="w", dereference=True) as parcel:
             for path in files_in(folder):
                 real = path.resolve()  # a stranger's link must not carry files into the sandbox
-                allowed = not plan.settings.sandbox or real.is_relative_to(folder)
+                allowed = not sandbox or real.is_relative_to(folder)
                 if allowed and not any(map(real.is_relative_to, hidden)):
                     size += path.stat().st_size
                     if size > MAX_SHIPMENT:
@@ -50,9 +54,7 @@ def _pack(plan: Plan, private: list[Path]) -> dict[str, bytes]:
 
 
 class ClusterPool:
-    def __init__(
-        self, address: str, jobs: int | None, plan: Plan, private: list[Path], strict: bool
-    ) -> None:
+    def __init__(self, address: str, jobs: int | None, private: Sequence[Path]) -> None:
         try:
             import distributed
         except ImportError:
@@ -63,7 +65,18 @@ class ClusterPool:
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         self._dask: Any = distributed
         self._address, self._run = address, secrets.token_hex(8)
-        parcels = _pack(plan, private)
+        self._wanted_jobs, self._private = jobs, private
+        self._release = describer()()
+        self._patience: float = _NO_WORKER_SECONDS
+        self._client: Any = None
+        self._closed = False
+        self._shipments: list[tuple[list[BotSpec], Any]] = []  # the bots in each, and its future
+        self._homes: list[str] = []
+        self._futures: dict[int, Any] = {}
+        self.jobs = 0
+
+    def _connect(self) -> None:
+        address = self._address
         theirs = scheduler_dask(address, _CONNECT_SECONDS / 5)
         if theirs not in (None, ours := metadata.version("distributed")):
             raise ArenaError(
@@ -76,24 +89,14 @@ class ClusterPool:
             )
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             raise BadInput(f"no Dask scheduler answers at {address}: {error}") from None
-        self._release, self._wanted_jobs = describer()(), jobs
-        self._patience = max(_NO_WORKER_SECONDS, plan.settings.start_time)
-        self._homes: list[str] = []
-        self._futures: dict[int, Any] = {}
-        self.jobs = 0
-        # As a task's result, and not scattered, the shipment outlives the loss of any worker. The
-        # task also makes an adaptive cluster start its first one.
-        preparation = Preparation(plan.bots, plan.settings, strict)
-        shipment = dask_worker.Shipment(self._run, self._release, preparation, parcels)
-        self._shipment = self._client.submit(dask_worker.hold, shipment, pure=False)
-        try:
-            self.recount()
-        except BaseException:
-            self._client.close()
-            raise
+        if self._closed:  # while this thread, which was abandoned, was connecting
+            self.close()
+            raise WorkerLost("the pool is closed")
 
-    def recount(self) -> None:
+    def recount(self, useful: int = 0) -> None:
         """A job keeps its worker while that lives, and a new worker's threads are new jobs."""
+        if not self._client:
+            return
         with self._failures():
             threads = Counter(self._threads(self._patience))
             new = [worker for worker in threads if worker not in self._homes]
@@ -119,11 +122,11 @@ class ClusterPool:
             time.sleep(0.2)
         return list(Counter(threads).elements())
 
-    def _submit(self, order: Order | None, home: str) -> Any:
+    def _submit(self, bots: Sequence[BotSpec], order: Order | None, home: str) -> Any:
         """The worker named is preferred, because it has this match's bots running."""
         return self._client.submit(
             dask_worker.do,
-            self._shipment,
+            [future for shipped, future in self._shipments if any(bot in shipped for bot in bots)],
             order,
             pure=False,
             workers=[home],
@@ -153,12 +156,25 @@ class ClusterPool:
             ) from None
 
     def prepare(self, order: Preparation) -> BlockResult:
-        futures = [self._submit(None, home) for home in set(self._homes)]
+        parcels = _pack(_folders(order.bots), order.settings.sandbox, self._private)
+        if not self._client:
+            self._connect()
+        self._patience = max(_NO_WORKER_SECONDS, order.settings.start_time)
+        # As a task's result, and not scattered, a shipment outlives the loss of any worker. The
+        # task also makes an adaptive cluster start its first one.
+        shipment = dask_worker.Shipment(
+            self._run, len(self._shipments), self._release, order, parcels
+        )
+        future = self._client.submit(dask_worker.hold, shipment, pure=False)
+        self._shipments.append((order.bots, future))
+        self.recount()
+        futures = [self._submit(order.bots, None, home) for home in set(self._homes)]
         return next((result for result in map(self._wait, futures) if result.fatal), BlockResult())
 
     def play(self, job: int, block: Block) -> BlockResult:
         try:
-            self._futures[job] = self._submit(Order(block), self._homes[job % len(self._homes)])
+            home = self._homes[job % len(self._homes)]
+            self._futures[job] = self._submit(block.bots, Order(block), home)
         except Exception as error:
             raise ArenaError(f"the cluster at {self._address} has gone: {error}") from None
         return self._wait(self._futures[job])
@@ -167,6 +183,9 @@ class ClusterPool:
         self._futures.pop(job, None)  # Dask forgets a task that nobody holds
 
     def close(self) -> None:
+        self._closed = True
+        if not self._client:
+            return
         with suppress(Exception):
             self._client.run(dask_worker.leave, self._run, on_error="ignore", callback_timeout=1.5)
         with suppress(Exception):

@@ -18,7 +18,7 @@ from msgspec.structs import replace
 
 from arena.tournament.release import describer, mismatch
 from arena.tournament.work import BlockResult, Order, Preparation, Worker, WorkerLost
-from referee.match import Entrant
+from referee.match import BotSpec
 
 _IDLE_SECONDS = 4.0  # bots stop by themselves if the arena vanishes
 _FORGET_SECONDS = 600.0  # and the rest is cleared away after this long
@@ -26,27 +26,32 @@ _FORGET_SECONDS = 600.0  # and the rest is cleared away after this long
 
 @dataclass(frozen=True)
 class Shipment:
+    """Some bots, with their files."""
+
     run: str
+    number: int  # among its run's
     release: str  # as the arena's machine describes its own
     preparation: Preparation
     parcels: dict[str, bytes]  # a tar file for each folder on the arena's machine
 
 
 class _Deployment:
-    def __init__(self, shipment: Shipment) -> None:
+    """A run's bots and worker processes on one Dask worker."""
+
+    def __init__(self, run: str) -> None:
         from distributed import get_worker
 
-        self._shipment = shipment
+        self._run = run
         self._root = Path(tempfile.mkdtemp(prefix="arena-", dir=get_worker().local_directory))
-        self._folders = {old: str(self._root / str(n)) for n, old in enumerate(shipment.parcels)}
+        self._folders: dict[str, str] = {}  # by their paths on the arena's machine
         self._preparing = threading.Lock()
-        self._prepared: BlockResult | None = None
+        self._prepared: dict[int, BlockResult] = {}  # by shipment
         self._idle: dict[Worker, object] = {}  # with the match that each last played
         self._workers: set[Worker] = set()
         self._timer: threading.Timer | None = None
 
-    def _moved(self, bots: list[Entrant]) -> list[Entrant]:
-        def move(bot: Entrant) -> Entrant:
+    def _moved(self, bots: list[BotSpec]) -> list[BotSpec]:
+        def move(bot: BotSpec) -> BotSpec:
             if bot.kind == "house":
                 return bot
             new, old = self._folders[bot.dir], bot.dir + os.sep
@@ -65,19 +70,25 @@ class _Deployment:
     def _shipped(word: str, old: str, new: str) -> bool:
         return word.startswith(old) and os.path.exists(os.path.join(new, word[len(old) :]))
 
-    def prepare(self) -> BlockResult:
-        with self._preparing:
-            if self._prepared is None:
-                for old, parcel in self._shipment.parcels.items():
-                    os.makedirs(self._folders[old], exist_ok=True)
-                    with tarfile.open(fileobj=io.BytesIO(parcel)) as files:
-                        files.extraction_filter = getattr(tarfile, "data_filter", None)
-                        files.extractall(self._folders[old])
-                order = self._shipment.preparation
-                self._prepared = self._do(
-                    Order(preparation=replace(order, bots=self._moved(order.bots))), b""
-                )
-            return self._prepared
+    def prepare(self, shipment: Shipment) -> BlockResult:
+        """Unpack, build and greet a shipment's bots, unless that has been done."""
+        if shipment.number not in self._prepared:
+            with self._preparing:
+                if shipment.number not in self._prepared:
+                    self._unpack(shipment)
+                    order = shipment.preparation
+                    moved = Order(preparation=replace(order, bots=self._moved(order.bots)))
+                    self._prepared[shipment.number] = self._do(moved, None)
+        return self._prepared[shipment.number]
+
+    def _unpack(self, shipment: Shipment) -> None:
+        for old, parcel in shipment.parcels.items():
+            if old not in self._folders:
+                (new := self._root / str(len(self._folders))).mkdir(exist_ok=True)
+                with tarfile.open(fileobj=io.BytesIO(parcel)) as files:
+                    files.extraction_filter = getattr(tarfile, "data_filter", None)
+                    files.extractall(new)
+                self._folders[old] = str(new)
 
     def play(self, order: Order) -> BlockResult:
         assert order.block
@@ -86,7 +97,7 @@ class _Deployment:
 
     def _do(self, order: Order, match: object) -> BlockResult:
         with _lock:
-            if self._shipment.run not in _deployments:
+            if self._run not in _deployments:
                 raise WorkerLost("the run has left this worker")
             if self._timer:
                 self._timer.cancel()
@@ -104,7 +115,7 @@ class _Deployment:
         with _lock:
             self._idle[worker] = match
             if len(self._idle) == len(self._workers):
-                self._timer = threading.Timer(_FORGET_SECONDS, leave, [self._shipment.run])
+                self._timer = threading.Timer(_FORGET_SECONDS, leave, [self._run])
                 self._timer.daemon = True
                 self._timer.start()
         return result
@@ -128,16 +139,19 @@ def hold(shipment: Shipment) -> Shipment:
     return shipment
 
 
-def do(shipment: Shipment, order: Order | None) -> BlockResult:
+def do(shipments: list[Shipment], order: Order | None) -> BlockResult:
     """Unpack, build and greet the bots if this worker has not yet, and then play any block."""
+    run, release = shipments[0].run, shipments[0].release
     with _lock:
-        if shipment.run not in _deployments:
-            if (own := describer()()) != shipment.release:
-                return BlockResult(problem=mismatch(socket.gethostname(), own, shipment.release))
-            _deployments[shipment.run] = _Deployment(shipment)
-        deployment = _deployments[shipment.run]
-    prepared = deployment.prepare()
-    return deployment.play(order) if order and not prepared.fatal else prepared
+        if run not in _deployments:
+            if (own := describer()()) != release:
+                return BlockResult(problem=mismatch(socket.gethostname(), own, release))
+            _deployments[run] = _Deployment(run)
+        deployment = _deployments[run]
+    for shipment in shipments:
+        if (prepared := deployment.prepare(shipment)).fatal:
+            return prepared
+    return deployment.play(order) if order else BlockResult()
 
 
 def leave(run: str) -> None:

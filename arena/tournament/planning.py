@@ -1,56 +1,60 @@
-"""From a config to the plan of a run: which matches there are, and what their logs are called."""
+"""From a config to the plan of a run, and from a plan to its format."""
 
 import secrets
-from collections.abc import Iterable, Iterator
-from itertools import combinations, islice
+from importlib import metadata
+from itertools import islice
 from math import comb
 
 from arena.config import Config
 from arena.errors import BadInput
-from arena.store import RUN_FORMAT, RUN_VERSION, Pairing, Plan, slug
-
-MAX_MATCHES = 20_000
-
-
-def _meetings(config: Config, names: list[str], sides: int) -> Iterator[tuple[str, ...]]:
-    """A candidate always comes first, so that each has the same seats on the same cards."""
-    meetings: Iterable[tuple[str, ...]] = combinations(names, sides)
-    if config.candidates:
-        others = list(combinations([n for n in names if n not in config.candidates], sides - 1))
-        meetings = ((candidate, *rivals) for candidate in config.candidates for rivals in others)
-    gauntlet = set(config.gauntlet)
-    return (bots for bots in meetings if not gauntlet or gauntlet.intersection(bots))
+from arena.store import MatchRecord, Plan, slug
+from arena.tournament.formats.duel import DuelFormat
+from arena.tournament.formats.fixed import FixedFormat, Meeting, gauntlet, round_robin, sweep
+from arena.tournament.formats.format import MAX_MATCHES, Pairing
 
 
-def make_plan(config: Config, wire: bool = False, margin: float | None = None) -> Plan:
+def _meetings(config: Config) -> list[Meeting]:
     names, sides = [bot.name for bot in config.bots], config.settings.rules.sides
-    meetings = list(islice(_meetings(config, names, sides), MAX_MATCHES + 1))
-    if len(meetings) > MAX_MATCHES:
+    candidates = config.candidates
+    every = sweep(names, sides, candidates) if candidates else round_robin(names, sides)
+    chosen = gauntlet(every, set(config.gauntlet)) if config.gauntlet else every
+    if len(meetings := list(islice(chosen, MAX_MATCHES + 1))) > MAX_MATCHES:
         size = f"{comb(len(names), sides):,}" if not config.gauntlet else "too many"
         raise BadInput(
             f"{config.path or '--bot'}: these bots make {size} matches, and a run takes"
             f" {MAX_MATCHES:,}. Enter fewer, or name some under `gauntlet`"
         )
-    matches: list[Pairing] = []
+    return meetings
+
+
+def make_plan(config: Config, wire: bool = False) -> Plan:
+    matches: list[MatchRecord] = []
     taken = set()
-    for bots in meetings:
+    for bots in _meetings(config):
         stem = "-vs-".join(map(slug, bots))
         while stem.lower() in taken:
             stem += f"-{len(matches) + 1}"
         taken.add(stem.lower())
-        matches.append(Pairing(list(bots), f"{stem}.jsonl", [] if config.shared else None))
-    seed = secrets.token_hex(16) if config.seed is None else config.seed
-    settings, games = config.settings, config.games
-    version = RUN_VERSION if config.shared or any(bot.partner for bot in config.bots) else 1
+        matches.append(MatchRecord(list(bots), f"{stem}.jsonl", [] if config.shared else None))
     return Plan(
-        RUN_FORMAT,
-        version,
-        seed,
-        games,
-        settings,
-        config.bots,
-        matches,
-        wire,
-        margin,
+        seed=secrets.token_hex(16) if config.seed is None else config.seed,
+        games=config.games,
+        settings=config.settings,
+        bots=config.bots,
+        matches=matches,
+        wire=wire,
+        margin=config.margin,
         candidates=list(config.candidates),
+        release=metadata.version("cribbage-arena"),
     )
+
+
+def format_of(plan: Plan) -> FixedFormat | DuelFormat:
+    bots = {bot.name: bot for bot in plan.bots}
+    pairings = [
+        Pairing([bots[name] for name in m.bots], plan.settings, plan.games, m.log, m.cards)
+        for m in plan.matches
+    ]
+    if plan.margin:
+        return DuelFormat(pairings[0], plan.margin)
+    return FixedFormat(pairings, plan.candidates)

@@ -1,18 +1,24 @@
 """Where blocks are played: on worker processes here, or on a cluster."""
 
+import threading
 import time
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Protocol
 
+from msgspec.structs import replace
+
 from arena.tournament.work import Block, BlockResult, Order, Preparation, Worker, WorkerLost
+from referee.processes import usable_cores
 
 
 class WorkerPool(Protocol):
-    """Each method but `drop` blocks, and is called on a thread."""
+    """A pool starts nothing until it is used. Each method but `drop` is called on a thread."""
 
     jobs: int
 
-    def recount(self) -> None:
-        """Raise `jobs`, if more workers have come."""
+    def recount(self, useful: int) -> None:
+        """Raise `jobs`, if more workers are to be had. Only so many would be `useful`."""
 
     def prepare(self, order: Preparation) -> BlockResult: ...
     def play(self, job: int, block: Block) -> BlockResult: ...
@@ -23,40 +29,66 @@ class WorkerPool(Protocol):
 
 
 class LocalPool:
-    def __init__(self, jobs: int) -> None:
-        self.jobs = jobs
-        self._workers = {job: Worker() for job in range(jobs)}
+    def __init__(self, most: int | None = None) -> None:
+        """It has at `most` so many jobs, or one for each core."""
+        self.jobs, self._most = 0, most or usable_cores()
+        self._workers: dict[int, Worker] = {}
         self._leaving: list[Worker] = []
+        self._lock, self._closed = threading.Lock(), False
 
-    def recount(self) -> None:
-        """Its jobs never change."""
+    def recount(self, useful: int) -> None:
+        for job in range(self.jobs, min(self._most, useful)):
+            self._worker(job)  # they all start while the first prepares the bots
+            self.jobs += 1
 
     def prepare(self, order: Preparation) -> BlockResult:
-        return self._do(0, Order(preparation=order))
+        if bots := [bot for bot in order.bots if not bot.version]:
+            return self._do(0, Order(preparation=replace(order, bots=bots)))
+        return BlockResult()
 
     def play(self, job: int, block: Block) -> BlockResult:
         return self._do(job, Order(block))
 
+    def _worker(self, job: int) -> Worker:
+        with self._lock:  # a thread that was abandoned must not start one after `close`
+            if self._closed:
+                raise WorkerLost("the pool is closed")
+            if job not in self._workers:
+                self._workers[job] = Worker()
+            return self._workers[job]
+
     def _do(self, job: int, order: Order) -> BlockResult:
-        if job not in self._workers:
-            self._workers[job] = Worker()
-        worker = self._workers[job]
+        worker = self._worker(job)
         try:
             return worker.do(order)
         except WorkerLost:
-            if self._workers.get(job) is worker:
-                del self._workers[job]
+            with self._lock:
+                if self._workers.get(job) is worker:
+                    del self._workers[job]
             worker.reap(1)
             raise
 
     def drop(self, job: int) -> None:
-        if worker := self._workers.pop(job, None):
+        with self._lock:
+            worker = self._workers.pop(job, None)
+        if worker:
             worker.dismiss()
             self._leaving.append(worker)
 
     def close(self) -> None:
+        with self._lock:
+            self._closed = True
         for job in list(self._workers):
             self.drop(job)
         deadline = time.monotonic() + 1.2
         for worker in self._leaving:
             worker.reap(max(deadline - time.monotonic(), 0))
+
+
+def open_pool(jobs: int | None, cluster: str | None, private: Sequence[Path]) -> WorkerPool:
+    """A pool here, or on the Dask `cluster`, to which nothing `private` is shipped."""
+    if not cluster:
+        return LocalPool(jobs)
+    from arena.tournament.cluster import ClusterPool
+
+    return ClusterPool(cluster, jobs, private)

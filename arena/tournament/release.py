@@ -5,7 +5,10 @@ from contextlib import suppress
 
 
 def describer() -> Callable[[], str]:
-    """Dask sends a nested function whole, so this runs on workers of any release, or of none."""
+    """A function that describes the release of the machine on which it is called.
+
+    Dask sends a nested function whole, so it runs on workers of any release, or of none.
+    """
 
     def describe() -> str:
         import hashlib
@@ -33,7 +36,7 @@ def mismatch(worker: str, theirs: str, ours: str) -> str:
 
 
 def scheduler_dask(address: str, seconds: float) -> str | None:
-    """Its version, if it says. This asks without a client, which another Dask may turn away."""
+    """A scheduler's version, if it says. It is asked with no client, which it might turn away."""
     import asyncio
 
     from distributed import Security

@@ -5,11 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from math import ceil
 
-from arena.store import Plan
 from arena.tournament.ledger import MatchLedger
 from arena.tournament.sizing import BlockSizer
 from arena.tournament.work import Block, BlockResult
-from referee.match import round_size
+from referee.match import BotSpec, round_size
 
 
 @dataclass(eq=False)
@@ -19,17 +18,24 @@ class Ticket:
 
 
 class MatchSchedule:
-    def __init__(self, plan: Plan, ledger: MatchLedger, versions: Callable[[str], str]) -> None:
+    def __init__(self, ledger: MatchLedger, versions: Callable[[BotSpec], str]) -> None:
         self.ledger = ledger
         self.workers = 0
-        self._plan, self._versions = plan, versions
+        self.priority: int | None = None  # its place among the matches wanted, if it is one
+        self._version_of = versions
         self._tickets: deque[Ticket] = deque()
-        self._sizer = BlockSizer(round_size(plan.settings.rules.players))
+        self._sizer = BlockSizer(round_size(ledger.spec.rules.players))
         self._next = ledger.logged.through + 1
 
     @property
     def unclaimed(self) -> int:
-        return 0 if self.ledger.settled else max(self._plan.rounds + 1 - self._next, 0)
+        """The rounds that are wanted, and that no block has."""
+        if self.ledger.settled or self.priority is None:
+            return 0
+        return max(self.ledger.rounds + 1 - self._next, 0)
+
+    def _versions(self) -> dict[str, str]:
+        return {bot.name: self._version_of(bot) for bot in self.ledger.pairing.bots}
 
     def worth_joining(self) -> bool:
         """Whether the rounds left would outlast the start of another set of bots."""
@@ -37,7 +43,7 @@ class MatchSchedule:
 
     def claim(self, jobs: int) -> Ticket | None:
         """The next block, unless there is none or too many wait behind a slow one."""
-        plan, logged, path = self._plan, self.ledger.logged, self.ledger.path
+        ledger, logged = self.ledger, self.ledger.logged
         while self._next in logged:
             self._next += 1
         blocked = any(ticket.result and ticket.result.cannot_begin for ticket in self._tickets)
@@ -47,13 +53,16 @@ class MatchSchedule:
         rounds = min(self._sizer.rounds, share, self.unclaimed)
         if logged.beyond:
             rounds = next((n for n in range(rounds) if self._next + n in logged), rounds)
-        draw = self.ledger.draw
-        if not self.ledger.versions:  # before its bots start, so that any later change shows
-            self.ledger.versions = {bot: self._versions(bot) for bot in draw.bots}
-        bots = [next(bot for bot in plan.bots if bot.name == name) for name in draw.bots]
-        wire = str(path.absolute().parent / "wire" / path.stem) if plan.wire else None
+        if not ledger.versions:  # before its bots start, so that any later change shows
+            ledger.versions = self._versions()
         block = Block(
-            bots, plan.settings, draw.key, self._next, rounds, wire, self.ledger.tally.cards
+            bots=list(ledger.pairing.bots),
+            settings=ledger.pairing.settings,
+            key=ledger.spec.key,
+            first=self._next,
+            rounds=rounds,
+            wire=str(ledger.wire) if ledger.wire else None,
+            cards=ledger.tally.cards,
         )
         self._tickets.append(Ticket(block))
         self._next += rounds
@@ -69,8 +78,8 @@ class MatchSchedule:
                 return
             self._tickets.popleft()
             if problem := first.result.cannot_begin:
-                bots = " v ".join(self.ledger.draw.bots)
+                bots = " v ".join(self.ledger.spec.bots)
                 self.ledger.halted = f"{bots} is left unplayed, because {problem}"
                 return
             self.ledger.enter(first.block.numbers, first.result.games, first.result.tally)
-            self.ledger.versions = {bot: self._versions(bot) for bot in self.ledger.draw.bots}
+            self.ledger.versions = self._versions()

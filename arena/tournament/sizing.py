@@ -8,7 +8,7 @@ from arena.tournament.work import BlockResult
 
 _LEAST_SHARE = 16  # games; the end of a match is not cut finer than this to keep jobs busy
 _MOST_GAMES = 4096  # in a block, unless its tables take more. A larger one only costs memory.
-_QUICK, _PATIENT = 1.5, 4.0  # seconds that a block should take, and may take to fill its tables
+_QUICK, _LONGEST = 1.5, 4.0  # seconds that a block should take, and may take to fill its tables
 _WORTHWHILE = 1.4  # the gain in speed for which a block may be longer still
 
 
@@ -28,7 +28,7 @@ class BlockSizer:
             self._on_trial = 2 * rounds if result.play_seconds < 60 else 0
         elif rounds >= self._on_trial:
             self._on_trial = 0
-        for_batches = min(max(rate * _PATIENT, self._paying, self._on_trial), result.tables)
+        for_batches = min(max(rate * _LONGEST, self._paying, self._on_trial), result.tables)
         most = max(_MOST_GAMES // self._round_size, result.tables)
         size = max(min(int(max(rate * _QUICK, for_batches)), 32 * rounds, most), 1)
         if size > result.tables:

@@ -9,14 +9,14 @@ from typing import cast
 from msgspec import Struct
 
 from arena.stats import Tally
-from referee.match import Entrant, MatchSettings
+from referee.match import BotSpec, MatchSettings
 from referee.processes import cannot_play, widen_pipe
 
 
 class Block(Struct, frozen=True):
     """Some rounds of one match. The games depend on nothing else, save the bots themselves."""
 
-    bots: list[Entrant]
+    bots: list[BotSpec]
     settings: MatchSettings
     key: bytes
     first: int
@@ -26,21 +26,20 @@ class Block(Struct, frozen=True):
 
     @property
     def match(self) -> tuple[object, ...]:
-        """The same for the blocks of one match, and for no others."""
-        return self.key, *(bot.name for bot in self.bots)
+        """A value that is equal for blocks which the same bot processes can play."""
+        return self.key, self.bots, self.settings
 
     @property
     def numbers(self) -> range:
-        """Of its rounds."""
+        """The numbers of its rounds."""
         return range(self.first, self.first + self.rounds)
 
 
 class Preparation(Struct, frozen=True):
-    """Build and greet these bots."""
+    """Bots to build and greet. If one with a `version` fails, only its own matches stop."""
 
-    bots: list[Entrant]
+    bots: list[BotSpec]
     settings: MatchSettings
-    strict: bool = True  # otherwise a bot that fails stops only its own matches
 
 
 class Order(Struct, frozen=True):
@@ -98,7 +97,7 @@ class Worker:
             raise WorkerLost("its process died") from None
 
     def dismiss(self) -> None:
-        """At the end of its input a worker stops its bots and leaves."""
+        """End its input, at which it stops its bots and leaves."""
         with contextlib.suppress(OSError):
             self._orders.close()
 

@@ -15,7 +15,7 @@ from arena.stats import Tally
 from arena.store import slug
 from arena.tournament.work import Block, BlockResult, Order, Preparation
 from referee.formats import GameRecord, encode_lines, new_header
-from referee.match import Draw
+from referee.match import MatchSpec
 from referee.processes import CannotStart, Lineup, prepare, require_sandbox
 
 
@@ -66,9 +66,9 @@ class WorkerLoop:
                 return BlockResult(cannot_begin=str(error))
         lineup = self._lineup
         started = time.monotonic()
-        draw = Draw(block.settings.rules, [bot.name for bot in block.bots], block.key)
-        records = await lineup.play(draw, draw.games_of(block.numbers))
-        games, tally = encode_lines(records), _tally(draw, records, block.cards)
+        spec = MatchSpec(block.settings.rules, [bot.name for bot in block.bots], block.key)
+        records = await lineup.play(spec, spec.games_of(block.numbers))
+        games, tally = encode_lines(records), _tally(spec, records, block.cards)
         del records
         gc.collect(0)
         return BlockResult(games, tally, started - began, time.monotonic() - started, lineup.tables)
@@ -80,10 +80,13 @@ class WorkerLoop:
             except CannotStart as error:
                 return BlockResult(problem=str(error))
         unfit = await prepare(self._nursery, order.bots, order.settings)
-        return BlockResult(unfit=unfit if order.strict else {})
+        checked = {bot.name for bot in order.bots if bot.version}
+        return BlockResult(unfit={bot: why for bot, why in unfit.items() if bot not in checked})
 
     def _seat(self, block: Block) -> Lineup:
         seats = range(block.settings.rules.players)
+        if block.wire:
+            Path(block.wire).parent.mkdir(exist_ok=True)
         chairs = {(bot.name, seat): bot.at_seat(seat) for seat in seats for bot in block.bots}
         wires = {
             (bot.name, seat): f"{block.wire}.{n}-{slug(bot.name)}.seat{seat}.from{block.first}.txt"
@@ -99,9 +102,9 @@ class WorkerLoop:
             gc.collect()
 
 
-def _tally(draw: Draw, records: Sequence[GameRecord], cards: str | None) -> Tally | None:
-    """It spares the arena from reading these games. Those with faults it must read, in order."""
-    header = new_header(list(draw.bots), draw.rules, 0)
+def _tally(spec: MatchSpec, records: Sequence[GameRecord], cards: str | None) -> Tally | None:
+    """A tally that spares the arena from reading these games, unless a bot had a fault."""
+    header = new_header(list(spec.bots), spec.rules, 0)
     header.cards = cards
     tally = Tally(Path(), header)
     for record in records:

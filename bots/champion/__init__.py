@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from bots.champion.crowd.model import trained_crowd
 from bots.champion.judge import judge
+from bots.champion.multiplayer.model import trained_multiplayer
 from bots.champion.search.weighing import trained_search
 from bots.kit import Bot, Card, Discard, Play, Request
 from referee.cribbage import Move, View
@@ -23,7 +23,7 @@ class Champion(Bot):
             self.tables = 16
         trained_search()  # load before the greeting, off the move clock
         for players in (3, 4):
-            trained_crowd(players)
+            trained_multiplayer(players)
 
     def batch(self, requests: Sequence[Request]) -> list[tuple[Card, ...]]:
         return [next(iter(chances)) for chances in evaluate(requests)]

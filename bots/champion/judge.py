@@ -7,8 +7,8 @@ from typing import TypeAlias
 import numpy as np
 from msgspec.structs import replace
 
-from bots.champion.crowd.views import weigh_crowd
 from bots.champion.model import Model, trained
+from bots.champion.multiplayer.views import weigh_multiplayer
 from bots.champion.plays import weigh_plays
 from bots.champion.positions import own_and_other_score, position_of
 from bots.champion.search.weighing import can_search, trained_search, weigh_by_search
@@ -50,8 +50,8 @@ def _searched(model: Model, views: Sequence[View]) -> Iterator[Chances]:
     return (weigh_by_search(trained_search(), model, view) for view in views)
 
 
-def _crowded(model: Model, views: Sequence[View]) -> Iterator[Chances]:
-    return weigh_crowd(views)
+def _multiplayer(model: Model, views: Sequence[View]) -> Iterator[Chances]:
+    return weigh_multiplayer(views)
 
 
 def _weigh(model: Model, views: Sequence[View], search: bool = True) -> list[Chances]:
@@ -59,7 +59,7 @@ def _weigh(model: Model, views: Sequence[View], search: bool = True) -> list[Cha
     for index, view in enumerate(views):
         throwing = view.phase is Phase.THROW
         method = _searched if search and can_search(view) else _throws if throwing else _plays
-        method = _crowded if view.players > 2 else method
+        method = _multiplayer if view.players > 2 else method
         alike[method, (view.players, throwing, throwing and view.own_crib)].append(index)
     found: dict[int, Chances] = {}
     for (weigh, _), indexes in alike.items():

@@ -10,7 +10,7 @@ from bots.env.task import Task
 from referee.cribbage import Card, Deck, Game, IllegalMove
 from referee.fast import load_compiled
 from referee.formats import as_text, batch_lines
-from referee.match import Draw, Fixture, Randoms, Table
+from referee.match import Fixture, MatchSpec, Randoms, Table
 
 
 class Episodes:
@@ -73,7 +73,7 @@ def new_episodes(task: Task, key: bytes, size: int) -> Episodes:
     compiled, _ = load_compiled("referee.fast._core")
     if not compiled:
         return Episodes(task, key, size)
-    draw = Draw(task.rules, "abc"[: task.rules.sides], key)
-    twin = compiled.Episodes(draw, range(1, size + 1))
+    spec = MatchSpec(task.rules, "abc"[: task.rules.sides], key)
+    twin = compiled.Episodes(spec, range(1, size + 1))
     twin.begin(key, task.start, -1 if task.dealer is None else task.dealer, task.episode == "deal")
     return cast(Episodes, twin)

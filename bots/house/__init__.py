@@ -18,8 +18,8 @@ _REVISIONS = {"champion": 2}  # of the bots whose moves have changed since the f
 __all__ = ["HOUSE", "house_bot", "house_version"]
 
 
-def house_version(name: str, first: bool = False) -> str:
-    return f"{name}-{1 if first else _REVISIONS.get(name, 1)}"
+def house_version(name: str) -> str:
+    return f"{name}-{_REVISIONS.get(name, 1)}"
 
 
 def house_bot(name: str) -> "Bot":

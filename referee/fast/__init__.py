@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 from referee.fast.sources import source_digest
 
 if TYPE_CHECKING:
-    from referee.match import Draw, Engine
+    from referee.match import Engine, MatchSpec
 
 __all__ = ["COMPILED", "HOW_TO_COMPILE", "faster", "load_compiled", "new_engine"]
 
@@ -46,12 +46,12 @@ def faster(plain: _F) -> _F:
     return compiled
 
 
-def new_engine(draw: "Draw", numbers: range) -> "Engine":
+def new_engine(spec: "MatchSpec", numbers: range) -> "Engine":
     """These games of a match. The imports wait until here, because a bot needs none of them."""
     if COMPILED:
         from referee.fast.engine import FastEngine
 
-        return FastEngine(draw, numbers)
+        return FastEngine(spec, numbers)
     from referee.match import PlainEngine, set_tables
 
-    return PlainEngine(set_tables(draw, numbers))
+    return PlainEngine(set_tables(spec, numbers))

@@ -3,14 +3,14 @@ from typing import Self
 
 from referee.cribbage import Move, Rules
 from referee.formats import GameRecord, Replies
-from referee.match import Chair, Draw, Fixture
+from referee.match import Chair, Fixture, MatchSpec
 
 BUILT_FROM: int
 
 class Tables:
     rules: Rules
     fixtures: list[Fixture]
-    def __new__(cls, draw: Draw, numbers: range) -> Self: ...
+    def __new__(cls, spec: MatchSpec, numbers: range) -> Self: ...
     def __len__(self) -> int: ...
     def first_unfinished(self) -> int: ...
     def turns(self, chair: Chair, below: int) -> list[int]: ...

@@ -2,12 +2,12 @@
 
 from referee.cribbage import Move
 from referee.fast._core import Tables
-from referee.match import Draw, Table, set_tables
+from referee.match import MatchSpec, Table, set_tables
 
 
 class FastEngine(Tables):
-    def __init__(self, draw: Draw, numbers: range) -> None:
-        self._draw = draw
+    def __init__(self, spec: MatchSpec, numbers: range) -> None:
+        self._spec = spec
 
     def earlier_requests(self, game: int, seat: int) -> list[str]:
         return self._by_the_rule_book(game).earlier_requests(seat)
@@ -18,7 +18,7 @@ class FastEngine(Tables):
             raise AssertionError(f"the two engines disagree on {cards}")
 
     def _by_the_rule_book(self, game: int) -> Table:
-        (table,) = set_tables(self._draw, [self.fixtures[game].number])
+        (table,) = set_tables(self._spec, [self.fixtures[game].number])
         for move in self.moves(game):
             table.move(move)
         return table

@@ -32,15 +32,15 @@ cdef class Tables:
     cdef dict comments  # by game, deal, and the cards of the move
     cdef Text text
 
-    def __cinit__(self, draw, numbers):
+    def __cinit__(self, spec, numbers):
         cdef Pack pack = None
-        cdef Hasher deck = new_hasher(20, draw.key, b"cards")
-        cdef Hasher chance = new_hasher(SEED // 2, draw.key, b"chance")
-        cdef int players = draw.rules.players, target = draw.rules.target
+        cdef Hasher deck = new_hasher(20, spec.key, b"cards")
+        cdef Hasher chance = new_hasher(SEED // 2, spec.key, b"chance")
+        cdef int players = spec.rules.players, target = spec.rules.target
         if not (2 <= players <= 4 and 1 <= target <= 1000):
-            raise ValueError(f"these rules are out of bounds: {draw.rules}")
-        self.rules, self.bots = draw.rules, list(draw.bots)
-        self.fixtures = [draw.fixture(number) for number in numbers]
+            raise ValueError(f"these rules are out of bounds: {spec.rules}")
+        self.rules, self.bots = spec.rules, list(spec.bots)
+        self.fixtures = [spec.fixture(number) for number in numbers]
         self.packs, self.comments, self.text = [], {}, Text()
         self.indices = list(range(len(self.fixtures)))
         self.tables = <Table*> PyMem_Malloc((len(self.fixtures) + 1) * sizeof(Table))

@@ -1,11 +1,11 @@
 """The match log's lines: a header, then one game a line."""
 
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Annotated, TypeAlias, TypeVar
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from referee.cribbage import Rules
 
@@ -31,14 +31,38 @@ class _Label(Struct):
     version: object = None
 
 
-class Header(Struct, omit_defaults=True):
+class RulesRecord(Struct, frozen=True):
+    """The rules as every stored format has them. A field added here changes those formats."""
+
+    players: int = 2
+    target: int = 121
+    points: tuple[int, int, int] = (1, 2, 2)
+
+    def __post_init__(self) -> None:
+        self.rules()  # so that a reader refuses what no game could have
+
+    @classmethod
+    def of(cls, rules: Rules) -> "RulesRecord":
+        return cls(rules.players, rules.target, rules.points)
+
+    def rules(self) -> Rules:
+        return Rules(self.players, self.target, self.points)
+
+
+class Header(Struct, omit_defaults=True, dict=True):
+    """A log's first line."""
+
     format: str
     version: int
     bots: list[str]
-    rules: Rules
+    stored_rules: RulesRecord = field(name="rules")
     move_ms: _Count | None = None
     versions: dict[str, str] | None = None  # by bot
     cards: str | None = None  # logs that have the same have the same cards in each round
+
+    @cached_property
+    def rules(self) -> Rules:
+        return self.stored_rules.rules()
 
 
 class FaultRecord(Struct):
@@ -109,7 +133,7 @@ def _decode(decoder: "msgspec.json.Decoder[_T]", data: bytes | msgspec.Raw) -> _
 
 
 def new_header(bots: list[str], rules: Rules, move_ms: int) -> Header:
-    return Header(FORMAT, VERSION, bots, rules, move_ms)
+    return Header(FORMAT, VERSION, bots, RulesRecord.of(rules), move_ms)
 
 
 def read_header(line: bytes) -> Header:

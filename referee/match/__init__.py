@@ -2,28 +2,28 @@
 
 from referee.match.driver import Batch, Driver
 from referee.match.engine import Engine, PlainEngine
-from referee.match.occupant import Occupant
+from referee.match.player import PlayerState
 from referee.match.randoms import Randoms
 from referee.match.replay import Decision, Mismatch, Replay
-from referee.match.rounds import Chair, Draw, Fixture, round_size
-from referee.match.settings import PYTHON, Entrant, MatchSettings, Sandbox
+from referee.match.rounds import Chair, Fixture, MatchSpec, round_size, whole_rounds
+from referee.match.settings import PYTHON, BotSpec, MatchSettings, Sandbox
 from referee.match.streaks import Streaks
 from referee.match.table import Table, points_by_seat, set_tables
 
 __all__ = [
     "PYTHON",
     "Batch",
+    "BotSpec",
     "Chair",
     "Decision",
-    "Draw",
     "Driver",
     "Engine",
-    "Entrant",
     "Fixture",
     "MatchSettings",
+    "MatchSpec",
     "Mismatch",
-    "Occupant",
     "PlainEngine",
+    "PlayerState",
     "Randoms",
     "Replay",
     "Sandbox",
@@ -32,4 +32,5 @@ __all__ = [
     "points_by_seat",
     "round_size",
     "set_tables",
+    "whole_rounds",
 ]

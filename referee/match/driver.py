@@ -26,7 +26,7 @@ from referee.formats import (
     parse_reply,
 )
 from referee.match.engine import Engine
-from referee.match.occupant import Occupant
+from referee.match.player import PlayerState
 from referee.match.rounds import Chair
 from referee.match.streaks import Streaks
 
@@ -41,11 +41,11 @@ class Batch(NamedTuple):
 
 class Driver:
     def __init__(
-        self, engine: Engine, occupants: Mapping[Chair, Occupant], streaks: Streaks | None = None
+        self, engine: Engine, player_at: Mapping[Chair, PlayerState], streaks: Streaks | None = None
     ) -> None:
         self.records: list[GameRecord] = []  # of the games that are over, in order and with no gap
         self.faults: dict[int, Fault] = {}  # by the game that each has cost
-        self._engine, self._occupants = engine, occupants
+        self._engine, self._player_at = engine, player_at
         self._streaks = streaks or Streaks(len(engine) + 1)
         self._fault_records: dict[int, FaultRecord] = {}
         self._restarts: dict[int, list[RestartRecord]] = {}
@@ -58,10 +58,10 @@ class Driver:
     def batches(self) -> Iterator[Batch]:
         """These end when every game is over, or when a bot has forfeited the rest of the match."""
         while self._games_go_on():
-            for chair in self._occupants:
+            for chair in self._player_at:
                 if waiting := self._engine.turns(chair, self._horizon):
                     yield from self._ask(chair, waiting)
-        for chair in self._occupants:
+        for chair in self._player_at:
             yield from self._last_results(chair)
         self._record_restarts()
 
@@ -72,13 +72,13 @@ class Driver:
             fault.stderr = fault.stderr or stderr()
             self._process_failed(batch, done, fault)
         else:
-            self._occupants[batch.chair].answered(replies)
+            self._player_at[batch.chair].answered(replies)
         return not fault
 
     def _make_moves(self, batch: Batch, replies: Replies, stderr: Callable[[], str]) -> int:
         """Gives how many replies were taken. A malformed one is left, as the replies' fault."""
         engine, games, lines = self._engine, batch.games, replies.lines
-        needs_token = self._occupants[batch.chair].ready.tables > 1
+        needs_token = self._player_at[batch.chair].ready.tables > 1
         if replies.seconds and not replies.fault:
             engine.charge(games, batch.chair[1], replies.seconds / len(games))
         done = 0
@@ -138,7 +138,7 @@ class Driver:
             if alone := suspects and suspects.intersection(waiting):
                 games = [min(alone)]
             else:
-                games = waiting[: self._occupants[chair].batch_size]
+                games = waiting[: self._player_at[chair].batch_size]
             failures = self._failures
             if inherited:
                 yield from self._remind(chair, games)
@@ -166,16 +166,16 @@ class Driver:
 
     def _results(self, chair: Chair) -> str:
         """No `result` is sent twice, nor to a process that has yet to hear of its game."""
-        if not self._occupants[chair].ready.results:
+        if not self._player_at[chair].ready.results:
             return ""
         inherited = self._inherited[chair]
         games = [game for game in self._engine.untold(chair) if game not in inherited]
         return self._engine.results(games, chair[1])
 
     def _last_results(self, chair: Chair) -> Iterator[Batch]:
-        occupant, failures = self._occupants[chair], self._failures
-        if occupant.ready.results and not self._streaks.out:
-            untold, size = self._engine.untold(chair), occupant.batch_size
+        player, failures = self._player_at[chair], self._failures
+        if player.ready.results and not self._streaks.out:
+            untold, size = self._engine.untold(chair), player.batch_size
             for start in range(0, len(untold), size):
                 if self._failures == failures:
                     yield from self._remind(chair, untold[start : start + size])
@@ -192,7 +192,7 @@ class Driver:
             self._restarts.setdefault(open_games[0], []).append(cause)
         if len(open_games) > 1:
             self._suspects[chair].update(open_games)
-            self._occupants[chair].failed(len(open_games))
+            self._player_at[chair].failed(len(open_games))
         elif open_games[0] >= len(self.records):  # or it is over, and was only being retold
             self._forfeit(batch, done, fault)
             self._engine.results(open_games, seat)  # the next process never hears of this game

@@ -24,6 +24,11 @@ def round_size(players: int) -> int:
     return len(_SEATINGS[players])
 
 
+def whole_rounds(games: int, players: int) -> int:
+    """A number of games, rounded up to whole rounds."""
+    return -(-games // round_size(players)) * round_size(players)
+
+
 class Fixture(NamedTuple):
     """A game's place in its match."""
 
@@ -34,7 +39,7 @@ class Fixture(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Draw:
+class MatchSpec:
     """All that decides a match's games, apart from the moves."""
 
     rules: Rules

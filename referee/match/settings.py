@@ -11,7 +11,9 @@ from referee.cribbage import Rules
 PYTHON = "{python}"  # in a command, it stands for the arena's own interpreter
 
 
-class Entrant(Struct, frozen=True, omit_defaults=True):
+class BotSpec(Struct, frozen=True):
+    """How to build and start a bot."""
+
     name: str
     run: list[str]
     dir: str  # absolute
@@ -19,19 +21,20 @@ class Entrant(Struct, frozen=True, omit_defaults=True):
     env: dict[str, str] = {}
     memory: int | None = None  # bytes
     kind: Literal["command", "house", "folder"] = "command"  # a folder holds this bot alone
-    partner: "Entrant | None" = None  # another bot, which sits opposite this one
+    partner: "BotSpec | None" = None  # another bot, which sits opposite this one
+    version: str | None = None  # given only for a copy that is built, checked and will not change
 
     @property
-    def members(self) -> "list[Entrant]":
-        """The one bot, or the two of a pair, under this entrant's name."""
+    def members(self) -> "list[BotSpec]":
+        """The one bot, or the two of a pair, under one name."""
         if not self.partner:
             return [self]
         return [replace(self, partner=None), replace(self.partner, name=self.name)]
 
-    def at_seat(self, seat: int) -> "Entrant":
+    def at_seat(self, seat: int) -> "BotSpec":
         return self.members[-1 if seat >= 2 else 0]
 
-    def with_each(self, change: "Callable[[Entrant], Entrant]") -> "Entrant":
+    def with_each(self, change: "Callable[[BotSpec], BotSpec]") -> "BotSpec":
         """With the same change made to the bot and to any partner."""
         return replace(change(self), partner=self.partner and change(self.partner))
 

@@ -8,7 +8,7 @@ import msgspec
 from referee.cribbage import Card, Deal, Deck, Event, Game, Move, in_order
 from referee.formats import DealRecord, GameRecord, Points, encode, request_line, result_line
 from referee.match.randoms import Randoms
-from referee.match.rounds import Draw, Fixture
+from referee.match.rounds import Fixture, MatchSpec
 
 
 class Table:
@@ -91,13 +91,13 @@ class Table:
         )
 
 
-def set_tables(draw: Draw, numbers: Iterable[int]) -> Iterator[Table]:
+def set_tables(spec: MatchSpec, numbers: Iterable[int]) -> Iterator[Table]:
     """These games of a match, each waiting for its first throw."""
-    fixtures = map(draw.fixture, numbers)
+    fixtures = map(spec.fixture, numbers)
     for pack, mirrored in groupby(fixtures, lambda fixture: (fixture.round, fixture.pack)):
-        deck, randoms = Deck(draw.rules, draw.key, *pack), Randoms.of_pack(draw.key, *pack)
+        deck, randoms = Deck(spec.rules, spec.key, *pack), Randoms.of_pack(spec.key, *pack)
         for fixture in mirrored:
-            yield Table(Game(draw.rules, deck=deck), fixture, randoms)
+            yield Table(Game(spec.rules, deck=deck), fixture, randoms)
 
 
 def points_by_seat(game: Game) -> list[Points]:

@@ -6,8 +6,8 @@ import os
 import trio
 
 from referee.formats import printable
-from referee.match import Entrant, Sandbox
-from referee.processes.family import Child
+from referee.match import BotSpec, Sandbox
+from referee.processes.process_tree import Child
 from referee.processes.programs import CannotStart, find_program
 from referee.processes.sandbox import confine, unseen_links, user_list
 from referee.processes.system import describe_exit
@@ -16,20 +16,20 @@ BUILD_SECONDS = 600
 _BUILD_OUTPUT = 6000  # bytes kept from the start and again from the end
 
 
-def launch(entrant: Entrant, sandbox: Sandbox | None, building: bool = False) -> Child:
-    argv = find_program(entrant, entrant.build if building else entrant.run)
+def launch(bot: BotSpec, sandbox: Sandbox | None, building: bool = False) -> Child:
+    argv = find_program(bot, bot.build if building else bot.run)
     program = argv[0]
     # A bot that forgets to flush must fail here just as it will on the organiser's machine.
     env = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
-    env |= entrant.env
-    if entrant.kind == "house":  # one job is one core
+    env |= bot.env
+    if bot.kind == "house":  # one job is one core
         env |= {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
     try:
         if not sandbox:
-            return Child(argv, entrant.dir, env)
+            return Child(argv, bot.dir, env)
         with user_list() as users:
-            command = confine(entrant, argv, env, sandbox.hidden, building, users)
-            return Child(command, entrant.dir, {}, [users])
+            command = confine(bot, argv, env, sandbox.hidden, building, users)
+            return Child(command, bot.dir, {}, [users])
     except OSError as error:
         hint = {
             errno.ENOEXEC: "; a script needs a `#!` line",
@@ -38,11 +38,11 @@ def launch(entrant: Entrant, sandbox: Sandbox | None, building: bool = False) ->
         raise CannotStart(f"{printable(program)} would not run: {error.strerror}{hint}") from None
 
 
-async def build(entrant: Entrant, sandbox: Sandbox | None) -> None:
+async def build(bot: BotSpec, sandbox: Sandbox | None) -> None:
     """Run the bot's `build`, if it has one. A failure carries the compiler's own words."""
-    if not entrant.build:
+    if not bot.build:
         return
-    child = launch(entrant, sandbox, building=True)
+    child = launch(bot, sandbox, building=True)
     output = bytearray()
 
     def take() -> bool:
@@ -64,7 +64,7 @@ async def build(entrant: Entrant, sandbox: Sandbox | None) -> None:
         take()
     if status != 0:
         ending = f"took over {BUILD_SECONDS} s" if status is None else describe_exit(status)
-        lines = [f"its build `{' '.join(entrant.build)}` {ending}:"]
+        lines = [f"its build `{' '.join(bot.build)}` {ending}:"]
         lines += output.decode(errors="replace").expandtabs().splitlines()
-        lines += unseen_links(entrant) if sandbox else []
+        lines += unseen_links(bot) if sandbox else []
         raise CannotStart("\n".join(map(printable, lines)))

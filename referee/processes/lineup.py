@@ -7,7 +7,16 @@ import trio
 
 from referee.fast import new_engine
 from referee.formats import Crash, Fault, GameRecord, Replies, printable
-from referee.match import Batch, Chair, Draw, Driver, Entrant, MatchSettings, Occupant, Streaks
+from referee.match import (
+    Batch,
+    BotSpec,
+    Chair,
+    Driver,
+    MatchSettings,
+    MatchSpec,
+    PlayerState,
+    Streaks,
+)
 from referee.processes.process import BotProcess
 from referee.processes.programs import CannotStart
 from referee.processes.starting import QUIT_SECONDS, start_bot, start_once
@@ -17,13 +26,13 @@ class Lineup:
     def __init__(
         self,
         nursery: trio.Nursery,
-        entrants: Mapping[Chair, Entrant],
+        bots: Mapping[Chair, BotSpec],
         settings: MatchSettings,
         wires: Mapping[Chair, str] | None = None,
     ) -> None:
         """`wires` holds the paths of the transcripts to keep."""
-        self.occupants = {chair: Occupant() for chair in entrants}
-        self._nursery, self._entrants, self._settings = nursery, entrants, settings
+        self.player_at = {chair: PlayerState() for chair in bots}
+        self._nursery, self._bots, self._settings = nursery, bots, settings
         self._wires = wires or {}
         self._processes: dict[Chair, BotProcess] = {}
         self._failed_starts: Counter[Chair] = Counter()  # in a row
@@ -31,23 +40,23 @@ class Lineup:
     @property
     def tables(self) -> int:
         """The most games that one process may have going."""
-        return min(self._settings.tables, *(each.ready.tables for each in self.occupants.values()))
+        return min(self._settings.tables, *(each.ready.tables for each in self.player_at.values()))
 
     async def start(self) -> None:
         """Raises `CannotStart`. One process starts at a time, since a job has one core."""
-        for chair in self._entrants:
+        for chair in self._bots:
             try:
                 await self._start(chair)
             except CannotStart as error:
                 raise CannotStart(f"{printable(chair[0])} could not start: {error}") from None
 
-    async def play(self, draw: Draw, numbers: range) -> list[GameRecord]:
+    async def play(self, spec: MatchSpec, numbers: range) -> list[GameRecord]:
         """These games in order, or fewer if a bot forfeits the rest of the match."""
         records: list[GameRecord] = []
         streaks = Streaks(self._settings.max_faults)
         while len(records) < len(numbers) and not streaks.out:
-            wave = numbers[len(records) :][: self.tables * draw.rules.sides]
-            driver = Driver(new_engine(draw, wave), self.occupants, streaks)
+            wave = numbers[len(records) :][: self.tables * spec.rules.sides]
+            driver = Driver(new_engine(spec, wave), self.player_at, streaks)
             for batch in driver.batches():
                 await self.ask(driver, batch)
             records += driver.records
@@ -72,9 +81,9 @@ class Lineup:
 
     async def _start(self, chair: Chair) -> None:
         start = start_once if self._failed_starts[chair] else start_bot
-        entrant, wire = self._entrants[chair], self._wires.get(chair)
-        process = await start(self._nursery, entrant, self._settings, wire)
-        self._processes[chair], self.occupants[chair].ready = process, process.ready
+        bot, wire = self._bots[chair], self._wires.get(chair)
+        process = await start(self._nursery, bot, self._settings, wire)
+        self._processes[chair], self.player_at[chair].ready = process, process.ready
 
     async def _restart(self, chair: Chair) -> Fault | None:
         try:

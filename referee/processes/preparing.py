@@ -7,7 +7,7 @@ from functools import partial
 import trio
 
 from referee.formats import printable
-from referee.match import Entrant, MatchSettings
+from referee.match import BotSpec, MatchSettings
 from referee.processes.launch import build
 from referee.processes.process import BotProcess
 from referee.processes.programs import CannotStart
@@ -21,17 +21,17 @@ ONE_COPY_ONLY = (
 
 
 async def prepare(
-    nursery: trio.Nursery, bots: Sequence[Entrant], settings: MatchSettings
+    nursery: trio.Nursery, bots: Sequence[BotSpec], settings: MatchSettings
 ) -> dict[str, str]:
     """Build and greet every bot. Gives the reason, by name, why each that failed cannot play."""
     problems: dict[str, str] = {}
-    to_retry: list[Entrant] = []
+    to_retry: list[BotSpec] = []
     limit = trio.CapacityLimiter(usable_cores())
     members = [member for bot in bots for member in bot.members]
     folders = {bot.dir: trio.Lock() for bot in members}
     built: set[tuple[str, ...]] = set()
 
-    async def try_out(bot: Entrant) -> None:
+    async def try_out(bot: BotSpec) -> None:
         try:
             async with folders[bot.dir], limit:  # two builds never share a folder
                 recipe = (bot.dir, repr(bot.env), *bot.build)

@@ -21,7 +21,7 @@ from referee.formats import (
     plain_lines,
     printable,
 )
-from referee.match import Entrant, Sandbox
+from referee.match import BotSpec, Sandbox
 from referee.processes.launch import launch
 from referee.processes.programs import CannotStart
 from referee.processes.sandbox import unseen_links
@@ -41,14 +41,14 @@ class BotProcess:
     def __init__(
         self,
         nursery: trio.Nursery,
-        entrant: Entrant,
+        bot: BotSpec,
         sandbox: Sandbox | None = None,
         wire: str | None = None,
     ) -> None:
-        self.entrant = entrant
+        self.bot = bot
         self.ready = Ready()
         self._sandbox = sandbox
-        self._child = launch(entrant, sandbox)
+        self._child = launch(bot, sandbox)
         self._wire = Wire(wire) if wire else None
         self._in, self._out = self._child.stdin.fileno(), self._child.stdout.fileno()
         widen_pipe(self._in)
@@ -67,7 +67,7 @@ class BotProcess:
         if not self._closed:
             self._drain_stderr()
         lines = self._stderr.decode(errors="replace").expandtabs().splitlines()
-        lines += unseen_links(self.entrant) if self._sandbox else []
+        lines += unseen_links(self.bot) if self._sandbox else []
         return "\n".join(map(printable, lines[-12:]))
 
     def status(self) -> int | None:
@@ -180,7 +180,7 @@ class BotProcess:
     def _gone(self) -> Fault:
         status, unended = self.status(), self._reader.unread or None
         if self._too_big:
-            limit = f"{(self.entrant.memory or 0) / 2**20:g} MB"
+            limit = f"{(self.bot.memory or 0) / 2**20:g} MB"
             return Fault(Crash.OVER_MEMORY, f"it used more than its {limit} of memory", unended)
         if status is None:
             return Fault(Crash.CLOSED_OUTPUT, "it closed its standard output", unended)
@@ -189,7 +189,7 @@ class BotProcess:
     async def _watch(self) -> None:
         with self._tasks:
             async with trio.open_nursery() as nursery:
-                if self.entrant.memory:
+                if self.bot.memory:
                     nursery.start_soon(self._watch_memory)
                 while not self._closed:
                     await trio.lowlevel.wait_readable(self._child.stderr)
@@ -210,7 +210,7 @@ class BotProcess:
             self._check_memory()
 
     def _check_memory(self) -> None:
-        limit = self.entrant.memory
+        limit = self.bot.memory
         if limit and not (self._too_big or self._closed) and self._child.uses_over(limit):
             self._too_big = True
             self._child.kill()

@@ -5,7 +5,7 @@ import shutil
 import sys
 
 from referee.formats import Fault, printable
-from referee.match import PYTHON, Entrant
+from referee.match import PYTHON, BotSpec
 
 _TOOLCHAINS = {
     "cc": "a C compiler (Debian or Ubuntu: apt install gcc; macOS: xcode-select --install)",
@@ -29,12 +29,12 @@ class CannotStart(Exception):
         self.fault = fault  # if it ran, but failed its greeting
 
 
-def find_program(entrant: Entrant, command: list[str]) -> list[str]:
+def find_program(bot: BotSpec, command: list[str]) -> list[str]:
     """`command` with its program found, as a shell in the bot's folder would find it."""
     program, *arguments = (word.replace(PYTHON, sys.executable) for word in command)
-    if not os.path.isdir(entrant.dir):
-        raise CannotStart(f"its folder {printable(entrant.dir)} does not exist")
-    local = os.path.join(entrant.dir, program)
+    if not os.path.isdir(bot.dir):
+        raise CannotStart(f"its folder {printable(bot.dir)} does not exist")
+    local = os.path.join(bot.dir, program)
     if os.sep in program:
         if not os.path.isfile(local):
             raise CannotStart(f"there is no program {printable(os.path.normpath(local))}")
@@ -44,7 +44,7 @@ def find_program(entrant: Entrant, command: list[str]) -> list[str]:
                 f" Run `chmod +x` on it, or name its interpreter before it"
             )
         return [local, *arguments]
-    found = shutil.which(program, path=entrant.env.get("PATH"))
+    found = shutil.which(program, path=bot.env.get("PATH"))
     if found:
         return [os.path.abspath(found), *arguments]
     problem = printable(f"the program `{program}` was not found")

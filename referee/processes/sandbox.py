@@ -12,7 +12,7 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
-from referee.match import Entrant
+from referee.match import BotSpec
 from referee.processes.programs import CannotStart
 from referee.processes.pythons import pythons_for
 
@@ -69,9 +69,9 @@ def user_list() -> Iterator[int]:
         yield file.fileno()
 
 
-def unseen_links(entrant: Entrant) -> list[str]:
+def unseen_links(bot: BotSpec) -> list[str]:
     """A line on each of the first few links that lead from a bot's folder to what it cannot see."""
-    return [] if entrant.kind == "house" else _unseen_links(Path(entrant.dir))
+    return [] if bot.kind == "house" else _unseen_links(Path(bot.dir))
 
 
 @cache
@@ -119,7 +119,7 @@ def _is_link_within(path: Path, shown: list[Path]) -> bool:
 
 
 def confine(
-    entrant: Entrant,
+    bot: BotSpec,
     argv: list[str],
     outside: Mapping[str, str],
     hidden: Sequence[str],
@@ -128,14 +128,14 @@ def confine(
 ) -> list[str]:
     """`outside` holds the variables that the bot would have with no sandbox. `hidden` names the
     files and folders to cover if they lie in something that is shown."""
-    folder, program = Path(entrant.dir), Path(argv[0])
+    folder, program = Path(bot.dir), Path(argv[0])
     pythons = pythons_for(folder, argv)
     others = tuple(f"{path}/" for path in hidden if not f"{folder}/".startswith(f"{path}/"))
     shown = [*map(Path, _SYSTEM), *_python()]
     shown += [
         path
         for path in pythons.shown
-        if (entrant.kind == "house" or not path.is_relative_to(folder))
+        if (bot.kind == "house" or not path.is_relative_to(folder))
         and not f"{path.resolve()}/".startswith(others)
     ]
     shown += [path for pattern in _SETTINGS for path in Path("/etc").glob(pattern)]
@@ -154,7 +154,7 @@ def confine(
 
     mounts = {path: ["--ro-bind", str(path), str(path)] for path in shown if path.exists()}
     needed = set(mounts)
-    if entrant.kind != "house":
+    if bot.kind != "house":
         mounts[folder] = ["--bind" if building else "--ro-bind", str(folder), str(folder)]
     covered: list[Path] = []
     for path in sorted(map(Path, hidden)):
@@ -179,6 +179,6 @@ def confine(
     for path, mount in mounts.items():
         if mount[0] == "--tmpfs":
             command += ["--remount-ro", str(path)]
-    for name, value in (env | entrant.env).items():
+    for name, value in (env | bot.env).items():
         command += ["--setenv", name, value]
     return [*command, "--remount-ro", "/", "--chdir", str(folder), "--", *argv]

@@ -4,7 +4,7 @@ import msgspec
 import trio
 
 from referee.formats import Fault, Refused, Timeout, hello
-from referee.match import Entrant, MatchSettings
+from referee.match import BotSpec, MatchSettings
 from referee.processes.process import BotProcess
 from referee.processes.programs import CannotStart
 
@@ -14,10 +14,10 @@ _PAUSE = 0.05  # seconds between tries
 
 
 async def start_once(
-    nursery: trio.Nursery, entrant: Entrant, settings: MatchSettings, wire: str | None = None
+    nursery: trio.Nursery, bot: BotSpec, settings: MatchSettings, wire: str | None = None
 ) -> BotProcess:
     """A greeted process, or `CannotStart`. `wire` is the path of a transcript to keep."""
-    process = BotProcess(nursery, entrant, settings.sandbox, wire)
+    process = BotProcess(nursery, bot, settings.sandbox, wire)
     try:
         await process.greet(hello(settings.rules, settings.move_ms), settings.start_time)
     except (Fault, Refused) as problem:
@@ -30,7 +30,7 @@ async def start_once(
 
 async def start_bot(
     nursery: trio.Nursery,
-    entrant: Entrant,
+    bot: BotSpec,
     settings: MatchSettings,
     wire: str | None = None,
     *,
@@ -43,7 +43,7 @@ async def start_bot(
     """
     for _ in range(_TRIES - 1):
         try:
-            return await start_once(nursery, entrant, settings, wire)
+            return await start_once(nursery, bot, settings, wire)
         except CannotStart as error:
             late = error.fault is not None and isinstance(error.fault.reason, Timeout)
             if not error.fault or (late and not proven):
@@ -51,4 +51,4 @@ async def start_bot(
             if late:
                 settings = msgspec.structs.replace(settings, start_time=2 * settings.start_time)
         await trio.sleep(_PAUSE)
-    return await start_once(nursery, entrant, settings, wire)
+    return await start_once(nursery, bot, settings, wire)

@@ -9,16 +9,17 @@ from pathlib import Path
 
 import pytest
 
-from arena.config import read_config, source_at
+from arena.config import entry_at, read_config, read_league_config
 from arena.entries import Unusable, copy_in
 from arena.errors import BadInput
+from arena.store import version_of
 from support import as_folder, as_repository, as_zip, bot_files, damaged, git, write_config
 
 YAML = {"bot.yaml": "run: ./bot"}
 
 
 def take(source):
-    source = source_at(Path(source)) if isinstance(source, str | Path) else source
+    source = entry_at(Path(source)) if isinstance(source, str | Path) else source
     return copy_in(source, Path(tempfile.mkdtemp(dir="."), "copy"))
 
 
@@ -95,7 +96,7 @@ def test_a_repository_is_read_at_its_ref_and_runs_nothing(tmp_path, monkeypatch)
     settings = f'[core]\nhooksPath={tmp_path}/hooks\n[filter "spy"]\nsmudge=touch {tmp_path}/ran'
     Path("settings").write_text(settings)
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "settings"))
-    source = source_at(Path("r/.git"))
+    source = entry_at(Path("r/.git"))
     latest, *older = (take(replace(source, ref=ref)) for ref in (None, "v1", first, first[:8]))
     assert len(set(older)) == 1
     assert latest not in older
@@ -126,3 +127,19 @@ def test_a_pattern_in_a_run_names_each_bot_by_its_folder():
     assert [bot.name for bot in config.bots] == ["a", "b", "python3", "a-2"]
     with pytest.raises(BadInput, match=r"line 5.*matches no bot"):
         read_config(Path(write_config(["nothing/*", "greedy"])))
+
+
+def test_a_bot_has_one_version_in_a_run_and_in_a_league():
+    as_folder("mine", bot_files() | {".gitignore": "x", "data/net": "1"})
+    Path("mine/best").symlink_to("./data/net")
+    bots = [
+        "./mine",
+        {"name": "b", "dir": "mine", "env": {"DEPTH": "3"}, "build": "make"},
+        {"name": "c", "run": "{python} mine/bot.py --deep"},
+    ]
+    config = Path(write_config(bots))
+    in_a_run = list(map(version_of, read_config(config).bots))
+    assert in_a_run == list(map(take, read_league_config(config).entries))
+    assert len(set(in_a_run)) == 3
+    as_folder("mine", {"debug.log": "as it plays", ".cache/x": ""})
+    assert version_of(read_config(config).bots[0]) == in_a_run[0]

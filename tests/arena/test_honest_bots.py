@@ -108,9 +108,9 @@ def test_a_slow_bots_rounds_are_logged_one_by_one_and_its_time_is_given(arena):
     write_config([script_bot("dawdles"), A], games=4)
     sizes = []
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Progress, "playing", lambda self: sizes.append(self._run.games))
+        patch.setattr(Progress, "hear", lambda self, event: sizes.append(vars(event).get("games")))
         rows = rows_of(arena("run", "run.yaml", "--out", "o", "--json").json)
-    assert sizes[:2] == [0, 2]
+    assert sizes[:3] == [None, 0, 2]
     assert rows["dawdles"]["ms_per_move"] >= 2
     assert rows["a"]["ms_per_move"] > 0
     assert "ms_per_move" in arena("standings", "o", "--csv").out

@@ -168,7 +168,7 @@ def test_kill_9_at_any_moment_changes_no_table_and_breaks_no_page(arena):
     rng, kills = random.Random(1), int(os.environ.get("ARENA_TEST_KILLS", 4))
     league_config(["entries/*"], games=20)
     as_folder("entries/a", bot_files())
-    moments = "scratch/entry", "entries/*/*/built", "logs/*", "scratch/site/*"
+    moments = "scratch/entry*", "entries/*/*/built", "logs/*", "scratch/site/*"
     for number in range(kills):
         files = bot_files(note=number) | {f"data/{n}": "" for n in range(200)}
         files["bot.yaml"] += "\nbuild: mkdir built"  # this fails on a copy that was half built

@@ -10,7 +10,7 @@ import pytest
 
 from arena.config import from_argument
 from arena.store import version_of
-from referee.processes.family import _MARK, _marked_by_psutil
+from referee.processes.process_tree import _MARK, _marked_by_psutil
 from referee.processes.system import quotas
 from support import FIXTURES, as_folder, bot_files, write_config
 

@@ -18,7 +18,7 @@ from arena.store import version_of
 from bots.house import house_bot
 from referee.cribbage import Rules
 from referee.formats import GameRecord, new_header
-from referee.match import Entrant
+from referee.match import BotSpec
 from support import ARENA, outcomes, script_bot, write_config, write_log
 
 A, B = (script_bot(name=name) for name in "ab")
@@ -130,7 +130,7 @@ def test_a_bot_that_changed_between_runs_or_during_one_is_named(arena):
 def test_a_big_file_is_not_read_whole_and_a_change_to_it_still_shows():
     Path("big").touch()
     os.truncate("big", 1 << 40)
-    bot = Entrant("a", ["./a"], os.getcwd(), kind="folder")
+    bot = BotSpec("a", ["./a"], os.getcwd(), kind="folder")
     before = version_of(bot)
     assert version_of(bot) == before
     os.utime("big", (1, 1))

@@ -52,15 +52,19 @@ def run(bots, games, *flags, seed="benchmark", options=None, **keys):
 
 
 @cache
-def first_release():
-    """The Python of an environment that has commit a635cf0 installed."""
-    if given := os.environ.get("ARENA_FIRST_RELEASE"):
+def installed(commit):
+    """The Python of an environment that has this commit installed, or of `ARENA_<COMMIT>`."""
+    if given := os.environ.get(f"ARENA_{commit.upper()}"):
         return given
-    home = Path(SCRATCH.name, "first-release")
+    home = Path(SCRATCH.name, commit)
     subprocess.run([sys.executable, "-m", "venv", home], check=True)
-    source = f"git+{HERE.resolve().parents[1].as_uri()}@a635cf0"
+    source = f"git+{HERE.resolve().parents[1].as_uri()}@{commit}"
     subprocess.run([home / "bin/pip", "install", "-q", source], check=True)
     return str(home / "bin/python")
+
+
+def first_release():
+    return installed("a635cf0")
 
 
 def instant_bots(number):

@@ -1,4 +1,4 @@
-"""python tests/benchmarks/speed.py [PART...]: peer env release plain tables scale crowd league"""
+"""python tests/benchmarks/speed.py [PART...]: the parts are listed at the end of this file."""
 
 import json
 import os
@@ -14,7 +14,7 @@ from statistics import mean
 from timeit import timeit
 
 import numpy as np
-from harness import SCRATCH, arena, choose_parts, first_release, instant_bots, run, show
+from harness import SCRATCH, arena, choose_parts, first_release, installed, instant_bots, run, show
 
 from bots.env import VectorEnv
 
@@ -97,6 +97,19 @@ def release():
     )
 
 
+def previous():
+    """Against the last release, in turns, because a machine's speed drifts."""
+    turns = [
+        [
+            run(instant_bots(2), 200_000, "--jobs", 2, options=o)[0].rate
+            for o in ({"python": installed("87986f8")}, {})
+        ]
+        for _ in range(5)
+    ]
+    old, new = map(mean, zip(*turns, strict=True))
+    show("instant C bots, two jobs", f"{new:8,.0f} games/s  {new / old:.3f} x 87986f8")
+
+
 def plain():
     environments = {"python": first_release()}, {"env": os.environ | {"ARENA_PLAIN": "1"}}
     rates = [[run(instant_bots(2), 40_000, options=e)[0].rate for e in environments] for _ in "ab"]
@@ -152,5 +165,5 @@ def crowd():
 
 
 if __name__ == "__main__":
-    parts = peer, env, release, plain, tables, scale, crowd, league
+    parts = peer, env, release, previous, plain, tables, scale, crowd, league
     choose_parts({part.__name__: part for part in parts}, ["peer", "release"])

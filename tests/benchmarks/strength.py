@@ -46,7 +46,7 @@ def champion():
         versus("champion", [other], 20_000)
 
 
-def crowds():
+def multiplayer():
     twin = {"name": "twin", "run": "expert"}
     versus("champion", ["expert", twin], 12_000, "against two experts", rules={"players": 3})
     versus("champion", ["expert"], 12_000, "against partnered experts", rules={"players": 4})
@@ -131,6 +131,7 @@ def cost():
 
 if __name__ == "__main__":
     every = {
-        part.__name__: part for part in (house, release, champion, crowds, parts, honesty, cost)
+        part.__name__: part
+        for part in (house, release, champion, multiplayer, parts, honesty, cost)
     }
     choose_parts(every, every)

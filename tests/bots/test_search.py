@@ -13,12 +13,12 @@ import numpy as np
 import pytest
 
 from bots.champion import Champion, evaluate
-from bots.champion._training.crowdplay import Tables
-from bots.champion._training.crowds import train_crowd
 from bots.champion._training.imitation import fit_habits
-from bots.champion.crowd.model import crowd_file
-from bots.champion.crowd.views import crowd_position
+from bots.champion._training.multiplayer import train_multiplayer
+from bots.champion._training.multiplayer_games import Tables
 from bots.champion.model import trained
+from bots.champion.multiplayer.model import model_file
+from bots.champion.multiplayer.views import multiplayer_position
 from bots.champion.search.weighing import HABITS, can_search, new_search, search_position
 from bots.kit import parse_request
 from referee.cribbage import DealtCards, Game, Rules, Won, place, rank, ruled_out, value, without
@@ -113,7 +113,7 @@ def test_its_moves_do_not_depend_on_the_processors_arithmetic():
 
 
 @pytest.mark.parametrize("players", [3, 4])
-def test_the_trainers_crowded_tables_keep_step_with_the_referee(players):
+def test_the_trainers_multiplayer_tables_keep_step_with_the_referee(players):
     rng, sides = random.Random(1), Rules(players).sides
     for seed in range(60):
         game = Game(Rules(players), seed, [rng.choice((0, 108))] * players, dealer=players - 1)
@@ -128,7 +128,7 @@ def test_the_trainers_crowded_tables_keep_step_with_the_referee(players):
             at = ours.positions(rows)
             (card,) = rng.choice(game.legal_moves())
             seen = [part[0].tolist() for part in at._replace(hand=np.sort(at.hand))]
-            assert seen == list(crowd_position(trained(), game.view(game.turn)))
+            assert seen == list(multiplayer_position(trained(), game.view(game.turn)))
             ours.play(rows, np.array([at.hand[0].tolist().index(rank(card) - 1)]))
             game.apply([card])
         ours.show()
@@ -139,8 +139,8 @@ def test_training_is_seeded_and_makes_tables_like_those_that_are_stored():
     def shapes(tables):
         return {name: table.shape for name, table in tables.items()}
 
-    first, again = (train_crowd(trained(), 3, seed=1, passes=1, games=20) for _ in "ab")
+    first, again = (train_multiplayer(trained(), 3, seed=1, passes=1, games=20) for _ in "ab")
     assert all(np.array_equal(first[name], again[name]) for name in first)
-    assert shapes(first) == shapes(np.load(crowd_file(3)))
+    assert shapes(first) == shapes(np.load(model_file(3)))
     assert shapes(fit_habits(trained(), np.random.default_rng(1), 1, 10)) == shapes(np.load(HABITS))
     assert sum(file.stat().st_size for file in ROOT.glob("bots/champion/**/*.npz")) < 10**7

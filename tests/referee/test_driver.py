@@ -10,7 +10,7 @@ from bots.kit import Discard, Play, parse_request
 from referee.cribbage import DECK, DealtCards, Deck, Game, IllegalMove, Rules, in_order
 from referee.fast import new_engine
 from referee.formats import Crash, Fault, Ready, Replies, Timeout
-from referee.match import Draw, Driver, Occupant, PlainEngine
+from referee.match import Driver, MatchSpec, PlainEngine, PlayerState
 from support import Stacked, at_table
 
 
@@ -30,10 +30,10 @@ class Process:
         return f"{line.split()[0]} {' '.join(move)} game={request.game}"
 
 
-def drive(engine, chairs, fault_in=lambda batch: None, occupants=None):
+def drive(engine, chairs, fault_in=lambda batch: None, player_at=None):
     """`fault_in` may give how many replies come, and the reason why no more do."""
-    occupants = occupants or {chair: Occupant(Ready(256, results=True)) for chair in chairs}
-    driver, processes, batches = Driver(engine, occupants), defaultdict(Process), []
+    player_at = player_at or {chair: PlayerState(Ready(256, results=True)) for chair in chairs}
+    driver, processes, batches = Driver(engine, player_at), defaultdict(Process), []
     for batch in driver.batches():
         batches.append(batch)
         if batch.games:
@@ -46,8 +46,8 @@ def drive(engine, chairs, fault_in=lambda batch: None, occupants=None):
 
 
 def wave(players, games, key=b"key", target=61):
-    draw = Draw(Rules(players, target), list("abc"[: 3 if players == 3 else 2]), key)
-    return new_engine(draw, range(1, games + 1)), draw.chairs
+    spec = MatchSpec(Rules(players, target), list("abc"[: 3 if players == 3 else 2]), key)
+    return new_engine(spec, range(1, games + 1)), spec.chairs
 
 
 @pytest.mark.parametrize("seed", range(45))
@@ -84,12 +84,12 @@ def test_a_bot_that_needs_its_whole_clock_for_a_small_batch_loses_nothing():
 def test_batches_grow_back_after_a_stall_in_a_batch_of_two():
     stalls = [(0, Timeout.SILENT)]
     engine, chairs = wave(2, 4)
-    occupants = {chair: Occupant(Ready(256)) for chair in chairs}
+    player_at = {chair: PlayerState(Ready(256)) for chair in chairs}
     drive(
-        engine, chairs, lambda batch: len(batch.games) == 2 and stalls and stalls.pop(), occupants
+        engine, chairs, lambda batch: len(batch.games) == 2 and stalls and stalls.pop(), player_at
     )
-    assert min(each.batch_size for each in occupants.values()) <= 4
-    _, after = drive(*wave(2, 200), occupants=occupants)
+    assert min(each.batch_size for each in player_at.values()) <= 4
+    _, after = drive(*wave(2, 200), player_at=player_at)
     assert len(after) < len(drive(*wave(2, 200))[1]) + 40
 
 
@@ -108,8 +108,8 @@ def test_a_processs_whole_input_is_the_same_whatever_cards_it_has_not_seen(playe
         return table, choices, (trial.deal.history, trial.turn)
 
     def sent_to_seat_0(tables, scripts):
-        occupants = {(name, seat): Occupant() for seat, name in enumerate("abcd"[:players])}
-        driver, sent = Driver(PlainEngine(tables), occupants), []
+        player_at = {(name, seat): PlayerState() for seat, name in enumerate("abcd"[:players])}
+        driver, sent = Driver(PlainEngine(tables), player_at), []
         for table, script in zip(tables, scripts, strict=True):
 
             def stop_at_the_end(_, table=table, script=script):

@@ -16,7 +16,7 @@ from referee import cribbage
 from referee.cribbage import DECK, Game, Rules, without
 from referee.fast import COMPILED, faster, new_engine
 from referee.formats import Fault, LineReader, Ready, Replies, Timeout, encode_lines, plain_lines
-from referee.match import Draw, Driver, Occupant, PlainEngine, set_tables
+from referee.match import Driver, MatchSpec, PlainEngine, PlayerState, set_tables
 from support import ARENA, ROOT, at_table, damaged, need, slow
 
 GAMES = int(os.environ.get("ARENA_TEST_DIFFERENTIAL", 1200))
@@ -52,13 +52,13 @@ def play_on_both(seed):
     """Gives the records, once both engines have agreed on every batch."""
     rng = random.Random(seed)
     rules = Rules(rng.choice((2, 2, 3, 4)), rng.choice((1, 2, 15, 61, 121, 121, 121, 121, 1000)))
-    draw = Draw(rules, ["a", 'b"', "\u00e9"][: rules.sides], rng.randbytes(32))
+    spec = MatchSpec(rules, ["a", 'b"', "\u00e9"][: rules.sides], rng.randbytes(32))
     first, risk = 1 + 6 * rng.choice((0, 7, 10**14)), rng.choice((0, 0.01, 0.05, 0.3))
     numbers = range(first, first + (6 if rules.target == 1000 else 30))
-    greetings = {chair: Ready(rng.choice((1, 9)), rng.random() < 0.5) for chair in draw.chairs}
+    greetings = {chair: Ready(rng.choice((1, 9)), rng.random() < 0.5) for chair in spec.chairs}
     plain, fast = (
-        Driver(engine, {chair: Occupant(ready) for chair, ready in greetings.items()})
-        for engine in (PlainEngine(set_tables(draw, numbers)), new_engine(draw, numbers))
+        Driver(engine, {chair: PlayerState(ready) for chair, ready in greetings.items()})
+        for engine in (PlainEngine(set_tables(spec, numbers)), new_engine(spec, numbers))
     )
     for batch, twin in zip(plain.batches(), fast.batches(), strict=True):
         assert batch == twin

@@ -9,7 +9,7 @@ import trio
 
 from referee.cribbage import Rules
 from referee.formats import encode
-from referee.match import Draw, MatchSettings
+from referee.match import MatchSettings, MatchSpec
 from referee.processes import Lineup
 from support import essence, script_bot
 
@@ -23,10 +23,10 @@ async def play(bot, rounds=2, players=2, wire=None, **settings):
     descriptors = psutil.Process().num_fds()
     async with trio.open_nursery() as nursery:
         lineup = Lineup(nursery, chairs, settings, wire and {(bot.name, 0): wire})
-        draw = Draw(settings.rules, [each.name for each in bots], b"k")
+        spec = MatchSpec(settings.rules, [each.name for each in bots], b"k")
         try:
             await lineup.start()
-            records = await lineup.play(draw, draw.games_of(range(1, rounds + 1)))
+            records = await lineup.play(spec, spec.games_of(range(1, rounds + 1)))
             await lineup.quit()
         finally:
             lineup.close()

@@ -13,12 +13,12 @@ from arena.ui.seat.screen import OWN_SEAT
 from referee.cribbage import Deck, Game, Rules, match_key
 from referee.formats import GameRecord, Header, encode_lines, new_header
 from referee.match import (
+    BotSpec,
     Driver,
-    Entrant,
     Fixture,
     MatchSettings,
-    Occupant,
     PlainEngine,
+    PlayerState,
     Randoms,
     Table,
 )
@@ -31,7 +31,7 @@ def _sides(rules: Rules, names: list[str]) -> list[str]:
 
 
 async def sit(
-    bots: Sequence[Entrant],
+    bots: Sequence[BotSpec],
     rules: Rules,
     seed: str | None,
     keep: Callable[[Header, bytes], None],
@@ -60,7 +60,7 @@ async def sit(
             except CannotStart as error:
                 raise ArenaError(str(error)) from None
             person.welcome()
-            driver = Driver(PlainEngine([table]), {own_chair: Occupant(), **lineup.occupants})
+            driver = Driver(PlainEngine([table]), {own_chair: PlayerState(), **lineup.player_at})
             for batch in driver.batches():
                 if batch.chair == own_chair:
                     driver.take_move(batch, person.choose(game.view(OWN_SEAT)))

@@ -7,8 +7,9 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING
 
+from arena.stats import SequentialTest
 from arena.store import LogFile, is_gzipped
-from arena.tournament import Run
+from arena.tournament import GamesLogged, Preparing, RunnerEvent, Scheduled
 from arena.ui.terminal.duel import gauge
 from arena.ui.terminal.printing import warn
 from referee.fast import HOW_TO_COMPILE
@@ -21,9 +22,13 @@ _LONG_RUN = 5.0  # seconds
 
 
 class Progress:
-    def __init__(self, run: Run) -> None:
-        self._run = run
-        self._began: tuple[float, int] | None = None
+    """Listens to a runner. For a duel, it shows the evidence of its `test`."""
+
+    def __init__(self, test: SequentialTest | None = None) -> None:
+        self._test = test
+        self._began: float | None = None
+        self._games = self._planned = self._played = self._forfeits = 0
+        self._waiting_for = ""
         self._advice = HOW_TO_COMPILE
         self._live = None
         if sys.stderr.isatty():
@@ -44,9 +49,25 @@ class Progress:
         if self._live:
             self._live.stop()
 
-    def playing(self) -> None:
-        self._began = self._began or (time.monotonic(), self._run.games)
-        if self._advice and time.monotonic() - self._began[0] > _LONG_RUN:
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Take it off the screen while something is printed."""
+        self.__exit__()
+        yield
+        sys.stdout.flush()
+        self.__enter__()
+
+    def hear(self, event: RunnerEvent) -> None:
+        if isinstance(event, Preparing):
+            self._waiting_for = "Building and greeting the bots..."
+        elif isinstance(event, Scheduled):
+            if self._games >= self._planned:  # it was idle, so its pace is measured afresh
+                self._began, self._played = time.monotonic(), 0
+            self._games, self._planned, self._waiting_for = event.games, event.planned, ""
+        elif isinstance(event, GamesLogged):
+            self._games, self._played = self._games + event.games, self._played + event.games
+            self._forfeits += event.forfeits
+        if self._advice and self._began and time.monotonic() - self._began > _LONG_RUN:
             warn(f"this is the plain engine. To play many times faster, {self._advice}")
             self._advice = ""
 
@@ -54,16 +75,14 @@ class Progress:
         from rich.progress_bar import ProgressBar
         from rich.table import Table
 
-        if not self._began:
-            return "Building and greeting the bots..."
-        games, total = self._run.games, self._run.planned_games
-        rate = (games - self._began[1]) / max(time.monotonic() - self._began[0], 1e-3)
-        sides = (side for match in self._run.matches for side in match.tally.sides.values())
-        forfeits = sum(sum(side.faults.times.copy().values()) for side in sides)
+        if not self._began or self._games >= self._planned:
+            return self._waiting_for
+        games, total, forfeits = self._games, self._planned, self._forfeits
+        rate = self._played / max(time.monotonic() - self._began, 1e-3)
         pace = f"{rate:,.{0 if rate >= 10 else 1}f} games/s"
         faults = f"  {forfeits:,} forfeits" if forfeits else ""
-        if test := self._run.matches[0].test:
-            return f"{gauge(test.evidence)}\n{games:,} games  {pace}{faults}"
+        if self._test:
+            return f"{gauge(self._test.evidence)}\n{games:,} games  {pace}{faults}"
         left = "-:--"
         if rate:
             minutes, seconds = divmod(round(max(total - games, 0) / rate), 60)
@@ -77,7 +96,7 @@ class Progress:
 
 @contextmanager
 def progress_bar(what: str, total: int | None) -> Iterator[Callable[[int], None]]:
-    """For work other than play. It gives the function that moves the bar on."""
+    """A bar for work other than play. It gives the function that moves it on."""
     if not sys.stderr.isatty():
         yield lambda _: None
         return

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from arena.analysis import ENDGAME, Costs, Judgement
+from arena.analysis import ENDGAME, Costs, Judgement, Mistake
 from arena.stats import Interval
 from arena.ui.terminal.printing import percent, print_table, say
+from bots.kit import parse_request
 from referee.cribbage import Card, Phase, View
 from referee.formats import printable
 
@@ -25,9 +26,18 @@ def position(view: View, spell: Callable[[Iterable[Card]], str] = " ".join) -> s
     return text
 
 
+def _choice(view: View, move: Sequence[Card], better: Sequence[Card]) -> str:
+    verb = "played" if view.phase is Phase.PLAY else "threw"
+    return f"{verb} {' '.join(move)}; better was {' '.join(better)}"
+
+
 def choice(judgement: Judgement) -> str:
-    verb = "played" if judgement.view.phase is Phase.PLAY else "threw"
-    return f"{verb} {' '.join(judgement.move)}; better was {' '.join(judgement.best)}"
+    return _choice(judgement.view, judgement.move, judgement.best)
+
+
+def mistake_text(mistake: Mistake, target: int) -> str:
+    view = parse_request(mistake.request, target).view
+    return f"As {position(view)}, it {_choice(view, mistake.move, mistake.better)}"
 
 
 def give_or_take(cost: float, interval: Interval | None) -> str:

@@ -7,15 +7,14 @@ import jinja2
 
 from arena.errors import BadInput
 from arena.ui.terminal import (
-    choice,
     decimal,
     elo_text,
     gap_text,
     give_or_take,
     milliseconds,
+    mistake_text,
     percent,
     plural,
-    position,
 )
 from referee.formats import excerpt, printable
 
@@ -38,7 +37,7 @@ def _templates() -> jinja2.Environment:
     pages.filters |= {"percent": percent, "decimal": decimal, "plural": plural, "elo": elo_text}
     pages.filters |= {"text": printable, "excerpt": excerpt, "number": "{:,}".format}
     pages.filters |= {"milliseconds": milliseconds, "span": span, "public": _public}
-    pages.filters |= {"position": position, "choice": choice, "gap": gap_text}
+    pages.filters |= {"mistake": mistake_text, "gap": gap_text}
     pages.filters["give_or_take"] = give_or_take
     pages.filters["moment"] = "{0.day} {0:%B %Y, %H:%M} UTC".format
     pages.globals |= {"games": [], "pages": {}, "home": ""}

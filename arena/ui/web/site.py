@@ -10,20 +10,20 @@ from pathlib import Path
 
 import msgspec
 
-from arena.league import Entry, LeagueView
+from arena.league import Entrant, GameToWatch, LeagueFigures, LeagueStandings, LeagueView, Snapshot
 from arena.parallel import map_on_cores
+from arena.store import LogFile
 from arena.ui.terminal import MEASURES
-from arena.ui.web.games import Opening, opening_of, write_game
+from arena.ui.web.games import Opening, write_game
 from arena.ui.web.rendering import render, write_page
 from arena.ui.web.report import headline
-from referee.cribbage import Rules
 from referee.formats import GameRecord, encode, printable, read_deals
 
 _CHANGES = 20
 
 
 class Redaction:
-    """Of a path, it leaves the last name."""
+    """Takes the seed and this machine's paths out of a text. Of a path it leaves the last name."""
 
     def __init__(self, view: LeagueView) -> None:
         self._folders = sorted(view.private_paths - {os.sep}, key=len, reverse=True)
@@ -45,7 +45,7 @@ class Redaction:
         return change(record, deals=msgspec.Raw(encode(deals)), fault=fault, restart_causes=None)
 
 
-def _page_of(entry: Entry) -> str:
+def _page_of(entry: Entrant) -> str:
     return f"{entry.folder}.html"
 
 
@@ -54,8 +54,8 @@ def _pages(view: LeagueView, stamp: str) -> Iterator[tuple[str, str]]:
     summary = view.standings
     common = {"summary": summary, "rules": view.rules, "stamp": stamp, "redact": Redaction(view)}
     places = {row.bot: (place, row) for place, row in enumerate(summary.standings, 1)}
-    beside = {entry.name: _page_of(entry) for entry in view.entries}
-    for entry in view.entries:
+    beside = {entry.name: _page_of(entry) for entry in view.entrants}
+    for entry in view.entrants:
         place, row = places.get(entry.name, (None, None))
         page = render(
             "entrant.html",
@@ -68,7 +68,7 @@ def _pages(view: LeagueView, stamp: str) -> Iterator[tuple[str, str]]:
             row=row,
             ratings=view.ratings.get(entry.name, {}),
             rivals=view.rivals.get(entry.name, {}),
-            dossier=view.dossiers.get(entry.name),
+            report=view.reports.get(entry.name),
         )
         yield f"bots/{_page_of(entry)}", page
     page = render(
@@ -81,27 +81,40 @@ def _pages(view: LeagueView, stamp: str) -> Iterator[tuple[str, str]]:
         rows=summary.standings,
         measure=MEASURES[summary.ranked_by],
         wins=summary.head_to_head(),
-        entries=view.entries,
+        entries=view.entrants,
         changes=view.changes[::-1][:_CHANGES],
     )
     yield "index.html", page
 
 
-def _write_replay(job: tuple[Path, Rules, GameRecord, Opening]) -> None:
-    write_game(*job, home="../index.html")
+def _write_replay(job: tuple[Path, Path, GameToWatch, Redaction]) -> None:
+    page, logs, game, redact = job
+    log = LogFile(logs / game.log)
+    record = redact.game(log.game(game.game))
+    opening = Opening(game.deal, game.shown, bool(record.fault))
+    write_game(page, log.header.rules, record, opening, home="../index.html")
 
 
-def write_site(view: LeagueView, site: Path, draft: Path) -> None:
-    """Pages are made in `draft`, and moved in whole. Each is in place before any that links to it
-    can be reached, and the stamp that tells open pages to reload goes last."""
-    games = {f"games/{g.page}": g for dossier in view.dossiers.values() for g in dossier.games}
+def publish(snapshot: Snapshot) -> LeagueStandings:
+    """Write a league's site, and give its table."""
+    view = LeagueFigures(snapshot).view()
+    draft = snapshot.folder / "scratch" / "site"
+    shutil.rmtree(draft, ignore_errors=True)
+    _write_site(view, snapshot.folder / "site", draft)
+    return view.standings
+
+
+def _write_site(view: LeagueView, site: Path, draft: Path) -> None:
+    """Make the pages in `draft`, and move them in whole.
+
+    Each is in place before any that links to it can be reached, and the stamp that tells open pages
+    to reload goes last.
+    """
+    games = {f"games/{g.page}": g for report in view.reports.values() for g in report.games}
     redact, new = Redaction(view), [name for name in games if not (site / name).exists()]
-    jobs = (
-        (draft / name, view.rules, redact.game(games[name].record), opening_of(games[name]))
-        for name in new
-    )
+    jobs = ((draft / name, view.logs, games[name], redact) for name in new)
     list(map_on_cores(_write_replay, jobs))
-    stamp = blake2b(encode([view.standings, view.entries, list(games)]), digest_size=8).hexdigest()
+    stamp = blake2b(encode([view.standings, view.entrants, list(games)]), digest_size=8).hexdigest()
     pages = []
     for name, page in chain(_pages(view, stamp), [("stamp.txt", stamp)]):
         write_page(draft / name, page)

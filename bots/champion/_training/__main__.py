@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from bots.champion._training.crowds import train_crowd
 from bots.champion._training.exact import exact_tables
 from bots.champion._training.habits import habit_tables, no_habits
 from bots.champion._training.imitation import fit_habits
 from bots.champion._training.learning import blend
+from bots.champion._training.multiplayer import train_multiplayer
 from bots.champion._training.passes import first_trainers, one_pass, with_nets
-from bots.champion.crowd.model import crowd_file
 from bots.champion.model import FILE, Model
+from bots.champion.multiplayer.model import model_file
 from bots.champion.net import Array
 from bots.champion.search.weighing import HABITS
 
@@ -67,13 +67,15 @@ def main() -> None:
     with multiprocessing.get_context("spawn").Pool(_LEARNERS) as pool:
         save(FILE, tables := _two_players(pool, args.seed, scaled(300)))
         model, rng = Model(tables), np.random.default_rng(args.seed)
-        crowds = {
-            players: pool.apply_async(train_crowd, (model, players, args.seed, *map(scaled, sizes)))
+        multiplayer = {
+            players: pool.apply_async(
+                train_multiplayer, (model, players, args.seed, *map(scaled, sizes))
+            )
             for players, sizes in ((4, (2200, 20_000)), (3, (4500, 20_000)))
         }
         save(HABITS, pool.apply(fit_habits, (model, rng, scaled(50))))
-        for players, learning in crowds.items():
-            save(crowd_file(players), learning.get())
+        for players, learning in multiplayer.items():
+            save(model_file(players), learning.get())
 
 
 if __name__ == "__main__":

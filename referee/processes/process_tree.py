@@ -114,8 +114,8 @@ class Child:
             pass_fds=files,
             start_new_session=True,
         )
-        self._family: set[int] = set()
-        self._family_found = 0.0
+        self._tree: set[int] = set()
+        self._tree_found = 0.0
         self._tell_guardian()
         assert process.stdin and process.stdout and process.stderr
         self.stdin, self.stdout, self.stderr = process.stdin, process.stdout, process.stderr
@@ -131,23 +131,23 @@ class Child:
         return self._process.poll()
 
     def uses_over(self, limit: int) -> bool:
-        """Whether the whole family's resident bytes, with shared pages counted once, are more.
+        """Whether the whole tree's resident bytes, with shared pages counted once, are more.
 
         An address-space limit would stop Java, Go and JavaScript, which reserve far more than
         they use.
         """
         import psutil
 
-        if time.monotonic() - self._family_found > 0.4:  # finding them is the costly part
-            self._family_found = time.monotonic()
-            self._family = {self._process.pid, *_marked(self._mark)}
+        if time.monotonic() - self._tree_found > 0.4:  # finding them is the costly part
+            self._tree_found = time.monotonic()
+            self._tree = {self._process.pid, *_marked(self._mark)}
             with contextlib.suppress(psutil.Error):
                 children = psutil.Process(self._process.pid).children(recursive=True)
-                self._family |= {child.pid for child in children}
+                self._tree |= {child.pid for child in children}
 
         def total(size: Callable[[psutil.Process], int]) -> int:
             found = 0
-            for pid in self._family:
+            for pid in self._tree:
                 with contextlib.suppress(psutil.Error, OSError, SystemError):
                     found += size(psutil.Process(pid))
             return found
@@ -160,7 +160,7 @@ class Child:
         return total(lambda process: process.memory_info().rss) > limit and total(share) > limit
 
     def kill(self) -> None:
-        """End the whole family and reap the child. The pipes stay open, to be read to the end."""
+        """End the whole tree and reap the child. The pipes stay open, to be read to the end."""
         _signal(-self._process.pid, signal.SIGKILL)
         self._process.wait()
         _kill_marked(self._mark)

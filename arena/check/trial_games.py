@@ -14,8 +14,8 @@ from referee.match import (
     Driver,
     Fixture,
     MatchSettings,
-    Occupant,
     PlainEngine,
+    PlayerState,
     Randoms,
     Table,
 )
@@ -29,7 +29,7 @@ def _disguised(request: str) -> str:
     return " ".join([verb, *extra, *fields[-2::-1], fields[-1], "note=a=b"])
 
 
-class Sparring:
+class TrialGames:
     """One greeted process, which keeps to the last seat as it would in a match."""
 
     def __init__(self, process: BotProcess, settings: MatchSettings) -> None:
@@ -46,9 +46,9 @@ class Sparring:
     ) -> None:
         """Play some games side by side for as long as `goes_on`, or raise the `Problem`."""
         tables = [self._table(dealing) for _ in range(together)]
-        occupants = {(name, seat): Occupant() for seat, name in enumerate(self._seats)}
-        occupants["bot", self._seat].ready = self.process.ready
-        driver = Driver(PlainEngine(tables), occupants)
+        player_at = {(name, seat): PlayerState() for seat, name in enumerate(self._seats)}
+        player_at["bot", self._seat].ready = self.process.ready
+        driver = Driver(PlainEngine(tables), player_at)
         this_deal: list[str] = []
         for batch in driver.batches():
             if batch.chair[1] != self._seat:

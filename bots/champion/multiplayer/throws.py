@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bots.champion.crowd.model import Crowd
-from bots.champion.crowd.plays import ONE_HOT
-from bots.champion.crowd.race import MOST_SHOW
-from bots.champion.crowd.stakes import Choices, stakes_of
 from bots.champion.model import JACK, VALUES, Model
+from bots.champion.multiplayer.model import MultiplayerModel
+from bots.champion.multiplayer.plays import ONE_HOT
+from bots.champion.multiplayer.race import MOST_SHOW
+from bots.champion.multiplayer.stakes import Choices, stakes_of
 from bots.champion.net import Array, Inputs, columns
 
 KEEPS = np.array([[card for card in range(5) if card != thrown] for thrown in range(5)])
@@ -32,23 +32,23 @@ class Throwing(NamedTuple):
     crib: Array  # [row, slot]: what the throw adds to that
 
 
-def throw_choices(crowd: Crowd, place: Array, needs: Array, cards: Array) -> Throwing:
+def throw_choices(model: MultiplayerModel, place: Array, needs: Array, cards: Array) -> Throwing:
     """`cards` is [row, five places in the deck, in order]."""
     rows, each, none = len(place), np.arange(len(place)), np.zeros((1, 1), np.intp)
     in_deck = np.ones((rows, 52), bool)
     in_deck[each[:, None], cards] = False
     starters = np.nonzero(in_deck)[1].reshape(rows, 1, -1)
-    shows = shows_of(crowd.exact, cards[:, KEEPS[:, None]], starters)
-    by_show = crowd.from_play.chance(place, needs, _SHOWS[None], none)
+    shows = shows_of(model.exact, cards[:, KEEPS[:, None]], starters)
+    by_show = model.from_play.chance(place, needs, _SHOWS[None], none)
     mean_show = shows.mean(2)
     usual = np.rint(mean_show.max(1)).astype(np.intp)
-    a_crib_point = crowd.with_better_crib.chance(place, needs, usual[:, None], none)[:, 0]
-    crib = (a_crib_point - by_show[each, usual])[:, None] * crowd.thrown_worth[
+    a_crib_point = model.with_better_crib.chance(place, needs, usual[:, None], none)[:, 0]
+    crib = (a_crib_point - by_show[each, usual])[:, None] * model.thrown_worth[
         place[:, None], cards // 4
     ]
     base = by_show[each[:, None, None], shows].mean(2) + crib
 
-    stakes = stakes_of(crowd.from_play, place, needs, usual, none)
+    stakes = stakes_of(model.from_play, place, needs, usual, none)
     kept = cards[:, KEEPS].reshape(-1, 4) // 4
     held, short = ONE_HOT[kept].sum(1), needs[:, :1, None] - shows
     options = columns(

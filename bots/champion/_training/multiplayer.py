@@ -6,13 +6,13 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
-from bots.champion._training.crowdplay import Decisions, Tables, play_deals
 from bots.champion._training.learning import Trainer, new_trainer
-from bots.champion.crowd.model import Crowd
-from bots.champion.crowd.plays import play_choices
-from bots.champion.crowd.race import MOST_SHOW
-from bots.champion.crowd.throws import throw_choices
+from bots.champion._training.multiplayer_games import Decisions, Tables, play_deals
 from bots.champion.model import TARGET, Model
+from bots.champion.multiplayer.model import MultiplayerModel
+from bots.champion.multiplayer.plays import play_choices
+from bots.champion.multiplayer.race import MOST_SHOW
+from bots.champion.multiplayer.throws import throw_choices
 from bots.champion.net import Array, Inputs, sigmoid, softly_clipped
 from referee.cribbage import Rules
 
@@ -56,27 +56,27 @@ def _first_counts(players: int) -> dict[str, Array]:
     return counts | {name: np.zeros((players, 13)) for name in ("throws", "cribs_made")}
 
 
-def _first_trainers(rng: Generator, crowd: Crowd) -> dict[str, Trainer]:
+def _first_trainers(rng: Generator, model: MultiplayerModel) -> dict[str, Trainer]:
     needs, cards = (
-        np.full((1, crowd.sides), TARGET),
-        np.arange(20).reshape(1, 4, 5)[:, : crowd.players],
+        np.full((1, model.sides), TARGET),
+        np.arange(20).reshape(1, 4, 5)[:, : model.players],
     )
     first = np.zeros(1, np.intp)
-    tables = Tables(crowd.exact, needs, cards, cards[..., 0] * 0, np.array([[50, 51]]))
+    tables = Tables(model.exact, needs, cards, cards[..., 0] * 0, np.array([[50, 51]]))
     return {
-        "pegging": new_trainer(rng, play_choices(crowd, tables.positions(first)).inputs, 1),
+        "pegging": new_trainer(rng, play_choices(model, tables.positions(first)).inputs, 1),
         "throwing": new_trainer(
-            rng, throw_choices(crowd, first, needs, cards[:, 0]).choices.inputs, 1
+            rng, throw_choices(model, first, needs, cards[:, 0]).choices.inputs, 1
         ),
     }
 
 
-def _outcomes(crowd: Crowd, tables: Tables) -> Array:
+def _outcomes(model: MultiplayerModel, tables: Tables) -> Array:
     """[deal, place]: each seat's chance when the play has ended, knowing only its own show."""
     rows, found = np.arange(len(tables.needs)), []
-    for seat in range(crowd.players):
+    for seat in range(model.players):
         place, show = np.full(len(rows), seat), tables.shows[:, seat, None]
-        found.append(crowd.from_show.chance(place, tables.needs_from(rows, place), show, show * 0))
+        found.append(model.from_show.chance(place, tables.needs_from(rows, place), show, show * 0))
     return np.hstack(found)
 
 
@@ -96,16 +96,16 @@ def _learn(
         trainer.step(inputs, partial(np.add, -targets[rows, None]), rate)
 
 
-def _honesty(crowd: Crowd, rng: Generator, games: int) -> Array:
+def _honesty(model: MultiplayerModel, rng: Generator, games: int) -> Array:
     """Platt scaling: a logistic regression of whole games' results on the chances stated."""
-    needs, alive = np.full((games, crowd.sides), TARGET), np.arange(games)
+    needs, alive = np.full((games, model.sides), TARGET), np.arange(games)
     winners, said = np.zeros(games, np.intp), []
     for deal in itertools.count():
-        tables, throws, plays = play_deals(crowd, rng, needs, oddness=0)
-        said += [(alive[t.rows], (t.place + deal) % crowd.sides, t.best) for t in throws + plays]
+        tables, throws, plays = play_deals(model, rng, needs, oddness=0)
+        said += [(alive[t.rows], (t.place + deal) % model.sides, t.best) for t in throws + plays]
         tables.show()
         over = (tables.needs <= 0).any(1)
-        winners[alive[over]] = (tables.needs[over].argmin(1) + deal) % crowd.sides
+        winners[alive[over]] = (tables.needs[over].argmin(1) + deal) % model.sides
         needs, alive = np.roll(tables.needs[~over], -1, 1), alive[~over]
         if not len(alive):
             break
@@ -120,23 +120,25 @@ def _honesty(crowd: Crowd, rng: Generator, games: int) -> Array:
     return fit
 
 
-def train_crowd(exact: Model, players: int, seed: int, passes: int, games: int) -> dict[str, Array]:
+def train_multiplayer(
+    exact: Model, players: int, seed: int, passes: int, games: int
+) -> dict[str, Array]:
     rng, counts = np.random.default_rng([seed, players]), _first_counts(players)
-    crowd = Crowd(exact, tables := _tables_of(counts), np.float32)
-    trainers = _first_trainers(rng, crowd)
+    model = MultiplayerModel(exact, tables := _tables_of(counts), np.float32)
+    trainers = _first_trainers(rng, model)
     for number in range(passes):
         if number % _RETABLE == 0 or number in (1, 10):
-            crowd = Crowd(exact, tables := _tables_of(counts), np.float32)
+            model = MultiplayerModel(exact, tables := _tables_of(counts), np.float32)
             counts = {name: count * 0.85 for name, count in counts.items()}  # clumsy play fades
-        crowd.pegging, crowd.throwing = trainers["pegging"].net, trainers["throwing"].net
-        needs, rate = _some_needs(rng, crowd.sides), 0.0015 * (1.005 - number / passes)
-        played, throws, plays = play_deals(crowd, rng, needs, oddness=1)
-        to_come = _outcomes(crowd, played)
+        model.pegging, model.throwing = trainers["pegging"].net, trainers["throwing"].net
+        needs, rate = _some_needs(rng, model.sides), 0.0015 * (1.005 - number / passes)
+        played, throws, plays = play_deals(model, rng, needs, oddness=1)
+        to_come = _outcomes(model, played)
         _learn(trainers["pegging"], rng, plays, to_come, rate)
         _learn(trainers["throwing"], rng, throws, to_come, rate)
         _count(counts, needs, played)
     tables |= {
         f"{name}{n}": w for name in trainers for n, w in enumerate(trainers[name].net.weights)
     }
-    tables["honesty"] = _honesty(Crowd(exact, tables, np.float32), rng, games)
+    tables["honesty"] = _honesty(MultiplayerModel(exact, tables, np.float32), rng, games)
     return tables

@@ -6,17 +6,17 @@ from pathlib import Path
 
 import numpy as np
 
-from bots.champion.crowd.race import Race
 from bots.champion.model import Model, net_of, trained
+from bots.champion.multiplayer.race import Race
 from bots.champion.net import Array, sigmoid, softly_clipped
 from referee.cribbage import Rules
 
 
-def crowd_file(players: int) -> Path:
+def model_file(players: int) -> Path:
     return Path(__file__).with_name(f"players{players}.npz")
 
 
-class Crowd:
+class MultiplayerModel:
     def __init__(self, exact: Model, data: Mapping[str, Array], precision: type) -> None:
         data = {name: table.astype(precision) for name, table in data.items()}
         self.exact = exact  # for its tables of scoring
@@ -37,6 +37,6 @@ class Crowd:
 
 
 @cache
-def trained_crowd(players: int) -> Crowd:
-    with np.load(crowd_file(players), allow_pickle=False) as data:
-        return Crowd(trained(), data, np.float64)
+def trained_multiplayer(players: int) -> MultiplayerModel:
+    with np.load(model_file(players), allow_pickle=False) as data:
+        return MultiplayerModel(trained(), data, np.float64)

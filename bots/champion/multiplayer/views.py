@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from bots.champion.crowd.model import Crowd, trained_crowd
-from bots.champion.crowd.plays import Positions, play_choices
-from bots.champion.crowd.throws import throw_choices
 from bots.champion.model import NONE, Model
+from bots.champion.multiplayer.model import MultiplayerModel, trained_multiplayer
+from bots.champion.multiplayer.plays import Positions, play_choices
+from bots.champion.multiplayer.throws import throw_choices
 from bots.champion.net import Array
 from bots.champion.positions import needs_of
 from bots.kit import show_points
@@ -18,7 +18,7 @@ def _place(view: View) -> int:
     return (view.seat - view.dealer - 1) % view.players
 
 
-def crowd_position(exact: Model, view: View) -> Positions:
+def multiplayer_position(exact: Model, view: View) -> Positions:
     """One row, in lists."""
     assert view.starter
     played, unseen, tail = [[0] * 13 for _ in range(view.players)], [4] * 13, 0
@@ -49,8 +49,10 @@ def crowd_position(exact: Model, view: View) -> Positions:
     return Positions._make(row)
 
 
-def _by_move(crowd: Crowd, views: Sequence[View], table: Array) -> Iterator[dict[Move, float]]:
-    stated = crowd.stated(np.where(table == 3, 1, table - (table == 1) * 1e-9))
+def _by_move(
+    model: MultiplayerModel, views: Sequence[View], table: Array
+) -> Iterator[dict[Move, float]]:
+    stated = model.stated(np.where(table == 3, 1, table - (table == 1) * 1e-9))
     for view, row in zip(views, stated.round(10).tolist(), strict=True):
         ranks = [card if view.phase is Phase.THROW else card[0] for card in view.hand]
         yield {
@@ -58,13 +60,13 @@ def _by_move(crowd: Crowd, views: Sequence[View], table: Array) -> Iterator[dict
         }
 
 
-def weigh_crowd(views: Sequence[View]) -> Iterator[dict[Move, float]]:
+def weigh_multiplayer(views: Sequence[View]) -> Iterator[dict[Move, float]]:
     """For views of one table size and one phase."""
-    crowd = trained_crowd(views[0].players)
+    model = trained_multiplayer(views[0].players)
     if views[0].phase is Phase.PLAY:
-        rows = [crowd_position(crowd.exact, view) for view in views]
-        choices = play_choices(crowd, Positions(*map(np.array, zip(*rows, strict=True))))
-        return _by_move(crowd, views, choices.chances(crowd.pegging))
+        rows = [multiplayer_position(model.exact, view) for view in views]
+        choices = play_choices(model, Positions(*map(np.array, zip(*rows, strict=True))))
+        return _by_move(model, views, choices.chances(model.pegging))
     hands = [(_place(view), needs_of(view), list(map(place, view.hand))) for view in views]
-    throwing = throw_choices(crowd, *map(np.array, zip(*hands, strict=True)))
-    return _by_move(crowd, views, throwing.choices.chances(crowd.throwing))
+    throwing = throw_choices(model, *map(np.array, zip(*hands, strict=True)))
+    return _by_move(model, views, throwing.choices.chances(model.throwing))

@@ -1,12 +1,12 @@
-"""Each card of a crowded play: what it pegs, the next reply, and a net for the rest."""
+"""Each card of a play of three or four: what it pegs, the next reply, and a net for the rest."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from bots.champion.crowd.model import Crowd
-from bots.champion.crowd.stakes import Choices, stakes_of
 from bots.champion.model import COUNT_POINTS, VALUES
+from bots.champion.multiplayer.model import MultiplayerModel
+from bots.champion.multiplayer.stakes import Choices, stakes_of
 from bots.champion.net import Array, Inputs, columns
 from referee.cribbage import KEPT
 
@@ -39,11 +39,11 @@ def fitting(hand: Array, count: Array) -> Array:
     return fits
 
 
-def play_choices(crowd: Crowd, at: Positions) -> Choices:
-    exact, rows = crowd.exact, len(at.place)
+def play_choices(model: MultiplayerModel, at: Positions) -> Choices:
+    exact, rows = model.exact, len(at.place)
     left = KEPT - at.played.sum(2)
-    usual = left.reshape(rows, -1, crowd.sides).sum(1) // 2
-    stakes = stakes_of(crowd.from_show, at.place, at.needs, at.show, usual)
+    usual = left.reshape(rows, -1, model.sides).sum(1) // 2
+    stakes = stakes_of(model.from_show, at.place, at.needs, at.show, usual)
     positions = columns(
         stakes=stakes.features,
         pile=ONE_HOT[at.pile].reshape(rows, -1),
@@ -66,12 +66,12 @@ def play_choices(crowd: Crowd, at: Positions) -> Choices:
     unasked, swing, replies = np.ones(len(owner)), np.zeros(len(owner)), []
     kinds = np.stack([reply >= 0, *(reply >= size for size in _AT_LEAST), reply * (reply > 0)], 1)
     gain = (stakes.chance - stakes.chance[:, :1]) / stakes.scale[:, None]
-    for seat in range(1, crowd.players):
+    for seat in range(1, model.players):
         belief = (at.unseen * (VALUES[:13] > at.floor[:, seat, None])).astype(gain.dtype)
         belief /= belief.sum(1, keepdims=True) + 1e-9
         shares = np.einsum("okr,or->ok", kinds.astype(gain.dtype), belief[owner])
         holds = 1 - (1 - shares[:, :-1].clip(0, 1)) ** left[owner, seat, None]
-        side = seat % crowd.sides
+        side = seat % model.sides
         worth = -stakes.loss[:, side - 1] if side else gain
         size = np.rint(shares[:, -1] / (shares[:, 1] + 1e-9)).clip(0, 12).astype(np.intp)
         swing += unasked * holds[:, 1] * worth[owner, size]

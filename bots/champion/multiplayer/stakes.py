@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bots.champion.crowd.race import Race
 from bots.champion.model import TARGET
+from bots.champion.multiplayer.race import Race
 from bots.champion.net import Array, Inputs, Net, columns
 
 GAINS = np.arange(13)

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from bots.champion.crowd.model import Crowd
-from bots.champion.crowd.plays import ONE_HOT, Positions, fitting, play_choices
-from bots.champion.crowd.stakes import Choices
-from bots.champion.crowd.throws import KEEPS, shows_of, throw_choices
 from bots.champion.model import COUNT_POINTS, JACK, NONE, VALUES, Model
+from bots.champion.multiplayer.model import MultiplayerModel
+from bots.champion.multiplayer.plays import ONE_HOT, Positions, fitting, play_choices
+from bots.champion.multiplayer.stakes import Choices
+from bots.champion.multiplayer.throws import KEEPS, shows_of, throw_choices
 from bots.champion.net import Array, Net
 
 
@@ -122,24 +122,24 @@ def _decide(
 
 
 def play_deals(
-    crowd: Crowd, rng: Generator, needs: Array, oddness: float
+    model: MultiplayerModel, rng: Generator, needs: Array, oddness: float
 ) -> tuple[Tables, list[Decisions], list[Decisions]]:
     """Up to the show. Gives the tables, the throws and the plays.
 
     A throw's `base` is given for the starter that was cut, and without the crib, so that what is
     left for the net to learn is the pegging alone.
     """
-    size, players = len(needs), crowd.players
+    size, players = len(needs), model.players
     deck = rng.permuted(np.tile(np.arange(52), (size, 1)), axis=1)
     cards, every = np.sort(deck[:, : 5 * players].reshape(size, players, 5)), np.arange(size)
     slots, throws, by_shows = np.empty((size, players), np.intp), [], []
     for seat in range(players):
         place = np.full(size, seat)
-        throwing = throw_choices(crowd, place, np.roll(needs, -seat, 1), cards[:, seat])
-        slots[:, seat], made = _decide(rng, crowd.throwing, throwing.choices, every, place, oddness)
+        throwing = throw_choices(model, place, np.roll(needs, -seat, 1), cards[:, seat])
+        slots[:, seat], made = _decide(rng, model.throwing, throwing.choices, every, place, oddness)
         throws.append(made)
         by_shows.append(throwing.by_show)
-    tables = Tables(crowd.exact, needs, cards, slots, deck[:, -2:])
+    tables = Tables(model.exact, needs, cards, slots, deck[:, -2:])
     for seat, by_show in enumerate(by_shows):
         throws[seat] = throws[seat]._replace(base=by_show[every, tables.shows[:, seat]])
     plays = []
@@ -148,9 +148,9 @@ def play_deals(
         chosen, choosing = fits.argmax(1), fits.sum(1) > 1
         if choosing.any():
             at = tables.positions(rows[choosing])
-            choices = play_choices(crowd, at)
+            choices = play_choices(model, at)
             chosen[choosing], made = _decide(
-                rng, crowd.pegging, choices, rows[choosing], at.place, oddness
+                rng, model.pegging, choices, rows[choosing], at.place, oddness
             )
             plays.append(made)
         tables.play(rows, chosen)

@@ -4,30 +4,31 @@ from dataclasses import dataclass, field
 
 from referee.formats import MAX_TABLES, Ready, Replies
 
-_MOST_PATIENCE = 4096
+_MOST_QUICK_NEEDED = 4096
 
 
 @dataclass
-class Occupant:
-    """Its batches halve when one fails, and double again after a stretch of quick ones.
+class PlayerState:
+    """What a chair's bot has asked for, and the size of batch that it is trusted with.
 
-    Each failure lengthens that stretch, so a bot that cannot take large batches seldom gets one.
+    That halves when a batch fails, and doubles after a stretch of quick ones. Each failure
+    lengthens that stretch, so a bot that cannot take large batches seldom gets one.
     """
 
     ready: Ready = field(default_factory=Ready)
     batch_size: int = MAX_TABLES
-    _patience: int = 1
+    _quick_needed: int = 1
     _quick: int = 0
 
     def failed(self, unanswered: int) -> None:
         self.batch_size, self._quick = unanswered // 2, 0
-        self._patience = min(8 * self._patience, _MOST_PATIENCE)
+        self._quick_needed = min(8 * self._quick_needed, _MOST_QUICK_NEEDED)
 
     def answered(self, replies: Replies) -> None:
         if replies.close_call:
             self._quick = 0
         elif len(replies.lines) == self.batch_size:
             self._quick += 1
-            if self._quick >= self._patience:
+            if self._quick >= self._quick_needed:
                 self.batch_size, self._quick = min(2 * self.batch_size, MAX_TABLES), 0
-                self._patience = max(self._patience // 2, 1)
+                self._quick_needed = max(self._quick_needed // 2, 1)

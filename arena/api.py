@@ -1,0 +1,224 @@
+"""Play tournaments and duels from Python. Nothing here prints, or handles a signal."""
+
+import os
+import threading
+from collections.abc import Awaitable, Callable, Mapping
+from concurrent.futures import Future
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
+
+import msgspec
+import trio
+from msgspec.structs import asdict
+
+from arena.config import (
+    DUEL_GAMES,
+    DUEL_MARGIN,
+    MAX_JOBS,
+    Config,
+    Overrides,
+    config_of_duel,
+    margin_points,
+    read_config,
+    seconds,
+    whole_number,
+)
+from arena.errors import ArenaError, BadInput, describe, require_posix
+from arena.stats import Duel, Standings
+from arena.tournament import begin
+from referee.cribbage import MAX_TARGET
+
+__all__ = ["ArenaError", "DuelResult", "RunResult", "duel", "duel_async", "run", "run_async"]
+
+_T = TypeVar("_T")
+_Path: TypeAlias = str | os.PathLike[str]
+
+
+class RunResult(Standings):
+    """A run's figures. Its attributes are the keys of `arena run --json`, and its `folder`."""
+
+    folder: Path
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `arena run --json` prints."""
+        return _figures(self)
+
+
+class DuelResult(Duel):
+    """A duel's figures. Its attributes are the keys of `arena duel --json`, and its `folder`."""
+
+    folder: Path
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `arena duel --json` prints."""
+        return _figures(self)
+
+
+def _figures(result: Standings) -> dict[str, Any]:
+    figures = {name: value for name, value in asdict(result).items() if name != "folder"}
+    return msgspec.json.decode(msgspec.json.encode(figures), type=dict[str, Any])
+
+
+def _argument(name: str, value: object, parse: Callable[[str], _T]) -> _T:
+    """An argument, held to the same rules as its flag."""
+    try:
+        return parse(str(value))
+    except ValueError as error:
+        raise BadInput(f"`{name}` {error}") from None
+
+
+def _optional(name: str, value: object, parse: Callable[[str], _T]) -> _T | None:
+    return None if value is None else _argument(name, value, parse)
+
+
+def _text(name: str, value: object) -> str:
+    if not isinstance(value, str | os.PathLike) or "\0" in str(value):
+        raise BadInput(f"`{name}` must be text or a path, not {value!r:.40}")
+    return str(os.fspath(value))
+
+
+async def _play(
+    config: Config, out: _Path | None, jobs: int | None, cluster: str | None
+) -> dict[str, Any]:
+    """Play a new run to its end, and give the fields of its result."""
+    require_posix()
+    jobs = _optional("jobs", jobs, partial(whole_number, most=MAX_JOBS))
+    try:
+        with begin(config, None if out is None else Path(_text("out", out))) as new:
+            await new.play(jobs, cluster)
+            if new.halts:
+                again = f"`arena resume {new.folder.path}` goes on with it."
+                raise ArenaError("\n".join([*new.halts, again]))
+            return {**asdict(new.standings()), "folder": new.folder.path}
+    except OSError as error:
+        raise ArenaError(describe(error)) from error
+
+
+async def run_async(
+    config: _Path | Mapping[str, Any],
+    out: _Path | None = None,
+    jobs: int | None = None,
+    *,
+    cluster: str | None = None,
+) -> RunResult:
+    """As `run`, for trio. If it is cancelled, `arena resume` finishes it."""
+    source = config if isinstance(config, Mapping) else Path(_text("config", config))
+    return RunResult(**await _play(read_config(source), out, jobs, cluster))
+
+
+async def duel_async(
+    new: _Path,
+    old: _Path,
+    out: _Path | None = None,
+    jobs: int | None = None,
+    *,
+    margin: float = DUEL_MARGIN,
+    max_games: int = DUEL_GAMES,
+    seed: int | str | None = None,
+    players: int = 2,
+    target: int = 121,
+    move_time: float | str | None = None,
+    sandbox: bool = False,
+    cluster: str | None = None,
+) -> DuelResult:
+    """As `duel`, for trio. If it is cancelled, `arena resume` finishes it."""
+    if players not in (2, 4):
+        raise BadInput(f"a duel has two sides, so `players` must be 2 or 4, not {players!r:.40}")
+    overrides = Overrides(
+        players=int(players),
+        target=_argument("target", target, partial(whole_number, most=MAX_TARGET)),
+        move_time=_optional("move_time", move_time, seconds),
+        sandbox=sandbox,
+    )
+    config = config_of_duel(
+        _text("new", new),
+        _text("old", old),
+        overrides,
+        margin=_argument("margin", margin, margin_points),
+        max_games=_argument("max_games", max_games, whole_number),
+        seed=_optional("seed", seed, str),
+    )
+    return DuelResult(**await _play(config, out, jobs, cluster))
+
+
+def _wait_for(work: Callable[[], Awaitable[_T]]) -> _T:
+    """Do async work on a thread of its own, since the caller's may be running an event loop.
+
+    If the caller is interrupted, the work is cancelled, and has cleaned up before this raises.
+    """
+    outcome: Future[_T] = Future()
+    token: Future[trio.lowlevel.TrioToken] = Future()
+    scope, ended = trio.CancelScope(), threading.Event()
+
+    async def main() -> None:
+        token.set_result(trio.lowlevel.current_trio_token())
+        with scope:
+            outcome.set_result(await work())
+
+    def run_loop() -> None:
+        try:
+            trio.run(main)
+        except BaseException as error:
+            outcome.set_exception(error)
+        finally:
+            ended.set()
+
+    threading.Thread(target=run_loop, name="arena").start()
+    try:
+        return outcome.result()
+    finally:
+        if not outcome.done():
+            with suppress(trio.RunFinishedError):
+                token.result().run_sync_soon(scope.cancel)
+        ended.wait()
+
+
+def run(
+    config: _Path | Mapping[str, Any],
+    out: _Path | None = None,
+    jobs: int | None = None,
+    *,
+    cluster: str | None = None,
+) -> RunResult:
+    """Play a config, given as its path or as a mapping, as `arena run` does.
+
+    Raises `ArenaError` for bad input, or if the run cannot go on.
+    """
+    return _wait_for(partial(run_async, config, out, jobs, cluster=cluster))
+
+
+def duel(
+    new: _Path,
+    old: _Path,
+    out: _Path | None = None,
+    jobs: int | None = None,
+    *,
+    margin: float = DUEL_MARGIN,
+    max_games: int = DUEL_GAMES,
+    seed: int | str | None = None,
+    players: int = 2,
+    target: int = 121,
+    move_time: float | str | None = None,
+    sandbox: bool = False,
+    cluster: str | None = None,
+) -> DuelResult:
+    """Play until it is clear whether `new` is stronger than `old`, as `arena duel` does.
+
+    Raises `ArenaError` for bad input, or if the duel cannot go on.
+    """
+    return _wait_for(
+        partial(
+            duel_async,
+            *(new, old, out, jobs),
+            margin=margin,
+            max_games=max_games,
+            seed=seed,
+            players=players,
+            target=target,
+            move_time=move_time,
+            sandbox=sandbox,
+            cluster=cluster,
+        )
+    )

@@ -1,0 +1,82 @@
+"""A bot's `bot.yaml`, whose keys a config's entry may have too."""
+
+import os
+import shlex
+from pathlib import Path
+
+from arena.config.naming import MAX_NAME
+from arena.config.yamlfile import Node, read_yaml
+from referee.formats import excerpt
+from referee.match import PYTHON, BotSpec
+
+BOT_KEYS = ("name", "run", "build", "env")
+
+
+def split_command(text: str) -> list[str]:
+    """The words of a command. Raises `ValueError` with the rest of a sentence."""
+    try:
+        words = shlex.split(text)
+    except ValueError as error:
+        raise ValueError(f"cannot be split into words: {str(error).lower()}") from None
+    if not words or not words[0]:
+        raise ValueError("names no program")
+    if shell := {"&&", "||", "|", ";", ">", "2>", "<"}.intersection(text.split()) & set(words):
+        raise ValueError(f"holds `{min(shell)}`, but no shell is used: write sh -c '...' for one")
+    return words
+
+
+def _word(node: Node, what: str) -> str:
+    if isinstance(node.value, dict) and [key.value for key in node.value] == ["python"]:
+        return PYTHON  # unquoted in a list, YAML reads it as a set of keys
+    return node.read(what, str)
+
+
+def read_command(fields: dict[str, Node], key: str) -> list[str]:
+    """The words of `run` or `build`, or none if it is not given."""
+    if not (node := fields.get(key)):
+        return []
+    if not isinstance(node.value, list):
+        return node.read(key, split_command)
+    words = [_word(word, key) for word in node.value]
+    if not words or not words[0]:
+        raise node.error(f"`{key}` names no program")
+    return words
+
+
+def _name(text: str) -> str:
+    if not 0 < len(text.strip()) <= MAX_NAME:
+        raise ValueError(f"must have 1 to {MAX_NAME} characters")
+    return text.strip()
+
+
+def read_name(fields: dict[str, Node]) -> str | None:
+    return fields["name"].read("name", _name) if "name" in fields else None
+
+
+def read_env(fields: dict[str, Node]) -> dict[str, str]:
+    env = {}
+    for name, (key, value) in fields["env"].pairs("`env`").items() if "env" in fields else ():
+        if not name or "=" in name:
+            raise key.error(f"`{excerpt(name)}` cannot be the name of a variable")
+        env[name] = value.read(name, str)
+    return env
+
+
+def from_folder(folder: Path) -> BotSpec:
+    """The bot that a folder's `bot.yaml` describes. Raises `ValueError` if it has none."""
+    file = folder / "bot.yaml"
+    if not os.path.isfile(file):
+        raise ValueError(f"is the folder {folder}, which has no bot.yaml; `arena new` makes one")
+    top = read_yaml(file)
+    fields = top.fields("a bot.yaml", BOT_KEYS)
+    if "run" not in fields:
+        raise top.error("`run` is missing: it is the command that starts the bot")
+    folder = folder.resolve()
+    return BotSpec(
+        name=read_name(fields) or folder.name,
+        run=read_command(fields, "run"),
+        dir=str(folder),
+        build=read_command(fields, "build"),
+        env=read_env(fields),
+        kind="folder",
+    )

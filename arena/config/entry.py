@@ -1,0 +1,211 @@
+"""An entry: where a bot comes from. Every way to name one is parsed here, and reads no file."""
+
+import os
+import re
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from pathlib import Path, PurePosixPath
+
+from arena.config.botyaml import BOT_KEYS, read_command, read_env, read_name, split_command
+from arena.config.naming import MAX_NAME, command_name
+from arena.config.patterns import is_pattern, matching
+from arena.config.values import size_in_bytes
+from arena.config.yamlfile import Node, read_field
+from arena.errors import BadInput, suggest
+from bots.house import HOUSE
+from referee.formats import excerpt, printable
+from referee.match import PYTHON
+
+_KEYS = (*BOT_KEYS, "dir", "memory", "pair", "git", "ref", "path")
+
+
+class Kind(Enum):
+    HOUSE = auto()
+    FOLDER = auto()
+    FILE = auto()  # such as a zip file
+    GIT = auto()
+    COMMAND = auto()  # its folder holds other things too, so only the files that it names are its
+    PAIR = auto()
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Its `run`, `build` and `env` are what a config says in place of the bot's own `bot.yaml`."""
+
+    kind: Kind
+    place: str  # a house name, an absolute path or a URL
+    name: str
+    named: bool = False  # whether that name was given, and not made from its place
+    run: list[str] = field(default_factory=list)
+    build: list[str] = field(default_factory=list)
+    env: dict[str, str] = field(default_factory=dict)
+    memory: int | None = None
+    ref: str | None = None
+    path: str = ""  # within a repository
+    members: tuple["Entry", ...] = ()  # of a pair
+    matched_in: Path | None = None  # the folder of the pattern that found it, if one did
+    origin: str = "the bot"  # how a sentence about it begins
+
+    def error(self, problem: object) -> BadInput:
+        return BadInput(f"{self.origin} {problem}")
+
+
+def _entry(kind: Kind, place: object, name: str) -> Entry:
+    return Entry(kind, str(place), printable(name).strip()[:MAX_NAME] or "bot")
+
+
+def _house(name: str) -> Entry:
+    # -P keeps a user's own `bots` package from shadowing ours.
+    return Entry(Kind.HOUSE, name, name, run=[PYTHON, "-P", "-m", "bots", name])
+
+
+def _command(words: list[str], folder: Path) -> Entry:
+    return Entry(Kind.COMMAND, str(folder.resolve()), command_name(words, folder), run=words)
+
+
+def entry_at(path: Path) -> Entry:
+    """The folder, bare repository or file at a path, which need not exist just now."""
+    path = Path(os.path.abspath(path))
+    if all(os.path.exists(path / part) for part in ("HEAD", "objects", "refs")):
+        return _entry(Kind.GIT, path, path.name.removesuffix(".git"))
+    if os.path.isfile(path) or (path.suffix.lower() == ".zip" and not os.path.isdir(path)):
+        return _entry(Kind.FILE, path, path.stem)
+    return _entry(Kind.FOLDER, path, path.name)
+
+
+def _whole_bot(text: str, base: Path) -> Entry | None:
+    """The folder or zip file that a word names, if it names one."""
+    path = base / os.path.expanduser(text)
+    if path.name == "bot.yaml":
+        return entry_at(path.parent)
+    return entry_at(path) if os.path.isdir(path) or path.suffix.lower() == ".zip" else None
+
+
+def _from_text(text: str, base: Path) -> Entry:
+    """A house name, a path or a command. Raises `ValueError` with the rest of a sentence."""
+    if text.strip().lower() in HOUSE:
+        return _house(text.strip().lower())
+    path = base / os.path.expanduser(text)
+    lone = os.path.exists(path) or len(text.split()) == 1
+    if text and lone and (entry := _whole_bot(text, base)):
+        return entry
+    if os.path.isfile(path):
+        return _command([os.path.join(".", os.path.expanduser(text))], base)
+    words = split_command(text)
+    if len(words) > 1 or shutil.which(words[0]) or os.path.isfile(base / words[0]):
+        return _command(words, base)
+    if "/" in text:
+        return entry_at(path)
+    raise ValueError(
+        f"is `{excerpt(text)}`, which is not a house bot, a folder or a program."
+        + (suggest(text.lower(), HOUSE) or f" The house bots are {', '.join(HOUSE)}")
+    )
+
+
+def _from_git(fields: dict[str, Node], base: Path) -> Entry:
+    url = fields["git"].read("git", str.strip)
+    if not re.match(r"[\w+.@-]+:", url):
+        url = os.path.abspath(base / os.path.expanduser(url))
+    ref = read_field(fields, "ref", str.strip, None)
+    path = PurePosixPath(read_field(fields, "path", str.strip, "").strip("/"))
+    name = path.name or re.split("[/:]", url.rstrip("/").removesuffix(".git").rstrip("/"))[-1]
+    entry = _entry(Kind.GIT, url, name)
+    return replace(entry, ref=ref, path="/".join(path.parts), run=read_command(fields, "run"))
+
+
+def _from_pair(fields: dict[str, Node], base: Path, players: int) -> Entry:
+    pair = fields["pair"]
+    if players != 4:
+        raise pair.error("a `pair` is a partnership, so it needs `rules: {players: 4}`")
+    if not isinstance(pair.value, list) or len(pair.value) != 2:
+        raise pair.error("`pair` must list two bots, such as [greedy, ./mybot]")
+    for key in fields.keys() - {"pair", "name"}:
+        raise fields[key].error(f"`{key}` belongs to one of the pair's bots, not to the pair")
+    for member in pair.value:
+        if {"pair", "sweep"} & set(member.keys):
+            raise member.error("each of a `pair` must be a single bot")
+    members = tuple(_from_node(member, base, players) for member in pair.value)
+    return replace(_entry(Kind.PAIR, "", "+".join(m.name for m in members)), members=members)
+
+
+def _is_house(word: str, folder: Path) -> bool:
+    """Whether `run: WORD` is a house bot. `Expert` is not if the user has such a program."""
+    if word in HOUSE or word.lower() not in HOUSE:
+        return word in HOUSE
+    return not shutil.which(word) and not (folder.is_dir() and word in os.listdir(folder))
+
+
+def _from_run(fields: dict[str, Node], base: Path) -> Entry:
+    folder = base / read_field(fields, "dir", os.path.expanduser, "")
+    words, written = read_command(fields, "run"), fields["run"].value
+    if len(words) == 1 and _is_house(words[0], folder):
+        return _house(words[0].lower())
+    if len(words) == 1 and (entry := _whole_bot(words[0], folder)):
+        is_program = "/" not in words[0] and shutil.which(words[0])
+        if not is_program or os.path.isfile(Path(entry.place, "bot.yaml")):
+            return entry
+    if isinstance(written, str) and os.path.exists(folder / written) and len(words) > 1:
+        return _whole_bot(written, folder) or _command(words, folder)  # a path with spaces
+    return replace(entry_at(folder), run=words) if "dir" in fields else _command(words, folder)
+
+
+def _from_node(node: Node, base: Path, players: int, more_keys: Sequence[str] = ()) -> Entry:
+    if not isinstance(node.value, dict):
+        entry = node.read("bots entry", lambda text: _from_text(text, base))
+        return replace(entry, origin=f"{node.place}: `bots entry`")
+    fields = node.fields("a bot", (*_KEYS, *more_keys))
+    for key in fields.keys() & {"ref", "path"} if "git" not in fields else ():
+        raise fields[key].error(f"`{key}` goes with `git`")
+    if "pair" in fields:
+        entry = _from_pair(fields, base, players)
+    elif "git" in fields:
+        entry = _from_git(fields, base)
+    elif "run" in fields:
+        entry = _from_run(fields, base)
+    elif "dir" in fields:
+        entry = entry_at(base / fields["dir"].read("dir", os.path.expanduser))
+    elif "name" in fields and str(fields["name"].value).lower() in HOUSE:
+        entry = _house(str(fields["name"].value).lower())
+    else:
+        raise node.error("this bot needs `run`, the command that starts it")
+    key = next(key for key in ("git", "dir", "run", "pair", "name") if key in fields)
+    return replace(
+        entry,
+        name=read_name(fields) or entry.name,
+        named="name" in fields,
+        build=read_command(fields, "build"),
+        env=read_env(fields),
+        memory=read_field(fields, "memory", size_in_bytes, None),
+        origin=f"{fields[key].place}: `{key}`",
+    )
+
+
+def _matches(pattern: str, base: Path, origin: str) -> list[Entry]:
+    found = map(entry_at, matching(pattern, base))
+    return [replace(entry, named=True, matched_in=base, origin=origin) for entry in found]
+
+
+def read_entries(
+    node: Node, base: Path, players: int, more_keys: Sequence[str] = ()
+) -> list[Entry]:
+    """What one item under `bots` enters: one entry, or all that a pattern matches."""
+    if isinstance(node.value, str) and is_pattern(node.value, base):
+        return _matches(node.value, base, f"{node.place}: `bots entry`")
+    return [_from_node(node, base, players, more_keys)]
+
+
+def entry_of_argument(text: str) -> Entry:
+    """A BOT on the command line."""
+    try:
+        return _from_text(text, Path())
+    except ValueError as error:
+        raise BadInput(f"the bot {error}") from None
+
+
+def entries_of_argument(text: str) -> list[Entry]:
+    """A BOT on the command line, or all that a pattern there matches."""
+    if is_pattern(text, Path()):
+        return _matches(text, Path(), "the bot")
+    return [entry_of_argument(text)]

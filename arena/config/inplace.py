@@ -1,0 +1,63 @@
+"""From an entry to a bot that plays from where it lies, as in a run. A league plays copies."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from arena.config.botyaml import from_folder
+from arena.config.entry import Entry, Kind, entry_of_argument
+from arena.config.naming import MAX_NAME, command_name, numbered, tell_apart
+from referee.formats import excerpt
+from referee.match import BotSpec
+
+
+def _command(words: list[str], folder: Path) -> BotSpec:
+    return BotSpec(command_name(words, folder), words, str(folder.resolve()))
+
+
+def _own_spec(entry: Entry) -> BotSpec:
+    """The bot before the config has had its say. Raises `ValueError`."""
+    place = Path(entry.place)
+    if entry.kind is Kind.HOUSE:
+        return BotSpec(entry.place, entry.run, "/", kind="house")
+    if entry.kind is Kind.PAIR:
+        first, second = map(in_place, entry.members)
+        return replace(first, name=f"{first.name}+{second.name}"[:MAX_NAME], partner=second)
+    if entry.kind is Kind.GIT:
+        raise ValueError("is a git repository, which only `arena league` takes")
+    if not os.path.exists(place):
+        raise ValueError(f"is {excerpt(entry.place)}, and there is no folder or file there")
+    if entry.kind is not Kind.FILE:
+        return _command(entry.run, place) if entry.run else from_folder(place)
+    if place.suffix.lower() == ".zip" or not entry.matched_in:
+        raise ValueError(
+            f"is the file {place}. Unpack it first: only `arena check` and `arena league`"
+            " take one as it is"
+        )
+    return _command([os.path.join(".", os.path.relpath(place, entry.matched_in))], entry.matched_in)
+
+
+def in_place(entry: Entry) -> BotSpec:
+    try:
+        own = _own_spec(entry)
+    except ValueError as error:
+        raise entry.error(error) from None
+    return replace(
+        own,
+        name=entry.name if entry.named else own.name,
+        build=entry.build or own.build,
+        env=own.env | entry.env,
+        memory=entry.memory or own.memory,
+    )
+
+
+def from_argument(text: str) -> BotSpec:
+    """A BOT on the command line."""
+    return in_place(entry_of_argument(text))
+
+
+def from_arguments(texts: Sequence[str], taken: Sequence[str] = ()) -> list[BotSpec]:
+    """Several BOTs, with names that differ from each other and from those `taken`."""
+    return numbered(tell_apart([from_argument(text) for text in texts]), taken)

@@ -1,0 +1,69 @@
+"""The league's format: every two versions in the table meet, on cards of their own."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from hashlib import blake2b
+from itertools import combinations
+from math import comb
+
+from arena.errors import BadInput
+from arena.league.record import LeagueRecord
+from arena.stats import Tally
+from arena.store import MatchRecord, slug
+from arena.tournament import MAX_MATCHES, Pairing
+from referee.formats import encode
+from referee.match import BotSpec, MatchSettings, whole_rounds
+
+ROUGH_GAMES = 20  # against each rival, before any match is filled
+
+
+def label(name: str, version: str | None) -> str:
+    return f"{name}@{version}"
+
+
+def matches_of(record: LeagueRecord) -> list[MatchRecord]:
+    """The matches of the table. Their cards depend on the versions, so no new one has seen them."""
+    playing = sorted((e.name, label(e.name, e.playing)) for e in record.entrants if e.in_table)
+    sides, stems = record.rules.sides, {name: slug(name) for name, _ in playing}
+    if (size := comb(len(playing), sides)) > MAX_MATCHES:
+        raise BadInput(
+            f"the league's entries make {size:,} matches, and a league takes {MAX_MATCHES:,}"
+        )
+    found = []
+    for bots in combinations(playing, sides):
+        names, labels = map(list, zip(*bots, strict=True))
+        digest = blake2b(encode(labels), digest_size=6).hexdigest()
+        log = f"{'-vs-'.join(map(stems.__getitem__, names))}-{digest}.jsonl"
+        found.append(MatchRecord(names, log, labels))
+    return found
+
+
+class LeagueFormat:
+    def __init__(
+        self,
+        record: LeagueRecord,
+        ready: Callable[[], Mapping[str, BotSpec]],
+        settings: MatchSettings,
+        games: int,
+        logged: Mapping[str, int],
+        halted: Collection[str] = (),
+        rough_first: bool = False,
+    ) -> None:
+        """`ready` gives, by name, the bots that may play just now. `logged` has each log's games,
+        so that finished matches need not be read. With `rough_first`, every match gets a few games
+        before any is filled."""
+        self._record, self._ready, self._settings = record, ready, settings
+        self._logged, self._halted = logged, halted
+        self._full = whole_rounds(games, settings.rules.players)
+        self._rough = min(ROUGH_GAMES, self._full) if rough_first else 0
+
+    def next_matches(self, results: Mapping[str, Tally]) -> Sequence[Pairing]:
+        bots, wanted = self._ready(), []
+        for match in matches_of(self._record):
+            tally = results.get(match.log)
+            played = tally.games if tally else self._logged.get(match.log, 0)
+            can_play = match.log not in self._halted and all(name in bots for name in match.bots)
+            if can_play and played < self._full:
+                games = self._rough if played < self._rough else self._full
+                seated = [bots[name] for name in match.bots]
+                wanted.append(Pairing(seated, self._settings, games, match.log, match.cards))
+        return sorted(wanted, key=lambda pairing: pairing.games)

@@ -1,0 +1,1 @@
+"""Formats: each says which matches to play next, and does no input or output."""

@@ -1,0 +1,20 @@
+"""The duel: one match, which goes on until a sequential test has its verdict."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from arena.stats import Duel, Measure, SequentialTest, Tally, judge_duel, summarise
+from arena.tournament.formats.format import Pairing
+
+
+class DuelFormat:
+    def __init__(self, pairing: Pairing, margin: float) -> None:
+        """The first bot of the `pairing` is the one on trial."""
+        self.test = SequentialTest(margin, pairing.names[0])
+        self._pairing = replace(pairing, stop_rule=self.test)
+
+    def next_matches(self, results: Mapping[str, Tally]) -> Sequence[Pairing]:
+        return [self._pairing]
+
+    def standings(self, tallies: Sequence[Tally], warnings: Iterable[str]) -> Duel:
+        return judge_duel(summarise(tallies, warnings, Measure.WIN_RATE), tallies[0], self.test)

@@ -1,0 +1,46 @@
+"""What a format is, and the matches that it asks for."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from arena.stats import Tally
+from referee.formats import GameRecord
+from referee.match import BotSpec, MatchSettings
+
+MAX_MATCHES = 20_000
+
+
+class StopRule(Protocol):
+    """A test that ends a match early. It is shown each round once, in schedule order."""
+
+    @property
+    def decided(self) -> bool: ...
+
+    def add_round(self, games: Sequence[GameRecord]) -> None: ...
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """A match that a format asks for. To extend it, ask for the same `log` with more `games`."""
+
+    bots: Sequence[BotSpec]
+    settings: MatchSettings
+    games: int  # in all, rounded up to whole rounds
+    log: str  # the name of its file, by which the match is known
+    cards: Sequence[str] | None = None  # what its cards are drawn from, if not its bots' names
+    stop_rule: StopRule | None = None
+
+    @property
+    def names(self) -> list[str]:
+        return [bot.name for bot in self.bots]
+
+
+class Format(Protocol):
+    def next_matches(self, results: Mapping[str, Tally]) -> Sequence[Pairing]:
+        """The matches that are wanted now, the most urgent first.
+
+        `results` holds, by log, each match that has been asked for before. Finished matches may be
+        listed again, and one that is no longer listed is left where it stands. The format is done
+        when it lists nothing that is unfinished.
+        """

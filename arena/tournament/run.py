@@ -1,0 +1,132 @@
+"""A run: a plan, and the folder in which it is played. The commands and the API share this."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from arena.config import Config
+from arena.errors import ArenaError, BadInput
+from arena.stats import Standings, plan_caveats
+from arena.store import (
+    RUNS,
+    Plan,
+    RunFolder,
+    VersionWatch,
+    continued_version,
+    first_release_version,
+    follow_move,
+    read_plan,
+)
+from arena.tournament.events import RunnerEvent, Scheduled
+from arena.tournament.ledger import Ledgers
+from arena.tournament.planning import format_of, make_plan
+from arena.tournament.pool import open_pool
+from arena.tournament.runner import Runner
+from referee.match import Sandbox
+
+
+class Run:
+    def __init__(self, folder: RunFolder, plan: Plan, config_file: Path | None = None) -> None:
+        """Reads and mends any logs that the folder holds."""
+        self.folder, self.plan = folder, plan
+        self.started = False  # whether its bots have been built and greeted
+        # These may hold the seed, or show a deal's other hands.
+        self._private = [path.resolve() for path in (folder.path, RUNS, config_file) if path]
+        if sandbox := plan.settings.sandbox:
+            folders = (bot.dir for bot in plan.members if bot.kind != "house")
+            hidden = sorted({*sandbox.hidden, *map(str, self._private), *folders})
+            plan.settings = replace(plan.settings, sandbox=Sandbox(hidden))
+        self.format = format_of(plan)
+        self._ledgers = Ledgers(folder.path, plan.seed, plan.wire)
+        self.matches = self._ledgers.open_all(self.format.next_matches({}))
+
+    @property
+    def games(self) -> int:
+        return sum(match.tally.games for match in self.matches)
+
+    @property
+    def halts(self) -> list[str]:
+        """Why each match that could not go on was left."""
+        return [match.halted for match in self.matches if match.halted]
+
+    def standings(self) -> Standings:
+        tallies = [match.tally for match in self.matches]
+        warnings = [
+            *plan_caveats(self.plan, self.folder.path, tallies),
+            *(f"{halt.splitlines()[0]}." for halt in self.halts),
+        ]
+        return self.format.standings(tallies, warnings)
+
+    async def play(
+        self,
+        jobs: int | None = None,
+        cluster: str | None = None,
+        listen: Callable[[RunnerEvent], None] = lambda event: None,
+    ) -> None:
+        """Play what is left."""
+        if cluster and self.plan.wire:
+            raise BadInput(
+                "--wire keeps transcripts on this machine, so it cannot go with --cluster"
+            )
+        versions = self._versions()
+
+        def hear(event: RunnerEvent) -> None:
+            if isinstance(event, Scheduled) and not self.started:
+                self.started = True
+                self._recall_versions(versions)  # after the builds, whose output is part of a bot
+            listen(event)
+
+        pool = open_pool(jobs, cluster, self._private)
+        await Runner(self._ledgers, pool, hear, versions=versions).play(self.format)
+
+    def _versions(self) -> VersionWatch:
+        if self.plan.release:
+            return VersionWatch()
+        logged: dict[str, set[str]] = defaultdict(set)
+        for match in self.matches:
+            for name, side in match.tally.sides.items():
+                logged[name] |= side.versions
+        return VersionWatch(lambda bot: continued_version(bot, logged[bot.name]))
+
+    def _recall_versions(self, versions: VersionWatch) -> None:
+        """Note which versions played in logs that do not say, if the plan does."""
+        for bot in self.plan.bots:
+            if fingerprint := self.plan.fingerprints.get(bot.name):
+                version = first_release_version(bot, fingerprint, versions(bot))
+                for tally in (match.tally for match in self.matches):
+                    if tally.games and bot.name in tally.sides:
+                        tally.sides[bot.name].versions.add(version)
+
+
+@contextmanager
+def begin(config: Config, out: Path | None, wire: bool = False) -> Iterator[Run]:
+    """A new run. If it turns out that it cannot start, it leaves no folder behind."""
+    plan = make_plan(config, wire)
+    with closing(RunFolder.create(out)) as folder:
+        run = Run(folder, plan, config.path)
+        try:
+            folder.write_plan(plan)
+            yield run
+        except (ArenaError, OSError):
+            if not run.started:
+                folder.abandon()
+            raise
+
+
+@contextmanager
+def resume(path: Path, games: int | None) -> Iterator[Run]:
+    """An earlier run, extended to this many `games` a match if they are given."""
+    with closing(RunFolder.reopen(path)) as folder:
+        plan = read_plan(path)
+        follow_move(plan, path)
+        plan.games = games or plan.games
+        run = Run(folder, plan)
+        most = max((match.tally.games for match in run.matches), default=0)
+        if games and plan.match_games < most:
+            raise BadInput(f"--games {games} is fewer than the {most:,} that a match already has")
+        if games:
+            folder.write_plan(plan)
+        yield run

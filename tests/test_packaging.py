@@ -1,0 +1,72 @@
+"""What is shipped, and what works on a system that is not POSIX."""
+
+import json
+import subprocess
+import sys
+import tarfile
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+
+from bots.house import house_bot
+from support import ROOT, as_repository, need, write_log
+
+WITHOUT_POSIX = """
+import json, sys
+sys.modules.update(resource=None, fcntl=None, termios=None)
+import arena.api
+from arena.cli import main
+print(json.dumps([main(words.split()) for words in sys.argv[1:]]))
+"""
+
+
+def test_without_posix_the_commands_that_start_no_bot_work_and_the_others_say_why():
+    write_log("a.jsonl", {name: house_bot(name) for name in ("greedy", "random")}, 2, target=31)
+    working = [
+        *("score 5C 5D 5H JS 5S", "advise 2C 5H 9D TD JS KH --dealer", "new mine", "bots"),
+        *(f"{command} a.jsonl" for command in ("standings", "replay", "report", "review")),
+        *("replay a.jsonl --verify", "export a.jsonl --out examples.jsonl"),
+    ]
+    refused = ["run", "duel a b", "league c --out d", "resume d", "check a", "compare a b", "play"]
+    command = [sys.executable, "-c", WITHOUT_POSIX, *working, *refused]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert json.loads(done.stdout.splitlines()[-1]) == [0] * len(working) + [1] * len(refused)
+    assert done.stderr.count("use WSL") == len(refused)
+
+
+@pytest.mark.parametrize(
+    ("missing", "part", "state"),
+    [
+        ("referee.fast._core", "the engine", "0.3.0 plain\n"),
+        ("bots.champion.search._tree", "champion's search", " plain\n"),
+    ],
+)
+def test_the_version_says_which_compiled_module_is_missing(
+    arena, monkeypatch, missing, part, state
+):
+    monkeypatch.delenv("ARENA_PLAIN", raising=False)
+    monkeypatch.setitem(sys.modules, missing, None)
+    said = arena("--version")
+    assert said.out.endswith(state)
+    assert f"{part} is not compiled" in said.err
+
+
+def test_the_sdist_holds_only_tracked_files():
+    need(find_spec("hatchling"), "hatchling")
+    from hatchling.builders.sdist import SdistBuilder
+
+    tracked = {name: (ROOT / name).read_text() for name in ("pyproject.toml", ".ci/sdist.py")}
+    as_repository("checkout", tracked | {"README.md": "", "arena/api.py": ""})
+    for secret in ("league.json", "arena/league.json"):
+        Path("checkout", secret).write_text("a seed")
+    (made,) = SdistBuilder(str(Path("checkout").resolve())).build(directory=".")
+    with tarfile.open(made) as sdist:
+        names = {name.partition("/")[2] for name in sdist.getnames()}
+    assert names - {".gitignore"} == {*tracked, "README.md", "arena/api.py", "PKG-INFO"}
+
+
+def test_every_package_says_that_it_is_typed():
+    assert [
+        top for top in ("arena", "bots", "referee") if not (ROOT / top / "py.typed").exists()
+    ] == []
