@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from itertools import islice
 from typing import TypeVar
 
@@ -39,6 +40,19 @@ def _follow_the_parent() -> None:
     threading.Thread(target=leave, daemon=True).start()
 
 
+@contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """Hold Ctrl-C back, so that a process started meanwhile never hears one while it loads."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    usual = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, usual)
+
+
 def map_on_cores(work: Callable[[_In], _Out], items: Iterable[_In]) -> Iterator[_Out]:
     """The result of `work` on each item, in order. Only a few items are read ahead."""
     source, cores, began = iter(items), usable_cores(), time.monotonic()
@@ -53,7 +67,8 @@ def map_on_cores(work: Callable[[_In], _Out], items: Iterable[_In]) -> Iterator[
     waiting: deque[Future[_Out]] = deque()
     try:
         for item in source:
-            waiting.append(pool.submit(work, item))
+            with _ctrl_c_held():
+                waiting.append(pool.submit(work, item))
             if len(waiting) > 2 * cores:
                 yield waiting.popleft().result()
         while waiting:

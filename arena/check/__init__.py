@@ -1,8 +1,16 @@
 """`arena check`: take a bot through the protocol, and explain the first slip."""
 
-from arena.check.admission import admit, need_sandbox, unusable
-from arena.check.diagnosis import Problem
+from arena.check.admission import admit, need_sandbox, unusable, with_missing_parts
+from arena.check.problems import Problem
 from arena.check.questioning import question
 from arena.check.steps import Checker
 
-__all__ = ["Checker", "Problem", "admit", "need_sandbox", "question", "unusable"]
+__all__ = [
+    "Checker",
+    "Problem",
+    "admit",
+    "need_sandbox",
+    "question",
+    "unusable",
+    "with_missing_parts",
+]

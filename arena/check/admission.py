@@ -1,12 +1,14 @@
 """What `arena check` and a league both need before they can try a bot."""
 
-from arena.check.diagnosis import Problem
+from collections.abc import Sequence
+
+from arena.check.problems import Problem
 from arena.check.steps import Checker
 from arena.entries import Unusable
 from arena.errors import ArenaError
 from arena.helper import call_in_process
 from referee.match import BotSpec, MatchSettings
-from referee.processes import CannotStart, require_sandbox
+from referee.processes import CannotStart, Finding, require_sandbox
 
 
 def need_sandbox(otherwise: str = "") -> None:
@@ -17,8 +19,16 @@ def need_sandbox(otherwise: str = "") -> None:
 
 
 def unusable(error: Unusable) -> Problem:
-    fix = "Mend what is named above, and hand it in again."
-    return Problem(str(error), "The entry cannot be taken in.", fix)
+    return Problem(str(error), f"It cannot be taken in: {str(error).splitlines()[0]}.", error.fix)
+
+
+def with_missing_parts(problem: Problem, parts: Sequence[Finding]) -> Problem:
+    """The problem of a bot that lacks these parts, which come first."""
+    if parts and not problem.ours:
+        problem.cause = " ".join([*(part.cause for part in parts), problem.cause])
+        own_fix = [problem.fix] if "syntax" in problem.cause.lower() else []
+        problem.fix = " ".join([*(part.fix for part in parts), *own_fix])
+    return problem
 
 
 async def _try_out(bot: BotSpec, settings: MatchSettings) -> Problem | None:

@@ -1,142 +1,178 @@
-"""From what a bot did wrong to why it probably did, and what to do about it."""
+"""From a bot's fault to its cause.
+
+What the bot itself said comes first. A cause that is inferred is called likely, and is given only
+after an experiment. Otherwise the problem says what was seen, and how to bring it about again.
+"""
 
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from enum import Enum, auto
 
-from referee.cribbage import Illegal
-from referee.formats import Crash, Fault, Malformed, Reason, Timeout
-from referee.processes import ONE_COPY_ONLY
+from arena.check.experiments import Lab, alone
+from arena.check.problems import Problem, plain_finding
+from referee.formats import Crash, ErrorReport, Fault, Timeout, excerpt
+from referee.processes import BotProcess, CannotStart, Finding, finding_of
+
+_NO_FLUSH = Finding(
+    "The bot likely does not flush its output: it answers once its input ends, and not before.",
+    "Flush after every reply: print(..., flush=True) in Python, fflush(stdout) in C.",
+)
+_READS_AHEAD = Finding(
+    "The bot likely waits for a whole buffer of input, as mawk does: it greets only when much more"
+    " follows `hello`.",
+    "Read one line at a time. For awk, run `mawk -W interactive`, or use gawk.",
+)
+_SLOW_START = Finding(
+    "The bot did not greet within `start_time`.",
+    "Make it start sooner, or have `start_time` raised. Start it and paste `hello` to time it.",
+)
+_LEAVES = Finding(
+    "The bot exits by itself, with no error, while there are lines to answer.",
+    "Keep reading lines until `quit` or the end of input.",
+)
+_BY_POSITION = Finding(
+    "It likely reads fields by position, or rejects those that it does not know: it answers the"
+    " same requests when they have only the usual fields, in the usual order.",
+    "Split each field at its `=`, look fields up by name, and ignore the others.",
+)
+_BATCH = Finding(
+    "It likely does not answer a batch with one reply a request, in order: it fails on this batch"
+    " again, and answers the same requests one at a time.",
+    "Read every line, keep nothing between games, and flush by `more=0`; or send plain `ready`.",
+)
+_EMPTY_LIST = Finding(
+    "It likely fails on an empty list, as when `pile=` is split into one empty card: it has"
+    " answered other plays, and fails on each of three leads.",
+    "Treat an empty value as a list with nothing in it.",
+)
+_LEADS = [
+    f"play game={game:016x} deal=1 seat=0 dealer=1 scores=0,0 hand={hand} thrown=2C,QS starter=8D"
+    f" count=0 pile= history= legal={hand} random={game} more=0"
+    for game, hand in ((123456789, "3C,5H,9S,JD"), (987654321, "AD,4S,6C,KH"))
+]
+_NOT_ABOUT_DATA = "NameError", "UnboundLocalError", "ReferenceError", "AttributeError"
+_FATAL_SIGNALS = {sign for number in (4, 6, 7, 8, 11) for sign in (-number, 128 + number)}
 
 
 @dataclass
-class Problem(Exception):
-    seen: str
-    cause: str
-    fix: str
-    reply: str | None = None
-    stderr: str = ""
-    lines: list[str] = field(default_factory=list)  # that bring it about
+class Incident:
+    """A fault in trial games, with what led up to it."""
+
+    fault: Fault
+    process: BotProcess
+    sent: list[str]  # every line since `hello`
+    batch: list[str]  # the last of those, which were sent together
+    answered: int = 0  # of the batch
+    usual: list[str] = field(default_factory=list)  # the batch as it was, if it was disguised
 
 
-NO_FLUSH = (
-    "The bot does not flush its output: its line came only when it exited.",
-    "Flush after every reply: print(..., flush=True) in Python, fflush(stdout) in C.",
-)
-READS_AHEAD = (
-    "The bot waits for a whole buffer of input before it reads its first line, as mawk does.",
-    "Read one line at a time. For awk, run `mawk -W interactive`, or use gawk.",
-)
-ONE_COPY = (
-    ONE_COPY_ONLY,
-    "Give each process files and ports of its own, and open what they share for reading only.",
-)
-ANSWERS_RESULT = (
-    "The bot answers `result`, which takes no reply.",
-    "Reply to `hello`, `discard` and `play` only.",
-)
-_ECHO = (
-    "The bot echoes its input to standard output.",
-    "Write only replies there. Log what you read to standard error.",
-)
-_STRAY = (
-    "The bot prints something else, such as debugging, on standard output.",
-    "Send it to standard error, or start the line with `#` to make it a comment.",
-)
-_EMPTY_LIST = (
-    "The bot fails on an empty list, probably splitting `pile=` or `history=` into one empty card.",
-    "Treat an empty value as a list with nothing in it.",
-)
-_BY_POSITION = (
-    "The bot reads fields by position, or rejects fields that it does not know.",
-    "Split each field at its `=`, look fields up by name, and ignore the others.",
-)
-_BATCH = (
-    "The bot asks for tables, but does not answer a batch with one reply a request, in order.",
-    "Read every line, keep nothing between games, and flush by `more=0`; or send plain `ready`.",
-)
-_NEVER_GREETS = (
-    "The bot stopped before it had greeted. Its standard error may say why.",
-    "Mend what it reports, and answer `hello` with `ready`.",
-)
-_MISSING = re.compile(r"(?:No module named|Cannot find module) '([\w.@-]+)'")
-_BY_REASON: dict[Reason, tuple[str, str]] = {
-    Malformed.NO_TOKEN: (
-        "The bot asks for tables, and omits `game=` from its reply.",
-        "End each reply with the request's `game=` field, or greet with plain `ready`.",
-    ),
-    Illegal.WRONG_NUMBER: (
-        "The bot throws too few cards or too many.",
-        "Throw as many as the `throw` field says: 2 with two players, and otherwise 1.",
-    ),
-    Malformed.NO_CARD: (
-        "The bot names too few cards.",
-        "Throw as many as the `throw` field says, and play one.",
-    ),
-    Illegal.IN_THE_CRIB: (
-        "The bot plays a card that it threw to the crib.",
-        "Choose from the request's `legal` field, not from the cards that were dealt.",
-    ),
-    Illegal.PAST_31: (
-        "The bot passes 31: its card does not fit the count.",
-        "Choose from the `legal` field, not from `hand`.",
-    ),
-    Timeout.NO_NEWLINE: (
-        "The bot does not end its reply with a newline.",
-        "Write one, and then flush.",
-    ),
-}
-_BY_KIND = {
-    Illegal: (
-        "The bot chooses a card that it may not.",
-        "Throw different cards of `hand`, and play one of `legal`.",
-    ),
-    Malformed: (
-        "The bot does not write one well-formed reply for each request.",
-        "Write `ready`, `discard 2C KH` or `play 9D`, once, on a line of its own.",
-    ),
-    Timeout: (
-        "The bot is stuck or too slow, or is waiting for more input than one line.",
-        "Read one line at a time, answer it within `move_ms`, and flush.",
-    ),
-    Crash: (
-        "The bot stopped. Its standard error may say why.",
-        "Keep reading lines until `quit` or the end of input.",
-    ),
-}
+def _problem(
+    fault: Fault, process: BotProcess, finding: Finding, lines: list[str], notes: Sequence[str] = ()
+) -> Problem:
+    error = process.error()
+    said = [f"{error.kind}: {excerpt(error.message, 300)}"] if error and error.message else []
+    seen = "\n".join([f"{fault.kind}: {fault.detail}", *said, *notes])
+    return Problem(seen, finding.cause, finding.fix, fault.reply, process.stderr(30), lines)
 
 
-class Trial(Enum):
-    """What a step of the check adds to the difficulties that the bot has already passed."""
+def _evidence(fault: Fault, process: BotProcess) -> Finding | None:
+    if fault.reason is not Crash.EXITED:
+        return None
+    return process.explain() or (
+        _LEAVES if process.status() == 0 and not process.stderr() else None
+    )
 
-    NOTHING_NEW = auto()
-    EMPTY_LISTS = auto()
-    UNKNOWN_FIELDS = auto()
-    BATCHES = auto()
+
+async def _why_silent(lab: Lab, process: BotProcess, lines: list[str]) -> Finding | None:
+    """Whether replies that did not come in time are waiting for more input, or for its end."""
+    process.end_input()
+    if not (await process.listen(3)).lines:
+        return None
+    took = await lab.seconds_with_input_ended(lines)
+    if took is None or await lab.answers_with_input_open(lines, wait := 1.5 + 3 * took):
+        return None
+    flooded = not lines and await lab.answers_with_input_open([], wait, padding=1 << 16)
+    return _READS_AHEAD if flooded else _NO_FLUSH
 
 
-def diagnose(fault: Fault, trial: Trial, sent: list[str], stderr: str) -> tuple[str, str]:
-    """The cause and the fix."""
-    if isinstance(fault.reason, Crash) and (missing := _MISSING.search(stderr)):
-        return (
-            f"The bot imports the module `{missing[1]}`, which its interpreter does not have.",
-            "Install it for that interpreter, or put it in the bot's folder. For the kit, start"
-            " the bot with {python}, which is the arena's own Python.",
-        )
-    if fault.reason is Crash.EXITED and len(sent) == 1 and not fault.reply:
-        return _NEVER_GREETS
-    reply, has_empty_list = fault.reply or "", "= " in sent[-1]
-    if reply and any(line in reply or (len(reply) > 99 and reply in line) for line in sent):
-        return _ECHO
-    verb = (reply.lower().split() or [""])[0]
-    if reply and isinstance(fault.reason, Malformed) and verb not in ("ready", "discard", "play"):
-        return _STRAY
-    if trial is Trial.UNKNOWN_FIELDS:
+async def diagnose_greeting(lab: Lab, process: BotProcess, fault: Fault) -> Problem:
+    finding = _evidence(fault, process) or plain_finding(fault, [lab.greeting])
+    problem = _problem(fault, process, finding, [lab.greeting])
+    if fault.reason is Timeout.SILENT:
+        finding = await _why_silent(lab, process, []) or _SLOW_START
+        problem.cause, problem.fix = finding.cause, finding.fix
+    problem.ours = bool(re.match(r"bwrap: (?!execvp)", problem.stderr))  # the sandbox itself failed
+    return problem
+
+
+async def _shortest(lab: Lab, incident: Incident) -> tuple[list[str], bool]:
+    """Lines that end with the request at fault, and whether they bring it about on a fresh copy."""
+    error, earlier = incident.process.error(), incident.sent[: -len(incident.batch)]
+    for lines in (incident.batch, incident.sent) if earlier else (incident.batch,):
+        if (failure := await lab.one_by_one(lines)) and str(failure.error) == str(error):
+            request = lines[failure.at]
+            game = re.search(r" game=\w+", request)
+            own_game = [line for line in lines[: failure.at + 1] if game and game[0] in line]
+            for fewer in ([request], own_game):
+                if len(lines) > 1 and await lab.one_by_one(fewer):
+                    return list(map(alone, fewer)), True
+            return list(map(alone, lines[: failure.at + 1])), True
+    return incident.batch, False
+
+
+async def _inferred(lab: Lab, incident: Incident, lines: list[str], recurs: bool) -> Finding | None:
+    error, batch = incident.process.error(), incident.batch
+    if error and error.kind in _NOT_ABOUT_DATA:
+        return None
+    if incident.usual and recurs and not await lab.one_by_one(incident.usual):
         return _BY_POSITION
-    if fault.reason in _BY_REASON and not (fault.reason is Malformed.NO_CARD and has_empty_list):
-        return _BY_REASON[fault.reason]
-    if trial is Trial.EMPTY_LISTS and has_empty_list:
-        return _EMPTY_LIST
-    if trial is Trial.BATCHES:
+    if len(batch) > 1 and not recurs and await lab.first_failure([batch]):
         return _BATCH
-    return _BY_KIND[type(fault.reason)]
+    if recurs and " pile= " in lines[-1] and lab.settings.rules.players == 2:
+        played = any(line.startswith("play") for line in incident.sent[: -len(batch)])
+        if played and all([await lab.one_by_one([lead]) for lead in _LEADS]):
+            return _EMPTY_LIST
+    return None
+
+
+def _where(incident: Incident, lines: list[str], recurs: bool) -> tuple[list[str], list[str]]:
+    """The lines to paste, and notes on how far they can be trusted."""
+    if recurs and len(lines) > 40:
+        note = f"It fails on the last line below only after the {len(lines) - 1:,} before it."
+        return lines[-1:], [note]
+    if recurs:
+        return lines, []
+    told = re.findall(r"(?m)^The request was: (.*)", incident.process.stderr(1000))
+    known = told or incident.batch[incident.answered :]
+    if len(known) == 1 or not isinstance(incident.fault.reason, Crash | Timeout):
+        return [alone(known[0])], ["It failed on the last line below, but did not do so again."]
+    return incident.batch, ["It failed on one of the requests below, which were sent together."]
+
+
+async def diagnose(lab: Lab, incident: Incident) -> Problem:
+    fault, process = incident.fault, incident.process
+    evidence = _evidence(fault, process)
+    finding = evidence or plain_finding(fault, [lab.greeting, *incident.batch])
+    lines, recurs = incident.batch, False
+    inferred: Finding | None = None
+    traced: ErrorReport | None = None
+    with suppress(CannotStart, TimeoutError):  # an experiment that cannot be run shows nothing
+        if fault.reason is Timeout.SILENT and len(lines) == 1:
+            inferred = await _why_silent(lab, process, lines)
+        if inferred:
+            recurs = True
+        else:
+            lines, recurs = await _shortest(lab, incident)
+            inferred = await _inferred(lab, incident, lines, recurs)
+        if process.status() in _FATAL_SIGNALS and not evidence:
+            traced = await lab.sanitized_error(lines if recurs else incident.sent)
+    lines, notes = (lines, []) if inferred is _BATCH else _where(incident, lines, recurs)
+    if traced:
+        evidence = finding = finding_of(traced)
+        said = f"{traced.kind} {excerpt(traced.message, 300)}".strip()
+        notes.append(f"Built again with the compiler's sanitizers, it reported: {said}")
+    if inferred:
+        cause = f"{evidence.cause} {inferred.cause}" if evidence else inferred.cause
+        finding = Finding(cause, inferred.fix)
+    return _problem(fault, process, finding, [lab.greeting, *lines], notes)

@@ -2,20 +2,23 @@
 
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import asynccontextmanager, closing, suppress
+from contextlib import asynccontextmanager, closing
 
 import msgspec
 import trio
 
-from arena.check.diagnosis import NO_FLUSH, ONE_COPY, READS_AHEAD, Problem, Trial, diagnose
+from arena.check.diagnosis import diagnose_greeting
+from arena.check.experiments import Lab
+from arena.check.problems import Problem, problem_of
 from arena.check.trial_games import TrialGames
 from referee.cribbage import Phase, Rules, View
 from referee.formats import Fault, Refused, hello
 from referee.match import BotSpec, MatchSettings
-from referee.processes import BotProcess, CannotStart, build, start_once
+from referee.processes import ONE_COPY_ONLY, CannotStart, build
 
 _STEP_SECONDS = 2.0  # a slow bot is given fewer games
-_EXIT_SECONDS = 2.0
+_EXIT_SECONDS = 10.0  # or `start_time`, if that is less
+_LONG_SECONDS, _LONG_DECISIONS = 5.0, 16_000  # enough to meet what goes wrong once in a thousand
 
 
 def _for_a_while(times: int) -> Iterator[int]:
@@ -34,19 +37,21 @@ def _until_it_leads(view: View) -> bool:
     return _first_throw(view) or bool(view.pile)
 
 
-async def _games(trial_games: TrialGames, trial: Trial, games: int, together: int = 1) -> None:
+async def _games(
+    trial_games: TrialGames, games: int, together: int = 1, disguise: bool = False
+) -> None:
     deadline = time.monotonic() + _STEP_SECONDS
 
     def in_time(view: View) -> bool:
         return view.deal == 1 or time.monotonic() < deadline
 
     for number in _for_a_while(games):
-        await trial_games.play(trial, bool(number % 2), in_time, together)
+        await trial_games.play(bool(number % 2), in_time, together, disguise)
 
 
 async def _first_moves(trial_games: TrialGames) -> None:
     for dealing in (True, False):
-        await trial_games.play(Trial.NOTHING_NEW, dealing, _first_throw)
+        await trial_games.play(dealing, _first_throw)
 
 
 class Checker:
@@ -60,11 +65,11 @@ class Checker:
         self._bot, self._settings, self._passed = bot, settings, passed
 
     async def run(self) -> Problem | None:
-        """Every step, at every table size."""
+        """The first problem, if any, in every step at every table size."""
         return await self._attempt(self._all)
 
     async def admit(self) -> Problem | None:
-        """Only the steps that show whether it can play under these very settings."""
+        """The problem, if any, in the steps that show whether it can play under these settings."""
         return await self._attempt(self._needed)
 
     async def _attempt(self, steps: Callable[[], Awaitable[None]]) -> Problem | None:
@@ -77,11 +82,7 @@ class Checker:
             except Problem as problem:
                 return problem
             except CannotStart as error:
-                cause = "The bot cannot be " + ("built." if self.step == "build" else "started.")
-                fix = "Mend what is named above. The `build` and `run` commands are in bot.yaml."
-                if self._bot.kind != "folder":
-                    fix = "Mend what is named above."
-                return Problem(str(error), cause, fix)
+                return problem_of(error, building=self.step == "build")
         return None
 
     def _next(self, step: str, note: str = "") -> None:
@@ -93,10 +94,10 @@ class Checker:
             async with self._trial_games(self._settings) as trial_games:
                 await _first_moves(trial_games)
                 for _ in _for_a_while(150):
-                    await trial_games.play(Trial.NOTHING_NEW, True, _until_it_leads)
-                await _games(trial_games, Trial.EMPTY_LISTS, 2)
+                    await trial_games.play(True, _until_it_leads)
+                await _games(trial_games, 2)
                 if (tables := min(trial_games.process.ready.tables, self._settings.tables)) > 1:
-                    await _games(trial_games, Trial.BATCHES, 1, min(tables, 4))
+                    await _games(trial_games, 1, min(tables, 4))
             await self._two_copies(self._settings)
         except Refused as reason:
             players = self._settings.rules.players
@@ -111,7 +112,7 @@ class Checker:
             try:
                 async with self._trial_games(settings) as trial_games:
                     if accepted:
-                        await _games(trial_games, Trial.NOTHING_NEW, 3)
+                        await _games(trial_games, 3)
                     else:
                         speed = await self._thoroughly(trial_games)
                         self.step = f"{players} players"
@@ -137,53 +138,13 @@ class Checker:
 
     @asynccontextmanager
     async def _trial_games(self, settings: MatchSettings) -> AsyncIterator[TrialGames]:
-        greeting = hello(settings.rules, settings.move_ms)
-        with closing(self._start()) as process:
-            failure: Fault | Refused | None = None
-            self._silence = NO_FLUSH
-            with trio.CancelScope() as unflushed:
-                async with trio.open_nursery() as nursery:
-                    nursery.start_soon(self._watch_for_no_flush, greeting, unflushed)
-                    try:
-                        await process.greet(greeting, settings.start_time)
-                    except (Fault, Refused) as error:
-                        failure = error
-                    nursery.cancel_scope.cancel()
-            if unflushed.cancel_called:
-                raise Problem(
-                    "No `ready` came.", *self._silence, None, process.stderr(), [greeting]
-                )
-            if isinstance(failure, Refused):
-                raise failure
-            if failure:
-                seen = f"{failure.kind}: {failure.detail}"
-                why = diagnose(failure, Trial.NOTHING_NEW, [greeting], process.stderr())
-                raise Problem(seen, *why, failure.reply, process.stderr(), [greeting])
-            yield TrialGames(process, settings)
-
-    async def _watch_for_no_flush(self, greeting: str, unflushed: trio.CancelScope) -> None:
-        """A bot that is slow to load, or one that does not flush? A second copy, whose input ends,
-        tells: only the second kind answers there first."""
-        await trio.sleep(1.5)
-        with suppress(CannotStart), closing(self._start()) as copy:
-            copy.tell(f"{greeting}\n")
-            await copy.flush(1)
-            copy.end_input()
-            if (await copy.listen(self._settings.start_time)).lines:
-                if await self._answers_a_flood(greeting):
-                    self._silence = READS_AHEAD
-                unflushed.cancel()
-
-    async def _answers_a_flood(self, greeting: str) -> bool:
-        """This takes a second, in which a bot that was only slow has time to greet."""
-        with closing(self._start()) as copy:
-            replies = await copy.exchange(greeting + "\n" * (1 << 16), 1, 0.8)
-            answered = bool(replies.lines) and not await copy.exits_within(0.2)
-            await trio.sleep(0.8 if replies.lines else 0.2)
-            return answered
-
-    def _start(self) -> BotProcess:
-        return BotProcess(self._nursery, self._bot, self._settings.sandbox)
+        lab = Lab(self._nursery, self._bot, settings)
+        with closing(lab.start()) as process:
+            try:
+                await process.greet(lab.greeting, settings.start_time)
+            except Fault as fault:
+                raise await diagnose_greeting(lab, process, fault) from None
+            yield TrialGames(process, lab)
 
     async def _thoroughly(self, trial_games: TrialGames) -> str:
         ready = trial_games.process.ready
@@ -192,36 +153,44 @@ class Checker:
         await _first_moves(trial_games)
         self._next("plays")
         for _ in _for_a_while(150):
-            await trial_games.play(Trial.NOTHING_NEW, True, _until_it_leads)
+            await trial_games.play(True, _until_it_leads)
         self._next("empty lists")
-        await _games(trial_games, Trial.EMPTY_LISTS, 4)
+        await _games(trial_games, 4)
         self._next("unknown fields")
-        await _games(trial_games, Trial.UNKNOWN_FIELDS, 1)
+        await _games(trial_games, 1, disguise=True)
         self._next("batches")
         if ready.tables > 1:
-            await _games(trial_games, Trial.BATCHES, 1, min(ready.tables, 4))
+            await _games(trial_games, 1, min(ready.tables, 4))
+        self._next(
+            "many games", "" if ready.tables > 1 else "not asked for; `ready tables=256` is faster"
+        )
         trial_games.decisions, trial_games.seconds = 0, 0
         together = min(ready.tables, 64 if trial_games.slowest < 0.05 else 1)
-        await _games(trial_games, Trial.BATCHES, 1, together)
-        self._next("", "" if ready.tables > 1 else "not asked for; `ready tables=256` is faster")
+        deadline = time.monotonic() + _LONG_SECONDS
+        while trial_games.decisions < _LONG_DECISIONS and time.monotonic() < deadline:
+            await _games(trial_games, 2, together)
+        self._next("", f"{trial_games.decisions:,} decisions")
         rate = trial_games.decisions / trial_games.seconds
         return (
             f"{rate:,.0f} decisions a second; the slowest took {1000 * trial_games.slowest:,.1f} ms"
         )
 
+    async def _one_throw(self, settings: MatchSettings) -> None:
+        async with self._trial_games(settings) as trial_games:
+            await trial_games.play(True, _first_throw)
+
     async def _two_copies(self, settings: MatchSettings) -> None:
         async with self._trial_games(settings) as first:
-            await first.play(Trial.NOTHING_NEW, True, _first_throw)
+            await first.play(True, _first_throw)
             try:
-                with closing(await start_once(self._nursery, self._bot, settings)) as process:
-                    await TrialGames(process, settings).play(Trial.NOTHING_NEW, True, _first_throw)
-            except CannotStart as error:
-                raise Problem(
-                    f"With one copy running, a second failed: {error}", *ONE_COPY
-                ) from None
+                return await self._one_throw(settings)
             except Problem as problem:
-                problem.cause, problem.fix = ONE_COPY
-                raise
+                beside = problem
+        await self._one_throw(settings)  # if it fails alone too, that is the problem
+        beside.seen = f"With one copy running, a second failed: {beside.seen}"
+        beside.cause = ONE_COPY_ONLY
+        beside.fix = "Give each process its own files and ports, and only read what they share."
+        raise beside
 
     async def _leaves(self, settings: MatchSettings, word: str | None) -> None:
         async with self._trial_games(settings) as trial_games:
@@ -231,10 +200,10 @@ class Checker:
                 await process.flush(1)
             else:
                 process.end_input()
-            if not await process.exits_within(_EXIT_SECONDS):
+            if not await process.exits_within(seconds := min(_EXIT_SECONDS, settings.start_time)):
                 when = "on `quit`" if word else "at the end of input"
                 raise Problem(
-                    f"It was still running after {_EXIT_SECONDS:g} s.",
+                    f"It was still running after {seconds:g} s.",
                     f"The bot does not exit {when}.",
                     f"Leave the loop {when}."
                     if word

@@ -5,16 +5,16 @@ import tempfile
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-import trio
-
-from arena.check import Checker, Problem, need_sandbox, unusable
-from arena.cli.flags import BOT
-from arena.config import entry_at, from_argument
-from arena.entries import Unusable, bot_in_copy, copy_in
+from arena.check import Checker, Problem, need_sandbox, unusable, with_missing_parts
+from arena.cli.flags import BOT, typed
+from arena.cli.loop import run_until_signal
+from arena.config import Kind, entry_of_argument, in_place, seconds
+from arena.entries import Unusable, bot_in_copy, copy_in, missing_from, outdate_built_files
 from arena.errors import BadInput
 from arena.ui.terminal import say
 from referee.formats import excerpt, printable
 from referee.match import BotSpec, MatchSettings, Sandbox
+from referee.processes import Finding
 
 
 def _passed(step: str, note: str) -> None:
@@ -22,12 +22,27 @@ def _passed(step: str, note: str) -> None:
 
 
 def add_flags(parser: ArgumentParser) -> None:
-    parser.add_argument("bots", nargs="+", metavar="BOT", help=f"{BOT}, or a zip file")
+    parser.add_argument(
+        "bots", nargs="+", metavar="BOT", help=f"{BOT}, an archive or a source file"
+    )
     parser.add_argument("--sandbox", action="store_true", help="shut it in, as a league does")
+    usual = MatchSettings()
+    for flag, default in (("--move-time", usual.move_time), ("--start-time", usual.start_time)):
+        parser.add_argument(
+            flag,
+            type=typed(seconds),
+            default=default,
+            metavar="TIME",
+            help=f"default: {default:g}s",
+        )
 
 
 def main(args: Namespace) -> int:
-    settings = MatchSettings(sandbox=Sandbox() if args.sandbox else None)
+    settings = MatchSettings(
+        move_time=args.move_time,
+        start_time=args.start_time,
+        sandbox=Sandbox() if args.sandbox else None,
+    )
     if args.sandbox:
         need_sandbox()
     if len(args.bots) == 1:
@@ -48,26 +63,32 @@ def main(args: Namespace) -> int:
 
 
 def _check_named(text: str, settings: MatchSettings) -> int:
-    if not (text.lower().endswith(".zip") and os.path.isfile(text)):
-        return _check(from_argument(text), settings)
-    entry = entry_at(Path(text))
+    entry = entry_of_argument(text)
+    if entry.kind not in (Kind.FILE, Kind.GIT) or not os.path.exists(entry.place):
+        bot = in_place(entry)
+        return _check(
+            bot, settings, missing_from(bot, Path(bot.dir)) if bot.kind == "folder" else []
+        )
     with tempfile.TemporaryDirectory(prefix="arena-") as scratch:
         try:
-            copy_in(entry, copy := Path(scratch, "bot"))
-            return _check(bot_in_copy(entry, copy), settings)
+            copied = copy_in(entry, copy := Path(scratch, "bot"))
+            outdate_built_files(bot := bot_in_copy(entry, copy))
+            return _check(bot, settings, missing_from(bot, copy, copied.submodules))
         except Unusable as error:
             print("FAIL  unpacking\n")
             return _tell(unusable(error))
 
 
-def _check(bot: BotSpec, settings: MatchSettings) -> int:
+def _check(bot: BotSpec, settings: MatchSettings, missing: list[Finding]) -> int:
     checker = Checker(bot, settings, _passed)
-    problem: Problem | None = trio.run(checker.run)
+    problem = run_until_signal(checker.run)
     if not problem:
+        for part in missing:
+            say(str(part), "Note:  ")
         say(f"{bot.name} is ready to play.")
         return 0
     print(f"FAIL  {checker.step}\n")
-    return _tell(problem)
+    return _tell(with_missing_parts(problem, missing))
 
 
 def _tell(problem: Problem) -> int:
@@ -78,7 +99,9 @@ def _tell(problem: Problem) -> int:
     if problem.reply:
         print(f"Reply: {excerpt(problem.reply, 300)}")
     say(problem.cause, "Cause: ")
-    say(problem.fix, "Fix:   ")
+    fix, _, line = problem.fix.partition("Write it as: ")  # a command is never wrapped
+    say(f"{fix}Write it as:" if line else fix, "Fix:   ")
+    print(f"       {printable(line)}\n" if line else "", end="")
     if problem.stderr:
         print("\nThe end of its standard error:", problem.stderr, sep="\n")
     if problem.lines:

@@ -21,8 +21,17 @@ from arena.league import (
     LeagueFolder,
     LeagueRunner,
     Published,
+    Stalled,
 )
-from arena.ui.terminal import Progress, command, print_json, print_league, repeat_warnings, warn
+from arena.ui.terminal import (
+    Progress,
+    command,
+    print_json,
+    print_league,
+    repeat_warnings,
+    tell_the_organiser,
+    warn,
+)
 from arena.ui.web import publish, serving
 from referee.formats import printable
 
@@ -46,11 +55,15 @@ def _update(league: LeagueFolder, args: Namespace) -> int:
             print(printable(f"{event.bot} {event.words}."), file=sys.stderr)
         elif isinstance(event, ConfigRefused):
             warn(f"{event.reason.splitlines()[0]}. The last sound config stays in use")
+        elif isinstance(event, Stalled):
+            warn(f"{event.reason}. This will be tried again")
         elif not isinstance(event, Published):
             progress.hear(event)
-        elif args.watch and not args.json:
+        elif args.watch:
             with progress.paused():
-                print_league(event.standings, league.site)
+                if not args.json:
+                    print_league(event.standings, league.site)
+                tell_the_organiser(event.standings)
 
     runner = LeagueRunner(league, partial(call_in_process, publish), tell, args.jobs, args.cluster)
     stopped: BaseException | None = None
@@ -68,7 +81,8 @@ def _update(league: LeagueFolder, args: Namespace) -> int:
     elif not args.watch:
         print_league(standings, None if stopped else league.site)
     repeat_warnings(standings.warnings, shown=not args.json)
-    if not (stopped or runner.halts):
+    tell_the_organiser(standings)
+    if not (stopped or runner.halts or any(entry.setback for entry in standings.entries)):
         return 0
     again = command("league", args.config, "--out", args.out, *["--watch"] * args.watch)
     halts = list(runner.halts.values())[:5]

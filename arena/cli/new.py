@@ -4,15 +4,13 @@ import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-import bots
-from arena.config import MAX_NAME, from_argument
+from arena.config import MAX_NAME, SOURCE_LANGUAGES, from_argument
+from arena.entries import STARTERS
 from arena.errors import BadInput
 from arena.ui.terminal import command, warn
 from bots.house import HOUSE
 from referee.formats import printable
 from referee.processes import CannotStart, find_program
-
-_STARTERS = Path(bots.__file__).with_name("starters")
 
 
 def _protocol() -> Path:
@@ -23,7 +21,7 @@ def _protocol() -> Path:
 
 def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument("name", type=Path, metavar="NAME")
-    languages = "python", "c", "javascript", "go", "rust", "java"
+    languages = list(SOURCE_LANGUAGES.values())
     parser.add_argument("--lang", type=str.lower, choices=languages, default="python")
 
 
@@ -34,7 +32,7 @@ def main(args: Namespace) -> int:
     if folder.name.casefold() in HOUSE or not 0 < len(folder.name.strip()) <= MAX_NAME:
         raise BadInput(f"a bot's name has up to {MAX_NAME} characters, and is not a house bot's")
     folder.mkdir(parents=True)
-    for source in (*(_STARTERS / args.lang).glob("*.*"), _STARTERS / "roundrobin.yaml"):
+    for source in (*(STARTERS / args.lang).glob("*.*"), STARTERS / "roundrobin.yaml"):
         text = source.read_text("utf-8")
         if source.suffix != ".yaml":
             code = folder / source.name
@@ -50,5 +48,5 @@ def main(args: Namespace) -> int:
     try:
         find_program(bot, bot.build or bot.run)
     except CannotStart as error:
-        warn(f"first, {error}")
+        warn(f"{error.finding or error}")
     return 0

@@ -1,6 +1,6 @@
 """Reading what to play: configs, bot folders and command-line bots."""
 
-from arena.config.botyaml import from_folder
+from arena.config.botyaml import bot_yaml_in, from_folder
 from arena.config.config import (
     DUEL_GAMES,
     DUEL_MARGIN,
@@ -11,23 +11,26 @@ from arena.config.config import (
     config_of_duel,
     read_config,
 )
-from arena.config.entry import Entry, Kind, entry_at, entry_of_argument
+from arena.config.entry import SOURCE_LANGUAGES, Entry, Kind, entry_at, entry_of_argument
 from arena.config.inplace import from_argument, from_arguments, in_place
 from arena.config.league import LeagueConfig, read_league_config
 from arena.config.naming import MAX_NAME
 from arena.config.patterns import is_output
 from arena.config.values import MAX_JOBS, margin_points, seconds, whole_number
+from arena.config.yamlfile import read_text
 
 __all__ = [
     "DUEL_GAMES",
     "DUEL_MARGIN",
     "MAX_JOBS",
     "MAX_NAME",
+    "SOURCE_LANGUAGES",
     "Config",
     "Entry",
     "Kind",
     "LeagueConfig",
     "Overrides",
+    "bot_yaml_in",
     "capped",
     "config_of_bots",
     "config_of_duel",
@@ -41,6 +44,7 @@ __all__ = [
     "margin_points",
     "read_config",
     "read_league_config",
+    "read_text",
     "seconds",
     "whole_number",
 ]

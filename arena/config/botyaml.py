@@ -10,18 +10,22 @@ from referee.formats import excerpt
 from referee.match import PYTHON, BotSpec
 
 BOT_KEYS = ("name", "run", "build", "env")
+_SPACES = " \t\r\n\xa0\u2007\u2009\u202f"  # a command pasted from a page may have any of them
 
 
 def split_command(text: str) -> list[str]:
     """The words of a command. Raises `ValueError` with the rest of a sentence."""
+    lexer = shlex.shlex(text, posix=True)
+    lexer.whitespace, lexer.whitespace_split, lexer.commenters = _SPACES, True, ""
     try:
-        words = shlex.split(text)
+        words = list(lexer)
     except ValueError as error:
         raise ValueError(f"cannot be split into words: {str(error).lower()}") from None
     if not words or not words[0]:
         raise ValueError("names no program")
     if shell := {"&&", "||", "|", ";", ">", "2>", "<"}.intersection(text.split()) & set(words):
-        raise ValueError(f"holds `{min(shell)}`, but no shell is used: write sh -c '...' for one")
+        working = excerpt(shlex.join(["sh", "-c", text]), 400)
+        raise ValueError(f"holds `{min(shell)}`, but no shell is used. Write it as: {working}")
     return words
 
 
@@ -62,11 +66,23 @@ def read_env(fields: dict[str, Node]) -> dict[str, str]:
     return env
 
 
+def is_bot_yaml(name: str) -> bool:
+    return name.lower() in ("bot.yaml", "bot.yml")
+
+
+def bot_yaml_in(folder: Path) -> Path | None:
+    """The folder's `bot.yaml`, in whatever letter case and with either ending."""
+    names = filter(is_bot_yaml, os.listdir(folder) if os.path.isdir(folder) else ())
+    name = min(names, key=lambda name: (name != "bot.yaml", name), default=None)
+    return folder / name if name else None
+
+
 def from_folder(folder: Path) -> BotSpec:
     """The bot that a folder's `bot.yaml` describes. Raises `ValueError` if it has none."""
-    file = folder / "bot.yaml"
-    if not os.path.isfile(file):
-        raise ValueError(f"is the folder {folder}, which has no bot.yaml; `arena new` makes one")
+    if not (file := bot_yaml_in(folder)):
+        near = next((path.name for path in folder.glob("[Bb]ot.y*ml?*")), None)
+        remedy = f"{near} is likely meant for it" if near else "`arena new` makes one"
+        raise ValueError(f"is the folder {folder}, which has no bot.yaml; {remedy}")
     top = read_yaml(file)
     fields = top.fields("a bot.yaml", BOT_KEYS)
     if "run" not in fields:

@@ -1,4 +1,4 @@
-"""An entry: where a bot comes from. Every way to name one is parsed here, and reads no file."""
+"""An entry: where a bot comes from. Every way to name one is parsed here."""
 
 import os
 import re
@@ -8,7 +8,15 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from pathlib import Path, PurePosixPath
 
-from arena.config.botyaml import BOT_KEYS, read_command, read_env, read_name, split_command
+from arena.config.botyaml import (
+    BOT_KEYS,
+    bot_yaml_in,
+    is_bot_yaml,
+    read_command,
+    read_env,
+    read_name,
+    split_command,
+)
 from arena.config.naming import MAX_NAME, command_name
 from arena.config.patterns import is_pattern, matching
 from arena.config.values import size_in_bytes
@@ -19,12 +27,22 @@ from referee.formats import excerpt, printable
 from referee.match import PYTHON
 
 _KEYS = (*BOT_KEYS, "dir", "memory", "pair", "git", "ref", "path")
+_ARCHIVE = re.compile(r"(?i)\.(zip|tar|tar\.(gz|bz2|xz)|tgz|tbz2|txz)\Z")
+# A lone file with one of these endings plays by the commands of that starter.
+SOURCE_LANGUAGES = {
+    ".py": "python",
+    ".c": "c",
+    ".js": "javascript",
+    ".go": "go",
+    ".rs": "rust",
+    ".java": "java",
+}
 
 
 class Kind(Enum):
     HOUSE = auto()
     FOLDER = auto()
-    FILE = auto()  # such as a zip file
+    FILE = auto()  # an archive, or a lone source file
     GIT = auto()
     COMMAND = auto()  # its folder holds other things too, so only the files that it names are its
     PAIR = auto()
@@ -44,6 +62,7 @@ class Entry:
     memory: int | None = None
     ref: str | None = None
     path: str = ""  # within a repository
+    last_branch: str | None = None  # that was taken before, which is kept if the branch is in doubt
     members: tuple["Entry", ...] = ()  # of a pair
     matched_in: Path | None = None  # the folder of the pattern that found it, if one did
     origin: str = "the bot"  # how a sentence about it begins
@@ -70,17 +89,26 @@ def entry_at(path: Path) -> Entry:
     path = Path(os.path.abspath(path))
     if all(os.path.exists(path / part) for part in ("HEAD", "objects", "refs")):
         return _entry(Kind.GIT, path, path.name.removesuffix(".git"))
-    if os.path.isfile(path) or (path.suffix.lower() == ".zip" and not os.path.isdir(path)):
-        return _entry(Kind.FILE, path, path.stem)
+    if os.path.isfile(path) or (_ARCHIVE.search(path.name) and not os.path.isdir(path)):
+        return _entry(Kind.FILE, path, min(_ARCHIVE.sub("", path.name), path.stem, key=len))
     return _entry(Kind.FOLDER, path, path.name)
 
 
+def _is_lone_source(path: Path) -> bool:
+    """Whether it is a source file that could not be started as a program."""
+    if path.suffix.lower() not in SOURCE_LANGUAGES or not os.access(path, os.R_OK):
+        return False
+    with path.open("rb") as file:
+        return file.read(2) != b"#!"
+
+
 def _whole_bot(text: str, base: Path) -> Entry | None:
-    """The folder or zip file that a word names, if it names one."""
+    """The folder, archive or lone source file that a word names, if it names one."""
     path = base / os.path.expanduser(text)
-    if path.name == "bot.yaml":
+    if is_bot_yaml(path.name):
         return entry_at(path.parent)
-    return entry_at(path) if os.path.isdir(path) or path.suffix.lower() == ".zip" else None
+    is_whole = os.path.isdir(path) or _ARCHIVE.search(path.name) or _is_lone_source(path)
+    return entry_at(path) if is_whole else None
 
 
 def _from_text(text: str, base: Path) -> Entry:
@@ -144,7 +172,7 @@ def _from_run(fields: dict[str, Node], base: Path) -> Entry:
         return _house(words[0].lower())
     if len(words) == 1 and (entry := _whole_bot(words[0], folder)):
         is_program = "/" not in words[0] and shutil.which(words[0])
-        if not is_program or os.path.isfile(Path(entry.place, "bot.yaml")):
+        if not is_program or bot_yaml_in(Path(entry.place)):
             return entry
     if isinstance(written, str) and os.path.exists(folder / written) and len(words) > 1:
         return _whole_bot(written, folder) or _command(words, folder)  # a path with spaces

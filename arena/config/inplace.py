@@ -31,10 +31,10 @@ def _own_spec(entry: Entry) -> BotSpec:
         raise ValueError(f"is {excerpt(entry.place)}, and there is no folder or file there")
     if entry.kind is not Kind.FILE:
         return _command(entry.run, place) if entry.run else from_folder(place)
-    if place.suffix.lower() == ".zip" or not entry.matched_in:
+    if not (entry.matched_in and os.access(place, os.X_OK)):
         raise ValueError(
-            f"is the file {place}. Unpack it first: only `arena check` and `arena league`"
-            " take one as it is"
+            f"is the file {place}, which only `arena check` and `arena league` take as it is."
+            " Unpack it, or give the command that starts it"
         )
     return _command([os.path.join(".", os.path.relpath(place, entry.matched_in))], entry.matched_in)
 

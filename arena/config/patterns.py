@@ -5,29 +5,42 @@ import os
 import re
 from pathlib import Path
 
-_NOTES = ".md", ".txt", ".yaml", ".yml", ".pdf", ".csv", ".part", ".crdownload", ".tmp"
+from arena.config.botyaml import is_bot_yaml
+
+_NOTES: tuple[str, ...] = (
+    ".md",
+    ".txt",
+    ".yaml",
+    ".yml",
+    ".pdf",
+    ".csv",
+    ".part",
+    ".crdownload",
+    ".tmp",
+)
+_NOTES += ".rst", ".html", ".docx", ".xlsx", ".png", ".jpg"
 _CLUTTER = "__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "README", "LICENSE"
 
 
 def is_pattern(text: str, base: Path) -> bool:
-    """A command may hold `*` or `[` too, so one with spaces must match something."""
+    """Whether it is a pattern. One with spaces must match something, or it is a command."""
     if not re.search(r"[*?[]", text) or os.path.lexists(base / os.path.expanduser(text)):
         return False
     return len(text.split()) == 1 or bool(matching(text, base))
 
 
 def matching(pattern: str, base: Path) -> list[Path]:
-    """In order, without the notes and clutter that lie among entries, or the arena's output."""
+    """What a pattern matches, without notes, clutter or the arena's own output."""
     found = (base / name for name in glob.glob(os.path.expanduser(pattern), root_dir=base))
     return sorted(
-        {path.parent if path.name == "bot.yaml" else path for path in found if _fits(path)}
+        {path.parent if is_bot_yaml(path.name) else path for path in found if _fits(path)}
     )
 
 
 def _fits(path: Path) -> bool:
     if os.path.isdir(path):
         return path.name not in _CLUTTER and not is_output(path)
-    return path.name == "bot.yaml" or not (path.name in _CLUTTER or path.suffix.lower() in _NOTES)
+    return is_bot_yaml(path.name) or not (path.name in _CLUTTER or path.suffix.lower() in _NOTES)
 
 
 def is_output(folder: Path) -> bool:

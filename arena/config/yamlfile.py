@@ -181,7 +181,8 @@ def _syntax_error(path: Path, text: str, error: yaml.YAMLError) -> BadInput:
     return BadInput(f"{path}, line {number}: {problem}\n    {excerpt(line.expandtabs(), 70)}")
 
 
-def read_yaml(path: Path) -> Node:
+def read_text(path: Path) -> str:
+    """A small file that a person has saved, with plain line endings."""
     from bs4.dammit import UnicodeDammit  # here, because workers load this package too
 
     try:
@@ -192,7 +193,11 @@ def read_yaml(path: Path) -> Node:
     except OSError as error:
         raise BadInput(f"{path}: {error.strerror}") from None
     text = UnicodeDammit(data, [json.detect_encoding(data), "cp1252"]).unicode_markup or ""
-    text = re.sub(r"\r\n?", "\n", text).rstrip("\x1a")
+    return re.sub(r"\r\n?", "\n", text).rstrip("\x1a")
+
+
+def read_yaml(path: Path) -> Node:
+    text = read_text(path)
     # Pasted from a web page, indentation is often made of no-break spaces.
     text = re.sub(r"(?m)^[ \xa0]+|(?<=[:-])\xa0", lambda gap: " " * len(gap[0]), text)
     # YAML would take a command that starts with `{python}` for a set of keys.

@@ -2,22 +2,35 @@
 
 import os
 import shutil
+import time
 from collections.abc import Container, Iterable, Iterator
-from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 
-import msgspec
+from msgspec.structs import replace
 
-from arena.config import Entry, Kind, from_folder, in_place
-from arena.entries.git import fetch, find_commit
-from arena.entries.unpacking import Unusable, unzip
-from arena.errors import BadInput, describe
+from arena.config import SOURCE_LANGUAGES, Entry, Kind, in_place
+from arena.entries.archives import extract
+from arena.entries.failures import Setback, Unusable, assigning_blame
+from arena.entries.git import Revision, fetch, find_revision
+from arena.entries.layout import name_for_source, own_bot, top_of
+from arena.entries.parts import missing_parts
 from arena.store import commands_of, link_target, named_files, short_digest, version_of_files, walk
 from bots.house import house_version
 from referee.match import BotSpec
+from referee.processes import Finding
 
-_PROGRAMS = b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"  # how their files begin
+_EXECUTABLES = b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"  # how their files begin
+_BUILT = ".o", ".obj", ".a", ".so", ".exe", ".class", ".jar", ".rlib", ".wasm"
+_LONG_AGO = 946_684_800  # the year 2000
 _PAIRED = "first", "second"
+
+
+@dataclass(frozen=True)
+class Copy:
+    version: str  # which depends only on the files' names and contents, and the entry's commands
+    revision: Revision | None = None  # if it came from a repository
+    submodules: list[str] = field(default_factory=list)  # that were left out, from the copy
 
 
 def _named(entry: Entry) -> Iterator[Path]:
@@ -32,13 +45,13 @@ def fingerprint_of(entry: Entry) -> str:
     """A digest that is quick to take, and that changes whenever the entry may have."""
     place = Path(entry.place)
     found: object
-    with _as_unusable():
+    with assigning_blame():
         if entry.kind is Kind.PAIR:
             found = [fingerprint_of(member) for member in entry.members]
         elif entry.kind is Kind.HOUSE:
             found = house_version(entry.place)
         elif entry.kind is Kind.GIT:
-            found = find_commit(entry), entry.path
+            found = find_revision(entry), entry.path
         elif entry.kind is Kind.FOLDER:
             found = [_dates(path, path.lstat()) for path in walk(place)]
         else:
@@ -51,42 +64,50 @@ def _dates(path: Path, found: os.stat_result) -> object:
     return str(path), found.st_size, found.st_mtime_ns, found.st_ctime_ns
 
 
-@contextmanager
-def _as_unusable() -> Iterator[None]:
-    try:
-        yield
-    except (OSError, ValueError, RecursionError) as error:
-        raise Unusable(f"it cannot be read: {describe(error)}") from None
+def copy_in(entry: Entry, copy: Path, private: Container[Path] = ()) -> Copy:
+    """Make the folder `copy`, without anything `private`. Raises `Unusable` or a `Setback`."""
+    with assigning_blame():
+        copy.mkdir()
+        if entry.kind is Kind.PAIR:
+            halves = list(zip(entry.members, _PAIRED, strict=True))
+            copies = [copy_in(member, copy / half, private) for member, half in halves]
+            left_out = zip(_PAIRED, copies, strict=True)
+            return Copy(
+                short_digest([each.version for each in copies]),
+                next((each.revision for each in copies if each.revision), None),
+                [f"{half}/{name}" for half, each in left_out for name in each.submodules],
+            )
+        if entry.kind is Kind.HOUSE:
+            version = house_version(entry.place)
+            return Copy(short_digest([version, _commands(entry)]) if entry.env else version)
+        return _copy_one(entry, copy, private)
 
 
-def copy_in(entry: Entry, copy: Path, private: Container[Path] = ()) -> str:
-    """Make the folder `copy`, without anything `private`. Gives the version, which depends only on
-    the files' names and contents and on the entry's commands."""
-    copy.mkdir()
-    if entry.kind is Kind.PAIR:
-        halves = zip(entry.members, _PAIRED, strict=True)
-        return short_digest([copy_in(member, copy / half, private) for member, half in halves])
-    if entry.kind is Kind.HOUSE:
-        version = house_version(entry.place)
-        return short_digest([version, _commands(entry)]) if entry.env else version
+def _copy_one(entry: Entry, copy: Path, private: Container[Path]) -> Copy:
     place, outside = Path(entry.place), []
-    with _as_unusable():
-        if entry.kind is Kind.FILE:
-            unzip(place, copy)
-        elif entry.kind is Kind.GIT:
-            fetch(entry, copy)
-        elif entry.kind is Kind.FOLDER:
-            _copy_files(walk(place, private.__contains__), place, copy)
-        else:
-            named = [path for path in _named(entry) if path not in private]
-            outside = [path for path in named if not path.is_relative_to(place)]
-            _copy_files(set(named) - set(outside), place, copy, follow=True)
-        files = list(walk(copy))
-        for file in files:
-            _restore_execute_bit(file)
-        top = _top(entry, copy)
-        own = [file for file in files if file.is_relative_to(top)]
-        return version_of_files(top, own, map(Path.resolve, outside), _commands(entry))
+    revision: Revision | None = None
+    submodules: list[str] = []
+    if entry.kind is Kind.GIT:
+        revision, submodules = fetch(entry, copy)
+    elif entry.kind is Kind.FOLDER:
+        _copy_files(list(walk(place, private.__contains__)), place, copy)
+    elif entry.kind is Kind.COMMAND:
+        named = [path for path in _named(entry) if path not in private]
+        outside = [path.resolve() for path in named if not path.is_relative_to(place)]
+        _copy_files({path for path in named if path.is_relative_to(place)}, place, copy, True)
+    elif entry.matched_in and place.is_symlink() and place.resolve() in private:
+        raise Unusable("it is a link to one of the league's own files")
+    elif place.suffix.lower() in SOURCE_LANGUAGES and place.stat().st_size:
+        shutil.copyfile(place, copy / name_for_source(place))
+    else:
+        extract(place, copy)
+    files = list(walk(copy))
+    for file in files:
+        if not file.is_symlink() and _starts_with(file, (b"#!", *_EXECUTABLES)):
+            file.chmod(0o755)  # most archives and some file systems lose this
+    top = top_of(entry, copy)
+    own = [file for file in files if file.is_relative_to(top)]
+    return Copy(version_of_files(top, own, outside, _commands(entry)), revision, submodules)
 
 
 def _copy_files(files: Iterable[Path], folder: Path, copy: Path, follow: bool = False) -> None:
@@ -94,57 +115,60 @@ def _copy_files(files: Iterable[Path], folder: Path, copy: Path, follow: bool = 
     for file in files:
         new = copy / file.relative_to(folder)
         new.parent.mkdir(parents=True, exist_ok=True)
-        if file.is_symlink() and not follow:
-            new.symlink_to(link_target(file, folder))
-        else:
+        try:
+            if file.is_symlink() and not follow:
+                new.symlink_to(link_target(file, folder))
+                continue
             shutil.copyfile(file, new)
-            new.chmod(0o755 if file.stat().st_mode & 0o111 else 0o644)
+            found = file.stat()
+        except FileNotFoundError:
+            raise Setback("it changed while it was being copied", passing=True) from None
+        new.chmod(0o755 if found.st_mode & 0o111 else 0o644)
+        os.utime(new, (time.time(), min(found.st_mtime, time.time())))
 
 
-def _restore_execute_bit(file: Path) -> None:
-    if not file.is_symlink():
-        with file.open("rb") as data:
-            if data.read(4).startswith(_PROGRAMS):
-                file.chmod(0o755)
+def _starts_with(file: Path, starts: tuple[bytes, ...]) -> bool:
+    with file.open("rb") as data:
+        return data.read(4).startswith(starts)
 
 
-def _top(entry: Entry, copy: Path) -> Path:
-    """The bot's own folder, inside any that only wrap it."""
-    while entry.kind is not Kind.COMMAND and not os.path.lexists(copy / "bot.yaml"):
-        inside = [path for path in copy.iterdir() if not path.name.startswith(".")]
-        folders = [path for path in inside if path.is_dir() and not path.is_symlink()]
-        if entry.run:
-            folders = folders if len(inside) == 1 and entry.kind is Kind.FILE else []
-        if len(folders) != 1 or not (entry.run or any(folders[0].rglob("bot.yaml"))):
-            break
-        copy = folders[0]
-    return copy
+def outdate_built_files(bot: BotSpec) -> None:
+    """Make whatever a copy's build may have made older than its source, so that it is made again.
+
+    An author's own binary may be stale, or for another machine, whatever its date says.
+    """
+    for member in (member for member in bot.members if member.build):
+        started = set(named_files(member.dir, member.run))
+        for file in (file for file in walk(Path(member.dir)) if not file.is_symlink()):
+            if file in started or file.suffix in _BUILT or _starts_with(file, _EXECUTABLES):
+                os.utime(file, (_LONG_AGO, _LONG_AGO))
+            elif file.stat().st_mtime <= _LONG_AGO:  # as some tools date all that they pack
+                os.utime(file, (_LONG_AGO + 1, _LONG_AGO + 1))
 
 
 def bot_in_copy(entry: Entry, copy: Path) -> BotSpec:
     """How to build and run an entry's copy. Its author has no say in its name."""
-    change = msgspec.structs.replace
     if entry.kind is Kind.PAIR:
         first, second = map(bot_in_copy, entry.members, (copy / half for half in _PAIRED))
-        return change(first, name=entry.name, partner=second)
+        return replace(first, name=entry.name, partner=second)
     if entry.kind is Kind.HOUSE:
-        return change(in_place(entry), name=entry.name)
-    top = _top(entry, copy).resolve()
+        return replace(in_place(entry), name=entry.name)
+    top = top_of(entry, copy.resolve())
     if entry.run:
         run, build = (
             [_in_copy(word, entry) for word in words] for words in (entry.run, entry.build)
         )
         return BotSpec(entry.name, run, str(top), build, entry.env, entry.memory, kind="folder")
-    if not os.path.isfile(top / "bot.yaml"):
-        raise Unusable("it has no bot.yaml, which says how to start it; `arena new` makes one")
-    if not (top / "bot.yaml").resolve().is_relative_to(top):
-        raise Unusable("its bot.yaml is a link that leads outside its own folder")
-    try:
-        own = from_folder(top)
-    except BadInput as error:
-        raise Unusable(str(error).replace(f"{top}{os.sep}", "")) from None
+    own = own_bot(top, copy.resolve())
     build, env = entry.build or own.build, own.env | entry.env
-    return change(own, name=entry.name, build=build, env=env, memory=entry.memory)
+    return replace(own, name=entry.name, build=build, env=env, memory=entry.memory)
+
+
+def missing_from(bot: BotSpec, copy: Path, submodules: Iterable[str] = ()) -> list[Finding]:
+    """The parts that a copy's bot, or either of its pair, counts on and lacks."""
+    copy, members = copy.resolve(), (each for each in bot.members if each.kind != "house")
+    left_out = [copy / name for name in submodules]
+    return [part for member in members for part in missing_parts(member, copy, left_out)]
 
 
 def _in_copy(word: str, entry: Entry) -> str:

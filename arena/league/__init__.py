@@ -4,7 +4,7 @@ from arena.league.figures import LeagueFigures, LeagueStandings, LeagueView, Sna
 from arena.league.folder import LeagueFolder
 from arena.league.record import Change, Entrant
 from arena.league.reports import GameToWatch
-from arena.league.runner import ConfigRefused, LeagueEvent, LeagueRunner, Published
+from arena.league.runner import ConfigRefused, LeagueEvent, LeagueRunner, Published, Stalled
 
 __all__ = [
     "Change",
@@ -19,4 +19,5 @@ __all__ = [
     "LeagueView",
     "Published",
     "Snapshot",
+    "Stalled",
 ]

@@ -1,7 +1,7 @@
 """A league's table, and all else that its site shows, worked out from its record and its logs."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from msgspec import Struct, structs
 from arena.league.cache import Cache
 from arena.league.format import label, matches_of
 from arena.league.history import Rating, Rival, ratings_by_version, rivals
+from arena.league.limits import clock_caveats
 from arena.league.record import Change, Entrant, LeagueRecord
 from arena.league.reports import BotReport, is_current, report_on
 from arena.parallel import map_on_cores
@@ -25,6 +26,8 @@ class Snapshot:
     folder: Path
     record: LeagueRecord
     games: int  # wanted in each match
+    move_ms: int
+    setbacks: Mapping[str, str] = field(default_factory=dict)  # by entrant's name
     nameless: Sequence[Entrant] = ()  # entries whose name another holds
     played: int = 0  # games, by this command
     halted: int = 0  # matches that could not begin
@@ -32,8 +35,10 @@ class Snapshot:
 
     @property
     def entrants(self) -> list[Entrant]:
-        """Those that have been checked at least once, by name."""
-        known = (each for each in self.record.entrants if each.playing or each.problem)
+        """Those that have been checked at least once, or that wait for this machine, by name."""
+        known = (
+            e for e in self.record.entrants if e.playing or e.problem or e.name in self.setbacks
+        )
         return sorted([*known, *self.nameless], key=lambda each: each.key)
 
 
@@ -42,6 +47,26 @@ class EntryRow(Struct):
     version: str | None  # the one in the table, or else its last
     state: str
     problem: str | None
+    setback: str | None  # why its latest entry could not be taken in, through no fault of its own
+    notes: list[str]
+    packages: list[str]  # that it asks for, and the league's Python lacks
+    branch: str | None
+    commit: str | None
+
+    @classmethod
+    def of(cls, entrant: Entrant, setback: str | None) -> "EntryRow":
+        version = entrant.version(entrant.playing) or next(reversed(entrant.versions), None)
+        return cls(
+            bot=entrant.name,
+            version=version.id if version else None,
+            state=entrant.state,
+            problem=str(entrant.problem) if entrant.state == "broken" else None,
+            setback=setback,
+            notes=[] if entrant.retired else entrant.notes,
+            packages=[] if entrant.retired else entrant.packages,
+            branch=version.branch if version else None,
+            commit=version.commit if version else None,
+        )
 
 
 class LeagueStandings(Standings):
@@ -84,15 +109,8 @@ class LeagueFigures:
             )
         if snapshot.halted:
             warnings.append(f"{snapshot.halted:,} of the matches could not begin.")
-        rows = [
-            EntryRow(
-                bot=each.name,
-                version=each.playing or (each.versions[-1].id if each.versions else None),
-                state=each.state,
-                problem=str(each.problem) if each.state == "broken" else None,
-            )
-            for each in snapshot.entrants
-        ]
+        warnings += clock_caveats(self._current, snapshot.move_ms)
+        rows = [EntryRow.of(each, snapshot.setbacks.get(each.name)) for each in snapshot.entrants]
         standings = structs.asdict(summarise(self._current, warnings))
         return LeagueStandings(**standings, played=snapshot.played, entries=rows)
 

@@ -10,11 +10,12 @@ from pathlib import Path
 
 from msgspec import structs
 
-from arena.config import Kind, LeagueConfig, capped
+from arena.config import Entry, Kind, LeagueConfig, capped
 from arena.errors import BadInput
 from arena.league.record import (
     Entrant,
     LeagueRecord,
+    Limits,
     new_record,
     read_record,
     write_record,
@@ -81,9 +82,29 @@ class LeagueFolder:
         """A bot with its folder given from the league's, so that the league can be moved."""
         return BotRecord.of(self._placed(bot, partial(os.path.relpath, start=self.path.resolve())))
 
-    def bot_of(self, entrant: Entrant) -> BotSpec:
-        """An entrant's playing version, under the limits that the config has now."""
-        version = entrant.version(entrant.playing)
+    def moved(self, bot: BotSpec, old: Path, new: Path) -> BotSpec:
+        """A bot whose copy has been moved."""
+        return self._placed(bot, lambda folder: str(new / os.path.relpath(folder, old.resolve())))
+
+    def limits_of(self, entry: Entry) -> Limits:
+        settings = self.config.settings
+        return Limits(
+            move_time=settings.move_time,
+            start_time=settings.start_time,
+            tables=settings.tables,
+            sandbox=bool(settings.sandbox),
+            memory=[each.memory or self.config.memory for each in entry.members or [entry]],
+        )
+
+    def limits(self) -> list[tuple[Entrant, Limits]]:
+        """Each entrant that the config has now, with its limits."""
+        entries = {(entry.name.casefold(), entry.place): entry for entry in self.config.entries}
+        entered = ((each, entries.get((each.key, each.place))) for each in self.record.entrants)
+        return [(entrant, self.limits_of(entry)) for entrant, entry in entered if entry]
+
+    def bot_of(self, entrant: Entrant, wanted: str | None = None) -> BotSpec:
+        """An entrant's playing version, or another that has passed, under today's limits."""
+        version = entrant.version(wanted or entrant.playing)
         assert version and version.bot
         bot = self._placed(version.bot.spec(), partial(os.path.join, self.path.resolve()))
         return structs.replace(capped(bot, self.config.memory), version=version.id)
@@ -109,10 +130,15 @@ class LeagueFolder:
         """The config's settings, with all that a sandboxed entry must not see."""
         if not self.config.settings.sandbox:
             return self.config.settings
-        places = (e.place for e in self.config.entries if e.kind not in (Kind.HOUSE, Kind.COMMAND))
-        copies = (self.copy_of(entrant) for entrant in self.record.entrants)
-        hidden = [*map(str, (*self.private, *copies)), *filter(os.path.isabs, places)]
-        return structs.replace(self.config.settings, sandbox=Sandbox(hidden))
+        # Folders of entries are named whole, so that a bot's start costs the same among any number.
+        entries = [each for entry in self.config.entries for each in entry.members or [entry]]
+        own = [e for e in entries if e.kind not in (Kind.HOUSE, Kind.COMMAND) and e.place[0] == "/"]
+        stores = {os.path.dirname(entry.place) for entry in own if entry.matched_in}
+        sandbox = Sandbox(
+            hidden=[*map(str, self.private), *(e.place for e in own if not e.matched_in)],
+            stores=sorted({str(self.path.resolve()), *stores}),
+        )
+        return structs.replace(self.config.settings, sandbox=sandbox)
 
 
 def remove(folder: Path) -> None:

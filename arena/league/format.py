@@ -33,7 +33,8 @@ def matches_of(record: LeagueRecord) -> list[MatchRecord]:
         names, labels = map(list, zip(*bots, strict=True))
         digest = blake2b(encode(labels), digest_size=6).hexdigest()
         log = f"{'-vs-'.join(map(stems.__getitem__, names))}-{digest}.jsonl"
-        found.append(MatchRecord(names, log, labels))
+        again = [f"replay {record.replays[log]}"] if log in record.replays else []
+        found.append(MatchRecord(names, log, labels + again))
     return found
 
 

@@ -1,27 +1,28 @@
-"""Takes in the entries that are new or changed, each in a task of its own, and retires the gone.
+"""Looks for entries that are new, changed or gone, and takes each in by a task of its own.
 
 A version counts only once `league.json` says that it has passed. So whatever a stop cuts short is
-simply done again.
+simply done again. So is whatever this machine or the network has failed at: a setback is never
+recorded against an entry.
 """
 
 import math
-import os
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from hashlib import blake2b
 from pathlib import Path
 
 import trio
 
-from arena.check import Problem, admit, need_sandbox, unusable
-from arena.config import Entry, Kind, capped
-from arena.entries import Unusable, bot_in_copy, copy_in, fingerprint_of
-from arena.league.folder import LeagueFolder, remove
-from arena.league.record import Change, ChangeKind, Entrant, ProblemRecord, Version, now
+from arena.config import Entry, Kind
+from arena.entries import Setback, Unusable, fingerprint_of, is_installed
+from arena.errors import describe
+from arena.league.folder import LeagueFolder
+from arena.league.judging import Judge
+from arena.league.record import Change, Entrant, ProblemRecord
 from referee.formats import encode, printable
-from referee.match import BotSpec
 
 _REMOTE_SECONDS = 30  # between looks at a repository on another machine
+_PASSING_PAUSES = 0.3, 1.0  # seconds before a passing setback's second try, and its third
+_SETBACK_SECONDS = 5, 300  # the first wait before an entry is tried again, and the longest
 
 
 def _is_remote(entry: Entry) -> bool:
@@ -31,13 +32,15 @@ def _is_remote(entry: Entry) -> bool:
 
 
 def _fingerprints(entries: Iterable[Entry]) -> list[str]:
-    """For each entry, a text that changes whenever it may have, or whenever its trouble does."""
+    """For each entry, a text that changes whenever it may have. It is empty after a setback."""
     found = []
     for entry in entries:
         try:
             found.append(fingerprint_of(entry))
         except Unusable as error:
             found.append(f"unusable: {error}")
+        except Setback:
+            found.append("")
     return found
 
 
@@ -52,11 +55,13 @@ class Intake:
         """`changed` is called whenever the table, or who is `busy`, may be different."""
         self.nameless: list[Entrant] = []  # entries whose name another holds
         self.busy: set[str] = set()  # the keys of the entrants that are being taken in
-        self._league, self._record, self._tell, self._changed = league, league.record, tell, changed
-        self._cores, self._turns = cores, trio.CapacityLimiter(cores.total_tokens)
+        self.setbacks: dict[str, str] = {}  # by entrant's name
+        self._league, self._record, self._changed = league, league.record, changed
+        self._judge = Judge(league, tell, cores)
+        self._turns = trio.CapacityLimiter(cores.total_tokens)
         self._last_seen: dict[str, str] = {}  # fingerprints, by key
-        self._next_remote_look: dict[str, float] = {}
-        self._sandbox_works = False
+        self._next_look: dict[str, float] = {}  # for a remote entry, or after a setback
+        self._last_wait: dict[str, float] = {}
 
     async def look(
         self, nursery: trio.Nursery, retry: bool = False, wait_until_stable: bool = False
@@ -67,35 +72,40 @@ class Intake:
         half written. `retry` checks broken entries again.
         """
         before = encode([self._record, self.nameless])
-        entries = self._holders()
+        entries, now = self._holders(), trio.current_time()
         for entrant in self._record.entrants:
             if entrant.key not in entries and not entrant.retired:
                 entrant.retired = True
-                self._note(entrant, "retired")
-        idle = {key: entry for key, entry in entries.items() if key not in self.busy}
-        local = {key: entry for key, entry in idle.items() if not _is_remote(entry)}
+                self.setbacks.pop(entrant.name, None)
+                self._judge.note(entrant, "retired")
+        due = {
+            key: entry
+            for key, entry in entries.items()
+            if key not in self.busy and now >= self._next_look.get(key, now)
+        }
+        local = {key: entry for key, entry in due.items() if not _is_remote(entry)}
         fingerprints = await trio.to_thread.run_sync(_fingerprints, local.values())
         for (key, entry), fingerprint in zip(local.items(), fingerprints, strict=True):
             stable, self._last_seen[key] = self._last_seen.get(key) == fingerprint, fingerprint
             if stable or not wait_until_stable:
                 self._consider(nursery, entry, fingerprint, retry)
-        for key in idle.keys() - local.keys():
-            if trio.current_time() >= self._next_remote_look.get(key, -math.inf):
-                self._next_remote_look[key] = math.inf
-                self.busy |= set() if wait_until_stable else {key}
-                nursery.start_soon(self._look_afar, nursery, idle[key], retry)
+        for key in due.keys() - local.keys():
+            self._next_look[key] = math.inf
+            self.busy |= set() if wait_until_stable else {key}
+            nursery.start_soon(self._look_afar, nursery, due[key], retry)
         if before != encode([self._record, self.nameless]):
-            self._save()
+            self._league.save()
+            self._changed()
 
     async def _look_afar(self, nursery: trio.Nursery, entry: Entry, retry: bool) -> None:
-        key, before = entry.name.casefold(), encode(self._record)
+        key = entry.name.casefold()
         (fingerprint,) = await trio.to_thread.run_sync(_fingerprints, [entry])
-        self._next_remote_look[key] = trio.current_time() + _REMOTE_SECONDS
+        self._next_look[key] = trio.current_time() + _REMOTE_SECONDS
         was_busy = key in self.busy
         self.busy.discard(key)
         self._consider(nursery, entry, fingerprint, retry)
-        if was_busy or before != encode(self._record):
-            self._save()
+        if was_busy:
+            self._changed()
 
     def _holders(self) -> dict[str, Entry]:
         """The entry that holds each name: the config's own line, or else the first to have it."""
@@ -115,96 +125,50 @@ class Intake:
         return holders
 
     def _consider(self, nursery: trio.Nursery, entry: Entry, fingerprint: str, retry: bool) -> None:
-        entrant = self._enrol(entry)
-        fingerprint += self._limits_digest(entry)  # other limits may mend a broken entry
-        if fingerprint != entrant.fingerprint or (retry and entrant.problem):
+        entrant = self._record.entrant(entry.name)
+        if not entrant:
+            entrant = Entrant(entry.name, played_under=self._league.limits_of(entry))
+            self._record.entrants.append(entrant)
+        entrant.place = entry.place
+        if (
+            not fingerprint
+            or fingerprint != entrant.fingerprint
+            or entrant.retired
+            or entrant.checked_under != self._league.limits_of(entry)
+            or (retry and entrant.problem)
+            or any(map(is_installed, entrant.packages))
+        ):
             self.busy.add(entrant.key)
             nursery.start_soon(self._take, entrant, replace(entry, name=entrant.name), fingerprint)
-
-    def _limits_digest(self, entry: Entry) -> str:
-        config = self._league.config
-        memory = [each.memory for each in (entry, *entry.members)]
-        return blake2b(encode([config.settings, config.memory, memory]), digest_size=3).hexdigest()
-
-    def _enrol(self, entry: Entry) -> Entrant:
-        entrants = self._record.entrants
-        entrant = next((each for each in entrants if each.key == entry.name.casefold()), None)
-        if not entrant:
-            entrants.append(entrant := Entrant(entry.name))
-        entrant.place = entry.place
-        if entrant.retired:
-            entrant.retired = False
-            self._note(entrant, "returned")
-        return entrant
+        elif self.setbacks.pop(entrant.name, None):
+            self._changed()
 
     async def _take(self, entrant: Entrant, entry: Entry, fingerprint: str) -> None:
+        if entrant.retired:
+            entrant.retired = False
+            self._judge.note(entrant, "returned")
         try:
-            async with self._turns:
-                version = await self._copy(entrant, entry)
-                bot = bot_in_copy(entry, self._league.copy_of(entrant, version.id))
-                if not version.bot:
-                    await self._check(bot)
-        except Unusable as error:
-            self._refuse(entrant, unusable(error))
-        except Problem as problem:
-            self._refuse(entrant, problem)
+            await self._take_persistently(entrant, entry)
+            entrant.fingerprint = fingerprint
+            self._league.save()
+        except (Setback, OSError) as setback:
+            self.setbacks[entrant.name], (first, longest) = describe(setback), _SETBACK_SECONDS
+            wait = min(2 * self._last_wait.get(entrant.key, first / 2), longest)
+            self._last_wait[entrant.key], entrant.fingerprint = wait, ""
+            self._next_look[entrant.key] = trio.current_time() + wait
         else:
-            self._accept(entrant, version, bot)
-        entrant.fingerprint = fingerprint
+            self.setbacks.pop(entrant.name, None)
+            self._last_wait.pop(entrant.key, None)
         self.busy.discard(entrant.key)
-        self._save()
-
-    async def _copy(self, entrant: Entrant, entry: Entry) -> Version:
-        """Copy an entry in. A version that has passed before keeps the copy that was built."""
-        league = self._league
-        draft = league.scratch / f"entry-{entrant.folder}"
-        await trio.to_thread.run_sync(remove, draft)
-        found = await trio.to_thread.run_sync(copy_in, entry, draft, league.private)
-        if not (version := entrant.version(found)):
-            entrant.versions.append(version := Version(found, now()))
-        copy = league.copy_of(entrant, found)
-        await trio.to_thread.run_sync(remove, draft if version.bot else copy)
-        if not version.bot:
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            draft.rename(copy)
-        return version
-
-    async def _check(self, bot: BotSpec) -> None:
-        """Build a bot, and try it at the league's table. Raises the `Problem` that it has."""
-        config = self._league.config
-        if config.settings.sandbox and not self._sandbox_works:
-            need_sandbox("If you trust every entry, put `sandbox: false` in the config.")
-            self._sandbox_works = True
-        for number, member in enumerate(capped(bot, config.memory).members, 1):
-            if member.kind == "house":
-                continue
-            async with self._cores:
-                problem = await admit(member, self._league.settings())
-            if problem:
-                which = f"Bot {number} of the pair: " if bot.partner else ""
-                texts = which + problem.seen, problem.stderr
-                problem.seen, problem.stderr = (t.replace(member.dir + os.sep, "") for t in texts)
-                raise problem
-
-    def _accept(self, entrant: Entrant, version: Version, bot: BotSpec) -> None:
-        version.bot = self._league.record_of(bot)
-        if entrant.playing != version.id:
-            kind: ChangeKind = "updated" if entrant.playing else "joined"
-            self._note(entrant, kind, entrant.number_of(version.id))
-        entrant.playing, entrant.problem = version.id, None
-
-    def _refuse(self, entrant: Entrant, problem: Problem) -> None:
-        record = ProblemRecord(
-            problem.seen, problem.cause, problem.fix, problem.reply, problem.stderr
-        )
-        if record != entrant.problem:
-            self._note(entrant, "broken")
-        entrant.problem = record
-
-    def _note(self, entrant: Entrant, kind: ChangeKind, number: int | None = None) -> None:
-        self._record.changes.append(Change(now(), entrant.name, kind, number))
-        self._tell(self._record.changes[-1])
-
-    def _save(self) -> None:
-        self._league.save()
         self._changed()
+
+    async def _take_persistently(self, entrant: Entrant, entry: Entry) -> None:
+        for pause in (*_PASSING_PAUSES, None):
+            try:
+                async with self._turns:
+                    await self._judge.take(entrant, entry)
+                return
+            except Setback as setback:
+                if not (setback.passing and pause):
+                    raise
+            await trio.sleep(pause)

@@ -5,15 +5,17 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from msgspec import Struct, field
+from msgspec import Struct, field, structs
 
 from arena.store import BotRecord, as_stored, read_stored, slug, write_whole
 from referee.cribbage import Rules
 from referee.formats import RulesRecord, excerpt
 
 _FORMAT = "cribbage-league"
-_VERSION = 1
-ChangeKind: TypeAlias = Literal["joined", "updated", "broken", "retired", "returned"]
+_VERSION = 2  # written only by leagues that version 1 could not go on with
+ChangeKind: TypeAlias = Literal[
+    "joined", "updated", "broken", "retired", "returned", "replayed", "unfit"
+]
 
 
 def now() -> datetime:
@@ -28,6 +30,7 @@ class ProblemRecord(Struct):
     fix: str
     reply: str | None = None
     stderr: str = ""
+    lines: list[str] = []  # that bring it about
 
     def __str__(self) -> str:
         lines = [self.seen, *([f"Reply: {excerpt(self.reply, 300)}"] if self.reply else [])]
@@ -36,11 +39,32 @@ class ProblemRecord(Struct):
         )
 
 
-class Version(Struct):
+class Limits(Struct, frozen=True):
+    """All in a config that can make a sound bot fail."""
+
+    move_time: float
+    start_time: float
+    tables: int
+    sandbox: bool
+    memory: list[int | None]  # of the bot, or of each of a pair
+
+    def with_clock(self, move_time: float) -> "Limits":
+        return structs.replace(self, move_time=move_time)
+
+
+class Version(Struct, omit_defaults=True):
     id: str
     time: datetime
     # Once it has passed. Its `dir` is within the league's folder.
     bot: BotRecord | None = field(default=None, name="entrant")
+    passed_under: Limits | None = None
+    branch: str | None = None  # these two are where it last came from, if from a repository
+    commit: str | None = None
+
+    @property
+    def origin(self) -> str:
+        branch = f"branch {excerpt(self.branch, 60)}, " if self.branch else ""
+        return f"{branch}commit {self.commit[:10]}" if self.commit else ""
 
 
 class Entrant(Struct):
@@ -53,6 +77,11 @@ class Entrant(Struct):
     playing: str | None = None  # the last version that worked
     problem: ProblemRecord | None = None  # with its latest submission
     retired: bool = False
+    unfit: str | None = None  # the last version that worked, while it fails under newer limits
+    notes: list[str] = []  # on what its latest submission lacks, or leaves in doubt
+    packages: list[str] = []  # that it asks for, and the league's Python lacks
+    checked_under: Limits | None = None
+    played_under: Limits | None = None
 
     @property
     def key(self) -> str:
@@ -61,7 +90,9 @@ class Entrant(Struct):
 
     @property
     def state(self) -> str:
-        return "retired" if self.retired else "broken" if self.problem else "playing"
+        if self.retired or self.problem:
+            return "retired" if self.retired else "broken"
+        return "playing" if self.playing else "waiting"
 
     @property
     def in_table(self) -> bool:
@@ -83,13 +114,17 @@ class Change(Struct):
     time: datetime
     bot: str
     kind: ChangeKind
-    number: int | None = None  # of the version
+    number: int | None = None  # of the version, or of the matches that are played again
+    origin: str = ""  # the version's branch and commit
 
     @property
     def words(self) -> str:
+        origin = f" ({self.origin})" if self.origin else ""
         return {
-            "joined": "joined",
-            "updated": f"now plays version {self.number}",
+            "joined": f"joined{origin}",
+            "updated": f"now plays version {self.number}{origin}",
+            "unfit": f"has left the table: version {self.number} fails under the new limits",
+            "replayed": f"forfeited under the old limits, and replays {self.number} of its matches",
             "broken": "handed in a broken entry",
             "retired": "was retired",
             "returned": "came back",
@@ -103,6 +138,7 @@ class LeagueRecord(Struct):
     stored_rules: RulesRecord = field(name="rules")
     entrants: list[Entrant] = field(default_factory=list, name="entries")
     changes: list[Change] = []
+    replays: dict[str, int] = {}  # by log, how often its match has been begun again on new cards
 
     def __post_init__(self) -> None:
         for entrant in (entrant for entrant in self.entrants if entrant.playing):
@@ -113,9 +149,12 @@ class LeagueRecord(Struct):
     def rules(self) -> Rules:
         return self.stored_rules.rules()
 
+    def entrant(self, name: str) -> Entrant | None:
+        return next((each for each in self.entrants if each.key == name.casefold()), None)
+
 
 def new_record(seed: str, rules: Rules) -> LeagueRecord:
-    return LeagueRecord(_FORMAT, _VERSION, seed, RulesRecord.of(rules))
+    return LeagueRecord(_FORMAT, 1, seed, RulesRecord.of(rules))
 
 
 def read_record(file: Path) -> LeagueRecord:
@@ -123,4 +162,6 @@ def read_record(file: Path) -> LeagueRecord:
 
 
 def write_record(file: Path, record: LeagueRecord) -> None:
+    if record.replays or any(change.kind == "unfit" for change in record.changes):
+        record.version = _VERSION
     write_whole(file, as_stored(record), 0o600)

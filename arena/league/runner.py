@@ -3,19 +3,21 @@
 import copy
 import math
 from collections import Counter
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import TypeAlias
 
 import trio
 
 from arena.config import LeagueConfig, read_league_config
-from arena.errors import BadInput, ungrouped
+from arena.errors import ArenaError, BadInput, describe, ungrouped
 from arena.league.cache import Cache
 from arena.league.figures import LeagueStandings, Snapshot
 from arena.league.folder import LeagueFolder
 from arena.league.format import LeagueFormat
 from arena.league.intake import Intake
+from arena.league.limits import limits_have_changed, set_aside_forfeits
 from arena.league.record import Change
 from arena.tournament import GamesLogged, Ledgers, MatchHalted, Runner, RunnerEvent, open_pool
 from referee.match import BotSpec
@@ -24,6 +26,7 @@ from referee.processes import usable_cores
 _LOOK_SECONDS = 0.5  # between looks for entries
 _PUBLISH_SECONDS = 10.0  # between tables, while only games are added
 _RETRY_SECONDS = 300  # before a match that could not begin is tried again
+_STALL_SECONDS = 10  # before what this machine has failed at is tried again
 _LEISURE = 4  # looking and publishing each rest this many times as long as they took
 
 
@@ -35,11 +38,18 @@ class ConfigRefused:
 
 
 @dataclass(frozen=True)
+class Stalled:
+    """This machine has failed a league that is being watched, as when its disk is full."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
 class Published:
     standings: LeagueStandings
 
 
-LeagueEvent: TypeAlias = RunnerEvent | Change | ConfigRefused | Published
+LeagueEvent: TypeAlias = RunnerEvent | Change | ConfigRefused | Stalled | Published
 
 
 class LeagueRunner:
@@ -62,6 +72,7 @@ class LeagueRunner:
         self._runner: Runner | None = None
         self._playing = trio.CancelScope()
         self._more_to_play, self._news = trio.Event(), trio.Event()
+        self._watching = False
         self._unpublished = False  # whether games have been played since the last table
 
     def snapshot(self) -> Snapshot:
@@ -70,6 +81,8 @@ class LeagueRunner:
             folder=league.path,
             record=copy.deepcopy(league.record),
             games=league.config.games,
+            move_ms=league.config.settings.move_ms,
+            setbacks=self._intake.setbacks,
             nameless=self._intake.nameless,
             played=self.played,
             halted=len(self.halts),
@@ -81,6 +94,7 @@ class LeagueRunner:
 
         When `watching`, it does so until it is cancelled. `retry` checks broken entries again.
         """
+        self._watching = watching
         with ungrouped():
             tallies = await trio.to_thread.run_sync(
                 Cache(self.league.path).tallies, abandon_on_cancel=True
@@ -120,7 +134,8 @@ class LeagueRunner:
         while True:
             self._more_to_play = trio.Event()
             with trio.CancelScope() as self._playing:
-                await self._play(rough_first=watching)
+                async with self._surviving(self._entries_changed):
+                    await self._play(rough_first=watching)
             if self._more_to_play.is_set():
                 continue
             if not (watching or self._intake.busy):
@@ -134,8 +149,28 @@ class LeagueRunner:
             if wait.cancelled_caught:
                 self.halts.clear()
 
+    @asynccontextmanager
+    async def _surviving(self, try_again: Callable[[], None] = lambda: None) -> AsyncIterator[None]:
+        """While watching, tell of this machine's failures and wait a while, instead of stopping."""
+        try:
+            yield
+        except (OSError, ArenaError) as error:
+            if not self._watching or isinstance(error, BadInput):
+                raise
+            self._listen(Stalled(describe(error)))
+            await trio.sleep(_STALL_SECONDS)
+            try_again()
+
     async def _play(self, rough_first: bool) -> None:
-        league = self.league
+        league, self._runner = self.league, None
+        if limits_have_changed(league):
+            tallies = await trio.to_thread.run_sync(Cache(league.path).tallies)
+            logs, news = set_aside_forfeits(league, tallies)
+            for log in logs:
+                del self._logged[log]
+            for change in news:
+                self._listen(change)
+            self.halts.clear()
         self._runner = Runner(
             Ledgers(league.logs, league.record.seed),
             open_pool(self._jobs, self._cluster, league.private),
@@ -167,23 +202,31 @@ class LeagueRunner:
             except BadInput as error:
                 if complaint != (complaint := str(error)):
                     self._listen(ConfigRefused(complaint))
-            await self._intake.look(nursery, wait_until_stable=True)
+            async with self._surviving():
+                await self._intake.look(nursery, wait_until_stable=True)
+            if limits_have_changed(self.league):
+                self._begin_afresh()
             took = trio.current_time() - began
 
     def _use(self, config: LeagueConfig) -> None:
         """Take up the config as it is now, and begin play afresh if its terms have changed."""
         league = self.league
-        before = league.config.games, league.config.memory, league.settings()
+        before = league.config.games, league.settings()
         league.use(config)
-        if before != (config.games, config.memory, league.settings()):
+        if before != (config.games, league.settings()):
+            self._begin_afresh()
+
+    def _begin_afresh(self) -> None:
+        if self._runner:
             self._playing.cancel()
-            self._entries_changed()
+        self._entries_changed()
 
     async def _keep_publishing(self, delay: float) -> None:
         await trio.sleep(delay)
         while True:
             self._news, self._unpublished, began = trio.Event(), False, trio.current_time()
-            self._listen(Published(await self._publish(self.snapshot())))
+            async with self._surviving(self._news.set):
+                self._listen(Published(await self._publish(self.snapshot())))
             await trio.sleep(max(delay, _LEISURE * (trio.current_time() - began - 1)))
             while not self._news.is_set():
                 with trio.move_on_after(_PUBLISH_SECONDS):

@@ -6,6 +6,9 @@ from typing import Any, NamedTuple, TypeAlias
 
 Z = 1.959964
 Rounds: TypeAlias = Mapping[tuple[int, int], int]  # how many had each (wins, games)
+# On shared cards, two bots may differ in so few games that their gap has no spread to go by. It
+# takes more than this many games, all one way, to be past what chance does one time in twenty.
+FEW_GAMES = 5
 LONG_MATCH = 20  # rounds, from which a match's own mean is trusted
 _AMPLE = 30  # rounds unlike the commonest kind, from which the plain normal interval is right
 

@@ -8,7 +8,7 @@ from enum import StrEnum
 from itertools import combinations
 from math import comb, sqrt
 
-from arena.stats.intervals import LONG_MATCH, Z, imagined_rounds, totals
+from arena.stats.intervals import FEW_GAMES, LONG_MATCH, Z, imagined_rounds, totals
 from arena.stats.matches import Match, total_of
 from arena.stats.ratings import Meeting, Ratings, fit_ratings
 from arena.stats.sharing import Weights, shared_luck, shared_variance
@@ -75,7 +75,8 @@ def apart_in_points(matches: Sequence[Match], bot: str, other: str) -> bool:
     )
     squares, rules = max(squares + shared, 0), matches[0].tally.rules
     sweep = round_size(rules.players) * max(*rules.points, 1) / min(games)
-    return abs(gap) > Z * sqrt(squares + imagined_rounds(spreads) * sweep**2)
+    least = FEW_GAMES * max(*rules.points, 1) / min(games)
+    return abs(gap) > max(Z * sqrt(squares + imagined_rounds(spreads) * sweep**2), least)
 
 
 def rate(bots: Sequence[str], matches: Iterable[Match]) -> Ratings | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import log, sqrt
 from typing import Any, NamedTuple
 
-from arena.stats.intervals import Rounds, Z, estimate
+from arena.stats.intervals import FEW_GAMES, Rounds, Z, estimate
 
 _ELO = 400 / log(10)
 
@@ -20,6 +20,7 @@ class Meeting(NamedTuple):
 class Ratings:
     elo: list[float]  # with a mean of zero
     covariance: list[list[float]]
+    leverage: list[list[float]]  # how far one more win for the column moves the row's rating
 
     def half_width(self, bot: int) -> float:
         return Z * sqrt(max(self.covariance[bot][bot], 0))
@@ -30,11 +31,16 @@ class Ratings:
 
         shift = np.eye(len(self.elo))
         shift[:, bots] -= 1 / len(bots)
-        return Ratings((shift @ self.elo).tolist(), (shift @ self.covariance @ shift.T).tolist())
+        covariance = (shift @ self.covariance @ shift.T).tolist()
+        return Ratings((shift @ self.elo).tolist(), covariance, self.leverage)
 
     def apart(self, a: int, b: int) -> bool:
-        variance = self.covariance[a][a] + self.covariance[b][b] - 2 * self.covariance[a][b]
-        return abs(self.elo[a] - self.elo[b]) > Z * sqrt(max(variance, 0))
+        """Whether the games tell these two bots apart."""
+        variance, two_games = (
+            m[a][a] + m[b][b] - 2 * m[a][b] for m in (self.covariance, self.leverage)
+        )
+        least = (FEW_GAMES + 0.5) * two_games / 2
+        return abs(self.elo[a] - self.elo[b]) > max(Z * sqrt(max(variance, 0)), least)
 
 
 def fit_ratings(
@@ -80,4 +86,6 @@ def fit_ratings(
         own = (unit**2).sum(1, keepdims=True) * scaled[places]
         linked[places] += unit @ (unit.T @ scaled[places]) - own
     covariance = inverse @ (scaled.T @ linked) @ inverse
-    return Ratings((_ELO * strength).tolist(), (_ELO**2 * covariance).tolist())
+    return Ratings(
+        (_ELO * strength).tolist(), (_ELO**2 * covariance).tolist(), (_ELO * inverse).tolist()
+    )

@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from math import sqrt
+from math import comb, sqrt
+from statistics import NormalDist
 
 from msgspec import Struct
 
@@ -19,7 +20,9 @@ class Gap(Struct):
     gap_ci: tuple[float, float]
 
 
-def paired_gap(differences: Sequence[float], games: float) -> tuple[float, float, float]:
+def paired_gap(
+    differences: Sequence[float], games: float, z: float = Z
+) -> tuple[float, float, float]:
     """A gap in win rate with its interval, from the difference in wins on each pack.
 
     Where few packs differ at all, the interval is widened as Agresti and Min widen that of paired
@@ -28,11 +31,14 @@ def paired_gap(differences: Sequence[float], games: float) -> tuple[float, float
     kinds = Counter(differences)
     packs, total = len(differences), sum(differences)
     squares = sum(times * (kind - total / packs) ** 2 for kind, times in kinds.items())
-    half_width = Z * sqrt(squares * packs / max(packs - 1, 1) + imagined_rounds([kinds])) / games
+    imagined = imagined_rounds([kinds]) * (z / Z) ** 2
+    half_width = z * sqrt(squares * packs / max(packs - 1, 1) + imagined) / games
     return total / games, total / games - half_width, total / games + half_width
 
 
-def _against_best(own: Sequence[Match], best: Sequence[Match], bot: str, other: str) -> Gap:
+def _against_best(
+    own: Sequence[Match], best: Sequence[Match], bot: str, other: str, z: float
+) -> Gap:
     import numpy as np
 
     theirs = {frozenset(match.bots) - {other}: match for match in best}
@@ -49,7 +55,7 @@ def _against_best(own: Sequence[Match], best: Sequence[Match], bot: str, other: 
                 differences[number] += more
             games += by_round(match, {match.column(bot, GAMES): 1})[1][here].sum()
     gap, low, high = (
-        paired_gap([*differences.values()], float(games)) if games else (0.0, -1.0, 1.0)
+        paired_gap([*differences.values()], float(games), z) if games else (0.0, -1.0, 1.0)
     )
     return Gap(bot, _win_rate(own, bot), gap, (0.0, 0.0) if bot == other else (low, high))
 
@@ -59,7 +65,12 @@ def _win_rate(matches: Sequence[Match], bot: str) -> float:
 
 
 def sweep_gaps(matches: Sequence[Match], candidates: Sequence[str]) -> list[Gap]:
-    """Best first."""
+    """Each candidate's gap to the best, best first.
+
+    The best was picked from among them all, so any pair might have been the one shown. The
+    intervals therefore share their 5% between all the pairs (Bonferroni's method).
+    """
     played = {bot: [m for m in matches if bot in m.bots and m.tally.cards] for bot in candidates}
     order = sorted(filter(played.get, candidates), key=lambda bot: -_win_rate(played[bot], bot))
-    return [_against_best(played[bot], played[order[0]], bot, order[0]) for bot in order]
+    z = NormalDist().inv_cdf(1 - 0.025 / comb(len(order), 2)) if len(order) > 2 else Z
+    return [_against_best(played[bot], played[order[0]], bot, order[0], z) for bot in order]

@@ -1,6 +1,6 @@
 """What is kept on disk: run folders, their plans, and reading, mending and merging logs."""
 
-from arena.store.botfiles import files_in, is_clutter, link_target, named_files, walk
+from arena.store.botfiles import files_in, is_clutter, is_scratch, link_target, named_files, walk
 from arena.store.duplicates import SeenGames, alike_logs, distinct_games
 from arena.store.folder import RUNS, RunFolder, write_whole
 from arena.store.legacy import continued_version, first_release_version
@@ -48,6 +48,7 @@ __all__ = [
     "follow_move",
     "is_clutter",
     "is_gzipped",
+    "is_scratch",
     "link_target",
     "named_bot",
     "named_files",

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterable, Sequence
 from time import monotonic
+from types import TracebackType
 from typing import TextIO
 
 from bots.kit.bot import Bot, answer_all, overrides
@@ -27,6 +28,22 @@ def run(bot: Bot | type[Bot]) -> None:
         serve(bot() if isinstance(bot, type) else bot, sys.stdin, replies)
     except (KeyboardInterrupt, BrokenPipeError):
         os._exit(1)
+    except Exception as error:
+        _name_the_request(error.__traceback__)
+        raise
+
+
+def _name_the_request(trace: TracebackType | None) -> None:
+    """Print the request that a failed call was given, since a batch leaves it in doubt."""
+    requests = []
+    while trace:
+        values = (
+            trace.tb_frame.f_locals.values() if trace.tb_frame.f_globals is not globals() else ()
+        )
+        requests += [value for value in values if isinstance(value, Play | Discard)]
+        trace = trace.tb_next
+    if requests:
+        print(f"The request was: {requests[-1].line}", file=sys.stderr)
 
 
 def _greeting(bot: Bot, players: int) -> str:

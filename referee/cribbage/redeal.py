@@ -33,10 +33,14 @@ def redeal(view: View, rng: random.Random) -> tuple[DealtCards, list[Move]]:
     pool = rng.sample(view.unseen, len(view.unseen))
     kept = [[card for seat, card in played if seat == each] for each in range(rules.players)]
     kept[view.seat] += view.hand[:KEPT]
+    passed_over = False  # whether cards that one seat could not hold lie on top of the pool
     for seat in sorted(range(rules.players), key=lambda seat: -floors[seat]):
-        held = [card for card in pool if value(card) > floors[seat]][: KEPT - len(kept[seat])]
-        kept[seat] += held
-        pool = list(without(pool, held))
+        if wanted := KEPT - len(kept[seat]):
+            if passed_over:
+                rng.shuffle(pool)
+            held = [card for card in pool if value(card) > floors[seat]][:wanted]
+            kept[seat] += held
+            pool, passed_over = list(without(pool, held)), floors[seat] > 0
     rng.shuffle(pool)
     own_throw = view.thrown or view.hand[KEPT:]
     thrown = [

@@ -38,6 +38,7 @@ from referee.formats.replies import (
     plain_lines,
 )
 from referee.formats.text import excerpt, printable
+from referee.formats.tracebacks import ErrorReport, find_compile_error, find_crash
 
 __all__ = [
     "MAX_LOG_LINE",
@@ -46,6 +47,7 @@ __all__ = [
     "VERBS",
     "Crash",
     "DealRecord",
+    "ErrorReport",
     "Fault",
     "FaultRecord",
     "GameRecord",
@@ -66,6 +68,8 @@ __all__ = [
     "encode",
     "encode_lines",
     "excerpt",
+    "find_compile_error",
+    "find_crash",
     "hello",
     "new_header",
     "parse_ready",

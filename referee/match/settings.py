@@ -41,6 +41,7 @@ class BotSpec(Struct, frozen=True):
 
 class Sandbox(Struct, frozen=True):
     hidden: list[str] = []  # paths to cover, if they lie inside something that a bot is shown
+    stores: list[str] = []  # likewise, and a bot is shown nothing in them but its own folder
 
 
 class MatchSettings(Struct, frozen=True):

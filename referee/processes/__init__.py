@@ -1,5 +1,6 @@
 """Bots as processes, under trio: their pipes and clocks, the sandbox, and cleaning up."""
 
+from referee.processes.findings import Finding, finding_of
 from referee.processes.launch import build
 from referee.processes.lineup import Lineup
 from referee.processes.preparing import ONE_COPY_ONLY, cannot_play, prepare
@@ -7,16 +8,19 @@ from referee.processes.process import BotProcess
 from referee.processes.programs import CannotStart, find_program
 from referee.processes.sandbox import require_sandbox
 from referee.processes.starting import start_bot, start_once
-from referee.processes.system import usable_cores, widen_pipe
+from referee.processes.system import MACHINE_ERRORS, usable_cores, widen_pipe
 
 __all__ = [
+    "MACHINE_ERRORS",
     "ONE_COPY_ONLY",
     "BotProcess",
     "CannotStart",
+    "Finding",
     "Lineup",
     "build",
     "cannot_play",
     "find_program",
+    "finding_of",
     "prepare",
     "require_sandbox",
     "start_bot",

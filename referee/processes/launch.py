@@ -2,17 +2,22 @@
 
 import errno
 import os
+import re
+import shlex
+import shutil
 
 import trio
 
-from referee.formats import printable
+from referee.formats import find_compile_error, printable
 from referee.match import BotSpec, Sandbox
+from referee.processes.findings import Finding, explain
 from referee.processes.process_tree import Child
-from referee.processes.programs import CannotStart, find_program
-from referee.processes.sandbox import confine, unseen_links, user_list
-from referee.processes.system import describe_exit
+from referee.processes.programs import CannotStart, find_program, missing_tool
+from referee.processes.sandbox import confine, settings_files, unseen_links
+from referee.processes.system import MACHINE_ERRORS, describe_exit
 
 BUILD_SECONDS = 600
+_LOW_DISK = 256 << 20  # bytes
 _BUILD_OUTPUT = 6000  # bytes kept from the start and again from the end
 
 
@@ -27,15 +32,32 @@ def launch(bot: BotSpec, sandbox: Sandbox | None, building: bool = False) -> Chi
     try:
         if not sandbox:
             return Child(argv, bot.dir, env)
-        with user_list() as users:
-            command = confine(bot, argv, env, sandbox.hidden, building, users)
-            return Child(command, bot.dir, {}, [users])
+        with settings_files() as files:
+            command = confine(bot, argv, env, sandbox, building, files)
+            return Child(command, bot.dir, {}, list(files.values()))
     except OSError as error:
-        hint = {
-            errno.ENOEXEC: "; a script needs a `#!` line",
-            errno.ENOENT: "; check its `#!` line, which must not end in CRLF",
-        }.get(error.errno or 0, "")
-        raise CannotStart(f"{printable(program)} would not run: {error.strerror}{hint}") from None
+        hint = "; a script needs a `#!` line" if error.errno == errno.ENOEXEC else ""
+        problem = f"{printable(program)} would not run: {error.strerror}{hint}"
+        raise CannotStart(problem, ours=error.errno in MACHINE_ERRORS) from None
+
+
+def _failed_build(bot: BotSpec, status: int | None, output: str, sandboxed: bool) -> CannotStart:
+    ending = f"took over {BUILD_SECONDS} s" if status is None else describe_exit(status)
+    lines = [f"its build `{shlex.join(bot.build)}` {ending}:", *output.expandtabs().splitlines()]
+    seen = "\n".join(map(printable, [*lines, *(unseen_links(bot) if sandboxed else [])]))
+    # In the sandbox it may only have filled its own /tmp.
+    full = re.search("(?i)No space left on device|Disk quota exceeded", output)
+    if full and (not sandboxed or "uota" in full[0] or shutil.disk_usage(bot.dir).free < _LOW_DISK):
+        return CannotStart(
+            seen, finding=Finding("The disk is full.", "Free some space."), ours=True
+        )
+    for tool in re.findall(
+        r"([\w+]+): (?:No such file or directory|(?:command )?not found)", output
+    ):
+        if finding := missing_tool(tool):
+            return CannotStart(seen, finding=finding, ours=True)
+    error = find_compile_error(output, bot.dir)
+    return CannotStart(seen, finding=explain(bot, bot.build, output, error, sandboxed))
 
 
 async def build(bot: BotSpec, sandbox: Sandbox | None) -> None:
@@ -63,8 +85,4 @@ async def build(bot: BotSpec, sandbox: Sandbox | None) -> None:
             child.kill()
         take()
     if status != 0:
-        ending = f"took over {BUILD_SECONDS} s" if status is None else describe_exit(status)
-        lines = [f"its build `{' '.join(bot.build)}` {ending}:"]
-        lines += output.decode(errors="replace").expandtabs().splitlines()
-        lines += unseen_links(bot) if sandbox else []
-        raise CannotStart("\n".join(map(printable, lines)))
+        raise _failed_build(bot, status, output.decode(errors="replace"), bool(sandbox))

@@ -15,8 +15,9 @@ from referee.processes.starting import QUIT_SECONDS, start_bot, start_once
 from referee.processes.system import usable_cores
 
 ONE_COPY_ONLY = (
-    "A match runs several copies of a bot at once, and this one cannot run beside itself."
-    " It probably holds a lock, a file or a port that only one process may have."
+    "A match runs several copies of a bot at once, and this one likely cannot run beside itself:"
+    " it starts alone, and not beside a copy. It may hold a lock,"
+    " a file or a port that only one process may have."
 )
 
 

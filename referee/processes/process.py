@@ -9,6 +9,7 @@ import trio
 from referee.fast import faster
 from referee.formats import (
     Crash,
+    ErrorReport,
     Fault,
     LineReader,
     Malformed,
@@ -17,11 +18,13 @@ from referee.formats import (
     Replies,
     Timeout,
     excerpt,
+    find_crash,
     parse_ready,
     plain_lines,
     printable,
 )
 from referee.match import BotSpec, Sandbox
+from referee.processes.findings import Finding, explain
 from referee.processes.launch import launch
 from referee.processes.programs import CannotStart
 from referee.processes.sandbox import unseen_links
@@ -29,9 +32,10 @@ from referee.processes.system import describe_exit, widen_pipe
 from referee.processes.wire import Wire
 
 _plain_lines = faster(plain_lines)
-_STDERR_KEPT = 1500  # bytes
+_STDERR_KEPT, _STDERR_SEARCHED = 1500, 1 << 16  # bytes, for a log and for a traceback
 _UNREAD = 8 << 20  # bytes of our lines that a bot may leave waiting
 _GLANCE = 10  # milliseconds
+_EXIT_SECONDS = 1.0  # from the end of its output to its exit, if it has last words
 _TICK = 0.1  # seconds between looks at the clock, the exit status and the memory
 
 
@@ -62,13 +66,30 @@ class BotProcess:
         self._tasks = trio.CancelScope()
         nursery.start_soon(self._watch)
 
-    def stderr(self) -> str:
-        """The end of the bot's standard error, and any link that the sandbox has cut."""
+    def stderr(self, most: int = 12) -> str:
+        """The last lines of the bot's standard error, and any link that the sandbox has cut."""
+        lines = self._errors()[-_STDERR_KEPT * most // 12 :].decode(errors="replace").expandtabs()
+        cut_links = unseen_links(self.bot) if self._sandbox else []
+        return "\n".join(map(printable, [*lines.splitlines(), *cut_links][-most:]))
+
+    def forget_stderr(self) -> None:
+        """Let nothing that it has written so far be taken for the cause of a later fault."""
+        self._errors()
+        self._stderr = b""
+
+    def error(self) -> ErrorReport | None:
+        """The error that it died of, if it has and it said where."""
+        return find_crash(self._errors().decode(errors="replace"), self.bot.dir, self.status())
+
+    def explain(self) -> Finding | None:
+        """Why it exited, as far as its standard error shows."""
+        said = self._errors().decode(errors="replace")
+        return explain(self.bot, self.bot.run, said, self.error(), bool(self._sandbox))
+
+    def _errors(self) -> bytes:
         if not self._closed:
             self._drain_stderr()
-        lines = self._stderr.decode(errors="replace").expandtabs().splitlines()
-        lines += unseen_links(self.bot) if self._sandbox else []
-        return "\n".join(map(printable, lines[-12:]))
+        return self._stderr
 
     def status(self) -> int | None:
         return self._child.status()
@@ -138,7 +159,7 @@ class BotProcess:
                     self._wire.heard(data)
                 self._reader.read(data, replies, wanted)
             elif data == b"" or exited:
-                await self.exits_within(0.25)
+                await self.exits_within(_EXIT_SECONDS if self._errors() else _EXIT_SECONDS / 4)
                 raise self._gone()
             if len(replies.lines) > before:
                 replies.seconds += spent
@@ -184,7 +205,9 @@ class BotProcess:
             return Fault(Crash.OVER_MEMORY, f"it used more than its {limit} of memory", unended)
         if status is None:
             return Fault(Crash.CLOSED_OUTPUT, "it closed its standard output", unended)
-        return Fault(Crash.EXITED, f"it {describe_exit(status)}", unended)
+        error = self.error()
+        after = f", after this error: {excerpt(str(error), 300)}" if error else ""
+        return Fault(Crash.EXITED, f"it {describe_exit(status)}{after}", unended)
 
     async def _watch(self) -> None:
         with self._tasks:
@@ -199,7 +222,7 @@ class BotProcess:
     def _drain_stderr(self) -> bytes | None:
         data = self._child.stderr.read(1 << 16)
         if data:
-            self._stderr = (self._stderr + data[-_STDERR_KEPT:])[-_STDERR_KEPT:]
+            self._stderr = (self._stderr + data)[-_STDERR_SEARCHED:]
             if self._wire:
                 self._wire.write("!", data.decode(errors="replace").splitlines())
         return data
@@ -267,4 +290,5 @@ class BotProcess:
         elif problem.reason is Timeout.SILENT:
             lines.append("  Does it flush its output? If it is slow to load, raise `start_time`.")
         lines += [f"  stderr: {line}" for line in problem.stderr.splitlines()]
-        return CannotStart("\n".join(lines), problem)
+        finding = self.explain() if problem.reason is Crash.EXITED else None
+        return CannotStart("\n".join(lines), problem, finding)

@@ -153,7 +153,10 @@ class Child:
             return found
 
         def share(process: psutil.Process) -> int:
-            sizes = process.memory_full_info()
+            try:
+                sizes = process.memory_full_info()
+            except psutil.AccessDenied:  # as on macOS, where shared pages then count each time
+                return process.memory_info().rss
             return getattr(sizes, "pss", sizes.uss)
 
         # The plain sum is far quicker to take, and is never the smaller.

@@ -1,11 +1,13 @@
 """Finding the program that a bot's command names."""
 
 import os
+import re
 import shutil
 import sys
 
 from referee.formats import Fault, printable
 from referee.match import PYTHON, BotSpec
+from referee.processes.findings import Finding, needs_a_shell, odd_character, unrunnable_script
 
 _TOOLCHAINS = {
     "cc": "a C compiler (Debian or Ubuntu: apt install gcc; macOS: xcode-select --install)",
@@ -19,14 +21,35 @@ _TOOLCHAINS |= {
     "javac": _TOOLCHAINS["java"],
     "cargo": _TOOLCHAINS["rustc"],
 }
+_TOOLCHAINS |= {
+    name: f"{name} (Debian or Ubuntu: apt install {name})"
+    for name in ("make", "cmake", "g++", "clang", "npm", "ruby", "ghc")
+}
+TOOLS = tuple(_TOOLCHAINS)
+_SHELL_WORDS = "cd", "source", ".", "export", "exec"
 
 
 class CannotStart(Exception):
     """A bot could not be built, started or greeted. The message says why, line by line."""
 
-    def __init__(self, message: str, fault: Fault | None = None) -> None:
-        super().__init__(message)
+    def __init__(
+        self,
+        message: str,
+        fault: Fault | None = None,
+        finding: Finding | None = None,
+        ours: bool = False,
+    ) -> None:
+        super().__init__(f"{message}\n{finding}" if finding else message)
+        self.seen, self.finding = message, finding
         self.fault = fault  # if it ran, but failed its greeting
+        self.ours = ours  # whether this machine is at fault, and not the bot
+
+
+def missing_tool(program: str) -> Finding | None:
+    """What to install, if this is a well-known compiler or interpreter that the machine lacks."""
+    if program not in _TOOLCHAINS or shutil.which(program):
+        return None
+    return Finding(f"This machine has no `{program}`.", f"Install {_TOOLCHAINS[program]}.")
 
 
 def find_program(bot: BotSpec, command: list[str]) -> list[str]:
@@ -35,23 +58,28 @@ def find_program(bot: BotSpec, command: list[str]) -> list[str]:
     if not os.path.isdir(bot.dir):
         raise CannotStart(f"its folder {printable(bot.dir)} does not exist")
     local = os.path.join(bot.dir, program)
-    if os.sep in program:
-        if not os.path.isfile(local):
-            raise CannotStart(f"there is no program {printable(os.path.normpath(local))}")
+    if os.sep in program and os.path.isfile(local):
+        if finding := unrunnable_script(local, program):
+            raise CannotStart(f"{printable(program)} would not run", finding=finding)
         if not os.access(local, os.X_OK):
             raise CannotStart(
                 f"{printable(program)} is not executable."
                 f" Run `chmod +x` on it, or name its interpreter before it"
             )
         return [local, *arguments]
-    found = shutil.which(program, path=bot.env.get("PATH"))
-    if found:
+    if os.sep not in program and (found := shutil.which(program, path=bot.env.get("PATH"))):
         return [os.path.abspath(found), *arguments]
     problem = printable(f"the program `{program}` was not found")
-    if program in _TOOLCHAINS:
-        raise CannotStart(f"{problem}. Install {_TOOLCHAINS[program]}")
+    if finding := missing_tool(program):
+        raise CannotStart(problem, finding=finding, ours=True)
+    if program in _SHELL_WORDS or re.match(r"\w+=|[~$]", program):
+        raise CannotStart(problem, finding=needs_a_shell(command, program))
+    if finding := odd_character(program):
+        raise CannotStart(problem, finding=finding)
+    if os.sep in program:
+        raise CannotStart(f"there is no program {printable(os.path.normpath(local))}")
     if os.path.isfile(local):
         raise CannotStart(f"{problem} on the PATH. For the file, write ./{printable(program)}")
-    if program in ("python", "python3"):
+    if program in ("python", "python3", "py"):
         raise CannotStart(f"{problem}. Write {PYTHON} for the arena's own interpreter")
     raise CannotStart(f"{problem} on the PATH")

@@ -5,15 +5,14 @@ import re
 import shutil
 import subprocess
 import sys
-import tempfile
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from itertools import islice
 from pathlib import Path
 
-from referee.match import BotSpec
-from referee.processes.programs import CannotStart
+from referee.match import BotSpec, Sandbox
+from referee.processes.programs import TOOLS, CannotStart
 from referee.processes.pythons import pythons_for
 
 _PACKAGES = Path(__file__).parents[2]
@@ -22,7 +21,7 @@ _SETTINGS = ("alternatives", "ld.so.*", "java*", "localtime", "ssl/openssl.cnf")
 _TEMPORARY_BYTES = 512 << 20
 _THREAD_CAPS = re.compile(r"\w+_NUM_THREADS|VECLIB_MAXIMUM_THREADS|GOMAXPROCS")
 _APPARMOR = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
-_USER = "bot"
+_USER, _HOST = "bot", "arena"
 
 
 @cache
@@ -30,7 +29,7 @@ def _walls(bwrap: str) -> list[str]:
     """Before version 0.7, as on Ubuntu 22.04, bubblewrap cannot cap a temporary folder."""
     capped = b"--size" in subprocess.run([bwrap, "--help"], capture_output=True).stdout
     walls = ["--unshare-all", "--die-with-parent", "--cap-drop", "ALL", "--clearenv"]
-    walls += ["--proc", "/proc", "--dev", "/dev"]
+    walls += ["--proc", "/proc", "--dev", "/dev", "--hostname", _HOST]
     for folder, size in (("/tmp", _TEMPORARY_BYTES), ("/dev/shm", _TEMPORARY_BYTES // 8)):
         walls += [*(["--size", str(size)] if capped else []), "--tmpfs", folder]
     return [*walls, "--remount-ro", "/dev"]
@@ -55,18 +54,30 @@ def require_sandbox() -> None:
     else:
         remedy = (
             "Allow unprivileged user namespaces (`sysctl user.max_user_namespaces` must be above"
-            " 0). A container must be started with leave to make them"
+            " 0). A container must have leave to make them, and a /proc with no part masked. For"
+            " Docker, add --security-opt seccomp=unconfined --security-opt apparmor=unconfined"
+            " --security-opt systempaths=unconfined"
         )
     raise CannotStart(f"the sandbox does not work here: {trial.stderr.strip()}\n{remedy}")
 
 
 @contextmanager
-def user_list() -> Iterator[int]:
-    """The descriptor of an /etc/passwd that names the bot's user and nobody else."""
-    with tempfile.TemporaryFile(buffering=0) as file:
-        file.write(f"{_USER}:x:{os.getuid()}:{os.getgid()}::/tmp:/bin/sh\n".encode())
-        file.seek(0)
-        yield file.fileno()
+def settings_files() -> Iterator[dict[str, int]]:
+    """By path, descriptors of the files under /etc that name the bot's user and its host."""
+    texts = {
+        "passwd": f"{_USER}:x:{os.getuid()}:{os.getgid()}::/tmp:/bin/sh",
+        "group": f"{_USER}:x:{os.getgid()}:",
+        "hosts": f"127.0.0.1 localhost {_HOST}\n::1 localhost",
+        "nsswitch.conf": "passwd: files\ngroup: files\nhosts: files dns",
+    }
+    with ExitStack() as stack:
+        files = {}
+        for name, text in texts.items():
+            files[f"/etc/{name}"], sink = os.pipe()
+            stack.callback(os.close, files[f"/etc/{name}"])
+            with open(sink, "w") as file:
+                file.write(f"{text}\n")
+        yield files
 
 
 def unseen_links(bot: BotSpec) -> list[str]:
@@ -113,8 +124,31 @@ def _toolchain(program: Path) -> list[Path]:
     return found
 
 
+@cache
+def _tools(path: str) -> list[Path]:
+    """The well-known compilers and interpreters on a PATH, which any build or script may call."""
+    found = (shutil.which(tool, path=path) for tool in TOOLS)
+    return [Path(program) for program in found if program and os.path.isabs(program)]
+
+
+def _covers(hidden: Sequence[str], mounted: Collection[Path], own: Path) -> dict[Path, list[str]]:
+    """The mounts that cover each hidden path which lies in something that is shown."""
+    within = tuple(f"{path}/" for path in mounted)
+    covers: dict[Path, list[str]] = {}
+    covered: list[Path] = []
+    for path in sorted(Path(each) for each in hidden if each.startswith(within)):
+        if path in mounted or not path.exists() or any(map(path.is_relative_to, covered)):
+            continue
+        covers[path] = (
+            ["--tmpfs", str(path)] if path.is_dir() else ["--ro-bind", os.devnull, str(path)]
+        )
+        if not own.is_relative_to(path):
+            covered.append(path)
+    return covers
+
+
 def _is_link_within(path: Path, shown: list[Path]) -> bool:
-    """Such a link is there already, and bubblewrap cannot mount anything over it."""
+    """Whether it is a link that is shown already, over which bubblewrap can mount nothing."""
     return path.is_symlink() and any(other in path.parents for other in shown)
 
 
@@ -122,15 +156,18 @@ def confine(
     bot: BotSpec,
     argv: list[str],
     outside: Mapping[str, str],
-    hidden: Sequence[str],
+    sandbox: Sandbox,
     building: bool,
-    users: int,
+    files: Mapping[str, int],
 ) -> list[str]:
-    """`outside` holds the variables that the bot would have with no sandbox. `hidden` names the
-    files and folders to cover if they lie in something that is shown."""
+    """The command that runs `argv` in the sandbox.
+
+    `outside` holds the variables that the bot would have with none, and `files` its settings.
+    """
     folder, program = Path(bot.dir), Path(argv[0])
     pythons = pythons_for(folder, argv)
-    others = tuple(f"{path}/" for path in hidden if not f"{folder}/".startswith(f"{path}/"))
+    apart = (path for path in sandbox.hidden if not f"{bot.dir}/".startswith(f"{path}/"))
+    others = tuple(f"{path}/" for path in (*apart, *sandbox.stores))
     shown = [*map(Path, _SYSTEM), *_python()]
     shown += [
         path
@@ -142,38 +179,33 @@ def confine(
     env = {"PATH": "/usr/local/bin:/usr/bin:/bin", "HOME": "/tmp", "LANG": "C.UTF-8"}
     env |= {"USER": _USER, "LOGNAME": _USER}
     env |= {name: value for name, value in outside.items() if _THREAD_CAPS.fullmatch(name)}
-    if shutil.which(program.name) == argv[0]:
-        shown += _toolchain(program)
-        env["PATH"] = f"{program.parent}:{env['PATH']}"
-        if program.with_name("rustup").exists():
-            env["RUSTUP_HOME"] = os.environ.get("RUSTUP_HOME", str(Path.home() / ".rustup"))
-            shown.append(Path(env["RUSTUP_HOME"]))
+    search = os.environ.get("PATH", "")
+    tools = [program] if shutil.which(program.name) == argv[0] else []
+    tools += _tools(search) if bot.kind != "house" else []
+    places = {str(tool.parent): tool for tool in tools}
+    in_order = [place for place in search.split(os.pathsep) if place.rstrip("/") in places]
+    env["PATH"] = os.pathsep.join([*in_order, env["PATH"]])
+    shown += [part for tool in set(tools) for part in _toolchain(tool)]
+    if any(tool.with_name("rustup").exists() for tool in places.values()):
+        env["RUSTUP_HOME"] = os.environ.get("RUSTUP_HOME", str(Path.home() / ".rustup"))
+        shown.append(Path(env["RUSTUP_HOME"]))
     if argv[0] == sys.executable:
         env["PYTHONPATH"] = str(_PACKAGES)
     shown = [path for path in set(shown) if not _is_link_within(path, shown)]
 
     mounts = {path: ["--ro-bind", str(path), str(path)] for path in shown if path.exists()}
-    needed = set(mounts)
     if bot.kind != "house":
         mounts[folder] = ["--bind" if building else "--ro-bind", str(folder), str(folder)]
-    covered: list[Path] = []
-    for path in sorted(map(Path, hidden)):
-        if path in mounts or not path.exists() or any(map(path.is_relative_to, covered)):
-            continue
-        if any(map(path.is_relative_to, (*needed, *mounts))):
-            if path.is_dir():
-                mounts[path] = ["--tmpfs", str(path)]
-                if not folder.is_relative_to(path):
-                    covered.append(path)
-            else:
-                mounts[path] = ["--ro-bind", os.devnull, str(path)]
+    mounts |= _covers([*sandbox.hidden, *sandbox.stores], mounts, folder)
 
     for link, real in pythons.links.items():
         if not any(map(link.is_relative_to, mounts)):
             mounts[link] = ["--symlink", str(real), str(link)]
 
     bwrap = shutil.which("bwrap") or "bwrap"
-    command = [bwrap, *_walls(bwrap), "--ro-bind-data", str(users), "/etc/passwd"]
+    command = [bwrap, *_walls(bwrap)]
+    for name, descriptor in files.items():
+        command += ["--ro-bind-data", str(descriptor), name]
     for path in sorted(mounts):  # outer folders first
         command += mounts[path]
     for path, mount in mounts.items():

@@ -1,10 +1,28 @@
 """Small questions for the operating system, with a fallback where one may not answer."""
 
 import contextlib
+import errno
 import os
 import signal
 from collections.abc import Iterator
 from pathlib import Path
+
+# What the system says when it has run out of something, or a disk of its own fails.
+MACHINE_ERRORS = {
+    getattr(errno, f"E{name}", None)
+    for name in (
+        "NOSPC",
+        "DQUOT",
+        "FBIG",
+        "ROFS",
+        "IO",
+        "STALE",
+        "MFILE",
+        "NFILE",
+        "NOMEM",
+        "AGAIN",
+    )
+} - {None}
 
 
 def quotas(root: Path = Path("/")) -> Iterator[int]:

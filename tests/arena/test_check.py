@@ -11,7 +11,7 @@ pytestmark = pytest.mark.usefixtures("no_strays")
 
 
 def check(arena, habit, status):
-    return arena("check", shlex.join(script_bot(habit).run), status=status).out
+    return arena("check", shlex.join(script_bot(habit).run), "--start-time", 3, status=status).out
 
 
 @pytest.mark.parametrize(
@@ -65,4 +65,6 @@ def test_a_bot_that_reads_ahead_or_lacks_a_module_is_told_so(arena):
     assert "imports the module `no_such_module`" in said
     need(shutil.which("mawk"), "mawk")
     Path("bot.awk").write_text('/^hello/ { print "ready"; fflush() }')
-    assert "mawk -W interactive" in arena("check", "mawk -f bot.awk", status=1).out
+    assert (
+        "mawk -W interactive" in arena("check", "mawk -f bot.awk", "--start-time", 1, status=1).out
+    )

@@ -20,7 +20,7 @@ YAML = {"bot.yaml": "run: ./bot"}
 
 def take(source):
     source = entry_at(Path(source)) if isinstance(source, str | Path) else source
-    return copy_in(source, Path(tempfile.mkdtemp(dir="."), "copy"))
+    return copy_in(source, Path(tempfile.mkdtemp(dir="."), "copy")).version
 
 
 def link(name):

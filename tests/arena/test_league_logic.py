@@ -65,7 +65,7 @@ def desk(monkeypatch):
     config = read_league_config(Path(league_config(seed=SEED, games=40)))
     with closing(LeagueFolder(Path("league"), config)) as league:
         made = Desk(league)
-        monkeypatch.setattr("arena.league.intake.admit", made.admit)
+        monkeypatch.setattr("arena.league.judging.admit", made.admit)
         yield made
 
 
@@ -102,7 +102,7 @@ def test_the_flag_retry_reaches_the_intake(arena, monkeypatch):
     async def here(function, *args):
         return function(*args)
 
-    monkeypatch.setattr("arena.league.intake.admit", admit)
+    monkeypatch.setattr("arena.league.judging.admit", admit)
     monkeypatch.setattr("arena.cli.league.call_in_process", here)
     as_folder("entries/ada", bot_files())
     for flags, checks in (((), 1), ((), 1), (("--retry",), 2)):

@@ -16,7 +16,11 @@ from timeit import timeit
 import numpy as np
 from harness import SCRATCH, arena, choose_parts, first_release, installed, instant_bots, run, show
 
+from arena.config import read_league_config
+from arena.league import LeagueFolder
 from bots.env import VectorEnv
+from referee.match import BotSpec
+from referee.processes.launch import launch
 
 
 def peer_rate(seconds=5):
@@ -146,9 +150,22 @@ def limit():
     resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
 
 
+def starts():
+    """The arena's own share of starting a sandboxed entry, in leagues of several sizes."""
+    for size in (6, 60, 200):
+        home = Path(SCRATCH.name, f"starts-{size}")
+        for number in range(size):
+            (home / f"entries/{number}").mkdir(parents=True)
+        (home / "league.yaml").write_text("bots: [entries/*]")
+        league = LeagueFolder(home / "out", read_league_config(home / "league.yaml"))
+        bot, sandbox = BotSpec("a", ["true"], str(home / "entries/0")), league.settings().sandbox
+        seconds = timeit(lambda: launch(bot, sandbox).kill(), number=100) / 100  # noqa: B023
+        show(f"a start among {size} entries", f"{1000 * seconds:.1f} ms")
+
+
 def league():
     def update(size):
-        keys = {"bots": instant_bots(size), "games": 100, "sandbox": False}
+        keys = {"bots": instant_bots(size), "games": 100}
         config.write_text(json.dumps(keys))
         timed = arena("league", config, "--out", folder, "--json", preexec_fn=limit)
         show(f"{size} entries", f"{timed.figures['played']:8,} games in {timed.seconds:.1f} s")
@@ -165,5 +182,5 @@ def crowd():
 
 
 if __name__ == "__main__":
-    parts = peer, env, release, previous, plain, tables, scale, crowd, league
+    parts = peer, env, release, previous, plain, tables, scale, crowd, starts, league
     choose_parts({part.__name__: part for part in parts}, ["peer", "release"])

@@ -1,11 +1,15 @@
 import random
 from collections import Counter
+from contextlib import suppress
+from itertools import combinations_with_replacement, product
+from math import comb
+from statistics import fmean
 
 import pytest
 
 from bots.champion import evaluate
 from bots.kit import parse_request
-from referee.cribbage import Game, Rules, SaidGo, value
+from referee.cribbage import Game, IllegalMove, Rules, SaidGo, ruled_out, value
 from support import at_table, finish, staged
 
 
@@ -51,3 +55,80 @@ def test_a_request_that_is_no_position_is_not_judged(change, cause):
 def test_a_field_that_is_missing_is_an_error():
     with pytest.raises(ValueError, match="no `legal` field"):
         parse_request("play hand=5H,6H").legal  # noqa: B018
+
+
+def exact_lows(view):
+    """For each way to share the low cards among the other hands, its chance among all the deals.
+
+    Cards of one value are alike to the rules of the play, so every hand is gone through by value,
+    and a deal counts if the rule book plays the view's history from it.
+    """
+    rules, stock = view.rules, Counter(map(value, view.unseen))
+    others = [seat for seat in range(rules.players) if seat != view.seat]
+    laid = [[card for by, card in view.played if by == seat] for seat in range(rules.players)]
+    sizes, ways = [4 - len(laid[seat]) for seat in others], Counter()
+    for hands in product(*(combinations_with_replacement(stock, size) for size in sizes)):
+        left, weight, kept = list(view.unseen), 1, {view.seat: view.kept}
+        for seat, hand in zip(others, hands, strict=True):
+            kept[seat] = list(laid[seat])
+            for pips, copies in Counter(hand).items():
+                alike = [card for card in left if value(card) == pips]
+                weight *= comb(len(alike), copies)
+                kept[seat] += alike[:copies]
+                left = [card for card in left if card not in alike[:copies]]
+        if weight:
+            plays = " ".join(card for _, card in view.played)
+            with suppress(IllegalMove):
+                hands_kept = [" ".join(kept[seat]) for seat in range(rules.players)]
+                game = staged(hands_kept, view.starter, plays, dealer=view.dealer)
+                if (game.deal.history, game.turn) == (view.history, view.turn):
+                    ways[tuple(sum(pips <= 6 for pips in hand) for hand in hands)] += weight
+    return {lows: times / ways.total() for lows, times in ways.items()}
+
+
+def late_view(players, seed):
+    """The view of a seat after another has said go, with few enough cards hidden to list them."""
+    rng = random.Random(seed)
+    while True:
+        game = Game(Rules(players), seed=rng.random())
+        while game.deal.number == 1:
+            for view in map(game.view, range(players)):
+                hidden = [
+                    len(hand) for seat, hand in enumerate(game.deal.hands) if seat != view.seat
+                ]
+                floors = [floor for seat, floor in enumerate(ruled_out(view)) if seat != view.seat]
+                held = sorted(floor for floor, size in zip(floors, hidden, strict=True) if size)
+                uneven = (
+                    len(held) >= min(players - 1, 2)
+                    and 3 <= held[-1] <= 5
+                    and held[0] < 3 + 3 * (players == 2)
+                )
+                if uneven and sum(hidden) <= 3:
+                    return view
+            game.apply(rng.choice(game.legal_moves()))
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+@pytest.mark.parametrize("seed", [1, 2])
+def test_every_deal_that_fits_a_view_is_as_likely_as_any_other(players, seed):
+    view, draws = late_view(players, seed), 1500
+    hands = (Game.from_view(view, seed=n).deal.hands for n in range(draws))
+    lows = Counter(
+        tuple(
+            sum(value(c) <= 6 for c in hand) for seat, hand in enumerate(each) if seat != view.seat
+        )
+        for each in hands
+    )
+    exact = exact_lows(view)
+    assert lows.keys() <= exact.keys()
+    assert len(exact) > 1
+    for kind, chance in exact.items():
+        assert abs(lows[kind] / draws - chance) < 4 * (chance * (1 - chance) / draws) ** 0.5
+
+
+def test_the_cards_that_one_seat_cannot_hold_do_not_go_first_to_the_next():
+    game = Game(Rules(3), seed=59)
+    for _ in range(6):
+        game.apply(game.legal_moves()[-1])
+    hands = (Game.from_view(game.view(1), seed=n).deal.hands[2] for n in range(1000))
+    assert 0.48 < fmean(value(card) <= 6 for hand in hands for card in hand) < 0.54

@@ -4,7 +4,7 @@ from arena.ui.terminal.advice import print_moves, print_throws
 from arena.ui.terminal.board import board_lines
 from arena.ui.terminal.comparison import print_comparison
 from arena.ui.terminal.duel import claim, gain_sentence, print_duel, verdict_sentence
-from arena.ui.terminal.league import print_league
+from arena.ui.terminal.league import print_league, tell_the_organiser
 from arena.ui.terminal.printing import (
     command,
     decimal,
@@ -63,6 +63,7 @@ __all__ = [
     "progress_bar",
     "repeat_warnings",
     "say",
+    "tell_the_organiser",
     "verdict_sentence",
     "warn",
     "wrapped",

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from arena.analysis import Highlight
-from arena.stats import Duel, Standings, Tally
+from arena.stats import Duel, Row, Standings, Tally
 from arena.ui.terminal import MEASURES, claim, command, gain_sentence, verdict_sentence
 from arena.ui.web.games import opening_of, skunk_lines, versus, viewer_data
 from arena.ui.web.rendering import render, write_page
@@ -16,12 +16,20 @@ _CLOSE = "leads, but it is too close to call"
 _BARS = 40  # in a chart of final pegs
 
 
+def _record(row: Row) -> tuple[object, ...]:
+    return row.games, row.wins, row.match_points, row.elo
+
+
 def headline(standings: Standings, ahead: str) -> str:
     if isinstance(standings, Duel):
         return printable(claim(standings))
     top, groups = standings.standings[0], len(standings.groups)
     if groups > 1:
         return f"{groups} separate groups, which never met"
+    level = [row for row in standings.standings if _record(row) == _record(top)]
+    if len(level) > 1 and not top.apart_from_next:
+        first, second = (printable(row.bot) for row in level[:2])
+        return f"{first} and {second if len(level) == 2 else f'{len(level) - 1} others'} are level"
     return f"{printable(top.bot)} {ahead if top.apart_from_next else _CLOSE}"
 
 

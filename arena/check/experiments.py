@@ -1,0 +1,116 @@
+"""Experiments on fresh copies of a bot. Each could refute the cause that it is run for."""
+
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import trio
+from msgspec.structs import replace
+
+from bots.kit import parse_request
+from referee.cribbage import in_order
+from referee.formats import ErrorReport, Fault, as_text, hello, parse_reply
+from referee.match import BotSpec, MatchSettings
+from referee.processes import BotProcess, CannotStart, build, start_once
+
+_C_COMPILER = re.compile(r"(cc|c\+\+|gcc|g\+\+|clang|clang\+\+)(-\d+)?")
+_SANITIZERS = "-g", "-O0", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"
+_REPLAY_SECONDS = 20
+
+
+class Failure(NamedTuple):
+    at: int  # the place of the line that failed
+    error: ErrorReport | None
+
+
+def alone(line: str) -> str:
+    """A request as it would be in a batch of one."""
+    return re.sub(r" more=\d+", " more=0", line)
+
+
+def _is_legal(request: str, reply: str, target: int) -> bool:
+    asked = parse_request(request, target)
+    with suppress(Fault):
+        move = parse_reply(reply, request.partition(" ")[0], asked.game, needs_token=False)
+        return in_order(move) in asked.view.legal_moves()
+    return False
+
+
+@dataclass(frozen=True)
+class Lab:
+    nursery: trio.Nursery
+    bot: BotSpec
+    settings: MatchSettings
+
+    @property
+    def greeting(self) -> str:
+        return hello(self.settings.rules, self.settings.move_ms)
+
+    def start(self) -> BotProcess:
+        return BotProcess(self.nursery, self.bot, self.settings.sandbox)
+
+    async def first_failure(self, batches: Sequence[Sequence[str]]) -> Failure | None:
+        """Where a fresh copy fails on these batches of lines, if it does.
+
+        Raises `TimeoutError` if they take too long, and `CannotStart`.
+        """
+        target, deadline = self.settings.rules.target, trio.current_time() + _REPLAY_SECONDS
+        with closing(await start_once(self.nursery, self.bot, self.settings)) as process:
+            for place, lines in enumerate(batches):
+                if trio.current_time() > deadline + self.settings.start_time:
+                    raise TimeoutError
+                asked = [line for line in lines if not line.startswith("result ")]
+                process.forget_stderr()
+                replies = await process.exchange(
+                    as_text(lines), len(asked), self.settings.move_time
+                )
+                pairs = zip(asked, replies.lines, strict=False)
+                if replies.fault or not all(_is_legal(*pair, target) for pair in pairs):
+                    return Failure(place, process.error())
+        return None
+
+    async def one_by_one(self, lines: Sequence[str]) -> Failure | None:
+        return await self.first_failure([[alone(line)] for line in lines])
+
+    async def seconds_with_input_ended(self, lines: Sequence[str]) -> float | None:
+        """How long a copy takes over `hello` and these requests if its input then ends."""
+        began = trio.current_time()
+        with closing(self.start()) as copy:
+            copy.tell(as_text([self.greeting, *lines]))
+            await copy.flush(self.settings.start_time)
+            copy.end_input()
+            replies = await copy.listen(self.settings.start_time, 1 + len(lines))
+        return None if replies.fault else trio.current_time() - began
+
+    async def answers_with_input_open(
+        self, lines: Sequence[str], seconds: float, padding: int = 0
+    ) -> bool:
+        """Whether a copy answers `hello` and these requests, and goes on waiting for more."""
+        with closing(self.start()) as copy:
+            text = as_text([self.greeting, *lines]) + "\n" * padding
+            replies = await copy.exchange(text, 1 + len(lines), seconds)
+            return not replies.fault and not await copy.exits_within(0.3)
+
+    async def sanitized_error(self, lines: Sequence[str]) -> ErrorReport | None:
+        """What a C or C++ bot says on these lines, once it is built with the sanitizers."""
+        bot = self.bot
+        if bot.kind != "folder" or not bot.build or not _C_COMPILER.fullmatch(bot.build[0]):
+            return None
+        env = bot.env | {"ASAN_OPTIONS": "detect_leaks=0:handle_abort=1:handle_sigill=1"}
+        with (
+            tempfile.TemporaryDirectory(prefix="arena-") as scratch,
+            suppress(CannotStart, OSError),
+        ):
+            folder = os.path.join(os.path.realpath(scratch), "bot")
+            shutil.copytree(bot.dir, folder, symlinks=True, ignore=shutil.ignore_patterns(".*"))
+            twin = replace(bot, dir=folder, build=[*bot.build, *_SANITIZERS], env=env, memory=None)
+            await build(twin, self.settings.sandbox)
+            slower = replace(self.settings, move_time=10 * self.settings.move_time)
+            failure = await Lab(self.nursery, twin, slower).one_by_one(lines)
+            return failure.error if failure else None
+        return None

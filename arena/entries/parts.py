@@ -1,0 +1,110 @@
+"""The parts that an entry counts on and that its copy lacks. None is ever fetched."""
+
+import os
+import re
+import shlex
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from importlib import metadata
+from pathlib import Path
+
+from packaging.requirements import InvalidRequirement, Requirement
+
+from arena.config import read_text
+from arena.errors import BadInput
+from arena.store import is_scratch, walk
+from referee.formats import excerpt
+from referee.match import PYTHON, BotSpec
+from referee.processes import Finding
+
+_LFS = b"version https://git-lfs.github.com/spec/"
+
+
+def _some(names: Sequence[str]) -> str:
+    more = f" and {len(names) - 8:,} more" if len(names) > 8 else ""
+    return ", ".join(excerpt(name, 60) for name in names[:8]) + more
+
+
+def _lines(file: Path) -> list[str]:
+    with suppress(BadInput):
+        if file.is_file() and not file.is_symlink():
+            return read_text(file).replace("\\\n", " ").splitlines()
+    return []
+
+
+def _submodules(top: Path, copy: Path) -> Iterator[str]:
+    """The submodules inside the bot's folder that have no files, as in a repository's download."""
+    for folder in (each for each in (top, *top.parents) if each.is_relative_to(copy)):
+        for path in re.findall(
+            r"(?m)^\s*path\s*=\s*(.+)", "\n".join(_lines(folder / ".gitmodules"))
+        ):
+            place = Path(os.path.normpath(folder / path.strip().replace("\0", "")))
+            if place.is_relative_to(top) and not (os.path.isdir(place) and os.listdir(place)):
+                yield os.path.relpath(place, top)
+
+
+def _is_pointer(file: Path) -> bool:
+    small = not file.is_symlink() and file.stat().st_size < 1024
+    return small and file.read_bytes().startswith(_LFS)
+
+
+def is_installed(wanted: str) -> bool:
+    """Whether the arena's Python meets a requirement."""
+    requirement = Requirement(wanted)
+    try:
+        return requirement.specifier.contains(metadata.version(requirement.name), prereleases=True)
+    except metadata.PackageNotFoundError:
+        return False
+
+
+def unmet_requirements(bot: BotSpec) -> tuple[list[str], list[str]]:
+    """The packages in its `requirements.txt` that the arena's Python lacks, and any odd lines."""
+    packages: list[str] = []
+    others: list[str] = []
+    runs_ours = any(PYTHON in word for word in (*bot.run, *bot.build))
+    for line in _lines(Path(bot.dir, "requirements.txt")) if runs_ours else ():
+        if not (line := re.sub(r"(^|\s)#.*|\s--hash.*", "", line).strip()):
+            continue
+        try:
+            needed = Requirement(line)
+            if needed.marker and not needed.marker.evaluate():
+                continue
+        except (InvalidRequirement, ValueError, RecursionError):
+            others.append(line)
+            continue
+        if not is_installed(wanted := f"{needed.name}{needed.specifier}"):
+            # To pip, a name that ends like a file's is one.
+            by_name = not (needed.url or re.search(r"\.(whl|zip|tar|t?[gbx]z2?)$", needed.name))
+            (packages if by_name else others).append(wanted if by_name else line)
+    return packages, others
+
+
+def install_command(packages: Sequence[str]) -> str:
+    return shlex.join([sys.executable, "-m", "pip", "install", *packages])
+
+
+def missing_parts(bot: BotSpec, copy: Path, submodules: Sequence[Path] = ()) -> list[Finding]:
+    """What is missing from a copy, given any `submodules` that its repository listed."""
+    top, found = Path(bot.dir), []
+    listed = (os.path.relpath(path, top) for path in submodules if path.is_relative_to(top))
+    if names := sorted({*_submodules(top, copy), *listed}):
+        cause = f"The files of its git submodule {_some(names)} are missing: none is ever fetched."
+        found.append(Finding(cause, "Commit those files themselves, or hand in a zip with them."))
+    if names := [os.path.relpath(file, top) for file in walk(top, is_scratch) if _is_pointer(file)]:
+        cause = f"{_some(names)} is a Git LFS pointer, and the file's content is missing."
+        found.append(Finding(cause, "Commit the file without LFS, or hand in a zip with it."))
+    program = bot.run[0].removeprefix("./")
+    if re.fullmatch(r"[^/]*env[^/]*/(bin|Scripts)/.*", program) and not (top / program).exists():
+        cause = f"It is started by {excerpt(program)}, and virtual environments are left out."
+        found.append(Finding(cause, f"Start it with {PYTHON}, and add a requirements.txt."))
+    packages, others = unmet_requirements(bot)
+    if packages:
+        cause = f"Its requirements.txt asks for {_some(packages)}, which the arena's Python lacks."
+        found.append(
+            Finding(cause, "Have that installed, in a league by its organiser, or do without.")
+        )
+    if others:
+        cause = f"Its requirements.txt has {len(others)} lines that name no package of an index."
+        found.append(Finding(cause, "Nothing is fetched, so put such code in the bot's folder."))
+    return found
