@@ -5,7 +5,7 @@ from arena.analysis.card_input import read_scores, read_typed, view_of_play, wit
 from arena.analysis.comparison import Answers, Comparison, compare
 from arena.analysis.exporting import export
 from arena.analysis.habits import ENDGAME
-from arena.analysis.highlights import Highlight, Highlights
+from arena.analysis.highlights import FORFEIT, Highlight, Highlights
 from arena.analysis.review import (
     BLUNDER,
     Costs,
@@ -24,6 +24,7 @@ from arena.analysis.verifying import verify
 __all__ = [
     "BLUNDER",
     "ENDGAME",
+    "FORFEIT",
     "Answers",
     "Comparison",
     "Costs",

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from arena.check.problems import Problem
+from arena.check.problems import Problem, problem_of
 from arena.check.steps import Checker
 from arena.entries import Unusable
 from arena.errors import ArenaError
 from arena.helper import call_in_process
 from referee.match import BotSpec, MatchSettings
-from referee.processes import CannotStart, Finding, require_sandbox
+from referee.processes import CannotStart, Finding, build, require_sandbox
 
 
 def need_sandbox(otherwise: str = "") -> None:
@@ -36,5 +36,14 @@ async def _try_out(bot: BotSpec, settings: MatchSettings) -> Problem | None:
 
 
 async def admit(bot: BotSpec, settings: MatchSettings) -> Problem | None:
-    """What keeps a bot from playing under these settings. It is tried in another process."""
+    """What keeps a built bot from playing under these settings. It is tried in a helper."""
     return await call_in_process(_try_out, bot, settings)
+
+
+async def build_problem(bot: BotSpec, settings: MatchSettings) -> Problem | None:
+    """Build a bot, and give the problem if that fails."""
+    try:
+        await build(bot, settings.sandbox)
+    except CannotStart as error:
+        return problem_of(error, building=True)
+    return None

@@ -70,12 +70,13 @@ class Checker:
 
     async def admit(self) -> Problem | None:
         """The problem, if any, in the steps that show whether it can play under these settings."""
+        self.step = "greeting"  # it has been built
         return await self._attempt(self._needed)
 
     async def _attempt(self, steps: Callable[[], Awaitable[None]]) -> Problem | None:
         async with trio.open_nursery() as self._nursery:
             try:
-                if self._bot.build:
+                if self.step == "build":
                     await build(self._bot, self._settings.sandbox)
                     self._next("greeting")
                 await steps()

@@ -6,8 +6,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from arena.analysis import export
+from arena.cli.sources import logs_at
+from arena.config import is_output
 from arena.errors import BadInput
-from arena.store import named_bot, open_logs, read_lines
+from arena.store import named_bot, read_lines
 from arena.ui.terminal import plural, progress_bar, repeat_warnings
 from referee.formats import printable
 
@@ -25,12 +27,12 @@ def _check_place(out: Path) -> None:
         raise BadInput(f"{out} is a folder, and --out needs a file")
     if out.exists() and not next(read_lines(out), (0, b'{"bot":'))[1].startswith(b'{"bot":'):
         raise BadInput(f"{out} holds something else, and is not overwritten. Choose another --out")
-    if ".jsonl" in out.suffixes and (out.parent / "run.json").exists():
+    if ".jsonl" in out.suffixes and is_output(out.parent):
         raise BadInput(f"{out} would be taken for one of that run's logs. Put it elsewhere")
 
 
 def main(args: Namespace) -> int:
-    logs, notes = open_logs(args.paths)
+    logs, notes = logs_at(args.paths)
     repeat_warnings(notes, shown=False)
     lines, out = export(logs, args.bot and named_bot(logs, args.bot)), args.out
     if str(out) in ("-", "/dev/stdout"):

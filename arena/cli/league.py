@@ -1,39 +1,41 @@
 """`arena league`"""
 
+import socket
 import sys
-import threading
 from argparse import ArgumentParser, Namespace
-from contextlib import ExitStack, closing
+from contextlib import closing
 from functools import partial
 from pathlib import Path
+
+import trio
 
 from arena.cli.flags import add_playing, number
 from arena.cli.loop import run_until_signal
 from arena.cli.playing import tell_of_stop
-from arena.config import read_league_config
-from arena.errors import INTERRUPTED, ArenaError, BadInput
+from arena.config import LeagueConfig, read_league_config
+from arena.errors import ArenaError, BadInput
 from arena.helper import call_in_process
 from arena.league import (
-    Change,
-    ConfigRefused,
-    LeagueEvent,
-    LeagueFigures,
     LeagueFolder,
     LeagueRunner,
-    Published,
-    Stalled,
+    LeagueStandings,
+    LeagueTable,
+    is_league,
+    issue_secrets,
 )
 from arena.ui.terminal import (
+    LeagueNews,
     Progress,
     command,
     print_json,
     print_league,
+    print_rows,
     repeat_warnings,
-    tell_the_organiser,
     warn,
 )
-from arena.ui.web import publish, serving
-from referee.formats import printable
+from arena.ui.web import LOOPBACK, address_of, league_app, link_to, listen, publish, serve
+
+_USUAL_PORT = 8000
 
 
 def add_flags(parser: ArgumentParser) -> None:
@@ -43,62 +45,94 @@ def add_flags(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--watch", action="store_true", help="keep looking for entries")
     parser.add_argument(
-        "--serve", type=number(0, 65535), metavar="PORT", help="serve the site on 127.0.0.1"
+        "--serve", type=number(0, 65535), metavar="PORT", help="serve the site, and take uploads"
     )
+    parser.add_argument(
+        "--host", default=LOOPBACK, metavar="ADDRESS", help=f"to listen on; default: {LOOPBACK}"
+    )
+    parser.add_argument("--links", action="store_true", help="print each entrant's link, and end")
+    renew = "replace this entrant's link, print the new one, and end"
+    parser.add_argument("--new-link", action="append", default=[], metavar="NAME", help=renew)
     parser.add_argument("--retry", action="store_true", help="check broken entries again")
     add_playing(parser)
 
 
-def _update(league: LeagueFolder, args: Namespace) -> int:
-    def tell(event: LeagueEvent) -> None:
-        if isinstance(event, Change):
-            print(printable(f"{event.bot} {event.words}."), file=sys.stderr)
-        elif isinstance(event, ConfigRefused):
-            warn(f"{event.reason.splitlines()[0]}. The last sound config stays in use")
-        elif isinstance(event, Stalled):
-            warn(f"{event.reason}. This will be tried again")
-        elif not isinstance(event, Published):
-            progress.hear(event)
-        elif args.watch:
-            with progress.paused():
-                if not args.json:
-                    print_league(event.standings, league.site)
-                tell_the_organiser(event.standings)
+def _print_links(config: LeagueConfig, args: Namespace) -> None:
+    if not config.entrants:
+        raise BadInput(f"{config.path} lists no `entrants`, so there is nobody to give a link to")
+    if not is_league(args.out):
+        LeagueFolder(args.out, config).close()
+    address = config.url or address_of(args.host, args.serve or _USUAL_PORT)
+    if not config.url:
+        warn(f"the config has no `url`, so these links are for {address}")
+    renewed = {name.casefold() for name in args.new_link}
+    links = issue_secrets(args.out, config.entrants, args.new_link).items()
+    wanted = (each for each in links if args.links or each[0].casefold() in renewed)
+    print_rows(["name", "link"], ([name, link_to(address, secret)] for name, secret in wanted))
 
-    runner = LeagueRunner(league, partial(call_in_process, publish), tell, args.jobs, args.cluster)
-    stopped: BaseException | None = None
-    if args.watch:
-        print("Watching for entries. Ctrl-C stops it, and loses nothing.", file=sys.stderr)
-    try:
-        with Progress() as progress:
-            standings = run_until_signal(partial(runner.run, args.watch, args.retry))
-    except BadInput:
-        raise
-    except (KeyboardInterrupt, ArenaError, OSError) as error:
-        stopped, standings = error, LeagueFigures(runner.snapshot()).standings()
+
+def _conclude(
+    runner: LeagueRunner,
+    standings: LeagueStandings,
+    news: LeagueNews,
+    args: Namespace,
+    stopped: BaseException | None,
+) -> int:
     if args.json:
         print_json(standings)
     elif not args.watch:
-        print_league(standings, None if stopped else league.site)
+        print_league(standings, None if stopped else runner.league.site)
     repeat_warnings(standings.warnings, shown=not args.json)
-    tell_the_organiser(standings)
+    news.tell_the_organiser(standings)
     if not (stopped or runner.halts or any(entry.setback for entry in standings.entries)):
         return 0
-    again = command("league", args.config, "--out", args.out, *["--watch"] * args.watch)
-    halts = list(runner.halts.values())[:5]
-    return tell_of_stop(stopped, halts, "The games so far are safe.", again)
+    flags = [*["--watch"] * args.watch, *["--serve", args.serve] * (args.serve is not None)]
+    flags += ["--host", args.host] * (args.host != LOOPBACK)
+    again = command("league", args.config, "--out", args.out, *flags)
+    return tell_of_stop(
+        stopped, list(runner.halts.values())[:5], "The games so far are safe.", again
+    )
+
+
+def _keep_up(league: LeagueFolder, listener: socket.socket | None, args: Namespace) -> int:
+    progress, status = Progress(), None
+    news = LeagueNews(progress, league.site, watching=args.watch, quiet=args.json)
+    runner = LeagueRunner(
+        league, partial(call_in_process, publish), news.hear, args.jobs, args.cluster
+    )
+
+    async def work() -> int:
+        nonlocal status
+        async with trio.open_nursery() as nursery:
+            if listener:
+                nursery.start_soon(serve, league_app(runner, args.host), listener)
+            with progress:
+                standings = await runner.run(args.watch, args.retry)
+            status = _conclude(runner, standings, news, args, None)
+            league.close()
+            if listener:
+                sys.stdout.flush()
+                print("Ctrl-C stops the server.", file=sys.stderr)
+        return status
+
+    try:
+        return run_until_signal(work)
+    except (KeyboardInterrupt, ArenaError, OSError) as error:
+        if status is not None or isinstance(error, BadInput):
+            raise
+        return _conclude(runner, LeagueTable(runner.snapshot()).standings(), news, args, error)
 
 
 def main(args: Namespace) -> int:
     config = read_league_config(args.config)
-    with ExitStack() as stack:
-        if args.serve is not None:
-            address = stack.enter_context(serving(args.out / "site", args.serve))
-            print(f"Serving {address}", file=sys.stderr, flush=True)
-        with closing(LeagueFolder(args.out, config)) as league:
-            status = _update(league, args)
-        if args.serve is not None and not args.watch and status != INTERRUPTED:
-            sys.stdout.flush()
-            print("Ctrl-C stops the server.", file=sys.stderr)
-            threading.Event().wait()
-    return status
+    if args.links or args.new_link:
+        _print_links(config, args)
+        return 0
+    listener = None if args.serve is None else listen(args.host, args.serve)
+    args.watch |= bool(listener and config.entrants)  # or uploads would never be played
+    with closing(LeagueFolder(args.out, config)) as league:
+        if listener:
+            print(f"Serving {address_of(args.host, listener.getsockname()[1])}", file=sys.stderr)
+        if args.watch:
+            print("Watching for entries. Ctrl-C stops it, and loses nothing.", file=sys.stderr)
+        return _keep_up(league, listener, args)

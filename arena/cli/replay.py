@@ -6,8 +6,9 @@ from pathlib import Path
 
 from arena.analysis import verify
 from arena.cli.flags import add_game, number
+from arena.cli.sources import logs_at
 from arena.errors import ArenaError, BadInput
-from arena.store import LogFile, open_log, open_logs
+from arena.store import LogFile, open_log
 from arena.ui.narration import Moment, ending, short_names
 from arena.ui.terminal import Transcript, command, logged_size, plural, progress_bar, warn
 from referee.cribbage import Rules
@@ -103,7 +104,7 @@ def add_flags(parser: ArgumentParser) -> None:
 
 def main(args: Namespace) -> int:
     if args.verify:
-        return int(not _verify(open_logs([args.log])[0], args.game))
+        return int(not _verify(logs_at([args.log])[0], args.game))
     log = open_log(args.log)
     if args.game is None:
         if args.step or args.html or args.deal or (args.requests, args.seat) != (None, None):

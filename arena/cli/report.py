@@ -4,8 +4,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from arena.analysis import Highlights
+from arena.cli.sources import results_at
 from arena.errors import BadInput
-from arena.stats import read_results
 from arena.ui.terminal import repeat_warnings
 from arena.ui.web import write_report
 from referee.formats import excerpt, printable
@@ -21,7 +21,7 @@ def add_flags(parser: ArgumentParser) -> None:
 def main(args: Namespace) -> int:
     source, *others = args.paths
     highlights = Highlights()
-    results = read_results(args.paths, highlights.consider)
+    results = results_at(args.paths, highlights.consider)
     standings, tallies = results.standings, results.tallies
     repeat_warnings(standings.warnings, shown=False)
     if not standings.games:

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from arena.analysis import Logged, add_up, costliest, judge_games, sample, worst_of_each_habit
 from arena.cli.flags import add_game, add_json, number
+from arena.cli.sources import logs_at
 from arena.errors import BadInput
 from arena.parallel import map_on_cores, pieces
-from arena.store import distinct_games, named_bot, open_logs
+from arena.store import distinct_games, named_bot
 from arena.ui.terminal import (
     JUDGE,
     plural,
@@ -36,7 +37,7 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def main(args: Namespace) -> int:
-    logs, notes = open_logs(args.paths)
+    logs, notes = logs_at(args.paths)
     repeat_warnings(notes, shown=False)
     only = None if args.bot is None else named_bot(logs, args.bot)
     logs = [log for log in logs if only is None or only in log.header.bots]

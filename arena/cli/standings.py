@@ -6,9 +6,13 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from arena.cli.flags import add_json
-from arena.stats import Duel, read_results
+from arena.cli.sources import results_at
+from arena.league import LeagueStandings
+from arena.stats import Duel
 from arena.ui.terminal import (
+    for_the_organiser,
     print_csv,
+    print_entries,
     print_json,
     print_standings,
     repeat_warnings,
@@ -30,7 +34,7 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def main(args: Namespace) -> int:
-    results = read_results(args.paths)
+    results = results_at(args.paths)
     standings = results.standings
     if args.json:
         print_json(standings)
@@ -45,5 +49,10 @@ def main(args: Namespace) -> int:
         if isinstance(standings, Duel) and standings.games:
             print()
             say(verdict_sentence(standings))
+        elif isinstance(standings, LeagueStandings):
+            print()
+            print_entries(standings)
+    if isinstance(standings, LeagueStandings):
+        repeat_warnings(for_the_organiser(standings), shown=False)
     repeat_warnings(standings.warnings, shown=not (args.json or args.csv or args.excel))
     return 0

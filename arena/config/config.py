@@ -20,7 +20,7 @@ from referee.cribbage import MAX_TARGET, Rules
 from referee.formats import MAX_TABLES, excerpt
 from referee.match import BotSpec, MatchSettings, Sandbox
 
-MAX_BOTS = 200
+MAX_BOTS, MAX_MATCHES = 200, 20_000
 DUEL_MARGIN, DUEL_GAMES = 2.0, 200_000  # the defaults
 COMMON_KEYS = (
     *("bots", "games", "seed", "rules", "move_time", "start_time", "max_faults", "tables"),
@@ -150,13 +150,13 @@ def _gauntlet(node: Node, bots: dict[str, BotSpec]) -> list[str]:
     return names
 
 
-def read_fields(top: Node, keys: Sequence[str]) -> dict[str, Node]:
+def read_fields(top: Node, keys: Sequence[str], or_else: str = "") -> dict[str, Node]:
     if isinstance(top.value, dict):
         for key in top.value:
             if key.value in ("players", "target", "points"):
                 raise key.error(f"unknown key `{key.value}` here: it belongs under `rules`")
     fields = top.fields("the config", keys)
-    if "bots" not in fields:
+    if "bots" not in fields and or_else not in fields:
         raise top.error("the config needs `bots`, a list such as [greedy, expert]")
     return fields
 

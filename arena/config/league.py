@@ -1,14 +1,26 @@
 """A league's config file. It says where entries come from, and reads nothing of theirs."""
 
 from dataclasses import dataclass
+from datetime import datetime
+from math import comb
 from pathlib import Path
 
-from arena.config.config import COMMON_KEYS, MAX_BOTS, Config, read_fields, read_settings
-from arena.config.entry import Entry, read_entries
+from arena.config.config import (
+    COMMON_KEYS,
+    MAX_BOTS,
+    MAX_MATCHES,
+    Config,
+    read_fields,
+    read_settings,
+)
+from arena.config.contest import address, deadline, read_entrants
+from arena.config.entry import Entry, Kind, read_entries
 from arena.config.values import size_in_bytes, whole_number
 from arena.config.yamlfile import Node, read_field, read_yaml
 from referee.formats import excerpt
 from referee.match import MatchSettings
+
+_CONTEST_KEYS = "title", "entrants", "deadline", "final", "url", "upload_size"
 
 
 @dataclass(frozen=True)
@@ -19,6 +31,12 @@ class LeagueConfig:
     seed: str | None
     settings: MatchSettings
     memory: int | None
+    title: str | None
+    entrants: list[str]  # who may hand in through a link
+    deadline: datetime | None
+    final: int | None  # games in each of its matches
+    url: str | None
+    upload_size: int  # bytes
 
 
 def _entries(listed: Node, base: Path, players: int) -> list[Entry]:
@@ -40,11 +58,25 @@ def _entries(listed: Node, base: Path, players: int) -> list[Entry]:
 
 
 def read_league_config(path: Path) -> LeagueConfig:
-    fields = read_fields(read_yaml(path), COMMON_KEYS)
-    settings = read_settings(fields, sandbox=True)
-    entries = _entries(fields["bots"], path.parent, settings.rules.players)
-    if len(entries) > MAX_BOTS:
-        raise fields["bots"].error(f"a league takes {MAX_BOTS} entries, not {len(entries):,}")
+    fields = read_fields(read_yaml(path), (*COMMON_KEYS, *_CONTEST_KEYS), or_else="entrants")
+    settings, base = read_settings(fields, sandbox=True), path.parent
+    entries = _entries(fields["bots"], base, settings.rules.players) if "bots" in fields else []
+    entrants = read_entrants(fields["entrants"], base) if "entrants" in fields else []
+    listed = {name.casefold() for name in entrants}
+    for entry in entries:
+        if entry.kind is Kind.HOUSE and entry.name.casefold() in listed:
+            raise fields["entrants"].error(f"an entrant has the name of the house bot {entry.name}")
+    size = max(len(entries), len(listed | {entry.name.casefold() for entry in entries}))
+    if size > MAX_BOTS:
+        where = fields.get("entrants") or fields["bots"]
+        raise where.error(f"a league takes {MAX_BOTS} entries, not {size:,}")
+    if entrants and (matches := comb(size, settings.rules.sides)) > MAX_MATCHES:
+        problem = (
+            f"these entrants would make {matches:,} matches, and a league takes {MAX_MATCHES:,}"
+        )
+        raise fields["entrants"].error(problem)
+    if "final" in fields and "deadline" not in fields:
+        raise fields["final"].error("a `final` is played after a `deadline`, and there is none")
     return LeagueConfig(
         path=path,
         entries=entries,
@@ -52,4 +84,10 @@ def read_league_config(path: Path) -> LeagueConfig:
         seed=read_field(fields, "seed", str.strip, None),
         settings=settings,
         memory=read_field(fields, "memory", size_in_bytes, None),
+        title=read_field(fields, "title", str.strip, None),
+        entrants=entrants,
+        deadline=read_field(fields, "deadline", deadline, None),
+        final=read_field(fields, "final", whole_number, None),
+        url=read_field(fields, "url", address, None),
+        upload_size=read_field(fields, "upload_size", size_in_bytes, 20 << 20),
     )

@@ -3,7 +3,7 @@
 import os
 import shutil
 import time
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,11 +11,20 @@ from msgspec.structs import replace
 
 from arena.config import SOURCE_LANGUAGES, Entry, Kind, in_place
 from arena.entries.archives import extract
+from arena.entries.changes import commands_in, files_named_by
 from arena.entries.failures import Setback, Unusable, assigning_blame
-from arena.entries.git import Revision, fetch, find_revision
+from arena.entries.git import Revision, fetch
 from arena.entries.layout import name_for_source, own_bot, top_of
 from arena.entries.parts import missing_parts
-from arena.store import commands_of, link_target, named_files, short_digest, version_of_files, walk
+from arena.entries.unpacking import MAX_ENTRY_BYTES
+from arena.store import (
+    digest_of_file,
+    link_target,
+    named_files,
+    short_digest,
+    version_of_files,
+    walk,
+)
 from bots.house import house_version
 from referee.match import BotSpec
 from referee.processes import Finding
@@ -33,37 +42,6 @@ class Copy:
     submodules: list[str] = field(default_factory=list)  # that were left out, from the copy
 
 
-def _named(entry: Entry) -> Iterator[Path]:
-    return named_files(entry.place, [*entry.run, *entry.build])
-
-
-def _commands(entry: Entry) -> object:
-    return commands_of(entry.place, entry.run, entry.build, entry.env)
-
-
-def fingerprint_of(entry: Entry) -> str:
-    """A digest that is quick to take, and that changes whenever the entry may have."""
-    place = Path(entry.place)
-    found: object
-    with assigning_blame():
-        if entry.kind is Kind.PAIR:
-            found = [fingerprint_of(member) for member in entry.members]
-        elif entry.kind is Kind.HOUSE:
-            found = house_version(entry.place)
-        elif entry.kind is Kind.GIT:
-            found = find_revision(entry), entry.path
-        elif entry.kind is Kind.FOLDER:
-            found = [_dates(path, path.lstat()) for path in walk(place)]
-        else:
-            files = _named(entry) if entry.kind is Kind.COMMAND else [place]
-            found = [_dates(path, path.stat()) for path in files]
-    return short_digest([found, _commands(entry)])
-
-
-def _dates(path: Path, found: os.stat_result) -> object:
-    return str(path), found.st_size, found.st_mtime_ns, found.st_ctime_ns
-
-
 def copy_in(entry: Entry, copy: Path, private: Container[Path] = ()) -> Copy:
     """Make the folder `copy`, without anything `private`. Raises `Unusable` or a `Setback`."""
     with assigning_blame():
@@ -79,7 +57,7 @@ def copy_in(entry: Entry, copy: Path, private: Container[Path] = ()) -> Copy:
             )
         if entry.kind is Kind.HOUSE:
             version = house_version(entry.place)
-            return Copy(short_digest([version, _commands(entry)]) if entry.env else version)
+            return Copy(short_digest([version, commands_in(entry)]) if entry.env else version)
         return _copy_one(entry, copy, private)
 
 
@@ -92,12 +70,12 @@ def _copy_one(entry: Entry, copy: Path, private: Container[Path]) -> Copy:
     elif entry.kind is Kind.FOLDER:
         _copy_files(list(walk(place, private.__contains__)), place, copy)
     elif entry.kind is Kind.COMMAND:
-        named = [path for path in _named(entry) if path not in private]
+        named = [path for path in files_named_by(entry) if path not in private]
         outside = [path.resolve() for path in named if not path.is_relative_to(place)]
         _copy_files({path for path in named if path.is_relative_to(place)}, place, copy, True)
     elif entry.matched_in and place.is_symlink() and place.resolve() in private:
         raise Unusable("it is a link to one of the league's own files")
-    elif place.suffix.lower() in SOURCE_LANGUAGES and place.stat().st_size:
+    elif place.suffix.lower() in SOURCE_LANGUAGES and _is_text(place):
         shutil.copyfile(place, copy / name_for_source(place))
     else:
         extract(place, copy)
@@ -107,7 +85,7 @@ def _copy_one(entry: Entry, copy: Path, private: Container[Path]) -> Copy:
             file.chmod(0o755)  # most archives and some file systems lose this
     top = top_of(entry, copy)
     own = [file for file in files if file.is_relative_to(top)]
-    return Copy(version_of_files(top, own, outside, _commands(entry)), revision, submodules)
+    return Copy(version_of_files(top, own, outside, commands_in(entry)), revision, submodules)
 
 
 def _copy_files(files: Iterable[Path], folder: Path, copy: Path, follow: bool = False) -> None:
@@ -125,6 +103,12 @@ def _copy_files(files: Iterable[Path], folder: Path, copy: Path, follow: bool = 
             raise Setback("it changed while it was being copied", passing=True) from None
         new.chmod(0o755 if found.st_mode & 0o111 else 0o644)
         os.utime(new, (time.time(), min(found.st_mtime, time.time())))
+
+
+def _is_text(file: Path) -> bool:
+    with file.open("rb") as data:
+        start = data.read(4096)
+    return bool(start) and b"\0" not in start and file.stat().st_size <= MAX_ENTRY_BYTES
 
 
 def _starts_with(file: Path, starts: tuple[bytes, ...]) -> bool:
@@ -162,6 +146,15 @@ def bot_in_copy(entry: Entry, copy: Path) -> BotSpec:
     own = own_bot(top, copy.resolve())
     build, env = entry.build or own.build, own.env | entry.env
     return replace(own, name=entry.name, build=build, env=env, memory=entry.memory)
+
+
+def contents_of(entry: Entry, bot: BotSpec) -> str:
+    """A digest of what a copy's files hold, whatever they are called. A house bot has none."""
+    folders = [Path(member.dir) for member in bot.members if member.kind != "house"]
+    files = (file for folder in folders for file in walk(folder) if not file.is_symlink())
+    own = [file for file in files if file.suffix not in (".yaml", ".yml") and file.name[0] != "."]
+    digests = sorted(digest_of_file(file) for file in own)
+    return short_digest([digests, commands_in(entry)]) if digests else ""
 
 
 def missing_from(bot: BotSpec, copy: Path, submodules: Iterable[str] = ()) -> list[Finding]:

@@ -58,12 +58,12 @@ def is_installed(wanted: str) -> bool:
         return False
 
 
-def unmet_requirements(bot: BotSpec) -> tuple[list[str], list[str]]:
-    """The packages in its `requirements.txt` that the arena's Python lacks, and any odd lines."""
+def unmet_requirements(*bots: BotSpec) -> tuple[list[str], list[str]]:
+    """The packages in `requirements.txt` that the arena's Python lacks, and any odd lines."""
     packages: list[str] = []
     others: list[str] = []
-    runs_ours = any(PYTHON in word for word in (*bot.run, *bot.build))
-    for line in _lines(Path(bot.dir, "requirements.txt")) if runs_ours else ():
+    ours = (b for b in bots if b.kind != "house" and any(PYTHON in w for w in (*b.run, *b.build)))
+    for line in (line for bot in ours for line in _lines(Path(bot.dir, "requirements.txt"))):
         if not (line := re.sub(r"(^|\s)#.*|\s--hash.*", "", line).strip()):
             continue
         try:

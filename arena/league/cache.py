@@ -1,5 +1,6 @@
 """What has been worked out from a league's logs. It may be deleted at any time."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
@@ -7,11 +8,11 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from arena.league.reports import BotReport
+from arena.league.reports import MatchReport
 from arena.stats import Tally, TallyRecord
 from arena.store import EmptyLog, LogFile, write_whole
 
-_VERSION = 1  # raise it whenever what is kept here, or how it is worked out, changes
+_VERSION = 2  # raise it whenever what is kept here, or how it is worked out, changes
 
 
 class _Totals(Struct):
@@ -24,7 +25,8 @@ class _Totals(Struct):
 class _CacheRecord(Struct):
     version: tuple[int, str]
     totals: dict[str, _Totals] = {}  # by the name of the log's file
-    reports: dict[str, BotReport] = {}  # by bot and version
+    reports: dict[str, MatchReport] = {}  # by match-up
+    pages: dict[str, str] = {}  # by match-up, a digest of what its page was made from
 
 
 class Cache:
@@ -35,15 +37,18 @@ class Cache:
         with suppress(OSError, msgspec.DecodeError):
             found = msgspec.msgpack.decode(self._file.read_bytes(), type=_CacheRecord)
             kept = found if found.version == self._version else kept
-        self._totals, self.reports = kept.totals, kept.reports
+        self._totals, self.reports, self.pages = kept.totals, kept.reports, kept.pages
+
+    def each_tally(self) -> Iterator[tuple[str, Tally]]:
+        """Every log's name and tally. Only logs that have changed are read."""
+        for pattern in ("*.jsonl.gz", "*.jsonl", "final-*/*.jsonl.gz", "final-*/*.jsonl"):
+            for path in sorted(self._logs.glob(pattern)):
+                with suppress(EmptyLog, FileNotFoundError):
+                    name = path.relative_to(self._logs).as_posix()
+                    yield name.removesuffix(".gz"), self._tally(path)
 
     def tallies(self) -> dict[str, Tally]:
-        """The tally of every log, by its name. Only logs that have changed are read."""
-        found = {}
-        for path in sorted([*self._logs.glob("*.jsonl"), *self._logs.glob("*.jsonl.gz")]):
-            with suppress(EmptyLog):
-                found[path.name.removesuffix(".gz")] = self._tally(path)
-        return found
+        return dict(self.each_tally())
 
     def _tally(self, path: Path) -> Tally:
         stat = path.stat()  # before it is read, since it may grow meanwhile
@@ -59,7 +64,7 @@ class Cache:
 
     def save(self) -> None:
         self._file.parent.mkdir(exist_ok=True)
-        record = _CacheRecord(self._version, self._totals, self.reports)
+        record = _CacheRecord(self._version, self._totals, self.reports, self.pages)
         write_whole(self._file, msgspec.msgpack.encode(record))
         for stale in set(self._file.parent.iterdir()) - {self._file}:
             stale.unlink()

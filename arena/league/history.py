@@ -3,7 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import permutations
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
 
 from arena.league.format import label
 from arena.league.record import Entrant
@@ -17,39 +19,66 @@ class Rating(NamedTuple):
     high: float
 
 
+class VersionChange(Struct):
+    """How an entrant's playing version compares with the one that played before it."""
+
+    since: int  # the number of that one
+    elo: float
+    elo_ci: tuple[float, float]
+    verdict: Literal["stronger", "weaker", "undecided"]
+
+
 class Rival(NamedTuple):
     won: int
     lost: int
     interval: tuple[float, float]
 
 
-def ratings_by_version(
-    entrants: Sequence[Entrant], tallies: Iterable[Tally]
-) -> dict[str, dict[str, Rating]]:
-    """Each version's rating, from one fit over all games, in which the playing ones average 0.
+def version_in(tally: Tally, bot: str) -> str:
+    return min(tally.sides[bot].versions, default="")
 
-    A version that no chain of matches joins to those has no rating."""
-    matches = [
-        Match(
-            tally, [label(bot, min(side.versions, default="")) for bot, side in tally.sides.items()]
+
+class VersionRatings:
+    """Every version's rating, from one fit over all games, in which the playing ones average 0.
+
+    A version that no chain of matches joins to those has no rating.
+    """
+
+    def __init__(self, entrants: Sequence[Entrant], tallies: Iterable[Tally]) -> None:
+        matches = [Match(t, [label(bot, version_in(t, bot)) for bot in t.sides]) for t in tallies]
+        playing = {label(each.name, each.playing) for each in entrants if each.in_table}
+        joined = (group for group in groups_of(matches) if any(playing & {*m.bots} for m in group))
+        group: list[Match] = max(joined, key=len, default=[])
+        self._games: Counter[str] = Counter()
+        for match in group:
+            self._games.update(dict.fromkeys(match.bots, match.tally.games))
+        self._places = {bot: place for place, bot in enumerate(self._games)}
+        fitted = rate(list(self._games), group)
+        centre = [place for bot, place in self._places.items() if bot in playing]
+        self._fitted = fitted.centred_on(centre) if fitted else None
+
+    def of(self, entrant: Entrant, version: str) -> Rating | None:
+        bot = label(entrant.name, version)
+        if not self._fitted or (place := self._places.get(bot)) is None:
+            return None
+        elo, half_width = self._fitted.elo[place], self._fitted.half_width(place)
+        return Rating(self._games[bot], elo, elo - half_width, elo + half_width)
+
+    def change(self, entrant: Entrant) -> VersionChange | None:
+        versions = (each.version for each in reversed(entrant.on_time) if each.version)
+        rated = (each for each in versions if each != entrant.playing and self.of(entrant, each))
+        last = next(rated, None)
+        if not (self._fitted and last and entrant.playing and self.of(entrant, entrant.playing)):
+            return None
+        new, old = (self._places[label(entrant.name, each)] for each in (entrant.playing, last))
+        gap, half_width = self._fitted.gap(new, old)
+        apart = self._fitted.apart(new, old)
+        return VersionChange(
+            since=entrant.number_of(last) or 0,
+            elo=round(gap, 2),
+            elo_ci=(round(gap - half_width, 2), round(gap + half_width, 2)),
+            verdict="undecided" if not apart else "stronger" if gap > 0 else "weaker",
         )
-        for tally in tallies
-        if tally.games
-    ]
-    playing = {label(entrant.name, entrant.playing) for entrant in entrants if entrant.in_table}
-    joined = (group for group in groups_of(matches) if any(playing & {*m.bots} for m in group))
-    games: Counter[str] = Counter()
-    group: list[Match] = max(joined, key=len, default=[])
-    for match in group:
-        games.update(dict.fromkeys(match.bots, match.tally.games))
-    found: dict[str, dict[str, Rating]] = defaultdict(dict)
-    if fitted := rate(list(games), group):
-        fitted = fitted.centred_on([n for n, bot in enumerate(games) if bot in playing])
-        for index, bot in enumerate(games):
-            name, _, version = bot.rpartition("@")
-            elo, half_width = fitted.elo[index], fitted.half_width(index)
-            found[name][version] = Rating(games[bot], elo, elo - half_width, elo + half_width)
-    return found
 
 
 def rivals(tallies: Iterable[Tally]) -> dict[str, dict[str, Rival]]:

@@ -2,10 +2,13 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
+import trio
+
+from arena.league.cache import Cache
 from arena.league.folder import LeagueFolder
-from arena.league.record import Change, Limits, now
+from arena.league.record import Change, Entrant, Limits, now
 from arena.stats import Tally
 
 
@@ -24,22 +27,26 @@ def _excused(before: Limits, after: Limits) -> set[str]:
     return kinds
 
 
+def _changed(league: LeagueFolder) -> list[tuple[Entrant, Limits]]:
+    """Each entrant whose games were played under other limits, with those that it has now."""
+    current = (
+        (each, league.limits_of(each)) for each in league.record.entrants if not each.retired
+    )
+    return [(entrant, limits) for entrant, limits in current if entrant.played_under != limits]
+
+
 def limits_have_changed(league: LeagueFolder) -> bool:
-    """Whether any entrant's games were played under other limits than it has now."""
-    return any(entrant.played_under != limits for entrant, limits in league.limits())
+    return bool(_changed(league))
 
 
-def set_aside_forfeits(
-    league: LeagueFolder, tallies: Mapping[str, Tally]
-) -> tuple[list[str], list[Change]]:
+async def set_aside_forfeits(league: LeagueFolder) -> tuple[list[str], list[Change]]:
     """Have each match played again, on new cards, in which an old limit may have cost a game.
 
     Gives the names of their logs, which are moved to `logs/set-aside`, and the news.
     """
-    record, doomed, news = league.record, {}, []
-    for entrant, limits in (current := league.limits()):
-        if entrant.played_under == limits:
-            continue
+    tallies = await trio.to_thread.run_sync(lambda: Cache(league.path).tallies())
+    record, changed, doomed, news = league.record, _changed(league), {}, []
+    for entrant, limits in changed:
         spoiled = 0
         for log, tally in tallies.items():
             if side := tally.sides.get(entrant.name):
@@ -50,16 +57,15 @@ def set_aside_forfeits(
         news += [Change(now(), entrant.name, "replayed", spoiled)] if spoiled else []
     for log in doomed:  # before the log goes, so that no stop can deal its cards a second time
         record.replays[log] = record.replays.get(log, 0) + 1
-    league.save()
+    await league.save()
     for log, path in doomed.items():
-        (aside := league.logs / "set-aside" / str(record.replays[log])).mkdir(
-            parents=True, exist_ok=True
-        )
+        aside = league.logs / "set-aside" / str(record.replays[log])
+        aside.mkdir(parents=True, exist_ok=True)
         path.rename(aside / path.name)
-    for entrant, limits in current:
+    for entrant, limits in changed:
         entrant.played_under = limits
     record.changes += news
-    league.save()
+    await league.save()
     return list(doomed), news
 
 

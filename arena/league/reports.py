@@ -1,67 +1,56 @@
-"""What an entrant's page shows of its play: a short review, and games to watch."""
+"""What a match-up's page shows of the play: each side's review, and games to watch."""
 
-from collections.abc import Sequence
-from itertools import islice
+from collections.abc import Iterator
 from pathlib import Path
 
 from msgspec import Struct
 
-from arena.analysis import Costs, Highlights, Logged, add_up, judge_games, sample
-from arena.stats import Tally
+from arena.analysis import FORFEIT, Costs, Highlights, Logged, add_up, judge_games, sample
 from arena.store import LogFile
-
-_REVIEWED = 30  # games
-_SEARCHED = 300  # for highlights
-_LOGS = 10
 
 
 class GameToWatch(Struct):
     title: str
     why: str
-    log: str  # its file's name
+    merit: tuple[int, ...]  # among the games with this title
     game: int
-    sides: list[str]
     deal: int  # in which its moment is
     shown: int | None  # the seat whose show is that moment
-
-    @property
-    def page(self) -> str:
-        return f"{self.log.partition('.')[0]}-{self.game}-{self.title.split()[-1]}.html"
+    forfeiter: str | None
 
 
-class BotReport(Struct):
-    searched: int  # games
-    costs: Costs | None
-    games: list[GameToWatch]
+class MatchReport(Struct):
+    games: int  # that the match had then
+    costs: list[Costs]  # of each bot, over a sample of those games
+    to_watch: list[GameToWatch]
 
 
-def is_current(report: BotReport | None, tallies: Sequence[Tally]) -> bool:
-    """Whether a report still serves. One that was made from a few early games does not."""
-    there_are = sum(tally.games for tally in tallies)
-    return report is not None and (report.searched >= _REVIEWED or 2 * report.searched > there_are)
+def report_on(job: tuple[Path, int, bool]) -> MatchReport:
+    """The report of a log, with a review of so many games.
 
+    If it is `brief`, its games to watch are only the closest one and the forfeits.
+    """
+    path, reviewed, brief = job
+    log = LogFile(path)
+    # Each bot's forfeits are kept apart, so that each has one to watch.
+    found = {bot: Highlights() for bot in (None, *log.header.bots)}
+    games = 0
 
-def report_on(job: tuple[str, list[Path]]) -> BotReport:
-    """A bot's report, from the first games of a spread of its logs."""
-    bot, paths = job
-    logs = [LogFile(path) for path in paths[:: -(-len(paths) // _LOGS)]]
-    highlights, rules, games = Highlights(), logs[0].header.rules, []
-    for log in logs:
-        for record in islice(log.games(), _SEARCHED // len(logs)):
-            highlights.consider(log, record)
-            games.append(Logged(log.path, rules, record))
-    played, _ = sample((game for game in games if not game.record.fault), _REVIEWED)
+    def played() -> Iterator[Logged]:
+        nonlocal games
+        for record in log.games():
+            games += 1
+            found[record.seats[record.fault.seat] if record.fault else None].consider(log, record)
+            if not record.fault:
+                yield Logged(Path(path.name), log.header.rules, record)
+
+    chosen, _ = sample(played(), reviewed)
+    judged = judge_games(chosen)
     to_watch = [
-        GameToWatch(
-            title=each.title,
-            why=each.why,
-            log=each.log.path.name,
-            game=each.record.game,
-            sides=each.record.seats[: rules.sides],
-            deal=each.deal,
-            shown=each.shown,
-        )
-        for each in highlights.chosen()
+        GameToWatch(each.title, each.why, each.merit, each.record.game, each.deal, each.shown, bot)
+        for bot, highlights in found.items()
+        for place, each in enumerate(highlights.chosen())
+        if each.title == FORFEIT or not (brief and place)
     ]
-    costs = add_up(bot, played, judge_games(played, bot)) if played else None
-    return BotReport(len(games), costs, to_watch)
+    costs = [add_up(bot, chosen, judged) for bot in log.header.bots if chosen]
+    return MatchReport(games, costs, to_watch)

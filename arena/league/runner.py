@@ -1,6 +1,5 @@
 """Keeping a league up to date. Intake, play and publishing are tasks that go on side by side."""
 
-import copy
 import math
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -10,24 +9,26 @@ from typing import TypeAlias
 
 import trio
 
-from arena.config import LeagueConfig, read_league_config
+from arena.config import read_league_config
 from arena.errors import ArenaError, BadInput, describe, ungrouped
 from arena.league.cache import Cache
-from arena.league.figures import LeagueStandings, Snapshot
+from arena.league.desk import Desk
 from arena.league.folder import LeagueFolder
-from arena.league.format import LeagueFormat
-from arena.league.intake import Intake
+from arena.league.format import LeagueFormat, final_folder
+from arena.league.intake import Intake, SlowEntry
 from arena.league.limits import limits_have_changed, set_aside_forfeits
-from arena.league.record import Change
+from arena.league.record import Change, now
+from arena.league.table import LeagueStandings, Snapshot
 from arena.tournament import GamesLogged, Ledgers, MatchHalted, Runner, RunnerEvent, open_pool
 from referee.match import BotSpec
 from referee.processes import usable_cores
 
 _LOOK_SECONDS = 0.5  # between looks for entries
 _PUBLISH_SECONDS = 10.0  # between tables, while only games are added
+_REVIEW_SECONDS = 2.0  # spent on reviews for a table that will be followed by another
 _RETRY_SECONDS = 300  # before a match that could not begin is tried again
 _STALL_SECONDS = 10  # before what this machine has failed at is tried again
-_LEISURE = 4  # looking and publishing each rest this many times as long as they took
+_LEISURE = 4  # looking rests this many times as long as it took
 
 
 @dataclass(frozen=True)
@@ -47,46 +48,48 @@ class Stalled:
 @dataclass(frozen=True)
 class Published:
     standings: LeagueStandings
+    is_complete: bool  # whether every match-up has its review
 
 
-LeagueEvent: TypeAlias = RunnerEvent | Change | ConfigRefused | Stalled | Published
+LeagueEvent: TypeAlias = RunnerEvent | Change | SlowEntry | ConfigRefused | Stalled | Published
 
 
 class LeagueRunner:
     def __init__(
         self,
         league: LeagueFolder,
-        publish: Callable[[Snapshot], Awaitable[LeagueStandings]],
+        publish: Callable[[Snapshot, float], Awaitable[Published]],
         listen: Callable[[LeagueEvent], None],
         jobs: int | None = None,
         cluster: str | None = None,
     ) -> None:
-        """`publish` writes the site. A check takes one of the `jobs`, as a block of games does."""
+        """`publish` writes the site, with so many seconds for reviews. A build or a check takes
+        one of the `jobs`, as a block of games does."""
         self.league = league
         self.played = 0
         self.halts: dict[str, str] = {}  # by log, why a match could not begin
+        self.standings: LeagueStandings | None = None  # as last published
         self._publish, self._listen, self._jobs, self._cluster = publish, listen, jobs, cluster
         self._cores = trio.CapacityLimiter((not cluster and jobs) or usable_cores())
-        self._intake = Intake(league, listen, self._entries_changed, self._cores)
+        self.intake = Intake(league, listen, self._entries_changed, self._cores)
+        self.intake.enrol()
+        self.desk = Desk(league, self.intake, self._entries_changed)
         self._logged: Counter[str] = Counter()  # games, by log
         self._runner: Runner | None = None
         self._playing = trio.CancelScope()
         self._more_to_play, self._news = trio.Event(), trio.Event()
         self._watching = False
-        self._unpublished = False  # whether games have been played since the last table
+        self._unpublished = False  # whether the last table left out any games or reviews
 
     def snapshot(self) -> Snapshot:
-        league = self.league
         return Snapshot(
-            folder=league.path,
-            record=copy.deepcopy(league.record),
-            games=league.config.games,
-            move_ms=league.config.settings.move_ms,
-            setbacks=self._intake.setbacks,
-            nameless=self._intake.nameless,
+            folder=self.league.path,
+            record=self.league.record,
             played=self.played,
             halted=len(self.halts),
-            private_paths=league.paths_to_redact(),
+            setbacks=self.intake.setbacks,
+            activity=self.intake.activity,
+            private_paths=self.league.paths_to_redact(),
         )
 
     async def run(self, watching: bool = False, retry: bool = False) -> LeagueStandings:
@@ -96,19 +99,20 @@ class LeagueRunner:
         """
         self._watching = watching
         with ungrouped():
-            tallies = await trio.to_thread.run_sync(
-                Cache(self.league.path).tallies, abandon_on_cancel=True
-            )
-            self._logged.update({log: tally.games for log, tally in tallies.items()})
-            del tallies
+            self._logged.update(await trio.to_thread.run_sync(self._count, abandon_on_cancel=True))
             async with trio.open_nursery() as nursery:
-                await self._intake.look(nursery, retry=retry)
-                nursery.start_soon(self._keep_publishing, 0 if watching else _PUBLISH_SECONDS)
+                await self._follow_the_deadline()
+                await self.intake.look(nursery, retry=retry)
+                nursery.start_soon(self._keep_publishing, 0 if watching else _PUBLISH_SECONDS / 2)
                 if watching:
                     nursery.start_soon(self._keep_looking, nursery)
-                await self._keep_playing(watching)
+                await self._keep_playing()
                 nursery.cancel_scope.cancel()
-        return await self._publish(self.snapshot())
+        await self.league.save()
+        return (await self._publish(self.snapshot(), math.inf)).standings
+
+    def _count(self) -> dict[str, int]:
+        return {log: tally.games for log, tally in Cache(self.league.path).each_tally()}
 
     def _entries_changed(self) -> None:
         self._news.set()
@@ -125,29 +129,10 @@ class LeagueRunner:
         self._listen(event)
 
     def _ready(self) -> dict[str, BotSpec]:
-        """The bots of the table, but for any that may be about to be replaced."""
-        league, busy = self.league, self._intake.busy
-        entrants = (each for each in league.record.entrants if each.in_table)
-        return {each.name: league.bot_of(each) for each in entrants if each.key not in busy}
-
-    async def _keep_playing(self, watching: bool) -> None:
-        while True:
-            self._more_to_play = trio.Event()
-            with trio.CancelScope() as self._playing:
-                async with self._surviving(self._entries_changed):
-                    await self._play(rough_first=watching)
-            if self._more_to_play.is_set():
-                continue
-            if not (watching or self._intake.busy):
-                return
-            if self._unpublished:
-                self._news.set()
-            with trio.move_on_after(
-                _RETRY_SECONDS if watching and self.halts else math.inf
-            ) as wait:
-                await self._more_to_play.wait()
-            if wait.cancelled_caught:
-                self.halts.clear()
+        """The bots of the table. Unless it is watching, none plays that may soon be replaced."""
+        busy = set() if self._watching else self.intake.busy
+        bots = (self.league.bot_of(e) for e in self.league.record.entrants if e.key not in busy)
+        return {bot.name: bot for bot in bots if bot}
 
     @asynccontextmanager
     async def _surviving(self, try_again: Callable[[], None] = lambda: None) -> AsyncIterator[None]:
@@ -161,73 +146,95 @@ class LeagueRunner:
             await trio.sleep(_STALL_SECONDS)
             try_again()
 
-    async def _play(self, rough_first: bool) -> None:
-        league, self._runner = self.league, None
+    async def _follow_the_deadline(self) -> None:
+        """Begin the final once all that was on time is judged, or give it up for an extension."""
+        record = self.league.record
+        if not record.is_late(now()):
+            if not record.in_final:
+                return
+            record.in_final = False
+        elif not record.in_final and self.intake.is_settled and not self.desk.storing:
+            record.in_final, record.finals = True, record.finals + 1
+        else:
+            return
+        await self.league.save()
+        self._news.set()
+
+    async def _keep_playing(self) -> None:
+        while True:
+            self._more_to_play = trio.Event()
+            with trio.CancelScope() as self._playing:
+                async with self._surviving(self._entries_changed):
+                    await self._play()
+            if self._more_to_play.is_set():
+                continue
+            if not (self._watching or self.intake.busy):
+                return
+            if self._unpublished:
+                self._news.set()
+            retry = _RETRY_SECONDS if self._watching and self.halts else math.inf
+            with trio.move_on_after(retry) as wait:
+                await self._more_to_play.wait()
+            if wait.cancelled_caught:
+                self.halts.clear()
+
+    async def _play(self) -> None:
+        league, record, self._runner = self.league, self.league.record, None
+        await self._follow_the_deadline()
         if limits_have_changed(league):
-            tallies = await trio.to_thread.run_sync(Cache(league.path).tallies)
-            logs, news = set_aside_forfeits(league, tallies)
+            logs, news = await set_aside_forfeits(league)
             for log in logs:
                 del self._logged[log]
             for change in news:
                 self._listen(change)
             self.halts.clear()
+        if record.in_final:
+            (league.logs / final_folder(record)).mkdir(exist_ok=True)
+        elif record.is_late(now()):
+            return
         self._runner = Runner(
-            Ledgers(league.logs, league.record.seed),
+            Ledgers(league.logs, record.seed),
             open_pool(self._jobs, self._cluster, league.private),
             self._hear,
             cores=None if self._cluster else self._cores,
         )
-        await self._runner.play(
-            LeagueFormat(
-                league.record,
-                self._ready,
-                league.settings(),
-                league.config.games,
-                self._logged,
-                self.halts,
-                rough_first,
-            )
-        )
+        settings, rough = league.settings(), self._watching
+        format = LeagueFormat(record, self._ready, settings, self._logged, self.halts, rough)
+        await self._runner.play(format)
+
+    def _terms_of_play(self) -> object:
+        record = self.league.record
+        return record.terms, record.is_late(now()), self.league.settings()
 
     async def _keep_looking(self, nursery: trio.Nursery) -> None:
-        complaint, took = "", 0.0
+        league, complaint, took, terms = self.league, "", 0.0, self._terms_of_play()
         while True:
             await trio.sleep(max(_LOOK_SECONDS, _LEISURE * took))
             began = trio.current_time()
             try:
-                self._use(
-                    await trio.to_thread.run_sync(read_league_config, self.league.config.path)
-                )
+                league.use(await trio.to_thread.run_sync(read_league_config, league.config.path))
                 complaint = ""
             except BadInput as error:
                 if complaint != (complaint := str(error)):
                     self._listen(ConfigRefused(complaint))
             async with self._surviving():
-                await self._intake.look(nursery, wait_until_stable=True)
-            if limits_have_changed(self.league):
-                self._begin_afresh()
-            took = trio.current_time() - began
+                await self.intake.look(nursery, wait_until_stable=True)
+                took = min(trio.current_time() - began, 1)
+            if terms != (terms := self._terms_of_play()) or limits_have_changed(league):
+                if self._runner:
+                    self._playing.cancel()
+                self._entries_changed()
 
-    def _use(self, config: LeagueConfig) -> None:
-        """Take up the config as it is now, and begin play afresh if its terms have changed."""
-        league = self.league
-        before = league.config.games, league.settings()
-        league.use(config)
-        if before != (config.games, league.settings()):
-            self._begin_afresh()
-
-    def _begin_afresh(self) -> None:
-        if self._runner:
-            self._playing.cancel()
-        self._entries_changed()
-
-    async def _keep_publishing(self, delay: float) -> None:
-        await trio.sleep(delay)
+    async def _keep_publishing(self, rest: float) -> None:
+        await trio.sleep(rest)
         while True:
             self._news, self._unpublished, began = trio.Event(), False, trio.current_time()
             async with self._surviving(self._news.set):
-                self._listen(Published(await self._publish(self.snapshot())))
-            await trio.sleep(max(delay, _LEISURE * (trio.current_time() - began - 1)))
+                published = await self._publish(self.snapshot(), _REVIEW_SECONDS)
+                self.standings = published.standings
+                self._unpublished |= not published.is_complete
+                self._listen(published)
+            await trio.sleep(max(rest, trio.current_time() - began - 2))
             while not self._news.is_set():
                 with trio.move_on_after(_PUBLISH_SECONDS):
                     await self._news.wait()

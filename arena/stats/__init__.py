@@ -4,9 +4,9 @@ from arena.stats.caveats import plan_caveats
 from arena.stats.duel import Duel, judge_duel
 from arena.stats.intervals import Rounds, elo, estimate, totals
 from arena.stats.matches import Match
-from arena.stats.perdeal import Interval, student
+from arena.stats.perdeal import Interval, PerDeal, gains, student
 from arena.stats.ranking import Measure, groups_of, rate
-from arena.stats.reading import read_results
+from arena.stats.reading import Results, Watcher, read_results
 from arena.stats.sequential import BOUND, SequentialTest
 from arena.stats.standings import Row, Standings, summarise
 from arena.stats.sums import sums_of_products
@@ -20,14 +20,18 @@ __all__ = [
     "Interval",
     "Match",
     "Measure",
+    "PerDeal",
+    "Results",
     "Rounds",
     "Row",
     "SequentialTest",
     "Standings",
     "Tally",
     "TallyRecord",
+    "Watcher",
     "elo",
     "estimate",
+    "gains",
     "groups_of",
     "judge_duel",
     "plan_caveats",

@@ -34,13 +34,16 @@ class Ratings:
         covariance = (shift @ self.covariance @ shift.T).tolist()
         return Ratings((shift @ self.elo).tolist(), covariance, self.leverage)
 
+    def gap(self, a: int, b: int) -> tuple[float, float]:
+        """One rating less another, with the half width of its interval."""
+        variance = self.covariance[a][a] + self.covariance[b][b] - 2 * self.covariance[a][b]
+        return self.elo[a] - self.elo[b], Z * sqrt(max(variance, 0))
+
     def apart(self, a: int, b: int) -> bool:
         """Whether the games tell these two bots apart."""
-        variance, two_games = (
-            m[a][a] + m[b][b] - 2 * m[a][b] for m in (self.covariance, self.leverage)
-        )
-        least = (FEW_GAMES + 0.5) * two_games / 2
-        return abs(self.elo[a] - self.elo[b]) > max(Z * sqrt(max(variance, 0)), least)
+        gap, half_width = self.gap(a, b)
+        two_games = self.leverage[a][a] + self.leverage[b][b] - 2 * self.leverage[a][b]
+        return abs(gap) > max(half_width, (FEW_GAMES + 0.5) * two_games / 2)
 
 
 def fit_ratings(

@@ -3,7 +3,7 @@
 from arena.store.botfiles import files_in, is_clutter, is_scratch, link_target, named_files, walk
 from arena.store.duplicates import SeenGames, alike_logs, distinct_games
 from arena.store.folder import RUNS, RunFolder, write_whole
-from arena.store.legacy import continued_version, first_release_version
+from arena.store.legacy import continued_version, first_release_version, with_submissions
 from arena.store.logfile import (
     EmptyLog,
     LogFile,
@@ -21,6 +21,7 @@ from arena.store.records import BotRecord, as_stored, read_stored
 from arena.store.versions import (
     VersionWatch,
     commands_of,
+    digest_of_file,
     short_digest,
     version_of,
     version_of_files,
@@ -42,6 +43,7 @@ __all__ = [
     "as_stored",
     "commands_of",
     "continued_version",
+    "digest_of_file",
     "distinct_games",
     "files_in",
     "first_release_version",
@@ -63,5 +65,6 @@ __all__ = [
     "version_of",
     "version_of_files",
     "walk",
+    "with_submissions",
     "write_whole",
 ]

@@ -1,7 +1,8 @@
-"""All that exists only to go on with runs that earlier releases began.
+"""All that exists only to go on with runs and leagues that earlier releases began.
 
 The first release (commit a635cf0) kept `fingerprints` in its plan, no versions in its logs, and no
-`home`. The second (87986f8) logged versions by a digest of its own.
+`home`. The second (87986f8) logged versions by a digest of its own, and its leagues kept no
+submissions.
 """
 
 import os
@@ -10,6 +11,7 @@ from contextlib import suppress
 from hashlib import blake2b
 from itertools import product
 from pathlib import Path
+from typing import Any
 
 from arena.store.botfiles import files_in
 from arena.store.versions import version_of
@@ -68,3 +70,17 @@ def places_above(bot: BotSpec, run: Path) -> Iterator[Path]:
     parts = Path(bot.dir).parts
     for start, above in product(range(1, len(parts) + 1), run.parents):
         yield above.joinpath(*parts[start:])
+
+
+def with_submissions(league: dict[str, Any]) -> None:
+    """Give the entrants of an older `league.json` the submissions that explain their state."""
+    for entrant in league.get("entries", []):
+        if "submissions" in entrant:
+            continue
+        versions, playing = entrant.get("versions", []), entrant.get("playing")
+        passed = sorted((v for v in versions if v.get("entrant")), key=lambda v: v["id"] == playing)
+        submissions = [{"received": v["time"], "version": v["id"]} for v in passed]
+        if entrant.get("problem") and versions and not versions[-1].get("entrant"):
+            last = {"received": versions[-1]["time"], "version": versions[-1]["id"]}
+            submissions.append(last | {"problem": entrant["problem"]})
+        entrant["submissions"] = submissions

@@ -3,8 +3,9 @@
 These are the formats, and the referee's own types are not: a field added to those changes no file.
 """
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -82,7 +83,13 @@ class SettingsRecord(Struct, frozen=True):
         )
 
 
-def read_stored(file: Path, kind: type[_T], label: str, newest: int) -> _T:
+def read_stored(
+    file: Path,
+    kind: type[_T],
+    label: str,
+    newest: int,
+    upgrade: Callable[[dict[str, Any]], None] | None = None,
+) -> _T:
     """A file of JSON whose `format` is `label`, and whose `version` is no more than `newest`."""
     try:
         data = msgspec.json.decode(file.read_text("utf-8-sig"), type=dict)
@@ -90,7 +97,11 @@ def read_stored(file: Path, kind: type[_T], label: str, newest: int) -> _T:
             raise ValueError(f'it does not hold "format": "{label}"')
         if isinstance(data.get("version"), int) and data["version"] > newest:
             raise ValueError(f"it has format version {data['version']}: upgrade cribbage-arena")
-        return msgspec.convert(data, kind)
+        record = msgspec.convert(data, kind)
+        if upgrade:  # of what is now known to be well formed
+            upgrade(data)
+            return msgspec.convert(data, kind)
+        return record
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
         raise BadInput(f"{file}: {error}") from None
 

@@ -33,7 +33,7 @@ def commands_of(
     return words, sorted(env.items())
 
 
-def _contents(file: Path) -> str:
+def digest_of_file(file: Path) -> str:
     if file.is_symlink():
         return f"link to {file.readlink()}"
     with file.open("rb") as data:
@@ -45,7 +45,7 @@ def version_of_files(
     files: Iterable[Path],
     outside: Iterable[Path],
     commands: object,
-    contents: Callable[[Path], str] = _contents,
+    contents: Callable[[Path], str] = digest_of_file,
 ) -> str:
     """The version of a bot whose `files` lie in `folder`, and which needs some `outside` it."""
     own = [(os.path.relpath(file, folder), contents(file)) for file in files]
@@ -54,7 +54,7 @@ def version_of_files(
 
 @lru_cache(maxsize=1 << 16)
 def _contents_as_of(file: Path, size: int, modified_ns: int, changed_ns: int) -> str:
-    return _contents(file.resolve()) if size <= _HUGE else f"{size} bytes at {modified_ns}"
+    return digest_of_file(file.resolve()) if size <= _HUGE else f"{size} bytes at {modified_ns}"
 
 
 def _remembered_contents(file: Path) -> str:

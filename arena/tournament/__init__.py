@@ -3,14 +3,13 @@
 from arena.tournament.events import GamesLogged, MatchHalted, Preparing, RunnerEvent, Scheduled
 from arena.tournament.formats.duel import DuelFormat
 from arena.tournament.formats.fixed import round_robin
-from arena.tournament.formats.format import MAX_MATCHES, Format, Pairing
+from arena.tournament.formats.format import Format, Pairing
 from arena.tournament.ledger import Ledgers
 from arena.tournament.pool import open_pool
 from arena.tournament.run import Run, begin, resume
 from arena.tournament.runner import Runner
 
 __all__ = [
-    "MAX_MATCHES",
     "DuelFormat",
     "Format",
     "GamesLogged",

@@ -5,12 +5,12 @@ from importlib import metadata
 from itertools import islice
 from math import comb
 
-from arena.config import Config
+from arena.config import MAX_MATCHES, Config
 from arena.errors import BadInput
 from arena.store import MatchRecord, Plan, slug
 from arena.tournament.formats.duel import DuelFormat
 from arena.tournament.formats.fixed import FixedFormat, Meeting, gauntlet, round_robin, sweep
-from arena.tournament.formats.format import MAX_MATCHES, Pairing
+from arena.tournament.formats.format import Pairing
 
 
 def _meetings(config: Config) -> list[Meeting]:

@@ -16,7 +16,7 @@ from referee.processes.system import usable_cores
 
 ONE_COPY_ONLY = (
     "A match runs several copies of a bot at once, and this one likely cannot run beside itself:"
-    " it starts alone, and not beside a copy. It may hold a lock,"
+    " it starts alone, and not beside a copy. It likely holds a lock,"
     " a file or a port that only one process may have."
 )
 

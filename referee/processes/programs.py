@@ -45,9 +45,9 @@ class CannotStart(Exception):
         self.ours = ours  # whether this machine is at fault, and not the bot
 
 
-def missing_tool(program: str) -> Finding | None:
+def missing_tool(program: str, path: str | None = None) -> Finding | None:
     """What to install, if this is a well-known compiler or interpreter that the machine lacks."""
-    if program not in _TOOLCHAINS or shutil.which(program):
+    if program not in _TOOLCHAINS or shutil.which(program, path=path):
         return None
     return Finding(f"This machine has no `{program}`.", f"Install {_TOOLCHAINS[program]}.")
 
@@ -70,7 +70,7 @@ def find_program(bot: BotSpec, command: list[str]) -> list[str]:
     if os.sep not in program and (found := shutil.which(program, path=bot.env.get("PATH"))):
         return [os.path.abspath(found), *arguments]
     problem = printable(f"the program `{program}` was not found")
-    if finding := missing_tool(program):
+    if finding := missing_tool(program, bot.env.get("PATH")):
         raise CannotStart(problem, finding=finding, ours=True)
     if program in _SHELL_WORDS or re.match(r"\w+=|[~$]", program):
         raise CannotStart(problem, finding=needs_a_shell(command, program))

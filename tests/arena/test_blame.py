@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 from unittest.mock import Mock
 
+import psutil
 import pytest
 
 from arena.config import read_league_config
@@ -82,7 +83,7 @@ def test_a_version_that_fails_under_new_limits_is_broken_until_they_are_put_back
     league_config(memory="60MB", games=6)
     figures, states, err = update(arena)
     assert (states, figures["standings"]) == ({"big": "broken", "small": "playing"}, [])
-    assert "fails under the new limits" in err
+    assert "big has left the table" in err
     league_config(memory="300MB", games=6)
     figures, _, _ = update(arena)
     assert (figures["games"], figures["played"]) == (6, 2)
@@ -104,8 +105,6 @@ def test_ctrl_c_while_the_site_is_written_shows_no_traceback():
         return any("arena.helper" in str(each.info["cmdline"]) for each in described())
 
     def described():
-        import psutil
-
         ours = {each.pid for each in family()}
         return (each for each in psutil.process_iter(["cmdline"]) if each.pid in ours)
 

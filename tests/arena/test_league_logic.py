@@ -1,72 +1,32 @@
 """A league's logic, with no process: checks are stood in for, and logs are written by hand."""
 
+import math
 import shutil
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 import trio
 
 from arena.check import Problem
-from arena.config import read_league_config
-from arena.league import LeagueFigures, LeagueFolder, LeagueRunner
+from arena.league import LeagueTable, LeagueView
 from arena.league.cache import Cache
 from arena.league.format import LeagueFormat, matches_of
-from arena.league.intake import Intake
 from arena.store import LogFile
 from arena.ui.web import publish
-from bots.house import house_bot
-from support import as_folder, bot_files, league_config, write_log
+from leagues import StandIn
+from support import as_folder, bot_files, league_config
 
 SEED = "a secret seed"
-
-
-class Desk:
-    """A league, whose checks fail the bots that are named in `problems`."""
-
-    def __init__(self, league):
-        self.league, self.checked, self.news, self.problems, self.held = league, [], [], {}, {}
-        self.intake = Intake(league, self.tell, lambda: None, trio.CapacityLimiter(2))
-
-    def tell(self, change):
-        self.news.append(f"{change.bot} {change.kind}")
-
-    async def admit(self, bot, settings):
-        self.checked.append(bot.name)
-        if bot.name in self.held:
-            await self.held[bot.name].wait()
-        return self.problems.get(bot.name)
-
-    async def look(self, **how):
-        self.checked.clear()
-        self.news.clear()
-        self.league.use(read_league_config(Path("league.yaml")))
-        async with trio.open_nursery() as nursery:
-            await self.intake.look(nursery, **how)
-        return sorted(self.news)
-
-    def snapshot(self):
-        return LeagueRunner(self.league, None, print).snapshot()
-
-    def entrant(self, name):
-        return next(each for each in self.league.record.entrants if each.name == name)
-
-    def log(self, games, **house_bots):
-        """Write a match's log, in which these house bots play under the entrants' names."""
-        (match,) = (m for m in matches_of(self.league.record) if m.bots == list(house_bots))
-        movers = {name: house_bot(bot) for name, bot in house_bots.items()}
-        return write_log(self.league.logs / match.log, movers, games, target=21)
 
 
 @pytest.fixture
 def desk(monkeypatch):
     for name in ("ada", "ben"):
         as_folder(f"entries/{name}", bot_files(note=name))
-    config = read_league_config(Path(league_config(seed=SEED, games=40)))
-    with closing(LeagueFolder(Path("league"), config)) as league:
-        made = Desk(league)
-        monkeypatch.setattr("arena.league.judging.admit", made.admit)
-        yield made
+    league_config(seed=SEED, games=40)
+    made = StandIn(monkeypatch)
+    yield made
+    made.league.close()
 
 
 async def test_a_version_is_checked_once_and_an_old_one_comes_back_unchecked(desk):
@@ -74,7 +34,7 @@ async def test_a_version_is_checked_once_and_an_old_one_comes_back_unchecked(des
     assert (await desk.look(), desk.checked) == ([], [])
     first = desk.entrant("ada").playing
     as_folder("entries/ada", bot_files(note="new"))
-    assert (await desk.look(), desk.checked) == (["ada updated"], ["ada"])
+    assert (await desk.look(), desk.checked) == (["ada updated"], ["new"])
     as_folder("entries/ada", bot_files(note="ada"))
     assert (await desk.look(), desk.checked) == (["ada updated"], [])
     assert desk.entrant("ada").playing == first
@@ -138,7 +98,7 @@ async def test_the_format_asks_for_what_is_missing_and_for_rough_ratings_first(d
 
     def wanted(**how):
         logged = {logs["ab"]: 40, logs["ac"]: 20}
-        format = LeagueFormat(league.record, lambda: bots, league.settings(), 40, logged, **how)
+        format = LeagueFormat(league.record, lambda: bots, league.settings(), logged, **how)
         return [(*pairing.names, pairing.games) for pairing in format.next_matches({})]
 
     assert wanted() == [("ada", "cy", 40), ("ben", "cy", 40)]
@@ -150,7 +110,7 @@ async def test_a_record_against_a_rival_counts_wins_as_won(desk):
     await desk.look()
     games = list(LogFile(desk.log(30, ada="expert", ben="random")).games())
     won = sum(game.seats[game.winner] == "ada" for game in games)
-    view = LeagueFigures(desk.snapshot()).view()
+    view = LeagueView(desk.runner.snapshot())
     assert view.rivals["ada"]["ben"][:2] == (won, 30 - won)
     assert view.rivals["ben"]["ada"][:2] == (30 - won, won)
     assert won > 15
@@ -160,19 +120,19 @@ async def test_a_record_against_a_rival_counts_wins_as_won(desk):
 async def test_the_cache_gives_what_the_logs_do_and_may_be_damaged(desk):
     await desk.look()
     log = desk.log(10, ada="expert", ben="random").name
-    fresh = LeagueFigures(desk.snapshot()).view().standings
+    fresh = publish(desk.runner.snapshot(), math.inf).standings
     assert list(Cache(desk.league.path)._totals) == [log]
-    assert LeagueFigures(desk.snapshot()).standings() == fresh
+    assert LeagueTable(desk.runner.snapshot()).standings() == fresh
     for file in Path("league/cache").iterdir():
         file.write_bytes(file.read_bytes()[:50])
-    assert LeagueFigures(desk.snapshot()).standings() == fresh
+    assert LeagueTable(desk.runner.snapshot()).standings() == fresh
 
 
 async def test_the_site_names_neither_the_seed_nor_a_path(desk, tmp_path):
     seen = f"It read {tmp_path}/entries/ada/net.bin, /srv/private/key and {SEED}."
     desk.problems["ada"] = Problem(seen, "A cause.", "A fix.")
     await desk.look()
-    publish(desk.snapshot())
+    publish(desk.runner.snapshot(), math.inf)
     text = "".join(page.read_text() for page in Path("league/site").rglob("*.html"))
     assert "net.bin" in text
     assert [secret for secret in (str(tmp_path), "/srv/private", SEED) if secret in text] == []

@@ -41,7 +41,7 @@ def test_candidates_meet_only_the_others_and_those_that_play_alike_tie(arena, tu
     sweep = {"dir": "mine", "sweep": {"LAZY": [1, 0], "IDLE": ["a", "b"]}}
     shown = arena("run", write_config([sweep, "random"], games=40), "--out", "run").out
     assert "The sweep" in shown
-    figures = arena("resume", "run", "--games", 60, "--json").json
+    figures = arena("resume", "run", "--games", 200, "--json").json
     assert figures == arena("standings", "run", "--json").json
     assert [match["bots"][1] for match in figures["matches"]] == ["random"] * 4
     best, twin, worse, its_twin = figures["sweep"]

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from random import random
@@ -102,16 +103,15 @@ def release():
 
 
 def previous():
-    """Against the last release, in turns, because a machine's speed drifts."""
-    turns = [
-        [
-            run(instant_bots(2), 200_000, "--jobs", 2, options=o)[0].rate
-            for o in ({"python": installed("87986f8")}, {})
-        ]
-        for _ in range(5)
-    ]
-    old, new = map(mean, zip(*turns, strict=True))
-    show("instant C bots, two jobs", f"{new:8,.0f} games/s  {new / old:.3f} x 87986f8")
+    """Against the last release. The two play at the same time, because a machine's speed drifts."""
+    bots, pythons = instant_bots(2), (installed("87986f8"), sys.executable)
+
+    def rate(python):
+        return run(bots, 100_000, "--jobs", 2, options={"python": python})[0].rate
+
+    with ThreadPoolExecutor() as pool:
+        old, new = map(mean, zip(*(list(pool.map(rate, pythons)) for _ in range(5)), strict=True))
+    show("instant C bots, two jobs each", f"{new:8,.0f} games/s  {new / old:.3f} x 87986f8")
 
 
 def plain():
@@ -171,7 +171,7 @@ def league():
         show(f"{size} entries", f"{timed.figures['played']:8,} games in {timed.seconds:.1f} s")
 
     folder, config = Path(SCRATCH.name, "league"), Path(SCRATCH.name, "league.yaml")
-    for size in (12, 12, 100, 100, 101):
+    for size in (12, 12, 30, 30, 31):
         update(size)
 
 

@@ -8,8 +8,6 @@ from arena.stats import Tally
 from referee.formats import GameRecord
 from referee.match import BotSpec, MatchSettings
 
-MAX_MATCHES = 20_000
-
 
 class StopRule(Protocol):
     """A test that ends a match early. It is shown each round once, in schedule order."""

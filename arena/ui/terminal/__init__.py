@@ -4,7 +4,13 @@ from arena.ui.terminal.advice import print_moves, print_throws
 from arena.ui.terminal.board import board_lines
 from arena.ui.terminal.comparison import print_comparison
 from arena.ui.terminal.duel import claim, gain_sentence, print_duel, verdict_sentence
-from arena.ui.terminal.league import print_league, tell_the_organiser
+from arena.ui.terminal.league import (
+    LeagueNews,
+    change_sentence,
+    for_the_organiser,
+    print_entries,
+    print_league,
+)
 from arena.ui.terminal.printing import (
     command,
     decimal,
@@ -27,20 +33,24 @@ from arena.ui.terminal.review import (
     print_costs,
     print_mistake,
 )
-from arena.ui.terminal.standings import MEASURES, elo_text, gap_text, print_csv, print_standings
+from arena.ui.terminal.spreadsheet import print_csv, print_rows
+from arena.ui.terminal.standings import MEASURES, elo_text, gap_text, print_standings
 from arena.ui.terminal.transcript import Transcript
 
 __all__ = [
     "JUDGE",
     "MEASURES",
+    "LeagueNews",
     "Progress",
     "Transcript",
     "board_lines",
+    "change_sentence",
     "choice",
     "claim",
     "command",
     "decimal",
     "elo_text",
+    "for_the_organiser",
     "gain_sentence",
     "gap_text",
     "give_or_take",
@@ -54,16 +64,17 @@ __all__ = [
     "print_costs",
     "print_csv",
     "print_duel",
+    "print_entries",
     "print_json",
     "print_league",
     "print_mistake",
     "print_moves",
+    "print_rows",
     "print_standings",
     "print_throws",
     "progress_bar",
     "repeat_warnings",
     "say",
-    "tell_the_organiser",
     "verdict_sentence",
     "warn",
     "wrapped",

@@ -1,19 +1,44 @@
-"""A league's table and its broken entries."""
+"""A league in the terminal: its table, its news, and what only its organiser is told."""
 
+import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from arena.entries import install_command
-from arena.league import LeagueStandings
+from arena.league import (
+    Change,
+    ConfigRefused,
+    LeagueEvent,
+    LeagueStandings,
+    Published,
+    SlowEntry,
+    Stalled,
+    VersionChange,
+)
 from arena.ui.terminal.printing import plural, say, warn, wrapped
+from arena.ui.terminal.progress import Progress
 from arena.ui.terminal.standings import print_rankings, print_warnings
 from referee.formats import printable
 
+_LISTS = {
+    "absent": "Has handed in nothing",
+    "waiting": "Waiting to be checked",
+    "late": "Handed in only after the deadline",
+}
 
-def print_league(league: LeagueStandings, site: Path | None) -> None:
-    print(f"{plural(league.played, 'game')} played now; {league.games:,} are in the table.\n")
-    if league.games:
-        print_rankings(league)
-    print_warnings(league.warnings)
+
+def change_sentence(change: VersionChange) -> str:
+    low, high = change.elo_ci
+    verdict = {
+        "stronger": f"is stronger than version {change.since}",
+        "weaker": f"is weaker than version {change.since}",
+        "undecided": f"is not yet told apart from version {change.since}",
+    }[change.verdict]
+    return f"{verdict}: {change.elo:+.0f} Elo, with a 95% interval from {low:+.0f} to {high:+.0f}."
+
+
+def print_entries(league: LeagueStandings) -> None:
+    """Who is broken, who has handed in nothing, and what is playing."""
     in_table = {row.bot for row in league.standings}
     for entry in league.entries:
         if entry.problem:
@@ -28,17 +53,75 @@ def print_league(league: LeagueStandings, site: Path | None) -> None:
             say(f"{entry.bot} plays {branch}commit {entry.commit[:10]}.")
         for note in entry.notes if not entry.problem else ():
             say(f"{entry.bot}: {note}", "Note: ")
+    for state, heading in _LISTS.items():
+        if names := [entry.bot for entry in league.entries if entry.state == state]:
+            say(f"{heading}: {', '.join(names)}.")
+    if names := [e.bot for e in league.entries if e.state == "playing" and e.bot not in in_table]:
+        say(f"Playing, with no games yet: {', '.join(names)}.")
+    if league.phase == "closed":
+        print("The contest is closed, and this is the table of its final.")
+
+
+def print_league(league: LeagueStandings, site: Path | None) -> None:
+    print(f"{plural(league.played, 'game')} played now; {league.games:,} are in the table.\n")
+    if league.games:
+        print_rankings(league)
+    print_warnings(league.warnings)
+    print_entries(league)
     if any(entry.problem for entry in league.entries):
         print("A broken entry is checked again when it or the limits change, or with --retry.")
     if site:
         print(f"The site is {printable(str(site / 'index.html'))}")
 
 
-def tell_the_organiser(league: LeagueStandings) -> None:
-    """Say on standard error what only the organiser can mend."""
+def for_the_organiser(league: LeagueStandings) -> Iterator[str]:
     for entry in league.entries:
         if entry.setback:
-            warn(f"{entry.bot} is not taken in yet, through no fault of its own: {entry.setback}")
+            yield f"{entry.bot} is not taken in yet, through no fault of its own: {entry.setback}"
         if entry.packages:
             command = install_command(entry.packages)
-            warn(f"{entry.bot} asks for packages. If you trust them, run: {command}")
+            yield f"{entry.bot} asks for packages. If you trust them, run: {command}"
+    for names in league.identical:
+        yield f"these entries have identical files: {', '.join(names)}"
+
+
+class LeagueNews:
+    """Listens to a league. While it is watched, nothing that has not changed is said twice."""
+
+    def __init__(self, progress: Progress, site: Path, watching: bool, quiet: bool) -> None:
+        self._progress, self._site, self._watching, self._quiet = progress, site, watching, quiet
+        self._told: set[str] = set()
+        self._last: LeagueStandings | None = None
+        self._forfeiting: set[tuple[str, str | None]] = set()
+
+    def hear(self, event: LeagueEvent) -> None:
+        if isinstance(event, Change):
+            print(printable(f"{event.bot} {event.words}."), file=sys.stderr)
+        elif isinstance(event, SlowEntry):
+            print(printable(f"{event.bot} is still {event.activity}."), file=sys.stderr)
+        elif isinstance(event, ConfigRefused):
+            warn(f"{event.reason.splitlines()[0]}. The last sound config stays in use")
+        elif isinstance(event, Stalled):
+            warn(f"{event.reason}. This will be tried again")
+        elif not isinstance(event, Published):
+            self._progress.hear(event)
+        elif self._watching and event.standings != self._last:
+            self._last = event.standings
+            with self._progress.paused():
+                if not self._quiet:
+                    print_league(event.standings, self._site)
+                self._tell_of_forfeits(event.standings)
+                self.tell_the_organiser(event.standings)
+
+    def _tell_of_forfeits(self, league: LeagueStandings) -> None:
+        versions = {entry.bot: entry.version for entry in league.entries}
+        for fault in league.faults:
+            if (version := (fault.bot, versions.get(fault.bot))) not in self._forfeiting:
+                self._forfeiting.add(version)
+                warn(f"{fault.bot} has begun to forfeit games ({fault.kind}): {fault.detail}")
+
+    def tell_the_organiser(self, league: LeagueStandings) -> None:
+        sentences = list(for_the_organiser(league))
+        for sentence in (each for each in sentences if each not in self._told):
+            warn(sentence)
+        self._told = set(sentences)

@@ -1,10 +1,8 @@
-"""The standings in the terminal, and for spreadsheets."""
+"""The standings in the terminal."""
 
-import csv
-import sys
 from collections.abc import Iterable
 
-from msgspec.structs import asdict, astuple
+from msgspec.structs import astuple
 
 from arena.stats import Gap, Measure, Row, Standings
 from arena.ui.terminal.printing import (
@@ -185,24 +183,3 @@ def print_standings(standings: Standings, first_game: int = 1) -> None:
     print_points(standings.standings)
     print_faults(standings)
     print(f"Replay a game:\n  {command('replay', standings.matches[0].log, '--game', first_game)}")
-
-
-def print_csv(standings: Standings) -> None:
-    table = csv.writer(sys.stdout, lineterminator="\n")
-    for number, row in enumerate(standings.standings):
-        cells: dict[str, object] = {}
-        for name, value in asdict(row).items():
-            if name == "points_per_deal_ci":
-                continue
-            if name.endswith("_ci"):
-                cells[f"{name}_low"], cells[f"{name}_high"] = value or (None, None)
-            elif name == "points_per_deal":
-                cells |= asdict(value)
-            else:
-                cells[name] = value
-        # A spreadsheet would run a cell that starts like a formula; the apostrophe makes it text.
-        name = printable(row.bot)
-        cells["bot"] = f"'{name}" if name.lstrip().startswith(tuple("=+-@")) else name
-        if not number:
-            table.writerow(cells)
-        table.writerow(cells.values())

@@ -1,6 +1,6 @@
 """A game as the viewer draws it. The viewer works nothing out for itself."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -70,10 +70,17 @@ def opening_of(highlight: Highlight) -> Opening:
 
 
 def viewer_data(
-    rules: Rules, record: GameRecord, opening: Opening, only: int | None = None
+    rules: Rules,
+    record: GameRecord,
+    opening: Opening,
+    only: int | None = None,
+    seats: Sequence[str] = (),
 ) -> dict[str, object]:
-    """With `only`, it holds nothing but what that seat saw."""
-    judged, names, views = judge_game(rules, record), seat_names(record.seats, 100), {}
+    """A game's steps in each view. With `only`, it holds nothing but what that seat saw.
+
+    `seats` names each seat's own bot, where the log names only its partnership.
+    """
+    judged, names, views = judge_game(rules, record), seat_names(seats or record.seats, 100), {}
     for seat in (None, *range(rules.players)) if only is None else (only,):
         narrator = Narrator(rules, names, seat, _spell)
         steps = tell_game(rules, record, narrator)
@@ -108,9 +115,20 @@ def write_game(
     record: GameRecord,
     opening: Opening,
     seat: int | None = None,
-    home: str = "",
+    links: Mapping[str, str] = {},
+    members: Mapping[str, Sequence[str]] = {},
 ) -> None:
-    """`home` is a leaderboard to link to."""
-    games = [viewer_data(rules, record, opening, seat) | {"title": "", "why": "", "about": ""}]
-    title = versus(rules, record)
-    write_page(path, render("game.html", title=title, number=record.game, games=games, home=home))
+    """Write one game's page, with `links` by their words. `members` has the bots of any pair."""
+    seats = [(members.get(bot) or [bot] * 2)[place // 2] for place, bot in enumerate(record.seats)]
+    data = viewer_data(rules, record, opening, seat, seats)
+    names = seat_names(seats, 100)
+    pairs = (f"{names[side]} has {names[side + 2]} as its partner." for side in (0, 1))
+    page = render(
+        "game.html",
+        title=versus(rules, record),
+        number=record.game,
+        games=[data | {"title": "", "why": "", "about": ""}],
+        links=links,
+        partners=" ".join(pairs) if rules.players == 4 else "",
+    )
+    write_page(path, page)

@@ -1,12 +1,16 @@
 """Templates in, pages out. Whatever a bot or its author wrote goes in as text."""
 
+import re
+from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 
 import jinja2
+from markupsafe import Markup, escape
 
 from arena.errors import BadInput
 from arena.ui.terminal import (
+    change_sentence,
     decimal,
     elo_text,
     gap_text,
@@ -39,9 +43,23 @@ def _templates() -> jinja2.Environment:
     pages.filters |= {"milliseconds": milliseconds, "span": span, "public": _public}
     pages.filters |= {"mistake": mistake_text, "gap": gap_text}
     pages.filters["give_or_take"] = give_or_take
-    pages.filters["moment"] = "{0.day} {0:%B %Y, %H:%M} UTC".format
-    pages.globals |= {"games": [], "pages": {}, "home": ""}
+    pages.filters |= {"moment": _moment, "code": _with_code, "change": change_sentence}
+    pages.globals |= {"games": [], "pages": {}, "members": {}}
     return pages
+
+
+def _moment(time: datetime) -> Markup:
+    """A time in UTC, which a served page's script puts into the reader's own zone."""
+    return Markup(
+        '<time datetime="{0:%FT%TZ}">{0.day} {0:%B %Y, %H:%M} UTC</time>'.format(
+            time.astimezone(UTC)
+        )
+    )
+
+
+def _with_code(text: str) -> Markup:
+    """A text, with what it quotes between backticks set as code."""
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 @jinja2.pass_context

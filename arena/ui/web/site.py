@@ -1,132 +1,149 @@
-"""A league's site. It is static, and holds no seed, no source and no path of this machine."""
+"""A league's site. It is static, and holds no seed, no source and no path of this machine.
 
-import os
-import re
+No page is ever deleted, and each stands alone. So a link in a page that a cache has kept still
+leads somewhere, and no mixture of old and new files can garble one.
+"""
+
 import shutil
+import time
 from collections.abc import Iterator
-from hashlib import blake2b
-from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
-import msgspec
-
-from arena.league import Entrant, GameToWatch, LeagueFigures, LeagueStandings, LeagueView, Snapshot
+from arena.league import GameToWatch, LeagueView, MatchUp, Published, Snapshot, now
 from arena.parallel import map_on_cores
-from arena.store import LogFile
+from arena.stats import Match, gains, summarise
+from arena.store import LogFile, short_digest
 from arena.ui.terminal import MEASURES
 from arena.ui.web.games import Opening, write_game
+from arena.ui.web.redaction import Redaction
 from arena.ui.web.rendering import render, write_page
 from arena.ui.web.report import headline
-from referee.formats import GameRecord, encode, printable, read_deals
 
-_CHANGES = 20
-
-
-class Redaction:
-    """Takes the seed and this machine's paths out of a text. Of a path it leaves the last name."""
-
-    def __init__(self, view: LeagueView) -> None:
-        self._folders = sorted(view.private_paths - {os.sep}, key=len, reverse=True)
-        self._seed = view.seed
-
-    def __call__(self, text: str) -> str:
-        for folder in self._folders:  # these may have spaces in them
-            text = text.replace(folder, "/…")
-        text = re.sub(r"\w+://\S+|(?<![\w<.…])(?:/[^\s/'\"`<>]+)+/(?=[^\s/])|/…", "…/", text)
-        return text.replace(self._seed, "…") if len(self._seed) > 5 else text
-
-    def game(self, record: GameRecord) -> GameRecord:
-        change = msgspec.structs.replace
-        deals = read_deals(record)
-        for deal in deals:
-            deal.comments = {cards: self(said) for cards, said in (deal.comments or {}).items()}
-        if fault := record.fault:
-            fault = change(fault, detail=self(fault.detail), reply=None, stderr="")
-        return change(record, deals=msgspec.Raw(encode(deals)), fault=fault, restart_causes=None)
+_CHANGES = 30
 
 
-def _page_of(entry: Entrant) -> str:
-    return f"{entry.folder}.html"
+class _Replay(NamedTuple):
+    page: Path
+    log: Path
+    game: GameToWatch
+    match_up: str
+    members: dict[str, list[str]]
+    redact: Redaction
 
 
-def _pages(view: LeagueView, stamp: str) -> Iterator[tuple[str, str]]:
-    """The entrants' pages, and last the leaderboard."""
-    summary = view.standings
-    common = {"summary": summary, "rules": view.rules, "stamp": stamp, "redact": Redaction(view)}
-    places = {row.bot: (place, row) for place, row in enumerate(summary.standings, 1)}
-    beside = {entry.name: _page_of(entry) for entry in view.entrants}
-    for entry in view.entrants:
-        place, row = places.get(entry.name, (None, None))
-        page = render(
-            "entrant.html",
-            **common,
-            title=printable(entry.name),
-            top="../",
-            pages=beside,
-            entry=entry,
-            place=place,
-            row=row,
-            ratings=view.ratings.get(entry.name, {}),
-            rivals=view.rivals.get(entry.name, {}),
-            report=view.reports.get(entry.name),
+def _write_replay(job: _Replay) -> None:
+    log = LogFile(job.log)
+    record = job.redact.game(log.game(job.game.game))
+    opening = Opening(job.game.deal, job.game.shown, bool(record.fault))
+    links = {"The match-up": f"../matches/{job.match_up}.html", "The leaderboard": "../index.html"}
+    write_game(job.page, log.header.rules, record, opening, links=links, members=job.members)
+
+
+class _Pages:
+    def __init__(self, view: LeagueView, site: Path) -> None:
+        self._view, self._site, snapshot = view, site, view.snapshot
+        self.stamp = str(time.time_ns() // 1000)
+        self._files = {entrant.name: f"bots/{entrant.folder}.html" for entrant in snapshot.entrants}
+        self._common = {
+            "view": view,
+            "summary": view.standings,
+            "rules": snapshot.record.rules,
+            "league": snapshot.title,
+            "rows_of": {row.bot: row for row in view.standings.entries},
+            "members": {
+                entrant.name: version.members
+                for entrant in snapshot.entrants
+                if (version := entrant.version(entrant.playing)) and version.members
+            },
+            "stamp": self.stamp,
+            "written": now(),
+            "redact": Redaction(snapshot),
+        }
+        self._inner = {"top": "../", "pages": {n: f"../{file}" for n, file in self._files.items()}}
+
+    def match_ups(self) -> Iterator[tuple[str, str]]:
+        """The pages of the match-ups that have changed."""
+        view, known = self._view, self._view.table.cache.pages
+        for each in view.match_ups:
+            name, reported = f"matches/{each.name}.html", each.report and each.report.games
+            facts = [each.tally.games, reported, each.current, each.members, view.snapshot.title]
+            if known.get(each.name) != short_digest(facts) or not (self._site / name).exists():
+                known[each.name] = short_digest(facts)
+                yield name, self._match_up(each)
+
+    def _match_up(self, match_up: MatchUp) -> str:
+        bots = list(match_up.versions)
+        rows = {row.bot: row for row in summarise([match_up.tally]).standings}
+        return render(
+            "matchup.html",
+            **self._common | self._inner | {"members": match_up.members},
+            title=" v ".join(bots),
+            match_up=match_up,
+            rows=[rows[bot] for bot in bots],
+            gains=gains([Match(match_up.tally)], *bots) if len(bots) == 2 else (None, None),
         )
-        yield f"bots/{_page_of(entry)}", page
-    page = render(
-        "leaderboard.html",
-        **common,
-        title=printable(view.title),
-        top="",
-        pages={name: f"bots/{page}" for name, page in beside.items()},
-        headline=headline(summary, "is in front") if summary.standings else "",
-        rows=summary.standings,
-        measure=MEASURES[summary.ranked_by],
-        wins=summary.head_to_head(),
-        entries=view.entrants,
-        changes=view.changes[::-1][:_CHANGES],
-    )
-    yield "index.html", page
+
+    def entrants(self) -> Iterator[tuple[str, str]]:
+        view = self._view
+        places = {row.bot: (place, row) for place, row in enumerate(view.standings.standings, 1)}
+        for entrant in view.snapshot.entrants:
+            place, row = places.get(entrant.name, (None, None))
+            values = {"title": entrant.name, "entrant": entrant, "place": place, "row": row}
+            yield (
+                self._files[entrant.name],
+                render("entrant.html", **self._common | self._inner | values),
+            )
+
+    def leaderboard(self) -> str:
+        summary, snapshot = self._view.standings, self._view.snapshot
+        ahead = "wins" if summary.phase == "closed" else "is in front"
+        return render(
+            "leaderboard.html",
+            **self._common,
+            title=snapshot.title,
+            top="",
+            pages=self._files,
+            headline=headline(summary, ahead) if summary.standings else "",
+            rows=summary.standings,
+            measure=MEASURES[summary.ranked_by],
+            wins=summary.head_to_head(),
+            entrants=snapshot.entrants,
+            changes=snapshot.record.changes[::-1][:_CHANGES],
+        )
 
 
-def _write_replay(job: tuple[Path, Path, GameToWatch, Redaction]) -> None:
-    page, logs, game, redact = job
-    log = LogFile(logs / game.log)
-    record = redact.game(log.game(game.game))
-    opening = Opening(game.deal, game.shown, bool(record.fault))
-    write_game(page, log.header.rules, record, opening, home="../index.html")
+def _replays(view: LeagueView, site: Path, draft: Path) -> Iterator[_Replay]:
+    redact = Redaction(view.snapshot)
+    for each in view.match_ups:
+        for game in each.to_watch:
+            if not (site / (name := f"games/{each.page_of(game)}")).exists():
+                yield _Replay(draft / name, each.tally.path, game, each.name, each.members, redact)
 
 
-def publish(snapshot: Snapshot) -> LeagueStandings:
-    """Write a league's site, and give its table."""
-    view = LeagueFigures(snapshot).view()
-    draft = snapshot.folder / "scratch" / "site"
-    shutil.rmtree(draft, ignore_errors=True)
-    _write_site(view, snapshot.folder / "site", draft)
-    return view.standings
+def publish(snapshot: Snapshot, seconds: float) -> Published:
+    """Write a league's site, with so many `seconds` for new reviews.
 
-
-def _write_site(view: LeagueView, site: Path, draft: Path) -> None:
-    """Make the pages in `draft`, and move them in whole.
-
-    Each is in place before any that links to it can be reached, and the stamp that tells open pages
-    to reload goes last.
+    Pages are made in a draft, and moved in whole. Each is in place before any that links to it can
+    be reached, and the stamp that tells open pages to refresh goes last.
     """
-    games = {f"games/{g.page}": g for report in view.reports.values() for g in report.games}
-    redact, new = Redaction(view), [name for name in games if not (site / name).exists()]
-    jobs = ((draft / name, view.logs, games[name], redact) for name in new)
-    list(map_on_cores(_write_replay, jobs))
-    stamp = blake2b(encode([view.standings, view.entrants, list(games)]), digest_size=8).hexdigest()
-    pages = []
-    for name, page in chain(_pages(view, stamp), [("stamp.txt", stamp)]):
-        write_page(draft / name, page)
-        pages.append(name)
-    if not site.exists():
+    view = LeagueView(snapshot, seconds)
+    site, draft = snapshot.folder / "site", snapshot.folder / "scratch" / "site"
+    shutil.rmtree(draft, ignore_errors=True)
+    list(map_on_cores(_write_replay, _replays(view, site, draft)))
+    pages = _Pages(view, site)
+    for some in (pages.match_ups(), pages.entrants()):
+        for name, page in some:
+            write_page(draft / name, page)
+    inner = [str(file.relative_to(draft)) for file in draft.glob("*/*")]
+    write_page(draft / "index.html", pages.leaderboard())
+    write_page(draft / "stamp.txt", pages.stamp)
+    if site.exists():
+        for file in [*sorted(inner, key=lambda f: (site / f).exists()), "index.html", "stamp.txt"]:
+            (site / file).parent.mkdir(exist_ok=True)
+            (draft / file).replace(site / file)
+        shutil.rmtree(draft)
+    else:
         draft.rename(site)
-        return
-    for name in [*new, *sorted(pages, key=lambda name: "/" not in name or (site / name).exists())]:
-        (site / name).parent.mkdir(exist_ok=True)
-        (draft / name).replace(site / name)
-    for page_file in [*site.glob("games/*.html"), *site.glob("bots/*.html")]:
-        name = page_file.relative_to(site).as_posix()
-        if name not in games and name not in pages:
-            page_file.unlink()
-    shutil.rmtree(draft)
+    view.table.cache.save()
+    return Published(view.standings, view.is_complete)

@@ -1,0 +1,76 @@
+"""What has come through entrants' links. Each upload is on the disk, whole, or is not there at all.
+
+One is a folder under `uploads/ENTRANT/`, named by the time at which it was received. It holds the
+file, or a note of the earlier version that the entrant has gone back to.
+"""
+
+import os
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from arena.league.record import Entrant
+
+_TIME = "%Y%m%dT%H%M%S.%fZ"
+_GO_BACK = ".version"  # no uploaded file's name starts with a dot
+
+
+@dataclass(frozen=True)
+class Upload:
+    folder: Path
+    received: datetime
+    file: Path | None = None
+    version: str | None = None  # to go back to
+
+    @property
+    def receipt(self) -> str:
+        return self.folder.name
+
+
+def safe_name(given: str) -> str:
+    """The name under which an uploaded file is kept. Its ending tells what it is."""
+    name = re.sub(r"[^\w.() +-]", "_", re.split(r"[/\\]", given)[-1])
+    return name.encode()[-120:].decode(errors="ignore").lstrip(". -") or "upload"
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def _read(folder: Path) -> Upload:
+    received = datetime.strptime(folder.name, _TIME).replace(tzinfo=UTC)
+    if (folder / _GO_BACK).exists():
+        return Upload(folder, received, version=(folder / _GO_BACK).read_text())
+    files = (path for path in folder.iterdir() if not path.name.startswith("."))
+    return Upload(folder, received, file=next(files, folder / "upload"))
+
+
+def draft_return(draft: Path, version: str) -> None:
+    (draft / _GO_BACK).write_text(version)
+
+
+def keep(league: Path, entrant: Entrant, draft: Path, received: datetime) -> Upload:
+    """Move a draft folder in among the uploads. Once this returns, a power cut cannot lose it."""
+    folder = (
+        league.resolve() / "uploads" / entrant.folder / received.astimezone(UTC).strftime(_TIME)
+    )
+    for path in (*draft.iterdir(), draft):
+        _sync(path)
+    is_first = not folder.parent.exists()
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    draft.rename(folder)
+    for parent in folder.parents[: 3 if is_first else 1]:
+        _sync(parent)
+    return _read(folder)
+
+
+def not_taken_in(league: Path, entrant: Entrant) -> list[Upload]:
+    """An entrant's uploads of which the league's record knows nothing yet, oldest first."""
+    known = {submission.receipt for submission in entrant.submissions}
+    kept = sorted((league.resolve() / "uploads" / entrant.folder).glob("*T*.*Z"))
+    return [_read(folder) for folder in kept if folder.name not in known]

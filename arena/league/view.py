@@ -1,0 +1,131 @@
+"""All that a league's site shows beyond its table: the match-ups, and each entrant's share."""
+
+import math
+import time
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from arena.analysis import Costs, Mistake
+from arena.league.history import Rival, rivals, version_in
+from arena.league.record import Entrant
+from arena.league.reports import GameToWatch, MatchReport, report_on
+from arena.league.table import LeagueTable, Snapshot
+from arena.parallel import map_on_cores
+from arena.stats import Match, Tally
+
+_REVIEWED_IN_ALL, _REVIEWED = 2000, (4, 40)  # games; in one match, the least and the most
+_MANY_MATCHES = 200  # past which each has fewer games to watch
+
+
+@dataclass(frozen=True)
+class MatchUp:
+    name: str  # which no other set of games has ever had
+    tally: Tally
+    versions: dict[str, int | None]  # by bot, the number of the one that played
+    members: dict[str, list[str]]  # by bot, the names of a pair's two
+    current: bool  # whether it is in the table
+    final: bool
+    report: MatchReport | None
+
+    def costs_of(self, bot: str) -> Costs | None:
+        return next((c for c in self.report.costs if c.bot == bot), None) if self.report else None
+
+    def wins_of(self, bot: str) -> int:
+        return sum(wins * times for (wins, _), times in Match(self.tally).rounds(bot).items())
+
+    def page_of(self, game: GameToWatch) -> str:
+        return f"{self.name}-{game.game}-{game.title.split()[-1]}.html"
+
+    @property
+    def to_watch(self) -> list[GameToWatch]:
+        return self.report.to_watch if self.report else []
+
+
+class Habit(NamedTuple):
+    """A habit's cost a game over all of a bot's match-ups, with its worst case."""
+
+    cost: float
+    worst: Mistake
+    match_up: MatchUp
+
+
+class LeagueView:
+    def __init__(self, snapshot: Snapshot, seconds: float = math.inf) -> None:
+        """Reviews are brought up to date for so many `seconds`, and kept in the cache."""
+        self.snapshot, self.table = snapshot, LeagueTable(snapshot)
+        self.standings = self.table.standings()
+        self.rivals: dict[str, dict[str, Rival]] = rivals(self.table.tallies)
+        self._entrants = {entrant.name: entrant for entrant in snapshot.record.entrants}
+        self.is_complete = self._review(seconds)
+        self.match_ups = [self._match_up(log, tally) for log, tally in self.table.shown.items()]
+        self._own: dict[str, list[MatchUp]] = defaultdict(list)
+        for match_up in self.match_ups:
+            for bot in match_up.versions:
+                self._own[bot].append(match_up)
+
+    def _name_of(self, log: str) -> str:
+        replay = self.snapshot.record.replays.get(log)
+        return log.removesuffix(".jsonl").replace("/", "-") + (f"-r{replay}" if replay else "")
+
+    def _review(self, seconds: float) -> bool:
+        """Report on the table's matches that have grown, the unreported first, while time lasts."""
+        reports, current = self.table.cache.reports, self.table.current
+        known = {log: reports.get(self._name_of(log)) for log in current}
+        stale = [log for log, had in known.items() if not had or had.games != current[log].games]
+        stale.sort(key=lambda log: bool(known[log]))
+        size = min(max(_REVIEWED_IN_ALL // max(len(current), 1), _REVIEWED[0]), _REVIEWED[1])
+        jobs = [(current[log].path, size, len(current) > _MANY_MATCHES) for log in stale]
+        spread, deadline = map if seconds < math.inf else map_on_cores, time.monotonic() + seconds
+        for log, report in zip(stale, spread(report_on, jobs), strict=True):
+            reports[self._name_of(log)] = report
+            if time.monotonic() > deadline:
+                return log == stale[-1]
+        return True
+
+    def _match_up(self, log: str, tally: Tally) -> MatchUp:
+        versions, members = {}, {}
+        for bot in tally.sides:
+            entrant, played = self._entrants.get(bot) or Entrant(bot), version_in(tally, bot)
+            version = entrant.version(played)
+            versions[bot], members[bot] = (
+                entrant.number_of(played),
+                version.members if version else [],
+            )
+        return MatchUp(
+            name=self._name_of(log),
+            tally=tally,
+            versions=versions,
+            members=members,
+            current=log in self.table.current,
+            final="/" in log,
+            report=self.table.cache.reports.get(self._name_of(log)),
+        )
+
+    def match_ups_of(self, bot: str, current: bool = True) -> list[MatchUp]:
+        """A bot's match-ups that are in the table, or else the others, its newest version first."""
+        own = (each for each in self._own[bot] if each.current == current)
+        return sorted(own, key=lambda each: -(each.versions[bot] or 0))
+
+    def games_to_watch(self, bot: str) -> list[tuple[MatchUp, GameToWatch]]:
+        """Of each kind, the best among all the bot's match-ups. Forfeits are its own."""
+        best: dict[str, tuple[MatchUp, GameToWatch]] = {}
+        for match_up in self.match_ups_of(bot):
+            for game in (game for game in match_up.to_watch if game.forfeiter in (None, bot)):
+                if game.title not in best or game.merit > best[game.title][1].merit:
+                    best[game.title] = match_up, game
+        return list(best.values())
+
+    def habits_of(self, bot: str) -> tuple[int, list[Habit]]:
+        """The games of the bot's that have been reviewed, and its habits, the costliest first."""
+        games, worst = 0, dict[str, tuple[Mistake, MatchUp]]()
+        lost: dict[str, float] = defaultdict(float)
+        for match_up in self.match_ups_of(bot):
+            if costs := match_up.costs_of(bot):
+                games += costs.games
+                for each in costs.habits:
+                    lost[each.habit] += each.cost * costs.games
+                    if each.habit not in worst or each.worst.cost > worst[each.habit][0].cost:
+                        worst[each.habit] = each.worst, match_up
+        habits = (Habit(cost / games, *worst[habit]) for habit, cost in lost.items())
+        return games, sorted(habits, key=lambda habit: -habit.cost)
