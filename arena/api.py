@@ -20,11 +20,13 @@ from arena.config import (
     Config,
     Overrides,
     config_of_duel,
+    from_arguments,
     margin_points,
     read_config,
     seconds,
     whole_number,
 )
+from arena.entries import resolve
 from arena.errors import ArenaError, BadInput, describe, require_posix
 from arena.stats import Duel, Standings
 from arena.tournament import begin
@@ -79,11 +81,19 @@ def _text(name: str, value: object) -> str:
     return str(os.fspath(value))
 
 
+async def _resolving(read: Callable[[], _T]) -> _T:
+    """Read bots on a thread, since one may have to be fetched."""
+    require_posix()
+    try:
+        return await trio.to_thread.run_sync(read)
+    except OSError as error:
+        raise ArenaError(describe(error)) from error
+
+
 async def _play(
     config: Config, out: _Path | None, jobs: int | None, cluster: str | None
 ) -> dict[str, Any]:
     """Play a new run to its end, and give the fields of its result."""
-    require_posix()
     jobs = _optional("jobs", jobs, partial(whole_number, most=MAX_JOBS))
     try:
         with begin(config, None if out is None else Path(_text("out", out))) as new:
@@ -105,7 +115,11 @@ async def run_async(
 ) -> RunResult:
     """As `run`, for trio. If it is cancelled, `arena resume` finishes it."""
     source = config if isinstance(config, Mapping) else Path(_text("config", config))
-    return RunResult(**await _play(read_config(source), out, jobs, cluster))
+    return RunResult(
+        **await _play(
+            await _resolving(partial(read_config, source, resolve=resolve)), out, jobs, cluster
+        )
+    )
 
 
 async def duel_async(
@@ -115,6 +129,7 @@ async def duel_async(
     jobs: int | None = None,
     *,
     margin: float = DUEL_MARGIN,
+    no_worse: bool = False,
     max_games: int = DUEL_GAMES,
     seed: int | str | None = None,
     players: int = 2,
@@ -133,10 +148,12 @@ async def duel_async(
         sandbox=sandbox,
     )
     config = config_of_duel(
-        _text("new", new),
-        _text("old", old),
+        await _resolving(
+            partial(from_arguments, [_text("new", new), _text("old", old)], resolve=resolve)
+        ),
         overrides,
         margin=_argument("margin", margin, margin_points),
+        no_worse=no_worse,
         max_games=_argument("max_games", max_games, whole_number),
         seed=_optional("seed", seed, str),
     )
@@ -196,6 +213,7 @@ def duel(
     jobs: int | None = None,
     *,
     margin: float = DUEL_MARGIN,
+    no_worse: bool = False,
     max_games: int = DUEL_GAMES,
     seed: int | str | None = None,
     players: int = 2,
@@ -213,6 +231,7 @@ def duel(
             duel_async,
             *(new, old, out, jobs),
             margin=margin,
+            no_worse=no_worse,
             max_games=max_games,
             seed=seed,
             players=players,

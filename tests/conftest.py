@@ -36,6 +36,7 @@ def in_empty_folder(tmp_path, monkeypatch):
     resource_tracker.ensure_running()
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("ARENA_TEST", os.getcwd())
+    monkeypatch.setattr("arena.entries.kept.user_cache_path", lambda _: tmp_path / ".cache")
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ from arena.analysis.comparison import Answers, Comparison, compare
 from arena.analysis.exporting import export
 from arena.analysis.habits import ENDGAME
 from arena.analysis.highlights import FORFEIT, Highlight, Highlights
+from arena.analysis.positions import Position, keep_positions, read_positions
 from arena.analysis.review import (
     BLUNDER,
     Costs,
@@ -34,6 +35,7 @@ __all__ = [
     "Logged",
     "Mistake",
     "Option",
+    "Position",
     "Throw",
     "add_up",
     "compare",
@@ -41,8 +43,10 @@ __all__ = [
     "export",
     "judge_game",
     "judge_games",
+    "keep_positions",
     "rank_moves",
     "rank_throws",
+    "read_positions",
     "read_scores",
     "read_typed",
     "sample",

@@ -3,18 +3,20 @@
 import os
 import tempfile
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from pathlib import Path
 
-from arena.check import Checker, Problem, need_sandbox, unusable, with_missing_parts
+from arena.analysis import Position, read_positions
+from arena.check import Checker, Problem, answers_to, need_sandbox, unusable, with_missing_parts
 from arena.cli.flags import BOT, typed
 from arena.cli.loop import run_until_signal
-from arena.config import Kind, entry_of_argument, in_place, seconds
-from arena.entries import Unusable, bot_in_copy, copy_in, missing_from, outdate_built_files
-from arena.errors import BadInput
-from arena.ui.terminal import say
-from referee.formats import excerpt, printable
+from arena.config import Kind, entry_of_argument, seconds
+from arena.entries import Unusable, bot_in_copy, copy_in, missing_from, outdate_built_files, resolve
+from arena.errors import ArenaError, BadInput
+from arena.ui.terminal import plural, position, say
+from referee.formats import Fault, excerpt, printable
 from referee.match import BotSpec, MatchSettings, Sandbox
-from referee.processes import Finding
+from referee.processes import CannotStart, Finding, cannot_play
 
 
 def _passed(step: str, note: str) -> None:
@@ -22,10 +24,10 @@ def _passed(step: str, note: str) -> None:
 
 
 def add_flags(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "bots", nargs="+", metavar="BOT", help=f"{BOT}, an archive or a source file"
-    )
+    parser.add_argument("bots", nargs="+", metavar="BOT", help=BOT)
     parser.add_argument("--sandbox", action="store_true", help="shut it in, as a league does")
+    kept = "put these kept positions to it, in place of the usual steps"
+    parser.add_argument("--positions", type=Path, metavar="FILE", help=kept)
     usual = MatchSettings()
     for flag, default in (("--move-time", usual.move_time), ("--start-time", usual.start_time)):
         parser.add_argument(
@@ -45,27 +47,56 @@ def main(args: Namespace) -> int:
     )
     if args.sandbox:
         need_sandbox()
+    check = partial(_check_named, settings=settings)
+    if args.positions:
+        if not (positions := read_positions(args.positions)):
+            raise BadInput(f"{args.positions} holds no positions")
+        check = partial(_put_positions, settings=settings, positions=positions)
     if len(args.bots) == 1:
-        return _check_named(args.bots[0], settings)
+        return check(args.bots[0])
     failed = []
     for text in args.bots:
         print(f"== {printable(text)}")
         try:
-            status = _check_named(text, settings)
+            status = check(text)
         except BadInput as error:
             say(str(error), "FAIL  ")
             status = 1
         failed += [text] * status
         print()
-    ready = f"{len(args.bots) - len(failed)} of {len(args.bots)} bots are ready to play."
+    state = "pass" if args.positions else "are ready to play"
+    ready = f"{len(args.bots) - len(failed)} of {len(args.bots)} bots {state}."
     say(f"{ready} These are not: {', '.join(failed)}." if failed else ready)
     return int(bool(failed))
 
 
+def _put_positions(text: str, settings: MatchSettings, positions: list[Position]) -> int:
+    bot, wrong = resolve(entry_of_argument(text)), 0
+    try:
+        answers = run_until_signal(partial(answers_to, bot, settings, positions))
+    except CannotStart as error:
+        raise ArenaError(cannot_play({bot.name: str(error)})) from None
+    for each, answer in zip(positions, answers, strict=True):
+        if answer not in each.accepted:
+            wrong += 1
+            did = (
+                f"had a fault ({answer.kind}): {answer}"
+                if isinstance(answer, Fault)
+                else f"chose {' '.join(answer)}"
+            )
+            say(f"{each.place}: as {position(each.view)}", "FAIL  ")
+            say(f"It {did}. Accepted: {', '.join(map(' '.join, each.accepted))}.", " " * 6)
+    say(
+        f"{bot.name} gave an accepted answer in {len(positions) - wrong}"
+        f" of {plural(len(positions), 'position')}."
+    )
+    return int(bool(wrong))
+
+
 def _check_named(text: str, settings: MatchSettings) -> int:
     entry = entry_of_argument(text)
-    if entry.kind not in (Kind.FILE, Kind.GIT) or not os.path.exists(entry.place):
-        bot = in_place(entry)
+    if entry.kind is not Kind.FILE or not os.path.exists(entry.place):
+        bot = resolve(entry)
         return _check(
             bot, settings, missing_from(bot, Path(bot.dir)) if bot.kind == "folder" else []
         )

@@ -8,6 +8,7 @@ from arena.analysis import compare
 from arena.check import need_sandbox, question
 from arena.cli.flags import BOT, add_json, add_settings, number, overrides_of
 from arena.config import from_arguments
+from arena.entries import resolve
 from arena.errors import ArenaError, first_cause
 from arena.ui.terminal import position, print_comparison, print_json, progress_bar
 from referee.match import MatchSettings
@@ -25,7 +26,7 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def main(args: Namespace) -> int:
-    bots = from_arguments([args.first, args.second])
+    bots = from_arguments([args.first, args.second], resolve=resolve)
     settings = overrides_of(args).applied_to(MatchSettings())
     if settings.sandbox:
         need_sandbox()

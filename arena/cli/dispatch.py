@@ -18,6 +18,7 @@ _GROUPS = {
         "new": "start a bot in a new folder",
         "check": "test that bots speak the protocol",
         "duel": "play until it is clear whether NEW is stronger than OLD",
+        "tune": "search for the best values of a bot's settings",
         "compare": "show where two bots choose differently",
         "review": "find the habits and decisions that cost a bot most",
         "replay": "list, tell or verify the games of a log",
@@ -25,7 +26,7 @@ _GROUPS = {
     },
     "If you organise a contest": {
         "run": "play a tournament or a sweep",
-        "resume": "finish or extend a run or a duel",
+        "resume": "finish or extend a run, a duel or a tuning",
         "league": "take in entries, play what is missing, and write the leaderboard",
         "standings": "add up the logs of runs",
         "report": "write the results of runs as one web page",
@@ -39,7 +40,7 @@ _GROUPS = {
 }
 _COMMANDS = {name: summary for group in _GROUPS.values() for name, summary in group.items()}
 
-_RUN_BOTS = "run", "duel", "league", "resume", "check", "compare", "play"
+_RUN_BOTS = "run", "duel", "tune", "league", "resume", "check", "compare", "play"
 
 
 def build_parser(argv: Sequence[str]) -> ArgumentParser:

@@ -8,8 +8,10 @@ from arena.config import (
     DUEL_GAMES,
     DUEL_MARGIN,
     config_of_duel,
+    from_arguments,
     margin_points,
 )
+from arena.entries import resolve
 from arena.tournament import begin
 
 
@@ -18,6 +20,8 @@ def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument("old", metavar="OLD", help="likewise")
     margin = "the gain worth finding, in points of win rate; default: 2"
     parser.add_argument("--margin", type=typed(margin_points), default=DUEL_MARGIN, help=margin)
+    gate = "test instead that NEW is not worse by the margin, as before a merge"
+    parser.add_argument("--no-worse", action="store_true", help=gate)
     parser.add_argument(
         "--max-games", type=number(), default=DUEL_GAMES, metavar="N", help="default: 200,000"
     )
@@ -28,10 +32,10 @@ def add_flags(parser: ArgumentParser) -> None:
 
 def main(args: Namespace) -> int:
     config = config_of_duel(
-        args.new,
-        args.old,
+        from_arguments([args.new, args.old], resolve=resolve),
         overrides_of(args),
         margin=args.margin,
+        no_worse=args.no_worse,
         max_games=args.max_games,
         seed=args.seed,
     )

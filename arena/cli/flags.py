@@ -11,7 +11,7 @@ from arena.config import MAX_JOBS, Overrides, seconds, whole_number
 from arena.errors import BadInput
 from referee.cribbage import MAX_TARGET, Card, CardError
 
-BOT = "a house name, a folder or a quoted command"
+BOT = "a house name, a folder, FOLDER@REVISION, a file or a quoted command"
 
 
 def typed(parse: Callable[[str], object]) -> Callable[[str], object]:

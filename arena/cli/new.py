@@ -12,6 +12,8 @@ from bots.house import HOUSE
 from referee.formats import printable
 from referee.processes import CannotStart, find_program
 
+_BUILT = {"python": "__pycache__/", "javascript": "/node_modules/", "java": "/classes/"}
+
 
 def _protocol() -> Path:
     """A wheel carries it in the package, and a checkout beside it."""
@@ -37,6 +39,8 @@ def main(args: Namespace) -> int:
         if source.suffix != ".yaml":
             code = folder / source.name
         (folder / source.name).write_text(text, "utf-8")
+    ignored = ["/runs/", _BUILT.get(args.lang, "/bot")]
+    (folder / ".gitignore").write_text("".join(f"{line}\n" for line in ignored), "utf-8")
 
     path = str(folder) if not str(folder).startswith("-") else f"./{folder}"
     print(f"Made {printable(str(code))}. It plays as greedy does, until you improve it.\n")

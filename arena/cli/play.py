@@ -9,6 +9,7 @@ import trio
 from arena.analysis import Logged, add_up, costliest, judge_game
 from arena.cli.flags import add_new_run, number
 from arena.config import from_arguments
+from arena.entries import resolve
 from arena.errors import BadInput
 from arena.store import RunFolder, append_to_log
 from arena.ui.seat import Left, sit
@@ -43,7 +44,7 @@ def add_flags(parser: ArgumentParser) -> None:
 def main(args: Namespace) -> int:
     if len(args.bots) > 3:
         raise BadInput(f"a table seats you and up to three bots, not {len(args.bots)}")
-    bots = from_arguments(args.bots, ["you"])
+    bots = from_arguments(args.bots, ["you"], resolve)
     rules = Rules(1 + len(bots), args.target)
     folder = RunFolder.create(args.out)
     log = folder.path / "game.jsonl"

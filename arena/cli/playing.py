@@ -7,13 +7,14 @@ from functools import partial
 from arena.cli.loop import run_until_signal
 from arena.errors import INTERRUPTED, ArenaError, describe
 from arena.stats import Duel
-from arena.tournament import DuelFormat, Run
+from arena.tournament import DuelFormat, Run, TuneFormat
 from arena.ui.terminal import (
     Progress,
     command,
+    print_commits,
     print_duel,
     print_json,
-    print_standings,
+    print_results,
     repeat_warnings,
     warn,
 )
@@ -21,8 +22,10 @@ from arena.ui.terminal import (
 
 def play_and_report(run: Run, args: Namespace) -> int:
     stopped: BaseException | None = None
+    test = run.format.test if isinstance(run.format, DuelFormat) else None
+    whole = (run.games, run.format.budget) if isinstance(run.format, TuneFormat) else None
     try:
-        with Progress(run.format.test if isinstance(run.format, DuelFormat) else None) as progress:
+        with Progress(test, whole) as progress:
             run_until_signal(partial(run.play, args.jobs, args.cluster, progress.hear))
     except (KeyboardInterrupt, ArenaError, OSError) as error:
         if not (run.started or isinstance(error, KeyboardInterrupt)):
@@ -34,14 +37,15 @@ def play_and_report(run: Run, args: Namespace) -> int:
     if args.json:
         print_json(standings)
     elif isinstance(standings, Duel):
+        print_commits(standings)
         print_duel(standings, run.folder.path)
         if standings.verdict == "undecided" and not (stopped or run.halts):
             print(f"To play more:\n  {resume} --games {2 * standings.games}")
     else:
-        print_standings(standings)
+        print_results(standings)
     repeat_warnings(standings.warnings, shown=not args.json)
     if not (stopped or run.halts):
-        return int(isinstance(standings, Duel) and standings.verdict != "stronger")
+        return int(isinstance(standings, Duel) and not standings.passed)
     return tell_of_stop(stopped, run.halts, f"The {run.games:,} games so far are safe.", resume)
 
 

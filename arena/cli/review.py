@@ -1,11 +1,20 @@
 """`arena review`"""
 
+import sys
 from argparse import ArgumentParser, Namespace
 from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from arena.analysis import Logged, add_up, costliest, judge_games, sample, worst_of_each_habit
+from arena.analysis import (
+    Logged,
+    add_up,
+    costliest,
+    judge_games,
+    keep_positions,
+    sample,
+    worst_of_each_habit,
+)
 from arena.cli.flags import add_game, add_json, number
 from arena.cli.sources import logs_at
 from arena.errors import BadInput
@@ -21,8 +30,9 @@ from arena.ui.terminal import (
     repeat_warnings,
     say,
 )
+from referee.formats import printable
 
-_LISTED = 10
+_LISTED, _KEPT = 10, 20
 _TOGETHER = 20  # games
 
 
@@ -33,6 +43,8 @@ def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--sample", type=number(), default=200, metavar="N", help="games; default: 200"
     )
+    keep = "add the costliest decisions to this file, for `arena check`"
+    parser.add_argument("--positions", type=Path, metavar="FILE", help=keep)
     add_json(parser)
 
 
@@ -53,6 +65,12 @@ def main(args: Namespace) -> int:
     bots = [only] if only else sorted({bot for game in games for bot in game.record.seats})
     costs = sorted((add_up(bot, games, judgements) for bot in bots), key=lambda each: each.total)
 
+    if args.positions:
+        added = keep_positions(args.positions, costliest(judgements, _KEPT))
+        print(
+            f"Added {plural(added, 'position')} to {printable(str(args.positions))}",
+            file=sys.stderr,
+        )
     if args.json:
         mistakes = [each.as_mistake() for each in costliest(judgements, _LISTED)]
         sizes = {"games": len(games), "games_in_log": total, "sampled": len(games) < total}

@@ -7,6 +7,7 @@ from pathlib import Path
 from arena.cli.flags import BOT, add_new_run, add_playing, add_settings, number, overrides_of
 from arena.cli.playing import play_and_report
 from arena.config import config_of_bots, read_config
+from arena.entries import resolve
 from arena.tournament import begin
 
 
@@ -24,9 +25,9 @@ def add_flags(parser: ArgumentParser) -> None:
 
 def main(args: Namespace) -> int:
     if args.config:
-        config = read_config(args.config, args.bot, overrides_of(args))
+        config = read_config(args.config, args.bot, overrides_of(args), resolve)
     else:
-        config = config_of_bots(args.bot, overrides_of(args))
+        config = config_of_bots(args.bot, overrides_of(args), resolve)
     seed = config.seed if args.seed is None else args.seed
     config = replace(config, games=args.games or config.games, seed=seed)
     with begin(config, args.out, args.wire) as run:

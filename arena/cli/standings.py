@@ -14,7 +14,7 @@ from arena.ui.terminal import (
     print_csv,
     print_entries,
     print_json,
-    print_standings,
+    print_results,
     repeat_warnings,
     say,
     verdict_sentence,
@@ -45,7 +45,7 @@ def main(args: Namespace) -> int:
         print_csv(standings)
     else:
         firsts = sorted((tally.path, tally.first_game) for tally in results.tallies if tally.games)
-        print_standings(standings, firsts[0][1] if firsts else 1)
+        print_results(standings, firsts[0][1] if firsts else 1)
         if isinstance(standings, Duel) and standings.games:
             print()
             say(verdict_sentence(standings))

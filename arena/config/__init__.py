@@ -16,6 +16,7 @@ from arena.config.inplace import from_argument, from_arguments, in_place
 from arena.config.league import LeagueConfig, read_league_config
 from arena.config.naming import MAX_NAME
 from arena.config.patterns import is_output
+from arena.config.settings import Setting, read_setting
 from arena.config.values import MAX_JOBS, margin_points, seconds, whole_number
 from arena.config.yamlfile import read_text
 
@@ -31,6 +32,7 @@ __all__ = [
     "Kind",
     "LeagueConfig",
     "Overrides",
+    "Setting",
     "bot_yaml_in",
     "config_of_bots",
     "config_of_duel",
@@ -44,6 +46,7 @@ __all__ = [
     "margin_points",
     "read_config",
     "read_league_config",
+    "read_setting",
     "read_text",
     "seconds",
     "whole_number",

@@ -10,8 +10,9 @@ from msgspec import structs
 from msgspec.structs import replace
 
 from arena.config.entry import entries_of_argument, read_entries
-from arena.config.inplace import from_arguments, in_place
+from arena.config.inplace import Resolver, in_place
 from arena.config.naming import numbered, tell_apart
+from arena.config.settings import Setting
 from arena.config.sweeps import candidates
 from arena.config.values import seconds, size_in_bytes, whole_number, yes_or_no
 from arena.config.yamlfile import Node, node_of, read_field, read_yaml
@@ -39,6 +40,8 @@ class Config:
     shared: bool = False  # whether every match has the same cards
     candidates: Sequence[str] = ()  # of sweeps
     margin: float | None = None  # makes it a duel
+    no_worse: bool = False  # makes that duel a gate
+    tuned: Sequence[Setting] = ()  # makes it a tuning of the first bot, with `games` to spend
 
 
 @dataclass(frozen=True)
@@ -91,32 +94,34 @@ def read_settings(fields: dict[str, Node], sandbox: bool = False) -> MatchSettin
     )
 
 
-def _entries(listed: Node, base: Path, players: int) -> Iterator[tuple[Node, BotSpec]]:
+def _entries(
+    listed: Node, base: Path, players: int, resolve: Resolver
+) -> Iterator[tuple[Node, BotSpec]]:
     for node in listed.items("bots"):
         if not (entries := read_entries(node, base, players, more_keys=["sweep"])):
             raise node.error(f"the pattern `{excerpt(str(node.value))}` matches no bot")
-        for bot in map(in_place, entries):
+        for bot in map(resolve, entries):
             found = candidates(bot, node.field("sweep")) if "sweep" in node.keys else [bot]
             yield from ((node, each) for each in found)
 
 
-def given_bots(texts: Sequence[str]) -> list[BotSpec]:
+def given_bots(texts: Sequence[str], resolve: Resolver) -> list[BotSpec]:
     """The bots of `--bot` flags."""
     bots: list[BotSpec] = []
     for text in texts:
         if not (entries := entries_of_argument(text)):
             raise BadInput(f"the pattern `{excerpt(text)}` matches no bot")
-        bots += map(in_place, entries)
+        bots += map(resolve, entries)
     return bots
 
 
 def _bots(
-    listed: Node, base: Path, extra: list[BotSpec], players: int
+    listed: Node, base: Path, extra: list[BotSpec], players: int, resolve: Resolver
 ) -> tuple[dict[str, BotSpec], list[str]]:
     """The bots by folded name, and the names of the candidates among them."""
     entries = []
     if len(listed.items("bots")) <= MAX_BOTS:
-        entries = list(islice(_entries(listed, base, players), MAX_BOTS + 1))
+        entries = list(islice(_entries(listed, base, players, resolve), MAX_BOTS + 1))
     if (size := max(len(entries), len(listed.value)) + len(extra)) > MAX_BOTS:
         raise listed.error(f"a run takes at most {MAX_BOTS} bots, and this has {size:,} or more")
     nodes = [node for node, _ in entries]
@@ -161,13 +166,16 @@ def read_fields(top: Node, keys: Sequence[str], or_else: str = "") -> dict[str, 
     return fields
 
 
-def capped(bot: BotSpec, memory: int | None) -> BotSpec:
+def _capped(bot: BotSpec, memory: int | None) -> BotSpec:
     return bot.with_each(lambda each: replace(each, memory=each.memory or memory))
 
 
-def config_of_bots(texts: Sequence[str], overrides: Overrides) -> Config:
+def config_of_bots(texts: Sequence[str], overrides: Overrides, resolve: Resolver) -> Config:
     """A run that has no file."""
-    settings, bots = overrides.applied_to(MatchSettings()), numbered(tell_apart(given_bots(texts)))
+    settings, bots = (
+        overrides.applied_to(MatchSettings()),
+        numbered(tell_apart(given_bots(texts, resolve))),
+    )
     if not settings.rules.sides <= len(bots) <= MAX_BOTS:
         raise BadInput(
             f"give a CONFIG, or from {settings.rules.sides} to {MAX_BOTS} bots, each with --bot"
@@ -176,23 +184,32 @@ def config_of_bots(texts: Sequence[str], overrides: Overrides) -> Config:
 
 
 def config_of_duel(
-    new: str, old: str, overrides: Overrides, *, margin: float, max_games: int, seed: str | None
+    bots: list[BotSpec],
+    overrides: Overrides,
+    *,
+    margin: float,
+    no_worse: bool,
+    max_games: int,
+    seed: str | None,
 ) -> Config:
     settings = overrides.applied_to(MatchSettings())
-    return Config(from_arguments([new, old]), max_games, seed, settings, margin=margin)
+    return Config(bots, max_games, seed, settings, margin=margin, no_worse=no_worse)
 
 
 def read_config(
     source: Path | Mapping[str, object],
     extra_bots: Sequence[str] = (),
     overrides: Overrides | None = None,
+    resolve: Resolver = in_place,
 ) -> Config:
     """A config from its file, or from a mapping whose paths are relative to the working folder."""
     path = source if isinstance(source, Path) else None
     top, base = (read_yaml(path), path.parent) if path else (node_of(source, "config"), Path())
     fields = read_fields(top, (*COMMON_KEYS, "gauntlet", "deals"))
     settings = (overrides or Overrides()).applied_to(read_settings(fields))
-    bots, swept = _bots(fields["bots"], base, given_bots(extra_bots), settings.rules.players)
+    bots, swept = _bots(
+        fields["bots"], base, given_bots(extra_bots, resolve), settings.rules.players, resolve
+    )
     shared = read_field(fields, "deals", _is_shared, bool(swept))
     if swept and not shared:
         raise fields["deals"].error("a `sweep` is played on shared deals, so leave `deals` out")
@@ -208,7 +225,7 @@ def read_config(
         )
     memory = read_field(fields, "memory", size_in_bytes, None)
     return Config(
-        bots=[capped(bot, memory) for bot in bots.values()],
+        bots=[_capped(bot, memory) for bot in bots.values()],
         games=read_field(fields, "games", whole_number, Config.games),
         seed=read_field(fields, "seed", str.strip, None),
         settings=settings,

@@ -20,7 +20,7 @@ from arena.config.botyaml import (
 from arena.config.naming import MAX_NAME, command_name
 from arena.config.patterns import is_pattern, matching
 from arena.config.values import size_in_bytes
-from arena.config.yamlfile import Node, read_field
+from arena.config.yamlfile import Node, parse_yaml, read_field
 from arena.errors import BadInput, suggest
 from bots.house import HOUSE
 from referee.formats import excerpt, printable
@@ -62,10 +62,15 @@ class Entry:
     memory: int | None = None
     ref: str | None = None
     path: str = ""  # within a repository
+    in_work_tree: bool = False  # whether its place is a folder in one, and `ref` is as git reads it
     last_branch: str | None = None  # that was taken before, which is kept if the branch is in doubt
     members: tuple["Entry", ...] = ()  # of a pair
     matched_in: Path | None = None  # the folder of the pattern that found it, if one did
     origin: str = "the bot"  # how a sentence about it begins
+
+    @property
+    def is_archive(self) -> bool:
+        return bool(_ARCHIVE.search(self.place))
 
     def error(self, problem: object) -> BadInput:
         return BadInput(f"{self.origin} {problem}")
@@ -102,9 +107,23 @@ def _is_lone_source(path: Path) -> bool:
         return file.read(2) != b"#!"
 
 
+def _revision(text: str, base: Path) -> Entry | None:
+    """FOLDER@REVISION, unless something really has that name."""
+    for at in () if os.path.lexists(base / os.path.expanduser(text)) else re.finditer("@", text):
+        folder, ref = base / os.path.expanduser(text[: at.start()]), text[at.end() :]
+        if at.start() and ref and os.path.isdir(folder):
+            folder = Path(os.path.abspath(folder))
+            return replace(
+                _entry(Kind.GIT, folder, f"{folder.name}@{ref}"), ref=ref, in_work_tree=True
+            )
+    return None
+
+
 def _whole_bot(text: str, base: Path) -> Entry | None:
-    """The folder, archive or lone source file that a word names, if it names one."""
+    """The folder, revision, archive or lone source file that a word names, if it names one."""
     path = base / os.path.expanduser(text)
+    if revision := _revision(text, base):
+        return revision
     if is_bot_yaml(path.name):
         return entry_at(path.parent)
     is_whole = os.path.isdir(path) or _ARCHIVE.search(path.name) or _is_lone_source(path)
@@ -116,7 +135,7 @@ def _from_text(text: str, base: Path) -> Entry:
     if text.strip().lower() in HOUSE:
         return _house(text.strip().lower())
     path = base / os.path.expanduser(text)
-    lone = os.path.exists(path) or len(text.split()) == 1
+    lone = os.path.exists(path) or len(text.split()) == 1 or _revision(text, base)
     if text and lone and (entry := _whole_bot(text, base)):
         return entry
     if os.path.isfile(path):
@@ -126,6 +145,10 @@ def _from_text(text: str, base: Path) -> Entry:
         return _command(words, base)
     if "/" in text:
         return entry_at(path)
+    if re.match(r"HEAD|@|.*[~^]\d*$", text):
+        raise ValueError(
+            f"is `{excerpt(text)}`. For a revision, write FOLDER@REVISION, as in .@HEAD~1"
+        )
     raise ValueError(
         f"is `{excerpt(text)}`, which is not a house bot, a folder or a program."
         + (suggest(text.lower(), HOUSE) or f" The house bots are {', '.join(HOUSE)}")
@@ -166,7 +189,8 @@ def _is_house(word: str, folder: Path) -> bool:
 
 
 def _from_run(fields: dict[str, Node], base: Path) -> Entry:
-    folder = base / read_field(fields, "dir", os.path.expanduser, "")
+    given = read_field(fields, "dir", os.path.expanduser, "")
+    folder = base / given
     words, written = read_command(fields, "run"), fields["run"].value
     if len(words) == 1 and _is_house(words[0], folder):
         return _house(words[0].lower())
@@ -176,7 +200,11 @@ def _from_run(fields: dict[str, Node], base: Path) -> Entry:
             return entry
     if isinstance(written, str) and os.path.exists(folder / written) and len(words) > 1:
         return _whole_bot(written, folder) or _command(words, folder)  # a path with spaces
-    return replace(entry_at(folder), run=words) if "dir" in fields else _command(words, folder)
+    return (
+        replace(_revision(given, base) or entry_at(folder), run=words)
+        if "dir" in fields
+        else _command(words, folder)
+    )
 
 
 def _from_node(node: Node, base: Path, players: int, more_keys: Sequence[str] = ()) -> Entry:
@@ -193,7 +221,8 @@ def _from_node(node: Node, base: Path, players: int, more_keys: Sequence[str] = 
     elif "run" in fields:
         entry = _from_run(fields, base)
     elif "dir" in fields:
-        entry = entry_at(base / fields["dir"].read("dir", os.path.expanduser))
+        folder = fields["dir"].read("dir", os.path.expanduser)
+        entry = _revision(folder, base) or entry_at(base / folder)
     elif "name" in fields and str(fields["name"].value).lower() in HOUSE:
         entry = _house(str(fields["name"].value).lower())
     else:
@@ -225,7 +254,9 @@ def read_entries(
 
 
 def entry_of_argument(text: str) -> Entry:
-    """A BOT on the command line."""
+    """A BOT on the command line. It may be an entry as a config has it, such as {git: URL}."""
+    if re.match(r"\{\s*\w+:", text):
+        return _from_node(parse_yaml(text, Path("the bot")), Path(), players=2)
     try:
         return _from_text(text, Path())
     except ValueError as error:
@@ -234,6 +265,6 @@ def entry_of_argument(text: str) -> Entry:
 
 def entries_of_argument(text: str) -> list[Entry]:
     """A BOT on the command line, or all that a pattern there matches."""
-    if is_pattern(text, Path()):
+    if is_pattern(text, Path()) and not _revision(text, Path()):
         return _matches(text, Path(), "the bot")
     return [entry_of_argument(text)]

@@ -1,8 +1,9 @@
-"""From an entry to a bot that plays from where it lies, as in a run. A league plays copies."""
+"""From an entry to a bot that plays from where it lies, as in a run."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TypeAlias
 
 from msgspec.structs import replace
 
@@ -12,36 +13,34 @@ from arena.config.naming import MAX_NAME, command_name, numbered, tell_apart
 from referee.formats import excerpt
 from referee.match import BotSpec
 
+Resolver: TypeAlias = Callable[[Entry], BotSpec]
+
 
 def _command(words: list[str], folder: Path) -> BotSpec:
     return BotSpec(command_name(words, folder), words, str(folder.resolve()))
 
 
-def _own_spec(entry: Entry) -> BotSpec:
+def _own_spec(entry: Entry, resolve: Resolver) -> BotSpec:
     """The bot before the config has had its say. Raises `ValueError`."""
     place = Path(entry.place)
     if entry.kind is Kind.HOUSE:
         return BotSpec(entry.place, entry.run, "/", kind="house")
     if entry.kind is Kind.PAIR:
-        first, second = map(in_place, entry.members)
+        first, second = map(resolve, entry.members)
         return replace(first, name=f"{first.name}+{second.name}"[:MAX_NAME], partner=second)
-    if entry.kind is Kind.GIT:
-        raise ValueError("is a git repository, which only `arena league` takes")
     if not os.path.exists(place):
         raise ValueError(f"is {excerpt(entry.place)}, and there is no folder or file there")
     if entry.kind is not Kind.FILE:
         return _command(entry.run, place) if entry.run else from_folder(place)
-    if not (entry.matched_in and os.access(place, os.X_OK)):
-        raise ValueError(
-            f"is the file {place}, which only `arena check` and `arena league` take as it is."
-            " Unpack it, or give the command that starts it"
-        )
+    if not entry.matched_in:
+        raise ValueError(f"is the file {place}, which cannot play from where it lies")
     return _command([os.path.join(".", os.path.relpath(place, entry.matched_in))], entry.matched_in)
 
 
-def in_place(entry: Entry) -> BotSpec:
+def in_place(entry: Entry, resolve: Resolver | None = None) -> BotSpec:
+    """The bot of a house name, a folder, a command, or a pair whose two are given to `resolve`."""
     try:
-        own = _own_spec(entry)
+        own = _own_spec(entry, resolve or in_place)
     except ValueError as error:
         raise entry.error(error) from None
     return replace(
@@ -53,11 +52,13 @@ def in_place(entry: Entry) -> BotSpec:
     )
 
 
-def from_argument(text: str) -> BotSpec:
+def from_argument(text: str, resolve: Resolver = in_place) -> BotSpec:
     """A BOT on the command line."""
-    return in_place(entry_of_argument(text))
+    return resolve(entry_of_argument(text))
 
 
-def from_arguments(texts: Sequence[str], taken: Sequence[str] = ()) -> list[BotSpec]:
+def from_arguments(
+    texts: Sequence[str], taken: Sequence[str] = (), resolve: Resolver = in_place
+) -> list[BotSpec]:
     """Several BOTs, with names that differ from each other and from those `taken`."""
-    return numbered(tell_apart([from_argument(text) for text in texts]), taken)
+    return numbered(tell_apart([from_argument(text, resolve) for text in texts]), taken)

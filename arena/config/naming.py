@@ -49,11 +49,13 @@ def _by_difference(bots: list[BotSpec]) -> list[str]:
     names = []
     for bot, parts, own in zip(bots, places, settings, strict=True):
         name = bot.name
-        if len(set(places)) > 1 and bot.kind != "house":
+        if len(set(places)) > 1 and bot.kind != "house" and not bot.origin:
             name = "/".join(parts[-depth:])
             if bot.kind == "command" and depth > 1:
                 name = name.removesuffix(Path(name).suffix)
         extra = [word for word in own if not all(word in other for other in settings)]
+        if bot.origin and bot.origin.commit and len(set(places)) > 1:
+            name += f"@{bot.origin.commit[:7]}"
         names.append("-".join([name, *(word.strip("-{}") for word in extra)]))
     return names
 

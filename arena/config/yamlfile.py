@@ -197,7 +197,10 @@ def read_text(path: Path) -> str:
 
 
 def read_yaml(path: Path) -> Node:
-    text = read_text(path)
+    return parse_yaml(read_text(path), path)
+
+
+def parse_yaml(text: str, path: Path) -> Node:
     # Pasted from a web page, indentation is often made of no-break spaces.
     text = re.sub(r"(?m)^[ \xa0]+|(?<=[:-])\xa0", lambda gap: " " * len(gap[0]), text)
     # YAML would take a command that starts with `{python}` for a set of keys.

@@ -10,6 +10,7 @@ from arena.entries.copying import (
     outdate_built_files,
 )
 from arena.entries.failures import Setback, Unusable, assigning_blame
+from arena.entries.kept import resolve, restore
 from arena.entries.layout import STARTERS
 from arena.entries.offer import Offer
 from arena.entries.parts import install_command, is_installed, unmet_requirements
@@ -31,5 +32,7 @@ __all__ = [
     "is_remote",
     "missing_from",
     "outdate_built_files",
+    "resolve",
+    "restore",
     "unmet_requirements",
 ]

@@ -9,6 +9,7 @@ import subprocess
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -55,8 +56,27 @@ def _default_branch(commits: Mapping[str, str], head: str, last: str | None) -> 
     return ref, doubt if others else ""
 
 
+def _by_its_commit(entry: Entry) -> Entry:
+    """An entry in a work tree, as its repository, its commit and its path there."""
+    if not entry.in_work_tree:
+        return entry
+    asking = "-C", entry.place, "rev-parse"
+    try:
+        home, prefix = git(None, *asking, "--absolute-git-dir", "--show-prefix").split("\n")[:2]
+    except Unusable:
+        raise Unusable(f"{entry.place} is not in a git repository", "Commit it to one.") from None
+    try:
+        wanted = git(None, *asking, "--verify", "--end-of-options", f"{entry.ref}").strip()
+        commit = git(None, *asking, "--verify", f"{wanted}^{{commit}}").strip()
+    except Setback:
+        problem = f"its repository has no revision `{excerpt(entry.ref or '')}`"
+        raise Unusable(problem, "`git log --oneline --all` lists them.") from None
+    return replace(entry, place=home, ref=commit, path=prefix.rstrip("/"), in_work_tree=False)
+
+
 def find_revision(entry: Entry) -> Revision:
     """Where the entry stands, as far as the repository's list of refs shows."""
+    entry = _by_its_commit(entry)
     lines = git(None, "ls-remote", "--symref", "--", entry.place).splitlines()
     listed = [line.partition("\t") for line in lines]
     head = next((to[5:] for to, _, name in listed if name == "HEAD" and to[:5] == "ref: "), "")
@@ -106,7 +126,7 @@ def _look_up(repository: Path, name: str) -> tuple[str, str]:
 
 def fetch(entry: Entry, folder: Path) -> tuple[Revision, list[str]]:
     """Write the entry's files into the folder. Gives its revision, and its submodules' paths."""
-    revision = find_revision(entry)
+    revision = find_revision(entry := _by_its_commit(entry))
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         repository = Path(scratch).absolute()
         hashes = ["--object-format=sha256"] * revision.sha256

@@ -1,17 +1,18 @@
 """Figures from games: tallies, intervals, Elo, the standings and the sequential test."""
 
-from arena.stats.caveats import plan_caveats
+from arena.stats.caveats import commits_of, plan_caveats
 from arena.stats.duel import Duel, judge_duel
 from arena.stats.intervals import Rounds, elo, estimate, totals
 from arena.stats.matches import Match
 from arena.stats.perdeal import Interval, PerDeal, gains, student
 from arena.stats.ranking import Measure, groups_of, rate
 from arena.stats.reading import Results, Watcher, read_results
-from arena.stats.sequential import BOUND, SequentialTest
+from arena.stats.sequential import BOUND, SequentialTest, verdicts_of
 from arena.stats.standings import Row, Standings, summarise
 from arena.stats.sums import sums_of_products
 from arena.stats.sweep import Gap
 from arena.stats.tally import Tally, TallyRecord
+from arena.stats.tuning import Tuning, judge_tuning, win_rate_of_first
 
 __all__ = [
     "BOUND",
@@ -28,12 +29,15 @@ __all__ = [
     "Standings",
     "Tally",
     "TallyRecord",
+    "Tuning",
     "Watcher",
+    "commits_of",
     "elo",
     "estimate",
     "gains",
     "groups_of",
     "judge_duel",
+    "judge_tuning",
     "plan_caveats",
     "rate",
     "read_results",
@@ -41,4 +45,6 @@ __all__ = [
     "summarise",
     "sums_of_products",
     "totals",
+    "verdicts_of",
+    "win_rate_of_first",
 ]

@@ -18,7 +18,9 @@ def _some(names: Sequence[str]) -> str:
     return ", ".join(names[:_LISTED]) + rest
 
 
-def schedule_caveats(groups: Sequence[Sequence[Match]], measure: Measure) -> Iterator[str]:
+def schedule_caveats(
+    groups: Sequence[Sequence[Match]], measure: Measure, is_sweep: bool
+) -> Iterator[str]:
     if len(groups) > 1:
         members = (sorted({bot for match in group for bot in match.bots}) for group in groups)
         yield (
@@ -26,7 +28,7 @@ def schedule_caveats(groups: Sequence[Sequence[Match]], measure: Measure) -> Ite
             f" {_some([f'({_some(bots)})' for bots in members])}."
             " Each group is ranked by itself, and no figure compares one with another."
         )
-    if measure is Measure.ELO and not all(map(is_even, groups)):
+    if measure is Measure.ELO and not is_sweep and not all(map(is_even, groups)):
         yield (
             "The schedule is uneven: the bots did not all meet the same opposition. They are"
             " ranked by Elo rating, because their win rates and match points cannot be compared."
@@ -54,7 +56,9 @@ def bot_caveats(tallies: Iterable[Tally]) -> Iterator[str]:
 
 
 def plan_caveats(plan: Plan, folder: Path, tallies: Iterable[Tally]) -> Iterator[str]:
-    """A duel has no planned length, so it has none of these."""
+    """What a run's bots lack, and what it has yet to play. A duel has no planned length."""
+    for bot in plan.members:
+        yield from (f"{bot.name}: {note}" for note in (bot.origin.notes if bot.origin else ()))
     logged = {tally.path.name.removesuffix(".gz"): tally.logged for tally in tallies}
     short = [match for match in plan.matches if logged.get(match.log, 0) < plan.match_games]
     if short and plan.margin is None:
@@ -64,3 +68,8 @@ def plan_caveats(plan: Plan, folder: Path, tallies: Iterable[Tally]) -> Iterator
             f" {_some([' v '.join(match.bots) for match in short])}."
             f" `{shlex.join(['arena', 'resume', str(folder)])}` plays them."
         )
+
+
+def commits_of(plan: Plan) -> dict[str, str]:
+    """The commit of each bot that came from a repository."""
+    return {bot.name: bot.origin.commit for bot in plan.members if bot.origin and bot.origin.commit}

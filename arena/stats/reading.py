@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import TypeAlias
 
 from arena.errors import BadInput
-from arena.stats.caveats import plan_caveats
+from arena.stats.caveats import commits_of, plan_caveats
 from arena.stats.duel import judge_duel
 from arena.stats.ranking import Measure
 from arena.stats.sequential import SequentialTest
 from arena.stats.standings import Standings, summarise
 from arena.stats.tally import Tally
+from arena.stats.tuning import judge_tuning
 from arena.store import LogFile, SeenGames, alike_logs, open_logs, read_plan
 from referee.formats import GameRecord
 
@@ -50,12 +51,16 @@ def read_results(paths: Sequence[Path], watch: Watcher | None = None) -> Results
     """Read each log once, showing every game that counts to `watch`."""
     logs, notes = open_logs(paths)
     plans = {}
-    for folder in paths:
+    for folder in dict.fromkeys(log.path.parent for log in logs) | dict.fromkeys(paths):
+        given = {log.path.name for log in logs if log.path.parent == folder}
         with suppress(BadInput, OSError):  # the logs need no plan
-            plans[folder] = read_plan(folder)
-    whole = plans.get(paths[0]) if len(set(paths)) == 1 else None  # if just one run is read
-    margin = whole.margin if whole and len(logs) == 1 else None
-    test = SequentialTest(margin, logs[0].header.bots[0]) if margin else None
+            if folder in paths or given >= {log.name for log in folder.glob("*.jsonl*")}:
+                plans[folder] = read_plan(folder)
+    folders = {log.path.parent for log in logs} or set(paths)
+    whole = plans.get(min(folders)) if len(folders) == 1 else None  # if just one run is read
+    test = None
+    if whole and whole.margin and len(logs) == 1:
+        test = SequentialTest(whole.margin, logs[0].header.bots[0], whole.no_worse)
     unfinished: dict[int, list[GameRecord]] = defaultdict(list)
 
     def see(log: LogFile, record: GameRecord) -> None:
@@ -70,7 +75,14 @@ def read_results(paths: Sequence[Path], watch: Watcher | None = None) -> Results
     tallies = [tally for group in groups for tally in _tally_alike(group, watcher, notes)]
     for folder, plan in plans.items():
         notes += plan_caveats(plan, folder, (t for t in tallies if t.path.parent == folder))
+    standings: Standings
     if test:
-        standings = summarise(tallies, notes, Measure.WIN_RATE)
-        return Results(judge_duel(standings, tallies[0], test), tallies)
-    return Results(summarise(tallies, notes, candidates=whole.candidates if whole else ()), tallies)
+        standings = judge_duel(summarise(tallies, notes, Measure.WIN_RATE), tallies[0], test)
+    elif whole and whole.tuned:
+        standings = judge_tuning(whole.tuned, tallies, notes)
+    else:
+        standings = summarise(tallies, notes, candidates=whole.swept if whole else {})
+    standings.commits = {
+        bot: commit for plan in plans.values() for bot, commit in commits_of(plan).items()
+    }
+    return Results(standings, tallies)

@@ -28,12 +28,21 @@ def log_likelihood_ratio(counts: Sequence[int], null: float, alternative: float)
     return _log_likelihood(filled, alternative) - _log_likelihood(filled, null)
 
 
-class SequentialTest:
-    """Decides between a win rate of 50% and one of 50% plus `margin` percentage points."""
+def verdicts_of(no_worse: bool) -> tuple[str, str]:
+    """A duel's verdict at its lower bound, and at its upper one."""
+    return ("worse", "no worse") if no_worse else ("not stronger", "stronger")
 
-    def __init__(self, margin: float, bot: str = "") -> None:
+
+class SequentialTest:
+    """Decides between a win rate of 50% and one of 50% plus `margin` percentage points.
+
+    To show that a bot is `no_worse`, it sets 50% against 50% less the margin.
+    """
+
+    def __init__(self, margin: float, bot: str = "", no_worse: bool = False) -> None:
         """`bot` is the one on trial."""
-        self.margin, self._bot = margin, bot
+        self.margin, self.no_worse, self._bot = margin, no_worse, bot
+        self._rates = (0.5 - margin / 100, 0.5) if no_worse else (0.5, 0.5 + margin / 100)
         self.counts = [0, 0, 0]
         self.evidence = 0.0
         self.verdict = "undecided"
@@ -50,6 +59,6 @@ class SequentialTest:
     def add(self, wins: int) -> None:
         if not self.decided:
             self.counts[wins] += 1
-            self.evidence = log_likelihood_ratio(self.counts, 0.5, 0.5 + self.margin / 100)
+            self.evidence = log_likelihood_ratio(self.counts, *self._rates)
             if abs(self.evidence) >= BOUND:
-                self.verdict = "stronger" if self.evidence > 0 else "not stronger"
+                self.verdict = verdicts_of(self.no_worse)[self.evidence > 0]

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby, pairwise, permutations
 
 from msgspec import Struct
@@ -15,7 +15,7 @@ from arena.stats.ranking import Measure, apart_in_points, groups_of, is_even, ra
 from arena.stats.sharing import shared_variance
 from arena.stats.side import Incidents, Side
 from arena.stats.sums import GAMES, MATCH_POINTS, WINS
-from arena.stats.sweep import Gap, sweep_gaps
+from arena.stats.sweep import Gap, effects_of, sweep_gaps
 from arena.stats.tally import Tally
 from referee.cribbage import Loss
 
@@ -91,6 +91,8 @@ class Standings(Struct):
     ranked_by: Measure
     warnings: list[str]
     sweep: list[Gap]
+    effects: dict[str, list[Gap]]  # of a sweep: each value of each setting, if there are several
+    commits: dict[str, str]  # by bot
 
     @property
     def groups(self) -> list[list[Row]]:
@@ -194,9 +196,12 @@ def summarise(
     tallies: Iterable[Tally],
     warnings: Iterable[str] = (),
     measure: Measure | None = None,
-    candidates: Sequence[str] = (),
+    candidates: Mapping[str, Mapping[str, str]] = {},
 ) -> Standings:
-    """Without a `measure`, the schedule decides it."""
+    """The standings of some logs. The `candidates` of a sweep come with their variables.
+
+    Without a `measure`, the schedule decides it.
+    """
     tallies = sorted((tally for tally in tallies if tally.games), key=lambda tally: tally.path)
     matches = list(map(Match, tallies))
     groups = groups_of(matches)
@@ -217,6 +222,8 @@ def summarise(
         _incidents(tallies, lambda side: side.faults),
         restarts,
         measure,
-        [*schedule_caveats(groups, measure), *bot_caveats(tallies), *warnings],
-        sweep_gaps(matches, candidates),
+        [*schedule_caveats(groups, measure, bool(candidates)), *bot_caveats(tallies), *warnings],
+        sweep_gaps(matches, list(candidates)),
+        effects_of(matches, candidates),
+        {},
     )

@@ -1,9 +1,11 @@
 """Each candidate of a sweep against the best, paired round by round on their shared cards."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from math import comb, sqrt
+from collections.abc import Mapping, Sequence
+from functools import reduce
+from math import comb, prod, sqrt
 from statistics import NormalDist
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
@@ -11,6 +13,9 @@ from arena.stats.intervals import Z, imagined_rounds
 from arena.stats.matches import Match, total_of
 from arena.stats.sharing import by_round
 from arena.stats.sums import GAMES, WINS
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 
 class Gap(Struct):
@@ -64,6 +69,10 @@ def _win_rate(matches: Sequence[Match], bot: str) -> float:
     return total_of(matches, bot, WINS) / max(total_of(matches, bot, GAMES), 1)
 
 
+def _z_among(rivals: int) -> float:
+    return NormalDist().inv_cdf(1 - 0.025 / comb(rivals, 2)) if rivals > 2 else Z
+
+
 def sweep_gaps(matches: Sequence[Match], candidates: Sequence[str]) -> list[Gap]:
     """Each candidate's gap to the best, best first.
 
@@ -72,5 +81,58 @@ def sweep_gaps(matches: Sequence[Match], candidates: Sequence[str]) -> list[Gap]
     """
     played = {bot: [m for m in matches if bot in m.bots and m.tally.cards] for bot in candidates}
     order = sorted(filter(played.get, candidates), key=lambda bot: -_win_rate(played[bot], bot))
-    z = NormalDist().inv_cdf(1 - 0.025 / comb(len(order), 2)) if len(order) > 2 else Z
+    z = _z_among(len(order))
     return [_against_best(played[bot], played[order[0]], bot, order[0], z) for bot in order]
+
+
+def effects_of(
+    matches: Sequence[Match], candidates: Mapping[str, Mapping[str, str]]
+) -> dict[str, list[Gap]]:
+    """For each setting, its values against its best one, each averaged over the other settings.
+
+    This takes a whole grid of two settings or more, and the rounds that all of it has played.
+    """
+    if not candidates:
+        return {}
+    import numpy as np
+
+    names = dict.fromkeys(name for env in candidates.values() for name in env)
+    values = {
+        name: list(dict.fromkeys(env.get(name) for env in candidates.values())) for name in names
+    }
+    values = {name: taken for name, taken in values.items() if len(taken) > 1}
+    own = {bot: [m for m in matches if bot in m.bots and m.tally.cards] for bot in candidates}
+    grid = {tuple(env.get(name) for name in values) for env in candidates.values()}
+    is_grid = len(grid) == len(candidates) == prod(map(len, values.values()))
+    if (
+        len(values) < 2
+        or not is_grid
+        or len({len(each) for each in own.values()} - {0}) != 1
+        or not all(own.values())
+    ):
+        return {}
+    common = reduce(np.intersect1d, (by_round(m, {0: 0})[0] for some in own.values() for m in some))
+
+    def total(bot: str, column: int) -> "NDArray[Any]":
+        found = (by_round(match, {match.column(bot, column): 1}) for match in own[bot])
+        shared = [sums[np.intersect1d(at, common, return_indices=True)[1]] for at, sums in found]
+        return np.asarray(np.sum(shared, 0))
+
+    if not (games := float(total(next(iter(own)), GAMES).sum())):
+        return {}
+    wins, effects = {bot: total(bot, WINS) for bot in own}, {}
+    for name, taken in values.items():
+        means = {
+            f"{name}={value}": np.mean(
+                [wins[b] for b, env in candidates.items() if env.get(name) == value], 0
+            )
+            for value in taken
+        }
+        best, *others = sorted(means, key=lambda label: -means[label].sum())
+        effects[name] = [Gap(best, float(means[best].sum()) / games, 0.0, (0.0, 0.0))]
+        for label in others:
+            gap, low, high = paired_gap(
+                (means[label] - means[best]).tolist(), games, _z_among(len(taken))
+            )
+            effects[name].append(Gap(label, float(means[label].sum()) / games, gap, (low, high)))
+    return effects

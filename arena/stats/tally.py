@@ -46,6 +46,7 @@ class Tally:
     def __init__(self, path: Path, header: Header) -> None:
         self.path = path
         self.rules, self.cards, self.move_ms = header.rules, header.cards, header.move_ms
+        self.trial = header.trial
         self.games = self.first_game = 0
         self.copies = 0  # games left out, because another log has them
         self.sides = {bot: Side() for bot in header.bots}

@@ -9,21 +9,9 @@ from pathlib import Path
 
 from arena.errors import BadInput
 from arena.store.plan import Plan, encode_plan
+from referee.processes import try_lock
 
 RUNS = Path("runs")
-
-
-def _try_lock(descriptor: int) -> bool:
-    """Take a lock that ends with this process, however it ends. False if another holds it."""
-    import fcntl
-
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    except OSError:
-        pass  # some network file systems have no locks
-    return True
 
 
 def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
@@ -44,7 +32,7 @@ class RunFolder:
         self._plan_file = path / "run.json"
         self._made = made or []
         self._lock = os.open(path, os.O_RDONLY | os.O_DIRECTORY)
-        if not _try_lock(self._lock):
+        if not try_lock(self._lock):
             self.close()
             raise BadInput(f"{path} is in use: another arena is writing to it")
 

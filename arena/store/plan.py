@@ -8,11 +8,12 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from arena.config import Setting
 from arena.store.records import BotRecord, SettingsRecord, as_stored, read_stored
 from referee.match import BotSpec, MatchSettings, whole_rounds
 
 _FORMAT = "cribbage-run"
-_VERSION = 2  # written only by runs with pairs or shared deals, which version 1 cannot play
+_VERSION = 3  # a run is written in the earliest version that can play it
 
 
 class MatchRecord(Struct, omit_defaults=True):
@@ -30,6 +31,8 @@ class Plan:
     matches: list[MatchRecord]
     wire: bool = False
     margin: float | None = None  # makes the run a duel
+    no_worse: bool = False  # makes that duel a gate
+    tuned: list[Setting] = field(default_factory=list)  # makes it a tuning, with `games` in all
     candidates: list[str] = field(default_factory=list)  # of a sweep
     home: str | None = None  # the run's folder when this was written, to follow it if it moves
     release: str | None = None  # that began the run; those before 0.3.0 did not say
@@ -39,6 +42,11 @@ class Plan:
     def members(self) -> list[BotSpec]:
         """Its bots, with each pair taken apart."""
         return [member for bot in self.bots for member in bot.members]
+
+    @property
+    def swept(self) -> dict[str, dict[str, str]]:
+        """The variables of each candidate of a sweep, by its name."""
+        return {bot.name: bot.env for bot in self.bots if bot.name in self.candidates}
 
     @property
     def match_games(self) -> int:
@@ -58,12 +66,16 @@ class _PlanRecord(Struct, kw_only=True):
     candidates: list[str] = []
     home: str | None = None
     release: str | None = None
+    no_worse: bool = False
+    tuned: list[Setting] = []
     terms: SettingsRecord
 
     def __post_init__(self) -> None:
         names, sides = {bot.name for bot in self.bots}, self.terms.rules.rules().sides
         if any(len(names.intersection(match.bots)) != sides for match in self.matches):
             raise ValueError("a match does not fit the run's bots and rules")
+        if (self.tuned and len(self.bots) != 2) or (self.margin and len(self.matches) != 1):
+            raise ValueError("a duel has one match, and a tuning two bots")
 
 
 def slug(name: str) -> str:
@@ -76,7 +88,11 @@ def encode_plan(plan: Plan) -> bytes:
     shared = any(match.cards is not None for match in plan.matches)
     record = _PlanRecord(
         format=_FORMAT,
-        version=_VERSION if shared or any(bot.partner for bot in plan.bots) else 1,
+        version=3
+        if plan.no_worse or plan.tuned
+        else 2
+        if shared or any(bot.partner for bot in plan.bots)
+        else 1,
         seed=plan.seed,
         games=plan.games,
         bots=list(map(BotRecord.of, plan.bots)),
@@ -87,6 +103,8 @@ def encode_plan(plan: Plan) -> bytes:
         candidates=plan.candidates,
         home=plan.home,
         release=plan.release,
+        no_worse=plan.no_worse,
+        tuned=plan.tuned,
         terms=SettingsRecord.of(plan.settings),
     )
     return as_stored(record)
@@ -105,5 +123,7 @@ def read_plan(folder: Path) -> Plan:
         candidates=record.candidates,
         home=record.home,
         release=record.release,
+        no_worse=record.no_worse,
+        tuned=record.tuned,
         fingerprints=record.fingerprints,
     )

@@ -12,9 +12,19 @@ from msgspec import Meta, Struct
 
 from arena.errors import BadInput
 from referee.formats import MAX_TABLES, RulesRecord
-from referee.match import BotSpec, MatchSettings, Sandbox
+from referee.match import BotSpec, MatchSettings, Origin, Sandbox
 
 _T = TypeVar("_T")
+
+
+class OriginRecord(Struct, frozen=True):
+    place: str
+    path: str
+    in_work_tree: bool
+    run: list[str]
+    commit: str | None
+    version: str
+    notes: list[str]
 
 
 class BotRecord(Struct, frozen=True, omit_defaults=True):
@@ -26,6 +36,7 @@ class BotRecord(Struct, frozen=True, omit_defaults=True):
     memory: int | None = None
     kind: Literal["command", "house", "folder"] = "command"
     partner: "BotRecord | None" = None
+    origin: OriginRecord | None = None
 
     @classmethod
     def of(cls, bot: BotSpec) -> "BotRecord":
@@ -38,6 +49,9 @@ class BotRecord(Struct, frozen=True, omit_defaults=True):
             memory=bot.memory,
             kind=bot.kind,
             partner=cls.of(bot.partner) if bot.partner else None,
+            origin=msgspec.convert(bot.origin, OriginRecord, from_attributes=True)
+            if bot.origin
+            else None,
         )
 
     def spec(self) -> BotSpec:
@@ -50,6 +64,9 @@ class BotRecord(Struct, frozen=True, omit_defaults=True):
             memory=self.memory,
             kind=self.kind,
             partner=self.partner.spec() if self.partner else None,
+            origin=msgspec.convert(self.origin, Origin, from_attributes=True)
+            if self.origin
+            else None,
         )
 
 

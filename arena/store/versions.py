@@ -101,6 +101,8 @@ def version_of(bot: BotSpec) -> str:
         return "+".join(map(version_of, bot.members))
     if bot.kind == "house":
         return house_version(bot.run[-1])
+    if bot.origin:
+        return bot.origin.version
     if bot.kind == "folder":
         return _folder_version(bot)
     folder, named = Path(bot.dir), list(named_files(bot.dir, [*bot.run, *bot.build]))

@@ -4,6 +4,7 @@ from arena.tournament.events import GamesLogged, MatchHalted, Preparing, RunnerE
 from arena.tournament.formats.duel import DuelFormat
 from arena.tournament.formats.fixed import round_robin
 from arena.tournament.formats.format import Format, Pairing
+from arena.tournament.formats.tune import TuneFormat, least_budget
 from arena.tournament.ledger import Ledgers
 from arena.tournament.pool import open_pool
 from arena.tournament.run import Run, begin, resume
@@ -21,7 +22,9 @@ __all__ = [
     "Runner",
     "RunnerEvent",
     "Scheduled",
+    "TuneFormat",
     "begin",
+    "least_budget",
     "open_pool",
     "resume",
     "round_robin",

@@ -29,6 +29,12 @@ def _folders(bots: Iterable[BotSpec]) -> set[str]:
     return {member.dir for bot in bots for member in bot.members if member.kind != "house"}
 
 
+def _have_the_same_files(one: BotSpec, other: BotSpec) -> bool:
+    return [(each.dir, each.run) for each in one.members] == [
+        (each.dir, each.run) for each in other.members
+    ]
+
+
 def _pack(
     folders: Iterable[str], sandbox: Sandbox | None, private: Sequence[Path]
 ) -> dict[str, bytes]:
@@ -126,7 +132,11 @@ class ClusterPool:
         """The worker named is preferred, because it has this match's bots running."""
         return self._client.submit(
             dask_worker.do,
-            [future for shipped, future in self._shipments if any(bot in shipped for bot in bots)],
+            [
+                future
+                for shipped, future in self._shipments
+                if any(_have_the_same_files(a, b) for a in shipped for b in bots)
+            ],
             order,
             pure=False,
             workers=[home],

@@ -1,13 +1,13 @@
 """What a match has logged, and all that follows from it in schedule order."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
 from itertools import islice
 from pathlib import Path
 
 from arena.stats import Tally
 from arena.store import NumberSet, append_to_log, recover_log
-from arena.tournament.formats.format import Pairing
+from arena.tournament.formats.format import Format, Pairing
 from referee.cribbage import match_key
 from referee.formats import GameRecord, encode, new_header, read_game, with_versions
 from referee.match import MatchSpec, Streaks, round_size, set_tables, whole_rounds
@@ -26,6 +26,7 @@ class MatchLedger:
         self.versions: dict[str, str] = {}  # of the bots that are playing now
         self._stop_rule = pairing.stop_rule
         self._header = new_header(pairing.names, settings.rules, settings.move_ms)
+        self._header.trial = pairing.trial
         if not cards:
             table = f"{settings.rules.players}".encode()
             self._header.cards = blake2b(table, key=self.spec.key, digest_size=8).hexdigest()
@@ -71,6 +72,14 @@ class MatchLedger:
     def owes_forfeits(self) -> bool:
         """Whether a bot is out, and has rounds left to concede."""
         return bool(self._streaks.out) and not (self.finished or self.halted)
+
+    def cannot_start(self, bot: str, why: str) -> None:
+        """Leave the match for later, or if a variant is at fault, have that lose it."""
+        spec = next(each for each in self.pairing.bots if each.name == bot)
+        if self.pairing.vetted_as and spec not in self.pairing.vetted_as:
+            self._streaks.put_out(bot, why.splitlines()[0])
+        else:
+            self.halted = f"{' v '.join(self.spec.bots)} is left unplayed, because {why}"
 
     def concede_some(self) -> None:
         """Forfeit a stretch of the rounds that remain, for the bot that is out."""
@@ -142,6 +151,17 @@ class Ledgers:
         self.results: dict[str, Tally] = {}  # by log
         self._folder, self._seed, self._wire = folder, seed, wire
         self._open: dict[str, MatchLedger] = {}
+
+    def __iter__(self) -> Iterator[MatchLedger]:
+        return iter(self._open.values())
+
+    def catch_up(self, format: Format) -> list[MatchLedger]:
+        """The ledgers of the matches that a format wants, once it has seen the logged ones."""
+        while True:
+            opened = len(self._open)
+            ledgers = self.open_all(format.next_matches(self.results))
+            if opened == len(self._open) or not all(ledger.finished for ledger in ledgers):
+                return ledgers
 
     def open_all(self, pairings: Sequence[Pairing]) -> list[MatchLedger]:
         """The ledger of each match, whose log is read the first time that it is asked for."""

@@ -11,6 +11,7 @@ from arena.store import MatchRecord, Plan, slug
 from arena.tournament.formats.duel import DuelFormat
 from arena.tournament.formats.fixed import FixedFormat, Meeting, gauntlet, round_robin, sweep
 from arena.tournament.formats.format import Pairing
+from arena.tournament.formats.tune import TuneFormat
 
 
 def _meetings(config: Config) -> list[Meeting]:
@@ -30,7 +31,7 @@ def _meetings(config: Config) -> list[Meeting]:
 def make_plan(config: Config, wire: bool = False) -> Plan:
     matches: list[MatchRecord] = []
     taken = set()
-    for bots in _meetings(config):
+    for bots in [] if config.tuned else _meetings(config):
         stem = "-vs-".join(map(slug, bots))
         while stem.lower() in taken:
             stem += f"-{len(matches) + 1}"
@@ -44,17 +45,22 @@ def make_plan(config: Config, wire: bool = False) -> Plan:
         matches=matches,
         wire=wire,
         margin=config.margin,
+        no_worse=config.no_worse,
+        tuned=list(config.tuned),
         candidates=list(config.candidates),
         release=metadata.version("cribbage-arena"),
     )
 
 
-def format_of(plan: Plan) -> FixedFormat | DuelFormat:
+def format_of(plan: Plan) -> FixedFormat | DuelFormat | TuneFormat:
+    if plan.tuned:
+        bot, opponent = plan.bots
+        return TuneFormat(bot, opponent, plan.tuned, plan.settings, plan.games, plan.seed)
     bots = {bot.name: bot for bot in plan.bots}
     pairings = [
         Pairing([bots[name] for name in m.bots], plan.settings, plan.games, m.log, m.cards)
         for m in plan.matches
     ]
     if plan.margin:
-        return DuelFormat(pairings[0], plan.margin)
-    return FixedFormat(pairings, plan.candidates)
+        return DuelFormat(pairings[0], plan.margin, plan.no_worse)
+    return FixedFormat(pairings, plan.swept)

@@ -8,8 +8,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from arena.config import Config
+from arena.entries import restore
 from arena.errors import ArenaError, BadInput
-from arena.stats import Standings, plan_caveats
+from arena.stats import Standings, commits_of, plan_caveats
 from arena.store import (
     RUNS,
     Plan,
@@ -21,7 +22,7 @@ from arena.store import (
     read_plan,
 )
 from arena.tournament.events import RunnerEvent, Scheduled
-from arena.tournament.ledger import Ledgers
+from arena.tournament.ledger import Ledgers, MatchLedger
 from arena.tournament.planning import format_of, make_plan
 from arena.tournament.pool import open_pool
 from arena.tournament.runner import Runner
@@ -41,7 +42,11 @@ class Run:
             plan.settings = replace(plan.settings, sandbox=Sandbox(hidden))
         self.format = format_of(plan)
         self._ledgers = Ledgers(folder.path, plan.seed, plan.wire)
-        self.matches = self._ledgers.open_all(self.format.next_matches({}))
+        self._ledgers.catch_up(self.format)
+
+    @property
+    def matches(self) -> list[MatchLedger]:
+        return list(self._ledgers)
 
     @property
     def games(self) -> int:
@@ -58,7 +63,9 @@ class Run:
             *plan_caveats(self.plan, self.folder.path, tallies),
             *(f"{halt.splitlines()[0]}." for halt in self.halts),
         ]
-        return self.format.standings(tallies, warnings)
+        standings = self.format.standings(tallies, warnings)
+        standings.commits = commits_of(self.plan)
+        return standings
 
     async def play(
         self,
@@ -121,11 +128,16 @@ def resume(path: Path, games: int | None) -> Iterator[Run]:
     """An earlier run, extended to this many `games` a match if they are given."""
     with closing(RunFolder.reopen(path)) as folder:
         plan = read_plan(path)
+        plan.bots = [bot.with_each(restore) for bot in plan.bots]
         follow_move(plan, path)
+        if plan.tuned and games not in (None, plan.games):
+            raise BadInput(
+                "a tuning's games are shared out when it begins, so --games cannot change"
+            )
         plan.games = games or plan.games
         run = Run(folder, plan)
         most = max((match.tally.games for match in run.matches), default=0)
-        if games and plan.match_games < most:
+        if games and not plan.tuned and plan.match_games < most:
             raise BadInput(f"--games {games} is fewer than the {most:,} that a match already has")
         if games:
             folder.write_plan(plan)

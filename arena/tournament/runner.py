@@ -90,17 +90,23 @@ class Runner:
         await trio.to_thread.run_sync(self._ledgers.open_all, unopened, limiter=self._threads)
         ledgers = self._ledgers.open_all(pairings)
         wanted = [ledger for ledger in ledgers if not (ledger.finished or ledger.halted)]
+        self._must_ask |= (
+            bool(unopened) and not wanted
+        )  # they were logged, and it has not seen that
         if wanted:
             self._useful_jobs = sum(math.ceil(ledger.rounds_left / 2) for ledger in wanted)
             await self._prepare([ledger.pairing for ledger in wanted])
             games = sum(ledger.tally.games for ledger in ledgers)
             self._listen(Scheduled(games, sum(ledger.planned for ledger in ledgers)))
+        rounds = sum(ledger.rounds_left for ledger in wanted)
         for schedule in self._schedules.values():
             schedule.priority = None
         self._waiting.clear()
         for priority, ledger in enumerate(wanted):
             if (log := ledger.pairing.log) not in self._schedules:
                 self._schedules[log] = MatchSchedule(ledger, self._versions)
+                if ledger.pairing.vetted_as:
+                    self._schedules[log].start_with(math.ceil(rounds / self._pool.jobs))
             self._schedules[log].priority = priority
             if not self._schedules[log].workers:
                 self._waiting.append(self._schedules[log])
@@ -112,7 +118,7 @@ class Runner:
         await self._recount()
         new: dict[int, tuple[BotSpec, MatchSettings]] = {}
         for pairing in pairings:
-            for bot in pairing.bots:
+            for bot in pairing.vetted_as or pairing.bots:
                 new.setdefault(id(bot), (bot, pairing.settings))
         unprepared = [each for each in new.values() if each[0] not in self._prepared]
         while unprepared:

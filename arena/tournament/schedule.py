@@ -34,6 +34,10 @@ class MatchSchedule:
             return 0
         return max(self.ledger.rounds + 1 - self._next, 0)
 
+    def start_with(self, rounds: int) -> None:
+        """Have the first blocks be this long, rather than grow from one round."""
+        self._sizer.rounds = min(rounds, self._sizer.most)
+
     def _versions(self) -> dict[str, str]:
         return {bot.name: self._version_of(bot) for bot in self.ledger.pairing.bots}
 
@@ -78,8 +82,7 @@ class MatchSchedule:
                 return
             self._tickets.popleft()
             if problem := first.result.cannot_begin:
-                bots = " v ".join(self.ledger.spec.bots)
-                self.ledger.halted = f"{bots} is left unplayed, because {problem}"
+                self.ledger.cannot_start(*problem)
                 return
             self.ledger.enter(first.block.numbers, first.result.games, first.result.tally)
             self.ledger.versions = self._versions()

@@ -16,8 +16,8 @@ class BlockSizer:
     def __init__(self, round_size: int) -> None:
         self.rounds = 1
         self.least = max(1, _LEAST_SHARE // round_size)
+        self.most = _MOST_GAMES // round_size
         self.rate = self.start_seconds = 0.0  # rounds a second, and the time to seat the bots
-        self._round_size = round_size
         self._best_rate, self._paying, self._on_trial = 0.0, 1, 0
 
     def learn(self, rounds: int, result: BlockResult) -> None:
@@ -29,7 +29,7 @@ class BlockSizer:
         elif rounds >= self._on_trial:
             self._on_trial = 0
         for_batches = min(max(rate * _LONGEST, self._paying, self._on_trial), result.tables)
-        most = max(_MOST_GAMES // self._round_size, result.tables)
+        most = max(self.most, result.tables)
         size = max(min(int(max(rate * _QUICK, for_batches)), 32 * rounds, most), 1)
         if size > result.tables:
             size -= size % result.tables  # or the block's last games would go in thin batches

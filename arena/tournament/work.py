@@ -54,7 +54,7 @@ class BlockResult(Struct, frozen=True):
     play_seconds: float = 0
     tables: int = 1
     problem: str | None = None  # why the run cannot go on
-    cannot_begin: str | None = None  # why this block was not played
+    cannot_begin: tuple[str, str] | None = None  # the bot that kept it from being played, and why
     unfit: dict[str, str] = {}  # from a preparation: why each of these bots cannot play
 
     @property

@@ -62,8 +62,9 @@ class WorkerLoop:
             try:
                 await self._lineup.start()
             except CannotStart as error:
+                failed = self._lineup.unstarted
                 await self._release()
-                return BlockResult(cannot_begin=str(error))
+                return BlockResult(cannot_begin=(failed, str(error)))
         lineup = self._lineup
         started = time.monotonic()
         spec = MatchSpec(block.settings.rules, [bot.name for bot in block.bots], block.key)

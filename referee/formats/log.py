@@ -49,6 +49,14 @@ class RulesRecord(Struct, frozen=True):
         return Rules(self.players, self.target, self.points)
 
 
+class Trial(Struct):
+    """A match's part in a tuning."""
+
+    generation: _Count  # 0 for the last match
+    values: dict[str, float]  # of the first bot's variables
+    basis: dict[str, float] | None  # its generation's mean, or the values of its last opponent
+
+
 class Header(Struct, omit_defaults=True, dict=True):
     """A log's first line."""
 
@@ -59,6 +67,7 @@ class Header(Struct, omit_defaults=True, dict=True):
     move_ms: _Count | None = None
     versions: dict[str, str] | None = None  # by bot
     cards: str | None = None  # logs that have the same have the same cards in each round
+    trial: Trial | None = None
 
     @cached_property
     def rules(self) -> Rules:

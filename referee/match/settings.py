@@ -11,6 +11,18 @@ from referee.cribbage import Rules
 PYTHON = "{python}"  # in a command, it stands for the arena's own interpreter
 
 
+class Origin(Struct, frozen=True):
+    """Where the files of a bot that plays from a kept copy came from."""
+
+    place: str  # a repository, a folder in a work tree, or a file
+    path: str  # within the repository
+    in_work_tree: bool
+    run: list[str]  # if the config gave it
+    commit: str | None
+    version: str
+    notes: list[str]  # on what it lacks
+
+
 class BotSpec(Struct, frozen=True):
     """How to build and start a bot."""
 
@@ -23,6 +35,7 @@ class BotSpec(Struct, frozen=True):
     kind: Literal["command", "house", "folder"] = "command"  # a folder holds this bot alone
     partner: "BotSpec | None" = None  # another bot, which sits opposite this one
     version: str | None = None  # given only for a copy that is built, checked and will not change
+    origin: Origin | None = None
 
     @property
     def members(self) -> "list[BotSpec]":

@@ -5,12 +5,15 @@ from collections import Counter
 from referee.formats import FaultRecord, GameRecord
 from referee.match.table import Table
 
+_CONCEDED = "not played: the bot has forfeited the rest of the match"
+
 
 class Streaks:
     """Games are added in schedule order, so the answer does not depend on jobs or tables."""
 
     def __init__(self, max_faults: int) -> None:
         self.out: tuple[str, str] | None = None  # the bot, and the kind of its last fault
+        self._detail = _CONCEDED
         self._max_faults = max_faults
         self._faults: Counter[str] = Counter()
 
@@ -23,6 +26,10 @@ class Streaks:
             if record.fault.out or self._faults[bot] >= self._max_faults:
                 self.out = bot, record.fault.kind
 
+    def put_out(self, bot: str, why: str) -> None:
+        """Have a bot that cannot start forfeit the match."""
+        self.out, self._detail = (bot, "crash"), f"not played: {why}"
+
     def forgive(self) -> None:
         self.out = None
         self._faults.clear()
@@ -34,6 +41,5 @@ class Streaks:
         seat = table.fixture.seats.index(bot)
         table.forfeit(seat)
         record = table.record()
-        detail = "not played: the bot has forfeited the rest of the match"
-        record.fault = FaultRecord(seat, kind, detail, "", out=True)
+        record.fault = FaultRecord(seat, kind, self._detail, "", out=True)
         return record

@@ -8,7 +8,7 @@ from referee.processes.process import BotProcess
 from referee.processes.programs import CannotStart, find_program
 from referee.processes.sandbox import require_sandbox
 from referee.processes.starting import start_bot, start_once
-from referee.processes.system import MACHINE_ERRORS, usable_cores, widen_pipe
+from referee.processes.system import MACHINE_ERRORS, try_lock, usable_cores, widen_pipe
 
 __all__ = [
     "MACHINE_ERRORS",
@@ -25,6 +25,7 @@ __all__ = [
     "require_sandbox",
     "start_bot",
     "start_once",
+    "try_lock",
     "usable_cores",
     "widen_pipe",
 ]

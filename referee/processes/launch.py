@@ -5,6 +5,7 @@ import os
 import re
 import shlex
 import shutil
+from contextlib import suppress
 
 import trio
 
@@ -14,9 +15,10 @@ from referee.processes.findings import Finding, explain
 from referee.processes.process_tree import Child
 from referee.processes.programs import CannotStart, find_program, missing_tool
 from referee.processes.sandbox import confine, settings_files, unseen_links
-from referee.processes.system import MACHINE_ERRORS, describe_exit
+from referee.processes.system import MACHINE_ERRORS, describe_exit, try_lock
 
 BUILD_SECONDS = 600
+_BUILT = ".arena-built"  # it is hidden, so it is not shipped to a cluster
 _LOW_DISK = 256 << 20  # bytes
 _BUILD_OUTPUT = 6000  # bytes kept from the start and again from the end
 
@@ -62,8 +64,27 @@ def _failed_build(bot: BotSpec, status: int | None, output: str, sandboxed: bool
 
 async def build(bot: BotSpec, sandbox: Sandbox | None) -> None:
     """Run the bot's `build`, if it has one. A failure carries the compiler's own words."""
-    if not bot.build:
-        return
+    if bot.build and bot.origin:
+        await _build_once(bot, sandbox)
+    elif bot.build:
+        await _build(bot, sandbox)
+
+
+async def _build_once(bot: BotSpec, sandbox: Sandbox | None) -> None:
+    """Build a kept copy, unless this command or another has."""
+    folder, mark = os.open(bot.dir, os.O_RDONLY), os.path.join(bot.dir, _BUILT)
+    try:
+        while not try_lock(folder):
+            await trio.sleep(0.1)
+        if not os.path.lexists(mark):
+            await _build(bot, sandbox)
+            with suppress(FileExistsError):
+                os.mkdir(mark)
+    finally:
+        os.close(folder)
+
+
+async def _build(bot: BotSpec, sandbox: Sandbox | None) -> None:
     child = launch(bot, sandbox, building=True)
     output = bytearray()
 

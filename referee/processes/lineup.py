@@ -33,6 +33,7 @@ class Lineup:
         """`wires` holds the paths of the transcripts to keep."""
         self.player_at = {chair: PlayerState() for chair in bots}
         self._nursery, self._bots, self._settings = nursery, bots, settings
+        self.unstarted = ""  # the bot that could not be started, if `start` has failed
         self._wires = wires or {}
         self._processes: dict[Chair, BotProcess] = {}
         self._failed_starts: Counter[Chair] = Counter()  # in a row
@@ -48,6 +49,7 @@ class Lineup:
             try:
                 await self._start(chair)
             except CannotStart as error:
+                self.unstarted = chair[0]
                 raise CannotStart(f"{printable(chair[0])} could not start: {error}") from None
 
     async def play(self, spec: MatchSpec, numbers: range) -> list[GameRecord]:

@@ -60,6 +60,19 @@ def widen_pipe(descriptor: int) -> None:
         fcntl.fcntl(descriptor, fcntl.F_SETPIPE_SZ, 1 << 18)
 
 
+def try_lock(descriptor: int) -> bool:
+    """Take a lock that ends with this process, however it ends. False if another holds it."""
+    import fcntl
+
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    except OSError:
+        pass  # some network file systems have no locks
+    return True
+
+
 def describe_exit(status: int) -> str:
     if status >= 0:
         return f"exited with status {status}"

@@ -8,7 +8,7 @@ import pytest
 
 from arena.stats import Tally, TallyRecord, summarise
 from arena.stats.sums import COLUMNS, RoundSums
-from arena.ui.web.report import headline
+from arena.ui.terminal import headline
 from referee.cribbage import Rules
 from referee.formats import new_header
 from support import slow
@@ -35,7 +35,7 @@ def sweep(rng, candidates, rounds, own_luck):
     tallies = [
         match(name, "rival", won.sum(1), True) for name, won in zip(names, games, strict=True)
     ]
-    return summarise(tallies, candidates=names)
+    return summarise(tallies, candidates={name: {} for name in names})
 
 
 def at_most_one_in_twenty(alarms, trials):
@@ -49,7 +49,7 @@ def test_a_sweep_of_equal_candidates_seldom_claims_a_gap(candidates, trials, own
     rng = np.random.default_rng(candidates)
     found = [sweep(rng, candidates, 100, own_luck) for _ in range(trials)]
     assert at_most_one_in_twenty(sum(any(g.gap_ci[1] < 0 for g in s.sweep) for s in found), trials)
-    assert at_most_one_in_twenty(sum("first" in headline(s, "is first") for s in found), trials)
+    assert at_most_one_in_twenty(sum("is best" in headline(s) for s in found), trials)
 
 
 @pytest.mark.parametrize(("bots", "trials"), [(2, 400), (4, 200), slow(12, 100), slow(50, 8)])
@@ -66,7 +66,7 @@ def test_a_round_robin_of_equal_bots_seldom_has_a_winner(bots, trials):
 def test_candidates_that_play_alike_are_level(seed):
     found = sweep(np.random.default_rng(seed), 12, 200, own_luck=0)
     assert not any(row.apart_from_next for row in found.standings[:11])
-    assert headline(found, "is first") == "c0 and 11 others are level"
+    assert headline(found, "is first") == "All 12 candidates are level"
 
 
 def test_a_real_gap_is_still_found_among_many():
@@ -75,5 +75,5 @@ def test_a_real_gap_is_still_found_among_many():
     tallies = [
         match(name, "rival", (cards < 0.5 + 0.05 * (name == "c3")).sum(1), True) for name in names
     ]
-    best, *others = summarise(tallies, candidates=names).sweep
+    best, *others = summarise(tallies, candidates={name: {} for name in names}).sweep
     assert (best.bot, all(gap.gap_ci[1] < 0 for gap in others)) == ("c3", True)

@@ -74,7 +74,7 @@ def test_intervals_on_shared_cards_cover_the_truth_about_95_times_in_100():
     for _ in range(trials):
         luck = [(rng.random(), rng.random()) for _ in range(120)]
         tallies = [shared_match(rng, [a, b], luck, skills[a]) for a in skills for b in "xy"]
-        found = summarise(tallies, candidates=list(skills))
+        found = summarise(tallies, candidates={bot: {} for bot in skills})
         row = next(row for row in found.standings if row.bot == "good")
         for name, (low, high), truth in (
             ("gap", found.sweep[1].gap_ci, -0.12),

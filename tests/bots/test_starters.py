@@ -49,7 +49,7 @@ def test_a_starter_checks_plays_as_greedy_does_and_fits_the_sandbox(arena, langu
     need(shutil.which(TOOLS[language]), f"the toolchain for {language}")
     folder = Path("déjà vu/my bot")
     assert "arena check 'déjà vu/my bot'" in arena("new", folder, "--lang", language).out
-    assert len(list(folder.iterdir())) == 3
+    assert len(list(folder.iterdir())) == 4
     assert "never overwritten" in arena("new", folder, status=2).err
     arena("check", folder)
     for players in (2, 3, 4):

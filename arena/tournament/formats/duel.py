@@ -8,9 +8,9 @@ from arena.tournament.formats.format import Pairing
 
 
 class DuelFormat:
-    def __init__(self, pairing: Pairing, margin: float) -> None:
+    def __init__(self, pairing: Pairing, margin: float, no_worse: bool = False) -> None:
         """The first bot of the `pairing` is the one on trial."""
-        self.test = SequentialTest(margin, pairing.names[0])
+        self.test = SequentialTest(margin, pairing.names[0], no_worse)
         self._pairing = replace(pairing, stop_rule=self.test)
 
     def next_matches(self, results: Mapping[str, Tally]) -> Sequence[Pairing]:

@@ -32,7 +32,7 @@ class FixedFormat:
     """A format that asks for the same matches until they are played."""
 
     pairings: Sequence[Pairing]
-    candidates: Sequence[str] = ()  # of a sweep
+    candidates: Mapping[str, Mapping[str, str]]  # of a sweep, each with its variables
 
     def next_matches(self, results: Mapping[str, Tally]) -> Sequence[Pairing]:
         return self.pairings

@@ -3,7 +3,7 @@
 from arena.ui.terminal.advice import print_moves, print_throws
 from arena.ui.terminal.board import board_lines
 from arena.ui.terminal.comparison import print_comparison
-from arena.ui.terminal.duel import claim, gain_sentence, print_duel, verdict_sentence
+from arena.ui.terminal.duel import gain_sentence, print_duel, verdict_sentence
 from arena.ui.terminal.league import (
     LeagueNews,
     change_sentence,
@@ -24,6 +24,7 @@ from arena.ui.terminal.printing import (
     wrapped,
 )
 from arena.ui.terminal.progress import Progress, logged_size, progress_bar
+from arena.ui.terminal.results import headline, print_commits, print_results
 from arena.ui.terminal.review import (
     JUDGE,
     choice,
@@ -34,8 +35,10 @@ from arena.ui.terminal.review import (
     print_mistake,
 )
 from arena.ui.terminal.spreadsheet import print_csv, print_rows
-from arena.ui.terminal.standings import MEASURES, elo_text, gap_text, print_standings
+from arena.ui.terminal.standings import MEASURES, elo_text
+from arena.ui.terminal.sweep import gap_text, sweep_sentence
 from arena.ui.terminal.transcript import Transcript
+from arena.ui.terminal.tuning import how_to_enter, tuning_findings
 
 __all__ = [
     "JUDGE",
@@ -46,7 +49,6 @@ __all__ = [
     "board_lines",
     "change_sentence",
     "choice",
-    "claim",
     "command",
     "decimal",
     "elo_text",
@@ -54,12 +56,15 @@ __all__ = [
     "gain_sentence",
     "gap_text",
     "give_or_take",
+    "headline",
+    "how_to_enter",
     "logged_size",
     "milliseconds",
     "mistake_text",
     "percent",
     "plural",
     "position",
+    "print_commits",
     "print_comparison",
     "print_costs",
     "print_csv",
@@ -69,12 +74,14 @@ __all__ = [
     "print_league",
     "print_mistake",
     "print_moves",
+    "print_results",
     "print_rows",
-    "print_standings",
     "print_throws",
     "progress_bar",
     "repeat_warnings",
     "say",
+    "sweep_sentence",
+    "tuning_findings",
     "verdict_sentence",
     "warn",
     "wrapped",

@@ -2,22 +2,23 @@
 
 from msgspec.structs import astuple
 
-from arena.stats import BOUND, Duel
+from arena.stats import BOUND, Duel, verdicts_of
 from arena.ui.terminal.printing import command, percent, plural, say
 from arena.ui.terminal.standings import print_faults, print_warnings
 
 _TRACK = 31
 
 
-def gauge(evidence: float) -> str:
+def gauge(evidence: float, no_worse: bool) -> str:
+    low, high = verdicts_of(no_worse)
     track = ["-"] * _TRACK
     track[_TRACK // 2] = "+"
     track[round((min(max(evidence / BOUND, -1), 1) + 1) / 2 * (_TRACK - 1))] = "O"
-    return f"not stronger |{''.join(track)}| stronger  {evidence:+.2f} of ±{BOUND:.2f}"
+    return f"{low} |{''.join(track)}| {high}  {evidence:+.2f} of ±{BOUND:.2f}"
 
 
 def print_duel(duel: Duel, folder: object) -> None:
-    print(gauge(duel.llr) + "\n")
+    print(gauge(duel.llr, duel.no_worse) + "\n")
     print_warnings(duel.warnings)
     if not duel.games:
         print("No games have been played.")
@@ -30,10 +31,13 @@ def print_duel(duel: Duel, folder: object) -> None:
 
 
 def claim(duel: Duel) -> str:
+    margin = f"{duel.margin:g} points of win rate"
     return {
         "stronger": f"{duel.new} is stronger than {duel.old}",
-        "not stronger": f"{duel.new} is not stronger than {duel.old} by {duel.margin:g} points",
-        "undecided": f"It is undecided whether {duel.new} is stronger than {duel.old}",
+        "not stronger": f"{duel.new} is not stronger than {duel.old} by {margin}",
+        "no worse": f"{duel.new} is no worse than {duel.old}, to within {margin}",
+        "worse": f"{duel.new} is worse than {duel.old}",
+        "undecided": f"It is undecided whether {duel.new} is {duel.verdicts[1]} than {duel.old}",
     }[duel.verdict]
 
 

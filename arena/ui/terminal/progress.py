@@ -24,8 +24,11 @@ _LONG_RUN = 5.0  # seconds
 class Progress:
     """Listens to a runner. For a duel, it shows the evidence of its `test`."""
 
-    def __init__(self, test: SequentialTest | None = None) -> None:
-        self._test = test
+    def __init__(
+        self, test: SequentialTest | None = None, whole: tuple[int, int] | None = None
+    ) -> None:
+        """`whole` has the games so far and in all, if a format asks for only a part at a time."""
+        self._test, self._whole = test, whole
         self._began: float | None = None
         self._games = self._planned = self._played = self._forfeits = 0
         self._waiting_for = ""
@@ -60,6 +63,9 @@ class Progress:
     def hear(self, event: RunnerEvent) -> None:
         if isinstance(event, Preparing):
             self._waiting_for = "Building and greeting the bots..."
+        elif isinstance(event, Scheduled) and self._whole:
+            if not self._began:
+                self._began, (self._games, self._planned) = time.monotonic(), self._whole
         elif isinstance(event, Scheduled):
             if self._games >= self._planned:  # it was idle, so its pace is measured afresh
                 self._began, self._played = time.monotonic(), 0
@@ -82,7 +88,8 @@ class Progress:
         pace = f"{rate:,.{0 if rate >= 10 else 1}f} games/s"
         faults = f"  {forfeits:,} forfeits" if forfeits else ""
         if self._test:
-            return f"{gauge(self._test.evidence)}\n{games:,} games  {pace}{faults}"
+            drawn = gauge(self._test.evidence, self._test.no_worse)
+            return f"{drawn}\n{games:,} games  {pace}{faults}"
         left = "-:--"
         if rate:
             minutes, seconds = divmod(round(max(total - games, 0) / rate), 60)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import astuple
 
-from arena.stats import Gap, Measure, Row, Standings
+from arena.stats import Measure, Row, Standings
 from arena.ui.terminal.printing import (
     command,
     decimal,
@@ -73,19 +73,6 @@ def print_warnings(warnings: Iterable[str]) -> None:
     for warning in warnings:
         say(warning, "Note: ")
         print()
-
-
-def gap_text(gap: Gap) -> str:
-    low, high = (100 * end for end in gap.gap_ci)
-    return "best" if low == high else f"{100 * gap.gap:+.2f} ({low:+.2f} to {high:+.2f})"
-
-
-def _sweep(gaps: list[Gap]) -> None:
-    print_table(
-        "The sweep, on shared cards",
-        ["#", "Candidate", "Win rate", "Gap to the best, in points\n(95% interval)"],
-        ([n, gap.bot, percent(gap.win_rate, 2), gap_text(gap)] for n, gap in enumerate(gaps, 1)),
-    )
 
 
 def _skunks(rows: list[Row]) -> None:
@@ -176,8 +163,6 @@ def print_standings(standings: Standings, first_game: int = 1) -> None:
     print(f"{plural(standings.games, 'game')} in {plural(len(standings.matches), 'match')}\n")
     print_rankings(standings)
     print_warnings(standings.warnings)
-    if standings.sweep:
-        _sweep(standings.sweep)
     _skunks(standings.standings)
     _head_to_head(standings)
     print_points(standings.standings)

@@ -6,31 +6,22 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from arena.analysis import Highlight
-from arena.stats import Duel, Row, Standings, Tally
-from arena.ui.terminal import MEASURES, claim, command, gain_sentence, verdict_sentence
+from arena.stats import Duel, Standings, Tally, Tuning
+from arena.ui.terminal import (
+    MEASURES,
+    command,
+    gain_sentence,
+    headline,
+    how_to_enter,
+    sweep_sentence,
+    tuning_findings,
+    verdict_sentence,
+)
 from arena.ui.web.games import opening_of, skunk_lines, versus, viewer_data
 from arena.ui.web.rendering import render, write_page
 from referee.formats import printable
 
-_CLOSE = "leads, but it is too close to call"
 _BARS = 40  # in a chart of final pegs
-
-
-def _record(row: Row) -> tuple[object, ...]:
-    return row.games, row.wins, row.match_points, row.elo
-
-
-def headline(standings: Standings, ahead: str) -> str:
-    if isinstance(standings, Duel):
-        return printable(claim(standings))
-    top, groups = standings.standings[0], len(standings.groups)
-    if groups > 1:
-        return f"{groups} separate groups, which never met"
-    level = [row for row in standings.standings if _record(row) == _record(top)]
-    if len(level) > 1 and not top.apart_from_next:
-        first, second = (printable(row.bot) for row in level[:2])
-        return f"{first} and {second if len(level) == 2 else f'{len(level) - 1} others'} are level"
-    return f"{printable(top.bot)} {ahead if top.apart_from_next else _CLOSE}"
 
 
 @dataclass(frozen=True)
@@ -56,6 +47,14 @@ def _final_pegs(tallies: Sequence[Tally], target: int, width: int) -> dict[str, 
     return charts
 
 
+def _findings(standings: Standings) -> list[str]:
+    if isinstance(standings, Duel):
+        return [verdict_sentence(standings), gain_sentence(standings)]
+    if isinstance(standings, Tuning):
+        return list(tuning_findings(standings))
+    return [sweep_sentence(standings)] if standings.sweep else []
+
+
 def write_report(
     path: Path, title: str, standings: Standings, tallies: Sequence[Tally], games: list[Highlight]
 ) -> None:
@@ -70,10 +69,11 @@ def write_report(
     duel = standings if isinstance(standings, Duel) else None
     page = render(
         "report.html",
-        headline=headline(standings, "finishes first"),
+        headline=printable(headline(standings)),
         title=printable(title),
         duel=duel,
-        findings=[verdict_sentence(duel), gain_sentence(duel)] if duel else [],
+        findings=_findings(standings),
+        to_enter=how_to_enter(standings) if isinstance(standings, Tuning) else None,
         rules=rules,
         summary=standings,
         rows=standings.standings,

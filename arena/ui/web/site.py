@@ -14,11 +14,10 @@ from arena.league import GameToWatch, LeagueView, MatchUp, Published, Snapshot, 
 from arena.parallel import map_on_cores
 from arena.stats import Match, gains, summarise
 from arena.store import LogFile, short_digest
-from arena.ui.terminal import MEASURES
+from arena.ui.terminal import MEASURES, headline
 from arena.ui.web.games import Opening, write_game
 from arena.ui.web.redaction import Redaction
 from arena.ui.web.rendering import render, write_page
-from arena.ui.web.report import headline
 
 _CHANGES = 30
 

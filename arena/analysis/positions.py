@@ -1,0 +1,95 @@
+"""Files of kept positions: `> ` starts a request, and each `< ` after it is an accepted reply."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from arena.analysis.review import Judgement
+from arena.config import read_text
+from arena.errors import BadInput
+from arena.store import write_whole
+from bots.champion import evaluate
+from bots.kit import parse_request
+from referee.cribbage import Move, Rules, View, in_order
+from referee.formats import VERBS, Fault, batch_lines, excerpt, parse_reply, printable, request_line
+
+AS_GOOD = 0.001  # a move that gives away less winning chance than this is as good as the best
+
+
+@dataclass
+class Position:
+    place: str  # file and line
+    view: View
+    request: str  # whole, as the referee would send it
+    accepted: list[Move] = field(default_factory=list)
+
+
+def _position(place: str, line: str, target: int, number: int) -> Position:
+    asked = parse_request(line, target)
+    random = asked.random if "random" in asked.fields else 0
+    (request,) = batch_lines([request_line(asked.view, f"{number:016x}", random)])
+    return Position(place, asked.view, request)
+
+
+def _accepted(position: Position, line: str) -> Move:
+    words = " ".join(word for word in line.split() if not word.startswith("game="))
+    move = in_order(parse_reply(words, VERBS[position.view.phase], "", needs_token=False))
+    if move not in position.view.legal_moves():
+        raise ValueError(f"`{excerpt(words, 40)}` is not a legal move in the request above it")
+    return move
+
+
+def read_positions(file: Path) -> list[Position]:
+    """A `hello` sets the target of the positions after it, so a transcript can be read as it is."""
+    positions: list[Position] = []
+    target, current = Rules().target, None
+    for number, text in enumerate(read_text(file).split("\n"), 1):
+        place, text = f"{file}, line {number}", text.partition("#")[0].strip()
+        mark, line = text[:1], " ".join(text[1:].split())
+        verb = line.partition(" ")[0]
+        try:
+            if mark == ">" and verb in ("hello", "result", "quit"):
+                given = dict(word.partition("=")[::2] for word in line.split())
+                target, current = Rules(target=int(given.get("target", target))).target, None
+            elif mark == ">":
+                positions.append(current := _position(place, line, target, len(positions) + 1))
+            elif mark == "<" and line and verb != "ready":
+                if not current:
+                    raise ValueError("this reply has no request above it")
+                current.accepted.append(_accepted(current, line))
+            elif mark not in ("", "<", "!"):
+                raise ValueError("a line starts with `> ` for a request, `< ` for a reply, or `#`")
+        except (ValueError, Fault) as error:
+            raise BadInput(f"{place}: {error}") from None
+    for position in (position for position in positions if not position.accepted):
+        raise BadInput(f"{position.place}: no accepted reply follows this request. Add a `< ` line")
+    return positions
+
+
+def _lines_of(judgement: Judgement) -> Iterator[str]:
+    view, (chances,) = judgement.view, evaluate([judgement.view])
+    best = max(chances.values())
+    what = f"{judgement.bot} chose {' '.join(judgement.move)}, which cost {judgement.cost:.1%}"
+    yield f"# {judgement.habit.capitalize()}: {printable(what)} of winning chance."
+    yield f"> {' '.join(w for w in judgement.request.split() if not w.startswith('game='))}"
+    for move in (move for move, chance in chances.items() if best - chance < AS_GOOD):
+        yield f"< {VERBS[view.phase]} {' '.join(move)}"
+
+
+def keep_positions(file: Path, judgements: Iterable[Judgement]) -> int:
+    """Add these decisions to a file of positions, unless it has them. Gives how many were added."""
+    known = read_positions(file) if os.path.lexists(file) else []
+    views, added = {position.view for position in known}, 0
+    lines = [read_text(file).rstrip("\n"), ""] if os.path.lexists(file) else []
+    target = None if any("hello" in text for text in lines) else Rules().target
+    for each in judgements:
+        if each.cost >= AS_GOOD and each.view not in views:
+            views.add(each.view)
+            if target != (target := each.view.rules.target):
+                lines.append(f"> hello target={target}")
+            lines += [*_lines_of(each), ""]
+            added += 1
+    file.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(file, "\n".join(lines).encode())
+    return added

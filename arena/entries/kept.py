@@ -1,0 +1,68 @@
+"""Revisions, archives and lone files in a run. Each plays from a copy, kept between commands."""
+
+import os
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec.structs import replace
+from platformdirs import user_cache_path
+
+from arena.config import Entry, Kind, in_place
+from arena.entries.copying import bot_in_copy, copy_in, missing_from, outdate_built_files
+from arena.entries.failures import Unusable
+from referee.match import BotSpec, Origin
+
+
+def _kept_copy(entry: Entry) -> BotSpec:
+    shelf = user_cache_path("cribbage-arena").resolve() / "bots"
+    shelf.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".new-", dir=shelf) as scratch:
+        copy = copy_in(entry, draft := Path(scratch, "bot"))
+        outdate_built_files(bot := bot_in_copy(entry, draft))
+        notes = list(map(str, missing_from(bot, draft, copy.submodules)))
+        if not (shelf / copy.version).exists():
+            with suppress(OSError):  # another command has just kept the same files
+                Path(bot.dir).rename(shelf / copy.version)
+    revision = copy.revision
+    origin = Origin(
+        place=entry.place,
+        path=entry.path,
+        in_work_tree=entry.in_work_tree,
+        run=entry.run,
+        commit=revision.commit if revision else None,
+        version=copy.version,
+        notes=[*notes, *([revision.doubt] if revision and revision.doubt else [])],
+    )
+    return replace(bot, dir=str(shelf / copy.version), origin=origin)
+
+
+def resolve(entry: Entry) -> BotSpec:
+    """The bot of any entry: from where it lies if that is a folder, and otherwise from a copy."""
+    is_program = entry.matched_in and os.access(entry.place, os.X_OK) and not entry.is_archive
+    if entry.kind is not Kind.GIT and (entry.kind is not Kind.FILE or is_program):
+        return in_place(entry, resolve)
+    try:
+        return _kept_copy(entry)
+    except Unusable as error:
+        raise entry.error(f"cannot be taken in as {entry.name}: {error}. {error.fix}") from None
+
+
+def restore(bot: BotSpec) -> BotSpec:
+    """A run's bot, copied in again from the same commit or file if its copy has gone."""
+    if not (origin := bot.origin) or os.path.isdir(bot.dir):
+        return bot
+    entry = Entry(
+        Kind.GIT if origin.commit else Kind.FILE,
+        origin.place,
+        bot.name,
+        run=origin.run,
+        ref=origin.commit,
+        path=origin.path,
+        in_work_tree=origin.in_work_tree,
+        origin="the copy of a bot has gone, and it",
+    )
+    again = resolve(entry)
+    assert again.origin
+    # A commit cannot have changed. A file that has shows as a change of version.
+    return replace(bot, dir=again.dir, origin=origin if origin.commit else again.origin)

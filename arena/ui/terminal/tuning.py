@@ -1,0 +1,75 @@
+"""A tuning's result, in sentences and in the terminal."""
+
+from collections.abc import Iterator, Mapping
+
+from arena.stats import Tuning
+from arena.ui.terminal.printing import plural, print_table, say
+from arena.ui.terminal.standings import print_faults, print_warnings
+
+
+def as_variables(values: Mapping[str, float]) -> str:
+    return " ".join(
+        f"{name}={value:g}"
+        if isinstance(value, float) and value.is_integer()
+        else f"{name}={value}"
+        for name, value in values.items()
+    )
+
+
+def tuning_headline(tuning: Tuning) -> str:
+    if tuning.gain is None:
+        return "The tuning is not finished"
+    if not tuning.found_a_gain:
+        return "The tuning found no gain"
+    return f"The tuned settings gain {100 * tuning.gain:.1f} points of win rate"
+
+
+def tuning_findings(tuning: Tuning) -> Iterator[str]:
+    if tuning.gain is not None and tuning.gain_ci:
+        low, high = (100 * end for end in tuning.gain_ci)
+        start = as_variables(tuning.start) if tuning.start else "the bot as it was"
+        yield (
+            f"On fresh cards, the tuned settings won {0.5 + tuning.gain:.1%} of"
+            f" {plural(tuning.matches[0].games, 'game')} against {start}. That is"
+            f" {100 * tuning.gain:+.1f} points, with a 95% interval from {low:+.1f} to {high:+.1f}."
+        )
+    if tuning.no_effect:
+        names = ", ".join(tuning.no_effect)
+        yield f"These made no difference that the games show, so their values say little: {names}."
+    if tuning.at_bound:
+        names = ", ".join(tuning.at_bound)
+        yield f"These ended at a bound, so a wider range may do better: {names}."
+    if failed := tuning.failures:
+        yield (
+            f"{plural(len(failed), 'candidate')} forfeited games, which count as lost. The first"
+            f" was {as_variables(failed[0].values)}: {failed[0].failure}"
+        )
+
+
+def how_to_enter(tuning: Tuning) -> list[str]:
+    """The lines of a `bot.yaml` that give the result."""
+    return ["env:", *(f"  {name}: {value}" for name, value in tuning.best.items())]
+
+
+def print_tuning(tuning: Tuning) -> None:
+    say(f"{tuning_headline(tuning)}.")
+    print(f"{plural(tuning.games, 'game')} in {plural(len(tuning.generations), 'generation')}\n")
+    print_warnings(tuning.warnings)
+    if not tuning.best:
+        return
+    print_table(
+        "",
+        ["Setting", "Range", "So far" if tuning.gain is None else "Tuned"],
+        ([s.name, f"{s.low:g} to {s.high:g}", str(tuning.best[s.name])] for s in tuning.settings),
+        words=(0,),
+    )
+    for sentence in tuning_findings(tuning):
+        say(sentence)
+    print()
+    print_faults(tuning)
+    if tuning.found_a_gain:
+        print("To enter the result, put this in its bot.yaml or in its entry:")
+    elif tuning.gain is not None:
+        print("To try these values all the same, put this in its bot.yaml or in its entry:")
+    if tuning.gain is not None:
+        print(*how_to_enter(tuning), sep="\n")
