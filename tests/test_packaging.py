@@ -29,6 +29,7 @@ def test_without_posix_the_commands_that_start_no_bot_work_and_the_others_say_wh
         *("replay a.jsonl --verify", "export a.jsonl --out examples.jsonl"),
     ]
     refused = ["run", "duel a b", "league c --out d", "resume d", "check a", "compare a b", "play"]
+    refused.append("tune a B=0..1 --against c --games 1000")
     command = [sys.executable, "-c", WITHOUT_POSIX, *working, *refused]
     done = subprocess.run(command, capture_output=True, text=True)
     assert json.loads(done.stdout.splitlines()[-1]) == [0] * len(working) + [1] * len(refused)

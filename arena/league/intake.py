@@ -5,7 +5,7 @@ simply done again. So is whatever this machine or the network has failed at: a s
 recorded against an entry.
 """
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -25,6 +25,7 @@ from referee.formats import printable
 
 _PASSING_PAUSES = 0.3, 1.0  # seconds before a passing setback's second try, and its third
 _SETBACK_SECONDS = 5, 300  # the first wait before an entrant is tried again, and the longest
+_RUSH, _RUSH_SECONDS = 3, 15  # uploads in a second that make a rush, and the longest wait for it
 _SLOW_SECONDS = 3  # after which a build or a check is named
 
 
@@ -59,6 +60,7 @@ class Intake:
         self._judging: dict[str, trio.CancelScope] = {}
         self._waits: dict[str, tuple[float, float]] = {}  # after a setback: how long, and till when
         self._known: set[str] = set()  # the keys of those whose uploads have been looked for
+        self._arrivals: deque[float] = deque(maxlen=_RUSH)  # of the last uploads
         self._saved = b""
         self._looked_after_deadline = False
 
@@ -107,6 +109,7 @@ class Intake:
     def take(self, entrant: Entrant, upload: Upload) -> None:
         """Take in an upload that has just been stored."""
         self.inbox[entrant.key].append(upload)
+        self._arrivals.append(trio.current_time())
         self._waits.pop(entrant.key, None)
         self._attend(entrant)
 
@@ -180,6 +183,7 @@ class Intake:
             if sighting := self._sightings.pop(key, None):
                 self._received(entrant, await self._receive_entry(entrant, sighting))
             while self.inbox[key]:
+                await self._let_a_rush_pass()
                 async with self._unpacking:
                     submission = await receive_upload(self._league, entrant, self.inbox[key][0])
                 del self.inbox[key][0]
@@ -191,6 +195,12 @@ class Intake:
         self._receiving.discard(key)
         self._attend(entrant)
         self._changed()
+
+    async def _let_a_rush_pass(self) -> None:
+        """Leave the machine to those who wait to hear that their upload has been received."""
+        with trio.move_on_after(_RUSH_SECONDS):
+            while len(self._arrivals) == _RUSH and trio.current_time() < self._arrivals[0] + 1:
+                await trio.sleep_until(self._arrivals[0] + 1)
 
     async def _receive_entry(self, entrant: Entrant, sighting: Sighting) -> Submission | None:
         for pause in _PASSING_PAUSES:

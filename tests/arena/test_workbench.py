@@ -40,7 +40,8 @@ def tunable():
 def test_candidates_meet_only_the_others_and_those_that_play_alike_tie(arena, tunable):
     sweep = {"dir": "mine", "sweep": {"LAZY": [1, 0], "IDLE": ["a", "b"]}}
     shown = arena("run", write_config([sweep, "random"], games=40), "--out", "run").out
-    assert "The sweep" in shown
+    assert shown.startswith("mine LAZY=0 IDLE=a leads, but it is too close to call")
+    assert "Head to head" not in shown
     figures = arena("resume", "run", "--games", 200, "--json").json
     assert figures == arena("standings", "run", "--json").json
     assert [match["bots"][1] for match in figures["matches"]] == ["random"] * 4
@@ -49,6 +50,10 @@ def test_candidates_meet_only_the_others_and_those_that_play_alike_tie(arena, tu
     assert (twin["win_rate"], twin["gap"]) == (best["win_rate"], 0)
     assert worse["gap"] == its_twin["gap"] == pytest.approx(worse["win_rate"] - best["win_rate"])
     assert worse["gap_ci"][0] < worse["gap"] < worse["gap_ci"][1] < 0
+    (_, lazy), (_, idle) = figures["effects"]["LAZY"], figures["effects"]["IDLE"]
+    assert (lazy["bot"], lazy["gap"], idle["gap"]) == ("LAZY=1", pytest.approx(worse["gap"]), 0)
+    arena("report", "run")
+    assert "finishes first" not in Path("run/report.html").read_text()
     assert "needs 1 more" in arena("run", write_config([sweep]), status=2).err
 
 

@@ -48,6 +48,9 @@ def test_the_protocols_small_bot_passes_the_check(arena):
 @pytest.mark.slow
 def test_the_tutorial_works_word_for_word():
     env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    for role in ("AUTHOR", "COMMITTER"):
+        env |= {f"GIT_{role}_NAME": "test", f"GIT_{role}_EMAIL": "test@example.org"}
+    env["XDG_CACHE_HOME"] = os.path.abspath(".cache")
     text, shown = (ROOT / "docs/tutorial.md").read_text(), ""
     for language, block in re.findall(r"^```(\w+)\n(.*?)^```", text, re.S | re.M):
         if language == "diff":
@@ -58,13 +61,17 @@ def test_the_tutorial_works_word_for_word():
         else:
             # Fewer games, to keep the tests quick.
             block = re.sub(r"(?m)^arena (run|compare) .*", r"\g<0> --games 2", block)
-            block = block.replace("--bot mybot\n", "--bot mybot --sample 10\n")
+            block = re.sub(r"(?m)^arena review .*", r"\g<0> --sample 10", block)
+            block = block.replace("--games 20000", "--games 200")
             shown += subprocess.check_output(["sh", "-ec", block], env=env, text=True)
     for words in (
         "mybot is stronger than greedy",
         "The costliest decisions",
         "\ndiscard ",
+        "mybot is no worse than mybot@HEAD",
         "mybot CRIB=0.5",
+        "env:\n  CRIB: ",
+        "There is more to mend",
         "mybot and expert differ",
     ):
         assert words in shown
