@@ -11,7 +11,7 @@ from pathlib import Path
 from harness import SCRATCH, arena, choose_parts, run, show
 
 BEST = [0.2, 0.75, 0.35, 0.85, 0.7, 0.15, 0.8, 0.3, 0.25, 0.65]
-START_SLIPS = 0.052  # the share of decisions at the start, which costs about 6 points
+START_SLIPS = 0.085  # the share of decisions at the start, which costs about 6 points
 SLIPS = """
 static double share[10];
 static int settings;
@@ -43,7 +43,7 @@ for old, new in {
     "int main(void) {": SLIPS.replace("BEST", str(BEST)[1:-1]),
     "starter < 52; starter++": "starter < 52; starter += 26",  # to think less
     "choose_discard(line)": 'slips(line) ? at_random(line, "hand", 2) : choose_discard(line)',
-    "(Cards){1, {choose_play": 'slips(line) ? at_random(line, "legal", 1) : (Cards){1, {choose_play',
+    '"play", (Cards)': '"play", slips(line) ? at_random(line, "legal", 1) : (Cards)',
 }.items():
     assert old in source
     source = source.replace(old, new)
