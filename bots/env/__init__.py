@@ -1,7 +1,10 @@
-"""Environments for reinforcement learning: `env` for PettingZoo, and `VectorEnv` for Gymnasium."""
+"""Environments for reinforcement learning: `env` for PettingZoo, and `VectorEnv` for Gymnasium.
+
+Importing this registers `Cribbage-v0` with Gymnasium.
+"""
 
 try:
-    import gymnasium  # noqa: F401
+    import gymnasium
     import pettingzoo  # noqa: F401
 except ImportError as error:
     raise ImportError(
@@ -14,3 +17,7 @@ from bots.env.turns import env
 from bots.env.vector import VectorEnv
 
 __all__ = ["ACTIONS", "LAYOUT", "WIDTH", "VectorEnv", "decode", "encode", "env"]
+
+gymnasium.register(
+    "Cribbage-v0", "bots.env.single:SingleEnv", vector_entry_point="bots.env:VectorEnv"
+)

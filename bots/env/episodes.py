@@ -7,7 +7,7 @@ import numpy as np
 
 from bots.encoding import decode, encode
 from bots.env.task import Task
-from referee.cribbage import Card, Deck, Game, IllegalMove
+from referee.cribbage import Card, Deck, Game, IllegalMove, View
 from referee.fast import load_compiled
 from referee.formats import as_text, batch_lines
 from referee.match import Fixture, MatchSpec, Randoms, Table
@@ -20,20 +20,25 @@ class Episodes:
         self._task, self._key, self._dealt = task, key, 0
         self._tables = [self._new_table() for _ in range(size)]
 
-    def _new_table(self) -> Table:
-        self._dealt += 1
-        task, number = self._task, self._dealt
+    def _new_table(self, number: int = 0) -> Table:
+        self._dealt = (self._dealt + (number or 1)) % 2**62
+        task, number = self._task, number or self._dealt
         deck = Deck(task.rules, self._key, number)
         game = Game(task.rules, scores=task.start, dealer=task.dealer, deck=deck)
         return Table(game, Fixture(number, number, 0, []), Randoms.of_pack(self._key, number, 0))
 
-    def act(self, actions: list[int]) -> None:
-        """Make each legal action, or start afresh a game that is over."""
-        for index, (table, action) in enumerate(zip(self._tables, actions, strict=True)):
+    def start_again(self, game: int, number: int = 0) -> None:
+        """Start a game afresh, on the pack of this number or else on the next."""
+        self._tables[game] = self._new_table(number)
+
+    def act(self, games: list[int], actions: list[int]) -> None:
+        """Make each legal action for the seat on turn, or start afresh a game that is over."""
+        for index, action in zip(games, actions, strict=True):
+            table = self._tables[index]
             if self._task.is_over(table.game):
-                self._tables[index] = self._new_table()
+                self.start_again(index)
             else:
-                table.move(decode(table.game.view(0), action))
+                table.move(decode(table.game.view(table.game.turn), action))
 
     def waiting(self, at_random: bool) -> list[int]:
         """Play forced cards, and give the games in which another seat must choose. Where those
@@ -57,16 +62,27 @@ class Episodes:
             return False
         return True
 
+    def observe_turns(self, games: list[int]) -> tuple[bytearray, bytearray]:
+        """The bytes of the observations and masks of the seat on turn, in each of these games."""
+        chosen = (self._tables[index].game for index in games)
+        return _encoded([game.view(game.turn) for game in chosen])
+
     def observe(self) -> tuple[bytearray, bytearray, bytearray, bytearray]:
-        """The bytes of four arrays: observations, masks, scores, and whether each game is over."""
+        """The bytes of seat 0's observations and masks, the scores, and which games are over."""
         games = [table.game for table in self._tables]
-        seen = [encode(game.view(0)) for game in games]
         return (
-            bytearray(np.array([each["observation"] for each in seen]).data),
-            bytearray(np.array([each["action_mask"] for each in seen]).data),
+            *_encoded([game.view(0) for game in games]),
             bytearray(np.array([game.scores for game in games], np.int16).data),
             bytearray(map(self._task.is_over, games)),
         )
+
+
+def _encoded(views: list[View]) -> tuple[bytearray, bytearray]:
+    seen = list(map(encode, views))
+    return (
+        bytearray(np.array([each["observation"] for each in seen]).data),
+        bytearray(np.array([each["action_mask"] for each in seen]).data),
+    )
 
 
 def new_episodes(task: Task, key: bytes, size: int) -> Episodes:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bots.encoding import ACTIONS, WIDTH
-from referee.cribbage import MAX_TARGET, Game, Rules, check_start, match_key
+from referee.cribbage import MAX_TARGET, Game, Rules, View, check_start, match_key
 
 
 @dataclass(frozen=True)
@@ -61,3 +61,21 @@ def observation_space() -> gymnasium.spaces.Dict:
 
 def key_for(seed: int | None) -> bytes:
     return match_key(secrets.token_hex(16) if seed is None else str(seed), [])
+
+
+def checked_mode(render_mode: str | None) -> str | None:
+    if render_mode not in (None, "ansi"):
+        raise ValueError(f"`render_mode` must be None or 'ansi', not {render_mode!r}")
+    return render_mode
+
+
+def as_words(view: View) -> str:
+    """A seat's view, for the render mode `ansi`."""
+    return (
+        f"Deal {view.deal}, dealt by seat {view.dealer}, at {list(view.scores)}.\n"
+        f"Seat {view.seat} holds {' '.join(view.hand) or 'nothing'}."
+    ) + (
+        f" The starter is {view.starter}.\nThe count is {view.count}: {' '.join(view.pile)}"
+        if view.starter
+        else ""
+    )

@@ -9,17 +9,21 @@ from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
 from bots.encoding import ACTIONS, Observation, decode, encode
-from bots.env.task import Task, key_for, observation_space
+from bots.env.task import Task, as_words, checked_mode, key_for, observation_space
 from referee.cribbage import Deck, Game, Rules
 
 
 class Cribbage(AECEnv):  # type: ignore[misc]
-    metadata: ClassVar = {"name": "cribbage_v0", "render_modes": [], "is_parallelizable": False}
-    render_mode = None
+    metadata: ClassVar = {
+        "name": "cribbage_v0",
+        "render_modes": ["ansi"],
+        "is_parallelizable": False,
+    }
     game: Game
 
-    def __init__(self, task: Task) -> None:
+    def __init__(self, task: Task, render_mode: str | None) -> None:
         super().__init__()
+        self.render_mode = checked_mode(render_mode)
         self.possible_agents = [f"player_{seat}" for seat in range(task.rules.players)]
         self.observation_spaces = {agent: observation_space() for agent in self.possible_agents}
         self.action_spaces = {
@@ -68,8 +72,9 @@ class Cribbage(AECEnv):  # type: ignore[misc]
         self.terminations = dict.fromkeys(self.agents, self._task.is_over(self.game))
         self.infos = {agent: {"scores": self.game.scores} for agent in self.agents}
 
-    def render(self) -> None:
-        """It has no render modes. `game` is the whole position."""
+    def render(self) -> str | None:
+        """With the mode `ansi`, what the seat on turn sees. `game` is the whole position."""
+        return as_words(self.game.view(self.game.turn)) if self.render_mode else None
 
     def close(self) -> None:
         """It holds nothing to release."""
@@ -83,7 +88,8 @@ def env(
     episode: str = "game",
     scores: Sequence[int] | None = None,
     dealer: int | None = None,
+    render_mode: str | None = None,
 ) -> AECEnv:
     """The agents are `player_0` and so on, by seat."""
     task = Task(Rules(players, target), reward, episode, scores, dealer)
-    return OrderEnforcingWrapper(Cribbage(task))
+    return OrderEnforcingWrapper(Cribbage(task, render_mode))

@@ -1,4 +1,4 @@
-"""The Gymnasium vector environment: a learner in seat 0, and one bot in all the other seats."""
+"""The Gymnasium vector environment: a learner in seat 0, and an opponent in all the other seats."""
 
 import random
 from collections.abc import Sequence
@@ -10,14 +10,12 @@ from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from bots.encoding import ACTIONS, Observation, illegal_action
+from bots.encoding import ACTIONS, Observation
+from bots.env import opponents
 from bots.env.episodes import Episodes, new_episodes
-from bots.env.task import Task, key_for, observation_space
-from bots.house import house_bot
+from bots.env.task import Task, as_words, checked_mode, key_for, observation_space
 from bots.house.random import Random
-from bots.inprocess import as_requests
-from bots.kit import Bot, Result
-from bots.kit.bot import answer_all, overrides
+from bots.kit import Bot, parse_request
 from referee.cribbage import Rules
 
 _Step: TypeAlias = tuple[Observation, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]
@@ -27,7 +25,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, NDArray[Any]]):
     def __init__(
         self,
         num_envs: int,
-        opponent: Bot | str = "greedy",
+        opponent: opponents.Opponents = "greedy",
         *,
         players: int = 2,
         target: int = 121,
@@ -36,80 +34,117 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, NDArray[Any]]):
         scores: Sequence[int] | None = None,
         dealer: int | None = None,
         seed: int | None = None,
+        render_mode: str | None = None,
     ) -> None:
         self._task = Task(Rules(players, target), reward, episode, scores, dealer)
-        self._bot = house_bot(opponent) if isinstance(opponent, str) else opponent
         if num_envs < 1:
             raise ValueError(f"`num_envs` must be 1 or more, not {num_envs}")
-        if players not in self._bot.players or self._bot.tables < min(num_envs, Bot.tables):
-            raise ValueError(
-                f"the opponent's `players` and `tables` do not allow {num_envs} games of {players}"
-            )
-        self.num_envs = num_envs
-        self.metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP}
+        self._opponents = opponents.read_opponents(opponent, num_envs, players)
+        self.num_envs, self.render_mode = num_envs, checked_mode(render_mode)
+        self.metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": ["ansi"]}
         self.single_observation_space = observation_space()
         self.single_action_space = gymnasium.spaces.Discrete(len(ACTIONS))
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
         self._seeds, self._games = random.Random(seed), cast(Episodes | None, None)
+        self._all, self._drawn = list(range(num_envs)), np.zeros(num_envs, int)
 
     def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+        self,
+        *,
+        seed: int | Sequence[int | None] | None = None,
+        options: dict[str, Any] | None = None,
     ) -> tuple[Observation, dict[str, Any]]:
-        """The `scores` and `dealer` of `options` hold for every episode until the next reset."""
-        if seed is not None:
-            self._seeds.seed(int(seed))
-        task = self._task.with_options(options)
-        self._start = np.array(task.start, np.int16)
-        self._games = new_episodes(task, key_for(self._seeds.getrandbits(128)), self.num_envs)
-        return self._next_choice(self._games), {"scores": self._scores.copy()}
+        """The `scores` and `dealer` of `options` hold for every episode until the next reset.
+
+        With a `reset_mask` among the options, only those games start again.
+        """
+        chosen = self._chosen_by(options or {})
+        if seed is not None and np.ndim(cast(Any, seed)) == 0:
+            first = int(cast(int, seed))
+            self._seeds.seed(first)
+            seed = None if chosen == self._all else range(first, first + self.num_envs)
+        each = cast(Sequence[int | None] | None, seed)
+        if each is not None:
+            if len(each) != self.num_envs:
+                raise ValueError(f"`seed` needs one for each of {self.num_envs} games: {each}")
+            if None not in each:
+                self._seeds.seed(str(list(map(str, each))))
+        if chosen == self._all:
+            task = self._task.with_options(options)
+            self._start = np.array(task.start, np.int16)
+            # A game's own seed names its pack, so the key must not depend on the other seeds.
+            key = key_for(self._seeds.getrandbits(128) if each is None else 0)
+            self._games = new_episodes(task, key, self.num_envs)
+        games = self._begun()
+        for game in chosen if each is not None or chosen != self._all else ():
+            own = None if each is None else each[game]
+            source = self._seeds if own is None else random.Random(int(own))
+            games.start_again(game, 1 + source.getrandbits(61))
+        self._draw_opponents(chosen)
+        return self._next_choice(games), {"scores": self._scores.copy()}
+
+    def _chosen_by(self, options: dict[str, Any]) -> list[int]:
+        for unknown in options.keys() - {"scores", "dealer", "reset_mask"}:
+            raise ValueError(f"{unknown!r} is no option: they are scores, dealer and reset_mask")
+        mask = np.asarray(options.get("reset_mask", np.ones(self.num_envs, bool)))
+        if mask.shape != (self.num_envs,) or mask.dtype != bool:
+            raise ValueError(f"`reset_mask` needs True or False for each of {self.num_envs} games")
+        if not mask.all() and len(options) > 1:
+            raise ValueError("`scores` and `dealer` are for all the games, so give no `reset_mask`")
+        return list(np.flatnonzero(mask).tolist())
+
+    def _begun(self) -> Episodes:
+        if self._games is None:
+            raise gymnasium.error.ResetNeeded("call `reset` for all the games first")
+        return self._games
+
+    def _draw_opponents(self, games: Sequence[int] | NDArray[Any]) -> None:
+        if len(self._opponents) > 1:
+            self._drawn[games] = self._seeds.choices(range(len(self._opponents)), k=len(games))
 
     def step(self, actions: Any) -> _Step:
         """A game that has just ended starts again, and its action is ignored."""
-        if self._games is None:
-            raise gymnasium.error.ResetNeeded("call `reset` before `step`")
+        games = self._begun()
         before = np.where(self._over[:, None], self._start, self._scores)
-        self._games.act(self._legal(np.asarray(actions)).tolist())
-        observation = self._next_choice(self._games)
+        legal = opponents.legal_actions(actions, self._mask, self._all, "`step`", self._over)
+        games.act(self._all, legal)
+        self._draw_opponents(np.flatnonzero(self._over))
+        observation = self._next_choice(games)
         rewards, truncated = self._task.rewards(0, before, self._scores), np.zeros_like(self._over)
         return observation, rewards, self._over.copy(), truncated, {"scores": self._scores.copy()}
 
-    def _legal(self, actions: NDArray[Any]) -> NDArray[Any]:
-        if actions.shape != (self.num_envs,) or actions.dtype.kind not in "iu":
-            given = f"{actions.dtype} in the shape {actions.shape}"
-            raise ValueError(f"`step` needs {self.num_envs} whole numbers, not {given}")
-        known = actions.clip(0, len(ACTIONS) - 1)
-        allowed = self._mask[np.arange(self.num_envs), known] & (known == actions)
-        for index in np.flatnonzero(~self._over & (allowed == 0))[:1]:
-            legal = np.flatnonzero(self._mask[index]).tolist()
-            raise ValueError(f"in game {index}, {illegal_action(actions[index], legal)}")
-        return known
+    def _against(self, opponent: int, games: list[int]) -> list[int]:
+        if len(self._opponents) == 1:
+            return games
+        return list(np.array(games, int)[self._drawn[games] == opponent].tolist())
 
     def _next_choice(self, games: Episodes) -> Observation:
-        while True:
-            waiting = games.waiting(type(self._bot) is Random)
-            self._tell_results(games)
-            if not waiting:
-                break
-            for start in range(0, len(waiting), self._bot.tables):
-                self._ask(games, waiting[start : start + self._bot.tables])
-        numbers, mask, scores, over = games.observe()
-        self._mask = np.frombuffer(mask, np.int8).reshape(self.num_envs, -1)
+        rules, at_random = self._task.rules, all(type(each) is Random for each in self._opponents)
+        waiting = self._all
+        while waiting:
+            waiting = games.waiting(at_random)
+            for number, opponent in enumerate(self._opponents):
+                if opponents.listens(opponent):
+                    own = self._against(number, self._all)
+                    opponents.tell_results(cast(Bot, opponent), games, own, rules)
+                if own := self._against(number, waiting):
+                    opponents.move(opponent, games, own, rules)
+        numbers, masks, scores, over = games.observe()
+        observation = opponents.as_observation(numbers, masks)
+        self._mask = observation["action_mask"].copy()
         self._scores = np.frombuffer(scores, np.int16).reshape(self.num_envs, -1)
         self._over = np.frombuffer(over, bool)
-        observation = np.frombuffer(numbers, np.float32).reshape(self.num_envs, -1)
-        return {"observation": observation, "action_mask": self._mask.copy()}
+        return observation
 
-    def _tell_results(self, games: Episodes) -> None:
-        rules = self._task.rules
-        for seat in range(1, rules.players) if overrides(self._bot, "result") else ():
-            for line in games.results(range(self.num_envs), seat).splitlines():
-                self._bot.result(Result(line, rules.target))
-
-    def _ask(self, games: Episodes, waiting: list[int]) -> None:
-        requests = as_requests(games.requests(waiting), self._task.rules.target)
-        for game, request, move in zip(
-            waiting, requests, answer_all(self._bot, requests), strict=True
-        ):
-            if not games.try_move(game, (move,) if isinstance(move, str) else move or (), ""):
-                raise ValueError(f"the opponent answered {move!r} to {request}, which is illegal")
+    def render(self) -> tuple[Any, ...] | None:
+        """With the mode `ansi`, what the learner sees in each game."""
+        if not self.render_mode:
+            return None
+        games, target = self._begun(), self._task.rules.target
+        return tuple(
+            f"The episode is over, at {self._scores[game].tolist()}."
+            if self._over[game]
+            else as_words(parse_request(games.requests([game]).strip(), target).view)
+            for game in self._all
+        )

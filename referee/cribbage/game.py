@@ -5,6 +5,7 @@ import random
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
+from typing import Self
 
 from referee.cribbage.cards import Card, Move, in_order, value, without
 from referee.cribbage.deal import Deal, Illegal, IllegalMove
@@ -68,7 +69,7 @@ class Game:
         self._deal_cards(1, self._deck.first_dealer() if dealer is None else dealer)
 
     @classmethod
-    def from_view(cls, view: View, seed: int | str | None = None) -> "Game":
+    def from_view(cls, view: View, seed: int | str | None = None) -> Self:
         """A game that gives the seat this very view, with all that it has not seen dealt afresh."""
         if view.phase is OVER:
             raise ValueError("the game of this view is over")
@@ -87,7 +88,7 @@ class Game:
                     return game
         raise ValueError("no deal leads to this view: its history is at odds with the rules")
 
-    def copy(self) -> "Game":
+    def copy(self) -> Self:
         """A game that plays on by itself, with the same cards to come."""
         twin = copy.copy(self)
         twin.deal = self.deal.copy()

@@ -12,7 +12,7 @@ from referee.fast.sources import source_digest
 if TYPE_CHECKING:
     from referee.match import Engine, MatchSpec
 
-__all__ = ["COMPILED", "HOW_TO_COMPILE", "faster", "load_compiled", "new_engine"]
+__all__ = ["COMPILED", "HOW_TO_COMPILE", "FastGame", "faster", "load_compiled", "new_engine"]
 
 _F = TypeVar("_F", bound=Callable[..., object])
 
@@ -35,6 +35,11 @@ def load_compiled(name: str) -> tuple[ModuleType | None, str]:
 
 _compiled, HOW_TO_COMPILE = load_compiled("referee.fast._core")
 COMPILED = _compiled is not None
+
+if TYPE_CHECKING or not _compiled:
+    from referee.fast.plain_game import FastGame
+else:
+    FastGame = _compiled.FastGame
 
 
 def faster(plain: _F) -> _F:

@@ -9,6 +9,7 @@ cdef enum:
     NO_CARD = 255
     JACK = 10  # ranks count from 0 here
 
+cdef Cards ALL_CARDS = (<Cards> 1 << 52) - 1
 cdef tuple NAMES = DECK
 cdef char[52][2] SPELLINGS
 cdef uint8_t[256] RANK_OF_LETTER, SUIT_OF_LETTER
@@ -57,7 +58,7 @@ cdef inline Card read_card(const char* two_letters) noexcept:
 
 
 cdef inline Card card_of(object name) noexcept:
-    if type(name) is not str or not is_ascii(name) or len(<str> name) != 2:
+    if not isinstance(name, str) or not is_ascii(name) or len(<str> name) != 2:
         return NO_CARD
     return read_card(characters(name))
 

@@ -33,6 +33,53 @@ cdef void draw(Hasher digest, Card* drawn, int size) noexcept:
         memmove(&left[pick], &left[pick + 1], 51 - index - pick)
 
 
+cdef struct Deck:
+    Hasher hasher
+    int players
+    uint64_t round_number
+    int pack
+
+
+cdef char* put_name(char* at, const Deck* deck) noexcept:
+    return put_number(put(put_number(at, deck.round_number), " "), deck.pack)
+
+
+cdef void draw_for(const Deck* deck, const char* purpose, int number, Card* drawn, int size) noexcept:
+    cdef char[MAX_LABEL] label
+    cdef char* end = put_number(put(put_name(label, deck), purpose), number)
+    draw(hashed(deck.hasher, label, end), drawn, size)
+
+
+cdef int cut_for_deal(const Deck* deck) noexcept:
+    cdef Card[4] cut
+    cdef int[4] seats = [0, 1, 2, 3]
+    cdef int tied = deck.players, cuts = 0, cutting, low, index
+    while tied > 1:
+        cuts, cutting, tied, low = cuts + 1, tied, 0, 13
+        draw_for(deck, " cut ", cuts, cut, cutting)
+        for index in range(cutting):
+            if rank(cut[index]) < low:
+                low, tied = rank(cut[index]), 0
+            if rank(cut[index]) == low:
+                seats[tied] = seats[index]
+                tied += 1
+    return seats[0]
+
+
+cdef DealtCards dealt_cards(const Deck* deck, int number) noexcept:
+    cdef DealtCards cards
+    cdef Card[21] drawn
+    cdef int size = 6 if deck.players == 2 else 5, held = deck.players * size, seat, index
+    memset(&cards, 0, sizeof(cards))
+    draw_for(deck, " deal ", number, drawn, held + (2 if deck.players == 3 else 1))
+    for seat in range(deck.players):
+        for index in range(seat * size, (seat + 1) * size):
+            cards.hands[seat] |= only(drawn[index])
+    cards.starter = drawn[held]
+    cards.extra = drawn[held + 1] if deck.players == 3 else NO_CARD
+    return cards
+
+
 cdef struct Shuffle:
     DealtCards cards
     uint32_t[16] randoms
@@ -44,38 +91,16 @@ cdef class Pack:
 
     cdef int players, first_dealer, shuffled
     cdef uint64_t round_number, pack
-    cdef Hasher deck
+    cdef Deck deck
     cdef char[SEED] seed
     cdef Shuffle[16] shuffles  # the first deals, which are all that most games have
 
     cdef void open(self, int players, Hasher deck, Hasher chance, uint64_t round_number, int pack) noexcept:
         cdef char[MAX_LABEL] label
-        self.players, self.deck, self.round_number, self.pack = players, deck, round_number, pack
-        put_hex(self.seed, hashed(chance, label, self.put_name(label)), SEED // 2)
-        self.first_dealer = self.cut_for_deal()
-
-    cdef char* put_name(self, char* at) noexcept:
-        return put_number(put(put_number(at, self.round_number), " "), self.pack)
-
-    cdef void draw(self, const char* purpose, int number, Card* drawn, int size) noexcept:
-        cdef char[MAX_LABEL] label
-        cdef char* end = put_number(put(self.put_name(label), purpose), number)
-        draw(hashed(self.deck, label, end), drawn, size)
-
-    cdef int cut_for_deal(self) noexcept:
-        cdef Card[4] cut
-        cdef int[4] seats = [0, 1, 2, 3]
-        cdef int tied = self.players, cuts = 0, cutting, low, index
-        while tied > 1:
-            cuts, cutting, tied, low = cuts + 1, tied, 0, 13
-            self.draw(" cut ", cuts, cut, cutting)
-            for index in range(cutting):
-                if rank(cut[index]) < low:
-                    low, tied = rank(cut[index]), 0
-                if rank(cut[index]) == low:
-                    seats[tied] = seats[index]
-                    tied += 1
-        return seats[0]
+        self.players, self.round_number, self.pack = players, round_number, pack
+        self.deck = Deck(deck, players, round_number, pack)
+        put_hex(self.seed, hashed(chance, label, put_name(label, &self.deck)), SEED // 2)
+        self.first_dealer = cut_for_deal(&self.deck)
 
     cdef Shuffle deal(self, int number) noexcept:
         if number > 16:
@@ -87,16 +112,8 @@ cdef class Pack:
 
     cdef Shuffle shuffle(self, int number) noexcept:
         cdef Shuffle made
-        cdef Card[21] drawn
         cdef char[MAX_LABEL] label
-        cdef int size = 6 if self.players == 2 else 5, held = self.players * size, seat, index
-        memset(&made, 0, sizeof(made))
-        self.draw(" deal ", number, drawn, held + (2 if self.players == 3 else 1))
-        for seat in range(self.players):
-            for index in range(seat * size, (seat + 1) * size):
-                made.cards.hands[seat] |= only(drawn[index])
-        made.cards.starter = drawn[held]
-        made.cards.extra = drawn[held + 1] if self.players == 3 else NO_CARD
+        made.cards = dealt_cards(&self.deck, number)
         cdef char* end = put_number(put(put_bytes(label, self.seed, SEED), " deal "), number)
         cdef Hasher numbers = hashed(FOR_RANDOMS, label, end)
         for index in range(16):

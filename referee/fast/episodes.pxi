@@ -32,17 +32,20 @@ cdef inline void mark_card(float* row, Card card) noexcept:
     row[rank(card)] = row[13 + (card & 3)] = 1
 
 
-cdef void encode_position(const Game* game, Observation* seen) noexcept:
-    """As seat 0 sees it."""
+cdef inline int from_seat(const Game* game, int own, int seat) noexcept:
+    return seat - own if seat >= own else seat - own + game.players
+
+
+cdef void encode_position(const Game* game, int own, Observation* seen) noexcept:
     cdef const Deal* deal = game.deal
-    cdef Cards hand = game.hands[0], thrown = deal.thrown[0]
+    cdef Cards hand = game.hands[own], thrown = deal.thrown[own]
     cdef int count = 0, seat, what
     for place in range(size_of(hand)):
         mark_card(seen.hand[place], take_lowest(&hand))
     while thrown:
         seen.thrown[rank(take_lowest(&thrown))] += 1
     for index in range(deal.events):
-        seat, what = deal.history[index] // 64, deal.history[index] % 64
+        seat, what = from_seat(game, own, deal.history[index] // 64), deal.history[index] % 64
         if what == GO:
             seen.ruled_out[seat] = max(seen.ruled_out[seat], (MAX_COUNT - count) / 10.0)
         elif what == RESET:
@@ -52,24 +55,24 @@ cdef void encode_position(const Game* game, Observation* seen) noexcept:
             seen.played[seat][rank(what)] += 1
     for place in range(min(game.pile_size, 7)):
         seen.pile[place][rank(deal.plays[deal.played - 1 - place])] = 1
-    seen.count, seen.dealer[deal.dealer] = game.count / 31.0, 1
+    seen.count, seen.dealer[from_seat(game, own, deal.dealer)] = game.count / 31.0, 1
     for seat in range(game.players):
-        seen.needs[seat] = (game.target - game.scores[seat]) / 121.0
+        seen.needs[from_seat(game, own, seat)] = (game.target - game.scores[seat]) / 121.0
     if deal.starter_turned:
         mark_card(seen.starter, deal.cards.starter)
         seen.playing = 1
-        seen.show = show_points(deal.cards.hands[0] ^ deal.thrown[0], deal.cards.starter, False) / 10.0
+        seen.show = show_points(deal.cards.hands[own] ^ deal.thrown[own], deal.cards.starter, False) / 10.0
 
 
 cdef void encode_actions(const Game* game, Observation* seen, char* mask) noexcept:
     cdef Cards[ACTIONS] moves
     cdef Card[17] laid
-    list_actions(game.hands[0], moves)
+    list_actions(game.hands[game.turn], moves)
     memcpy(laid, pile(game), game.pile_size)
     for action in range(ACTIONS):
         mask[action] = is_legal(game, moves[action])
         if mask[action] and game.phase == THROW:
-            seen.gain[action] = mean_show(game.hands[0] ^ moves[action], moves[action]) / 10
+            seen.gain[action] = mean_show(game.hands[game.turn] ^ moves[action], moves[action]) / 10
         elif mask[action]:
             laid[game.pile_size] = lowest(moves[action])
             count = game.count + value(laid[game.pile_size])
@@ -98,8 +101,32 @@ cdef class Episodes(Tables):
     cdef int dealer  # or -1 to cut for it
     cdef bint one_deal
     cdef uint64_t dealt
+    cdef tuple made_with, begun_with
+
+    def __init__(self, spec, numbers):
+        self.made_with = spec, numbers
+
+    def __reduce__(self):
+        games = [
+            ((<Pack> self.packs[n]).round_number, self.moves(n), self.tables[n].deals_told)
+            for n in range(self.size)
+        ]
+        return Episodes, self.made_with, (self.begun_with, self.dealt, games)
+
+    def __setstate__(self, state):
+        begun_with, dealt, games = state
+        self.begin(*begun_with)
+        for index, (number, moves, deals_told) in enumerate(games):
+            self.start_again(index, number)
+            for move in moves:
+                self.try_move(index, move, None)
+            for seat in range(self.tables[0].game.players):
+                told = min(max(deals_told[seat], 0), deals_ended(&self.table(index).game))
+                self.table(index).deals_told[seat] = told
+        self.dealt = dealt
 
     def begin(self, bytes key, scores, int dealer, bint one_deal):
+        self.begun_with = key, scores, dealer, one_deal
         self.for_cards = new_hasher(20, key, b"cards")
         self.for_chance = new_hasher(SEED // 2, key, b"chance")
         self.table(0, max(dealer, 0))
@@ -107,34 +134,49 @@ cdef class Episodes(Tables):
         for seat in range(self.tables[0].game.players):
             self.start[seat] = scores[seat]
         for index in range(self.size):
-            self.restart(index)
+            self.start_again(index)
 
-    cdef int restart(self, Py_ssize_t index) except -1:
-        cdef Table* table = &self.tables[index]
+    cpdef start_again(self, Py_ssize_t index, uint64_t number=0):
+        cdef Table* table = self.table(index)
         cdef Pack pack = Pack()
-        self.dealt += 1
-        pack.open(table.game.players, self.for_cards, self.for_chance, self.dealt, 0)
+        self.dealt = (self.dealt + (number or 1)) % (<uint64_t> 1 << 62)
+        number = number or self.dealt
+        pack.open(table.game.players, self.for_cards, self.for_chance, number, 0)
         self.packs[index] = pack
         table.game.number, table.game.scores = 0, self.start
         for seat in range(pack.players):
-            pack.put_token(table.tokens[seat], self.dealt, seat)
+            pack.put_token(table.tokens[seat], number, seat)
             table.deals_told[seat] = 0
-        return self.deal(index, pack.first_dealer if self.dealer < 0 else self.dealer)
+        self.deal(index, pack.first_dealer if self.dealer < 0 else self.dealer)
 
     cdef bint is_over(self, Py_ssize_t index) noexcept:
         cdef Game* game = &self.tables[index].game
         return game.phase == OVER or (self.one_deal and game.number > 1)
 
-    def act(self, list actions not None):
+    def act(self, list games not None, list actions not None):
         cdef Cards[ACTIONS] moves
+        cdef Game* game
         cdef int action
-        for index in range(min(self.size, len(actions))):
-            action = actions[index]
+        cdef Py_ssize_t index
+        for index, action in zip(games, actions):
+            game = &self.table(index).game
             if self.is_over(index):
-                self.restart(index)
+                self.start_again(index)
             elif 0 <= action < ACTIONS:
-                list_actions(self.tables[index].game.hands[0], moves)
+                list_actions(game.hands[game.turn], moves)
                 self.make(index, moves[action], None)
+
+    def observe_turns(self, games not None):
+        cdef tuple indices = tuple(games)
+        cdef Py_ssize_t size = len(indices)
+        cdef bytearray numbers = bytearray(size * sizeof(Observation)), masks = bytearray(size * ACTIONS)
+        cdef Observation* seen = <Observation*> <char*> numbers
+        cdef Game* game
+        for place in range(size):
+            game = &self.table(indices[place]).game
+            encode_position(game, game.turn, &seen[place])
+            encode_actions(game, &seen[place], <char*> masks + place * ACTIONS)
+        return numbers, masks
 
     def waiting(self, bint at_random):
         cdef Game* game
@@ -161,7 +203,7 @@ cdef class Episodes(Tables):
         cdef Game* game
         for index in range(self.size):
             game = &self.tables[index].game
-            encode_position(game, &seen[index])
+            encode_position(game, 0, &seen[index])
             if game.turn == 0:
                 encode_actions(game, &seen[index], <char*> masks + index * ACTIONS)
             memcpy(<short*> <char*> scores + index * players, game.scores, players * sizeof(short))

@@ -65,13 +65,17 @@ cdef int deal_cards(Game* game, int dealer, const DealtCards* cards) except -1:
         game.deals, game.room = grown, 2 * game.room + 12
     game.deal = &game.deals[game.number]
     game.number += 1
+    begin_deal(game, dealer, cards)
+    return 0
+
+
+cdef void begin_deal(Game* game, int dealer, const DealtCards* cards) noexcept:
     memset(game.deal, 0, sizeof(Deal))
     game.deal.cards, game.deal.dealer = cards[0], dealer
     memcpy(game.hands, cards.hands, sizeof(game.hands))
     memcpy(game.deal.scores, game.scores, sizeof(game.scores))
     game.phase, game.turn, game.legal = THROW, left_of(game, dealer), 0
     game.count = game.pile_size = game.said_go = 0
-    return 0
 
 
 cdef bint peg(Game* game, int seat, int points) noexcept:

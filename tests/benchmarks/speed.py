@@ -9,6 +9,8 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from importlib import import_module
+from itertools import count
 from pathlib import Path
 from random import random
 from statistics import mean
@@ -20,6 +22,8 @@ from harness import SCRATCH, arena, choose_parts, first_release, installed, inst
 from arena.config import read_league_config
 from arena.league import LeagueFolder
 from bots.env import VectorEnv
+from referee.cribbage import Game
+from referee.fast import FastGame
 from referee.match import BotSpec
 from referee.processes.launch import launch
 
@@ -69,8 +73,50 @@ def peer():
         show(what, f"{rate:8,.0f} games/s  {rate / base:.2f} x {name}")
 
 
+def per_second(work, seconds=1.5):
+    done, began = 0, time.perf_counter()
+    while time.perf_counter() - began < seconds:
+        for _ in range(200):
+            work()
+        done += 200
+    return done / (time.perf_counter() - began)
+
+
+def search():
+    def move_by_move():
+        game = FastGame(seed=random())
+        legal_moves, apply = game.legal_moves, game.apply
+        while moves := legal_moves():
+            apply(moves[int(random() * len(moves))])
+
+    rival, game = peer_rate(2), FastGame(seed=1)
+    state = import_module("pyspiel").load_game("cribbage").new_initial_state()
+    for _ in range(17):  # to the third card of the play
+        state.apply_action(state.legal_actions()[0])
+    for _ in range(4):
+        game.apply(game.legal_moves()[0])
+    view, numbers = game.view(game.turn), count()
+    guess = per_second(lambda: Game.from_view(view, next(numbers)))
+    for what, work, base, name in (
+        ("games, move by move", move_by_move, rival, "the peer"),
+        ("games by playout", lambda: FastGame().playout("random", "game"), rival, "the peer"),
+        ("copies", game.copy, per_second(state.clone), "the peer's clone"),
+        ("from_view", lambda: FastGame.from_view(view, next(numbers)), guess, "Game's"),
+    ):
+        rate = per_second(work)
+        show(what, f"{rate:10,.0f} a second  {rate / base:.1f} x {name}")
+
+
 def env():
-    games, rng = VectorEnv(1024, "random"), np.random.default_rng(1)
+    for name, opponent in (
+        ("random", "random"),
+        ("a function", lambda s: s["action_mask"].argmax(1)),
+    ):
+        env_against(name, opponent)
+
+
+def env_against(name, opponent):
+    games, rng = VectorEnv(1024, opponent), np.random.default_rng(1)
     before, (seen, _) = peer_rate(), games.reset(seed=1)
     ended, began = 0, time.perf_counter()
     while time.perf_counter() - began < 10:
@@ -182,5 +228,5 @@ def crowd():
 
 
 if __name__ == "__main__":
-    parts = peer, env, release, previous, plain, tables, scale, crowd, starts, league
+    parts = peer, search, env, release, previous, plain, tables, scale, crowd, starts, league
     choose_parts({part.__name__: part for part in parts}, ["peer", "release"])

@@ -1,4 +1,6 @@
+import copy
 import importlib
+import pickle
 import random
 import subprocess
 import sys
@@ -75,6 +77,12 @@ def test_the_layout_is_as_documented():
     assert np.flatnonzero(seen["action_mask"]).tolist() == [15, 16, 17]
 
 
+def by_every_number(seen):
+    """An opponent whose choice depends on all that it is shown."""
+    sums = (np.rint(seen["observation"] * 121) @ np.arange(311)).astype(int)
+    return (seen["action_mask"] * (1 + (sums[:, None] + 5 * np.arange(21)) % 23)).argmax(1)
+
+
 class Listener(Greedy):
     def __init__(self):
         self.heard = []
@@ -102,9 +110,9 @@ def test_the_vector_environment_is_the_same_on_both_engines(rl, monkeypatch, pla
         assert sum(sum(step[3]) for step in found) > 10
         return found, getattr(opponent, "heard", None)
 
-    compiled = steps("random"), steps(Listener())
+    compiled = steps("random"), steps(Listener()), steps([by_every_number, "expert"])
     monkeypatch.setenv("ARENA_PLAIN", "1")
-    assert (steps("random"), steps(Listener())) == compiled
+    assert (steps("random"), steps(Listener()), steps([by_every_number, "expert"])) == compiled
     assert compiled[1][1]
 
 
@@ -139,3 +147,72 @@ def test_without_the_extra_the_import_says_what_to_install():
     code = "import sys; sys.modules['gymnasium'] = None; import bots.env"
     said = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
     assert 'pip install ".[rl]"' in said
+
+
+@pytest.fixture(params=["0", "1"], ids=["built", "plain"])
+def either_engine(request, monkeypatch):
+    monkeypatch.setenv("ARENA_PLAIN", request.param)
+
+
+def after(games, seen, steps):
+    for _ in range(steps):
+        seen = games.step(seen["action_mask"].argmax(1))[0]
+    return seen
+
+
+def same_games(first, second):
+    return (first["observation"] == second["observation"]).all(1).tolist()
+
+
+def test_a_reset_takes_a_mask_or_a_seed_for_each_game_and_no_unknown_option(rl, either_engine):
+    games = rl.VectorEnv(3)
+    before = after(games, games.reset(seed=1)[0], 5)
+    seen, info = games.reset(options={"reset_mask": [True, False, False]})
+    assert (same_games(before, seen), info["scores"][0].tolist()) == ([False, True, True], [0, 0])
+    first, second = (games.reset(seed=seeds)[0] for seeds in ([1, 2, 3], [1, 9, 3]))
+    assert same_games(first, second) == [True, False, True]
+    with pytest.raises(ValueError, match="'score' is no option"):
+        games.reset(options={"score": [1, 2]})
+
+
+def test_a_copied_environment_plays_the_same_games(rl, either_engine):
+    games = rl.VectorEnv(4, ["greedy", "random"], target=31)
+    seen = after(games, games.reset(seed=1)[0], 14)
+    twins = copy.deepcopy(games), pickle.loads(pickle.dumps(games))
+    ends = [after(each, seen, 30)["observation"].tolist() for each in (games, *twins)]
+    assert ends[0] == ends[1] == ends[2]
+
+
+def test_an_opponent_may_answer_with_numpys_strings(rl, either_engine):
+    class FromArrays(Greedy):
+        def batch(self, requests):
+            return [np.array(move).reshape(-1) for move in super().batch(requests)]
+
+    pair = rl.VectorEnv(2, FromArrays()), rl.VectorEnv(2, "greedy")
+    assert all(same_games(*(after(games, games.reset(seed=1)[0], 9) for games in pair)))
+
+
+def test_an_opponent_is_drawn_for_each_episode_and_a_function_must_play_legally(rl):
+    bots = Listener(), Listener()
+    games = rl.VectorEnv(2, bots, target=31)
+    after(games, games.reset(seed=1)[0], 200)
+    first, second = ({line.split()[1] for line in bot.heard} for bot in bots)
+    assert (min(len(first), len(second)) > 8, first & second) == (True, set())
+    with pytest.raises(ValueError, match="for the opponent in game 0, action 20 is illegal"):
+        rl.VectorEnv(1, lambda seen: [20], dealer=0).reset()
+
+
+def test_gymnasiums_own_check_passes_and_every_environment_renders(rl):
+    import gymnasium
+    from gymnasium.utils.env_checker import check_env
+
+    single = gymnasium.make("Cribbage-v0", opponent="random", render_mode="ansi")
+    check_env(single.unwrapped)
+    single.reset(seed=1)
+    assert single.get_wrapper_attr("action_masks")().tolist() == [True] * 15 + [False] * 6
+    table = rl.env(render_mode="ansi")
+    table.reset(seed=1)
+    assert all(" holds " in each.render() for each in (single, table))
+    _, reward, ended, _, info = single.step(20)
+    assert (reward, ended, info["illegal"]) == (-1, True, True)
+    assert gymnasium.make_vec("Cribbage-v0", 3).reset()[0]["action_mask"].shape == (3, 21)

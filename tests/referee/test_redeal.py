@@ -10,6 +10,7 @@ import pytest
 from bots.champion import evaluate
 from bots.kit import parse_request
 from referee.cribbage import Game, IllegalMove, Rules, SaidGo, ruled_out, value
+from referee.fast import FastGame
 from support import at_table, finish, staged
 
 
@@ -29,13 +30,17 @@ def test_a_game_from_a_view_gives_that_view_back_and_plays_to_an_end(players):
         Game.from_view(game.view(0))
 
 
-def test_every_card_that_a_go_allows_is_as_likely_as_any_other():
+either_game = pytest.mark.parametrize("engine", [Game, FastGame])
+
+
+@either_game
+def test_every_card_that_a_go_allows_is_as_likely_as_any_other(engine):
     view = staged(["KC QC 2C AC", "5D 9D 8D 7D"], "3S", "KC 5D QC").view(0)  # a go at 25
-    held = Counter(c for n in range(1500) for c in Game.from_view(view, seed=n).view(1).hand)
+    held = Counter(c for n in range(1500) for c in engine.from_view(view, seed=n).view(1).hand)
     allowed = [card for card in view.unseen if value(card) > 6]
     assert set(held) == set(allowed)
     assert all(abs(times / (4500 / len(allowed)) - 1) < 0.25 for times in held.values())
-    assert Game.from_view(view, seed=1).deal == Game.from_view(view, seed=1).deal
+    assert engine.from_view(view, seed=1).view(1) == engine.from_view(view, seed=1).view(1)
 
 
 @pytest.mark.parametrize(
@@ -110,9 +115,11 @@ def late_view(players, seed):
 
 @pytest.mark.parametrize("players", [2, 3, 4])
 @pytest.mark.parametrize("seed", [1, 2])
-def test_every_deal_that_fits_a_view_is_as_likely_as_any_other(players, seed):
+@either_game
+def test_every_deal_that_fits_a_view_is_as_likely_as_any_other(players, seed, engine):
     view, draws = late_view(players, seed), 1500
-    hands = (Game.from_view(view, seed=n).deal.hands for n in range(draws))
+    games = (engine.from_view(view, seed=n) for n in range(draws))
+    hands = ([game.view(seat).hand for seat in range(players)] for game in games)
     lows = Counter(
         tuple(
             sum(value(c) <= 6 for c in hand) for seat, hand in enumerate(each) if seat != view.seat
