@@ -1,13 +1,15 @@
 """The imports keep to the layout of `docs/architecture.md`."""
 
 import ast
+import itertools
+import re
 
 from support import ROOT
 
 # Each may import only from those before it.
 LAYERS = """referee.cribbage referee.formats referee.match referee.fast referee.processes
 bots.kit bots.house bots.champion bots.inprocess bots.practice
-bots.encoding bots.env bots.examples bots.__main__
+bots.encoding bots._encoding bots.env bots.examples bots.__main__
 arena.errors arena.parallel arena.helper arena.config arena.store arena.stats arena.analysis
 arena.entries arena.tournament arena.api arena.check arena.league
 arena.ui.narration arena.ui.terminal arena.ui.web arena.ui.seat arena.cli arena.__main__"""
@@ -20,6 +22,9 @@ SOURCES = [
     for top in ("referee", "bots", "arena")
     for path in sorted((ROOT / top).rglob("*.py"))
     if "starters" not in path.parts
+]
+COMPILED = [
+    path for top in ("referee", "bots") for path in sorted((ROOT / top).rglob("*.p[xy][dx]"))
 ]
 
 
@@ -42,8 +47,17 @@ def imports():
                 yield from ((module_of(path), node.module, alias.name) for alias in node.names)
 
 
-def crossings():
-    for user, module, name in imports():
+def compiled_imports(word):
+    """The same for the compiled modules, whose `word` is "import" or "cimport"."""
+    for path in COMPILED:
+        text = path.read_text()
+        assert not re.search("^include ", text, re.M), f"{path} shares another file's names"
+        for module, names in re.findall(rf"^from (\S+) {word} (\([^)]*|.*)", text, re.M):
+            yield from ((module_of(path), module, name) for name in re.findall(r"\w+", names))
+
+
+def crossings(*more):
+    for user, module, name in itertools.chain(imports(), compiled_imports("import"), *more):
         if module.partition(".")[0] in ("referee", "bots", "arena") and name:
             source = layer_of(f"{module}.{name}")
             if source != layer_of(user):
@@ -52,9 +66,11 @@ def crossings():
 
 def test_imports_run_one_way():
     order = LAYERS.split()
-    backwards = [c for c in crossings() if order.index(c[1]) > order.index(layer_of(c[0]))]
+    every = list(crossings(compiled_imports("cimport")))
+    backwards = [c for c in every if order.index(c[1]) > order.index(layer_of(c[0]))]
     assert backwards == []
-    assert len(list(crossings())) > 100
+    assert len(every) > 100
+    assert ("bots.kit._views", "referee.fast", "referee.fast.views", "view_of") in every
 
 
 def test_no_package_uses_anothers_underscored_names():

@@ -9,13 +9,13 @@ from arena.errors import BadInput
 from arena.parallel import map_on_cores, pieces
 from arena.store import LogFile, distinct_games
 from referee.cribbage import Move, Rules
-from referee.formats import GameRecord, LogError, batch_lines, encode_lines, printable
-from referee.match import Replay
+from referee.fast import logged_decisions
+from referee.formats import GameRecord, LogError, encode_lines, printable
 
 _PIECE = 100  # games
 
 
-class Example(Struct):
+class Example(Struct, gc=False):
     bot: str
     request: str
     move: Move
@@ -31,14 +31,16 @@ def _encode_piece(job: tuple[list[tuple[Path, Rules, GameRecord]], str | None]) 
     examples = []
     for log, rules, record in games:
         try:
-            decisions = list(Replay(rules, record).decisions())
+            decisions = logged_decisions(rules, record)
         except LogError as error:
             raise BadInput(f"{log}: {error}") from None
-        for view, request, move in decisions:
-            bot, won = record.seats[view.seat], rules.side_of(view.seat) == record.winner
-            if move and only in (None, bot):
-                about = record.game, printable(str(log)), rules.target, bool(record.fault)
-                examples.append(Example(bot, batch_lines([request])[0], move, won, *about))
+        about = record.game, printable(str(log)), rules.target, bool(record.fault)
+        won = [rules.side_of(seat) == record.winner for seat in range(rules.players)]
+        examples += [
+            Example(record.seats[seat], f"{request} more=0", move, won[seat], *about)
+            for seat, request, move in decisions
+            if move and only in (None, record.seats[seat])
+        ]
     return encode_lines(examples)
 
 

@@ -76,7 +76,7 @@ def _print_version() -> None:
 
     from referee.fast import load_compiled
 
-    parts = {"the engine": "referee.fast._core", "champion's search": "bots.champion.search._tree"}
+    parts = {"the engine": "referee.fast.built", "champion's search": "bots.champion.search._tree"}
     loaded = {part: load_compiled(module) for part, module in parts.items()}
     engine, search = ("compiled" if module else "plain" for module, _ in loaded.values())
     state = (

@@ -9,7 +9,6 @@ from arena.stats.ranking import Measure, groups_of, rate
 from arena.stats.reading import Results, Watcher, read_results
 from arena.stats.sequential import BOUND, SequentialTest, verdicts_of
 from arena.stats.standings import Row, Standings, summarise
-from arena.stats.sums import sums_of_products
 from arena.stats.sweep import Gap
 from arena.stats.tally import Tally, TallyRecord
 from arena.stats.tuning import Tuning, judge_tuning, win_rate_of_first
@@ -43,7 +42,6 @@ __all__ = [
     "read_results",
     "student",
     "summarise",
-    "sums_of_products",
     "totals",
     "verdicts_of",
     "win_rate_of_first",

@@ -10,8 +10,6 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from referee.fast import faster
-
 # A round is a row of numbers. Each bot, in the header's order, has these columns.
 GAMES, WINS, MATCH_POINTS = range(3)
 DEALT, PLAY, HAND, CRIB, NOT_DEALT, OTHER_PLAY, OTHER_HAND = range(3, 10)  # a log's `points`
@@ -24,13 +22,6 @@ RoundResult: TypeAlias = tuple[int, ...]  # each bot's games, wins and match poi
 def _pairs_of_points(bots: int) -> list[tuple[int, int]]:
     points = [column for column in range(bots * COLUMNS) if column % COLUMNS >= DEALT]
     return list(combinations_with_replacement(points, 2))
-
-
-@faster
-def sums_of_products(rows: list[tuple[int, ...]], pairs: list[tuple[int, int]]) -> list[int]:
-    """For each pair of columns."""
-    columns = list(zip(*rows, strict=True))
-    return [sum(map(mul, columns[a], columns[b])) for a, b in pairs]
 
 
 class SumsRecord(Struct):
@@ -59,7 +50,7 @@ class RoundSums:
             results = [column for n, column in enumerate(columns) if n % COLUMNS < DEALT]
             self.results.update(zip(*results, strict=True))
             self.totals = list(map(add, self.totals, map(sum, columns)))
-            products = sums_of_products(rows, self._pairs)
+            products = (sum(map(mul, columns[a], columns[b])) for a, b in self._pairs)
             self._products = list(map(add, self._products, products))
 
     def merge(self, other: "RoundSums") -> None:

@@ -20,7 +20,7 @@ def describer() -> Callable[[], str]:
             if not (found := util.find_spec(package)) or not found.origin:
                 return "no cribbage-arena"
             for file in sorted(Path(found.origin).parent.rglob("*")):
-                if file.suffix in (".py", ".pxi", ".npz"):
+                if file.suffix in (".py", ".pyx", ".pxd", ".npz"):
                     digest.update(file.read_bytes().replace(b"\r\n", b"\n"))
         ours, dask = metadata.version("cribbage-arena"), metadata.version("distributed")
         return f"cribbage-arena {ours} (rules and house bots {digest.hexdigest()}) on Dask {dask}"

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bots.champion.board import winning_chance
 from bots.champion.judge import judge
 from bots.champion.multiplayer.model import trained_multiplayer
 from bots.champion.search.weighing import trained_search
@@ -9,7 +10,7 @@ from bots.kit import Bot, Card, Discard, Play, Request
 from referee.cribbage import Move, View
 from referee.fast import COMPILED
 
-__all__ = ["Champion", "evaluate"]
+__all__ = ["Champion", "evaluate", "winning_chance"]
 
 
 def evaluate(requests: Sequence[Request | View]) -> list[dict[Move, float]]:

@@ -1,14 +1,13 @@
-"""Many games side by side, with a learner in seat 0. The compiled twin is `episodes.pxi`."""
+"""Many games side by side, with a learner in seat 0. The compiled twin is `_episodes.pyx`."""
 
 from collections.abc import Sequence
-from typing import cast
 
 import numpy as np
 
 from bots.encoding import decode, encode
 from bots.env.task import Task
 from referee.cribbage import Card, Deck, Game, IllegalMove, View
-from referee.fast import load_compiled
+from referee.fast import COMPILED
 from referee.formats import as_text, batch_lines
 from referee.match import Fixture, MatchSpec, Randoms, Table
 
@@ -86,10 +85,11 @@ def _encoded(views: list[View]) -> tuple[bytearray, bytearray]:
 
 
 def new_episodes(task: Task, key: bytes, size: int) -> Episodes:
-    compiled, _ = load_compiled("referee.fast._core")
-    if not compiled:
+    if not COMPILED:
         return Episodes(task, key, size)
+    from bots.env._episodes import Episodes as Twin
+
     spec = MatchSpec(task.rules, "abc"[: task.rules.sides], key)
-    twin = compiled.Episodes(spec, range(1, size + 1))
+    twin = Twin(spec, range(1, size + 1))
     twin.begin(key, task.start, -1 if task.dealer is None else task.dealer, task.episode == "deal")
-    return cast(Episodes, twin)
+    return twin

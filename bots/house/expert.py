@@ -6,7 +6,7 @@ from math import comb
 
 from bots.house.greedy import best, splits
 from bots.kit import Bot, Card, Discard, Play, mean_show, pegging_points, rank
-from bots.kit.helpers import by_starter
+from bots.kit.twins import rank_points
 from referee.cribbage import DECK, RANKS, Move, playable, total
 
 
@@ -23,9 +23,15 @@ def _crib_worth(ranks: str) -> float:
         weight = 1
         for other in set(others):
             weight *= comb(4 - ranks.count(other), others.count(other))
-        points += weight * by_starter("".join(sorted([*ranks, *others], key=RANKS.index)))[1]
+        points += weight * _over_all_starters("".join(sorted([*ranks, *others], key=RANKS.index)))
         ways += weight
     return points / ways / 48 + ranks.count("J") / 4
+
+
+@cache
+def _over_all_starters(ranks: str) -> int:
+    hand = [each + "C" for each in ranks]
+    return sum((4 - ranks.count(cut)) * rank_points([*hand, cut + "C"]) for cut in RANKS)
 
 
 @lru_cache(maxsize=1 << 17)

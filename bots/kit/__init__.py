@@ -4,9 +4,10 @@ Cards are strings such as "5H" and "TD".
 """
 
 from bots.kit.bot import Bot
-from bots.kit.helpers import mean_show, pegging_points, show_points, unseen_cards
-from bots.kit.requests import Discard, Play, Request, Result, parse_request
+from bots.kit.hello import Hello
+from bots.kit.requests import Discard, Play, Request, Result, parse_request, unseen_cards
 from bots.kit.serve import run
+from bots.kit.twins import mean_show, pegging_points, show_points
 from referee.cribbage import DECK, Card, rank, value
 
 __all__ = [
@@ -14,6 +15,7 @@ __all__ = [
     "Bot",
     "Card",
     "Discard",
+    "Hello",
     "Play",
     "Request",
     "Result",

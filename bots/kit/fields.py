@@ -1,15 +1,16 @@
 """Finding one field of a line. A `key` is given with what surrounds its name, as in " hand="."""
 
 from referee.cribbage import Card
-from referee.fast import faster
 
 
-@faster
+def all_fields(line: str) -> dict[str, str]:
+    return dict(word.partition("=")[::2] for word in line.split()[1:])
+
+
 def optional_field(line: str, key: str) -> str:
     return line.partition(key)[2].partition(" ")[0]
 
 
-@faster
 def text_field(line: str, key: str) -> str:
     if key not in line:
         raise ValueError(f"the request has no `{key[1:-1]}` field")
@@ -21,7 +22,6 @@ def list_field(line: str, key: str) -> list[str]:
     return text.split(",") if text else []
 
 
-@faster
 def number_field(line: str, key: str) -> int:
     text = text_field(line, key)
     try:
@@ -30,12 +30,10 @@ def number_field(line: str, key: str) -> int:
         raise ValueError(f"`{key[1:-1]}` must be a whole number, not {text[:20]!r}") from None
 
 
-@faster
 def cards_field(line: str, key: str) -> list[Card]:
     return list_field(line, key)
 
 
-@faster
 def played_field(line: str, key: str) -> list[tuple[int, Card]]:
     """Each card of a history, with its seat."""
     steps = (step for step in list_field(line, key) if step != "reset" and step[2:] != "go")

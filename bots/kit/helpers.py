@@ -3,43 +3,27 @@
 from collections.abc import Sequence
 from functools import cache
 
-import referee.cribbage as cribbage
-from bots.kit.requests import Play, Request
-from referee.cribbage import DECK, RANKS, Card, play_points
-from referee.fast import faster
-
-show_points = faster(cribbage.show_points)
-rank_points = faster(cribbage.rank_points)
+from referee.cribbage import RANKS, Card, play_points, rank_points
 
 
-@faster
 def pegging_points(pile: Sequence[Card], card: Card) -> int:
     """What `card` pegs on `pile` by fifteens, 31s, pairs and runs, without any go."""
     return play_points([*pile, card])
 
 
-def unseen_cards(request: Request) -> list[Card]:
-    """The cards that the seat has not seen in this deal, in order."""
-    seen = set(request.hand)
-    if isinstance(request, Play):
-        seen.update(request.thrown, [request.starter], (card for _, card in request.played))
-    return [card for card in DECK if card not in seen]
-
-
 @cache
-def by_starter(ranks: str) -> tuple[dict[str, int], int]:
+def _by_starter(ranks: str) -> tuple[dict[str, int], int]:
     """Four ranks' fifteens, pairs and runs by starter, and summed over the other 48 cards."""
     hand = [each + "C" for each in ranks]
     points = {starter: rank_points([*hand, starter + "C"]) for starter in RANKS}
     return points, sum((4 - ranks.count(starter)) * points[starter] for starter in RANKS)
 
 
-@faster
 def mean_show(kept: Sequence[Card], thrown: Sequence[Card] = ()) -> float:
     """The mean show of four cards, over every starter that is neither kept nor thrown."""
     (a, a_suit), (b, b_suit), (c, c_suit), (d, d_suit) = kept  # type: ignore[str-unpack]
     ranks = a + b + c + d
-    points, total = by_starter(ranks)
+    points, total = _by_starter(ranks)
     starters = 48 - len(thrown)
     for card in thrown:
         total -= points[card[0]]

@@ -5,22 +5,34 @@ One that the line lacks raises `ValueError`.
 
 from typing import TypeAlias
 
-from bots.kit.fields import (
+from bots.kit.fields import all_fields, list_field
+from bots.kit.hello import Hello
+from bots.kit.twins import (
     cards_field,
-    list_field,
     number_field,
     optional_field,
     played_field,
+    read_view,
     text_field,
 )
-from bots.kit.views import read_view
-from referee.cribbage import Card, View
+from referee.cribbage import DECK, Card, View
 
 
 class _Message:
-    def __init__(self, line: str, target: int = 121) -> None:
+    def __init__(self, line: str, target: int = 121, hello: Hello | None = None) -> None:
         self.line = line
         self.target = target
+        self._hello = hello
+
+    @property
+    def hello(self) -> Hello:
+        """The match's greeting. Outside a match it has the usual points and clock."""
+        return self._hello or Hello(f"hello players={self.players} target={self.target}")
+
+    @property
+    def move_ms(self) -> int:
+        """The milliseconds that a reply may take."""
+        return self.hello.move_ms
 
     def __repr__(self) -> str:
         return f"<{self.line}>"
@@ -28,7 +40,7 @@ class _Message:
     @property
     def fields(self) -> dict[str, str]:
         """As text, with any that this release does not know."""
-        return dict(word.partition("=")[::2] for word in self.line.split()[1:])
+        return all_fields(self.line)
 
     @property
     def game(self) -> str:
@@ -67,7 +79,7 @@ class _Request(_Message):
     @property
     def view(self) -> View:
         """The same position, as the engine has it. Raises `ValueError` if it is not one."""
-        return read_view(isinstance(self, Play), self.fields, self.target)
+        return read_view(isinstance(self, Play), self.line, self.target)
 
     @property
     def hand(self) -> list[Card]:
@@ -155,3 +167,11 @@ def parse_request(line: str, target: int = 121) -> Request:
     if verb not in ("discard", "play"):
         raise ValueError(f"expected a `discard` or `play` request, not {verb!r}")
     return Play(line, target) if verb == "play" else Discard(line, target)
+
+
+def unseen_cards(request: Request) -> list[Card]:
+    """The cards that the seat has not seen in this deal, in order."""
+    seen = set(request.hand)
+    if isinstance(request, Play):
+        seen.update(request.thrown, [request.starter], (card for _, card in request.played))
+    return [card for card in DECK if card not in seen]

@@ -8,10 +8,10 @@ from types import TracebackType
 from typing import TextIO
 
 from bots.kit.bot import Bot, answer_all, overrides
-from bots.kit.fields import optional_field
+from bots.kit.hello import Hello
 from bots.kit.requests import Discard, Play, Request, Result
+from bots.kit.twins import optional_field
 from referee.cribbage import Card
-from referee.fast import faster
 
 # Seconds that replies may wait to be sent together. Each has its own clock, so a slow bot must not
 # sit on the first ones of a batch.
@@ -52,7 +52,6 @@ def _greeting(bot: Bot, players: int) -> str:
     return f"ready tables={bot.tables}{' results=yes' if overrides(bot, 'result') else ''}\n"
 
 
-@faster
 def reply_line(request: Request, move: Card | Sequence[Card]) -> str:
     verb = "play" if type(request) is Play else "discard"
     if move is None:
@@ -66,7 +65,7 @@ def reply_line(request: Request, move: Card | Sequence[Card]) -> str:
 
 def serve(bot: Bot, lines: Iterable[str], output: TextIO) -> None:
     together = overrides(bot, "batch")
-    target, due = 121, 0.0
+    hello, target, due = None, 121, 0.0
     batch: list[Request] = []
     replies: list[str] = []
     for line in map(str.strip, lines):
@@ -75,22 +74,25 @@ def serve(bot: Bot, lines: Iterable[str], output: TextIO) -> None:
             last = optional_field(line, " more=") in ("0", "")
             due = due or monotonic() + _HOLD
             if together:
-                batch.append(Play(line, target) if verb == "play" else Discard(line, target))
+                batch.append((Play if verb == "play" else Discard)(line, target, hello))
                 if not last:
                     continue
                 replies += map(reply_line, batch, answer_all(bot, batch))
                 batch = []
             elif verb == "play":
-                replies.append(reply_line(play := Play(line, target), bot.play(play)))
+                replies.append(reply_line(play := Play(line, target, hello), bot.play(play)))
             else:
-                replies.append(reply_line(discard := Discard(line, target), bot.discard(discard)))
+                replies.append(
+                    reply_line(discard := Discard(line, target, hello), bot.discard(discard))
+                )
             if not last and monotonic() < due:
                 continue
         elif verb == "result":
-            bot.result(Result(line, target))
+            bot.result(Result(line, target, hello))
         elif verb == "hello":
-            target = int(optional_field(line, " target=") or target)
-            replies.append(_greeting(bot, int(optional_field(line, " players=") or 2)))
+            hello = Hello(line)
+            target = hello.target
+            replies.append(_greeting(bot, hello.players))
         elif verb == "quit":
             break
         if replies:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from bots.kit.fields import all_fields
 from referee.cribbage import (
     KEPT,
     MAX_COUNT,
@@ -25,8 +26,9 @@ from referee.cribbage import (
 )
 
 
-def read_view(playing: bool, fields: Mapping[str, str], target: int) -> View:
+def read_view(playing: bool, line: str, target: int) -> View:
     """Lines are also typed by hand, so whatever is missing or at odds is a `ValueError`."""
+    fields = all_fields(line)
     scores = tuple(_number("scores", text) for text in _required(fields, "scores").split(","))
     if len(scores) not in (2, 3, 4):
         raise ValueError(f"`scores` must have one for each of 2, 3 or 4 seats, not {len(scores)}")

@@ -1,20 +1,26 @@
 """The compiled fast path where it is built, and otherwise the plain code that it stands for."""
 
 import os
-from collections.abc import Callable
-from functools import update_wrapper
 from importlib import import_module
 from types import ModuleType
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
-from referee.fast.sources import source_digest
+from referee.fast.sources import is_current
 
 if TYPE_CHECKING:
+    from referee.cribbage import Move, Rules
+    from referee.formats import GameRecord, LineReader
     from referee.match import Engine, MatchSpec
 
-__all__ = ["COMPILED", "HOW_TO_COMPILE", "FastGame", "faster", "load_compiled", "new_engine"]
-
-_F = TypeVar("_F", bound=Callable[..., object])
+__all__ = [
+    "COMPILED",
+    "HOW_TO_COMPILE",
+    "FastGame",
+    "load_compiled",
+    "logged_decisions",
+    "new_engine",
+    "new_line_reader",
+]
 
 
 def load_compiled(name: str) -> tuple[ModuleType | None, str]:
@@ -28,31 +34,24 @@ def load_compiled(name: str) -> tuple[ModuleType | None, str]:
             "install a C compiler and Python's headers (Debian or Ubuntu: apt install gcc"
             " python3-dev), and then run the `pip install` command again"
         )
-    if source_digest(os.path.dirname(module.__file__ or "")) != module.BUILT_FROM:
+    if not is_current(module.BUILT_FROM):
         return None, "run the `pip install` command again, because the compiled source has changed"
     return module, ""
 
 
-_compiled, HOW_TO_COMPILE = load_compiled("referee.fast._core")
-COMPILED = _compiled is not None
+_built, HOW_TO_COMPILE = load_compiled("referee.fast.built")
+COMPILED = _built is not None
 
-if TYPE_CHECKING or not _compiled:
+if TYPE_CHECKING or not COMPILED:
     from referee.fast.plain_game import FastGame
 else:
-    FastGame = _compiled.FastGame
+    from referee.fast.fast_game import FastGame
 
-
-def faster(plain: _F) -> _F:
-    """The compiled function of the same name, which gives the same answers."""
-    if not _compiled:
-        return plain
-    compiled: _F = getattr(_compiled, f"faster_{plain.__name__}")(plain)
-    update_wrapper(compiled, plain)
-    return compiled
+# The other imports wait until they are needed, because a bot needs none of them.
 
 
 def new_engine(spec: "MatchSpec", numbers: range) -> "Engine":
-    """These games of a match. The imports wait until here, because a bot needs none of them."""
+    """These games of a match."""
     if COMPILED:
         from referee.fast.engine import FastEngine
 
@@ -60,3 +59,25 @@ def new_engine(spec: "MatchSpec", numbers: range) -> "Engine":
     from referee.match import PlainEngine, set_tables
 
     return PlainEngine(set_tables(spec, numbers))
+
+
+def new_line_reader() -> "LineReader":
+    from referee.formats import LineReader
+
+    if COMPILED:
+        from referee.fast.replies import plain_lines
+
+        return LineReader(plain_lines)
+    return LineReader()
+
+
+def logged_decisions(rules: "Rules", record: "GameRecord") -> "list[tuple[int, str, Move]]":
+    """Each choice of a logged game: the seat, its request up to `more`, and its move."""
+    from referee.match import Replay
+
+    if COMPILED:
+        from referee.fast.replay import usual_decisions
+
+        if (decisions := usual_decisions(rules, record)) is not None:
+            return decisions
+    return [(view.seat, line, move) for view, line, move in Replay(rules, record).decisions()]

@@ -1,7 +1,7 @@
 """The compiled engine. For what is rare, it plays the game again on the rule book."""
 
 from referee.cribbage import Move
-from referee.fast._core import Tables
+from referee.fast.tables import Tables
 from referee.match import MatchSpec, Table, set_tables
 
 

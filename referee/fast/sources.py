@@ -1,14 +1,22 @@
-"""A digest of a module's source, so that a build from other source is known to be stale."""
+"""A record of what a module was compiled from, so that a stale build is known."""
 
 import os
 import zlib
+from collections.abc import Iterable
 
 
-def source_digest(folder: str) -> int:
-    names, digest = sorted(os.listdir(folder)), 0
-    for name in names:
-        stem, suffix = os.path.splitext(name)
-        if suffix in (".pyx", ".pxi", ".pxd") or (suffix == ".py" and f"{stem}.pxd" in names):
-            with open(os.path.join(folder, name), "rb") as file:
-                digest = zlib.crc32(file.read(), digest)
-    return digest
+def describe_sources(root: str, paths: Iterable[str]) -> str:
+    """The paths, which are within `root`, and after them a checksum of their files."""
+    paths, checksum = list(paths), 0
+    for path in paths:
+        with open(os.path.join(root, path), "rb") as file:
+            checksum = zlib.crc32(file.read(), checksum)
+    return ":".join([*paths, str(checksum)])
+
+
+def is_current(description: str) -> bool:
+    root = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
+    try:
+        return describe_sources(root, description.split(":")[:-1]) == description
+    except OSError:
+        return False

@@ -6,12 +6,11 @@ import time
 
 import trio
 
-from referee.fast import faster
+from referee.fast import new_line_reader
 from referee.formats import (
     Crash,
     ErrorReport,
     Fault,
-    LineReader,
     Malformed,
     Ready,
     Refused,
@@ -20,7 +19,6 @@ from referee.formats import (
     excerpt,
     find_crash,
     parse_ready,
-    plain_lines,
     printable,
 )
 from referee.match import BotSpec, Sandbox
@@ -31,7 +29,6 @@ from referee.processes.sandbox import unseen_links
 from referee.processes.system import describe_exit, widen_pipe
 from referee.processes.wire import Wire
 
-_plain_lines = faster(plain_lines)
 _STDERR_KEPT, _STDERR_SEARCHED = 1500, 1 << 16  # bytes, for a log and for a traceback
 _UNREAD = 8 << 20  # bytes of our lines that a bot may leave waiting
 _GLANCE = 10  # milliseconds
@@ -59,7 +56,7 @@ class BotProcess:
         self._output = select.poll()
         self._output.register(self._out, select.POLLIN)
         self._unsent = memoryview(b"")
-        self._reader = LineReader(_plain_lines)
+        self._reader = new_line_reader()
         self._stderr = b""
         self._last_wait = 0.0
         self._too_big = self._closed = False

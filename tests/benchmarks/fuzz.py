@@ -1,9 +1,11 @@
 """python tests/benchmarks/fuzz.py [SECONDS]
 
-Builds a copy of the compiled module under AddressSanitizer and UndefinedBehaviorSanitizer, and
-gives its readers damaged input, with ever new seeds. The first finding ends it with a report.
+Builds a copy of the compiled modules under AddressSanitizer and UndefinedBehaviorSanitizer, and
+gives the engine, `FastGame`, the kit's readers and the vector environment damaged input, with ever
+new seeds. The first finding ends it with a report.
 """
 
+import inspect
 import itertools
 import os
 import runpy
@@ -20,27 +22,35 @@ ROOT = Path(__file__).resolve().parents[2]
 def fuzz(seconds):
     tests = runpy.run_path(str(ROOT / "tests/referee/test_fast.py"))
     assert tests["COMPILED"]
-    seeded = [test for name, test in tests.items() if name[:5] == "test_" and test.__defaults__]
+    for other in ("referee/test_fast_game.py", "bots/test_env.py"):
+        tests |= runpy.run_path(str(ROOT / "tests" / other))
+    seeded = [
+        test
+        for name, test in tests.items()
+        if name[:5] == "test_" and list(inspect.signature(test).parameters) == ["seed"]
+    ]
     deadline, games = time.monotonic() + seconds, 0
     for seed in itertools.count(time.time_ns()):
-        games += len(tests["play_on_both"](seed))
+        games += len(tests["play_on_both"](seed)[1])
         if seed % 4 == 0:
             for test in seeded:
                 test(seed)
         if time.monotonic() > deadline:
             break
-    print(f"No finding in {seconds:g} s and {games:,} games.")
+    print(f"No finding in {seconds:g} s, {games:,} games and {len(seeded)} kinds of test.")
 
 
 def build_and_fuzz(seconds):
     with tempfile.TemporaryDirectory() as copy:
         os.chdir(copy)
-        shutil.copytree(ROOT / "referee", "referee", ignore=shutil.ignore_patterns("*.so"))
+        for package in ("referee", "bots"):
+            shutil.copytree(ROOT / package, package, ignore=shutil.ignore_patterns("*.so"))
         os.environ["ARENA_CFLAGS"] = "-O1 -g -fsanitize=address,undefined -fno-sanitize-recover"
         os.environ["LDFLAGS"] = "-fsanitize=address,undefined"
-        compile_module = runpy.run_path("referee/fast/_build.py")["compile_module"]
-        built = compile_module(Path("referee/fast/_core.pyx"), "referee.fast._core", Path("build"))
-        shutil.copy(built, "referee/fast")
+        compile_group = runpy.run_path("referee/fast/_build.py")["compile_group"]
+        built = compile_group(["referee/**/*.pyx", "bots/**/*.pyx"], Path("build").resolve())
+        for place, module in built.items():
+            shutil.copy(module, place)
         runtime = subprocess.check_output(["cc", "-print-file-name=libasan.so"], text=True)
         env = os.environ | {
             "LD_PRELOAD": runtime.strip(),

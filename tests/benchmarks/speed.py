@@ -7,7 +7,6 @@ import shutil
 import subprocess
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from importlib import import_module
 from itertools import count
@@ -125,7 +124,7 @@ def env_against(name, opponent):
         ended += over.sum()
     rate = ended / (time.perf_counter() - began)
     ratio = rate / mean([before, peer_rate()])
-    show("VectorEnv, 1,024 games against random", f"{rate:8,.0f} games/s  {ratio:.2f} x the peer")
+    show(f"VectorEnv, 1,024 games against {name}", f"{rate:8,.0f} games/s  {ratio:.2f} x the peer")
 
 
 def release():
@@ -148,16 +147,40 @@ def release():
     )
 
 
+def against_previous(what, measure, pairs=3):
+    """`measure` times a command on a Python. The releases take turns, since speeds drift."""
+    pythons = installed("87986f8"), sys.executable
+    old, new = zip(*([measure(python) for python in pythons] for _ in range(pairs)), strict=True)
+    before, now = (mean(timed.seconds for timed in runs) for runs in (old, new))
+    memory = f"{new[0].megabytes:.0f} MB against {old[0].megabytes:.0f}"
+    show(what, f"{now:6.1f} s  {before / now:.2f} x the speed of 87986f8, {memory}")
+
+
+def playing(bots, games, **keys):
+    return lambda python: run(bots, games, "--jobs", 2, options={"python": python}, **keys)[0]
+
+
+def instant():
+    against_previous("400,000 games of instant C bots", playing(instant_bots(2), 400_000))
+
+
+def one_table():
+    against_previous("10,000 with one table", playing(instant_bots(2), 10_000, tables=1))
+
+
+def export():
+    _, folder = run(instant_bots(2), 30_000)
+    command = "export", folder, "--out", Path(SCRATCH.name, "moves.jsonl")
+    against_previous("arena export, 30,000 games", lambda py: arena(*command, python=py), 1)
+
+
+def champion():
+    against_previous("6,000 of champion against greedy", playing(["champion", "greedy"], 6000), 1)
+
+
 def previous():
-    """Against the last release. The two play at the same time, because a machine's speed drifts."""
-    bots, pythons = instant_bots(2), (installed("87986f8"), sys.executable)
-
-    def rate(python):
-        return run(bots, 100_000, "--jobs", 2, options={"python": python})[0].rate
-
-    with ThreadPoolExecutor() as pool:
-        old, new = map(mean, zip(*(list(pool.map(rate, pythons)) for _ in range(5)), strict=True))
-    show("instant C bots, two jobs each", f"{new:8,.0f} games/s  {new / old:.3f} x 87986f8")
+    for part in (instant, one_table, export, champion):
+        part()
 
 
 def plain():
@@ -229,4 +252,5 @@ def crowd():
 
 if __name__ == "__main__":
     parts = peer, search, env, release, previous, plain, tables, scale, crowd, starts, league
+    parts += instant, one_table, export, champion
     choose_parts({part.__name__: part for part in parts}, ["peer", "release"])

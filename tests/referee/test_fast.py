@@ -1,5 +1,6 @@
 """The compiled code gives what the rule book gives, byte for byte."""
 
+import contextlib
 import itertools
 import os
 import random
@@ -7,16 +8,23 @@ import shutil
 import subprocess
 from itertools import combinations, product
 
+import msgspec
 import pytest
 
-from arena.stats import sums_of_products
-from bots.kit import Discard, Play, fields, helpers
-from bots.kit.serve import reply_line
+from bots.kit import fields, helpers, twins, views
 from referee import cribbage
 from referee.cribbage import DECK, Game, Rules, without
-from referee.fast import COMPILED, faster, new_engine
-from referee.formats import Fault, LineReader, Ready, Replies, Timeout, encode_lines, plain_lines
-from referee.match import Driver, MatchSpec, PlainEngine, PlayerState, set_tables
+from referee.fast import COMPILED, logged_decisions, new_engine, new_line_reader
+from referee.formats import (
+    Fault,
+    GameRecord,
+    LineReader,
+    Ready,
+    Replies,
+    Timeout,
+    encode_lines,
+)
+from referee.match import Driver, MatchSpec, PlainEngine, PlayerState, Replay, set_tables
 from support import ARENA, ROOT, at_table, damaged, need, slow
 
 GAMES = int(os.environ.get("ARENA_TEST_DIFFERENTIAL", 1200))
@@ -49,7 +57,7 @@ def reply_to(line, rng, risk):
 
 
 def play_on_both(seed):
-    """Gives the records, once both engines have agreed on every batch."""
+    """Gives the rules and the records, once both engines have agreed on every batch."""
     rng = random.Random(seed)
     rules = Rules(rng.choice((2, 2, 3, 4)), rng.choice((1, 2, 15, 61, 121, 121, 121, 121, 1000)))
     spec = MatchSpec(rules, ["a", 'b"', "\u00e9"][: rules.sides], rng.randbytes(32))
@@ -64,10 +72,10 @@ def play_on_both(seed):
         assert batch == twin
         data = b"".join(reply_to(line, rng, risk) for line in batch.requests.splitlines())
         seconds = rng.random()
-        for driver, cut in ((plain, plain_lines), (fast, faster(plain_lines))) if data else ():
+        for driver, reader in ((plain, LineReader()), (fast, new_line_reader())) if data else ():
             replies = Replies(seconds=seconds)
             try:
-                LineReader(cut).read(data, replies, len(batch.games))
+                reader.read(data, replies, len(batch.games))
             except Fault as fault:
                 replies.fault = fault
             if len(replies.lines) < len(batch.games):
@@ -75,14 +83,14 @@ def play_on_both(seed):
             driver.take_replies(batch, replies)
     assert encode_lines(plain.records) == encode_lines(fast.records)
     assert plain.faults == fast.faults
-    return fast.records
+    return rules, fast.records
 
 
 @pytest.mark.parametrize("half", [0, 1])
 def test_both_engines_give_the_same_requests_results_faults_and_logs(half):
     games, kinds = 0, set()
     for seed in itertools.count(half, 2):
-        records = play_on_both(seed)
+        _, records = play_on_both(seed)
         kinds |= {record.fault and record.fault.kind for record in records}
         if (games := games + len(records)) >= GAMES / 2:
             break
@@ -95,9 +103,7 @@ def test_both_scorers_agree_on_every_hand_and_starter(crib):
     starters = DECK if GAMES > 10_000 else [DECK[4 * n + n % 4] for n in range(crib, 13, 2)]
     for starter in starters:
         for hand in combinations(without(DECK, [starter]), 4):
-            if helpers.show_points(hand, starter, crib) != cribbage.show_points(
-                hand, starter, crib
-            ):
+            if twins.show_points(hand, starter, crib) != cribbage.show_points(hand, starter, crib):
                 pytest.fail(f"{hand} {starter}")
 
 
@@ -106,6 +112,12 @@ def outcome(function, *args):
         return function(*args)
     except Exception as error:
         return repr(error)
+
+
+def assert_alike(plain, *args):
+    twin = getattr(twins, plain.__name__)
+    assert twin is not plain
+    assert outcome(twin, *args) == outcome(plain, *args), args
 
 
 def test_the_kits_helpers_agree_with_their_plain_twins_whatever_they_are_given(seed=1):
@@ -118,26 +130,33 @@ def test_the_kits_helpers_agree_with_their_plain_twins_whatever_they_are_given(s
         others = rng.sample(pool, rng.choice((0, 1, 2, 2, 9)))
         for function, last in (
             (helpers.mean_show, others),
-            (helpers.show_points, rng.choice(pool)),
+            (cribbage.show_points, rng.choice(pool)),
             (helpers.pegging_points, rng.choice(pool)),
         ):
-            assert outcome(function, cards, last) == outcome(function.__wrapped__, cards, last)
-        five, ranked = [*cards, rng.choice(pool)], helpers.rank_points
-        assert outcome(ranked, five) == outcome(ranked.__wrapped__, five)
+            assert_alike(function, cards, last)
+        assert_alike(cribbage.rank_points, [*cards, rng.choice(pool)])
 
 
-def test_sums_of_products_are_exact_for_small_and_huge_numbers(seed=1):
-    rng = random.Random(seed)
-    for _ in range(100):
-        width, most = rng.choice((1, 20, 30, 70)), rng.choice((100, 2**20, 10**9))
-        rows = [tuple(rng.choices(range(most), k=width)) for _ in range(rng.randint(1, 9))]
-        pairs = [tuple(rng.choices(range(width), k=2)) for _ in range(rng.choice((1, 231, 600)))]
-        assert sums_of_products(rows, pairs) == sums_of_products.__wrapped__(rows, pairs)
+def test_logged_decisions_are_the_replays_from_sound_and_damaged_records(seed=1):
+    def by_the_rule_book(rules, record):
+        return [(view.seat, line, move) for view, line, move in Replay(rules, record).decisions()]
+
+    rng, compared = random.Random(seed), 0
+    while compared < 300:
+        rules, records = play_on_both(rng.random())
+        for line in encode_lines(records).splitlines() * 3:
+            line = damaged(line, rng) if rng.random() < 0.7 else line
+            with contextlib.suppress(ValueError):
+                record = msgspec.json.decode(line, type=GameRecord)
+                expected = outcome(by_the_rule_book, rules, record)
+                assert outcome(logged_decisions, rules, record) == expected
+                compared += 1
 
 
-def test_fields_are_read_and_replies_written_alike_from_sound_and_damaged_lines(seed=1):
+@pytest.mark.parametrize("seed", [0, 1, 2])
+def test_fields_and_views_are_read_alike_from_sound_and_damaged_lines(seed):
     rng, lines = random.Random(seed), []
-    table = at_table(Game(Rules(3), seed=seed))
+    table = at_table(Game(Rules(2 + seed % 3), seed=seed))
     while table.game.winner is None:
         lines.append(table.request())
         table.move(rng.choice(table.game.legal_moves()))
@@ -146,11 +165,8 @@ def test_fields_are_read_and_replies_written_alike_from_sound_and_damaged_lines(
         line = damaged(line.encode(), rng).decode("latin-1") if rng.random() < 0.9 else line
         keys = " hand=", " history=", " pile=", " random="
         for read, key in product((*readers, fields.optional_field), keys):
-            assert outcome(read, line, key) == outcome(read.__wrapped__, line, key)
-        if line.startswith(("play ", "discard ")):
-            asked = Play(line) if line[0] == "p" else Discard(line)
-            move = rng.choice(("5H", "5h", ["5H"], ("2C", "KD"), DECK[:3], [], None))
-            assert outcome(reply_line, asked, move) == outcome(reply_line.__wrapped__, asked, move)
+            assert_alike(read, line, key)
+        assert_alike(views.read_view, line.startswith("play"), line, rng.choice((121, 121, 61, 0)))
 
 
 def test_the_engine_in_use_is_named_and_a_stale_build_is_not_used():
@@ -159,7 +175,9 @@ def test_the_engine_in_use_is_named_and_a_stale_build_is_not_used():
         return said.split()[-1]
 
     assert (engine(), engine(ARENA_PLAIN="1")) == ("compiled", "plain")
-    shutil.copytree(ROOT / "referee", "referee")
-    with open("referee/fast/game.pxi", "a") as source:
+    for package in ("referee", "bots"):
+        shutil.copytree(ROOT / package, package)
+    assert engine() == "compiled"
+    with open("referee/fast/game.pxd", "a") as source:
         source.write("# changed\n")
     assert engine() == "plain"

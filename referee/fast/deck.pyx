@@ -1,11 +1,15 @@
-# The same shuffles and `random` numbers as `Deck` and `Randoms` give, from the same hashes.
+"""The twin of `Deck` and `Randoms`: the same shuffles and `random` numbers, from the same hashes."""
 
-cdef enum:
-    SEED = 24  # letters
-    TOKEN = 16
-    MAX_LABEL = 96
+cimport cython
+from libc.stdint cimport uint32_t, uint64_t
+from libc.string cimport memmove, memset
 
-cdef Hasher FOR_TOKENS = new_hasher(TOKEN // 2), FOR_RANDOMS = new_hasher(64)
+from referee.fast.blake2 cimport Hasher, digest_byte, hashed, new_hasher, put_hex
+from referee.fast.cards cimport NO_CARD, Card, only, rank
+from referee.fast.game cimport DealtCards
+from referee.fast.text cimport put, put_bytes, put_number
+
+cdef Hasher FOR_TOKENS = new_hasher(TOKEN // 2, b"", b""), FOR_RANDOMS = new_hasher(64, b"", b"")
 
 
 cdef void draw(Hasher digest, Card* drawn, int size) noexcept:
@@ -31,13 +35,6 @@ cdef void draw(Hasher digest, Card* drawn, int size) noexcept:
         picks, pick = picks // (52 - index), picks % (52 - index)
         drawn[index] = left[pick]
         memmove(&left[pick], &left[pick + 1], 51 - index - pick)
-
-
-cdef struct Deck:
-    Hasher hasher
-    int players
-    uint64_t round_number
-    int pack
 
 
 cdef char* put_name(char* at, const Deck* deck) noexcept:
@@ -80,20 +77,23 @@ cdef DealtCards dealt_cards(const Deck* deck, int number) noexcept:
     return cards
 
 
-cdef struct Shuffle:
-    DealtCards cards
-    uint32_t[16] randoms
+cdef void draw_randoms(const char* seed, int deal, uint32_t* randoms) noexcept:
+    cdef char[MAX_LABEL] label
+    cdef char* end = put_number(put(put_bytes(label, seed, SEED), " deal "), deal)
+    cdef Hasher numbers = hashed(FOR_RANDOMS, label, end)
+    for index in range(16):
+        randoms[index] = <uint32_t> (numbers.state[index // 2] >> 32 * (index % 2))
+
+
+cdef void put_token(char* at, const char* seed, uint64_t game, int seat) noexcept:
+    cdef char[MAX_LABEL] label
+    cdef char* end = put_number(put(put_bytes(label, seed, SEED), " game "), game)
+    put_hex(at, hashed(FOR_TOKENS, label, put_number(put(end, " "), seat)), TOKEN // 2)
 
 
 @cython.final
 cdef class Pack:
     """What mirrored games share."""
-
-    cdef int players, first_dealer, shuffled
-    cdef uint64_t round_number, pack
-    cdef Deck deck
-    cdef char[SEED] seed
-    cdef Shuffle[16] shuffles  # the first deals, which are all that most games have
 
     cdef void open(self, int players, Hasher deck, Hasher chance, uint64_t round_number, int pack) noexcept:
         cdef char[MAX_LABEL] label
@@ -112,15 +112,6 @@ cdef class Pack:
 
     cdef Shuffle shuffle(self, int number) noexcept:
         cdef Shuffle made
-        cdef char[MAX_LABEL] label
         made.cards = dealt_cards(&self.deck, number)
-        cdef char* end = put_number(put(put_bytes(label, self.seed, SEED), " deal "), number)
-        cdef Hasher numbers = hashed(FOR_RANDOMS, label, end)
-        for index in range(16):
-            made.randoms[index] = <uint32_t> (numbers.state[index // 2] >> 32 * (index % 2))
+        draw_randoms(self.seed, number, made.randoms)
         return made
-
-    cdef void put_token(self, char* at, uint64_t game, int seat) noexcept:
-        cdef char[MAX_LABEL] label
-        cdef char* end = put_number(put(put_bytes(label, self.seed, SEED), " game "), game)
-        put_hex(at, hashed(FOR_TOKENS, label, put_number(put(end, " "), seat)), TOKEN // 2)

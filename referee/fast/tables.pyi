@@ -5,8 +5,6 @@ from referee.cribbage import Move, Rules
 from referee.formats import GameRecord, Replies
 from referee.match import Chair, Fixture, MatchSpec
 
-BUILT_FROM: int
-
 class Tables:
     rules: Rules
     fixtures: list[Fixture]

@@ -1,4 +1,15 @@
-# The lines of `formats/protocol.py`, and the deals of `formats/log.py`.
+"""The twin of `formats/protocol.py`, and of the deals of `formats/log.py`."""
+
+from referee.cribbage import DECK
+
+from libc.stdint cimport uint32_t
+
+from referee.fast.cards cimport NO_CARD, Cards
+from referee.fast.deck cimport TOKEN
+from referee.fast.game cimport RESET, THROW, Deal, Game, crib, pile, throw_size
+from referee.fast.text cimport (
+    Word, put, put_bytes, put_card, put_cards, put_number, put_row, put_scores, put_word, word_of,
+)
 
 
 cdef inline char* put_seating(char* at, const char* token, int number, int seat, int dealer) noexcept:

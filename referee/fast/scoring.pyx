@@ -1,14 +1,11 @@
-# What cards are worth, in the play and in the show.
+"""The twin of `cribbage/scoring.py`: what cards are worth, in the play and in the show."""
 
-cdef enum:
-    MAX_COUNT = 31
+from libc.stdint cimport uint64_t
+from libc.string cimport memset
 
-cdef uint8_t[13 * 13 * 13 * 13 * 13] RANK_POINTS  # 1 more than five ranks score, or 0 if not yet known
-
-
-cdef inline Cards playable(Cards hand, int count) noexcept:
-    cdef int room = MAX_COUNT - count
-    return hand if room >= 10 else hand & (only(4 * room) - 1)
+from referee.fast.cards cimport (
+    JACK, Card, Cards, lowest, of_suit, only, rank, size_of, take_lowest, value,
+)
 
 
 cdef int play_points(const Card* pile, int size, int count) noexcept:
@@ -50,30 +47,24 @@ cdef int pairs_and_runs(Cards cards) noexcept:
     return points
 
 
-cdef inline int ranks_key(Cards cards) noexcept:
-    cdef int key = 0
-    while cards:
-        key = 13 * key + rank(take_lowest(&cards))
-    return key
+cdef short[13 * 13 * 13 * 13] TOTALS  # by four ranks; 0 if not yet known
 
 
-cdef inline int rank_points(Cards five) noexcept:
-    cdef int key = ranks_key(five)
-    if not RANK_POINTS[key]:
-        RANK_POINTS[key] = 1 + fifteens(five) + pairs_and_runs(five)
-    return RANK_POINTS[key] - 1
+cdef inline int over_all_starters(Cards hand) noexcept:
+    cdef int key = ranks_key(hand)
+    cdef Cards starters = (only(52) - 1) & ~hand if not TOTALS[key] else 0
+    while starters:
+        TOTALS[key] += rank_points(hand | only(take_lowest(&starters)))
+    return TOTALS[key]
 
 
-cdef inline int flush(Cards hand, Card starter, bint crib) noexcept:
-    if hand & ~of_suit(lowest(hand)):
-        return 0
-    return 5 if hand & of_suit(starter) else 0 if crib else 4
-
-
-cdef inline int nobs(Cards hand, Card starter) noexcept:
-    return (hand & only(4 * JACK + (starter & 3))) != 0
-
-
-cdef inline int show_points(Cards hand, Card starter, bint crib) noexcept:
-    """`hand` is four cards, and the starter is not among them."""
-    return rank_points(hand | only(starter)) + flush(hand, starter, crib) + nobs(hand, starter)
+cdef double mean_show(Cards hand, Cards thrown) noexcept:
+    cdef Cards starters = (only(52) - 1) & ~hand & ~thrown
+    cdef int cuts, total = over_all_starters(hand)
+    while thrown:
+        total -= rank_points(hand | only(take_lowest(&thrown)))
+    if flush(hand, 0, False) or hand >> 4 * JACK & 15:  # suits matter only to a flush or a jack
+        for suit in range(4):
+            cuts = size_of(starters & of_suit(suit))
+            total += cuts * (flush(hand, suit, False) + nobs(hand, suit))
+    return <double> total / size_of(starters)

@@ -1,54 +1,10 @@
-# A game on flat structs. Where the rule book stops at a win, each rule here returns at once.
+"""The twin of `cribbage/game.py`, on flat structs. At a win, each rule returns at once."""
 
-cdef enum Phase:
-    THROW
-    PLAY
-    BETWEEN_DEALS  # until `deal_cards`
-    OVER
+from cpython.mem cimport PyMem_Realloc
+from libc.string cimport memcpy, memset
 
-cdef enum:
-    GO = 52  # with RESET, a history entry that is no card
-    RESET = 53
-    # A count that ends early has three cards or more. So a deal's 16 cards make at most 6 counts,
-    # each with at most 4 goes and a reset.
-    MAX_HISTORY = 46
-
-cdef struct DealtCards:
-    Cards[4] hands
-    Card starter
-    Card extra
-
-cdef struct Deal:
-    DealtCards cards
-    Cards[4] thrown
-    Card[16] plays
-    uint8_t[MAX_HISTORY] history  # 64 times the seat, plus a card, GO or RESET
-    uint8_t dealer, played, events, starter_turned, crib_shown, crib_points
-    uint8_t[4] pegged, shown
-    short[4] scores  # at its end
-
-cdef struct Game:
-    Deal* deal  # the last of `deals`
-    Deal* deals
-    int number, room  # of deals
-    int players, target, turn, winner
-    Phase phase
-    Cards[4] hands
-    Cards legal
-    short[4] scores
-    int count, pile_size, said_go
-
-
-cdef inline int left_of(const Game* game, int seat) noexcept:
-    return seat + 1 if seat + 1 < game.players else 0
-
-
-cdef inline int throw_size(const Game* game) noexcept:
-    return 2 if game.players == 2 else 1
-
-
-cdef inline const Card* pile(const Game* game) noexcept:
-    return &game.deal.plays[game.deal.played - game.pile_size]
+from referee.fast.cards cimport JACK, NO_CARD, Card, Cards, only, rank, size_of, value
+from referee.fast.scoring cimport MAX_COUNT, play_points, playable, show_points
 
 
 cdef Cards crib(const Deal* deal) noexcept:
@@ -95,24 +51,10 @@ cdef inline bint peg_in_play(Game* game, int seat, int points) noexcept:
     return peg(game, seat, points)
 
 
-cdef inline void note(Game* game, int seat, int what) noexcept:
-    game.deal.history[game.deal.events] = 64 * seat + what
-    game.deal.events += 1
-
-
 cdef bint is_legal(const Game* game, Cards cards) noexcept:
     if game.phase == THROW:
         return size_of(cards) == throw_size(game) and not cards & ~game.hands[game.turn]
     return size_of(cards) == 1 and cards & game.legal != 0
-
-
-cdef inline void apply(Game* game, Cards cards) noexcept:
-    """Make a move that `is_legal`."""
-    game.hands[game.turn] ^= cards
-    if game.phase == THROW:
-        throw(game, game.turn, cards)
-    else:
-        play(game, game.turn, lowest(cards))
 
 
 cdef void forfeit(Game* game, int winner) noexcept:
@@ -181,3 +123,7 @@ cdef void show(Game* game) noexcept:
     deal.crib_shown, deal.crib_points = True, show_points(crib(deal), starter, True)
     if not peg(game, deal.dealer, deal.crib_points):
         game.phase, game.legal = BETWEEN_DEALS, 0
+
+
+cdef list scores_of(const Game* game):
+    return [game.scores[seat] for seat in range(game.players)]

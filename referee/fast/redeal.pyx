@@ -1,21 +1,16 @@
-# The twin of `referee/cribbage/redeal.py`. It draws other cards from a seed, just as evenly.
+"""The twin of `cribbage/redeal.py`. It draws other cards from a seed, just as evenly."""
 
-from referee.cribbage import CountReset, Played, SaidGo
+from referee.cribbage import Played, SaidGo
 
-cdef struct Seen:
-    # A view, of which nothing is trusted but that its numbers are within their arrays.
-    int players, seat, turn, dealer, played, pile_size
-    bint throwing
-    Cards hand, thrown, unseen
-    Card starter
-    Card[16] plays
-    Cards[4] laid
-    int[4] ruled_out
+from libc.stdint cimport uint64_t
+from libc.string cimport memset
 
-
-cdef inline uint32_t below(uint64_t* chance, uint32_t size) noexcept:
-    chance[0] = chance[0] * 6364136223846793005ULL + 1442695040888963407ULL
-    return (chance[0] >> 32) * size >> 32
+from referee.fast.cards cimport (
+    ALL_CARDS, NO_CARD, Card, Cards, lowest, only, set_of, size_of, value,
+)
+from referee.fast.game cimport PLAY, THROW, DealtCards, Game, apply, is_legal
+from referee.fast.scoring cimport MAX_COUNT, playable
+from referee.fast.views cimport PHASES
 
 
 cdef Cards pick(uint64_t* chance, Cards* pool, Cards allowed, int size) noexcept:

@@ -1,16 +1,30 @@
-# The twin of `plain_game.py`: one game that keeps only its current deal, so a copy is one struct.
+"""The twin of `plain_game.py`: a game that keeps only its current deal, so a copy is one struct."""
 
 import secrets
 
 from referee.cribbage import Game as RuleBook
-from referee.cribbage import Illegal, IllegalMove, Rules, View, check_start, match_key
-from referee.cribbage import Phase as Waiting
+from referee.cribbage import Illegal, IllegalMove, Rules, check_start, match_key, winner_by_forfeit
 from referee.fast.plain_game import check_playout, number_from
 
-cdef tuple PHASES = (Waiting.THROW, Waiting.PLAY, None, Waiting.OVER)
+cimport cython
+from libc.stdint cimport uint64_t
+from libc.string cimport memcpy, memset
+
+from referee.fast.blake2 cimport new_hasher
+from referee.fast.cards cimport (
+    Card, Cards, lowest, names_of, only, rank, set_of, take_lowest, value,
+)
+from referee.fast.deck cimport Deck, cut_for_deal, dealt_cards
+from referee.fast.game cimport (
+    BETWEEN_DEALS, OVER, THROW, Deal, DealtCards, Game, apply, begin_deal, forfeit, is_legal,
+    left_of, pile, scores_of, throw_size,
+)
+from referee.fast.redeal cimport Seen, below, lead_to, read_view, redeal, seat_of
+from referee.fast.scoring cimport mean_show, play_points
+from referee.fast.views cimport PHASES, view_of
+
 cdef object USUAL_RULES = Rules()
 cdef list MOVES = [None] * (52 * 52)  # by lowest card and highest, as each is first needed
-cdef dict PLAYED = {}
 
 cdef struct Position:
     Game game  # whose `deal` points at the next field
@@ -55,24 +69,6 @@ cdef Cards greedy_move(const Game* game, const Cards* moves, int size) noexcept:
         if worth > most:
             most, best = worth, moves[index]
     return best
-
-
-cdef tuple history_of(const Deal* deal):
-    cdef int played = 0, first = 0, count = 0, seat, what, points
-    events = []
-    for index in range(deal.events):
-        seat, what = deal.history[index] // 64, deal.history[index] % 64
-        if what == RESET:
-            first, count, event = played, 0, CountReset()
-        elif what == GO:
-            event = SaidGo(seat)
-        else:
-            played, count = played + 1, count + value(what)
-            points = play_points(&deal.plays[first], played - first, count)
-            key = 256 * points + deal.history[index]
-            event = PLAYED.get(key) or PLAYED.setdefault(key, Played(seat, NAMES[what], points))
-        events.append(event)
-    return tuple(events)
 
 
 cdef class FastGame:
@@ -185,25 +181,7 @@ cdef class FastGame:
         return names_of(self.at.game.legal)
 
     def view(self, seat):
-        cdef Game* game = &self.at.game
-        cdef Deal* deal = game.deal
-        cdef int own = seat_of(seat, game.players)
-        return View(
-            self.rules,
-            self.phase,
-            own,
-            game.turn,
-            game.number,
-            deal.dealer,
-            self.scores,
-            names_of(game.hands[own]),
-            names_of(deal.thrown[own]),
-            NAMES[deal.cards.starter] if deal.starter_turned else None,
-            tuple([NAMES[pile(game)[place]] for place in range(game.pile_size)]),
-            history_of(deal),
-            game.count,
-            names_of(game.legal if own == game.turn else 0),
-        )
+        return view_of(&self.at.game, self.rules, seat_of(seat, self.at.game.players))
 
     def legal_moves(self):
         cdef Cards[15] moves

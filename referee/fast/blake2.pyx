@@ -1,8 +1,7 @@
-# BLAKE2b (RFC 7693), for labels of under 128 bytes. Calls to `hashlib` would take a tenth of a run.
+"""BLAKE2b (RFC 7693), for labels of under 128 bytes. `hashlib` would take a tenth of a run."""
 
-cdef struct Hasher:
-    uint64_t[8] state
-    uint64_t counted  # bytes
+from libc.stdint cimport uint8_t, uint64_t
+from libc.string cimport memcpy, memset
 
 cdef uint64_t[8] INITIAL = [
     0x6A09E667F3BCC908ULL, 0xBB67AE8584CAA73BULL, 0x3C6EF372FE94F82BULL, 0xA54FF53A5F1D36F1ULL,
@@ -66,7 +65,7 @@ cdef void compress(Hasher* hasher, const char* text, int size, bint last) noexce
         hasher.state[index] ^= v[index] ^ v[index + 8]
 
 
-cdef Hasher new_hasher(int digest_size, bytes key=b"", bytes person=b"") except *:
+cdef Hasher new_hasher(int digest_size, bytes key, bytes person) except *:
     cdef Hasher hasher
     if len(key) > 64 or len(person) > 8:
         raise ValueError("the key or the person is too long")
@@ -76,15 +75,6 @@ cdef Hasher new_hasher(int digest_size, bytes key=b"", bytes person=b"") except 
     if key:
         compress(&hasher, key, len(key), False)
     return hasher
-
-
-cdef inline Hasher hashed(Hasher hasher, const char* label, const char* end) noexcept:
-    compress(&hasher, label, end - label, True)
-    return hasher
-
-
-cdef inline uint8_t digest_byte(const Hasher* hasher, int index) noexcept:
-    return hasher.state[index // 8] >> 8 * (index % 8) & 255
 
 
 cdef char* put_hex(char* at, Hasher hasher, int size) noexcept:

@@ -1,37 +1,28 @@
-# Games side by side: all of the `Engine` interface that is paid for at each move.
+"""The twin of `PlainEngine`: all of the `Engine` interface that is paid for at each move."""
 
 from msgspec import Raw
 
 from referee.cribbage import winner_by_forfeit
 from referee.formats import GameRecord, encode
 
+from cpython.mem cimport PyMem_Free, PyMem_Malloc
+from libc.string cimport memset
+
+from referee.fast.blake2 cimport Hasher, new_hasher
+from referee.fast.cards cimport NAMES, Cards, names_of, set_of, size_of
+from referee.fast.deck cimport SEED, TOKEN, Pack, Shuffle, put_token
+from referee.fast.game cimport (
+    BETWEEN_DEALS, OVER, THROW, Deal, Game, apply, deal_cards, deals_ended, forfeit, is_legal,
+    left_of, scores_of,
+)
+from referee.fast.lines cimport points_of_seat, put_deal, put_request, put_result
+from referee.fast.replies cimport read_reply
+from referee.fast.text cimport Text, ascii_text, put, put_bytes, put_number
+
 cdef enum:
     NOBODY = 255
 
-cdef struct Table:
-    Game game
-    uint32_t[16] randoms  # of this deal
-    char[4][TOKEN] tokens
-    int[4] bots, deals_told, replies  # by seat
-    double[4] seconds
-
-
-cdef inline uint32_t random_of(const Table* table) noexcept:
-    cdef int seat = table.game.turn
-    cdef int choice = 0 if table.game.phase == THROW else (5 - size_of(table.game.hands[seat])) & 3
-    return table.randoms[4 * seat + choice] >> 1
-
-
 cdef class Tables:
-    cdef Table* tables
-    cdef bytearray due  # for each game, 4 times the bot on turn plus its seat, or NOBODY
-    cdef Py_ssize_t size, finished
-    cdef readonly object rules
-    cdef readonly list fixtures
-    cdef list bots, packs, indices
-    cdef dict comments  # by game, deal, and the cards of the move
-    cdef Text text
-
     def __cinit__(self, spec, numbers):
         cdef Pack pack = None
         cdef Hasher deck = new_hasher(20, spec.key, b"cards")
@@ -67,13 +58,12 @@ cdef class Tables:
         cdef Table* table = &self.tables[index]
         table.game.players, table.game.target = pack.players, target
         for seat in range(pack.players):
-            pack.put_token(table.tokens[seat], number, seat)
+            put_token(table.tokens[seat], pack.seed, number, seat)
             table.bots[seat] = self.bots.index(seats[seat])
         self.deal(index, pack.first_dealer)
         return self.note_turn(index)
 
-    @cython.final
-    cdef inline int note_turn(self, Py_ssize_t index) noexcept:
+    cdef int note_turn(self, Py_ssize_t index) noexcept:
         cdef Table* table = &self.tables[index]
         cdef int seat = table.game.turn
         self.due[index] = NOBODY if table.game.phase == OVER else 4 * table.bots[seat] + seat
@@ -85,14 +75,12 @@ cdef class Tables:
         table.randoms = shuffle.randoms
         return deal_cards(&table.game, dealer, &shuffle.cards)
 
-    @cython.final
-    cdef inline Table* table(self, Py_ssize_t index, int seat=0) except NULL:
+    cdef Table* table(self, Py_ssize_t index, int seat=0) except NULL:
         if not (0 <= index < self.size and 0 <= seat < self.tables[index].game.players):
             raise IndexError(f"there is no game {index} with a seat {seat}")
         return &self.tables[index]
 
-    @cython.final
-    cdef inline int make(self, Py_ssize_t index, Cards cards, comment) except -1:
+    cdef int make(self, Py_ssize_t index, Cards cards, comment) except -1:
         """Make a move if it is legal, and say whether it was."""
         cdef Game* game = &self.tables[index].game
         if not is_legal(game, cards):
@@ -230,11 +218,3 @@ cdef class Tables:
             at = put_bytes(put_deal(at, &game.deals[number], game.players), said, len(said))
             self.text.end(put(at, "}" if number + 1 < game.number else "}]"))
         return self.text.take_bytes()
-
-
-cdef inline int deals_ended(const Game* game) noexcept:
-    return game.number if game.phase == OVER else game.number - 1
-
-
-cdef list scores_of(const Game* game):
-    return [game.scores[seat] for seat in range(game.players)]

@@ -1,11 +1,12 @@
-# What bots write. Only the usual spelling is read here; the rest is left for `formats/replies.py`.
+"""The twin of `formats/replies.py`. It reads the usual spelling, and leaves the rest to that."""
 
+from libc.stdint cimport uint8_t
+from libc.string cimport memchr, memcmp, strlen
 
-def faster_plain_lines(plain):
-    def compiled(bytes data not None, Py_ssize_t at, Py_ssize_t wanted):
-        return plain_lines(data, at, wanted)
-
-    return compiled
+from referee.fast.cards cimport NO_CARD, Card, Cards, characters, is_ascii, only, read_card
+from referee.fast.deck cimport TOKEN
+from referee.fast.game cimport THROW, Game, throw_size
+from referee.fast.text cimport ascii_text
 
 
 cdef bint printable(const char* text, Py_ssize_t size) noexcept:
@@ -16,7 +17,7 @@ cdef bint printable(const char* text, Py_ssize_t size) noexcept:
     return not odd
 
 
-cdef tuple plain_lines(bytes data, Py_ssize_t at, Py_ssize_t wanted):
+def plain_lines(bytes data not None, Py_ssize_t at, Py_ssize_t wanted):
     cdef const char* text = data
     cdef const char* newline
     cdef Py_ssize_t size

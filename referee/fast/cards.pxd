@@ -1,24 +1,33 @@
-# A card is its place in `DECK`, and a set of cards has one bit for each.
+# What `cards.pyx` gives to other compiled modules.
 
-from referee.cribbage import DECK
+from libc.stdint cimport uint8_t, uint64_t
 
 ctypedef uint8_t Card
+
 ctypedef uint64_t Cards
+
+cdef extern from *:
+    """
+    #define is_ascii(text) PyUnicode_IS_ASCII(text)
+    #define characters(text) ((const char *) PyUnicode_DATA(text))
+    """
+    bint is_ascii(object text)
+    const char* characters(object text)
+    int lowest "__builtin_ctzll"(uint64_t cards) nogil
 
 cdef enum:
     NO_CARD = 255
     JACK = 10  # ranks count from 0 here
 
-cdef Cards ALL_CARDS = (<Cards> 1 << 52) - 1
-cdef tuple NAMES = DECK
+cdef Cards ALL_CARDS
+cdef tuple NAMES
 cdef char[52][2] SPELLINGS
-cdef uint8_t[256] RANK_OF_LETTER, SUIT_OF_LETTER
+cdef uint8_t[256] RANK_OF_LETTER
+cdef uint8_t[256] SUIT_OF_LETTER
 
-memset(RANK_OF_LETTER, NO_CARD, 256)
-memset(SUIT_OF_LETTER, NO_CARD, 256)
-for _place, _name in enumerate(DECK):
-    SPELLINGS[_place][0], SPELLINGS[_place][1] = _name.encode()
-    RANK_OF_LETTER[ord(_name[0])], SUIT_OF_LETTER[ord(_name[1])] = divmod(_place, 4)
+cdef int read_cards(object names, Card* cards, int most) except -2
+cdef Cards set_of(object names, int size) except? 0
+cdef tuple names_of(Cards cards)
 
 
 cdef inline int rank(Card card) noexcept:
@@ -61,35 +70,3 @@ cdef inline Card card_of(object name) noexcept:
     if not isinstance(name, str) or not is_ascii(name) or len(<str> name) != 2:
         return NO_CARD
     return read_card(characters(name))
-
-
-cdef int read_cards(object names, Card* cards, int most) except -2:
-    """Gives how many there are, or -1 unless they are a short list or tuple of cards."""
-    if type(names) is not list and type(names) is not tuple:
-        return -1
-    cdef Py_ssize_t size = PySequence_Fast_GET_SIZE(names), index
-    if size > most:
-        return -1
-    for index in range(size):
-        cards[index] = card_of(<object> PySequence_Fast_GET_ITEM(names, index))
-        if cards[index] == NO_CARD:
-            return -1
-    return size
-
-
-cdef Cards set_of(object names, int size) except? 0:
-    """Empty unless these are that many different cards."""
-    cdef Card[6] cards
-    cdef Cards found = 0
-    if read_cards(names, cards, 6) != size:
-        return 0
-    for index in range(size):
-        found |= only(cards[index])
-    return found if size_of(found) == size else 0
-
-
-cdef tuple names_of(Cards cards):
-    names = []
-    while cards:
-        names.append(NAMES[take_lowest(&cards)])
-    return tuple(names)
