@@ -87,7 +87,7 @@ def _evidence(fault: Fault, process: BotProcess) -> Finding | None:
 async def _why_silent(lab: Lab, process: BotProcess, lines: list[str]) -> Finding | None:
     """Whether replies that did not come in time are waiting for more input, or for its end."""
     process.end_input()
-    if not (await process.listen(3)).lines:
+    if not (await process.exchange("", 1, 3)).lines:
         return None
     took = await lab.seconds_with_input_ended(lines)
     if took is None or await lab.answers_with_input_open(lines, wait := 1.5 + 3 * took):

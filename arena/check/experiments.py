@@ -84,7 +84,7 @@ class Lab:
             copy.tell(as_text([self.greeting, *lines]))
             await copy.flush(self.settings.start_time)
             copy.end_input()
-            replies = await copy.listen(self.settings.start_time, 1 + len(lines))
+            replies = await copy.exchange("", 1 + len(lines), self.settings.start_time)
         return None if replies.fault else trio.current_time() - began
 
     async def answers_with_input_open(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bots.champion.board import winning_chance
-from bots.champion.judge import judge
+from bots.champion.judge import best_moves, judge
 from bots.champion.multiplayer.model import trained_multiplayer
 from bots.champion.search.weighing import trained_search
 from bots.kit import Bot, Card, Discard, Play, Request
@@ -27,7 +27,7 @@ class Champion(Bot):
             trained_multiplayer(players)
 
     def batch(self, requests: Sequence[Request]) -> list[tuple[Card, ...]]:
-        return [next(iter(chances)) for chances in evaluate(requests)]
+        return best_moves([request.view for request in requests])
 
     def discard(self, request: Discard) -> tuple[Card, ...]:
         return self.batch([request])[0]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from operator import itemgetter
 from typing import TypeAlias
 
 import numpy as np
@@ -12,21 +13,25 @@ from bots.champion.multiplayer.views import weigh_multiplayer
 from bots.champion.plays import weigh_plays
 from bots.champion.positions import own_and_other_score, position_of
 from bots.champion.search.weighing import can_search, trained_search, weigh_by_search
-from bots.champion.throws import Throws, weigh_throws
+from bots.champion.throws import THROWS, Throws, weigh_throws
 from referee.cribbage import KEPT, SKUNK_MARGIN, Move, Phase, Rules, View, place, rank
 
 Chances: TypeAlias = dict[Move, float]
 _DECIDED = 0.03  # a chance this near to 0 or 1
 _FOR_POINTS = 0.02  # the weight that points then get
-_TOGETHER = 24  # throws; more would not stay in the cache
+_USUAL = {players: Rules(players) for players in (2, 3, 4)}
+_THROWS = THROWS.tolist()
+_TOGETHER = 48  # hands; more would not stay in the cache
+_SHORTLIST = 4  # throws that are weighed when only the best is wanted
+_ENDGAME = 18  # with this many points to go, or fewer, the best may be any of them
 
 
-def throw_figures(model: Model, views: Sequence[View]) -> Throws:
+def throw_figures(model: Model, views: Sequence[View], most: int = 15) -> Throws:
     """For two-player throws that share a role, in the order of `combinations(hand, 2)`."""
     scores = np.array([own_and_other_score(view) for view in views])
     cards = np.array([[place(card) for card in view.hand] for view in views])
-    chance, crib_mean = weigh_throws(model, int(views[0].own_crib), scores, cards)
-    return Throws(chance.clip(0, 1), crib_mean)
+    throws = weigh_throws(model, int(views[0].own_crib), scores, cards, most)
+    return throws._replace(chance=throws.chance.clip(0, 1))
 
 
 def _throws(model: Model, views: Sequence[View]) -> Iterator[Chances]:
@@ -58,9 +63,10 @@ def _weigh(model: Model, views: Sequence[View], search: bool = True) -> list[Cha
     alike: dict[tuple[Callable[..., Iterator[Chances]], object], list[int]] = defaultdict(list)
     for index, view in enumerate(views):
         throwing = view.phase is Phase.THROW
-        method = _searched if search and can_search(view) else _throws if throwing else _plays
-        method = _multiplayer if view.players > 2 else method
-        alike[method, (view.players, throwing, throwing and view.own_crib)].append(index)
+        players = view.rules.players
+        method = _throws if throwing else _searched if search and can_search(view) else _plays
+        method = _multiplayer if players > 2 else method
+        alike[method, (players, throwing, throwing and view.own_crib)].append(index)
     found: dict[int, Chances] = {}
     for (weigh, _), indexes in alike.items():
         found.update(zip(indexes, weigh(model, [views[index] for index in indexes]), strict=True))
@@ -68,7 +74,7 @@ def _weigh(model: Model, views: Sequence[View], search: bool = True) -> list[Cha
 
 
 def at_level_scores(view: View) -> View:
-    return replace(view, rules=Rules(view.players), scores=(0,) * view.players)
+    return replace(view, rules=_USUAL[view.players], scores=(0,) * view.players)
 
 
 def _skunk_is_all_that_is_left(view: View, chances: Chances) -> bool:
@@ -95,4 +101,28 @@ def judge(views: Sequence[View]) -> list[Chances]:
         for move, chance in chances.items():
             if chance < 1:
                 chances[move] += weight * (level[move] - base)
-    return [dict(sorted(chances.items(), key=lambda item: -item[1])) for chances in found]
+    return [dict(sorted(chances.items(), key=itemgetter(1), reverse=True)) for chances in found]
+
+
+def best_moves(views: Sequence[View]) -> list[Move]:
+    """Each view's first move by `judge`, without weighing moves that can hardly be the best."""
+    found: dict[int, Move] = {}
+    early: dict[bool, list[int]] = defaultdict(list)
+    for index, view in enumerate(views):
+        if view.phase is Phase.PLAY:
+            if view.legal[0][0] == view.legal[-1][0]:  # they have one rank
+                found[index] = view.legal[:1]
+        elif view.players == 2 and view.rules.target - max(view.scores) > _ENDGAME:
+            early[view.own_crib].append(index)
+    for indexes in early.values():
+        some = [views[index] for index in indexes]
+        chance = throw_figures(trained(), some, _SHORTLIST).chance
+        for index, view, best, top in zip(
+            indexes, some, chance.argmax(1).tolist(), chance.max(1).tolist(), strict=True
+        ):
+            if _DECIDED < top < 1 - _DECIDED:
+                found[index] = tuple(view.hand[at] for at in _THROWS[best])
+    rest = [index for index in range(len(views)) if index not in found]
+    for index, chances in zip(rest, judge([views[index] for index in rest]), strict=True):
+        found[index] = next(iter(chances))
+    return [found[index] for index in range(len(views))]

@@ -23,10 +23,12 @@ class Net:
 
     def layers(self, inputs: Inputs) -> tuple[Array, Array, Array]:
         of_position, of_option, bias1, middle, bias2, last, bias3 = self.weights
-        first = inputs.options @ of_option
-        first += (inputs.positions @ of_position + bias1)[inputs.owner]
+        first = inputs.options.astype(of_option.dtype, copy=False) @ of_option
+        first += (inputs.positions @ of_position + bias1).take(inputs.owner, 0)
         np.maximum(first, 0, out=first)
-        second = np.maximum(first @ middle + bias2, 0)
+        second = first @ middle
+        second += bias2
+        np.maximum(second, 0, out=second)
         return first, second, second @ last + bias3
 
     def __call__(self, inputs: Inputs) -> Array:
@@ -34,8 +36,10 @@ class Net:
 
 
 def softmax(logits: Array) -> Array:
-    odds = np.exp(logits - logits.max(-1, keepdims=True))
-    shares: Array = odds / odds.sum(-1, keepdims=True)
+    # numpy is slow along a short last axis, so that axis goes first
+    by_choice = np.moveaxis(logits, -1, 0).copy()
+    odds = np.exp(by_choice - by_choice.max(0))
+    shares: Array = np.moveaxis(odds / odds.sum(0), 0, -1)
     return shares
 
 

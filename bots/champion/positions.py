@@ -8,7 +8,7 @@ from bots.champion.model import COUNT_POINTS, NONE, TARGET, Model
 from bots.kit import show_points
 from referee.cribbage import DECK, KEPT, MAX_COUNT, CountReset, Played, Rules, View, rank, value
 
-_RANK = {card: rank(card) - 1 for card in DECK}
+RANK_OF = {card: rank(card) - 1 for card in DECK}
 
 
 def needs_at(rules: Rules, scores: Sequence[int], seat: int) -> list[int]:
@@ -27,6 +27,8 @@ def needs_of(view: View) -> list[int]:
 
 def own_and_other_score(view: View) -> tuple[int, int]:
     """As if the game were to 121."""
+    if view.rules.target == TARGET:
+        return view.scores[view.seat], view.scores[1 - view.seat]
     ours, theirs = needs_of(view)
     return TARGET - ours, TARGET - theirs
 
@@ -46,7 +48,7 @@ def position_of(model: Model, view: View) -> list[int]:
     tail = count = 0
     for event in view.history:
         if isinstance(event, Played):
-            top, under = _RANK[event.card], top
+            top, under = RANK_OF[event.card], top
             tail, passed_up = _after(model, tail, count, top)
             count += value(event.card)
             if event.seat != view.seat:
@@ -58,17 +60,17 @@ def position_of(model: Model, view: View) -> list[int]:
         elif event.seat != view.seat:
             row[v.FLOOR], row[v.SAID_GO] = max(row[v.FLOOR], MAX_COUNT - count), 1
 
-    kept = view.kept
+    kept = view.kept if len(view.hand) < KEPT else view.hand
     row[v.ROLE] = int(view.own_crib)
     row[v.OURS], row[v.THEIRS] = own_and_other_score(view)
-    row[v.STARTER], row[v.SHOW] = _RANK[view.starter], show_points(kept, view.starter)
-    row[v.THROWN_LOW], row[v.THROWN_HIGH] = (_RANK[card] for card in view.thrown)
+    row[v.STARTER], row[v.SHOW] = RANK_OF[view.starter], show_points(kept, view.starter)
+    row[v.THROWN_LOW], row[v.THROWN_HIGH] = map(RANK_OF.__getitem__, view.thrown)
     row[v.TAIL], row[v.COUNT], row[v.TOP], row[v.UNDER] = tail, count, top, under
     row[v.LEFT] = KEPT - len(theirs)
-    row[v.HAND] = [_RANK[card] for card in view.hand] + [NONE] * (KEPT - len(view.hand))
+    row[v.HAND] = [RANK_OF[card] for card in view.hand] + [NONE] * (KEPT - len(view.hand))
     row[v.PLAYED] = theirs + [NONE] * (KEPT - len(theirs))
     unseen = [4] * 13
-    for seen in (*(_RANK[card] for card in (*kept, *view.thrown, view.starter)), *theirs):
+    for seen in (*map(RANK_OF.__getitem__, (*kept, *view.thrown, view.starter)), *theirs):
         unseen[seen] -= 1
     row[v.UNSEEN] = unseen
     return row

@@ -1,19 +1,25 @@
 """The winning chance of each of the 15 throws, from whole distributions of what follows."""
 
-from itertools import combinations
-from typing import NamedTuple
+from itertools import combinations, permutations
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
-from bots.champion.model import JACK, SHOWS, TARGET, VALUES, Model
+from bots.champion.model import JACK, TARGET, VALUES, Model
 from bots.champion.net import Array, Inputs, columns, softmax
+from bots.champion.search.hands import CARDS, FIRST_OF_SIZE
+from bots.champion.shows import Prospects
+from referee.fast import COMPILED
+
+if TYPE_CHECKING or not COMPILED:
+    from bots.champion.shows import through_the_show
+else:
+    from bots.champion._shows import through_the_show
 
 THROWS = np.array(list(combinations(range(6), 2)))
 KEEPS = np.array([[card for card in range(6) if card not in pair] for pair in THROWS])
 
 PEGS = 14  # the forecast tells 0 to 13 pegs apart
-_REACH = 48  # the most points of one deal that are told apart
 _NEEDS = np.array([1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 28])
 _ONE_HOT = np.eye(13, dtype=np.float32)
 _CRIB_FLUSH = 0.04  # five points, as often as three more cards follow the suit of a throw
@@ -25,22 +31,17 @@ class Throws(NamedTuple):
 
     chance: Array
     crib_mean: Array
+    pegging: Array  # our mean pegs less theirs, where nobody pegs out
 
 
-def forecast_inputs(model: Model, role: Array, needs: Array, kept: Array) -> Inputs:
-    """`needs` is [position, own and other side], and `kept` is [position, option, four ranks]."""
-    owner = np.repeat(np.arange(len(kept)), kept.shape[1])
-    kept = kept.reshape(-1, 4)
+def _features_by_ranks() -> tuple[Array, Array]:
+    """The features of each four ranks that hold at any score, and by those ranks, its row."""
+    kept = CARDS[FIRST_OF_SIZE[4] :]
     held = _ONE_HOT[kept].sum(1)
-    shows = model.show[tuple(kept.T)]
-    need = needs[owner, :1]
-    positions = columns(
-        role=2 * role - 1,
-        sides_need_at_most=(needs[:, :, None] <= _NEEDS).reshape(len(needs), -1),
-        behind_by=np.clip((needs[:, 0] - needs[:, 1]) / 20, -2, 2),
-        needs=needs / 100,
-    )
-    options = columns(
+    rows = np.zeros((13,) * 4, np.int16)
+    for order in permutations(kept.T):
+        rows[order] = np.arange(len(kept))
+    return rows, columns(
         ranks=held > 0,
         pairs=held > 1,
         three_of_a_kind=held.max(1) > 2,
@@ -48,6 +49,25 @@ def forecast_inputs(model: Model, role: Array, needs: Array, kept: Array) -> Inp
         low_cards=held[:, :4].sum(1) / 2,
         total=VALUES[kept].sum(1) / 10 - 2.5,
         neighbours=(held[:, 1:] * held[:, :-1] > 0).sum(1) / 2,
+    )
+
+
+_ROWS, _FEATURES = _features_by_ranks()
+
+
+def forecast_inputs(model: Model, role: Array, needs: Array, kept: Array) -> Inputs:
+    """`needs` is [position, own and other side], and `kept` is [position, option, four ranks]."""
+    owner = np.repeat(np.arange(len(kept)), kept.shape[1])
+    ranks = tuple(kept.reshape(-1, 4).T)
+    shows, need = model.show[ranks], needs[owner, :1]
+    positions = columns(
+        role=2 * role - 1,
+        sides_need_at_most=(needs[:, :, None] <= _NEEDS).reshape(len(needs), -1),
+        behind_by=np.clip((needs[:, 0] - needs[:, 1]) / 20, -2, 2),
+        needs=needs / 100,
+    )
+    options = columns(
+        of_the_ranks=_FEATURES[_ROWS[ranks]],
         shows_out=(shows >= need).mean(1),
         nearly_shows_out=(shows + 3 >= need).mean(1),
     )
@@ -71,8 +91,11 @@ def _plus(shares: Array, points: Array) -> Array:
     return moved
 
 
-def weigh_throws(model: Model, role: int, scores: Array, cards: Array) -> Throws:
-    """`scores` is [hand, own and other side]; `cards` is [hand, six places in the deck]."""
+def weigh_throws(model: Model, role: int, scores: Array, cards: Array, most: int = 15) -> Throws:
+    """`scores` is [hand, own and other side]; `cards` is [hand, six places in the deck].
+
+    Only the `most` throws with the best mean of hand and crib are weighed. The rest get no chance.
+    """
     hands = len(cards)
     ranks, suits = cards // 4, cards % 4
     kept, thrown = ranks[:, KEEPS], ranks[:, THROWS]
@@ -90,44 +113,31 @@ def weigh_throws(model: Model, role: int, scores: Array, cards: Array) -> Throws
         + model.crib_shift[role][thrown[..., :1], thrown[..., 1:], kept].sum(2)
     )
     shows = model.show[tuple(np.moveaxis(kept, 2, 0))] + 4 * flush[..., None]
+    cribs = model.crib_mean[role][thrown[..., 0], thrown[..., 1]]
+    crib_mean = np.einsum("hts,hs->ht", cribs, starters) + crib_extra
+
+    mean = np.einsum("hts,hs->ht", shows, starters) + hand_extra + (2 * role - 1) * crib_mean
+    weighed = np.arange(hands)[:, None], np.sort(np.argsort(-mean, kind="stable")[:, :most])
+    kept, thrown, shows = kept[weighed], thrown[weighed], shows[weighed]
+    hand_extra, crib_extra = hand_extra[weighed], crib_extra[weighed]
 
     needs = TARGET - scores
     outputs = model.forecast(forecast_inputs(model, np.full(hands, role), needs, kept))
-    ending, pegs = forecast_shares(outputs, np.repeat(needs, 15, 0))
-    ending, pegs = ending.reshape(hands, 15, 3), pegs.reshape(hands, 15, 2, PEGS)
+    ending, pegs = forecast_shares(outputs, np.repeat(needs, most, 0))
+    ending, pegs = ending.reshape(hands, most, 3), pegs.reshape(hands, most, 2, PEGS)
 
-    # `crib_extra` may be negative, so the dealer is lent a point here and repays it below.
+    # `crib_extra` may be negative, so the dealer is lent a point until the show.
     pone_pegs = _plus(pegs[:, :, role], hand_extra * (1 - role))
     dealer_extra = np.clip(crib_extra + hand_extra * role + 1, 0, 2)
     dealer_pegs = _plus(pegs[:, :, 1 - role], dealer_extra)
-    padded: Array = np.zeros((hands, 15, PEGS + 2 * SHOWS), model.precision)
-    padded[..., SHOWS - 1 : SHOWS + PEGS + 1] = dealer_pegs
-    with_pegs = sliding_window_view(padded, SHOWS + PEGS + 1, 2)[:, :, ::-1].copy()
-    cribs = model.cribs[role][thrown[..., 0], thrown[..., 1]].astype(model.precision)
-    dealer_total = cribs @ with_pegs
-    dealer_total[..., 1] += dealer_total[..., 0]
-    dealer_total = dealer_total[..., 1:]
-    pone_pegs = pone_pegs.astype(model.precision)
-    pone_total = np.broadcast_to(pone_pegs[:, :, None], (hands, 15, 13, PEGS + 2))
-    ours, theirs = (dealer_total, pone_total) if role else (pone_total, dealer_total)
-
     start = np.repeat(scores[:, None], 13, 1)
     start[:, JACK, 1 - role] += 2
-    boards = sliding_window_view(model.before_their_show[role], (_REACH, theirs.shape[3]), (1, 2))
-    board = boards[np.arange(13), start[..., 0], start[..., 1]].astype(model.precision)
-    by_our_total = (theirs.swapaxes(1, 2) @ board.swapaxes(2, 3)).swapaxes(1, 2)
-    further = np.empty((hands * 15 * 13, max(shows.max() + ours.shape[3], _REACH)), np.float32)
-    further[:, :_REACH] = by_our_total.reshape(-1, _REACH)
-    further[:, _REACH:] = further[:, _REACH - 1, None]
-    after_show = sliding_window_view(further, ours.shape[3], 1)[
-        np.arange(shows.size), shows.ravel()
-    ]
-    chance = np.einsum("htsp,htsp->hts", after_show.reshape(ours.shape), ours.astype(np.float32))
+    ahead = Prospects(start, shows, thrown, pone_pegs, dealer_pegs)
+    chance = through_the_show(model.before_their_show[role], model.cribs[role], role, ahead)
     chance = ending[..., :1] * chance + ending[..., 1:2]
     chance[needs[:, 1 - role] <= 2, :, JACK] = role
 
-    crib_means = model.crib_mean[role][thrown[..., 0], thrown[..., 1]]
-    return Throws(
-        np.einsum("hts,hs->ht", chance, starters),
-        np.einsum("hts,hs->ht", crib_means, starters) + crib_extra,
-    )
+    chances, pegging = np.zeros((2, hands, 15), np.float32)
+    chances[weighed] = np.einsum("hts,hs->ht", chance, starters)
+    pegging[weighed] = (pegs[:, :, 0] - pegs[:, :, 1]) @ np.arange(PEGS, dtype=np.float32)
+    return Throws(chances, crib_mean, pegging)

@@ -100,7 +100,7 @@ cdef class Tables:
         return self.finished
 
     def turns(self, chair, Py_ssize_t below):
-        cdef int this_chair = 4 * self.bots.index(chair[0]) + chair[1]
+        cdef int this_chair = 4 * <int> self.bots.index(chair[0]) + <int> chair[1]
         cdef Cards legal
         cdef list choosing = []
         for index in range(self.finished, min(below, self.size)):

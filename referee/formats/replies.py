@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from referee.cribbage import CardError, Move, parse_card
 from referee.formats.faults import Fault, Malformed, Refused
@@ -18,8 +19,7 @@ class Ready(NamedTuple):
     results: bool = False
 
 
-@dataclass
-class Replies:
+class Replies(Struct):
     """What came of a batch. After a fault, the lines that came before it still count."""
 
     lines: list[str] = field(default_factory=list)
@@ -41,15 +41,11 @@ class LineReader:
     def __init__(
         self, cut: Callable[[bytes, int, int], tuple[list[str], int]] = plain_lines
     ) -> None:
-        self._unread, self._cut = b"", cut
-
-    @property
-    def unread(self) -> str:
-        return self._unread.decode(errors="replace")
+        self.unread, self._cut = b"", cut
 
     def read(self, data: bytes, replies: Replies, wanted: int) -> None:
         """Fill `replies` up to `wanted` lines, or raise a `Fault`. The rest waits here."""
-        data, at, lines = self._unread + data, 0, replies.lines
+        data, at, lines = self.unread + data, 0, replies.lines
         try:
             while len(lines) < wanted:
                 found, at = self._cut(data, at, wanted - len(lines))
@@ -66,7 +62,7 @@ class LineReader:
                 at = end + 1
                 _take_line(raw.decode(errors="replace").strip(), replies)
         finally:
-            self._unread = data[at:]
+            self.unread = data[at:]
 
 
 def _take_line(line: str, replies: Replies) -> None:

@@ -10,7 +10,8 @@ chosen or forced. So the batch that a game joins follows from its public history
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import zip_longest
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from referee.cribbage import IllegalMove, Move
 from referee.formats import (
@@ -31,7 +32,7 @@ from referee.match.rounds import Chair
 from referee.match.streaks import Streaks
 
 
-class Batch(NamedTuple):
+class Batch(Struct, frozen=True, gc=False):
     chair: Chair
     games: list[int]  # a reply is due for each, in order
     requests: str
@@ -101,12 +102,13 @@ class Driver:
 
     def _games_go_on(self) -> bool:
         """Record what has ended, and look further once the games within the horizon have."""
-        first = self._record_finished()
+        if (first := self._engine.first_unfinished()) > len(self.records):
+            self._record_finished()
         if first >= self._horizon:
             self._look_ahead(2 * self._stride)
         return first < len(self._engine) and not self._streaks.out
 
-    def _record_finished(self) -> int:
+    def _record_finished(self) -> None:
         first = self._engine.first_unfinished()
         while len(self.records) < first and not self._streaks.out:
             game = len(self.records)
@@ -114,7 +116,6 @@ class Driver:
             record.fault = self._fault_records.get(game)
             self._streaks.add(record)
             self.records.append(record)
-        return first
 
     def _record_restarts(self) -> None:
         for game, causes in self._restarts.items():

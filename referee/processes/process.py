@@ -55,7 +55,7 @@ class BotProcess:
         widen_pipe(self._in)
         self._output = select.poll()
         self._output.register(self._out, select.POLLIN)
-        self._unsent = memoryview(b"")
+        self._unsent: bytes | memoryview = b""
         self._reader = new_line_reader()
         self._stderr = b""
         self._last_wait = 0.0
@@ -92,9 +92,9 @@ class BotProcess:
         return self._child.status()
 
     def tell(self, text: str) -> None:
-        """Queue some whole lines. They go out at the next `listen` or `flush`."""
+        """Queue some whole lines. They go out at the next `exchange` or `flush`."""
         data = text.encode()
-        self._unsent = memoryview(bytes(self._unsent) + data if self._unsent else data)
+        self._unsent = bytes(self._unsent) + data if self._unsent else data
         if self._wire:
             self._wire.write(">", text.splitlines())
 
@@ -110,11 +110,8 @@ class BotProcess:
 
     async def exchange(self, text: str, wanted: int, seconds: float) -> Replies:
         """Send lines and read `wanted` replies, each within `seconds` of the one before."""
-        self.tell(text)
-        return await self.listen(seconds, wanted)
-
-    async def listen(self, seconds: float, wanted: int = 1) -> Replies:
         replies = Replies()
+        self.tell(text)
         try:
             await self._collect(replies, wanted, seconds)
         except Fault as fault:
@@ -130,7 +127,7 @@ class BotProcess:
             raise Fault(Timeout.NOT_READING, "it does not read its input")
         # The clock runs in ticks, and no tick costs the bot more than its length. So however
         # long the referee is stopped or starved, the bot loses one tick at most.
-        tick, spent, then = min(_TICK, seconds / 4), 0.0, time.monotonic()
+        tick, spent, then = _TICK if seconds > 4 * _TICK else seconds / 4, 0.0, time.monotonic()
         while len(replies.lines) < wanted:
             self._send()
             data, exited = None, False
@@ -146,8 +143,7 @@ class BotProcess:
                 exited = waited.cancelled_caught and self.status() is not None
                 self._last_wait = then
             now = time.monotonic()
-            passed, then = min(now - then, tick), now
-            spent += passed
+            spent, then = spent + (now - then if now - then < tick else tick), now
             if data is None:  # also after a wait that timed out: the reply may have come since
                 data = self._child.stdout.read(1 << 16)
             before = len(replies.lines)
@@ -167,18 +163,19 @@ class BotProcess:
 
     def _timed_out(self, seconds: float) -> Fault:
         late = f"no reply in {seconds:g} s"
-        if unended := self._reader.unread:
+        if unended := self._reader.unread.decode(errors="replace"):
             return Fault(Timeout.NO_NEWLINE, f"{late}; its last line has no newline", unended)
         return Fault(Timeout.SILENT, late)
 
     def _send(self) -> None:
         if self._unsent:
             try:
-                self._unsent = self._unsent[os.write(self._in, self._unsent) :]
+                sent = os.write(self._in, self._unsent)
+                self._unsent = memoryview(self._unsent)[sent:] if sent < len(self._unsent) else b""
             except BlockingIOError:
                 pass
             except BrokenPipeError:
-                self._unsent = memoryview(b"")  # its exit or its silence will tell the rest
+                self._unsent = b""  # its exit or its silence will tell the rest
 
     async def _pipes(self) -> None:
         """Wait until there is something to read, or room for what is left to write."""
@@ -196,7 +193,7 @@ class BotProcess:
             either.cancel_scope.cancel()
 
     def _gone(self) -> Fault:
-        status, unended = self.status(), self._reader.unread or None
+        status, unended = self.status(), self._reader.unread.decode(errors="replace") or None
         if self._too_big:
             limit = f"{(self.bot.memory or 0) / 2**20:g} MB"
             return Fault(Crash.OVER_MEMORY, f"it used more than its {limit} of memory", unended)
@@ -250,7 +247,7 @@ class BotProcess:
                 self._send()
 
     def end_input(self) -> None:
-        self._unsent = memoryview(b"")
+        self._unsent = b""
         self._child.stdin.close()
 
     async def quit(self, seconds: float) -> None:

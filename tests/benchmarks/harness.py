@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 HERE = Path(__file__).parent
 SCRATCH = tempfile.TemporaryDirectory(prefix="arena-benchmark-")
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed release has its bytecode
 
 
 class Timed(NamedTuple):

@@ -21,15 +21,13 @@ from bots.champion.net import Array
 from bots.champion.search.weighing import HABITS
 
 _LEARNERS = 2  # each plays and learns alone for a pass, and then their weights are averaged
-
-
 _DECKS = 384  # for each learner in each pass
 
 
 def _two_players(pool: Pool, seed: int, passes: int) -> dict[str, Array]:
     """Self-play, learning and new tables, over and over, until they agree."""
     counts, tables = no_habits(), exact_tables()
-    tables |= habit_tables(tables["show"], counts)
+    tables |= pool.apply(habit_tables, (tables["show"], counts))  # the pool's numpy has one thread
     pegging, forecast = first_trainers(np.random.default_rng(seed), tables)
     for number in range(1, passes + 1):
         rate = 0.002 * (1.01 - number / passes)
@@ -42,7 +40,7 @@ def _two_players(pool: Pool, seed: int, passes: int) -> dict[str, Array]:
         for name in counts:  # early, clumsy play fades out of the counts
             counts[name] = counts[name] * (1 - 3 / (number + 3)) + sum(s[name] for s in seen)
         if number < 4 or number % 10 == 0 or number == passes:
-            tables |= habit_tables(tables["show"], counts)
+            tables |= pool.apply(habit_tables, (tables["show"], counts))
             print(f"pass {number}: first dealer wins {1 - tables['wins'][0, 0]:.2%}", flush=True)
     return with_nets(tables, pegging, forecast)
 

@@ -10,14 +10,22 @@ import numpy as np
 
 from bots.champion.model import SHOWS, TARGET, VALUES, Model, after_show, trained
 from bots.champion.net import Array
-from bots.champion.positions import own_and_other_score
+from bots.champion.positions import RANK_OF, own_and_other_score
 from bots.champion.search.hands import CARDS, FIRST_OF_SIZE, HANDS, NUMBERS, neighbours, tops_of
 from bots.champion.search.tree import Search
 from bots.kit import pegging_points, show_points
-from referee.cribbage import KEPT, RANKS, CountReset, Move, Played, View, rank, ruled_out, value
+from referee.cribbage import (
+    KEPT,
+    MAX_COUNT,
+    CountReset,
+    Move,
+    Played,
+    View,
+)
 from referee.fast import load_compiled
 
 HABITS = Path(__file__).with_name("habits.npz")
+_ONE_EACH, _FOUR_EACH = array("i", [1] * 13), array("i", [4] * 13)
 _SETTINGS = {
     "doubt": 0.2,  # the share of the other seat's plays that are taken to follow no habit
     "unlikely": 0.7,  # a hand of three with less than this share of the mean weight is dropped
@@ -51,46 +59,49 @@ class Position(NamedTuple):
 
 def search_position(model: Model, view: View) -> Position:
     assert view.starter
-    plays, theirs = array("i"), []
-    tail = count = ours_played = said_go = 0
+    plays, theirs, played, floor = array("i"), [], [], 0
+    tail = count = said_go = 0
     for event in view.history:
-        if isinstance(event, Played):
+        if type(event) is Played:
+            its_rank = RANK_OF[event.card]
             if event.seat == view.seat:
-                ours_played += 1
+                played.append(event.card)
             else:
-                plays.extend((rank(event.card) - 1, tail, count, said_go or ours_played == KEPT))
+                plays.extend((its_rank, tail, count, said_go or len(played) == KEPT))
                 theirs.append(event.card)
-            tail, count = (
-                model.next_tail.item(tail, rank(event.card) - 1),
-                count + value(event.card),
-            )
+            tail, count = model.next_tail.item(tail, its_rank), count + min(its_rank + 1, 10)
         elif isinstance(event, CountReset):
             tail = count = said_go = 0
         elif event.seat == view.seat:
             said_go = 1
-    seen = {*view.kept, *view.thrown, view.starter, *theirs}
-    unseen, suit = array("i", [4] * 13), theirs[0][1]
+        else:
+            floor = max(floor, MAX_COUNT - count)
+    kept = (*view.hand, *played)
+    seen = {*kept, *view.thrown, view.starter, *theirs}
+    unseen, suited, suit = _FOUR_EACH[:], _ONE_EACH[:], theirs[0][1]
     for card in seen:
-        unseen[rank(card) - 1] -= 1
-    role, starter, nobs = int(view.own_crib), rank(view.starter) - 1, "J" + view.starter[1]
-    low, high = (rank(card) - 1 for card in view.thrown)
+        unseen[RANK_OF[card]] -= 1
+        if card[1] == suit:
+            suited[RANK_OF[card]] = 0
+    role, starter, nobs = int(view.own_crib), RANK_OF[view.starter], "J" + view.starter[1]
+    low, high = map(RANK_OF.__getitem__, view.thrown)
     return Position(
-        sorted({rank(card) - 1 for card in view.legal}),
+        sorted(set(map(RANK_OF.__getitem__, view.legal))),
         role,
         *own_and_other_score(view),
-        NUMBERS[tuple(rank(card) - 1 for card in view.hand)],
-        show_points(view.kept, view.starter),
+        NUMBERS[tuple(map(RANK_OF.__getitem__, view.hand))],
+        show_points(kept, view.starter),
         starter,
         SHOWS * (((role * 13 + low) * 13 + high) * 13 + starter),
         nobs in view.thrown,
         tail,
         count,
         KEPT - len(theirs),
-        ruled_out(view)[1 - view.seat],
+        floor,
         plays,
         unseen,
-        array("i", [each + suit not in seen for each in RANKS]),
-        all(card[1] == suit for card in theirs) * (4 + (suit == view.starter[1])),
+        suited,
+        ("".join(theirs).count(suit) == len(theirs)) * (4 + (suit == view.starter[1])),
         nobs in theirs,
         nobs not in seen,
     )
@@ -133,7 +144,7 @@ def trained_search() -> Search:
 
 def can_search(view: View) -> bool:
     """From a seat's second card on. Before it there is little to infer, and much to search."""
-    return len(view.hand) < KEPT and any(seat != view.seat for seat, _ in view.played)
+    return view.starter is not None and len(view.hand) < KEPT
 
 
 def weigh_by_search(search: Search, model: Model, view: View) -> dict[Move, float]:
@@ -141,4 +152,4 @@ def weigh_by_search(search: Search, model: Model, view: View) -> dict[Move, floa
     position = search_position(model, view)
     chances = dict(zip(position.ranks, search.weigh(position), strict=True))
     cards = sorted(view.legal, key=lambda card: -pegging_points(view.pile, card))
-    return {(card,): round(chances[rank(card) - 1], 13) for card in cards}
+    return {(card,): round(chances[RANK_OF[card]], 13) for card in cards}
