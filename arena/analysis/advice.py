@@ -38,7 +38,7 @@ def rank_moves(view: View) -> list[Option]:
 def rank_throws(view: View) -> list[Throw]:
     """The fifteen of a two-player hand."""
     hand = view.hand
-    (chances,), (cribs,) = throw_figures(trained(), [view])
+    (chances,), (cribs,), _ = throw_figures(trained(), [view])
     throws = []
     for thrown, chance, crib in zip(combinations(hand, 2), chances, cribs, strict=True):
         keep = [card for card in hand if card not in thrown]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import compress
 from operator import itemgetter
 from typing import TypeAlias
 
@@ -13,24 +14,21 @@ from bots.champion.multiplayer.views import weigh_multiplayer
 from bots.champion.plays import weigh_plays
 from bots.champion.positions import own_and_other_score, position_of
 from bots.champion.search.weighing import can_search, trained_search, weigh_by_search
-from bots.champion.throws import THROWS, Throws, weigh_throws
+from bots.champion.throws import Throws, weigh_throws
 from referee.cribbage import KEPT, SKUNK_MARGIN, Move, Phase, Rules, View, place, rank
 
 Chances: TypeAlias = dict[Move, float]
 _DECIDED = 0.03  # a chance this near to 0 or 1
 _FOR_POINTS = 0.02  # the weight that points then get
 _USUAL = {players: Rules(players) for players in (2, 3, 4)}
-_THROWS = THROWS.tolist()
 _TOGETHER = 48  # hands; more would not stay in the cache
-_SHORTLIST = 4  # throws that are weighed when only the best is wanted
-_ENDGAME = 18  # with this many points to go, or fewer, the best may be any of them
 
 
-def throw_figures(model: Model, views: Sequence[View], most: int = 15) -> Throws:
+def throw_figures(model: Model, views: Sequence[View]) -> Throws:
     """For two-player throws that share a role, in the order of `combinations(hand, 2)`."""
     scores = np.array([own_and_other_score(view) for view in views])
     cards = np.array([[place(card) for card in view.hand] for view in views])
-    throws = weigh_throws(model, int(views[0].own_crib), scores, cards, most)
+    throws = weigh_throws(model, int(views[0].own_crib), scores, cards)
     return throws._replace(chance=throws.chance.clip(0, 1))
 
 
@@ -105,24 +103,10 @@ def judge(views: Sequence[View]) -> list[Chances]:
 
 
 def best_moves(views: Sequence[View]) -> list[Move]:
-    """Each view's first move by `judge`, without weighing moves that can hardly be the best."""
-    found: dict[int, Move] = {}
-    early: dict[bool, list[int]] = defaultdict(list)
-    for index, view in enumerate(views):
-        if view.phase is Phase.PLAY:
-            if view.legal[0][0] == view.legal[-1][0]:  # they have one rank
-                found[index] = view.legal[:1]
-        elif view.players == 2 and view.rules.target - max(view.scores) > _ENDGAME:
-            early[view.own_crib].append(index)
-    for indexes in early.values():
-        some = [views[index] for index in indexes]
-        chance = throw_figures(trained(), some, _SHORTLIST).chance
-        for index, view, best, top in zip(
-            indexes, some, chance.argmax(1).tolist(), chance.max(1).tolist(), strict=True
-        ):
-            if _DECIDED < top < 1 - _DECIDED:
-                found[index] = tuple(view.hand[at] for at in _THROWS[best])
-    rest = [index for index in range(len(views)) if index not in found]
-    for index, chances in zip(rest, judge([views[index] for index in rest]), strict=True):
-        found[index] = next(iter(chances))
-    return [found[index] for index in range(len(views))]
+    """Each view's first move by `judge`, which is not asked where all the cards have one rank."""
+    is_open = [view.phase is Phase.THROW or view.legal[0][0] != view.legal[-1][0] for view in views]
+    judged = iter(judge(list(compress(views, is_open))))
+    return [
+        next(iter(next(judged))) if asked else view.legal[:1]
+        for view, asked in zip(views, is_open, strict=True)
+    ]

@@ -91,11 +91,8 @@ def _plus(shares: Array, points: Array) -> Array:
     return moved
 
 
-def weigh_throws(model: Model, role: int, scores: Array, cards: Array, most: int = 15) -> Throws:
-    """`scores` is [hand, own and other side]; `cards` is [hand, six places in the deck].
-
-    Only the `most` throws with the best mean of hand and crib are weighed. The rest get no chance.
-    """
+def weigh_throws(model: Model, role: int, scores: Array, cards: Array) -> Throws:
+    """`scores` is [hand, own and other side]; `cards` is [hand, six places in the deck]."""
     hands = len(cards)
     ranks, suits = cards // 4, cards % 4
     kept, thrown = ranks[:, KEEPS], ranks[:, THROWS]
@@ -116,15 +113,10 @@ def weigh_throws(model: Model, role: int, scores: Array, cards: Array, most: int
     cribs = model.crib_mean[role][thrown[..., 0], thrown[..., 1]]
     crib_mean = np.einsum("hts,hs->ht", cribs, starters) + crib_extra
 
-    mean = np.einsum("hts,hs->ht", shows, starters) + hand_extra + (2 * role - 1) * crib_mean
-    weighed = np.arange(hands)[:, None], np.sort(np.argsort(-mean, kind="stable")[:, :most])
-    kept, thrown, shows = kept[weighed], thrown[weighed], shows[weighed]
-    hand_extra, crib_extra = hand_extra[weighed], crib_extra[weighed]
-
     needs = TARGET - scores
     outputs = model.forecast(forecast_inputs(model, np.full(hands, role), needs, kept))
-    ending, pegs = forecast_shares(outputs, np.repeat(needs, most, 0))
-    ending, pegs = ending.reshape(hands, most, 3), pegs.reshape(hands, most, 2, PEGS)
+    ending, pegs = forecast_shares(outputs, np.repeat(needs, 15, 0))
+    ending, pegs = ending.reshape(hands, 15, 3), pegs.reshape(hands, 15, 2, PEGS)
 
     # `crib_extra` may be negative, so the dealer is lent a point until the show.
     pone_pegs = _plus(pegs[:, :, role], hand_extra * (1 - role))
@@ -137,7 +129,5 @@ def weigh_throws(model: Model, role: int, scores: Array, cards: Array, most: int
     chance = ending[..., :1] * chance + ending[..., 1:2]
     chance[needs[:, 1 - role] <= 2, :, JACK] = role
 
-    chances, pegging = np.zeros((2, hands, 15), np.float32)
-    chances[weighed] = np.einsum("hts,hs->ht", chance, starters)
-    pegging[weighed] = (pegs[:, :, 0] - pegs[:, :, 1]) @ np.arange(PEGS, dtype=np.float32)
-    return Throws(chances, crib_mean, pegging)
+    pegging = (pegs[:, :, 0] - pegs[:, :, 1]) @ np.arange(PEGS, dtype=np.float32)
+    return Throws(np.einsum("hts,hs->ht", chance, starters), crib_mean, pegging)
