@@ -1,12 +1,8 @@
 """The moves of a position, best first."""
 
-from itertools import combinations
-
 from msgspec import Struct
 
-from bots.champion import evaluate
-from bots.champion.judge import throw_figures
-from bots.champion.model import trained
+from arena.analysis.judge import crib_and_pegging, evaluate
 from bots.kit import Card, mean_show, show_points
 from referee.cribbage import Move, View, play_points
 
@@ -38,9 +34,10 @@ def rank_moves(view: View) -> list[Option]:
 def rank_throws(view: View) -> list[Throw]:
     """The fifteen of a two-player hand."""
     hand = view.hand
-    (chances,), (cribs,), _ = throw_figures(trained(), [view])
+    (chances,), parts = evaluate([view]), crib_and_pegging(view)
     throws = []
-    for thrown, chance, crib in zip(combinations(hand, 2), chances, cribs, strict=True):
+    for thrown, chance in chances.items():
+        crib = parts[thrown][0]
         keep = [card for card in hand if card not in thrown]
         shows = [show_points(keep, starter) for starter in view.unseen]
         hand_figures = min(shows), mean_show(keep, thrown), max(shows)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from arena.analysis.judge import evaluate
 from arena.parallel import map_on_cores, pieces
-from bots.champion import evaluate
 from referee.cribbage import Move, Phase, View
 from referee.formats import batch_lines
 

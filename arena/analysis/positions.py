@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from arena.analysis.judge import evaluate
 from arena.analysis.review import Judgement
 from arena.config import read_text
 from arena.errors import BadInput
 from arena.store import write_whole
-from bots.champion import evaluate
 from bots.kit import parse_request
 from referee.cribbage import Move, Rules, View, in_order
 from referee.formats import VERBS, Fault, batch_lines, excerpt, parse_reply, printable, request_line

@@ -14,9 +14,9 @@ from typing import NamedTuple, TypeVar
 from msgspec import Struct
 
 from arena.analysis.habits import Habit, habit_of, is_late
+from arena.analysis.judge import evaluate
 from arena.errors import BadInput
 from arena.stats import Interval, student
-from bots.champion import evaluate
 from bots.kit import Card
 from referee.cribbage import Move, Phase, Rules, View
 from referee.formats import GameRecord, LogError, batch_lines

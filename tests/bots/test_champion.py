@@ -6,7 +6,7 @@ from statistics import mean
 import numpy as np
 import pytest
 
-from bots.champion import Champion, evaluate
+from bots.champion import Champion, evaluate, winning_chance
 from bots.champion import plays as v
 from bots.champion._training.exact import exact_tables
 from bots.champion._training.habits import _wins, habit_tables, no_habits
@@ -15,13 +15,15 @@ from bots.champion._training.lookahead import advance, opening
 from bots.champion._training.passes import first_trainers, one_pass
 from bots.champion.model import FILE, Model, trained
 from bots.champion.positions import position_of
+from bots.champion.shows import through_the_show
 from bots.champion.throws import THROWS, weigh_throws
 from bots.kit import parse_request, rank, show_points
 from bots.practice import play_games
 from referee.cribbage import DECK, Game, Rules
+from referee.fast import COMPILED
 from referee.formats import as_text
 from referee.match import points_by_seat
-from support import at_table, staged, tables
+from support import at_table, need, staged, tables
 
 
 def chances(hands, starter, plays, **options):
@@ -197,3 +199,28 @@ def test_new_nets_are_as_wide_as_the_trained_ones():
     fresh = first_trainers(np.random.default_rng(1), dict(np.load(FILE)))
     for trainer, net in zip(fresh, (trained().pegging, trained().forecast), strict=True):
         assert [w.shape for w in trainer.net.weights] == [w.shape for w in net.weights]
+
+
+@pytest.mark.parametrize("role", [0, 1])
+def test_throws_weigh_the_same_in_plain_and_in_compiled_code(monkeypatch, role):
+    need(COMPILED, "the compiled engine")
+    rng = np.random.default_rng(role)
+    hands = np.sort(rng.permuted(np.tile(np.arange(52), (60, 1)), axis=1)[:, :6])
+    scores = np.vstack([rng.integers(0, 121, (30, 2)), rng.integers(100, 121, (30, 2))])
+    compiled = weigh_throws(trained(), role, scores, hands).chance
+    monkeypatch.setattr("bots.champion.throws.through_the_show", through_the_show)
+    assert np.abs(weigh_throws(trained(), role, scores, hands).chance - compiled).max() < 1e-5
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_the_winning_chance_at_a_score_favours_the_leader_and_adds_up(players):
+    sides = Rules(players).sides
+
+    def chance(own, others, seat=0):
+        return winning_chance([others if n % sides else own for n in range(players)], 0, seat)
+
+    assert sum(chance(50, 60, seat) for seat in range(sides)) == pytest.approx(1)
+    assert 0 < chance(40, 60) < chance(60, 60) < chance(80, 60) < 1
+    assert (chance(121, 60), chance(121, 60, seat=1)) == (1, 0)
+    with pytest.raises(ValueError, match="no seat 4"):
+        chance(0, 0, seat=4)

@@ -216,3 +216,25 @@ def test_gymnasiums_own_check_passes_and_every_environment_renders(rl):
     _, reward, ended, _, info = single.step(20)
     assert (reward, ended, info["illegal"]) == (-1, True, True)
     assert gymnasium.make_vec("Cribbage-v0", 3).reset()[0]["action_mask"].shape == (3, 21)
+
+
+def test_wild_actions_of_a_learner_or_an_opponent_are_refused(seed=1):
+    need(find_spec("pettingzoo"), "the extra `rl`")
+    rl, rng, refused = importlib.import_module("bots.env"), np.random.default_rng(seed), 0
+
+    def sometimes_wild(seen):
+        actions = any_legal(seen, rng)
+        if rng.random() < 0.1:
+            actions[0] = rng.choice([-1, 21, 255, 2**31, -(2**62)])
+        return actions
+
+    games = rl.VectorEnv(3, sometimes_wild, players=int(rng.integers(2, 5)), target=31)
+    for episode in range(40):
+        try:
+            seen, _ = games.reset(seed=episode)
+            for _ in range(50):
+                seen = games.step(sometimes_wild(seen))[0]
+                assert seen in games.observation_space
+        except ValueError:
+            refused += 1
+    assert refused > 30

@@ -5,10 +5,12 @@ from itertools import combinations
 
 import pytest
 
+from bots.examples.ismcts import search
 from bots.house import house_bot
-from bots.kit import DECK, Bot, mean_show, parse_request, show_points, unseen_cards
+from bots.kit import DECK, Bot, Hello, mean_show, parse_request, show_points, unseen_cards
 from bots.practice import play_games
 from referee.cribbage import in_order
+from support import at_table, staged
 
 
 def win_rate(bots, games, **options):
@@ -98,13 +100,40 @@ run(Noisy)
     assert done.stderr.split() == ["loading", "thinking", "from", "C"]
 
 
+def test_a_request_has_the_clock_and_the_rest_of_hello():
+    source = """
+from bots.kit import Bot, run
+class Reader(Bot):
+    def discard(self, request):
+        hello = request.hello
+        request.comment = f"{request.move_ms} {hello.target} {hello.points} {hello.fields['new']}"
+        return request.hand[:2]
+run(Reader)
+"""
+    lines = "hello players=2 target=61 points=1,2,3 move_ms=350 new=x\n"
+    lines += "discard game=g hand=AC,2C,3C,4C,5C,6C throw=2 more=0\n"
+    said = subprocess.check_output([sys.executable, "-Ec", source], input=lines, text=True)
+    assert "# 350 61 (1, 2, 3) x\n" in said
+
+
+def test_the_tree_search_pegs_out_and_keeps_a_fine_hand():
+    def asked(game):
+        request = parse_request(at_table(game).request())
+        return search(type(request)(request.line, 121, Hello("hello move_ms=200")))
+
+    hands = ["2C 4D 7H 9S", "3C 4C 6D 8H"]
+    assert asked(staged(hands, "AS", "7H", dealer=1, scores=(100, 119))) == ("8H",)
+    hand = "discard seat=0 dealer=1 scores=0,0 hand=2C,5C,5D,5H,9D,JS throw=2 random=1"
+    assert search(parse_request(hand)) == ("2C", "9D")
+
+
 @pytest.mark.parametrize(
     ("modules", "unpaid"),
     [
         ("bots.kit, bots.house.expert, bots.house.random", "trio numpy arena"),
         ("bots.champion, bots.practice", "trio arena"),
         ("arena.tournament.worker", "numpy distributed rich bs4"),
-        ("arena.cli.run, arena.cli.replay", "distributed"),
+        ("arena.cli.run, arena.cli.replay", "distributed numpy"),
     ],
 )
 def test_nobody_pays_for_imports_that_they_do_not_need(modules, unpaid):

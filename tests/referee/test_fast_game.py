@@ -94,19 +94,19 @@ def test_bad_arguments_raise(kind):
     assert "`until`" in refusal(game.playout, "random", "count")[1]
 
 
-def test_a_damaged_view_is_refused_or_gives_a_game_that_can_be_played():
-    rng, refused = random.Random(1), 0
+def test_a_damaged_view_is_refused_or_gives_a_game_that_can_be_played(seed=1):
+    rng, refused = random.Random(seed), 0
     cards = [tuple(rng.choices(DECK, k=size)) for size in (0, 1, 2, 4, 9)]
     events = [Played(s, c, 0) for s in (0, 1, 7) for c in DECK[::5]] + [SaidGo(1), CountReset()]
-    for seed in range(1000):
-        game = fast.FastGame(Rules(rng.randint(2, 4)), seed)
+    for number in range(seed, seed + 1000):
+        game = fast.FastGame(Rules(rng.randint(2, 4)), number)
         for _ in range(rng.randrange(9)):
             game.apply(rng.choice(game.legal_moves()))
         values = [None, -1, 3, 2**70, "5H", *cards, tuple(rng.choices(events, k=rng.randrange(30)))]
         view, guess = game.view(0), None
         view = replace(view, **{rng.choice(view.__struct_fields__): rng.choice(values)})
         with suppress(ValueError, TypeError, AttributeError, OverflowError, LookupError):
-            guess = fast.FastGame.from_view(view, seed) if fast.COMPILED else None
+            guess = fast.FastGame.from_view(view, number) if fast.COMPILED else None
         refused += guess is None
         if guess:
             guess.playout("greedy", "game")

@@ -50,7 +50,7 @@ def link_to(address: str, secret: str) -> str:
 
 
 class _Form(MultiPartParser):
-    spool_max_size = 64 << 10  # past this a file waits on the disk, so many at once take no memory
+    spool_max_size = 2 << 20  # past this a file waits on the disk, and each chunk costs a thread
 
 
 async def _capped_body(request: Request, most: int) -> AsyncGenerator[bytes, None]:
