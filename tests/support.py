@@ -248,16 +248,31 @@ def league_config(bots=("entries/*",), **keys):
 
 
 @contextlib.contextmanager
-def browser_page(**options):
-    """A page of headless Chromium, which must meet with no error and no dialog."""
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    need(chromium and find_spec("playwright"), "Chromium with Playwright")
+def playwright():
+    need(find_spec("playwright"), "Playwright")
     from playwright.sync_api import sync_playwright
 
-    with sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-gpu"]
-        page = playwright.chromium.launch(executable_path=chromium, args=quiet).new_page(**options)
-        complaints = []
+    with pytest.MonkeyPatch.context() as unmarked:  # it may outlive the test that starts it
+        unmarked.delenv("ARENA_TEST", raising=False)
+        started = sync_playwright().start()
+    try:
+        yield started
+    finally:
+        started.stop()
+
+
+def chromium(started):
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    need(program, "Chromium")
+    quiet = ["--disable-background-networking", "--disable-gpu"]
+    return started.chromium.launch(executable_path=program, args=quiet)
+
+
+@contextlib.contextmanager
+def browser_page(**options):
+    """A page of headless Chromium, which must meet with no error and no dialog."""
+    with playwright() as started:
+        page, complaints = chromium(started).new_page(**options), []
         for event in ("console", "pageerror", "dialog"):
             page.on(event, lambda what: complaints.append(what))
         yield page

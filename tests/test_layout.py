@@ -12,7 +12,8 @@ bots.kit bots.house bots.champion bots.inprocess bots.practice
 bots.encoding bots._encoding bots.env bots.examples bots.__main__
 arena.errors arena.parallel arena.helper arena.config arena.store arena.stats arena.analysis
 arena.entries arena.tournament arena.api arena.check arena.league
-arena.ui.narration arena.ui.terminal arena.ui.web arena.ui.seat arena.cli arena.__main__"""
+arena.ui.narration arena.sitting
+arena.ui.terminal arena.ui.web arena.ui.seat arena.cli arena.__main__"""
 PURE = ("referee.cribbage", "referee.formats", "referee.match")
 HARMLESS = """collections contextlib copy dataclasses enum functools hashlib itertools json
 msgspec random re

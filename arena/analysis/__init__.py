@@ -1,11 +1,13 @@
 """Looking into games: review, advice and highlights."""
 
-from arena.analysis.advice import Option, Throw, rank_moves, rank_throws
-from arena.analysis.card_input import read_scores, read_typed, view_of_play, with_suits
+from arena.analysis.advice import Adviser, Option, Throw
+from arena.analysis.card_input import Told, read_position, read_scores, read_typed, with_suits
 from arena.analysis.comparison import Answers, Comparison, compare
+from arena.analysis.explaining import Spell, explain
 from arena.analysis.exporting import export
 from arena.analysis.habits import ENDGAME
 from arena.analysis.highlights import FORFEIT, Highlight, Highlights
+from arena.analysis.judge import AS_GOOD, evaluate, winning_chance
 from arena.analysis.positions import Position, keep_positions, read_positions
 from arena.analysis.review import (
     BLUNDER,
@@ -23,9 +25,11 @@ from arena.analysis.review import (
 from arena.analysis.verifying import verify
 
 __all__ = [
+    "AS_GOOD",
     "BLUNDER",
     "ENDGAME",
     "FORFEIT",
+    "Adviser",
     "Answers",
     "Comparison",
     "Costs",
@@ -36,22 +40,25 @@ __all__ = [
     "Mistake",
     "Option",
     "Position",
+    "Spell",
     "Throw",
+    "Told",
     "add_up",
     "compare",
     "costliest",
+    "evaluate",
+    "explain",
     "export",
     "judge_game",
     "judge_games",
     "keep_positions",
-    "rank_moves",
-    "rank_throws",
+    "read_position",
     "read_positions",
     "read_scores",
     "read_typed",
     "sample",
     "verify",
-    "view_of_play",
+    "winning_chance",
     "with_suits",
     "worst_of_each_habit",
 ]

@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, islice
+from typing import NamedTuple
 
 from msgspec import structs
 
@@ -24,6 +25,7 @@ from referee.cribbage import (
     Rules,
     StackedDeck,
     View,
+    check_start,
     in_order,
     seeded_deck,
     without,
@@ -81,7 +83,49 @@ def read_scores(text: str) -> tuple[int, int]:
     return int(found[1]), int(found[2])
 
 
-def view_of_play(
+class Told(NamedTuple):
+    """A two-player position that a person has described."""
+
+    view: View
+    typed: dict[Card, str]  # each card as it was given, perhaps with no suit
+    notes: list[str]  # on what had to be assumed
+
+
+def read_position(
+    rules: Rules,
+    scores: tuple[int, int],
+    dealing: bool,
+    *,
+    hand: Sequence[str],
+    starter: Sequence[str] = (),
+    thrown: Sequence[str] = (),
+    played: Sequence[str] = (),
+) -> Told:
+    """A throw, or with a `starter` a card of the play. Raises `ValueError`."""
+    check_start(rules, scores, 0)
+    both = Counter(hand) & Counter(played) if len(hand) == KEPT else Counter()
+    if any(len(card) == 1 for card in both):
+        raise ValueError("without suits, leave out of your hand the cards that you have played")
+    held = [card for card in hand if card not in both]
+    given = [*starter, *held, *thrown, *played]
+    typed = dict(zip(with_suits(given, 0 if starter else None), given, strict=True))
+    notes = ["Some suits were not given, so this allows for no flush."] * (list(typed) != given)
+    cards = iter(typed)
+    turned, held, thrown, played = (
+        list(islice(cards, len(some))) for some in (starter, held, thrown, played)
+    )
+    view = View(rules, Phase.THROW, 0, 0, 1, int(not dealing), scores, in_order([*held, *both]))
+    if not turned:
+        return Told(view, typed, notes)
+    if not thrown:
+        thrown = list(without(DECK, typed)[-1:-18:-16])
+        notes.append(
+            f"Your throw was not given, so it is taken to be {thrown[0][0]} and {thrown[1][0]}."
+        )
+    return Told(_view_of_play(view, thrown, turned[0], played), typed, notes)
+
+
+def _view_of_play(
     start: View, thrown: Sequence[Card], starter: Card, played: Sequence[Card]
 ) -> View:
     """Seat 0's turn after these cards, whose players and goes follow from the rules.
@@ -100,7 +144,7 @@ def view_of_play(
     if not found:
         raise ValueError(
             "by the rules these cards do not lead to a turn of yours. Give the cards that you kept,"
-            " and with --played those of both players in order, from pone's lead"
+            " and those that both players have played, in order from pone's lead"
         )
     return structs.replace(found[0], rules=start.rules, scores=start.scores)
 

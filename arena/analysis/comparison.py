@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from arena.analysis.explaining import explain
 from arena.analysis.judge import evaluate
 from arena.parallel import map_on_cores, pieces
 from referee.cribbage import Move, Phase, View
@@ -33,6 +34,7 @@ class Difference(Struct):
     request: str
     moves: tuple[Move, Move]
     chances: tuple[float, float]
+    why: str  # the judge prefers the one that it does
 
 
 class Comparison(Struct):
@@ -57,13 +59,18 @@ def compare(
         phase: Share(sum(each.view.phase is phase for each in answered), 0, [0, 0])
         for phase in (Phase.THROW, Phase.PLAY)
     }
-    differences = []
+    judged = []
     for each, chances in zip(differing, chain(*map_on_cores(evaluate, views)), strict=True):
         first, second = (round(chances[move], 6) for move in each.moves)
         shares[each.view.phase].differ += 1
         shares[each.view.phase].favour[second > first] += first != second
+        judged.append((each, (first, second)))
+    differences = []
+    for each, both in heapq.nlargest(_SHOWN, judged, lambda pair: abs(pair[1][0] - pair[1][1])):
+        better, worse = each.moves if both[0] >= both[1] else each.moves[::-1]
+        why = explain(each.view, better, worse, abs(both[0] - both[1]))
         (line,) = batch_lines([each.request])
-        differences.append(Difference(describe(each.view), line, each.moves, (first, second)))
+        differences.append(Difference(describe(each.view), line, each.moves, both, why))
     return Comparison(
         bots,
         len({each.game for each in answers}),
@@ -73,5 +80,5 @@ def compare(
         len(answers) - len(answered),
         shares[Phase.THROW],
         shares[Phase.PLAY],
-        heapq.nlargest(_SHOWN, differences, lambda each: abs(each.chances[0] - each.chances[1])),
+        differences,
     )

@@ -1,8 +1,14 @@
 """What is asked of `champion`. It is loaded at the first question, so a run never pays for it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING
 
-from referee.cribbage import Move, View
+from referee.cribbage import Card, Move, View
+
+if TYPE_CHECKING:
+    from bots.champion.parts import Forecast
+
+AS_GOOD = 0.002  # a move that gives away less winning chance than this is as good as the best
 
 
 def evaluate(views: Sequence[View]) -> list[dict[Move, float]]:
@@ -12,12 +18,22 @@ def evaluate(views: Sequence[View]) -> list[dict[Move, float]]:
     return evaluate(views)
 
 
-def crib_and_pegging(view: View) -> dict[Move, tuple[float, float]]:
-    """For each two-player throw, the crib's mean, and the seat's mean pegs less the other's."""
-    from bots.champion.judge import throw_figures
-    from bots.champion.model import trained
+def at_level_scores(view: View) -> View:
+    """The same cards, as if in the first deal of a game."""
+    from bots.champion.judge import at_level_scores
 
-    _, (cribs,), (pegs,) = throw_figures(trained(), [view])
-    return dict(
-        zip(view.legal_moves(), zip(cribs.tolist(), pegs.tolist(), strict=True), strict=True)
-    )
+    return at_level_scores(view)
+
+
+def forecasts(view: View, suitless: Collection[Card]) -> dict[Move, "Forecast"]:
+    """What is expected of each throw."""
+    from bots.champion.parts import forecasts
+
+    return forecasts(view, suitless)
+
+
+def winning_chance(view: View) -> float:
+    """The seat's chance by the scores alone, before the view's deal is dealt."""
+    from bots.champion import winning_chance
+
+    return winning_chance(view.scores, view.dealer, view.seat, view.rules.target)

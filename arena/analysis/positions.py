@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from arena.analysis.judge import evaluate
+from arena.analysis.judge import AS_GOOD, evaluate
 from arena.analysis.review import Judgement
 from arena.config import read_text
 from arena.errors import BadInput
@@ -13,8 +13,6 @@ from arena.store import write_whole
 from bots.kit import parse_request
 from referee.cribbage import Move, Rules, View, in_order
 from referee.formats import VERBS, Fault, batch_lines, excerpt, parse_reply, printable, request_line
-
-AS_GOOD = 0.001  # a move that gives away less winning chance than this is as good as the best
 
 
 @dataclass

@@ -13,8 +13,9 @@ from typing import NamedTuple, TypeVar
 
 from msgspec import Struct
 
+from arena.analysis.explaining import Spell, explain
 from arena.analysis.habits import Habit, habit_of, is_late
-from arena.analysis.judge import evaluate
+from arena.analysis.judge import AS_GOOD, evaluate
 from arena.errors import BadInput
 from arena.stats import Interval, student
 from bots.kit import Card
@@ -23,7 +24,6 @@ from referee.formats import GameRecord, LogError, batch_lines
 from referee.match import Replay
 
 BLUNDER = 0.03
-_WORTH_TELLING = 0.0005
 _T = TypeVar("_T")
 
 
@@ -43,6 +43,7 @@ class Mistake(Struct):
     cost: float
     replay: str
     habit: Habit
+    why: str
 
 
 @dataclass(frozen=True)
@@ -61,11 +62,23 @@ class Judgement:
     def habit(self) -> Habit:
         return habit_of(self.view, self.move, self.best)
 
+    def why(self, spell: Spell = " ".join, to_person: bool = False) -> str:
+        return explain(self.view, self.best, self.move, self.cost, spell, to_person)
+
     def as_mistake(self) -> Mistake:
-        (line,), deal = batch_lines([self.request]), self.view.deal
-        replay = f"arena replay {shlex.quote(str(self.log))} --game {self.game} --deal {deal}"
-        moves = list(self.move), list(self.best)
-        return Mistake(self.bot, self.game, deal, line, *moves, self.cost, replay, self.habit)
+        log, deal = shlex.quote(str(self.log)), self.view.deal
+        return Mistake(
+            bot=self.bot,
+            game=self.game,
+            deal=deal,
+            request=batch_lines([self.request])[0],
+            move=list(self.move),
+            better=list(self.best),
+            cost=self.cost,
+            replay=f"arena replay {log} --game {self.game} --deal {deal}",
+            habit=self.habit,
+            why=self.why(),
+        )
 
 
 class HabitCost(Struct):
@@ -174,7 +187,7 @@ def add_up(bot: str, games: Sequence[Logged], judgements: Sequence[Judgement]) -
 
 
 def costliest(judgements: Iterable[Judgement], most: int) -> list[Judgement]:
-    worth_telling = (each for each in judgements if each.cost >= _WORTH_TELLING)
+    worth_telling = (each for each in judgements if each.cost >= AS_GOOD)
     return heapq.nlargest(most, worth_telling, key=lambda each: each.cost)
 
 

@@ -26,14 +26,14 @@ _GROUPS = {
     },
     "If you organise a contest": {
         "run": "play a tournament or a sweep",
-        "resume": "finish or extend a run, a duel or a tuning",
+        "resume": "finish or extend a run, a duel, a tuning or your own game",
         "league": "take in entries, play what is missing, and write the leaderboard",
         "standings": "add up the logs of runs",
         "report": "write the results of runs as one web page",
     },
     "If you train agents": {"export": "write the decisions of logs, to learn from"},
     "If you are learning the game": {
-        "play": "sit at the table yourself",
+        "play": "sit at the table yourself, in the terminal or a browser",
         "advise": "rank the throws or the plays of a position",
         "score": "count a hand",
     },

@@ -1,64 +1,117 @@
 """`arena play`"""
 
+import os
+import socket
+import sys
+import webbrowser
 from argparse import ArgumentParser, Namespace
+from contextlib import closing, suppress
 from functools import partial
-from pathlib import Path
+from threading import Thread
 
 import trio
 
-from arena.analysis import Logged, add_up, costliest, judge_game
 from arena.cli.flags import add_new_run, number
+from arena.cli.loop import run_until_signal
 from arena.config import from_arguments
 from arena.entries import resolve
 from arena.errors import BadInput
-from arena.store import RunFolder, append_to_log
-from arena.ui.seat import Left, sit
-from arena.ui.terminal import JUDGE, choice, command, percent, position, say
+from arena.sitting import Sitting, SittingFolder, counting_summary, debrief
+from arena.ui.seat import Left, Person, print_debrief
+from arena.ui.terminal import command, warn
 from referee.cribbage import MAX_TARGET, Rules
-from referee.formats import GameRecord
 
-
-def _print_review(rules: Rules, record: GameRecord) -> None:
-    yours = [each for each in judge_game(rules, record) if each.view.seat == 0]
-    costs = add_up(record.seats[0], [Logged(Path(), rules, record)], yours)
-    say(
-        f"Review: you gave away {percent(costs.total)} of winning chance,"
-        f" {percent(costs.discards)} in discards and {percent(costs.plays)} in plays."
-    )
-    for each in costliest(yours, 3):
-        say(f"Deal {each.view.deal}: you {choice(each)}", f"{percent(each.cost):>6}  ")
-        say(f"as {position(each.view)}", " " * 8)
-    print(JUDGE)
+_USUAL_PORT = 8121  # the same each time, so that a tab which was left open finds the table again
 
 
 def add_flags(parser: ArgumentParser) -> None:
     others = "one, two or three, clockwise from you; default: champion"
-    parser.add_argument("bots", nargs="*", default=["champion"], metavar="BOT", help=others)
+    parser.add_argument("bots", nargs="*", metavar="BOT", help=others)
+    parser.add_argument("--web", nargs="?", const="", metavar="PORT", help="play in a browser")
     parser.add_argument(
         "--target", type=number(most=MAX_TARGET), default=121, metavar="N", help="default: 121"
     )
     parser.add_argument("--count", action="store_true", help="count your own hand and crib")
+    parser.add_argument("--no-coach", action="store_true", help="hear nothing of costly moves")
     add_new_run(parser)
 
 
-def main(args: Namespace) -> int:
-    if len(args.bots) > 3:
-        raise BadInput(f"a table seats you and up to three bots, not {len(args.bots)}")
-    bots = from_arguments(args.bots, ["you"], resolve)
-    rules = Rules(1 + len(bots), args.target)
-    folder = RunFolder.create(args.out)
-    log = folder.path / "game.jsonl"
-    record = None
+def _in_terminal(sitting: Sitting) -> int:
+    folder = sitting.folder
+    if folder.is_seen_through():
+        raise BadInput(f"the game in {folder.path} is over. For another, choose another --out")
     try:
-        record = trio.run(sit, bots, rules, args.seed, partial(append_to_log, log), args.count)
-    except* Left:
-        print("You have left the table.")
-    finally:
-        if not log.exists():
+        record = trio.run(sitting.play, Person(sitting))
+    except BaseException as error:
+        if isinstance(error, Left):
+            print("You have left the table.")
+        if sitting.can_take_back or folder.log.exists():
+            print(f"\nGo on with the game:\n  {command('resume', folder.path)}")
+        else:
             folder.abandon()
-        folder.close()
-    if record:
-        print()
-        _print_review(rules, record)
-        print(f"See the game again:\n  {command('replay', log, '--game', 1)}")
+        if isinstance(error, Left):
+            return 0
+        raise
+    print()
+    if counting := counting_summary(sitting.steps, sitting.game.claims):
+        print(counting)
+    print_debrief(debrief(sitting.rules, record, sitting.opening))
+    print(f"See the game again:\n  {command('replay', folder.log, '--game', record.game)}")
     return 0
+
+
+def _listen(port: int | None) -> socket.socket:
+    from arena.ui.web import LOOPBACK, listen
+
+    if port is None:
+        with suppress(BadInput):
+            return listen(LOOPBACK, _USUAL_PORT)
+    return listen(LOOPBACK, port or 0)
+
+
+def _open_browser(address: str) -> None:
+    """A browser that runs in the terminal would take it over, and could not show the table."""
+    with suppress(webbrowser.Error):
+        if (
+            type(browser := webbrowser.get()) is not webbrowser.GenericBrowser
+            or "BROWSER" in os.environ
+        ):
+            browser.open(address)
+
+
+def _in_browser(folder: SittingFolder, listener: socket.socket) -> int:
+    from arena.ui.web import LOOPBACK, address_of, serve_table
+
+    address = address_of(LOOPBACK, listener.getsockname()[1])
+    folder.save()
+    print(f"The table is at {address}", flush=True)
+    kept = f"Ctrl-C closes it, and loses nothing: `{command('resume', folder.path)}` goes on."
+    print(kept, file=sys.stderr)
+    Thread(target=_open_browser, args=[address], daemon=True).start()
+    run_until_signal(partial(serve_table, folder, listener, warn))
+    return 0
+
+
+def go_on(folder: SittingFolder) -> int:
+    """Play a sitting that was left, where it was last played."""
+    with closing(folder):
+        if folder.record.web:
+            return _in_browser(folder, _listen(None))
+        return _in_terminal(Sitting(folder))
+
+
+def main(args: Namespace) -> int:
+    names, port = args.bots, None
+    if args.web and not args.web.isdecimal():  # as in `arena play --web greedy`
+        names = [args.web, *names]
+    elif args.web and (port := int(args.web)) > 65535:
+        raise BadInput(f"--web takes a port from 0 to 65535, not {port}")
+    if len(names) > 3:
+        raise BadInput(f"a table seats you and up to three bots, not {len(names)}")
+    bots = from_arguments(names or ["champion"], ["you"], resolve)
+    listener = None if args.web is None else _listen(port)
+    rules = Rules(1 + len(bots), args.target)
+    with closing(SittingFolder.open(args.out, bots, rules, args.seed, bool(listener))) as folder:
+        folder.record.counts |= args.count
+        folder.record.coach &= not args.no_coach
+        return _in_browser(folder, listener) if listener else _in_terminal(Sitting(folder))

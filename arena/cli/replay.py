@@ -28,7 +28,8 @@ def _list(log: LogFile) -> None:
         where = f"seat{'s' * (len(seats) > 1)} {' and '.join(map(str, seats))}"
         winner = f"{names[record.seats[record.winner]]} ({where})"
         how = ending(log.header.rules, record.scores, record.winner, record.fault)
-        print(f"{record.game:7} {record.round:7}  {winner} {how}")
+        mark = ", with a move taken back" * bool(record.taken_back)
+        print(f"{record.game:7} {record.round:7}  {winner} {how}{mark}")
     if log.torn:
         warn(f"{log.path}, line {log.torn}: left out, because it is half written")
     if first:

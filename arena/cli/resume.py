@@ -5,6 +5,8 @@ from pathlib import Path
 
 from arena.cli.flags import add_playing, number
 from arena.cli.playing import play_and_report
+from arena.errors import BadInput
+from arena.sitting import SittingFolder, is_sitting
 from arena.tournament import resume
 
 
@@ -15,5 +17,11 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def main(args: Namespace) -> int:
+    if is_sitting(args.folder):
+        from arena.cli.play import go_on
+
+        if args.games or args.jobs or args.cluster or args.json:
+            raise BadInput(f"{args.folder} holds a game of `arena play`, which takes no flags")
+        return go_on(SittingFolder.reopen(args.folder))
     with resume(args.folder, args.games) as run:
         return play_and_report(run, args)

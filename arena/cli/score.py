@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from arena.cli.flags import add_json, given_cards, typed_cards
 from arena.errors import BadInput
-from arena.ui.narration import name_of
-from arena.ui.terminal import plural, print_json
+from arena.ui.narration import call_show
+from arena.ui.terminal import plural, print_json, say
 from referee.cribbage import Pattern, points_of, show_combinations
 
 
@@ -32,10 +32,13 @@ def main(args: Namespace) -> int:
     )
     if args.json:
         facts = {"hand": typed[:4], "starter": typed[4], "crib": args.crib}
+        facts["said"] = call_show(found)
         print_json({"points": points, **facts, "combinations": found, "warnings": notes})
         return 0
     for each in found:
-        print(f"{each.points:3}  {name_of(each).removeprefix('a '):13} {' '.join(each.cards)}")
+        print(f"{each.points:3}  {each.name.removeprefix('a '):13} {' '.join(each.cards)}")
+    if found:
+        say(f"{call_show(found).capitalize()}.")
     whose = f"{'the crib' if args.crib else 'the hand'} {' '.join(typed[:4])}"
     print(f"{plural(points, 'point')} for {whose}, with the starter {typed[4]}", *notes, sep="\n")
     return 0

@@ -12,7 +12,7 @@ from arena.league.reports import MatchReport
 from arena.stats import Tally, TallyRecord
 from arena.store import EmptyLog, LogFile, write_whole
 
-_VERSION = 2  # raise it whenever what is kept here, or how it is worked out, changes
+_VERSION = 3  # raise it whenever what is kept here, or how it is worked out, changes
 
 
 class _Totals(Struct):

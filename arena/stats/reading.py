@@ -30,8 +30,11 @@ class Results:
 def _tally_alike(logs: list[LogFile], watch: Watcher | None, notes: list[str]) -> Iterator[Tally]:
     with closing(SeenGames()) if len(logs) > 1 else nullcontext() as seen:
         for number, log in enumerate(logs):
-            tally, source = Tally(log.path, log.header), number
+            tally, source, practice = Tally(log.path, log.header), number, 0
             for record in log.games():
+                if record.taken_back:
+                    practice += 1
+                    continue
                 if seen and (first := seen.first_log_with(record, number)) != number:
                     tally.copies, source = tally.copies + 1, first
                     continue
@@ -41,6 +44,9 @@ def _tally_alike(logs: list[LogFile], watch: Watcher | None, notes: list[str]) -
             if tally.copies:
                 copies = f"{tally.copies:,} of the games in {log.path}"
                 notes.append(f"{copies} are also in {logs[source].path}; they count once.")
+            if practice:
+                games = f"{practice:,} of the games in {log.path}"
+                notes.append(f"A move was taken back in {games}, so no figure counts them.")
             if log.torn:
                 notes.append(f"{log.path}, line {log.torn}: left out, because it is half written.")
             tally.flush()

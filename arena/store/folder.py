@@ -50,7 +50,7 @@ class RunFolder:
             if (out / "league.json").exists():
                 folder.close()
                 raise BadInput(f"{out} holds a league. Choose another --out")
-            if folder._plan_file.exists() or any(out.glob("*.jsonl*")):
+            if any(any(out.glob(name)) for name in ("run.json", "sitting.json", "*.jsonl*")):
                 folder.close()
                 raise BadInput(
                     f"{out} already holds a run, which is never overwritten."

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from bots.champion.model import Model, trained
 from bots.champion.multiplayer.views import weigh_multiplayer
+from bots.champion.net import Array
 from bots.champion.plays import weigh_plays
 from bots.champion.positions import own_and_other_score, position_of
 from bots.champion.search.weighing import can_search, trained_search, weigh_by_search
@@ -24,12 +25,11 @@ _USUAL = {players: Rules(players) for players in (2, 3, 4)}
 _TOGETHER = 48  # hands; more would not stay in the cache
 
 
-def throw_figures(model: Model, views: Sequence[View]) -> Throws:
+def throw_figures(model: Model, views: Sequence[View], suitless: Array | None = None) -> Throws:
     """For two-player throws that share a role, in the order of `combinations(hand, 2)`."""
     scores = np.array([own_and_other_score(view) for view in views])
     cards = np.array([[place(card) for card in view.hand] for view in views])
-    throws = weigh_throws(model, int(views[0].own_crib), scores, cards)
-    return throws._replace(chance=throws.chance.clip(0, 1))
+    return weigh_throws(model, int(views[0].own_crib), scores, cards, suitless)
 
 
 def _throws(model: Model, views: Sequence[View]) -> Iterator[Chances]:
@@ -72,6 +72,7 @@ def _weigh(model: Model, views: Sequence[View], search: bool = True) -> list[Cha
 
 
 def at_level_scores(view: View) -> View:
+    """The same cards, as if in the first deal of a game."""
     return replace(view, rules=_USUAL[view.players], scores=(0,) * view.players)
 
 

@@ -32,6 +32,8 @@ class Throws(NamedTuple):
     chance: Array
     crib_mean: Array
     pegging: Array  # our mean pegs less theirs, where nobody pegs out
+    pegs_out: Array  # the chance that we peg out
+    pegged_out: Array  # and that they do
 
 
 def _features_by_ranks() -> tuple[Array, Array]:
@@ -91,15 +93,24 @@ def _plus(shares: Array, points: Array) -> Array:
     return moved
 
 
-def weigh_throws(model: Model, role: int, scores: Array, cards: Array) -> Throws:
-    """`scores` is [hand, own and other side]; `cards` is [hand, six places in the deck]."""
+def weigh_throws(
+    model: Model, role: int, scores: Array, cards: Array, suitless: Array | None = None
+) -> Throws:
+    """`scores` is [hand, own and other side]; `cards` is [hand, six places in the deck].
+
+    `suitless` marks the cards whose suits are not known, which make no flush.
+    """
     hands = len(cards)
     ranks, suits = cards // 4, cards % 4
     kept, thrown = ranks[:, KEEPS], ranks[:, THROWS]
     starters = (4 - _ONE_HOT[ranks].sum(1)) / 46
 
     # Suits add a little that hardly depends on the starter's rank, so it rides on the pegs.
+    if suitless is not None:
+        suits = np.where(suitless, np.arange(4, 10), suits)
     follows = (13 - (suits[:, :, None] == suits[:, None]).sum(2)) / 46
+    if suitless is not None:
+        follows = np.where(suitless, 12 / 51, follows)
     nobs = follows * (ranks == JACK)
     flush = (suits[:, KEEPS] == suits[:, KEEPS[:, :1]]).all(2)
     hand_extra = nobs[:, KEEPS].sum(2) + flush * follows[:, KEEPS[:, 0]]
@@ -130,4 +141,5 @@ def weigh_throws(model: Model, role: int, scores: Array, cards: Array) -> Throws
     chance[needs[:, 1 - role] <= 2, :, JACK] = role
 
     pegging = (pegs[:, :, 0] - pegs[:, :, 1]) @ np.arange(PEGS, dtype=np.float32)
-    return Throws(np.einsum("hts,hs->ht", chance, starters), crib_mean, pegging)
+    chance = np.einsum("hts,hs->ht", chance, starters).clip(0, 1)
+    return Throws(chance, crib_mean, pegging, ending[..., 1], ending[..., 2])

@@ -44,6 +44,7 @@ from referee.cribbage.rules import (
     SKUNK_MARGIN,
     Loss,
     Rules,
+    clockwise_after,
     judge_loss,
     left_of,
     loss_at,
@@ -51,6 +52,7 @@ from referee.cribbage.rules import (
     winner_by_forfeit,
 )
 from referee.cribbage.scoring import (
+    GO_POINTS,
     Combination,
     Pattern,
     pair_in_play,
@@ -67,6 +69,7 @@ from referee.cribbage.view import PLAY, THROW, Phase, View
 __all__ = [
     "DECK",
     "DOUBLE_SKUNK_MARGIN",
+    "GO_POINTS",
     "JACK",
     "KEPT",
     "MAX_COUNT",
@@ -104,6 +107,7 @@ __all__ = [
     "View",
     "Won",
     "check_start",
+    "clockwise_after",
     "in_order",
     "judge_loss",
     "left_of",

@@ -26,6 +26,15 @@ class Combination:
     cards: tuple[Card, ...]
     points: int
 
+    @property
+    def name(self) -> str:
+        """What players call it."""
+        size = {3: "three", 4: "four", 5: "five", 6: "six", 7: "seven"}.get(len(self.cards))
+        if self.kind is Pattern.PAIR:
+            return f"{size} of a kind" if size else "a pair"
+        names = {Pattern.RUN: f"a run of {size}", Pattern.FLUSH: "a flush"}
+        return names.get(self.kind, self.kind.value)
+
 
 def is_run(cards: Sequence[Card]) -> bool:
     """Three or more ranks in a row, in any order. The ace is always low."""

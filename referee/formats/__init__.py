@@ -3,6 +3,7 @@
 from referee.formats.faults import Crash, Fault, Malformed, Reason, Refused, Timeout
 from referee.formats.log import (
     MAX_LOG_LINE,
+    TAKEN_BACK_VERSION,
     DealRecord,
     FaultRecord,
     GameRecord,
@@ -45,6 +46,7 @@ __all__ = [
     "MAX_LOG_LINE",
     "MAX_REPLY_BYTES",
     "MAX_TABLES",
+    "TAKEN_BACK_VERSION",
     "VERBS",
     "Crash",
     "DealRecord",

@@ -11,6 +11,7 @@ from referee.cribbage import Rules
 
 FORMAT = "cribbage-match"
 VERSION = 1
+TAKEN_BACK_VERSION = 2  # only for a log with such a game, which an older reader would count
 MAX_LOG_LINE = 4 << 20  # bytes
 
 _Count: TypeAlias = Annotated[int, Meta(ge=0, le=10**9)]
@@ -118,6 +119,7 @@ class GameRecord(Struct, omit_defaults=True, gc=False):
     restart_causes: list[RestartRecord] | None = None
     time: list[tuple[_Count, _Microseconds]] | None = None  # by seat: its replies, and their time
     versions: dict[str, str] | None = None  # where they are not the header's
+    taken_back: _Count = 0  # moves, by a person; such a game is in no standings
 
     @property
     def conceded(self) -> bool:
@@ -152,10 +154,10 @@ def read_header(line: bytes) -> Header:
         raise LogError(f"this is not a match log's header: {error}") from None
     if label.format != FORMAT:
         raise LogError(f'this is not a match log, whose first line holds "format":"{FORMAT}"')
-    if isinstance(label.version, int) and label.version > VERSION:
+    if isinstance(label.version, int) and label.version > TAKEN_BACK_VERSION:
         raise LogError(
             f"the log has format version {label.version}, and this release reads up to"
-            f" version {VERSION}: upgrade cribbage-arena"
+            f" version {TAKEN_BACK_VERSION}: upgrade cribbage-arena"
         )
     header = _decode(msgspec.json.Decoder(Header), line)
     if header.version < 1:

@@ -95,6 +95,10 @@ class Driver:
             done += 1
         return done
 
+    def take_over(self, chair: Chair) -> None:
+        """The chair's process is new to games that have begun, so it is reminded of each."""
+        self._inherited[chair].update(range(len(self._engine)))
+
     def take_move(self, batch: Batch, cards: Move) -> None:
         """A move that comes as cards, from a person. Raises `IllegalMove`."""
         (game,) = batch.games
@@ -187,7 +191,7 @@ class Driver:
         """Only a request that was alone loses its game. Several are asked again, one at a time."""
         open_games, chair, (_, seat) = batch.games[done:], batch.chair, batch.chair
         self._failures += 1
-        self._inherited[chair].update(range(len(self._engine)))
+        self.take_over(chair)
         if fault.reason not in (Crash.NO_RESTART, Crash.NEVER_RESTARTS):
             cause = RestartRecord(seat, fault.kind, fault.detail, fault.stderr)
             self._restarts.setdefault(open_games[0], []).append(cause)

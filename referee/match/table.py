@@ -17,7 +17,7 @@ class Table:
         self.tokens = [randoms.token(fixture.number, seat) for seat in range(game.rules.players)]
         self.watch: Callable[[list[Event]], None] | None = None  # told of all that happens
         self._opening, self._randoms = game.copy(), randoms
-        self._comments: dict[int, dict[str, str]] = {}  # by deal, and the cards of the move
+        self.comments: dict[int, dict[str, str]] = {}  # by deal, and the cards of the move
         self._deals_told = [0] * game.rules.players
 
     def request(self) -> str:
@@ -43,7 +43,7 @@ class Table:
         deal = self.game.deal.number
         events = self.game.apply(cards)
         if comment:
-            self._comments.setdefault(deal, {})[" ".join(in_order(cards))] = comment
+            self.comments.setdefault(deal, {})[" ".join(in_order(cards))] = comment
         if self.watch:
             self.watch(events)
 
@@ -75,7 +75,7 @@ class Table:
                 " ".join(deal.plays),
                 list(deal.scores),
                 deal.cards.extra,
-                self._comments.get(deal.number),
+                self.comments.get(deal.number),
             )
             for deal in (*game.past, game.deal)
         ]

@@ -131,7 +131,7 @@ def test_the_same_log_is_not_counted_twice(arena, log):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda header, _: header.update(version=2), "format version 2"),
+        (lambda header, _: header.update(version=3), "format version 3"),
         (lambda header, _: header.update(format="other"), "not a match log"),
         (lambda _, games: games[1].pop("winner"), "line 3: Object missing required field `winner`"),
         (lambda _, games: games.append(games[0]), "line 8: game 1 is in the log twice"),

@@ -50,10 +50,8 @@ class Talker(Greedy):
 
 @pytest.fixture(scope="module")
 def browser():
-    with pytest.MonkeyPatch.context() as unmarked:  # it outlives the test that starts it
-        unmarked.delenv("ARENA_TEST", raising=False)
-        with browser_page(reduced_motion="reduce") as page:
-            yield page
+    with browser_page(reduced_motion="reduce") as page:
+        yield page
 
 
 @pytest.fixture

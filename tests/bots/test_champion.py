@@ -116,7 +116,7 @@ def test_cribs_are_worth_what_it_expects_of_its_throws():
         decks = rng.permuted(np.tile(np.arange(52), (50, 1)), axis=1)
         cribs, said = [], []
         for role, hands in enumerate((np.sort(decks[:, :6]), np.sort(decks[:, 6:12]))):
-            chance, crib_mean, _ = weigh_throws(trained(), role, scores, hands)
+            chance, crib_mean, *_ = weigh_throws(trained(), role, scores, hands)
             cribs.append(np.take_along_axis(hands, THROWS[chance.argmax(1)], 1))
             said.append(crib_mean[np.arange(50), chance.argmax(1)])
         cards = np.array(DECK)[np.hstack([*cribs, decks[:, 12:18]])].tolist()

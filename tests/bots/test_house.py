@@ -122,7 +122,7 @@ def test_the_tree_search_pegs_out_and_keeps_a_fine_hand():
         return search(type(request)(request.line, 121, Hello("hello move_ms=200")))
 
     hands = ["2C 4D 7H 9S", "3C 4C 6D 8H"]
-    assert asked(staged(hands, "AS", "7H", dealer=1, scores=(100, 119))) == ("8H",)
+    assert asked(staged(hands, "AS", "7H", dealer=1, scores=(119, 119))) == ("8H",)
     hand = "discard seat=0 dealer=1 scores=0,0 hand=2C,5C,5D,5H,9D,JS throw=2 random=1"
     assert search(parse_request(hand)) == ("2C", "9D")
 

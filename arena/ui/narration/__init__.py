@@ -1,15 +1,16 @@
 """A game in a player's words, as one seat or everyone may see it."""
 
 from arena.ui.narration.narrator import YOU, Moment, Narrator, Step, tell_game
-from arena.ui.narration.words import ending, name_of, seat_names, short_names
+from arena.ui.narration.words import call_count, call_show, ending, seat_names, short_names
 
 __all__ = [
     "YOU",
     "Moment",
     "Narrator",
     "Step",
+    "call_count",
+    "call_show",
     "ending",
-    "name_of",
     "seat_names",
     "short_names",
     "tell_game",

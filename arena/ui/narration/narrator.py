@@ -60,6 +60,7 @@ class Step(Struct):
     combinations: list[Combination]
     scores: list[int]  # one a side: the front pegs
     behind: list[int]  # the back pegs
+    hops: list[int]  # how often each side has pegged, which tells which of its two pegs leads
     hands: list[list[Card | None]]
     crib: list[Card | None]
     starter: Card | None
@@ -80,6 +81,7 @@ class Narrator:
     ) -> None:
         self._rules, self._names, self._onlooker, self._spell = rules, names, onlooker, spell
         self._scores, self._behind = [0] * rules.sides, [0] * rules.sides
+        self._hops = [0] * rules.sides
         self._starter: Card | None = None
         self._pile: list[Card] = []
         self._crib: list[Card] = []
@@ -184,6 +186,7 @@ class Narrator:
         reached = min(self._scores[side] + points, self._rules.target)
         if reached != self._scores[side]:
             self._behind[side], self._scores[side] = self._scores[side], reached
+            self._hops[side] += 1
 
     def _faces(self, cards: Sequence[Card]) -> list[Card | None]:
         """Face-down cards go last, or their places in the order would give their ranks away."""
@@ -211,6 +214,7 @@ class Narrator:
             combinations=list(found),
             scores=self._scores.copy(),
             behind=self._behind.copy(),
+            hops=self._hops.copy(),
             hands=list(map(self._faces, self._hands)),
             crib=self._faces(self._crib),
             starter=self._starter,

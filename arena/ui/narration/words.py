@@ -7,29 +7,47 @@ from referee.formats import FaultRecord, excerpt, printable
 
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
 _WORDS = [*_SMALL.split(), "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty"]
-_WORDS += [f"twenty-{word}" for word in _WORDS[1:10]]
+_WORDS += [f"twenty-{word}" for word in _WORDS[1:10]] + ["thirty", "thirty-one"]
+_RUNS = {2: "a double run", 3: "a triple run", 4: "a double-double run"}
 
 
-def name_of(combination: Combination) -> str:
-    size = len(combination.cards)
-    if combination.kind is Pattern.PAIR:
-        return {2: "a pair", 3: "three of a kind", 4: "four of a kind"}[size]
-    names = {Pattern.RUN: f"a run of {_WORDS[size]}", Pattern.FLUSH: "a flush"}
-    return names.get(combination.kind, combination.kind.value)
+def call_count(count: int, found: Sequence[Combination]) -> str:
+    """What a player says with a card: "twenty-two, and a pair for two"."""
+    if found and found[0].kind in (Pattern.FIFTEEN, Pattern.THIRTY_ONE):
+        return call_play(found)
+    return _WORDS[count] + (f", and {call_play(found)}" if found else "")
 
 
 def call_play(found: Sequence[Combination]) -> str:
     """As it is said aloud: "fifteen for two and a run of three for three"."""
-    return " and ".join(f"{name_of(each)} for {_WORDS[each.points]}" for each in found)
+    return " and ".join(f"{each.name} for {_WORDS[each.points]}" for each in found)
+
+
+def _as_called(found: Sequence[Combination]) -> list[tuple[str, int]]:
+    """A show's names and points. Runs that share cards are one call, with the pairs in them."""
+    runs = [each for each in found if each.kind is Pattern.RUN]
+    in_runs = {card for each in runs for card in each.cards}
+    calls: dict[object, tuple[str, int]] = {}
+    for place, each in enumerate(found):
+        key: object = place
+        name = each.name
+        if len(runs) > 1 and each.kind in (Pattern.RUN, Pattern.PAIR) and {*each.cards} <= in_runs:
+            key, name = Pattern.RUN, _RUNS[len(runs)] + " of four" * (runs[0].points == 4)
+        elif each.kind is Pattern.PAIR:
+            key = each.cards[0][0]
+            name = {0: name, 4: "three of a kind", 10: "four of a kind"}.get(
+                calls.get(key, ("", 0))[1], name
+            )
+        calls[key] = name, calls.get(key, ("", 0))[1] + each.points
+    return list(calls.values())
 
 
 def call_show(found: Sequence[Combination]) -> str:
     """As it is said aloud: "fifteen two, fifteen four, and a pair is six"."""
     calls, so_far = [], 0
-    for each in found:
-        so_far += each.points
-        verb = "" if each.kind is Pattern.FIFTEEN else "is "
-        calls.append(f"{name_of(each)} {verb}{_WORDS[so_far]}")
+    for name, points in _as_called(found):
+        so_far += points
+        calls.append(f"{name} {'' if name == Pattern.FIFTEEN else 'is '}{_WORDS[so_far]}")
     if len(calls) > 1 and found[-1].kind is not Pattern.FIFTEEN:
         calls[-1] = f"and {calls[-1]}"
     return ", ".join(calls) or "nothing"

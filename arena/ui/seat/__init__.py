@@ -1,6 +1,6 @@
-"""`arena play`: a person in one of the referee's chairs."""
+"""A person's seat in the terminal."""
 
-from arena.ui.seat.person import Left
-from arena.ui.seat.sitting import sit
+from arena.ui.seat.debrief import print_debrief
+from arena.ui.seat.person import Left, Person
 
-__all__ = ["Left", "sit"]
+__all__ = ["Left", "Person", "print_debrief"]

@@ -54,3 +54,10 @@ def read_move(text: str, view: View) -> Move:
     elif cards[0] not in view.legal:
         raise Slip(f"{cards[0]} would make {view.count + value(cards[0])}, and 31 is the limit.")
     return cards
+
+
+def read_count(text: str) -> int:
+    """A number, or the parts of one, such as 4+2+3."""
+    if not re.fullmatch(r"\d{1,2}([ +,]+\d{1,2})*", text, re.ASCII):
+        raise Slip("Type the points as a number, or in parts such as 4+2+3. Nothing is 0.")
+    return sum(map(int, re.findall(r"\d+", text)))

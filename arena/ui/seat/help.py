@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from arena.ui.narration import Moment, Step, name_of
+from arena.ui.narration import Moment, Step
 
 HELP = """\
 The first to reach {target} points wins. Each deal has three parts.
@@ -20,14 +20,14 @@ The show   Count your four cards with the starter: 2 for each set that adds up
 
 On the board O is your score, and o is where you were before.
 Choose cards by number (1 4) or by name (5H TD). A forced card plays itself.
-Type ? for a hint, h for this page, and q to leave."""
+Type ? for a hint, undo to take a move back, h for this page, and q to leave."""
 
 
 def reasons(step: Step) -> list[str]:
     """Which cards make each score of a show."""
     groups: dict[tuple[int, str], list[str]] = defaultdict(list)
     for each in step.combinations if step.kind in (Moment.HAND, Moment.CRIB) else ():
-        groups[each.points, name_of(each)].append(" ".join(each.cards))
+        groups[each.points, each.name].append(" ".join(each.cards))
     return [
         f"  {points} {'each ' * (len(sets) > 1)}for {name}: {', '.join(sets)}"
         for (points, name), sets in groups.items()

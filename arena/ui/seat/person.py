@@ -1,84 +1,118 @@
-"""A person at the terminal, who is told the game's events and chooses moves from a view."""
+"""A person at the terminal, as a sitting's `Player`."""
 
 import select
 import sys
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
-from msgspec import structs
-
-from arena.ui.narration import Moment, Narrator, Step
-from arena.ui.seat.choosing import Slip, read_move
-from arena.ui.seat.counting import Counting, read_count
+from arena.sitting import OWN_SEAT, SHOWS, Sitting, TakeBack, Verdict, hint
+from arena.ui.narration import Moment, Step
+from arena.ui.seat.choosing import Slip, read_count, read_move
 from arena.ui.seat.help import HELP, reasons
-from arena.ui.seat.screen import OWN_SEAT, Screen
+from arena.ui.seat.screen import Screen
 from arena.ui.terminal import percent
-from bots.champion import evaluate
-from referee.cribbage import Event, Move, Phase, Rules, View
-from referee.formats import FaultRecord
+from referee.cribbage import Card, Move, Phase, View
+
+_T = TypeVar("_T")
 
 
 class Left(Exception):
     """The person asked to leave."""
 
 
-_SHOWS = (Moment.HAND, Moment.CRIB)
-
-
 class Person:
-    def __init__(self, rules: Rules, names: list[str], counts: bool) -> None:
-        self.counting = Counting() if counts else None
-        self._rules, self._names = rules, names
-        self._narrator = Narrator(rules, names, OWN_SEAT)
-        self._screen = Screen(rules, names)
-        self._unseen: list[Event] = []
+    def __init__(self, sitting: Sitting) -> None:
+        self._sitting, self._screen = sitting, Screen(sitting.rules, sitting.names)
+        self._is_welcomed = False
+        self._untold: Sequence[Step] = ()  # held back until the bots have started
+        self._remark = ""  # the coach's, which stays until the next answer
 
-    def welcome(self) -> None:
-        self._screen.page(HELP.format(target=self._rules.target))
+    def begin(self, steps: Sequence[Step]) -> None:
+        self._untold = [step for step in steps if step.deal == steps[-1].deal]
+        self._remark = "Your move is taken back." if self._is_welcomed else ""
+
+    async def see(self, step: Step) -> None:
+        self._settle()
+        self._tell(step)
+        if step.kind in (Moment.PLAY, Moment.END):
+            self._screen.draw(step)
+            self._screen.beat()
+
+    async def pause(self, before_show: bool) -> None:
+        self._ask("Press Enter for the show." if before_show else "Press Enter to go on.", str)
+
+    async def count(self, covered: Step) -> int:
+        self._settle()
+        self._screen.forget()
+        self._tell(covered)
+        return self._ask(f"How many points is your {covered.kind}? (h help):", read_count)
+
+    async def choose(self, view: View) -> Move:
+        legal, prompt = view.legal, "Play a card"
+        if view.phase is Phase.THROW:
+            legal = view.hand
+            crib = "your" if view.dealer == OWN_SEAT else f"{self._sitting.names[view.dealer]}'s"
+            prompt = f"Throw {'two cards' if view.players == 2 else 'a card'} to {crib} crib"
+
+        def read(typed: str) -> Move:
+            if typed.lower() in ("?", "hint"):
+                raise Slip(_hint(view))
+            return read_move(typed, view)
+
+        return self._ask(f"{prompt} (? hint, h help):", read, legal)
+
+    async def keeps(self, verdict: Verdict) -> bool:
+        """The game is not held up: `undo` is there for the person to type."""
+        move, best = " ".join(verdict.move), " ".join(verdict.best)
+        self._remark = (
+            f"Coach: {move} cost {percent(verdict.cost)} of winning chance, and {best} was better."
+            f" {verdict.why} Type undo to take it back."
+        )
+        return True
+
+    def _help(self) -> None:
+        self._screen.page(HELP.format(target=self._sitting.rules.target))
         self._read("Press Enter to go on.")
 
-    def hear(self, events: list[Event]) -> None:
-        self._unseen += events
+    def _settle(self) -> None:
+        if not self._is_welcomed:
+            self._is_welcomed = True
+            self._help()
+        untold, self._untold = self._untold, ()
+        for step in untold:
+            self._tell(step)
 
-    def catch_up(self, fault: FaultRecord | None = None) -> None:
-        """Show what has happened since the last move, stopping at each show."""
-        screen = self._screen
-        while self._unseen:
-            step = self._narrator.tell(self._unseen.pop(0), fault)
-            if step.kind in _SHOWS and self._step.kind not in _SHOWS:
-                self._wait("Press Enter for the show.")
-            if step.kind in (*_SHOWS, Moment.DEAL):
-                screen.forget()
-            if self.counting and step.kind in _SHOWS and step.seat == OWN_SEAT:
-                verdict = self.counting.judge(step, self._ask_count(step))
-                screen.add([verdict], "bold cyan")
-            self._step: Step = step
-            if step.kind is not Moment.THROW or step.cards:
-                screen.add([step.text, *reasons(step)], "yellow" if step.points else "")
-            if step.kind in _SHOWS:
-                self._wait("Press Enter to go on.")
-            elif step.kind in (Moment.PLAY, Moment.END):
-                screen.draw(step)
-                screen.beat()
+    def _tell(self, step: Step) -> None:
+        self._step = step
+        if step.kind in (*SHOWS, Moment.DEAL):
+            self._screen.forget()
+        if step.comment:
+            self._screen.add([step.comment], "bold cyan")
+        if step.kind is not Moment.THROW or step.cards:
+            self._screen.add([step.text, *reasons(step)], "yellow" if step.points else "")
 
-    def _ask_count(self, step: Step) -> int:
-        """The pegs stay where they were, or they would give the answer."""
-        before = structs.replace(step, scores=self._step.scores, behind=self._step.behind)
-        self._screen.add(
-            [f"Your {step.kind} is {' '.join(step.cards)}, with the starter {step.starter}."]
-        )
-        aside = ""
+    def _ask(
+        self, prompt: str, read: Callable[[str], _T], legal: Sequence[Card] | None = None
+    ) -> _T:
+        """Ask until `read` takes the answer, rather than raise `Slip`."""
+        self._settle()
+        aside, self._remark = self._remark, ""
         while True:
-            self._screen.draw(before, aside=aside)
-            typed = self._read(f"How many points is your {step.kind}? (h help):")
-            if typed.lower() in ("h", "help", "?"):
-                self.welcome()
-                continue
-            try:
-                claimed = read_count(typed)
-            except Slip as slip:
-                aside = str(slip)
+            self._screen.draw(self._step, legal, aside)
+            typed = self._read(prompt)
+            if typed.lower() in ("undo", "u"):
+                if self._sitting.can_take_back:
+                    raise TakeBack
+                aside = (
+                    "The game is decided." if self._sitting.record else "You have not moved yet."
+                )
+            elif read is not str and typed.lower() in ("h", "help", *["?"] * (not legal)):
+                self._help()
             else:
-                self._screen.forget()
-                return claimed
+                try:
+                    return read(typed)
+                except Slip as slip:
+                    aside = str(slip)
 
     def _read(self, prompt: str) -> str:
         print(f" {prompt} ", end="", flush=True)
@@ -95,33 +129,8 @@ class Person:
             raise Left
         return text
 
-    def _wait(self, prompt: str) -> None:
-        self._screen.draw(self._step)
-        self._read(prompt)
-
-    def choose(self, view: View) -> Move:
-        self.catch_up()
-        legal, prompt = view.legal, "Play a card"
-        if view.phase is Phase.THROW:
-            legal = view.hand
-            crib = "your" if view.dealer == OWN_SEAT else f"{self._names[view.dealer]}'s"
-            prompt = f"Throw {'two cards' if view.players == 2 else 'a card'} to {crib} crib"
-        aside = ""
-        while True:
-            self._screen.draw(self._step, legal, aside)
-            typed = self._read(f"{prompt} (? hint, h help):")
-            if typed.lower() in ("h", "help"):
-                self.welcome()
-            elif typed.lower() in ("?", "hint"):
-                aside = _hint(view)
-            else:
-                try:
-                    return read_move(typed, view)
-                except Slip as slip:
-                    aside = str(slip)
-
 
 def _hint(view: View) -> str:
-    (chances,) = evaluate([view])
-    best, *others = (f"{' '.join(move)} ({percent(chance)})" for move, chance in chances.items())
-    return f"Hint, by winning chance: {best}, then {', '.join(others[:2])}."
+    options = hint(view, " ".join)
+    best, *others = (f"{' '.join(each.cards)} ({percent(each.win_chance)})" for each in options)
+    return f"Hint, by winning chance: {best}, then {', '.join(others)}. {options[0].why}"

@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from rich.console import Console
 from rich.text import Text
 
+from arena.sitting import OWN_SEAT
 from arena.ui.narration import Moment, Step
 from arena.ui.terminal import board_lines, wrapped
 from referee.cribbage import Card, Rules
 
-OWN_SEAT = 0
 _ROWS = 24
 _SIDE_STYLES = ("bold green", "bold magenta", "bold cyan")
 _SIGNS = dict(zip("CDHS", "♣♦♥♠", strict=True))
@@ -54,7 +54,7 @@ class Screen:
         """`legal` is given when the person is to choose. `aside` is a hint, or a slip's cause."""
         if not self._live:
             if aside:
-                print(f" {aside}")
+                print(wrapped(aside, " "))
             if legal:
                 cards = "  ".join(f"{n}:{card}" for n, card in enumerate(step.hands[OWN_SEAT], 1))
                 print(f" {self._scores(step).plain.strip()}. Count {step.count}. You hold {cards}")
@@ -65,7 +65,10 @@ class Screen:
         bottom = [*self._row("Your hand", hand, legal), Text(" " * 11 + numbers, "dim")]
         bottom = bottom if hand else []
         room = max(_ROWS - 1 - len(top) - len(bottom), 2)
-        news = [*self._news, *([Text(f" {aside}", "bold cyan")] if aside else [])][-room:]
+        news = [
+            *self._news,
+            *(Text(line, "bold cyan") for line in wrapped(aside, " ").splitlines()),
+        ][-room:]
         self._console.clear()
         self._console.print(*top, *news, *[Text()] * (room - len(news)), *bottom, sep="\n")
 

@@ -1,31 +1,42 @@
 """Advice in the terminal."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import TypeAlias
+from collections.abc import Sequence
 
-from arena.analysis import Option, Throw
+from arena.analysis import Option, Spell, Throw
 from arena.ui.terminal.printing import decimal, percent, print_table, say
 from arena.ui.terminal.review import position
-from referee.cribbage import Card, View
+from referee.cribbage import View
 
-Spell: TypeAlias = Callable[[Iterable[Card]], str]
+_EXPLAINED = 4
 
 
-def print_throws(view: View, throws: Sequence[Throw], spell: Spell) -> None:
+def _print_reasons(moves: Sequence[Throw | Option]) -> None:
+    """The first that is worse than the best has the best's own reason, so that is said once."""
+    reasons = {each.why: " ".join(each.cards) for each in reversed(moves[:_EXPLAINED])}
+    for why in dict.fromkeys(each.why for each in moves[:_EXPLAINED]):
+        say(why, f"{reasons[why]:7}")
+    print()
+
+
+def print_throws(view: View, throws: Sequence[Throw]) -> None:
     role, crib = ("dealer", "Your") if view.own_crib else ("pone", "Their")
+    figures = ["Hand\nleast", "\nmean", "\nbest", f"{crib}\ncrib"]
+    figures += [f"Hand {'+' if view.own_crib else '-'}\ncrib", "Net\npegging", "Winning\nchance"]
     print_table(
         f"As {role}, on {view.scores[view.seat]} against {view.scores[1 - view.seat]}",
-        ["Throw", "Keep", "Hand\nleast", "\nmean", "\nbest", f"{crib}\ncrib", "Winning\nchance"],
+        ["Throw", "Keep", *figures],
         (
             [
-                *(spell(each.cards), spell(each.keep)),
+                *(" ".join(each.cards), " ".join(each.keep)),
                 *(each.hand_least, decimal(each.hand_mean), each.hand_best),
-                *(decimal(each.crib_mean), percent(each.win_chance, 2)),
+                *(decimal(each.crib_mean), decimal(each.net_mean), f"{each.pegging:+.2f}"),
+                percent(each.win_chance, 2),
             ]
             for each in throws
         ),
         words=(0, 1),
     )
+    _print_reasons(throws)
 
 
 def print_moves(view: View, moves: Sequence[Option], spell: Spell) -> None:
@@ -33,6 +44,7 @@ def print_moves(view: View, moves: Sequence[Option], spell: Spell) -> None:
     print_table(
         "",
         ["Play" if view.starter else "Throw", "Pegs", "Winning chance"],
-        ([spell(each.cards), each.points, percent(each.win_chance, 2)] for each in moves),
+        ([" ".join(each.cards), each.points, percent(each.win_chance, 2)] for each in moves),
         words=(0,),
     )
+    _print_reasons(moves)

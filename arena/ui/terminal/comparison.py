@@ -32,4 +32,5 @@ def print_comparison(found: Comparison) -> None:
         say(f"As {each.position}:", f"{percent(abs(each.chances[0] - each.chances[1])):>6}  ")
         for bot, move, chance in zip(found.bots, each.moves, each.chances, strict=True):
             say(f"{bot}: {' '.join(move)}, to win {percent(chance)}", " " * 8)
+        say(each.why, " " * 8)
         print(each.request)

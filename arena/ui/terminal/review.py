@@ -1,8 +1,8 @@
 """A review in the terminal."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 
-from arena.analysis import ENDGAME, Costs, Judgement, Mistake
+from arena.analysis import ENDGAME, Costs, Judgement, Mistake, Spell
 from arena.stats import Interval
 from arena.ui.terminal.printing import percent, print_table, say
 from bots.kit import parse_request
@@ -15,7 +15,7 @@ JUDGE = "The judge is champion, not the truth. It sees only what the seat could 
 _HABITS = 4  # for each of several bots
 
 
-def position(view: View, spell: Callable[[Iterable[Card]], str] = " ".join) -> str:
+def position(view: View, spell: Spell = " ".join) -> str:
     scores, side_of = view.scores, view.rules.side_of
     role = "dealer" if view.seat == view.dealer else "pone" if view.players == 2 else "a player"
     best_other = max(n for seat, n in enumerate(scores) if side_of(seat) != side_of(view.seat))
@@ -37,7 +37,7 @@ def choice(judgement: Judgement) -> str:
 
 def mistake_text(mistake: Mistake, target: int) -> str:
     view = parse_request(mistake.request, target).view
-    return f"As {position(view)}, it {_choice(view, mistake.move, mistake.better)}"
+    return f"As {position(view)}, it {_choice(view, mistake.move, mistake.better)}. {mistake.why}"
 
 
 def give_or_take(cost: float, interval: Interval | None) -> str:
@@ -77,4 +77,6 @@ def print_mistake(judgement: Judgement) -> None:
     where = f"{judgement.habit.capitalize()}. Game {judgement.game}, deal {judgement.view.deal}"
     say(f"{where}: {judgement.bot} {choice(judgement)}", f"{percent(judgement.cost):>6}  ")
     say(f"as {position(judgement.view)}", " " * 8)
-    print(f"        {printable(judgement.as_mistake().replay)}")
+    mistake = judgement.as_mistake()
+    say(mistake.why, " " * 8)
+    print(f"        {printable(mistake.replay)}")

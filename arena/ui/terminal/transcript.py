@@ -20,7 +20,8 @@ class Transcript:
     def opening(self) -> str:
         record = self._record
         seats = ", ".join(f"{excerpt(name)} in seat {n}" for n, name in enumerate(record.seats))
-        return wrapped(f"Game {record.game}, round {record.round}: {seats}")
+        mark = ". A move was taken back, so it is in no standings." * bool(record.taken_back)
+        return wrapped(f"Game {record.game}, round {record.round}: {seats}{mark}")
 
     def lines(self, step: Step) -> Iterator[str]:
         if step.kind is Moment.DEAL:

@@ -1,10 +1,11 @@
-"""Web pages that stand alone, and the server of a league."""
+"""Web pages that stand alone, and the servers of a league and of the table."""
 
 from arena.ui.web.contest import league_app, link_to
 from arena.ui.web.games import Opening, write_game
 from arena.ui.web.report import write_report
 from arena.ui.web.serving import LOOPBACK, address_of, listen, serve
 from arena.ui.web.site import publish
+from arena.ui.web.table.routes import serve_table
 
 __all__ = [
     "LOOPBACK",
@@ -15,6 +16,7 @@ __all__ = [
     "listen",
     "publish",
     "serve",
+    "serve_table",
     "write_game",
     "write_report",
 ]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from arena.analysis import BLUNDER, Highlight, Judgement, judge_game
+from arena.analysis import AS_GOOD, BLUNDER, Highlight, Judgement, judge_game
 from arena.ui.narration import Moment, Narrator, Step, seat_names, tell_game
 from arena.ui.web.rendering import render, write_page
 from referee.cribbage import DOUBLE_SKUNK_MARGIN, SKUNK_MARGIN, SUITS, Card, Rules
@@ -19,9 +19,13 @@ def skunk_lines(target: int) -> list[tuple[str, int]]:
     return [line for line in lines if line[1] >= 0]
 
 
-def _spell(card: Card) -> str:
-    """The selector after the suit keeps a phone from drawing it as an emoji."""
+def with_sign(card: Card) -> str:
+    """A card as a page shows it. The last character keeps a phone from drawing an emoji."""
     return card[0].replace("T", "10") + "♣♦♥♠"[SUITS.index(card[1])] + "\ufe0e"
+
+
+def with_signs(cards: Iterable[Card]) -> str:
+    return " ".join(map(with_sign, cards))
 
 
 def _changes(steps: list[Step]) -> Iterator[dict[str, object]]:
@@ -32,7 +36,7 @@ def _changes(steps: list[Step]) -> Iterator[dict[str, object]]:
         before = step
 
 
-def _verdicts(steps: list[Step], judged: Iterable[Judgement]) -> list[object]:
+def _verdicts(steps: list[Step], judged: Iterable[tuple[Judgement, str]]) -> list[object]:
     moves = (Moment.THROW, Moment.PLAY)
     at = {(step.deal, *step.cards): n for n, step in enumerate(steps) if step.kind in moves}
     return [
@@ -42,9 +46,10 @@ def _verdicts(steps: list[Step], judged: Iterable[Judgement]) -> list[object]:
             "chance": round(each.chance, 4),
             "cost": round(each.cost, 4),
             "better": each.best,
+            "why": why,
             "blunder": each.cost >= BLUNDER,
         }
-        for each in judged
+        for each, why in judged
     ]
 
 
@@ -80,11 +85,16 @@ def viewer_data(
 
     `seats` names each seat's own bot, where the log names only its partnership.
     """
-    judged, names, views = judge_game(rules, record), seat_names(seats or record.seats, 100), {}
+    names, views = seat_names(seats or record.seats, 100), {}
+    judged = [
+        (each, each.why(with_signs) if each.cost >= AS_GOOD else "")
+        for each in judge_game(rules, record)
+        if only in (None, each.view.seat)
+    ]
     for seat in (None, *range(rules.players)) if only is None else (only,):
-        narrator = Narrator(rules, names, seat, _spell)
+        narrator = Narrator(rules, names, seat, with_sign)
         steps = tell_game(rules, record, narrator)
-        verdicts = _verdicts(steps, (each for each in judged if narrator.sees(each.view.seat)))
+        verdicts = _verdicts(steps, (each for each in judged if narrator.sees(each[0].view.seat)))
         views["all" if seat is None else str(seat)] = {
             "changes": [*_changes(steps)],
             "judged": verdicts,

@@ -68,9 +68,7 @@ class Guard:
         if hosts is None:
             return None
         if not _is_ours(f"//{headers.get('host', '')}", hosts):
-            return (
-                "This server does not go by that name. Its organiser can set `url` in its config."
-            )
+            return "This server does not go by that name. A league's config can give it a `url`."
         origin = headers.get("origin", "null")  # which is what a page with no referrer sends
         own = origin == "null" or origin.partition("//")[2] == headers.get("host")
         own = own or origin.partition("//")[2].partition(":")[0] in hosts

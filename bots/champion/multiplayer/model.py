@@ -23,6 +23,7 @@ class MultiplayerModel:
         self.players = len(data["thrown_worth"])
         self.sides = Rules(self.players).sides
         self.thrown_worth = data["thrown_worth"]  # [place, rank]: on the crib's mean
+        self.crib_mean = float(data["crib"] @ np.arange(len(data["crib"])))
         self.shows = data["hand"]  # how likely each show is
         self.honesty = data["honesty"]  # a slope and an offset for the logit of a stated chance
         self.pegging, self.throwing = (net_of(data, n, precision) for n in ("pegging", "throwing"))

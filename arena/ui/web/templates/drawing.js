@@ -17,15 +17,36 @@ const rankName = (card) => card[0].replace("T", "10");
 const suitSign = (card) => SUIT_SIGNS[card[1]] + "\ufe0e";
 const cardNames = (cards) => cards.map((card) => rankName(card) + suitSign(card)).join(" ");
 
-function drawCard(card) {
+const part = (id) => document.getElementById(id);
+const percent = (chance) => `${(100 * chance).toFixed(1)}%`;
+
+// A text with its cards in words, for a screen reader.
+function spoken(text) {
+  const ranks = { A: "ace", J: "jack", Q: "queen", K: "king" };
+  const suits = { "♣": "clubs", "♦": "diamonds", "♥": "hearts", "♠": "spades" };
+  return text.replace(/(10|[2-9AJQK])([♣♦♥♠])\ufe0e/g, (_, rank, suit) => `${ranks[rank] ?? rank} of ${suits[suit]}`);
+}
+
+function drawCard(card, tag = "div") {
   if (!card) return html("div", { class: "card down", role: "img", "aria-label": "face down" });
-  const colour = "DH".includes(card[1]) ? "card red" : "card";
-  return html("div", { class: colour, "data-card": card }, rankName(card), html("br", {}), suitSign(card));
+  const attributes = { class: "DH".includes(card[1]) ? "card red" : "card", "data-card": card, "data-suit": suitSign(card) };
+  if (tag === "div") attributes.role = "img";
+  attributes["aria-label"] = spoken(cardNames([card]));
+  return html(tag, attributes, html("span", {}, rankName(card), html("br", {}), suitSign(card)));
+}
+
+function drawScores(scores, game, step) {
+  scores.replaceChildren(
+    ...step.scores.map((score, side) => {
+      const sign = html("span", { class: `side${side}`, "aria-hidden": true }, SIDE_SIGNS[side]);
+      return html("span", {}, html("b", {}, score), sign, html("span", {}, game.sides[side]));
+    }),
+  );
 }
 
 // Draws a winding track with a lane a side. Gives a function that moves the pegs.
 function drawBoard(board, game) {
-  const sides = game.steps[0].scores.length;
+  const sides = game.sides.length;
   const narrow = board.clientWidth < 560;
   const width = narrow ? 520 : 1000;
   const perRow = narrow || game.target <= 61 ? 30 : 40;
@@ -79,12 +100,12 @@ function drawBoard(board, game) {
   }
   for (let number = 10; number < game.target; number += 10) label(hole(number), number);
 
-  const pegs = game.steps[0].scores.map((_, side) => [0, 1].map(() => svg("path", { d: PEG_SHAPES[side] })));
-  return (step, moves) =>
+  const pegs = game.sides.map((_, side) => [0, 1].map(() => svg("path", { d: PEG_SHAPES[side] })));
+  return (step) =>
     pegs.forEach((pair, side) =>
       pair.forEach((peg, which) => {
-        const front = which === moves[side] % 2; // so only the back peg moves, over the front one
-        const { x, y } = hole(front ? step.scores[side] : moves[side] ? step.behind[side] : -1, side);
+        const front = which === step.hops[side] % 2; // so only the back peg moves, over the front one
+        const { x, y } = hole(front ? step.scores[side] : step.hops[side] ? step.behind[side] : -1, side);
         peg.setAttribute("class", `peg peg${side}${front ? "" : " behind"}`);
         peg.style.transform = `translate(${x}px, ${y}px)`;
         if (!peg.isConnected) board.append(peg); // only now, or it would slide in from the corner
@@ -92,6 +113,7 @@ function drawBoard(board, game) {
     );
 }
 
+// Gives a function from a step to its place along the chart.
 function drawChart(chart, judged, steps, at, sideOf, go) {
   const width = chart.clientWidth;
   const x = (step) => 36 + ((width - 42) * step) / steps;
@@ -102,7 +124,7 @@ function drawChart(chart, judged, steps, at, sideOf, go) {
     chart.append(svg("line", { class: "grid", x1: x(0), x2: width, y1: y(chance), y2: y(chance) }));
     chart.append(svg("text", { x: 15, y: y(chance) + 4 }, `${100 * chance}%`));
   }
-  chart.append(svg("line", { class: "now", x1: x(at), x2: x(at), y1: y(0), y2: y(1) }));
+  if (at !== null) chart.append(svg("line", { class: "now", x1: x(at), x2: x(at), y1: y(0), y2: y(1) }));
   for (const seat of new Set(judged.map((each) => each.seat))) {
     const own = judged.filter((each) => each.seat === seat);
     const points = own.map((each) => `${x(each.step)},${y(each.chance)}`).join(" ");
@@ -113,4 +135,5 @@ function drawChart(chart, judged, steps, at, sideOf, go) {
       chart.append(mark);
     }
   }
+  return x;
 }

@@ -1,7 +1,5 @@
 // Draws the narrator's steps. There are no rules here, and nothing is hidden here.
 const games = JSON.parse(document.getElementById("games").textContent);
-const part = (id) => document.getElementById(id);
-const percent = (chance) => `${(100 * chance).toFixed(1)}%`;
 const inReport = Boolean(games[0].about);
 let game, at, movePegs;
 
@@ -18,7 +16,7 @@ function takeView() {
 }
 
 function group(label, cards, classes) {
-  return html("div", { class: `group ${classes}` }, html("div", { class: "label" }, label), html("div", { class: "cards" }, ...cards.map(drawCard)));
+  return html("div", { class: `group ${classes}` }, html("div", { class: "label" }, label), html("div", { class: "cards" }, ...cards.map((card) => drawCard(card))));
 }
 
 function drawTable(step) {
@@ -54,8 +52,8 @@ function drawWords(step) {
   light(step.combinations.length ? step.combinations.flatMap((each) => each.cards) : step.points ? step.cards : []);
   const judged = game.judged.find((each) => each.step === at);
   let verdict = judged ? `Winning chance ${percent(judged.chance)}.` : "";
-  if (judged && judged.cost >= 0.001) {
-    verdict += ` ${judged.blunder ? "▼ A blunder: " : ""}${cardNames(judged.better)} was better by ${percent(judged.cost)}.`;
+  if (judged && judged.why) {
+    verdict += ` ${judged.blunder ? "▼ A blunder: " : ""}${cardNames(judged.better)} was better by ${percent(judged.cost)}. ${judged.why}`;
   }
   part("verdict").textContent = verdict;
 }
@@ -98,14 +96,8 @@ function go(number) {
   at = Math.min(Math.max(number, 0), game.steps.length - 1);
   const step = game.steps[at];
   part("slider").value = at;
-  part("scores").replaceChildren(
-    ...step.scores.map((score, side) => {
-      const names = game.sides[side];
-      return html("span", {}, html("b", {}, score), html("span", { class: `side${side}` }, SIDE_SIGNS[side]), html("span", {}, names));
-    }),
-  );
-  const past = game.steps.slice(0, at + 1);
-  movePegs(step, step.scores.map((_, side) => new Set(past.map((each) => each.scores[side])).size - 1));
+  drawScores(part("scores"), game, step);
+  movePegs(step);
   drawTable(step);
   drawWords(step);
   drawChances();

@@ -1,0 +1,34 @@
+"""A person counts their own shows, and is told what they missed. The score is the referee's."""
+
+from collections.abc import Sequence
+
+from msgspec import structs
+
+from arena.ui.narration import Step
+
+
+def covered(show: Step, before: Step, words: str) -> Step:
+    """A show with nothing that would give its points away. The pegs stay where they were."""
+    pegs = {"scores": before.scores, "behind": before.behind, "hops": before.hops}
+    return structs.replace(show, text=words, points=0, combinations=[], **pegs)
+
+
+def judge_count(show: Step, claimed: int) -> str:
+    missed = show.points - claimed
+    if not missed:
+        return f"Right: it is {claimed}."
+    if missed < 0:
+        return f"You counted {claimed}, which is {-missed} too many."
+    names = dict.fromkeys(each.name for each in show.combinations if each.points == missed)
+    likely = " or ".join(name.replace("fifteen", "a fifteen") for name in names)
+    hint = f", perhaps {likely}" if likely else ""
+    return f"You counted {claimed}, and missed {missed}{hint}. You peg all {show.points}."
+
+
+def counting_summary(steps: Sequence[Step], claims: dict[int, int]) -> str:
+    """Of a game's counts, which `claims` holds by step. It is empty if there were none."""
+    errors = [steps[place].points - claimed for place, claimed in claims.items()]
+    missed = sum(error for error in errors if error > 0)
+    shows, points = "show" + "s" * (len(errors) != 1), "point" + "s" * (missed != 1)
+    right = f"you were right in {errors.count(0)} of {len(errors)} {shows}"
+    return f"Counting: {right}, and missed {missed} {points}." if errors else ""

@@ -1,0 +1,149 @@
+"""A sitting's folder: `sitting.json` has the game in hand, and `game.jsonl` those that are over."""
+
+import secrets
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+from msgspec import Meta, Struct, field
+
+from arena.errors import BadInput
+from arena.store import RUNS, BotRecord, LogFile, RunFolder, as_stored, read_stored, write_whole
+from referee.cribbage import Card, Rules
+from referee.formats import (
+    TAKEN_BACK_VERSION,
+    GameRecord,
+    RulesRecord,
+    encode_lines,
+    new_header,
+)
+from referee.match import BotSpec, MatchSettings, Replay
+
+_FILE, _FORMAT, _VERSION = "sitting.json", "cribbage-sitting", 1
+_Count = Annotated[int, Meta(ge=0, le=10**9)]
+
+
+class GameInHand(Struct):
+    number: Annotated[int, Meta(ge=1, le=10**9)] = 1
+    moves: list[tuple[str, str]] = []  # every seat's, in order: the cards, and any comment
+    seen: _Count = 1  # how many of its steps the person has been shown
+    held: tuple[Card, ...] = ()  # a costly move of theirs that the coach has asked about
+    claims: dict[_Count, _Count] = {}  # by step, the points that they counted
+    taken_back: _Count = 0
+
+
+class SittingRecord(Struct):
+    format: str
+    version: int
+    bots: Annotated[list[BotRecord], Meta(min_length=1, max_length=3)]  # clockwise from the person
+    rules: RulesRecord
+    seed: str
+    web: bool
+    coach: bool = True
+    counts: bool = False
+    name: str = field(default_factory=lambda: secrets.token_hex(8))  # tells it from any other
+    game: GameInHand = field(default_factory=GameInHand)
+
+    def __post_init__(self) -> None:
+        if len(self.bots) + 1 != self.rules.players:
+            raise ValueError("`bots` must fill every seat but one")
+
+    def is_for(self, bots: Sequence[BotSpec], rules: Rules, seed: str | None) -> bool:
+        same_bots = [bot.name for bot in self.bots] == [bot.name for bot in bots]
+        return same_bots and self.rules.rules() == rules and seed in (None, self.seed)
+
+
+def is_sitting(path: Path) -> bool:
+    return (path / _FILE).is_file()
+
+
+def _read(path: Path) -> SittingRecord:
+    return read_stored(path / _FILE, SittingRecord, _FORMAT, _VERSION)
+
+
+class SittingFolder:
+    """It is locked until it is closed."""
+
+    def __init__(self, folder: RunFolder, record: SittingRecord) -> None:
+        self._folder, self.path, self.record = folder, folder.path, record
+        self.log, self.rules = folder.path / "game.jsonl", record.rules.rules()
+
+    @classmethod
+    def reopen(cls, path: Path) -> "SittingFolder":
+        record = _read(path)
+        return cls(RunFolder(path), record)
+
+    @classmethod
+    def open(
+        cls, out: Path | None, bots: Sequence[BotSpec], rules: Rules, seed: str | None, web: bool
+    ) -> "SittingFolder":
+        """The sitting in `out`, or a new one. With none, a browser's unfinished game goes on."""
+        if out and is_sitting(out):
+            if not (found := _read(out)).is_for(bots, rules, seed):
+                names = ", ".join(bot.name for bot in found.bots)
+                raise BadInput(
+                    f"{out} holds a game to {found.rules.target} with {names}, on its own seed."
+                    " Choose another --out, or go on with it by `arena resume`"
+                )
+            folder = cls.reopen(out)
+        elif not out and web and (unfinished := cls._unfinished(bots, rules, seed)):
+            folder = unfinished
+        else:
+            seed = secrets.token_hex(16) if seed is None else seed
+            stored = list(map(BotRecord.of, bots)), RulesRecord.of(rules)
+            folder = cls(
+                RunFolder.create(out), SittingRecord(_FORMAT, _VERSION, *stored, seed, web)
+            )
+        folder.record.bots, folder.record.web = list(map(BotRecord.of, bots)), web
+        return folder
+
+    @classmethod
+    def _unfinished(
+        cls, bots: Sequence[BotSpec], rules: Rules, seed: str | None
+    ) -> "SittingFolder | None":
+        for file in sorted(RUNS.glob(f"*/{_FILE}"), key=lambda file: -file.stat().st_mtime):
+            with suppress(BadInput):  # it is damaged, or in use
+                if (record := _read(file.parent)).web and record.is_for(bots, rules, seed):
+                    folder = cls.reopen(file.parent)
+                    if not folder.is_seen_through():
+                        return folder
+                    folder.close()
+                    break
+        return None
+
+    @property
+    def sides(self) -> list[str]:
+        """The log names sides, so a partnership goes under both its names."""
+        names, sides = ["you", *(bot.name for bot in self.record.bots)], self.rules.sides
+        return ["+".join(names[side::sides]) for side in range(sides)]
+
+    def _logged(self) -> list[GameRecord]:
+        return list(LogFile(self.log).games()) if self.log.exists() else []
+
+    def finished_game(self) -> GameRecord | None:
+        """The record of the game in hand, if it has been decided."""
+        return next((each for each in self._logged() if each.game == self.record.game.number), None)
+
+    def is_seen_through(self) -> bool:
+        """Whether the game in hand is over, and the person has been shown its end."""
+        record = self.finished_game()
+        return bool(record and self.record.game.seen >= len(Replay(self.rules, record).events()))
+
+    def save(self) -> None:
+        write_whole(self.path / _FILE, as_stored(self.record), 0o600)
+
+    def add_to_log(self, record: GameRecord) -> None:
+        records = [*self._logged(), record]
+        header = new_header(self.sides, self.rules, MatchSettings().move_ms)
+        if any(each.taken_back for each in records):
+            header.version = TAKEN_BACK_VERSION
+        write_whole(self.log, encode_lines([header, *records]))
+
+    def abandon(self) -> None:
+        """Leave no trace of a sitting in which the person has done nothing."""
+        (self.path / _FILE).unlink(missing_ok=True)
+        self._folder.abandon()
+
+    def close(self) -> None:
+        self._folder.close()

@@ -1,0 +1,197 @@
+"""The course of a game between a person and some bots, on the match referee.
+
+The game is its seed and its moves. So resuming it and taking a move back are one thing: the moves
+that stand are made again, and the bots start afresh and are reminded of their earlier requests.
+"""
+
+from collections.abc import Callable, Iterable
+from contextlib import closing
+
+import trio
+
+from arena.errors import ArenaError, BadInput, ungrouped
+from arena.sitting.coach import COSTLY, ask_judge, judge_move
+from arena.sitting.counting import covered, judge_count
+from arena.sitting.folder import GameInHand, SittingFolder
+from arena.sitting.player import Player, TakeBack
+from arena.ui.narration import YOU, Moment, Narrator, Step, short_names
+from referee.cribbage import Card, Deck, Event, Game, IllegalMove, Move, in_order, match_key
+from referee.formats import GameRecord
+from referee.match import (
+    Driver,
+    Fixture,
+    MatchSettings,
+    PlainEngine,
+    PlayerState,
+    Randoms,
+    Replay,
+    Table,
+)
+from referee.processes import CannotStart, Lineup, cannot_play, prepare
+
+OWN_SEAT = 0
+SHOWS = Moment.HAND, Moment.CRIB
+
+
+class Sitting:
+    def __init__(self, folder: SittingFolder, spell: Callable[[Card], str] = str) -> None:
+        self.folder, self.rules, self._spell = folder, folder.rules, spell
+        self.names = [YOU, *short_names([bot.name for bot in folder.record.bots], 12)]
+        self._settings = MatchSettings(self.rules)
+        self._restore()
+
+    @property
+    def game(self) -> GameInHand:
+        return self.folder.record.game
+
+    @property
+    def can_take_back(self) -> bool:
+        return bool(self._own_moves) and not self.record
+
+    def spelled(self, cards: Iterable[Card]) -> str:
+        return " ".join(map(self._spell, cards))
+
+    def next_game(self) -> None:
+        """Deal another. One that is unfinished is dropped."""
+        self.folder.record.game = GameInHand(self.game.number + 1)
+        self.folder.save()
+        self._restore()
+
+    async def play(self, player: Player) -> GameRecord:
+        """Play the game in hand from where it stands. Raises `ArenaError` if a bot cannot start."""
+        self._restore()
+        player.begin(self.steps)
+        with ungrouped():
+            async with trio.open_nursery() as nursery:
+                bots = [bot.spec() for bot in self.folder.record.bots]
+                if not self.record and (problems := await prepare(nursery, bots, self._settings)):
+                    raise ArenaError(cannot_play(problems))
+                while not self.record:
+                    try:
+                        await self._play_on(nursery, player)
+                    except TakeBack:
+                        self._take_back()
+                        player.begin(self.steps)
+        await self._catch_up(player)
+        return self.record
+
+    def _restore(self) -> None:
+        """Set the table as the folder has it."""
+        rules, game, sides = self.rules, self.game, self.folder.sides
+        key = match_key(self.folder.record.seed, sides)
+        seats = [sides[rules.side_of(seat)] for seat in range(rules.players)]
+        self._table = table = Table(
+            Game(rules, deck=Deck(rules, key, game.number)),
+            Fixture(game.number, game.number, 0, seats),
+            Randoms.of_pack(key, game.number, 0),
+        )
+        self.opening = table.game.view(OWN_SEAT)
+        self._events: list[Event] = [table.game.deal.dealt]
+        self._own_moves: list[tuple[int, int]] = []  # the moves and the events before each choice
+        table.watch = self._events.extend
+        for number, (cards, comment) in enumerate(game.moves):
+            if table.game.turn == OWN_SEAT and not table.forced_move():
+                self._own_moves.append((number, len(self._events)))
+            try:
+                table.move(cards.split(), comment)
+            except IllegalMove as error:
+                raise BadInput(f"{self.folder.path}: saved move {number + 1}: {error}") from None
+        self.record = self.folder.finished_game()
+        if self.record:
+            self._events = Replay(rules, self.record).events()
+        self._narrator = Narrator(rules, self.names, OWN_SEAT, self._spell)
+        self.steps: list[Step] = []  # that the person has been shown
+        while len(self.steps) < min(max(game.seen, 1), len(self._events)):
+            self._add(self._next_step())
+
+    def _moves(self) -> list[tuple[str, str]]:
+        game, comments = self._table.game, self._table.comments
+        return [
+            (cards, comments.get(deal.number, {}).get(cards, ""))
+            for deal in (*game.past, game.deal)
+            for cards in map(" ".join, deal.moves)
+        ]
+
+    def _take_back(self) -> None:
+        game = self.game
+        moves, game.seen = self._own_moves[-1]
+        game.moves, game.held, game.taken_back = game.moves[:moves], (), game.taken_back + 1
+        game.claims = {step: points for step, points in game.claims.items() if step < game.seen}
+        self.folder.save()
+        self._restore()
+
+    async def _play_on(self, nursery: trio.Nursery, player: Player) -> None:
+        """Until the game is decided, and logged."""
+        table, bots = self._table, self.folder.record.bots
+        own_chair, *chairs = ((name, seat) for seat, name in enumerate(table.fixture.seats))
+        entrants = {chair: bot.spec() for chair, bot in zip(chairs, bots, strict=True)}
+        with closing(Lineup(nursery, entrants, self._settings)) as lineup:
+            try:
+                await lineup.start()
+            except CannotStart as error:
+                raise ArenaError(str(error)) from None
+            driver = Driver(PlainEngine([table]), {own_chair: PlayerState(), **lineup.player_at})
+            for chair in chairs if self.game.moves else ():
+                driver.take_over(chair)
+                table.results(chair[1])  # the last process was told these
+            for batch in driver.batches():
+                if table.game.winner is None:
+                    await self._catch_up(player)
+                if batch.chair == own_chair:
+                    move = await self._choice(player)
+                    self._own_moves.append((len(self.game.moves), len(self._events)))
+                    driver.take_move(batch, move)
+                else:
+                    await lineup.ask(driver, batch)
+            (record,) = driver.records
+            record.taken_back = self.game.taken_back
+            self.folder.add_to_log(record)
+            self.record = record
+            await lineup.quit()
+
+    async def _choice(self, player: Player) -> Move:
+        game, view = self.game, self._table.game.view(OWN_SEAT)
+        while True:
+            is_held = game.held in view.legal_moves()
+            move = game.held if is_held else in_order(await player.choose(view))
+            if not self.folder.record.coach:
+                break
+            verdict = await ask_judge(judge_move, view, move, self.spelled)
+            if verdict.cost < COSTLY:
+                break
+            game.held = move
+            self.folder.save()
+            if await player.keeps(verdict):
+                break
+            game.held, game.taken_back = (), game.taken_back + 1
+            self.folder.save()
+        game.held = ()
+        return move
+
+    def _next_step(self) -> Step:
+        fault = self.record.fault if self.record else None
+        return self._narrator.tell(self._events[len(self.steps)], fault)
+
+    def _add(self, step: Step) -> None:
+        if (claimed := self.game.claims.get(len(self.steps))) is not None:
+            step.comment = judge_count(step, claimed)
+        self.steps.append(step)
+
+    async def _catch_up(self, player: Player) -> None:
+        """Show the person what has happened, stopping at each show, and keep their place."""
+        game = self.game
+        if not self.record:
+            game.moves = self._moves()
+        while len(self.steps) < len(self._events):
+            before, step = self.steps[-1], self._next_step()
+            if before.kind in SHOWS or step.kind in SHOWS:
+                self.folder.save()
+                await player.pause(before_show=before.kind not in SHOWS)
+            if self.folder.record.counts and step.kind in SHOWS and step.seat == OWN_SEAT:
+                cards, starter = self.spelled(step.cards), self.spelled([step.starter or ""])
+                words = f"Your {step.kind} is {cards}, with the starter {starter}."
+                game.claims[len(self.steps)] = await player.count(covered(step, before, words))
+            self._add(step)
+            game.seen = len(self.steps)
+            await player.see(step)
+        self.folder.save()

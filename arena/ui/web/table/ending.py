@@ -1,0 +1,57 @@
+"""A finished game as the page shows it: its course, its luck, and the moves to try again."""
+
+from arena.analysis import BLUNDER, Judgement
+from arena.sitting import OWN_SEAT, Debrief, Sitting, counting_summary
+from arena.ui.terminal import command
+from arena.ui.web.games import with_signs
+from referee.formats import GameRecord
+
+_FAULTS = {
+    "crash": "crashed",
+    "timeout": "ran out of time",
+    "illegal": "made an illegal move",
+    "malformed": "gave an answer that is no move",
+}
+
+
+def _mistake(judgement: Judgement) -> dict[str, object]:
+    view = judgement.view
+    return {
+        "deal": view.deal,
+        "dealer": view.dealer,
+        "scores": view.scores[: view.rules.sides],
+        "hand": view.hand,
+        "legal": view.legal or view.hand,
+        "starter": view.starter,
+        "pile": view.pile,
+        "count": view.count,
+        "played": [card for _, card in view.played],
+        "move": judgement.move,
+        "cost": judgement.cost,
+        "best": judgement.best,
+        "why": judgement.why(with_signs, to_person=True),
+    }
+
+
+def ending(sitting: Sitting, record: GameRecord, found: Debrief) -> dict[str, object]:
+    fault, rules = record.fault, sitting.rules
+    shares = {"Your moves": found.own_moves}
+    if rules.players == 4:
+        shares["Your partner's moves"] = found.partners_moves
+    if rules.sides == 2:
+        whose = "opponent's" if rules.players == 2 else "opponents'"
+        shares[f"Your {whose} moves"] = found.opponents_moves
+    shares["Luck" if rules.sides == 2 else "Luck, and the others' moves"] = found.luck
+    return {
+        "won": record.winner == rules.side_of(OWN_SEAT),
+        "fault": fault and f"{sitting.names[fault.seat]} {_FAULTS.get(fault.kind, 'failed')}.",
+        "start": found.start,
+        "shares": [] if fault else list(shares.items()),
+        "chances": [
+            {"deal": each.view.deal, "chance": each.chance, "blunder": each.cost >= BLUNDER}
+            for each in found.decisions
+        ],
+        "mistakes": list(map(_mistake, found.mistakes)),
+        "counting": counting_summary(sitting.steps, sitting.game.claims),
+        "replay": command("replay", sitting.folder.log, "--game", record.game),
+    }

@@ -1,0 +1,49 @@
+// Talking to the server, and the controls that both pages have.
+
+// Gives the reply's JSON. A refusal throws an error that holds the server's words.
+async function ask(path, body) {
+  const post = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
+  const reply = await fetch(path, body ? post : {});
+  if (!reply.ok) throw Object.assign(new Error(await reply.text()), { status: reply.status });
+  return reply.json();
+}
+
+// The second click of a double click does nothing, or it would answer whatever came next.
+function onPress(control, act) {
+  control.onclick = (event) => event.detail > 1 || act();
+  return control;
+}
+
+const button = (words, act, attributes = {}) => onPress(html("button", attributes, words), act);
+
+// A text in which each card has its suit's colour, and is read out in words.
+function withCards(text) {
+  return text.split(/((?:10|[2-9AJQK])[♣♦♥♠]\ufe0e)/).map((piece, place) => {
+    if (place % 2 === 0) return piece;
+    return html("b", { class: /[♦♥]/.test(piece) ? "named red" : "named", role: "img", "aria-label": spoken(piece) }, piece);
+  });
+}
+
+const paragraph = (text, attributes = {}) => html("p", attributes, ...withCards(text));
+
+function cardGroup(label, cards, classes = "") {
+  const row = html("div", { class: "cards" }, ...cards.map((card) => html("div", { class: "slot" }, drawCard(card))));
+  return html("div", { class: `group ${classes}`, role: "group", "aria-label": label || "The pile" }, html("div", { class: "label", "aria-hidden": true }, label), row);
+}
+
+// Cards to choose `size` from. `changed` is given those chosen, and `refused` one that is not legal.
+function cardChoice(hand, legal, size, changed, refused) {
+  let chosen = [];
+  const buttons = hand.map((card) => {
+    const control = drawCard(card, "button");
+    if (!legal.includes(card)) return onPress(fill(control, { "aria-disabled": true }, []), () => refused(card));
+    return onPress(control, () => {
+      chosen = chosen.includes(card) ? chosen.filter((each) => each !== card) : [...chosen, card].slice(-size);
+      mark();
+      changed(chosen);
+    });
+  });
+  const mark = () => buttons.forEach((each) => each.setAttribute("aria-pressed", chosen.includes(each.dataset.card)));
+  mark();
+  return buttons;
+}

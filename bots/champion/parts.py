@@ -1,0 +1,35 @@
+"""What the champion expects of each throw, part by part."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+
+from bots.champion.judge import judge, throw_figures
+from bots.champion.model import trained
+from bots.champion.multiplayer.model import trained_multiplayer
+from referee.cribbage import Card, Move, View, rank
+
+
+class Forecast(NamedTuple):
+    """The last three are made only for two players."""
+
+    chance: float  # of winning
+    crib: float  # its mean
+    pegging: float = 0  # the seat's mean pegs less the other's, where nobody pegs out
+    pegs_out: float = 0  # the chance that the seat does
+    pegged_out: float = 0  # and that the other does
+
+
+def forecasts(view: View, suitless: Collection[Card] = ()) -> dict[Move, Forecast]:
+    """By throw. With two players, the suits of `suitless` cards are taken to be unknown."""
+    if view.players == 2:
+        unknown = np.array([[card in suitless for card in view.hand]])
+        (rows,) = np.stack(throw_figures(trained(), [view], unknown), -1).tolist()
+        return dict(zip(view.legal_moves(), map(Forecast._make, rows), strict=True))
+    model = trained_multiplayer(view.players)
+    cribs = model.crib_mean + model.thrown_worth[(view.seat - view.dealer - 1) % view.players]
+    return {
+        move: Forecast(chance, float(cribs[rank(move[0]) - 1]))
+        for move, chance in judge([view])[0].items()
+    }
