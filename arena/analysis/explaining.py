@@ -45,13 +45,13 @@ class _Wording:
         if reason.turns_on_the_race:
             yield self._race()
         elif reason.by_score:
-            yield f"At level scores {self._other} would be as good, but not at these."
+            yield f"The score decides it: at the start of a game {self._other} would be as good."
         for place, part in enumerate(reason.parts):
             subject = "It also" if place else f"Throwing {self._best}"
             yield f"{subject} {self._throw(part)}" if self._throwing else self._card(part)
         if reason.against and (offset := self._offset(reason.against)):
             yield offset
-        if not reason.parts:
+        if not reason.parts and (reason.turns_on_the_race or not reason.by_score):
             yield self._unexplained()
 
     def _race(self) -> str:

@@ -25,7 +25,7 @@ from referee.cribbage import (
 
 _A_POINT = 0.02  # about the winning chance that a point is worth in a level game
 _GOING_OUT = 15  # a change in the chance of going out is ranked as this many times as many points
-_WORTH_NAMING = 0.1  # points
+_WORTH_NAMING = 0.15  # points
 _ACCOUNTED_FOR = 1 / 3  # the share of the gap that the named parts must reach
 _NEAR_THE_END = 15  # points to go
 _ALL_BUT_OUT = 4  # a side that needs no more nearly always has it by the end of its show
@@ -90,7 +90,7 @@ class Reason(NamedTuple):
     best: Move
     other: Move
     race: Race
-    by_score: bool  # at level scores the other move would be as good
+    by_score: bool  # at the start of a game the other move would be as good
     parts: list[Part]  # none, one or two, the largest first
     against: Part | None  # the other move's own largest gain, which those outweigh
 
@@ -155,7 +155,7 @@ class Reasoner:
         if not (adds_up and gain >= _ACCOUNTED_FOR * level_gap / _A_POINT) and not by_score:
             named = [part for part in named if part.kind in _OF_THE_END]
         outweighed = adds_up and named and parts[-1].kind not in _OF_THE_END
-        against = parts[-1] if outweighed and 3 * _WORTH_NAMING <= -parts[-1].gain < gain else None
+        against = parts[-1] if outweighed and 2 * _WORTH_NAMING <= -parts[-1].gain < gain else None
         return Reason(self._view, best, other, self._race, by_score, named, against)
 
     def _throws(self, *moves: Move) -> Iterator[Part]:

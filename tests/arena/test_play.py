@@ -3,6 +3,7 @@
 import os
 import re
 import select
+import subprocess
 import termios
 from contextlib import contextmanager
 from itertools import cycle
@@ -77,3 +78,21 @@ def test_leaving_in_the_middle_leaves_nothing_behind(ending):
         assert "Traceback" not in screen_after("\x04" if ending == "Ctrl-D" else "")
     assert game.returncode == 130
     assert not Path("o").exists()
+
+
+def test_a_game_that_is_left_can_be_resumed_and_a_move_can_be_taken_back(arena):
+    def typing(lines, *command):
+        with start(*command, stdin=subprocess.PIPE) as game:
+            told = game.communicate(lines)[0]
+        assert game.returncode == 0
+        return " ".join(told.split())
+
+    told = typing("\nundo\n1 6\nq\n", "play", "greedy", "--target", 21, "--seed", 1, "--out", "o")
+    assert "You have not moved yet" in told
+    assert re.search(r"Coach: .. .. cost .*% of winning chance.* on average.* Type undo", told)
+    assert told.endswith("arena resume o")
+    held = re.findall(r"You hold (?:\d:.. )+", told)
+    told = typing("\nundo\n" + "1 2\n1\n2\n3\n4\n" * 50, "resume", "o")
+    assert re.findall(r"You hold (?:\d:.. )+", told)[:2] == [held[-1], held[0]]
+    assert "A move was taken back" in arena("replay", "o", "--game", 1).out
+    assert "is over" in arena("resume", "o", status=2).err

@@ -45,6 +45,7 @@ function drawOthers(game, step, held) {
 }
 
 function drawFelt(game, step, pace) {
+  part("felt").classList.toggle("showing", isShow(step));
   const held = (seat) => (step.kind === "hand" && step.seat === seat ? [] : step.hands[seat]);
   drawOthers(game, step, held);
   const pile = isShow(step)

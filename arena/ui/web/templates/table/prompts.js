@@ -61,7 +61,7 @@ const PROMPTS = {
     drawFelt(game, prompt.step, 0);
     teach(prompt.step);
     const points = html("input", { id: "points", type: "number", inputmode: "numeric", min: 0, max: 29, required: "" });
-    const form = html("form", {}, html("label", {}, "How many points? ", points), html("button", { id: "primary", class: "primary" }, "Count"));
+    const form = html("form", {}, html("label", {}, "Your points ", points), html("button", { id: "primary", class: "primary" }, "Count"));
     form.onsubmit = (event) => {
       event.preventDefault();
       answer(prompt, "count", { points: points.valueAsNumber });
@@ -90,5 +90,7 @@ function drawPrompt(game, prompt) {
   part("game").dataset.prompt = prompt.kind;
   announce(words);
   if (document.activeElement.closest("aside, header")) return;
-  part("game").querySelector("#hand button:not([aria-disabled]), #points, #primary").focus({ preventScroll: true });
+  // At the end the focus is on the result, so that one Enter too many does not deal again.
+  const first = prompt.kind === "over" ? "#result" : "#hand button:not([aria-disabled]), #points, #primary";
+  part("game").querySelector(first).focus({ preventScroll: true });
 }

@@ -1,0 +1,188 @@
+"""The table in real browsers."""
+
+import shutil
+import sys
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+from arena.store import LogFile
+from support import chromium, need, playwright, slow
+from tables import Table, by_keyboard, by_pointer, prompt_of, sit_down
+
+AXE = Path(sys.prefix, "node_modules/axe-core/axe.min.js")
+DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 660}
+by_finger = partial(by_pointer, press="tap")
+
+
+@pytest.fixture(scope="module")
+def started():
+    with playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def browser(started):
+    return chromium(started)
+
+
+@pytest.fixture
+def new_page(browser):
+    pages, errors = [], []
+
+    def open_one(viewport=DESKTOP, **options):
+        pages.append(browser.new_page(viewport=viewport, reduced_motion="reduce", **options))
+        pages[-1].on("pageerror", lambda error: errors.append(error))
+        return pages[-1]
+
+    yield open_one
+    for page in pages:
+        page.close()
+    assert errors == []
+
+
+def serious_findings(page):
+    need(AXE.exists(), "axe-core: npm install --no-save --prefix .venv axe-core")
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE.read_text())
+    found = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+    return [
+        (f["id"], f["nodes"][0]["html"]) for f in found if f["impact"] in ("serious", "critical")
+    ]
+
+
+def play_through(arena, page, act, look=None):
+    """Play to the end, and hold the page to the log. `look` is called at each new kind of prompt."""
+    kinds = set()
+    while "over" not in kinds:
+        if (kind := prompt_of(page)) not in kinds and look:
+            look()
+        kinds.add(kind)
+        if kind != "over":
+            act(page, kind)
+    log = LogFile(Path("o/game.jsonl"))
+    scores = [int(score) for score in page.locator("#scores b").all_inner_texts()]
+    assert scores == log.game(1).scores[: log.header.rules.sides]
+    assert "all by the rules" in arena("replay", "o", "--verify").out
+    return kinds
+
+
+@pytest.mark.parametrize(
+    ("bots", "viewport", "act"),
+    [
+        (["champion"], DESKTOP, by_pointer),
+        slow(["greedy"], PHONE, by_keyboard),
+        slow(["greedy", "expert"], DESKTOP, by_keyboard),
+        slow(["greedy", "expert"], PHONE, by_finger),
+        slow(["greedy", "expert", "random"], DESKTOP, by_pointer),
+        (["greedy", "expert", "random"], PHONE, by_keyboard),
+    ],
+)
+def test_a_whole_game_ends_on_its_logs_score(arena, new_page, bots, viewport, act):
+    page = new_page(viewport, has_touch=act is by_finger)
+    elsewhere = []
+
+    def fits():
+        assert page.evaluate("document.documentElement.scrollWidth") == viewport["width"]
+        controls = page.locator("#actions").bounding_box()
+        assert controls["y"] + controls["height"] <= viewport["height"]
+
+    with Table(*bots, "--count", "--target", 41, "--seed", 1, "--out", "o") as table:
+        page.on("request", lambda r: r.url.startswith(table.address) or elsewhere.append(r.url))
+        sit_down(page, table)
+        kinds = play_through(arena, page, act, fits)
+    assert kinds == {"throw", "costly", "play", "before show", "count", "shown", "over"}
+    assert elsewhere == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("scheme", "viewport"), [("light", DESKTOP), ("dark", PHONE)])
+def test_axe_finds_nothing_serious_on_any_screen(arena, new_page, scheme, viewport):
+    page, findings = new_page(viewport, color_scheme=scheme), []
+    with Table("greedy", "--count", "--target", 31, "--seed", 1, "--out", "o") as table:
+        sit_down(page, table)
+        play_through(arena, page, by_pointer, lambda: findings.extend(serious_findings(page)))
+        page.goto(table.address + "position")
+        page.click("#shuffle")
+        page.wait_for_selector("#moves li")
+        assert findings + serious_findings(page) == []
+        page.evaluate("document.querySelector('#clear').textContent = ''")
+        assert serious_findings(page)
+
+
+@pytest.mark.slow
+def test_a_whole_game_in_firefox(arena, started):
+    need(program := shutil.which("firefox-esr") or shutil.which("firefox"), "Firefox")
+    firefox = started.firefox.launch(channel="moz-firefox", executable_path=program)
+    with Table("greedy", "--target", 31, "--seed", 1, "--out", "o") as table:
+        sit_down(page := firefox.new_page(), table)
+        assert "shown" in play_through(arena, page, by_pointer)
+    firefox.close()
+
+
+def test_the_coach_two_tabs_and_trying_a_mistake_again(arena, new_page):
+    page, second = new_page(), new_page()
+    with Table("greedy", "--target", 31, "--seed", 1, "--out", "o") as table:
+        sit_down(page, table), sit_down(second, table)
+        assert prompt_of(page) == prompt_of(second) == "throw"
+        assert "Keep four cards" in page.inner_text("#lesson")
+        assert " of " in page.inner_text("#said")
+        page.keyboard.press("h")
+        assert "on average" in page.wait_for_selector("#coach p").inner_text()
+        assert page.locator("#hand .lit").count() == 2
+        by_pointer(page, "throw")
+        second.wait_for_selector("#stand")
+        page.reload()
+        assert "gives away" in page.wait_for_selector("#coach .lead").inner_text()
+        page.dblclick("#stand")
+        assert prompt_of(page) == "play"
+        page.locator("#hand button").first.dblclick()
+        prompt_of(page)
+        assert len(table.state()["steps"][-1]["hands"][0]) >= 3
+
+        table.play_until("before show")
+        table.answer(table.state()["prompt"])
+        while not (step := table.play_until("shown")["steps"][-1])["combinations"]:
+            table.answer(table.state()["prompt"])
+        page.wait_for_selector(
+            f"#caption:has-text('{step['kind']} '):has-text('scores {step['points']}')"
+        )
+        page.locator("#combinations button").first.hover()
+        lit = page.locator("#middle .lit").evaluate_all("all => all.map((c) => c.dataset.card)")
+        assert set(lit) == set(step["combinations"][0]["cards"])
+
+        mistake = table.play_until("over")["prompt"]["ending"]["mistakes"][0]
+        shown = page.locator("#mistakes li").first
+        shown.wait_for()
+        assert mistake["why"] not in shown.inner_text()
+        for cards, words in ((mistake["move"], "Try another"), (mistake["best"], "Yes")):
+            page.reload()
+            for card in cards:
+                shown.locator(f"button[data-card='{card}']").click()
+            shown.get_by_text(words).wait_for()
+        assert mistake["why"] in shown.inner_text()
+    page.wait_for_selector("#offline")
+    with Table("greedy", "--target", 31, "--out", "o", port=table.port):
+        page.wait_for_selector("#offline", state="hidden")
+        page.click("text=Play another game")
+        page.wait_for_selector("#hand button")
+        assert page.locator("#lesson").is_hidden()
+
+
+def test_the_position_page_says_what_advise_says(arena, new_page):
+    page = new_page(PHONE)
+    rest = "--pone --scores 111-0 --starter 7C --played 4C KH --json"
+    best = arena("advise", "4C 8D AS 2H", *rest.split()).json["moves"][0]
+    with Table("greedy") as table:
+        page.goto(table.address + "position")
+        page.select_option("#decision", "play")
+        page.select_option("#crib", "theirs")
+        page.fill("#mine", "111")
+        for card in ("4C", "8D", "AS", "2H", "7C", "4C"):
+            page.click(f"#deck [data-card='{card}']")
+        page.wait_for_selector("text=do not lead to a turn of yours")
+        page.click("#deck [data-card='KH']")
+        page.reload()
+        assert f"wins {best['win_chance']:.1%}" in page.wait_for_selector(".best").inner_text()
+        assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
