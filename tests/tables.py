@@ -4,9 +4,10 @@ import json
 import os
 import signal
 from urllib.error import HTTPError
+from urllib.parse import quote
 from urllib.request import Request, urlopen
 
-from support import start
+from support import start, wait_for
 
 
 class Table:
@@ -14,7 +15,8 @@ class Table:
 
     def __init__(self, *args, port=0):
         self.sent, self._seen = [], ""
-        self.process = start("play", *args, "--web", port, env=os.environ | {"BROWSER": "true"})
+        apart = {"BROWSER": "true", "XDG_CACHE_HOME": os.path.abspath(".cache")}
+        self.process = start("play", *args, "--web", port, env=os.environ | apart)
         self.address = self.process.stdout.readline().split()[-1]
         self.port = int(self.address.rstrip("/").rpartition(":")[2])
 
@@ -29,7 +31,8 @@ class Table:
     def ask(self, path, body=None, **headers):
         """The status, and the JSON or else the text."""
         data = body and json.dumps(body).encode()
-        request = Request(self.address + path, data, {"content-type": "application/json"} | headers)
+        headers = {"content-type": "application/json"} | headers
+        request = Request(self.address + quote(path, "?="), data, headers)
         try:
             with urlopen(request, timeout=60) as reply:
                 self.sent.append(text := reply.read().decode())
@@ -63,8 +66,7 @@ def sit_down(page, table, pace=0):
 
 
 def prompt_of(page):
-    kind = "() => document.getElementById('game').dataset.prompt"
-    return page.wait_for_function(kind).json_value()
+    return wait_for(lambda: page.evaluate("document.getElementById('game').dataset.prompt"), 30)
 
 
 def by_pointer(page, kind, press="click"):
@@ -87,3 +89,28 @@ def by_keyboard(page, kind):
         keys = "Space 6 Enter"
     for key in keys.split():
         page.keyboard.press(key)
+
+
+class Firefox:
+    """The table in Firefox, which Playwright can drive only in a build of its own."""
+
+    def __init__(self, program, table):
+        from marionette_driver.marionette import Marionette
+
+        self.driver = Marionette(bin=program, headless=True, port=0, gecko_log="firefox.log")
+        self.driver.start_session()
+        self.driver.navigate(table.address)
+        self.driver.find_element("css selector", "#pace option[value='0']").click()
+
+    def evaluate(self, script):
+        return self.driver.execute_script(f"return {script}")
+
+    def by_pointer(self, kind):
+        card = "#hand button:not([aria-disabled])"
+        wanted = {"throw": [card, f"{card}:last-child", "#primary"], "play": [card]}
+        for control in wanted.get(kind, ["#stand" if kind == "costly" else "#primary"]):
+            self.driver.find_element("css selector", control).click()
+
+    def close(self):
+        self.driver.quit(in_app=False)
+        self.driver.cleanup()

@@ -287,13 +287,13 @@ def test_a_hand_is_also_counted_as_it_is_at_the_table(arena, cards, said):
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_a_review_and_a_comparison_say_why(arena, players):
     bots = {name: house_bot("random") for name in "abc"[: Rules(players).sides]}
-    log = write_log("a.jsonl", bots, 2, players=players, target=61)
+    log = write_log("a.jsonl", bots, 6, players=players, target=61)
     worst = arena("review", log, "--json").json["costliest"][0]
     assert " ".join(worst["better"]) in worst["why"]
     assert worst["why"] in " ".join(arena("review", log).out.split())
     arena("replay", log, "--game", worst["game"], "--html", "game.html")
     with open("game.html") as page:
         assert re.search(r"\d\.\d on average", worst["why"])[0] in page.read()
-    compared = "compare", "greedy", "random", "--games", 2, "--players", players
+    compared = "compare", "greedy", "random", "--games", 6, "--players", players
     why = arena(*compared, "--json").json["differences"][0]["why"]
     assert why in " ".join(arena(*compared).out.split())

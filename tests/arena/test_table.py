@@ -19,6 +19,8 @@ BOT = """
 import os, time
 from bots.house.greedy import Greedy
 from bots.kit import run
+if os.path.exists(os.environ["ARENA_TEST"] + "/broken"):
+    raise SystemExit("half edited")
 class Mine(Greedy):
     thrown = set()
     def discard(self, request):
@@ -97,7 +99,9 @@ def test_a_restart_loses_nothing_and_an_answer_is_taken_once(arena):
     assert bytes(games[0].deals) == bytes(games[1].deals)
     assert not games[0].fault
     ending = before["prompt"]["ending"]
-    assert ending["start"] + sum(dict(ending["shares"]).values()) == pytest.approx(ending["won"])
+    assert ending["start"] + sum(dict(ending["shares"]).values()) == pytest.approx(
+        int(ending["won"])
+    )
     assert arena("standings", folder, "--json").json["games"] == 1
     assert json.loads((folder / "game.jsonl").read_text().splitlines()[0])["version"] == 1
 
@@ -137,10 +141,11 @@ def test_an_opponents_fault_is_told_and_another_game_is_offered(line, said):
         over = table.play_until("over")["prompt"]
         assert (over["ending"]["fault"], over["ending"]["won"]) == (said, True)
         assert "ValueError" not in "".join(table.sent)
-        Path("mine.py").write_text("raise SystemExit('half edited')")
+        Path("broken").touch()
         table.answer(over, "new game")
-        assert "half edited" in (trouble := table.state()["prompt"])["words"]
-        own_bot()
+        trouble = table.state()["prompt"]
+        assert "half edited" in trouble["words"]
+        Path("broken").unlink()
         table.answer(trouble, "go on")
         assert (table.state()["number"], table.state()["prompt"]["kind"]) == (2, "throw")
 

@@ -2,14 +2,16 @@
 
 import shutil
 import sys
+from contextlib import closing
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
 from arena.store import LogFile
 from support import chromium, need, playwright, slow
-from tables import Table, by_keyboard, by_pointer, prompt_of, sit_down
+from tables import Firefox, Table, by_keyboard, by_pointer, prompt_of, sit_down
 
 AXE = Path(sys.prefix, "node_modules/axe-core/axe.min.js")
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 660}
@@ -17,14 +19,9 @@ by_finger = partial(by_pointer, press="tap")
 
 
 @pytest.fixture(scope="module")
-def started():
+def browser():
     with playwright() as started:
-        yield started
-
-
-@pytest.fixture(scope="module")
-def browser(started):
-    return chromium(started)
+        yield chromium(started)
 
 
 @pytest.fixture
@@ -53,16 +50,18 @@ def serious_findings(page):
 
 
 def play_through(arena, page, act, look=None):
-    """Play to the end, and hold the page to the log. `look` is called at each new kind of prompt."""
+    """Play to the end, and hold the page to the log. Each new kind of prompt gets a `look`."""
     kinds = set()
-    while "over" not in kinds:
+    for _ in range(150):
         if (kind := prompt_of(page)) not in kinds and look:
             look()
         kinds.add(kind)
-        if kind != "over":
-            act(page, kind)
+        if kind == "over":
+            break
+        act(page, kind)
+    assert kind == "over"
     log = LogFile(Path("o/game.jsonl"))
-    scores = [int(score) for score in page.locator("#scores b").all_inner_texts()]
+    scores = page.evaluate("[...document.querySelectorAll('#scores b')].map((b) => +b.innerText)")
     assert scores == log.game(1).scores[: log.header.rules.sides]
     assert "all by the rules" in arena("replay", "o", "--verify").out
     return kinds
@@ -112,13 +111,14 @@ def test_axe_finds_nothing_serious_on_any_screen(arena, new_page, scheme, viewpo
 
 
 @pytest.mark.slow
-def test_a_whole_game_in_firefox(arena, started):
+def test_a_whole_game_in_firefox(arena):
     need(program := shutil.which("firefox-esr") or shutil.which("firefox"), "Firefox")
-    firefox = started.firefox.launch(channel="moz-firefox", executable_path=program)
-    with Table("greedy", "--target", 31, "--seed", 1, "--out", "o") as table:
-        sit_down(page := firefox.new_page(), table)
-        assert "shown" in play_through(arena, page, by_pointer)
-    firefox.close()
+    need(find_spec("marionette_driver"), "marionette_driver")
+    with (
+        Table("greedy", "--target", 31, "--seed", 1, "--out", "o") as table,
+        closing(Firefox(program, table)) as page,
+    ):
+        assert "shown" in play_through(arena, page, Firefox.by_pointer)
 
 
 def test_the_coach_two_tabs_and_trying_a_mistake_again(arena, new_page):

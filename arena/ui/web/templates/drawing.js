@@ -30,9 +30,8 @@ function spoken(text) {
 function drawCard(card, tag = "div") {
   if (!card) return html("div", { class: "card down", role: "img", "aria-label": "face down" });
   const attributes = { class: "DH".includes(card[1]) ? "card red" : "card", "data-card": card, "data-suit": suitSign(card) };
-  if (tag === "div") attributes.role = "img";
-  attributes["aria-label"] = spoken(cardNames([card]));
-  return html(tag, attributes, html("span", {}, rankName(card), html("br", {}), suitSign(card)));
+  const face = { role: "img", "aria-label": spoken(cardNames([card])) };
+  return html(tag, attributes, html("span", face, rankName(card), html("br", {}), suitSign(card)));
 }
 
 function drawScores(scores, game, step) {

@@ -35,8 +35,7 @@ const PROMPTS = {
     confirm.setAttribute("aria-disabled", true);
     const changed = (chosen) => {
       const isWhole = (cards = chosen).length === prompt.size;
-      confirm.textContent = isWhole ? `Throw ${cardNames(cards)}` : words;
-      confirm.setAttribute("aria-label", spoken(confirm.textContent));
+      confirm.replaceChildren(...withCards(isWhole ? `Throw ${cardNames(cards)}` : words));
       confirm.setAttribute("aria-disabled", !isWhole);
       if (isWhole) confirm.focus({ preventScroll: true });
     };
@@ -91,6 +90,6 @@ function drawPrompt(game, prompt) {
   announce(words);
   if (document.activeElement.closest("aside, header")) return;
   // At the end the focus is on the result, so that one Enter too many does not deal again.
-  const first = prompt.kind === "over" ? "#result" : "#hand button:not([aria-disabled]), #points, #primary";
+  const first = prompt.kind === "over" ? "#result" : "#hand :enabled:not([aria-disabled]), #points, #primary";
   part("game").querySelector(first).focus({ preventScroll: true });
 }
