@@ -11,7 +11,6 @@ import sys
 import time
 import zipfile
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pathlib import Path
 
 import psutil
@@ -245,35 +244,3 @@ def as_repository(folder, files):
 
 def league_config(bots=("entries/*",), **keys):
     return write_config(bots, "league.yaml", **{"rules": {"target": 21}, "sandbox": False} | keys)
-
-
-@contextlib.contextmanager
-def playwright():
-    need(find_spec("playwright"), "Playwright")
-    from playwright.sync_api import sync_playwright
-
-    with pytest.MonkeyPatch.context() as unmarked:  # it may outlive the test that starts it
-        unmarked.delenv("ARENA_TEST", raising=False)
-        started = sync_playwright().start()
-    try:
-        yield started
-    finally:
-        started.stop()
-
-
-def chromium(started):
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    need(program, "Chromium")
-    quiet = ["--disable-background-networking", "--disable-gpu"]
-    return started.chromium.launch(executable_path=program, args=quiet)
-
-
-@contextlib.contextmanager
-def browser_page(**options):
-    """A page of headless Chromium, which must meet with no error and no dialog."""
-    with playwright() as started:
-        page, complaints = chromium(started).new_page(**options), []
-        for event in ("console", "pageerror", "dialog"):
-            page.on(event, lambda what: complaints.append(what))
-        yield page
-    assert complaints == []

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from arena.analysis import Adviser, Told, read_position, read_scores
 from arena.cli.flags import add_json, number, typed, typed_cards
 from arena.errors import BadInput
-from arena.ui.terminal import print_json, print_moves, print_throws
+from arena.ui.terminal import print_json, print_moves, print_throws, say
 from bots.kit import parse_request
 from referee.cribbage import (
     KEPT,
@@ -15,11 +15,11 @@ from referee.cribbage import (
     Rules,
 )
 
-_EXAMPLE = "arena advise 4C 8D --dealer --scores 111-117 --starter 7C --played KH,7D,7H,7S,6H"
+EXAMPLE = """arena advise 2C 5H 9D TD JS KH --dealer --scores 64-61
+arena advise 4C 8D --dealer --starter 7C --played KH,7D,7H,7S,6H"""
 
 
 def add_flags(parser: ArgumentParser) -> None:
-    parser.epilog = f"For a card of the play: {_EXAMPLE}"
     held = "six to throw from, such as 2C 5H 9D TD JS KH; in the play, those that you kept"
     parser.add_argument("cards", nargs="*", metavar="CARD", help=held)
     role = parser.add_mutually_exclusive_group(required=True)
@@ -78,5 +78,6 @@ def main(args: Namespace) -> int:
         print_moves(
             view, adviser.moves(), lambda cards: " ".join(as_typed.get(c, c) for c in cards)
         )
-    print("These are champion's estimates, against a strong opponent.", *notes, sep="\n")
+    for sentence in ("These are champion's estimates, against a strong opponent.", *notes):
+        say(sentence)
     return 0

@@ -5,6 +5,8 @@ from argparse import ArgumentParser, Namespace
 from arena.ui.terminal import say
 from bots.house import HOUSE
 
+EXAMPLE = "arena bots"
+
 
 def add_flags(parser: ArgumentParser) -> None:
     """It has none."""

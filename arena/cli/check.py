@@ -18,6 +18,8 @@ from referee.formats import Fault, excerpt, printable
 from referee.match import BotSpec, MatchSettings, Sandbox
 from referee.processes import CannotStart, Finding, cannot_play
 
+EXAMPLE = "arena check mybot"
+
 
 def _passed(step: str, note: str) -> None:
     print(f"ok    {step:16}{printable(note)}".rstrip(), flush=True)

@@ -14,6 +14,8 @@ from arena.ui.terminal import position, print_comparison, print_json, progress_b
 from referee.match import MatchSettings
 from referee.processes import CannotStart
 
+EXAMPLE = "arena compare greedy expert --games 20"
+
 
 def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument("first", metavar="A", help=BOT)

@@ -1,15 +1,14 @@
 """The entry point: parse, call one command, and turn errors into a message and a status."""
 
-import argparse
 import contextlib
-import io
 import signal
 import sys
-from argparse import ArgumentParser
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from importlib import import_module
+from textwrap import indent
 
-from arena.cli.streams import Forgiving, open_closed_streams, silence
+from arena.cli.streams import Forgiving, open_closed_streams, silence, spell_out_missing_characters
 from arena.errors import INTERRUPTED, ArenaError, BadInput, describe, first_cause, require_posix
 from referee.formats import printable
 
@@ -43,30 +42,36 @@ _COMMANDS = {name: summary for group in _GROUPS.values() for name, summary in gr
 _RUN_BOTS = "run", "duel", "tune", "league", "resume", "check", "compare", "play"
 
 
+class _MainParser(ArgumentParser):
+    def format_help(self) -> str:
+        """It fits a screen of 24 lines, with the next prompt."""
+        lines = [self.format_usage().strip()]
+        for readers, group in _GROUPS.items():
+            lines += [f"{readers}:", *(f"  {name:11}{summary}" for name, summary in group.items())]
+        lines.append("Try `arena duel expert greedy`. `arena COMMAND -h` has flags and an example.")
+        return "\n".join(lines) + "\n"
+
+
 def build_parser(argv: Sequence[str]) -> ArgumentParser:
     """Only the command that `argv` names is loaded, and given its flags."""
-    groups = (
-        "\n".join([f"{readers}:", *(f"  {name:11}{summary}" for name, summary in group.items())])
-        for readers, group in _GROUPS.items()
-    )
-    parser = ArgumentParser(
-        prog="arena",
-        usage="arena [-h] [--version] COMMAND ...",
-        description="\n\n".join(["Write cribbage bots, and measure them.", *groups]),
-        epilog="Try `arena duel expert greedy`, `arena new mybot` or `arena play`.\n"
-        "`arena COMMAND --help` lists a command's flags.",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
-    parser.add_argument("--version", action="store_true", help="print the version and the engine")
+    parser = _MainParser(prog="arena", usage="arena [-h] [--version] COMMAND ...")
+    parser.add_argument("--version", action="store_true")
     commands = parser.add_subparsers(
-        dest="command", metavar="COMMAND", prog="arena", help=argparse.SUPPRESS
+        dest="command", metavar="COMMAND", prog="arena", parser_class=ArgumentParser
     )
     named = next((word for word in argv if word in _COMMANDS), None)
     for name, summary in _COMMANDS.items():
         # An abbreviated flag would stop working as soon as a later release added a similar one.
-        flags = commands.add_parser(name, description=summary, allow_abbrev=False)
+        flags = commands.add_parser(
+            name,
+            description=summary,
+            allow_abbrev=False,
+            formatter_class=RawDescriptionHelpFormatter,
+        )
         if name == named:
-            import_module(f"arena.cli.{name}").add_flags(flags)
+            command = import_module(f"arena.cli.{name}")
+            command.add_flags(flags)
+            flags.epilog = f"example:\n{indent(command.EXAMPLE, '  ')}"
     return parser
 
 
@@ -111,13 +116,12 @@ def _dispatch(argv: Sequence[str]) -> int:
 
 def main(argv: Sequence[str] | None = None) -> int:
     open_closed_streams()
+    spell_out_missing_characters()
     with contextlib.redirect_stderr(Forgiving(sys.stderr)):
         return _main(argv)
 
 
 def _main(argv: Sequence[str] | None) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
     usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         return _dispatch(sys.argv[1:] if argv is None else argv)

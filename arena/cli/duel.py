@@ -14,6 +14,8 @@ from arena.config import (
 from arena.entries import resolve
 from arena.tournament import begin
 
+EXAMPLE = "arena duel expert greedy --out runs/duel"
+
 
 def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument("new", metavar="NEW", help=BOT)

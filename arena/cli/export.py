@@ -13,6 +13,8 @@ from arena.store import named_bot, read_lines
 from arena.ui.terminal import plural, progress_bar, repeat_warnings
 from referee.formats import printable
 
+EXAMPLE = "arena export runs/first --bot expert --out moves.jsonl"
+
 
 def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument("paths", type=Path, nargs="+", metavar="DIR_OR_LOG")

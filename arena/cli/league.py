@@ -35,6 +35,7 @@ from arena.ui.terminal import (
 )
 from arena.ui.web import LOOPBACK, address_of, league_app, link_to, listen, publish, serve
 
+EXAMPLE = "arena league configs/league.yaml --out runs/league --watch --serve 8000"
 _USUAL_PORT = 8000
 
 

@@ -12,6 +12,7 @@ from bots.house import HOUSE
 from referee.formats import printable
 from referee.processes import CannotStart, find_program
 
+EXAMPLE = "arena new mybot --lang python"
 _BUILT = {"python": "__pycache__/", "javascript": "/node_modules/", "java": "/classes/"}
 
 

@@ -21,6 +21,7 @@ from arena.ui.seat import Left, Person, print_debrief
 from arena.ui.terminal import command, warn
 from referee.cribbage import MAX_TARGET, Rules
 
+EXAMPLE = "arena play expert --web"
 _USUAL_PORT = 8121  # the same each time, so that a tab which was left open finds the table again
 
 

@@ -15,6 +15,7 @@ from referee.cribbage import Rules
 from referee.formats import GameRecord, LogError, batch_lines, hello, printable, read_deals
 from referee.match import MatchSettings, Mismatch, Replay
 
+EXAMPLE = "arena replay runs/duel --game 1 --html game.html"
 _MOST_MISMATCHES = 20
 
 

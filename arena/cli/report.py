@@ -10,6 +10,8 @@ from arena.ui.terminal import repeat_warnings
 from arena.ui.web import write_report
 from referee.formats import excerpt, printable
 
+EXAMPLE = "arena report runs/first --out report.html"
+
 
 def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument("paths", type=Path, nargs="+", metavar="DIR_OR_LOG")

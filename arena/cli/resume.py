@@ -9,6 +9,8 @@ from arena.errors import BadInput
 from arena.sitting import SittingFolder, is_sitting
 from arena.tournament import resume
 
+EXAMPLE = "arena resume runs/first --games 400"
+
 
 def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, metavar="DIR")

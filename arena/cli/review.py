@@ -32,6 +32,7 @@ from arena.ui.terminal import (
 )
 from referee.formats import printable
 
+EXAMPLE = "arena review runs/duel --bot greedy"
 _LISTED, _KEPT = 10, 20
 _TOGETHER = 20  # games
 
@@ -80,7 +81,8 @@ def main(args: Namespace) -> int:
     if len(games) < total:
         extent = f"a sample of {extent} from {total:,}; --sample N changes that"
     say(f"Reviewed {extent}.")
-    print(f"{JUDGE}\n")
+    say(JUDGE)
+    print()
     print_costs(costs)
     worst = (costliest if len(games) == 1 else worst_of_each_habit)(judgements, _LISTED)
     heading = "The costliest decisions" + ", one for each habit" * (len(games) > 1)

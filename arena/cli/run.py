@@ -10,6 +10,8 @@ from arena.config import config_of_bots, read_config
 from arena.entries import resolve
 from arena.tournament import begin
 
+EXAMPLE = "arena run --bot expert --bot greedy --bot random --games 200 --out runs/first"
+
 
 def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument(

@@ -9,6 +9,8 @@ from arena.ui.narration import call_show
 from arena.ui.terminal import plural, print_json, say
 from referee.cribbage import Pattern, points_of, show_combinations
 
+EXAMPLE = "arena score 4C 4D 5H 6S 6C"
+
 
 def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument("cards", nargs="+", metavar="CARD", help="four cards, then the starter")

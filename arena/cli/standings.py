@@ -20,6 +20,8 @@ from arena.ui.terminal import (
     verdict_sentence,
 )
 
+EXAMPLE = "arena standings runs/first --csv"
+
 
 def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument("paths", type=Path, nargs="+", metavar="DIR_OR_LOG")

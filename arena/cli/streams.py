@@ -1,5 +1,7 @@
-"""Standard streams that are closed, or whose reader has left."""
+"""Standard streams that are closed, that lack a character, or whose reader has left."""
 
+import codecs
+import io
 import os
 import sys
 from typing import TextIO
@@ -11,6 +13,18 @@ def open_closed_streams() -> None:
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
             os.set_inheritable(getattr(sys, name).fileno(), True)
+
+
+def _spell_out(error: UnicodeError) -> tuple[str, int]:
+    escaped, end = codecs.backslashreplace_errors(error)
+    return str(escaped).replace(r"\xb1", "+-"), end
+
+
+def spell_out_missing_characters() -> None:
+    codecs.register_error("spelled out", _spell_out)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="spelled out")
 
 
 def silence(stream: TextIO) -> None:

@@ -11,6 +11,7 @@ from arena.errors import BadInput
 from arena.tournament import begin, least_budget
 from referee.match import MatchSettings
 
+EXAMPLE = "arena tune mybot CRIB=0.0..2.0 --against expert --games 20000"
 _MOST_SETTINGS = 50
 
 

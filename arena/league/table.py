@@ -14,7 +14,7 @@ from arena.league.format import games_wanted, matches_of
 from arena.league.history import VersionChange, VersionRatings
 from arena.league.limits import clock_caveats
 from arena.league.record import Entrant, LeagueRecord, now, read_record
-from arena.stats import Standings, Tally, summarise
+from arena.stats import Standings, Tally, headline_of, summarise
 from referee.formats import excerpt
 
 Phase = Literal["open", "final", "closed"]
@@ -99,6 +99,8 @@ class LeagueTable:
     def standings(self) -> LeagueStandings:
         snapshot, standings = self.snapshot, summarise(self.tallies)
         standings.warnings += [*self._warnings(), *self._forfeits(standings)]
+        ahead = "wins" if self.phase == "closed" else "is in front"
+        standings.headline = headline_of(standings.standings, standings.ranked_by, ahead)
         return LeagueStandings(
             **structs.asdict(standings),
             played=snapshot.played,

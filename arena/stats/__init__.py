@@ -8,8 +8,8 @@ from arena.stats.perdeal import Interval, PerDeal, gains, student
 from arena.stats.ranking import Measure, groups_of, rate
 from arena.stats.reading import Results, Watcher, read_results
 from arena.stats.sequential import BOUND, SequentialTest, verdicts_of
-from arena.stats.standings import Row, Standings, summarise
-from arena.stats.sweep import Gap
+from arena.stats.standings import Row, Standings, headline_of, summarise
+from arena.stats.sweep import Gap, rivals_of_best
 from arena.stats.tally import Tally, TallyRecord
 from arena.stats.tuning import Tuning, judge_tuning, win_rate_of_first
 
@@ -35,11 +35,13 @@ __all__ = [
     "estimate",
     "gains",
     "groups_of",
+    "headline_of",
     "judge_duel",
     "judge_tuning",
     "plan_caveats",
     "rate",
     "read_results",
+    "rivals_of_best",
     "student",
     "summarise",
     "totals",

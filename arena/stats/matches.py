@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 
-from arena.stats.sums import COLUMNS, GAMES, WINS, RoundResult
+from arena.stats.sums import COLUMNS, GAMES, MATCH_POINTS, WINS, RoundResult
 from arena.stats.tally import Tally
 
 
@@ -30,6 +30,12 @@ class Match:
     def rounds_against(self, bot: str, other: str) -> Counter[tuple[int, int]]:
         """Likewise, but of the games that one of these two won."""
         return self._count(lambda result: self.between(result, bot, other))
+
+    def points_by_round(self, bot: str, most: int) -> Counter[tuple[int, int]]:
+        """How many rounds had each (match points, possible points), at `most` a game."""
+        return self._count(
+            lambda r: (self.figure(r, bot, MATCH_POINTS), most * self.figure(r, bot, GAMES))
+        )
 
     def between(self, result: RoundResult, bot: str, other: str) -> tuple[int, int]:
         won = self.figure(result, bot, WINS)

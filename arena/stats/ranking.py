@@ -8,7 +8,7 @@ from enum import StrEnum
 from itertools import combinations
 from math import comb, sqrt
 
-from arena.stats.intervals import FEW_GAMES, LONG_MATCH, Z, imagined_rounds, totals
+from arena.stats.intervals import FEW_GAMES, LONG_MATCH, Z, estimate, imagined_rounds, totals
 from arena.stats.matches import Match, total_of
 from arena.stats.ratings import Meeting, Ratings, fit_ratings
 from arena.stats.sharing import Weights, shared_luck, shared_variance
@@ -21,6 +21,10 @@ class Measure(StrEnum):
     MATCH_POINTS = "match_points"  # a game; fair only where all met the same opposition
     ELO = "elo"
     WIN_RATE = "win_rate"  # what a duel tests
+
+    @property
+    def words(self) -> str:
+        return {"match_points": "match points a game", "elo": "Elo rating"}.get(self, "win rate")
 
 
 def groups_of(matches: Iterable[Match]) -> list[list[Match]]:
@@ -49,6 +53,15 @@ def is_even(group: Sequence[Match]) -> bool:
     return len(set(games.values())) == 1 and all(
         times == comb(bots, rules.sides) for rules, times in Counter(r for r, _ in games).items()
     )
+
+
+def match_points_interval(matches: Sequence[Match], bot: str) -> tuple[float, float]:
+    """The 95% interval of match points a game, which is found as a share of the most possible."""
+    most = max(max(*m.tally.rules.points, 1) * (m.tally.rules.sides - 1) for m in matches)
+    rounds = [counted for match in matches if (counted := match.points_by_round(bot, most))]
+    shared = shared_variance((match, {match.column(bot, MATCH_POINTS): 1}) for match in matches)
+    low, high = estimate(rounds, shared).interval() if rounds else (0.0, 1.0)
+    return round(most * low, 12), round(most * high, 12)
 
 
 def apart_in_points(matches: Sequence[Match], bot: str, other: str) -> bool:

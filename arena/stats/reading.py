@@ -10,12 +10,11 @@ from typing import TypeAlias
 from arena.errors import BadInput
 from arena.stats.caveats import commits_of, plan_caveats
 from arena.stats.duel import judge_duel
-from arena.stats.ranking import Measure
 from arena.stats.sequential import SequentialTest
 from arena.stats.standings import Standings, summarise
 from arena.stats.tally import Tally
 from arena.stats.tuning import judge_tuning
-from arena.store import LogFile, SeenGames, alike_logs, open_logs, read_plan
+from arena.store import LogFile, Plan, SeenGames, alike_logs, open_logs, read_plan
 from referee.formats import GameRecord
 
 Watcher: TypeAlias = Callable[[LogFile, GameRecord], None]
@@ -53,20 +52,33 @@ def _tally_alike(logs: list[LogFile], watch: Watcher | None, notes: list[str]) -
             yield tally
 
 
+def _plans_of(logs: Sequence[LogFile], paths: Sequence[Path]) -> Iterator[tuple[Path, Plan]]:
+    """The plan of each run that is given whole, as its folder or as all of its logs."""
+    for folder in dict.fromkeys([*(log.path.parent for log in logs), *paths]):
+        given = {log.path.name for log in logs if log.path.parent == folder}
+        with suppress(BadInput, OSError):  # the logs need no plan
+            plan = read_plan(folder)
+            names = [match.log for match in plan.matches] or ["*.jsonl"]
+            there = {log.name for name in names for log in folder.glob(f"{name}*")}
+            if folder in paths or (there and given >= there):
+                yield folder, plan
+
+
+def _test_of(log: LogFile, plan: Plan | None) -> SequentialTest | None:
+    """The test of a duel's log. Before version 0.3.0, only its plan had the terms."""
+    terms = log.header.duel or plan
+    if not (terms and terms.margin):
+        return None
+    return SequentialTest(terms.margin, log.header.bots[0], terms.no_worse)
+
+
 def read_results(paths: Sequence[Path], watch: Watcher | None = None) -> Results:
     """Read each log once, showing every game that counts to `watch`."""
     logs, notes = open_logs(paths)
-    plans = {}
-    for folder in dict.fromkeys(log.path.parent for log in logs) | dict.fromkeys(paths):
-        given = {log.path.name for log in logs if log.path.parent == folder}
-        with suppress(BadInput, OSError):  # the logs need no plan
-            if folder in paths or given >= {log.name for log in folder.glob("*.jsonl*")}:
-                plans[folder] = read_plan(folder)
+    plans = dict(_plans_of(logs, paths))
     folders = {log.path.parent for log in logs} or set(paths)
     whole = plans.get(min(folders)) if len(folders) == 1 else None  # if just one run is read
-    test = None
-    if whole and whole.margin and len(logs) == 1:
-        test = SequentialTest(whole.margin, logs[0].header.bots[0], whole.no_worse)
+    test = _test_of(logs[0], whole) if len(logs) == 1 else None
     unfinished: dict[int, list[GameRecord]] = defaultdict(list)
 
     def see(log: LogFile, record: GameRecord) -> None:
@@ -83,7 +95,7 @@ def read_results(paths: Sequence[Path], watch: Watcher | None = None) -> Results
         notes += plan_caveats(plan, folder, (t for t in tallies if t.path.parent == folder))
     standings: Standings
     if test:
-        standings = judge_duel(summarise(tallies, notes, Measure.WIN_RATE), tallies[0], test)
+        standings = judge_duel(tallies[0], test, notes)
     elif whole and whole.tuned:
         standings = judge_tuning(whole.tuned, tallies, notes)
     else:

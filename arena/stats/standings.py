@@ -4,6 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby, pairwise, permutations
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -11,11 +12,18 @@ from arena.stats.caveats import bot_caveats, schedule_caveats
 from arena.stats.intervals import elo_difference, estimate
 from arena.stats.matches import Match, total_of
 from arena.stats.perdeal import Interval, PerDeal, per_deal
-from arena.stats.ranking import Measure, apart_in_points, groups_of, is_even, rate
+from arena.stats.ranking import (
+    Measure,
+    apart_in_points,
+    groups_of,
+    is_even,
+    match_points_interval,
+    rate,
+)
 from arena.stats.sharing import shared_variance
 from arena.stats.side import Incidents, Side
 from arena.stats.sums import GAMES, MATCH_POINTS, WINS
-from arena.stats.sweep import Gap, effects_of, sweep_gaps
+from arena.stats.sweep import Gap, effects_of, sweep_gaps, sweep_headline
 from arena.stats.tally import Tally
 from referee.cribbage import Loss
 
@@ -41,10 +49,8 @@ class Row(Struct):
     ms_per_move: float | None = None
     group: int = 1  # bots in different groups cannot be compared
     points_per_deal_ci: PerDeal[Interval] | None = None
-
-    @property
-    def points_a_game(self) -> float:
-        return self.match_points / self.games if self.games else 0
+    match_points_per_game: float = 0
+    match_points_per_game_ci: Interval = (0, 0)
 
 
 class MatchRow(Struct):
@@ -83,6 +89,7 @@ class RestartRow(Struct):
 
 
 class Standings(Struct):
+    headline: str  # what the games show, in a few words
     games: int
     standings: list[Row]
     matches: list[MatchRow]
@@ -116,6 +123,7 @@ def _row(bot: str, matches: list[Match]) -> Row:
     pegs = sum(pegs * times for side in sides for pegs, times in side.pegs.items())
     played, moves = sum(side.pegs.total() for side in sides), sum(side.moves for side in sides)
     points, points_ci = per_deal(matches, bot)
+    match_points = total_of(matches, bot, MATCH_POINTS)
     given = {loss: sum(side.given[loss] for side in sides) for loss in Loss}
     taken = {loss: sum(side.taken[loss] for side in sides) for loss in Loss}
     return Row(
@@ -129,12 +137,14 @@ def _row(bot: str, matches: list[Match]) -> Row:
         skunks_taken=taken[Loss.SKUNK] + taken[Loss.DOUBLE_SKUNK],
         double_skunks_given=given[Loss.DOUBLE_SKUNK],
         double_skunks_taken=taken[Loss.DOUBLE_SKUNK],
-        match_points=total_of(matches, bot, MATCH_POINTS),
+        match_points=match_points,
         forfeits=sum(side.faults.times.total() for side in sides),
         restarts=sum(side.restarts for side in sides),
         points_per_deal=points,
         ms_per_move=round(sum(s.microseconds for s in sides) / moves / 1000, 4) if moves else None,
         points_per_deal_ci=points_ci,
+        match_points_per_game=match_points / games if games else 0.0,
+        match_points_per_game_ci=match_points_interval(matches, bot),
     )
 
 
@@ -176,7 +186,7 @@ def _ranked(matches: list[Match], measure: Measure) -> list[Row]:
 
     def merit(row: Row) -> tuple[float, ...]:
         elo = -math.inf if row.elo is None else row.elo
-        first = {Measure.MATCH_POINTS: row.points_a_game, Measure.ELO: elo}.get(measure, 0)
+        first = {Measure.MATCH_POINTS: row.match_points_per_game, Measure.ELO: elo}.get(measure, 0)
         return first, row.win_rate, -row.forfeits
 
     rows.sort(key=merit, reverse=True)
@@ -190,6 +200,21 @@ def _ranked(matches: list[Match], measure: Measure) -> list[Row]:
             places = bots.index(row.bot), bots.index(below.bot)
             row.apart_from_next = bool(ratings and below.elo_ci and ratings.apart(*places))
     return rows
+
+
+def headline_of(rows: Sequence[Row], measure: Measure, ahead: str = "finishes first") -> str:
+    """The headline of a ranking. A clear leader is said to be `ahead`."""
+    if not rows:
+        return "No games have been played"
+    top, groups = rows[0], rows[-1].group
+    if groups > 1:
+        return f"{groups} separate groups, which never met"
+    if top.apart_from_next:
+        return f"{top.bot} {ahead}"
+    record = attrgetter("games", "wins", "match_points", "elo")
+    if level := [row.bot for row in rows[1:] if record(row) == record(top)]:
+        return f"{top.bot} and {level[0] if len(level) == 1 else f'{len(level)} others'} are level"
+    return f"{top.bot} leads on {measure.words}, but it is too close to call"
 
 
 def summarise(
@@ -215,15 +240,18 @@ def summarise(
         RestartRow(row.bot, row.kind, row.games, row.log, row.game, row.detail, row.stderr)
         for row in _incidents(tallies, lambda side: side.restart_causes)
     ]
+    sweep = sweep_gaps(matches, list(candidates))
+    caveats = *schedule_caveats(groups, measure, bool(candidates)), *bot_caveats(tallies)
     return Standings(
-        sum(tally.games for tally in tallies),
-        rows,
-        list(map(_match_row, matches)),
-        _incidents(tallies, lambda side: side.faults),
-        restarts,
-        measure,
-        [*schedule_caveats(groups, measure, bool(candidates)), *bot_caveats(tallies), *warnings],
-        sweep_gaps(matches, list(candidates)),
-        effects_of(matches, candidates),
-        {},
+        headline=sweep_headline(sweep) if sweep else headline_of(rows, measure),
+        games=sum(tally.games for tally in tallies),
+        standings=rows,
+        matches=list(map(_match_row, matches)),
+        faults=_incidents(tallies, lambda side: side.faults),
+        restart_causes=restarts,
+        ranked_by=measure,
+        warnings=[*caveats, *warnings],
+        sweep=sweep,
+        effects=effects_of(matches, candidates),
+        commits={},
     )

@@ -85,6 +85,22 @@ def sweep_gaps(matches: Sequence[Match], candidates: Sequence[str]) -> list[Gap]
     return [_against_best(played[bot], played[order[0]], bot, order[0], z) for bot in order]
 
 
+def rivals_of_best(sweep: Sequence[Gap]) -> list[Gap]:
+    """The candidates that the games do not tell from the best."""
+    return [gap for gap in sweep[1:] if gap.gap_ci[1] >= 0]
+
+
+def sweep_headline(sweep: Sequence[Gap]) -> str:
+    best, *others = sweep
+    if not others:
+        return f"{best.bot} is the only candidate"
+    if all(gap.win_rate == best.win_rate for gap in others):
+        return f"All {len(sweep)} candidates are level"
+    if rivals_of_best(sweep):
+        return f"{best.bot} leads, but it is too close to call"
+    return f"{best.bot} is best"
+
+
 def effects_of(
     matches: Sequence[Match], candidates: Mapping[str, Mapping[str, str]]
 ) -> dict[str, list[Gap]]:

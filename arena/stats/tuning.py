@@ -101,6 +101,14 @@ def _at_a_bound(setting: Setting, value: float) -> bool:
     return min(value - setting.low, setting.high - value) <= near
 
 
+def _headline(tuning: Tuning) -> str:
+    if tuning.gain is None:
+        return "The tuning is not finished"
+    if not tuning.found_a_gain:
+        return "The tuning found no gain"
+    return f"The tuned settings gain {100 * tuning.gain:.1f} points of win rate"
+
+
 def judge_tuning(
     settings: Sequence[Setting], tallies: Iterable[Tally], warnings: Iterable[str]
 ) -> Tuning:
@@ -128,7 +136,7 @@ def judge_tuning(
     )
     no_effect = _without_effect(settings, generations) if generations else []
     standings.games = sum(tally.games for tally in played)
-    return Tuning(
+    tuning = Tuning(
         **asdict(standings),
         settings=list(settings),
         best=best,
@@ -143,3 +151,5 @@ def judge_tuning(
         ],
         generations=generations,
     )
+    tuning.headline = _headline(tuning)
+    return tuning

@@ -26,7 +26,7 @@ class MatchLedger:
         self.versions: dict[str, str] = {}  # of the bots that are playing now
         self._stop_rule = pairing.stop_rule
         self._header = new_header(pairing.names, settings.rules, settings.move_ms)
-        self._header.trial = pairing.trial
+        self._header.trial, self._header.duel = pairing.trial, pairing.duel
         if not cards:
             table = f"{settings.rules.players}".encode()
             self._header.cards = blake2b(table, key=self.spec.key, digest_size=8).hexdigest()

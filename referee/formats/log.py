@@ -58,6 +58,13 @@ class Trial(Struct):
     basis: dict[str, float] | None  # its generation's mean, or the values of its last opponent
 
 
+class DuelTerms(Struct):
+    """The test that a duel puts its first bot to."""
+
+    margin: Annotated[float, Meta(gt=0, lt=50)]
+    no_worse: bool = False
+
+
 class Header(Struct, omit_defaults=True, dict=True):
     """A log's first line."""
 
@@ -69,6 +76,7 @@ class Header(Struct, omit_defaults=True, dict=True):
     versions: dict[str, str] | None = None  # by bot
     cards: str | None = None  # logs that have the same have the same cards in each round
     trial: Trial | None = None
+    duel: DuelTerms | None = None
 
     @cached_property
     def rules(self) -> Rules:

@@ -20,12 +20,12 @@ from pathlib import Path
 import pytest
 
 from arena.ui import web
+from browsers import browser_page, cut_numbers
 from leagues import Server, contest_config, in_seconds, links, zipped
 from support import (
     as_folder,
     as_zip,
     bot_files,
-    browser_page,
     fenced,
     league_config,
     need,
@@ -114,6 +114,7 @@ def test_a_whole_contest_in_the_browser(arena, viewport):
         page.click("text=Upload >> visible=true")
 
     def fits():
+        assert cut_numbers(page) == []
         return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
     keys = {"title": "Autumn <cup>", "games": 20, "final": 8}
@@ -295,11 +296,12 @@ def test_a_copy_of_the_site_behind_a_cache_comes_up_to_date_and_keeps_the_reader
 
         Path("copy/index.html").write_bytes(old_index)  # a copy that is half done
         page.goto(index)
-        page.evaluate("document.querySelector('.scroll').scrollLeft = 120")
+        page.evaluate("scrollTo(0, 120)")
         page.wait_for_timeout(2000)
         Path("copy/index.html").write_bytes(new_index)
         page.locator("#standings", has_text="ben").wait_for()
-        assert page.evaluate("document.querySelector('.scroll').scrollLeft") == 120
+        assert page.evaluate("scrollY") == 120
+        assert page.locator(".folded #standings").count() == 1
         page.click("#standings >> text=ada")
         page.locator("#rivals", has_text="ben").wait_for()
         page.goto(old_match_up)

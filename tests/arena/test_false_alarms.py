@@ -8,7 +8,6 @@ import pytest
 
 from arena.stats import Tally, TallyRecord, summarise
 from arena.stats.sums import COLUMNS, RoundSums
-from arena.ui.terminal import headline
 from referee.cribbage import Rules
 from referee.formats import new_header
 from support import slow
@@ -49,7 +48,7 @@ def test_a_sweep_of_equal_candidates_seldom_claims_a_gap(candidates, trials, own
     rng = np.random.default_rng(candidates)
     found = [sweep(rng, candidates, 100, own_luck) for _ in range(trials)]
     assert at_most_one_in_twenty(sum(any(g.gap_ci[1] < 0 for g in s.sweep) for s in found), trials)
-    assert at_most_one_in_twenty(sum("is best" in headline(s) for s in found), trials)
+    assert at_most_one_in_twenty(sum("is best" in s.headline for s in found), trials)
 
 
 @pytest.mark.parametrize(("bots", "trials"), [(2, 400), (4, 200), slow(12, 100), slow(50, 8)])
@@ -58,7 +57,7 @@ def test_a_round_robin_of_equal_bots_seldom_has_a_winner(bots, trials):
     for _ in range(trials):
         pairs = combinations(map(str, range(bots)), 2)
         tallies = [match(*pair, rng.choice(3, 50, p=[0.16, 0.68, 0.16]), False) for pair in pairs]
-        alarms += "first" in headline(summarise(tallies), "is first")
+        alarms += "first" in summarise(tallies).headline
     assert at_most_one_in_twenty(alarms, trials)
 
 
@@ -66,7 +65,7 @@ def test_a_round_robin_of_equal_bots_seldom_has_a_winner(bots, trials):
 def test_candidates_that_play_alike_are_level(seed):
     found = sweep(np.random.default_rng(seed), 12, 200, own_luck=0)
     assert not any(row.apart_from_next for row in found.standings[:11])
-    assert headline(found, "is first") == "All 12 candidates are level"
+    assert found.headline == "All 12 candidates are level"
 
 
 def test_a_real_gap_is_still_found_among_many():

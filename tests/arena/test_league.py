@@ -16,13 +16,13 @@ from pathlib import Path
 import pytest
 
 from arena.config import read_league_config
+from browsers import browser_page
 from support import (
     ROOT,
     as_folder,
     as_repository,
     as_zip,
     bot_files,
-    browser_page,
     fenced,
     games_in,
     league_config,

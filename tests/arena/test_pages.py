@@ -2,6 +2,7 @@
 
 import random
 import re
+import shlex
 from itertools import pairwise, permutations
 from pathlib import Path
 
@@ -12,10 +13,11 @@ from arena.analysis import read_typed
 from arena.store import append_to_log
 from bots.house import house_bot
 from bots.house.greedy import Greedy
+from browsers import browser_page, cut_numbers, visit
 from referee.cribbage import Dealt, Played, Rules, Shown, StarterTurned, Threw, Won
 from referee.formats import FaultRecord, encode_lines, new_header
 from referee.match import Replay
-from support import at_table, browser_page, finish, outcomes, staged, tables, write_log
+from support import at_table, finish, outcomes, script_bot, staged, tables, write_config, write_log
 
 NAME = "</script><img src=x onerror=alert(1)>"
 COMMENT = "<b id=injected>bold</b><!--"
@@ -24,10 +26,12 @@ LONG = [f"cribbage-club-mcts-2024-v{number}" for number in range(1, 13)]
 # All that can be read at each step, pressing → from wherever the focus is.
 WALK = """() => {
     const seen = [];
-    for (let step = +slider.value; step <= slider.max; step++) {
+    while (seen.at(-1)?.at !== +slider.value) {
         const box = (id) => document.getElementById(id).getBoundingClientRect();
         seen.push({
             at: +slider.value,
+            most: +slider.max,
+            next: box("next").top + scrollY,
             text: document.querySelector("main").innerText,
             cards: [...document.querySelectorAll("[data-card]")].map((card) => card.dataset.card),
             scores: [...document.querySelectorAll("#scores b")].map((score) => +score.innerText),
@@ -58,11 +62,6 @@ def browser():
 def page(browser):
     browser.set_viewport_size({"width": 1280, "height": 720})
     return browser
-
-
-def visit(page, file, place=""):
-    page.goto("about:blank")
-    page.goto(Path(file).resolve().as_uri() + place)
 
 
 def with_a_forfeit(players, names, target=41):
@@ -104,19 +103,22 @@ def test_a_seats_view_never_shows_what_the_seat_could_not_know(arena, page, play
         arena("replay", log, "--game", record.game, "--html", "game.html")
         for seat in range(players):
             visit(page, "game.html")
-            page.keyboard.press("Tab")
-            for key in ["ArrowDown"] * (seat + 1) + ["ArrowRight", "ArrowLeft"]:
+            page.select_option("#view", str(seat))
+            page.focus("#view")
+            for key in ("ArrowDown", "ArrowUp", "ArrowUp", "PageUp", "Home"):
                 page.keyboard.press(key)
             assert page.input_value("#view") == str(seat)
             scores, moves = [0] * rules.sides, 0
-            steps = zip(page.evaluate(WALK), known_to(seat, rules, record), strict=True)
+            walked = page.evaluate(WALK)
+            assert len({shown["next"] for shown in walked}) == 1
+            steps = zip(walked, known_to(seat, rules, record), strict=True)
             for number, (shown, (now, ever, event)) in enumerate(steps):
                 side = rules.side_of(getattr(event, "seat", getattr(event, "side", 0)))
                 points = 41 if isinstance(event, Won) else getattr(event, "points", 0)
                 scores[side] = min(scores[side] + points, 41)
                 moves += isinstance(event, Threw | Played) and event.seat == seat
                 named = re.findall(r"\b(?:10|[A2-9TJQK])(?:[♣♦♥♠]|[CDHS]\b)", shown["text"])
-                assert (shown["at"], shown["scores"]) == (number, scores)
+                assert (shown["at"], shown["most"], shown["scores"]) == (number, number, scores)
                 assert set(shown["cards"]) <= now
                 assert set(read_typed(" ".join(named))) <= ever
                 assert len(shown["points"]) <= 1
@@ -159,7 +161,73 @@ def test_a_page_opens_on_one_seat_and_at_one_deal(arena, page):
     for tab in page.locator("#tabs button").all():
         tab.click()
         assert page.inner_text("#view option:checked") == "As a"
-        assert "wins" not in page.inner_text("#tabs")
+        assert re.fullmatch(r"(Game \d of . v .\s*)+", page.inner_text("#tabs"))
+        assert page.input_value("#slider") == page.get_attribute("#slider", "max") == "0"
+
+
+def test_the_seat_and_the_step_live_in_the_address(arena, page):
+    log, _, _ = with_a_forfeit(2, ["a", "b"])
+    arena("replay", log, "--game", 1, "--html", "game.html")
+    visit(page, "game.html")
+    hands = page.locator("#seats [data-card]")
+    assert hands.count() == 12
+    page.evaluate("location.hash = 'seat=1'")
+    page.wait_for_function("() => view.value == '1'")
+    assert hands.count() == 6
+    page.select_option("#view", "0")
+    page.click("#next"), page.keyboard.press("ArrowRight")
+    before = page.inner_text("main")
+    page.reload()
+    assert (page.inner_text("main"), page.url.partition("#")[2]) == (before, "seat=0&step=2")
+    for seat in ("2", "", "-1", "constructor"):
+        visit(page, "game.html", f"#seat={seat}")
+        page.keyboard.press("End"), page.reload()
+        assert page.locator("[data-card]").count() == 0
+        assert "no cards are shown" in page.inner_text("main")
+    page.select_option("#view", "1")
+    assert hands.count() == 6
+
+
+def test_a_partner_keeps_its_seat_from_one_highlight_to_the_next(arena, page):
+    log, _, _ = with_a_forfeit(4, ["a", "b"])
+    arena("report", log, "--out", "report.html")
+    visit(page, "report.html")
+    page.select_option("#view", "2")
+    for tab in page.locator("#tabs button").all():
+        tab.click()
+        page.reload()
+        assert (page.input_value("#view"), tab.get_attribute("aria-pressed")) == ("2", "true")
+
+
+@pytest.mark.parametrize(("width", "height"), [(375, 553), (667, 375)])
+def test_on_a_phone_next_stays_put_and_a_blunders_better_move_is_in_sight(
+    arena, page, width, height
+):
+    log = write_log("a.jsonl", {"a": house_bot("random"), "b": house_bot("random")}, 2, target=41)
+    arena("replay", log, "--game", 1, "--html", "game.html")
+    page.set_viewport_size({"width": width, "height": height})
+    visit(page, "game.html")
+    for button in page.locator("#blunders button").all()[:3]:
+        button.click()
+        box = page.locator("#verdict", has_text="was better").bounding_box()
+        assert 0 <= box["y"] < box["y"] + box["height"] <= height
+    page.click("#first")
+    tops = """(next) => Array.from({length: 80}, () => {
+        next.click();
+        return next.getBoundingClientRect().top;
+    })"""
+    assert len(set(page.locator("#next").evaluate(tops))) == 1
+
+
+def test_a_reports_replay_line_runs_as_given_and_unplayed_games_are_noted(arena, page):
+    config = write_config([script_bot("throws-too-few", "bad"), "greedy"], games=30)
+    arena("run", config, "--out", "my runs/a")
+    arena("report", "my runs/a")
+    visit(page, "my runs/a/report.html")
+    line = page.text_content("details pre").splitlines()[-1]
+    assert "forfeit" in arena(*shlex.split(line)[1:]).out
+    unplayed = arena("standings", "my runs/a", "--json").json["faults"][-1]["games"]
+    assert f"lost 30, of which {unplayed} were not played" in page.inner_text(".multiples")
 
 
 def test_a_highlight_opens_at_its_moment_and_blunders_and_scrolling_are_in_reach(arena, page):
@@ -198,6 +266,10 @@ def test_long_names_are_told_apart_and_a_short_boards_labels_stand_clear(arena, 
     cut = "e => e.filter((each) => each.scrollWidth > each.clientWidth + 1).length"
     assert page.locator("th.bot, th.bot span, figcaption").evaluate_all(cut) == 0
     assert page.evaluate("document.documentElement.scrollWidth") == width
+    assert cut_numbers(page) == []
+    page.evaluate("removeEventListener('resize', fitTables)")  # so that the check is seen to fail
+    assert bool(cut_numbers(page)) == (width == 1280)
+    page.reload()
     assert {row.split()[-1] for row in page.locator("#standings tbody th").all_inner_texts()} == {
         *LONG
     }
@@ -206,6 +278,7 @@ def test_long_names_are_told_apart_and_a_short_boards_labels_stand_clear(arena, 
     assert "-2024-v2 deals" in arena("replay", log, "--game", 1).out
     arena("replay", log, "--game", 1, "--html", "game.html")
     visit(page, "game.html")
+    assert cut_numbers(page) == []
     labels = {
         text.text_content(): text.bounding_box() for text in page.locator("#board text").all()
     }
@@ -219,6 +292,6 @@ def test_a_duels_report_gives_its_verdict_and_its_evidence(arena, page):
     assert arena("standings", "d", "--json").json == duel
     arena("report", "d")
     visit(page, "d/report.html")
-    assert page.inner_text("h1") == "random is not stronger than greedy by 10 points"
+    assert page.inner_text("h1") == "random is not stronger than greedy by 10 points of win rate"
     for words in ("random was on trial", "margin of 10 points", f"{duel['llr']:+.2f}", "±2.94"):
         assert words in page.inner_text("#duel")

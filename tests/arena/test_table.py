@@ -99,9 +99,8 @@ def test_a_restart_loses_nothing_and_an_answer_is_taken_once(arena):
     assert bytes(games[0].deals) == bytes(games[1].deals)
     assert not games[0].fault
     ending = before["prompt"]["ending"]
-    assert ending["start"] + sum(dict(ending["shares"]).values()) == pytest.approx(
-        int(ending["won"])
-    )
+    in_all = ending["start"] + sum(dict(ending["shares"]).values())
+    assert in_all == pytest.approx(int(ending["won"]))
     assert arena("standings", folder, "--json").json["games"] == 1
     assert json.loads((folder / "game.jsonl").read_text().splitlines()[0])["version"] == 1
 

@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 from arena.store import LogFile
-from support import chromium, need, playwright, slow
+from browsers import chromium, cut_numbers, playwright
+from support import need, slow
 from tables import Firefox, Table, by_keyboard, by_pointer, prompt_of, sit_down
 
 AXE = Path(sys.prefix, "node_modules/axe-core/axe.min.js")
@@ -97,15 +98,20 @@ def test_a_whole_game_ends_on_its_logs_score(arena, new_page, bots, viewport, ac
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("scheme", "viewport"), [("light", DESKTOP), ("dark", PHONE)])
-def test_axe_finds_nothing_serious_on_any_screen(arena, new_page, scheme, viewport):
+def test_no_screen_cuts_a_number_or_has_what_axe_finds_serious(arena, new_page, scheme, viewport):
     page, findings = new_page(viewport, color_scheme=scheme), []
+
+    def look():
+        findings.extend(serious_findings(page) + cut_numbers(page))
+
     with Table("greedy", "--count", "--target", 31, "--seed", 1, "--out", "o") as table:
         sit_down(page, table)
-        play_through(arena, page, by_pointer, lambda: findings.extend(serious_findings(page)))
+        play_through(arena, page, by_pointer, look)
         page.goto(table.address + "position")
         page.click("#shuffle")
         page.wait_for_selector("#moves li")
-        assert findings + serious_findings(page) == []
+        look()
+        assert findings == []
         page.evaluate("document.querySelector('#clear').textContent = ''")
         assert serious_findings(page)
 

@@ -8,7 +8,6 @@ import pytest
 from arena.config import read_setting
 from arena.stats import Tally
 from arena.tournament.formats.tune import TuneFormat
-from arena.ui.terminal.tuning import tuning_headline
 from referee.cribbage import Rules
 from referee.formats import GameRecord, new_header
 from referee.match import BotSpec, MatchSettings
@@ -57,7 +56,7 @@ def test_the_search_finds_a_peak_a_bound_and_a_setting_that_does_nothing():
 
 def test_settings_that_do_nothing_seldom_give_a_gain():
     tunings = [simulated(lambda **_: 0.5, "A=0..9", games=1000, seed=n) for n in range(100)]
-    headlines = [tuning_headline(tuning) for tuning in tunings]
+    headlines = [tuning.headline for tuning in tunings]
     assert headlines.count("The tuning found no gain") >= 95
 
 

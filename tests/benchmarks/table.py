@@ -8,7 +8,7 @@ from statistics import median, quantiles
 from harness import HERE, SCRATCH, show
 
 sys.path.insert(0, str(HERE.parent))
-from support import browser_page
+from browsers import browser_page
 from tables import Table, by_pointer, prompt_of, sit_down
 
 os.chdir(SCRATCH.name)

@@ -113,3 +113,15 @@ def test_every_link_leads_somewhere_and_every_command_parses(page):
         if line.startswith("arena "):
             words = shlex.split(line.split(">")[0], True)[1:]
             assert build_parser(words).parse_args(words).command
+
+
+def test_the_help_fits_a_screen_and_each_commands_has_an_example(arena):
+    lines = arena("--help").out.splitlines()
+    assert len(lines) <= 23
+    assert max(map(len, lines)) <= 80
+    commands = [line.split()[0] for line in lines if line.startswith("  ")]
+    assert len(commands) == 17
+    for command in commands:
+        _, examples = arena(command, "--help").out.split("\nexample:\n")
+        for _, *words in map(shlex.split, examples.splitlines()):
+            assert build_parser(words).parse_args(words).command == command

@@ -3,18 +3,19 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from arena.stats import Duel, Measure, SequentialTest, Tally, judge_duel, summarise
+from arena.stats import Duel, SequentialTest, Tally, judge_duel
 from arena.tournament.formats.format import Pairing
+from referee.formats import DuelTerms
 
 
 class DuelFormat:
     def __init__(self, pairing: Pairing, margin: float, no_worse: bool = False) -> None:
         """The first bot of the `pairing` is the one on trial."""
         self.test = SequentialTest(margin, pairing.names[0], no_worse)
-        self._pairing = replace(pairing, stop_rule=self.test)
+        self._pairing = replace(pairing, stop_rule=self.test, duel=DuelTerms(margin, no_worse))
 
     def next_matches(self, results: Mapping[str, Tally]) -> Sequence[Pairing]:
         return [self._pairing]
 
     def standings(self, tallies: Sequence[Tally], warnings: Iterable[str]) -> Duel:
-        return judge_duel(summarise(tallies, warnings, Measure.WIN_RATE), tallies[0], self.test)
+        return judge_duel(tallies[0], self.test, warnings)

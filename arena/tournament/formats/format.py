@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from arena.stats import Tally
-from referee.formats import GameRecord, Trial
+from referee.formats import DuelTerms, GameRecord, Trial
 from referee.match import BotSpec, MatchSettings
 
 
@@ -28,7 +28,8 @@ class Pairing:
     log: str  # the name of its file, by which the match is known
     cards: Sequence[str] | None = None  # what its cards are drawn from, if not its bots' names
     stop_rule: StopRule | None = None
-    trial: Trial | None = None  # for its log's header
+    trial: Trial | None = None  # these two are for its log's header
+    duel: DuelTerms | None = None
     # If its bots differ from these only in their variables, these are built and greeted instead. It
     # is then played in as few blocks as keep every job busy, and a variant that cannot start loses.
     vetted_as: Sequence[BotSpec] = ()

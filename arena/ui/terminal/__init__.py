@@ -24,7 +24,7 @@ from arena.ui.terminal.printing import (
     wrapped,
 )
 from arena.ui.terminal.progress import Progress, logged_size, progress_bar
-from arena.ui.terminal.results import headline, print_commits, print_results
+from arena.ui.terminal.results import print_commits, print_results
 from arena.ui.terminal.review import (
     JUDGE,
     choice,
@@ -35,14 +35,13 @@ from arena.ui.terminal.review import (
     print_mistake,
 )
 from arena.ui.terminal.spreadsheet import print_csv, print_rows
-from arena.ui.terminal.standings import MEASURES, elo_text
+from arena.ui.terminal.standings import elo_text, points_span
 from arena.ui.terminal.sweep import gap_text, sweep_sentence
 from arena.ui.terminal.transcript import Transcript
 from arena.ui.terminal.tuning import how_to_enter, tuning_findings
 
 __all__ = [
     "JUDGE",
-    "MEASURES",
     "LeagueNews",
     "Progress",
     "Transcript",
@@ -56,13 +55,13 @@ __all__ = [
     "gain_sentence",
     "gap_text",
     "give_or_take",
-    "headline",
     "how_to_enter",
     "logged_size",
     "milliseconds",
     "mistake_text",
     "percent",
     "plural",
+    "points_span",
     "position",
     "print_commits",
     "print_comparison",

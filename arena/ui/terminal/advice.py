@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from arena.analysis import Option, Spell, Throw
-from arena.ui.terminal.printing import decimal, percent, print_table, say
+from arena.ui.terminal.printing import decimal, percent, say
 from arena.ui.terminal.review import position
+from arena.ui.terminal.tables import print_table
 from referee.cribbage import View
 
 _EXPLAINED = 4

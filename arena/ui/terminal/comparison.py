@@ -1,8 +1,9 @@
 """A comparison of two bots in the terminal."""
 
 from arena.analysis import Comparison
-from arena.ui.terminal.printing import percent, plural, print_table, say
+from arena.ui.terminal.printing import percent, plural, say
 from arena.ui.terminal.review import JUDGE
+from arena.ui.terminal.tables import print_table
 
 
 def print_comparison(found: Comparison) -> None:
@@ -26,7 +27,8 @@ def print_comparison(found: Comparison) -> None:
         ),
         words=(0,),
     )
-    print(f"{JUDGE}\n\nThe differences that matter most")
+    say(JUDGE)
+    print("\nThe differences that matter most")
     for each in found.differences:
         print()
         say(f"As {each.position}:", f"{percent(abs(each.chances[0] - each.chances[1])):>6}  ")

@@ -3,18 +3,19 @@
 from msgspec.structs import astuple
 
 from arena.stats import BOUND, Duel, verdicts_of
-from arena.ui.terminal.printing import command, percent, plural, say
+from arena.ui.terminal.printing import command, percent, plural, say, width
 from arena.ui.terminal.standings import print_faults, print_warnings
 
-_TRACK = 31
+_HALF_TRACK = 15
 
 
 def gauge(evidence: float, no_worse: bool) -> str:
     low, high = verdicts_of(no_worse)
-    track = ["-"] * _TRACK
-    track[_TRACK // 2] = "+"
-    track[round((min(max(evidence / BOUND, -1), 1) + 1) / 2 * (_TRACK - 1))] = "O"
-    return f"{low} |{''.join(track)}| {high}  {evidence:+.2f} of ±{BOUND:.2f}"
+    figures = f"{evidence:+.2f} of ±{BOUND:.2f}"
+    half = min(max((width() - len(low + high + figures) - 9) // 2, 2), _HALF_TRACK)
+    track = list(f"{'-' * half}+{'-' * half}")
+    track[round((min(max(evidence / BOUND, -1), 1) + 1) * half)] = "O"
+    return f"{low} |{''.join(track)}| {high}  {figures}"
 
 
 def print_duel(duel: Duel, folder: object) -> None:
@@ -30,24 +31,13 @@ def print_duel(duel: Duel, folder: object) -> None:
         say(gains)
 
 
-def claim(duel: Duel) -> str:
-    margin = f"{duel.margin:g} points of win rate"
-    return {
-        "stronger": f"{duel.new} is stronger than {duel.old}",
-        "not stronger": f"{duel.new} is not stronger than {duel.old} by {margin}",
-        "no worse": f"{duel.new} is no worse than {duel.old}, to within {margin}",
-        "worse": f"{duel.new} is worse than {duel.old}",
-        "undecided": f"It is undecided whether {duel.new} is {duel.verdicts[1]} than {duel.old}",
-    }[duel.verdict]
-
-
 def verdict_sentence(duel: Duel) -> str:
     row = next(row for row in duel.standings if row.bot == duel.new)
     low, high = map(percent, row.win_rate_ci)
     forfeits = sum(fault.games for fault in duel.faults)
     doubt = f", but {plural(forfeits, 'game')} went by forfeit" if forfeits else ""
     won = f"{percent(row.win_rate)} of {duel.games:,} games"
-    return f"{claim(duel)}: it won {won} ({low} to {high}){doubt}."
+    return f"{duel.headline}: it won {won} ({low} to {high}){doubt}."
 
 
 def gain_sentence(duel: Duel) -> str:

@@ -59,17 +59,19 @@ def print_entries(league: LeagueStandings) -> None:
     if names := [e.bot for e in league.entries if e.state == "playing" and e.bot not in in_table]:
         say(f"Playing, with no games yet: {', '.join(names)}.")
     if league.phase == "closed":
-        print("The contest is closed, and this is the table of its final.")
+        say("The contest is closed, and this is the table of its final.")
 
 
 def print_league(league: LeagueStandings, site: Path | None) -> None:
-    print(f"{plural(league.played, 'game')} played now; {league.games:,} are in the table.\n")
+    say(f"{league.headline}.")
+    say(f"{plural(league.played, 'game')} played now; {league.games:,} are in the table.")
+    print()
     if league.games:
         print_rankings(league)
     print_warnings(league.warnings)
     print_entries(league)
     if any(entry.problem for entry in league.entries):
-        print("A broken entry is checked again when it or the limits change, or with --retry.")
+        say("A broken entry is checked again when it or the limits change, or with --retry.")
     if site:
         print(f"The site is {printable(str(site / 'index.html'))}")
 

@@ -2,15 +2,19 @@
 
 import json
 import shlex
+import shutil
 import sys
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import msgspec
 
 from referee.formats import printable
 
-WIDTH = 80
+
+def width(most: int = 80) -> int:
+    """The columns to print in: the terminal's, or 80 in a pipe."""
+    return max(min(shutil.get_terminal_size().columns, most), 30)
 
 
 def print_json(value: object) -> None:
@@ -38,7 +42,7 @@ def say(text: str, indent: str = "") -> None:
 def wrapped(text: str, first: str = "", rest: str | None = None) -> str:
     return textwrap.fill(
         text,
-        WIDTH - 1,
+        width() - 1,
         initial_indent=first,
         subsequent_indent=" " * len(first) if rest is None else rest,
         break_long_words=False,
@@ -67,32 +71,3 @@ def milliseconds(number: float | None) -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('ch') else 's'}"
-
-
-def print_table(
-    title: str,
-    headers: Sequence[str],
-    rows: Iterable[Sequence[object]],
-    words: Sequence[int] = (1,),
-) -> None:
-    """The columns in `words` are text, and fold to fit. The others are figures, and never do."""
-    from rich.console import Console
-    from rich.table import Table
-
-    console = Console(
-        markup=False, emoji=False, highlight=False, force_terminal=sys.stdout.isatty()
-    )
-    console.width = max(min(console.width, 100), WIDTH) if sys.stdout.isatty() else WIDTH
-    table = Table(box=None, pad_edge=False, header_style="bold")
-    for index, header in enumerate(headers):
-        text = index in words
-        table.add_column(
-            header, justify="left" if text else "right", no_wrap=not text, overflow="fold"
-        )
-    for row in rows:
-        table.add_row(*(f"{c:,}" if isinstance(c, int) else printable(str(c)) for c in row))
-    with console.capture() as drawn:
-        if title:
-            console.print(title, style="bold cyan")
-        console.print(table)
-    print(*(line.rstrip() for line in drawn.get().splitlines()), "", sep="\n")

@@ -11,7 +11,7 @@ from arena.stats import SequentialTest
 from arena.store import LogFile, is_gzipped
 from arena.tournament import GamesLogged, Preparing, RunnerEvent, Scheduled
 from arena.ui.terminal.duel import gauge
-from arena.ui.terminal.printing import warn
+from arena.ui.terminal.printing import warn, width
 from referee.fast import HOW_TO_COMPILE
 
 if TYPE_CHECKING:
@@ -97,7 +97,7 @@ class Progress:
             left = f"{hours}:{seconds:02}"
         line = Table.grid(padding=(0, 2))
         figures = f"{games:,}/{total:,}  {pace}  {left} left{faults}"
-        line.add_row(ProgressBar(total, games, width=max(76 - len(figures), 10)), figures)
+        line.add_row(ProgressBar(total, games, width=max(width() - 4 - len(figures), 10)), figures)
         return line
 
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from arena.analysis import ENDGAME, Costs, Judgement, Mistake, Spell
 from arena.stats import Interval
-from arena.ui.terminal.printing import percent, print_table, say
+from arena.ui.terminal.printing import percent, say
+from arena.ui.terminal.tables import print_table
 from bots.kit import parse_request
 from referee.cribbage import Card, Phase, View
 from referee.formats import printable
@@ -60,7 +61,8 @@ def print_costs(costs: Sequence[Costs]) -> None:
         ),
         words=(0,),
     )
-    print(f"The endgame starts when any side needs {ENDGAME} or fewer.\n")
+    say(f"The endgame starts when any side needs {ENDGAME} or fewer.")
+    print()
     for each in (each for each in costs if each.habits):
         print_table(
             f"The habits of {printable(each.bot)}",

@@ -1,6 +1,6 @@
 """The standings in the terminal."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import astuple
 
@@ -11,18 +11,12 @@ from arena.ui.terminal.printing import (
     milliseconds,
     percent,
     plural,
-    print_table,
     say,
 )
+from arena.ui.terminal.tables import print_table
 from referee.formats import excerpt, printable
 
-_GRID = 8  # opponents across one head-to-head table
 _MOST_IN_GRID = 40
-MEASURES = {
-    Measure.MATCH_POINTS: "match points a game",
-    Measure.ELO: "Elo rating",
-    Measure.WIN_RATE: "win rate",
-}
 
 
 def elo_text(row: Row) -> str:
@@ -36,37 +30,44 @@ def places(rows: list[Row]) -> list[str]:
     return [f"{n}{'~' if row.apart_from_next is False else ''}" for n, row in enumerate(rows, 1)]
 
 
-def _ranking(title: str, rows: list[Row]) -> None:
-    headers = [
-        "#",
-        "Bot",
-        "Games",
-        "Win\nrate",
-        "95%\ninterval",
-        "Elo",
-        "Avg\npegs",
-        "Match\npoints",
+def points_span(row: Row, dash: str = "-") -> str:
+    return dash.join(decimal(end, 3) for end in row.match_points_per_game_ci)
+
+
+def _ranking(title: str, rows: list[Row], measure: Measure) -> None:
+    """The figure that ranks comes first, and each has its interval beside it."""
+    spans = [f"{100 * row.win_rate_ci[0]:.1f}-{percent(row.win_rate_ci[1])}" for row in rows]
+    rates = [
+        f"{percent(row.win_rate if row.games else None)} {span:>{max(map(len, spans))}}"
+        for row, span in zip(rows, spans, strict=True)
     ]
-    table: list[list[object]] = [
-        [
-            *(place, row.bot, row.games, percent(row.win_rate if row.games else None)),
-            f"{100 * row.win_rate_ci[0]:.1f}-{percent(row.win_rate_ci[1])}",
-            *(elo_text(row), decimal(row.avg_pegs, 1), row.match_points),
-        ]
-        for place, row in zip(places(rows), rows, strict=True)
-    ]
+    points = [f"{row.match_points_per_game:.3f} {points_span(row)}" for row in rows]
+    figures = {
+        Measure.MATCH_POINTS: ("Points a game\n95% interval", points),
+        Measure.WIN_RATE: ("Win rate\n95% interval", rates),
+        Measure.ELO: ("Elo", list(map(elo_text, rows))),
+    }
     if rows[0].elo is None:
-        for line in (headers, *table):
-            del line[5]  # type: ignore[attr-defined]
-    print_table(title, headers, table)
+        del figures[Measure.ELO]
+    columns: list[tuple[str, Sequence[object]]] = [
+        ("#", places(rows)),
+        ("Bot", [row.bot for row in rows]),
+        *(figures[each] for each in sorted(figures, key=lambda each: each is not measure)),
+        ("Games", [row.games for row in rows]),
+        ("Avg\npegs", [decimal(row.avg_pegs, 1) for row in rows]),
+    ]
+    headers, cells = zip(*columns, strict=True)
+    print_table(title, headers, zip(*cells, strict=True))
 
 
 def print_rankings(standings: Standings) -> None:
-    groups, measure = standings.groups, MEASURES[standings.ranked_by]
+    groups, measure = standings.groups, standings.ranked_by
     for number, rows in enumerate(groups, 1):
-        _ranking(f"{f'Group {number}' if len(groups) > 1 else 'Standings'}, by {measure}", rows)
+        name = f"Group {number}" if len(groups) > 1 else "Standings"
+        _ranking(f"{name}, by {measure.words}", rows, measure)
     if any(row.apart_from_next is False for row in standings.standings):
-        print("~ The games do not yet tell this bot from the one below it.\n")
+        say("The games do not yet tell this bot from the one below it.", "~ ")
+        print()
 
 
 def print_warnings(warnings: Iterable[str]) -> None:
@@ -77,13 +78,12 @@ def print_warnings(warnings: Iterable[str]) -> None:
 
 def _skunks(rows: list[Row]) -> None:
     print_table(
-        "Skunks, faults and time",
+        "Match points, skunks (with double skunks), faults and time",
         [
             "#",
             "Bot",
+            "Match\npoints",
             "Skunks\ngiven",
-            "\ntaken",
-            "Doubles\ngiven",
             "\ntaken",
             "Forfeits",
             "Restarts",
@@ -91,9 +91,10 @@ def _skunks(rows: list[Row]) -> None:
         ],
         (
             [
-                *(place, row.bot, row.skunks_given, row.skunks_taken),
-                *(row.double_skunks_given, row.double_skunks_taken, row.forfeits, row.restarts),
-                milliseconds(row.ms_per_move),
+                *(place, row.bot, row.match_points),
+                f"{row.skunks_given:,} ({row.double_skunks_given:,})",
+                f"{row.skunks_taken:,} ({row.double_skunks_taken:,})",
+                *(row.forfeits, row.restarts, milliseconds(row.ms_per_move)),
             ]
             for place, row in enumerate(rows, 1)
         ),
@@ -103,7 +104,8 @@ def _skunks(rows: list[Row]) -> None:
 def _head_to_head(standings: Standings) -> None:
     bots = [row.bot for row in standings.standings]
     if len(bots) > _MOST_IN_GRID:
-        print("The head-to-head table is too wide for a terminal; `arena report` draws it.\n")
+        say("The head-to-head table is too wide for a terminal; `arena report` draws it.")
+        print()
         return
     wins = standings.head_to_head()
 
@@ -113,11 +115,9 @@ def _head_to_head(standings: Standings) -> None:
 
     title = "Head to head: the row's share of the wins"
     by_name = len(bots) <= 5 and all(len(bot) <= 10 and bot.isascii() for bot in bots)
-    for start in range(0, len(bots), _GRID):
-        others = bots[start : start + _GRID]
-        heads = [printable(bot) if by_name else f"#{n}" for n, bot in enumerate(others, start + 1)]
-        rows = ([n, bot, *(share(bot, other) for other in others)] for n, bot in enumerate(bots, 1))
-        print_table("" if start else title, ["#", "Bot", *heads], rows)
+    heads = [printable(bot) if by_name else f"#{n}" for n, bot in enumerate(bots, 1)]
+    rows = ([n, bot, *(share(bot, other) for other in bots)] for n, bot in enumerate(bots, 1))
+    print_table(title, ["#", "Bot", *heads], rows)
 
 
 def print_points(rows: list[Row]) -> None:
@@ -158,7 +158,6 @@ def print_faults(standings: Standings) -> None:
 def print_standings(standings: Standings, first_game: int = 1) -> None:
     if not standings.games:
         print_warnings(standings.warnings)
-        print("No games have been played.")
         return
     print(f"{plural(standings.games, 'game')} in {plural(len(standings.matches), 'match')}\n")
     print_rankings(standings)

@@ -1,8 +1,9 @@
 """A sweep's answer: its best setting, whether that lead is real, and each setting's own effect."""
 
-from arena.stats import Gap, Standings
-from arena.ui.terminal.printing import percent, plural, print_table, say
+from arena.stats import Gap, Standings, rivals_of_best
+from arena.ui.terminal.printing import percent, plural, say
 from arena.ui.terminal.standings import print_faults, print_warnings
+from arena.ui.terminal.tables import print_table
 
 
 def gap_text(gap: Gap) -> str:
@@ -10,22 +11,8 @@ def gap_text(gap: Gap) -> str:
     return "best" if low == high else f"{100 * gap.gap:+.2f} ({low:+.2f} to {high:+.2f})"
 
 
-def _rivals(standings: Standings) -> list[Gap]:
-    """The candidates that the games do not tell from the best."""
-    return [gap for gap in standings.sweep[1:] if gap.gap_ci[1] >= 0]
-
-
-def sweep_headline(standings: Standings) -> str:
-    best, *others = standings.sweep
-    if others and all(gap.win_rate == best.win_rate for gap in others):
-        return f"All {len(standings.sweep)} candidates are level"
-    if not others:
-        return f"{best.bot} is the only candidate"
-    return f"{best.bot} {'leads, but it is too close to call' if _rivals(standings) else 'is best'}"
-
-
 def sweep_sentence(standings: Standings) -> str:
-    best, rivals = standings.sweep[0], len(_rivals(standings))
+    best, rivals = standings.sweep[0], len(rivals_of_best(standings.sweep))
     candidates = {gap.bot for gap in standings.sweep}
     against = ", ".join(row.bot for row in standings.standings if row.bot not in candidates)
     lead = " Its lead over every other candidate is beyond chance." * (len(candidates) > 1)
@@ -34,7 +21,6 @@ def sweep_sentence(standings: Standings) -> str:
 
 
 def print_sweep(standings: Standings) -> None:
-    say(f"{sweep_headline(standings)}.")
     say(sweep_sentence(standings))
     print()
     gap = "Gap to the best, in points\n(95% interval)"

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping
 
 from arena.stats import Tuning
-from arena.ui.terminal.printing import plural, print_table, say
+from arena.ui.terminal.printing import plural, say
 from arena.ui.terminal.standings import print_faults, print_warnings
+from arena.ui.terminal.tables import print_table
 
 
 def as_variables(values: Mapping[str, float]) -> str:
@@ -14,14 +15,6 @@ def as_variables(values: Mapping[str, float]) -> str:
         else f"{name}={value}"
         for name, value in values.items()
     )
-
-
-def tuning_headline(tuning: Tuning) -> str:
-    if tuning.gain is None:
-        return "The tuning is not finished"
-    if not tuning.found_a_gain:
-        return "The tuning found no gain"
-    return f"The tuned settings gain {100 * tuning.gain:.1f} points of win rate"
 
 
 def tuning_findings(tuning: Tuning) -> Iterator[str]:
@@ -52,7 +45,6 @@ def how_to_enter(tuning: Tuning) -> list[str]:
 
 
 def print_tuning(tuning: Tuning) -> None:
-    say(f"{tuning_headline(tuning)}.")
     print(f"{plural(tuning.games, 'game')} in {plural(len(tuning.generations), 'generation')}\n")
     print_warnings(tuning.warnings)
     if not tuning.best:
@@ -68,8 +60,8 @@ def print_tuning(tuning: Tuning) -> None:
     print()
     print_faults(tuning)
     if tuning.found_a_gain:
-        print("To enter the result, put this in its bot.yaml or in its entry:")
+        say("To enter the result, put this in its bot.yaml or in its entry:")
     elif tuning.gain is not None:
-        print("To try these values all the same, put this in its bot.yaml or in its entry:")
+        say("To try these values all the same, put this in its bot.yaml or in its entry:")
     if tuning.gain is not None:
         print(*how_to_enter(tuning), sep="\n")

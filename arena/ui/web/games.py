@@ -101,6 +101,7 @@ def viewer_data(
         }
     bots = list(map(printable, record.seats))
     return {
+        "number": record.game,
         "names": names,
         "bots": bots,
         "sides": [_side(bots[side :: rules.sides], side) for side in range(rules.sides)],

@@ -19,6 +19,7 @@ from arena.ui.terminal import (
     mistake_text,
     percent,
     plural,
+    points_span,
 )
 from referee.formats import excerpt, printable
 
@@ -42,7 +43,7 @@ def _templates() -> jinja2.Environment:
     pages.filters |= {"text": printable, "excerpt": excerpt, "number": "{:,}".format}
     pages.filters |= {"milliseconds": milliseconds, "span": span, "public": _public}
     pages.filters |= {"mistake": mistake_text, "gap": gap_text}
-    pages.filters["give_or_take"] = give_or_take
+    pages.filters |= {"give_or_take": give_or_take, "points_span": points_span}
     pages.filters |= {"moment": _moment, "code": _with_code, "change": change_sentence}
     pages.globals |= {"games": [], "pages": {}, "members": {}}
     return pages

@@ -1,5 +1,6 @@
 """The report of a run or a duel, as one page that stands alone."""
 
+import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,10 +9,8 @@ from pathlib import Path
 from arena.analysis import Highlight
 from arena.stats import Duel, Standings, Tally, Tuning
 from arena.ui.terminal import (
-    MEASURES,
     command,
     gain_sentence,
-    headline,
     how_to_enter,
     sweep_sentence,
     tuning_findings,
@@ -26,7 +25,7 @@ _BARS = 40  # in a chart of final pegs
 
 @dataclass(frozen=True)
 class _Pegs:
-    """Where one bot's lost games ended."""
+    """Where one bot's lost games ended, of those that were played."""
 
     bars: list[int]
     lost: int
@@ -69,7 +68,6 @@ def write_report(
     duel = standings if isinstance(standings, Duel) else None
     page = render(
         "report.html",
-        headline=printable(headline(standings)),
         title=printable(title),
         duel=duel,
         findings=_findings(standings),
@@ -77,12 +75,11 @@ def write_report(
         rules=rules,
         summary=standings,
         rows=standings.standings,
-        measure=MEASURES[standings.ranked_by],
         wins=standings.head_to_head(),
         pegs=_final_pegs(tallies, rules.target, width),
         bar_width=width,
         lines=skunk_lines(rules.target),
         games=views,
-        replay=lambda fault: command("replay", Path(fault.log).name, "--game", fault.game),
+        replay=lambda fault: command("replay", os.path.relpath(fault.log), "--game", fault.game),
     )
     write_page(path, page)

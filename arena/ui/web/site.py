@@ -14,7 +14,6 @@ from arena.league import GameToWatch, LeagueView, MatchUp, Published, Snapshot, 
 from arena.parallel import map_on_cores
 from arena.stats import Match, gains, summarise
 from arena.store import LogFile, short_digest
-from arena.ui.terminal import MEASURES, headline
 from arena.ui.web.games import Opening, write_game
 from arena.ui.web.redaction import Redaction
 from arena.ui.web.rendering import render, write_page
@@ -96,16 +95,13 @@ class _Pages:
 
     def leaderboard(self) -> str:
         summary, snapshot = self._view.standings, self._view.snapshot
-        ahead = "wins" if summary.phase == "closed" else "is in front"
         return render(
             "leaderboard.html",
             **self._common,
             title=snapshot.title,
             top="",
             pages=self._files,
-            headline=headline(summary, ahead) if summary.standings else "",
             rows=summary.standings,
-            measure=MEASURES[summary.ranked_by],
             wins=summary.head_to_head(),
             entrants=snapshot.entrants,
             changes=snapshot.record.changes[::-1][:_CHANGES],

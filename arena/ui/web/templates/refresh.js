@@ -16,15 +16,12 @@ async function fetchPage() {
 
 // Replaces these parts by those of a newer page, and keeps the reader's place in them.
 function swap(page, selectors) {
-  const sideways = () => [...document.querySelectorAll(".scroll")];
-  const placeOf = (box) => `${box.closest("section")?.querySelector("h2")?.textContent}`;
-  const scrolled = new Map(sideways().map((box) => [placeOf(box), box.scrollLeft]));
   const open = new Map([...document.querySelectorAll("details[id]")].map((each) => [each.id, each.open]));
   const { scrollX, scrollY } = window;
   for (const selector of selectors) document.querySelector(selector).replaceWith(page.querySelector(selector));
   for (const each of document.querySelectorAll("details[id]")) each.open = open.get(each.id) ?? each.open;
   showLocalTimes();
-  for (const box of sideways()) box.scrollLeft = scrolled.get(placeOf(box)) ?? 0;
+  fitTables();
   scrollTo(scrollX, scrollY);
 }
 

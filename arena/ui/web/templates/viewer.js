@@ -2,35 +2,51 @@
 const games = JSON.parse(document.getElementById("games").textContent);
 const inReport = Boolean(games[0].about);
 let game, at, movePegs;
+let furthest = 0; // the last step that has been reached in this game
 
 // One seat's view leaves out what is still to come, too.
 const seated = () => part("view").value !== "all";
+const hasView = () => Object.hasOwn(game.views, part("view").value);
 const known = () => game.judged.filter((each) => !seated() || each.step <= at);
 
 function takeView() {
+  part("shown").hidden = !hasView();
+  part("nobody").hidden = hasView();
+  // What a game was chosen for would tell its ending, and so would the usual order of the tabs.
+  for (const tab of part("tabs").children) {
+    for (const reason of tab.querySelectorAll(".why")) reason.hidden = seated();
+    tab.style.order = seated() ? tab.dataset.number : "";
+  }
+  part("viewer").style.minHeight = "";
+  if (!hasView()) {
+    for (const id of ["seats", "middle"]) part(id).replaceChildren();
+    return;
+  }
   const { changes, judged } = game.views[part("view").value];
   let step = {};
   game.steps = changes.map((changed) => (step = { ...step, ...changed }));
   game.judged = judged;
-  for (const about of part("tabs").querySelectorAll(".why")) about.hidden = seated();
+  movePegs = drawBoard(part("board"), game);
 }
 
 function group(label, cards, classes) {
-  return html("div", { class: `group ${classes}` }, html("div", { class: "label" }, label), html("div", { class: "cards" }, ...cards.map((card) => drawCard(card))));
+  const slots = cards.map((card) => html("div", { class: "slot" }, drawCard(card)));
+  return html("div", { class: `group ${classes}` }, html("div", { class: "label" }, ...label), html("div", { class: "cards" }, ...slots));
 }
 
 function drawTable(step) {
   part("seats").replaceChildren(
     ...game.names.map((name, seat) => {
-      const label = `${SIDE_SIGNS[seat % step.scores.length]} ${name}${seat === step.dealer ? " · dealer" : ""}`;
+      const role = html("span", { class: seat === step.dealer ? "" : "unsaid" }, " · dealer");
+      const label = [`${SIDE_SIGNS[seat % step.scores.length]} ${name}`, role];
       const active = seat === step.seat && step.kind !== "reset" ? "active" : "";
       return group(label, step.hands[seat], active);
     }),
   );
   part("middle").replaceChildren(
-    group("Starter", [step.starter], ""),
-    group("Crib", step.crib, step.kind === "crib" ? "active" : ""),
-    group(step.pile.length ? `Count ${step.count}` : "", step.pile, "pile"),
+    group(["Starter"], [step.starter], ""),
+    group(["Crib"], step.crib, step.kind === "crib" ? "active" : ""),
+    group(step.pile.length ? [`Count ${step.count}`] : [], step.pile, "pile"),
   );
 }
 
@@ -64,7 +80,7 @@ function drawChances() {
   part("legend").replaceChildren(
     ...seats.map((seat) => html("span", { class: `side${sideOf(seat)}` }, `${LINE_SIGNS[seat]} ${game.names[seat]}`)),
   );
-  drawChart(part("chart"), known(), seated() ? Math.max(at, 40) : game.steps.length - 1, at, sideOf, step);
+  drawChart(part("chart"), known(), seated() ? Math.max(at, 40) : game.steps.length - 1, at, sideOf, showMove);
   const blunders = known().filter((each) => each.blunder);
   const shown = `${games.indexOf(game)} ${blunders.map((each) => each.step)}`;
   if (part("blunders").dataset.shown === shown) return; // or a focused button would be lost
@@ -73,7 +89,7 @@ function drawChances() {
     ...blunders.map((each) => {
       const { deal, text } = game.steps[each.step];
       const button = html("button", {}, html("b", {}, `▼ ${percent(each.cost)}`), ` Deal ${deal}: ${text}`);
-      button.onclick = () => step(each.step);
+      button.onclick = () => showMove(each.step);
       return html("li", {}, button);
     }),
   );
@@ -83,43 +99,73 @@ function nextBlunder() {
   const steps = game.judged.filter((each) => each.blunder).map((each) => each.step);
   const next = steps.find((each) => each > at) ?? steps[0];
   if (next === undefined) part("verdict").textContent = "There is no blunder to go to.";
-  else step(next);
+  else showMove(next);
 }
 
-// A move that the reader asks for also brings the board and its caption into sight.
+// A step that is asked for from afar also brings the board and its caption into sight.
 function step(number) {
   go(number);
   part("table").scrollIntoView({ block: "nearest" });
 }
 
+function showMove(number) {
+  step(number);
+  part("verdict").scrollIntoView({ block: "nearest" });
+}
+
 function go(number) {
-  at = Math.min(Math.max(number, 0), game.steps.length - 1);
+  at = Math.max(Math.floor(number) || 0, 0);
+  if (!hasView()) return;
+  at = Math.min(at, game.steps.length - 1);
+  furthest = Math.max(furthest, at);
   const step = game.steps[at];
+  part("slider").max = seated() ? furthest : game.steps.length - 1;
   part("slider").value = at;
   drawScores(part("scores"), game, step);
   movePegs(step);
   drawTable(step);
   drawWords(step);
   drawChances();
+  // A page that grew shorter could move the controls from under a finger.
+  part("viewer").style.minHeight = `${part("viewer").offsetHeight}px`;
 }
 
-// The seat of the same bot, if it is in this game too. It never falls back to showing all cards.
-function viewFor(next) {
-  if (!game) return [new URLSearchParams(location.hash.slice(1)).get("seat"), "all", ...Object.keys(next.views)].find((view) => next.views[view]);
-  return seated() ? Math.max(next.bots.indexOf(game.bots[part("view").value]), 0) : "all";
+// A view follows its bot into another game. A partnership has two seats, so there the seat stays.
+function viewIn(next) {
+  const view = part("view").value;
+  const seat = next.bots.indexOf(game.bots[view]);
+  return seat < 0 || next.bots.length === 4 ? view : String(seat);
 }
 
-function choose(index) {
-  const view = viewFor(games[index]);
+// A view that the game lacks shows no cards. With no `number`, the game opens at its moment.
+function choose(index, view, number) {
   game = games[index];
+  furthest = 0;
   [...part("tabs").children].forEach((tab, each) => tab.setAttribute("aria-pressed", each === index));
-  const options = [["all", "All cards"], ...game.names.map((name, seat) => [seat, `As ${name}`])];
-  part("view").replaceChildren(...options.filter(([value]) => game.views[value]).map(([value, words]) => html("option", { value }, words)));
+  const options = [["all", "All cards"], ...game.names.map((name, seat) => [seat, `As ${name}`])].filter(([value]) => game.views[value]);
+  if (!Object.hasOwn(game.views, view)) options.unshift([view, "Choose a view"]);
+  part("view").replaceChildren(...options.map(([value, words]) => html("option", { value }, words)));
   part("view").value = view;
   takeView();
-  part("slider").max = game.steps.length - 1;
-  movePegs = drawBoard(part("board"), game);
-  go(game.start);
+  go(number ?? (inReport && seated() ? 0 : game.start));
+}
+
+function place() {
+  const pairs = { game: inReport && games.indexOf(game) + 1, seat: seated() && part("view").value, step: at };
+  return `#${new URLSearchParams(Object.entries(pairs).filter(([, value]) => value !== false))}`;
+}
+
+let placeKept;
+function readAddress() {
+  const asked = new URLSearchParams(location.hash.slice(1));
+  const index = games[asked.get("game") - 1] ? asked.get("game") - 1 : 0;
+  choose(index, asked.get("seat") ?? (games[index].views.all ? "all" : Object.keys(games[index].views)[0]), asked.get("step"));
+  placeKept = place();
+}
+
+// Browsers limit how often this may be done, so it waits until a key or the slider is let go.
+function writeAddress() {
+  if (place() !== placeKept) history.replaceState(null, "", (placeKept = place()));
 }
 
 const isDeal = (each) => each.kind === "deal";
@@ -128,32 +174,38 @@ const laterDeal = () => game.steps.findIndex((each, n) => n > at && (isDeal(each
 const KEYS = { ArrowLeft: () => at - 1, ArrowRight: () => at + 1, "[": earlierDeal, "]": laterDeal };
 const SCROLLING_KEYS = { Home: () => 0, End: () => Infinity, PageUp: earlierDeal, PageDown: laterDeal };
 for (const [id, key] of Object.entries({ first: "Home", back: "ArrowLeft", next: "ArrowRight", last: "End" })) {
-  part(id).onclick = () => step((KEYS[key] ?? SCROLLING_KEYS[key])());
+  part(id).onclick = () => go((KEYS[key] ?? SCROLLING_KEYS[key])());
 }
 part("blunder").onclick = nextBlunder;
 document.onkeydown = (event) => {
   if (event.altKey || event.ctrlKey || event.metaKey) return;
+  if (event.target === part("view") && ["ArrowUp", "ArrowDown"].includes(event.key)) {
+    event.preventDefault(); // or a key that is meant to scroll would show another seat's cards
+    scrollBy(0, event.key === "ArrowUp" ? -40 : 40);
+  }
   // In a report the keys that scroll go on scrolling. On the list of views they would change it.
   const ours = !inReport || event.target === part("view") || event.target === part("slider");
   const inSight = part("viewer").getBoundingClientRect().top < innerHeight || part("viewer").contains(event.target);
   const move = KEYS[event.key] ?? (ours ? SCROLLING_KEYS[event.key] : null);
   if (!inSight || !(move || event.key.toLowerCase() === "b")) return;
   event.preventDefault();
+  if (!hasView()) return;
   if (move) step(move());
   else nextBlunder();
 };
 part("slider").oninput = (event) => go(Number(event.target.value));
-part("view").onchange = () => {
+part("view").onchange = () => choose(games.indexOf(game), part("view").value, at);
+let width = innerWidth;
+window.onresize = () => {
+  if (width === (width = innerWidth)) return; // a phone's height changes as it scrolls
   takeView();
   go(at);
 };
-window.onresize = () => {
-  movePegs = drawBoard(part("board"), game);
-  go(at);
-};
+window.onhashchange = readAddress;
+for (const kind of ["click", "keyup", "change"]) document.addEventListener(kind, writeAddress);
 part("tabs").hidden = !inReport;
 games.forEach((each, index) => {
-  const lines = [html("b", {}, each.title), html("small", { class: "why" }, each.why), html("small", {}, each.about)];
-  part("tabs").appendChild(html("button", {}, ...lines)).onclick = () => choose(index);
+  const lines = [html("b", { class: "why" }, each.title), html("small", { class: "why" }, each.why), html("small", {}, each.about)];
+  part("tabs").appendChild(html("button", { "data-number": each.number }, ...lines)).onclick = () => choose(index, viewIn(each));
 });
-choose(0);
+readAddress();
