@@ -64,10 +64,6 @@ def installed(commit):
     return str(home / "bin/python")
 
 
-def first_release():
-    return installed("a635cf0")
-
-
 def instant_bots(number):
     program = Path(SCRATCH.name, "instant")
     if not program.exists():

@@ -16,11 +16,12 @@ from statistics import mean
 from timeit import timeit
 
 import numpy as np
-from harness import SCRATCH, arena, choose_parts, first_release, installed, instant_bots, run, show
+from harness import SCRATCH, arena, choose_parts, installed, instant_bots, run, show
 
 from arena.config import read_league_config
 from arena.league import LeagueFolder
 from bots.env import VectorEnv
+from bots.practice import play_games
 from referee.cribbage import Game
 from referee.fast import FastGame
 from referee.match import BotSpec
@@ -127,24 +128,19 @@ def env_against(name, opponent):
     show(f"VectorEnv, 1,024 games against {name}", f"{rate:8,.0f} games/s  {ratio:.2f} x the peer")
 
 
-def release():
-    def compare(what, bots, games, old_games, **keys):
-        old, _ = run(bots, old_games, "--jobs", 2, options={"python": first_release()}, **keys)
-        new, _ = run(bots, games, "--jobs", 2, **keys)
-        show(what, f"{new.rate:8,.0f} games/s  {new.rate / old.rate:.2f} x a635cf0")
+def variants():
+    def compare(what, bots, games, **keys):
+        before, (timed, _) = peer_rate(2), run(instant_bots(bots), games, "--jobs", 2, **keys)
+        ratio = timed.rate / mean([before, peer_rate(2)])
+        show(what, f"{timed.rate:8,.0f} games/s  {ratio:.2f} x the peer")
 
-    compare("three instant C bots", instant_bots(3), 90_000, 12_000, rules={"players": 3})
-    compare("instant C bots in partnerships", instant_bots(2), 90_000, 12_000, rules={"players": 4})
-    compare("instant C bots, one table", instant_bots(2), 4000, 4000, tables=1)
-    code = "from bots.practice import play_games; play_games(['greedy', 'expert'], 6000, seed=1)"
-    old, new = (
-        timeit(partial(subprocess.check_call, [python, "-P", "-c", code]), number=1)
-        for python in (first_release(), sys.executable)
-    )
-    show(
-        "play_games, greedy against expert",
-        f"{6000 / new:8,.0f} games/s  {old / new:.2f} x a635cf0",
-    )
+    compare("three instant C bots", 3, 90_000, rules={"players": 3})
+    compare("instant C bots in partnerships", 2, 150_000, rules={"players": 4})
+    compare("instant C bots, one table", 2, 6000, tables=1)
+    compare("the rule book", 2, 8000, options={"env": os.environ | {"ARENA_PLAIN": "1"}})
+    rate = 6000 / timeit(partial(play_games, ["greedy", "expert"], 6000, seed=1), number=1)
+    ratio = rate / peer_rate(2)
+    show("play_games, greedy against expert", f"{rate:8,.0f} games/s  {ratio:.2f} x the peer")
 
 
 def against_previous(what, measure, pairs=3):
@@ -181,13 +177,6 @@ def champion():
 def previous():
     for part in (instant, one_table, export, champion):
         part()
-
-
-def plain():
-    environments = {"python": first_release()}, {"env": os.environ | {"ARENA_PLAIN": "1"}}
-    rates = [[run(instant_bots(2), 40_000, options=e)[0].rate for e in environments] for _ in "ab"]
-    old, new = map(mean, zip(*rates, strict=True))
-    show("the rule book, instant C bots", f"{new:8,.0f} games/s  {new / old:.2f} x a635cf0")
 
 
 def tables():
@@ -251,6 +240,6 @@ def crowd():
 
 
 if __name__ == "__main__":
-    parts = peer, search, env, release, previous, plain, tables, scale, crowd, starts, league
+    parts = peer, search, env, variants, previous, tables, scale, crowd, starts, league
     parts += instant, one_table, export, champion
-    choose_parts({part.__name__: part for part in parts}, ["peer", "release"])
+    choose_parts({part.__name__: part for part in parts}, ["peer", "search", "env", "previous"])

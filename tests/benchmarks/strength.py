@@ -7,7 +7,7 @@ import time
 from collections import defaultdict
 from statistics import mean, stdev
 
-from harness import HERE, SCRATCH, arena, choose_parts, first_release, run, show
+from harness import HERE, SCRATCH, arena, choose_parts, installed, run, show
 
 from bots.champion import evaluate
 from bots.champion.judge import throw_figures
@@ -33,12 +33,10 @@ def house():
     versus("expert", ["greedy"], 10_000)
 
 
-def released_champion():
-    return {"name": "first", "run": [first_release(), "-I", "-m", "bots", "champion"]}
-
-
 def release():
-    versus("champion", [released_champion()], 40_000, "champion against that of a635cf0")
+    """New weights must beat these before they are shipped."""
+    released = {"name": "released", "run": [installed("87986f8"), "-I", "-m", "bots", "champion"]}
+    versus("champion", [released], 100_000, "champion against that of 87986f8")
 
 
 def champion():
@@ -111,12 +109,8 @@ def cost():
     def one_core():
         os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
 
-    old, timed = (
-        run([bot, "greedy"], 3000, options={"preexec_fn": one_core})[0]
-        for bot in (released_champion(), "champion")
-    )
-    rates = f"{timed.rate:.0f} games/s  {timed.rate / old.rate:.2f} x a635cf0's"
-    show("against greedy, everything on one core", rates)
+    timed, _ = run(["champion", "greedy"], 3000, options={"preexec_fn": one_core})
+    show("against greedy, everything on one core", f"{timed.rate:.0f} games/s")
     for engine, env in (("compiled", {}), ("plain", {"ARENA_PLAIN": "1"})):
         config, out = HERE / "../../configs/roundrobin.yaml", f"{SCRATCH.name}/{engine}"
         whole = arena("run", config, "--out", out, "--json", env=os.environ | env)

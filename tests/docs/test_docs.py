@@ -12,7 +12,6 @@ import pytest
 
 from arena.cli.dispatch import build_parser
 from arena.config import read_config
-from bots.practice import play_games
 from referee.cribbage import DealtCards, Game, Rules
 from referee.formats import batch_lines, hello, parse_ready, parse_reply
 from support import ROOT, Stacked, as_folder, at_table, fenced, need
@@ -84,12 +83,9 @@ def test_the_kits_examples_hold(example):
 
 
 def test_the_examples_for_search_and_learning_hold():
-    library, monte_carlo, environments = fenced("docs/learning.md", "python")
+    library, search, environments = fenced("docs/learning.md", "python")
     exec(library, {})
-    exec(monte_carlo, names := {"__name__": "example"})
-    assert len(monte_carlo.splitlines()) <= 32
-    outcomes = play_games([names["MonteCarlo"](), "random"], 4, seed=1, target=61)
-    assert [outcome.winner for outcome in outcomes] == [0] * 4
+    exec(search, {})
     need(find_spec("pettingzoo"), "the extra `rl`")
     exec(environments, {})
 
@@ -107,8 +103,11 @@ def test_the_example_config_and_log_are_valid(arena):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_every_link_leads_somewhere_and_every_command_parses(page):
-    for link in re.findall(r"\]\(([^)#]+)[^)]*\)", page.read_text()):
-        assert (page.parent / link).exists()
+    for link, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
+        assert (target := page.parent / (link or page.name)).exists()
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text().lower())
+            assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
     for line in "".join(fenced(page, "sh")).splitlines():
         if line.startswith("arena "):
             words = shlex.split(line.split(">")[0], True)[1:]
