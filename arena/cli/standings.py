@@ -15,9 +15,8 @@ from arena.ui.terminal import (
     print_entries,
     print_json,
     print_results,
+    print_verdict,
     repeat_warnings,
-    say,
-    verdict_sentence,
 )
 
 EXAMPLE = "arena standings runs/first --csv"
@@ -50,7 +49,7 @@ def main(args: Namespace) -> int:
         print_results(standings, firsts[0][1] if firsts else 1)
         if isinstance(standings, Duel) and standings.games:
             print()
-            say(verdict_sentence(standings))
+            print_verdict(standings)
         elif isinstance(standings, LeagueStandings):
             print()
             print_entries(standings)

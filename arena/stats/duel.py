@@ -22,6 +22,7 @@ class Duel(Standings):
     llr_bounds: tuple[float, float]
     gain_per_deal: Gains[float] | None
     gain_per_deal_ci: Gains[Interval] | None
+    caveat: str | None  # why the standings seem to say otherwise than the verdict, if they do
 
     @property
     def verdicts(self) -> tuple[str, str]:
@@ -43,23 +44,23 @@ def _headline(duel: Duel) -> str:
     }[duel.verdict]
 
 
-def _hold_to_verdict(duel: Duel) -> None:
-    """Mark the standings as the verdict has it, and say why if the intervals look otherwise."""
+def _caveat(duel: Duel) -> str | None:
     top = duel.standings[0]
-    looks_apart = bool(top.apart_from_next)
-    if duel.verdict in ("undecided", "stronger", "worse"):
-        top.apart_from_next = duel.verdict != "undecided"
-        if top.apart_from_next != looks_apart:
-            duel.warnings.append(
-                f"The intervals alone would {'' if looks_apart else 'not '}put {top.bot} ahead,"
-                " but they hold only for a number of games that is fixed beforehand. A duel looks"
-                " after every round, and its test allows for that, so go by the verdict."
-            )
-    elif looks_apart and (top.bot == duel.old) == duel.passed:
-        duel.warnings.append(
-            f"The intervals put {top.bot} ahead. The verdict says only that its lead is less than"
-            " the margin."
+    is_apart = bool(top.apart_from_next)
+    if duel.verdict in ("not stronger", "no worse"):
+        if not (is_apart and (top.bot == duel.old) == duel.passed):
+            return None
+        why = "The verdict says only that its lead is less than the margin."
+    elif is_apart == (duel.verdict != "undecided"):
+        return None
+    elif any(fault.kind == "out" for fault in duel.faults):
+        why = "But they count games that were never played, and the test does not."
+    else:
+        why = (
+            "But they hold only for a number of games that is fixed beforehand. A duel looks after"
+            " every round, and its test allows for that, so go by the verdict."
         )
+    return f"The intervals {'' if is_apart else 'do not '}put {top.bot} ahead. {why}"
 
 
 def judge_duel(tally: Tally, test: SequentialTest, warnings: Iterable[str] = ()) -> Duel:
@@ -77,8 +78,8 @@ def judge_duel(tally: Tally, test: SequentialTest, warnings: Iterable[str] = ())
         llr_bounds=(-BOUND, BOUND),
         gain_per_deal=gain,
         gain_per_deal_ci=gain_ci,
+        caveat=None,
     )
     duel.headline = _headline(duel)
-    if duel.standings:
-        _hold_to_verdict(duel)
+    duel.caveat = _caveat(duel) if duel.standings else None
     return duel

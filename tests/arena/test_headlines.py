@@ -51,6 +51,9 @@ def headline_everywhere(arena, page, *paths):
     arena("report", *paths, "--out", "report.html")
     visit(page, "report.html")
     assert page.inner_text("h1") == figures["headline"]
+    if caveat := figures.get("caveat"):
+        assert caveat in page.inner_text("section:has(#standings)")
+        assert caveat in in_one_line(arena("standings", *paths).out)
     if places := page.locator("#standings .place").all_inner_texts():
         marked = [row["apart_from_next"] is False for row in figures["standings"]]
         assert ["≈" in place for place in places] == marked
@@ -113,11 +116,11 @@ def test_a_duels_log_that_lacks_its_terms_takes_them_from_the_plan_beside_it(are
 @pytest.mark.parametrize(
     ("rounds", "no_worse", "verdict", "apart", "note"),
     [
-        ((0, 0, 15), False, "undecided", False, "The intervals alone would put a ahead"),
+        ((0, 0, 15), False, "undecided", True, "The intervals put a ahead. But they hold only"),
         ((3, 5, 4), False, "undecided", False, None),
         ((0, 0, 200), False, "stronger", True, None),
         ((200, 0, 0), False, "not stronger", True, None),
-        ((15, 300, 0), True, "no worse", True, "The intervals put b ahead"),
+        ((15, 300, 0), True, "no worse", True, "The intervals put b ahead. The verdict says only"),
         ((0, 300, 15), False, "not stronger", True, "The intervals put a ahead"),
     ],
 )
@@ -131,7 +134,7 @@ def test_a_duels_standings_agree_with_its_verdict_or_say_why(
             test.add(wins)
     duel = judge_duel(read_results([Path("a-b.jsonl")]).tallies[0], test)
     assert (duel.verdict, duel.standings[0].apart_from_next) == (verdict, apart)
-    assert [warning.startswith(note) for warning in duel.warnings] == [True] * bool(note)
+    assert duel.caveat.startswith(note) if note else duel.caveat is None
 
 
 def test_the_figure_that_ranks_comes_first_with_its_interval(arena, page):

@@ -178,7 +178,7 @@ def test_the_board_shows_both_pegs_of_each_side():
 def test_score_lists_each_combination(arena):
     assert arena("score", "5C", "5d", "5H", "JS", "5S", "--json").json["points"] == 29
     assert arena("score", "2H", "4H", "6H", "8H", "QS", "--crib", "--json").json["points"] == 0
-    assert arena("score", "5C", "5D", "5H", "JS", "5S").out.count("fifteen") == 8
+    assert arena("score", "5C", "5D", "5H", "JS", "5S").out.count("2  fifteen") == 8
 
 
 @pytest.mark.parametrize("folder", sorted((FIXTURES / "runs").iterdir()), ids=lambda p: p.name)

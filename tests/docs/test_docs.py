@@ -104,13 +104,14 @@ def test_the_example_config_and_log_are_valid(arena):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_every_link_leads_somewhere_and_every_command_parses(page):
     for link, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
-        assert (target := page.parent / (link or page.name)).exists()
+        target = page.parent / (link or page.name)
+        assert target.exists()
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text().lower())
             assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
     for line in "".join(fenced(page, "sh")).splitlines():
         if line.startswith("arena "):
-            words = shlex.split(line.split(">")[0], True)[1:]
+            words = shlex.split(re.split(r">|\|\|", line)[0], True)[1:]
             assert build_parser(words).parse_args(words).command
 
 

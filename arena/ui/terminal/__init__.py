@@ -3,7 +3,7 @@
 from arena.ui.terminal.advice import print_moves, print_throws
 from arena.ui.terminal.board import board_lines
 from arena.ui.terminal.comparison import print_comparison
-from arena.ui.terminal.duel import gain_sentence, print_duel, verdict_sentence
+from arena.ui.terminal.duel import gain_sentence, print_duel, print_verdict, verdict_sentence
 from arena.ui.terminal.league import (
     LeagueNews,
     change_sentence,
@@ -76,6 +76,7 @@ __all__ = [
     "print_results",
     "print_rows",
     "print_throws",
+    "print_verdict",
     "progress_bar",
     "repeat_warnings",
     "say",

@@ -26,9 +26,15 @@ def print_duel(duel: Duel, folder: object) -> None:
         return
     print_faults(duel)
     print(f"See where it goes wrong:\n  {command('review', folder, '--bot', duel.new)}\n")
-    say(verdict_sentence(duel))
+    print_verdict(duel)
     if gains := gain_sentence(duel):
         say(gains)
+
+
+def print_verdict(duel: Duel) -> None:
+    say(verdict_sentence(duel))
+    if duel.caveat:
+        say(duel.caveat)
 
 
 def verdict_sentence(duel: Duel) -> str:

@@ -29,7 +29,7 @@ function drawMove(move, best, dealing) {
     ? `Hand ${move.hand_mean.toFixed(2)} (${move.hand_least} to ${move.hand_best}), ${dealing ? "your" : "their"} crib ${move.crib_mean.toFixed(2)}, together ${move.net_mean.toFixed(2)}. Pegging ${signed(move.pegging)}.`
     : `It pegs ${move.points}.`;
   const title = html("h3", {}, html("span", {}, ...withCards(`${move.keep ? "Throw" : "Play"} ${cardNames(move.cards)}`)), html("span", {}, `wins ${percent(move.win_chance)}`));
-  return html("li", { class: move === best ? "best" : "" }, title, paragraph(figures, { class: "note" }), paragraph(move.why));
+  return html("li", { class: move === best ? "best" : "" }, title, paragraph(figures, { class: "note" }), paragraph(move !== best && move.why === best.why ? "" : move.why));
 }
 
 async function advise() {
