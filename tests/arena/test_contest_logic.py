@@ -297,3 +297,19 @@ async def test_partners_and_measures_are_explained_where_they_stand(
     )
     assert any(words in text for name, text in site(league).items() if name.startswith(page))
     league.league.close()
+
+
+@pytest.mark.parametrize(("uploads", "ends"), [(2, 0.6), (12, 3.25), (100, 15.6)])
+async def test_receiving_waits_for_a_rush_of_uploads_but_not_for_ever(
+    contest, autojump_clock, uploads, ends
+):
+    async def arrive():
+        for _ in range(uploads):
+            contest.intake._arrivals.append(trio.current_time())
+            await trio.sleep(0.25)
+
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(arrive)
+        await trio.sleep(0.6)
+        await contest.intake._let_a_rush_pass()
+        assert trio.current_time() == pytest.approx(ends)

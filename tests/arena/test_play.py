@@ -3,6 +3,7 @@
 import os
 import re
 import select
+import signal
 import subprocess
 import termios
 from contextlib import contextmanager
@@ -18,9 +19,9 @@ PROMPT = re.compile(r"(help\):|go on\.|the show\.) $|--game 1\r\n|interrupted\r\
 
 
 @contextmanager
-def seated(*args):
+def seated(*args, columns=80):
     master, terminal = os.openpty()
-    termios.tcsetwinsize(terminal, (24, 80))
+    termios.tcsetwinsize(terminal, (24, columns))
     modes = termios.tcgetattr(terminal)
     ends = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
     env = os.environ | {"TERM": "xterm", "PYTHONUTF8": "1"}
@@ -96,3 +97,11 @@ def test_a_game_that_is_left_can_be_resumed_and_a_move_can_be_taken_back(arena):
     assert re.findall(r"You hold (?:\d:.. )+", told)[:2] == [held[-1], held[0]]
     assert "A move was taken back" in arena("replay", "o", "--game", 1).out
     assert "is over" in arena("resume", "o", status=2).err
+
+
+def test_a_terminal_that_is_too_narrow_for_the_board_is_told_the_game_line_by_line():
+    with seated("greedy", columns=50) as (game, screen_after):
+        shown = screen_after("") + screen_after("\n")
+        os.kill(game.pid, signal.SIGINT)
+    assert "You hold 1:" in " ".join(shown.split())
+    assert max(map(len, shown.splitlines()[:-1])) <= 50

@@ -115,7 +115,10 @@ def test_a_game_with_a_move_taken_back_is_marked_and_is_in_no_standings(arena, k
         assert table.answer(state["prompt"], action) == 200
         assert (table.state()["steps"], table.state()["taken_back"]) == (chosen_at["steps"], True)
         assert table.answer(chosen_at["prompt"]) == 409
-        table.answer(table.play_until("over")["prompt"], "new game")
+        over = table.play_until("over")["prompt"]
+        assert arena("standings", "o", "--json").json["headline"] == "No games have been played"
+        assert "A move was taken back" in arena("report", "o", status=2).err
+        table.answer(over, "new game")
         table.ask("options", {"coach": False, "counts": False})
         assert table.play_until("over", "costly")["prompt"]["kind"] == "over"
     assert "2 games verified, all by the rules" in arena("replay", "o", "--verify").out

@@ -8,7 +8,7 @@ from typing import TypeVar
 from arena.sitting import OWN_SEAT, SHOWS, Sitting, TakeBack, Verdict, hint
 from arena.ui.narration import Moment, Step
 from arena.ui.seat.choosing import Slip, read_count, read_move
-from arena.ui.seat.help import HELP, reasons
+from arena.ui.seat.help import help_page, reasons
 from arena.ui.seat.screen import Screen
 from arena.ui.terminal import percent
 from referee.cribbage import Card, Move, Phase, View
@@ -71,7 +71,7 @@ class Person:
         return True
 
     def _help(self) -> None:
-        self._screen.page(HELP.format(target=self._sitting.rules.target))
+        self._screen.page(help_page(self._sitting.rules.target))
         self._read("Press Enter to go on.")
 
     def _settle(self) -> None:

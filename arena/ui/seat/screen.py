@@ -1,16 +1,15 @@
 """The table as the person sees it, in 80 columns by 24 rows."""
 
-import re
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from rich.console import Console
 from rich.text import Text
 
 from arena.sitting import OWN_SEAT
 from arena.ui.narration import Moment, Step
-from arena.ui.terminal import board_lines, wrapped
+from arena.ui.terminal import BOARD_COLUMNS, board_lines, wrapped
 from referee.cribbage import Card, Rules
 
 _ROWS = 24
@@ -19,12 +18,13 @@ _SIGNS = dict(zip("CDHS", "♣♦♥♠", strict=True))
 
 
 class Screen:
-    """On a terminal it redraws the table. Into a pipe it writes the news line by line."""
+    """On a terminal it redraws the table. Into a pipe or a narrow one it writes line by line."""
 
     def __init__(self, rules: Rules, names: Sequence[str]) -> None:
         self._rules, self._names = rules, names
         self._console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
-        self._live = sys.stdout.isatty() and not self._console.is_dumb_terminal
+        has_room = self._console.width >= BOARD_COLUMNS
+        self._live = sys.stdout.isatty() and has_room and not self._console.is_dumb_terminal
         self._fancy = self._console.encoding.startswith("utf")
         self._news: list[Text] = []
 
@@ -39,11 +39,14 @@ class Screen:
     def forget(self) -> None:
         self._news.clear()
 
-    def page(self, text: str) -> None:
+    def page(self, paragraphs: Iterable[tuple[str, str]]) -> None:
+        """Each paragraph comes with the heading that stands beside it."""
         if self._live:
             self._console.clear()
         self._console.print(" Cribbage\n", style="bold")
-        self._console.print(re.sub(r"(?m)^(?=.)", " ", text) + "\n")
+        for heading, text in paragraphs:
+            print(wrapped(text, f" {heading:11}" if heading else " "))
+        print()
 
     def beat(self) -> None:
         """Time to see a card land."""
@@ -57,7 +60,8 @@ class Screen:
                 print(wrapped(aside, " "))
             if legal:
                 cards = "  ".join(f"{n}:{card}" for n, card in enumerate(step.hands[OWN_SEAT], 1))
-                print(f" {self._scores(step).plain.strip()}. Count {step.count}. You hold {cards}")
+                print(wrapped(f"{self._scores(step).plain.strip()}. Count {step.count}.", " "))
+                print(f" You hold {cards}")
             return
         top = [self._scores(step), *self._board(step), *self._middle(step)]
         hand = [] if step.kind in (Moment.HAND, Moment.CRIB) else step.hands[OWN_SEAT]

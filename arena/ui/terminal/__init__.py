@@ -1,7 +1,7 @@
 """Figures and games, drawn in the terminal."""
 
 from arena.ui.terminal.advice import print_moves, print_throws
-from arena.ui.terminal.board import board_lines
+from arena.ui.terminal.board import BOARD_COLUMNS, board_lines
 from arena.ui.terminal.comparison import print_comparison
 from arena.ui.terminal.duel import gain_sentence, print_duel, print_verdict, verdict_sentence
 from arena.ui.terminal.league import (
@@ -41,6 +41,7 @@ from arena.ui.terminal.transcript import Transcript
 from arena.ui.terminal.tuning import how_to_enter, tuning_findings
 
 __all__ = [
+    "BOARD_COLUMNS",
     "JUDGE",
     "LeagueNews",
     "Progress",

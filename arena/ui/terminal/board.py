@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from referee.cribbage import SKUNK_MARGIN
 
 _STREET = 60
+BOARD_COLUMNS = 79
 
 
 def board_lines(

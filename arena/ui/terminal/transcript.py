@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from arena.ui.narration import Moment, Narrator, Step, seat_names, tell_game
-from arena.ui.terminal.board import board_lines
-from arena.ui.terminal.printing import wrapped
+from arena.ui.terminal.board import BOARD_COLUMNS, board_lines
+from arena.ui.terminal.printing import width, wrapped
 from referee.cribbage import Rules
 from referee.formats import GameRecord, excerpt
 
@@ -45,8 +45,9 @@ class Transcript:
     def _board(self, step: Step) -> Iterator[str]:
         sides = ["0+2", "1+3"] if self._rules.players == 4 else ["0", "1", "2"][: len(step.scores)]
         yield ""
-        for street in board_lines(sides, step.scores, step.behind, self._rules.target):
-            yield from street
+        if width() >= BOARD_COLUMNS:
+            for street in board_lines(sides, step.scores, step.behind, self._rules.target):
+                yield from street
         names = seat_names(self._record.seats[: self._rules.sides])
         scores = (f"{name} {score}" for name, score in zip(names, step.scores, strict=True))
         yield wrapped(", ".join(scores), " " * 6)
