@@ -10,6 +10,7 @@ from referee.processes.process_tree import _guardian
 from support import family, wait_for
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
+os.environ.pop("COLUMNS", None)  # output is to be as in a pipe, whatever the terminal
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # the tests start hundreds of Python processes
 
 
