@@ -158,6 +158,7 @@ def test_the_site_names_each_errors_kind_and_place_and_quotes_no_source(arena):
     assert "named above" not in page
 
 
+@pytest.mark.slow
 def test_a_bot_whose_first_start_is_slow_passes(arena):
     slow_once = "import os, time\nif not os.path.exists('warm'): open('warm', 'w'); time.sleep(4)\n"
     as_folder("mine", bot_files() | {"bot.py": slow_once + bot_files()["bot.py"]})

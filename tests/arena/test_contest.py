@@ -36,6 +36,7 @@ pytestmark = pytest.mark.usefixtures("no_strays")
 PHONE, DESKTOP = {"width": 390, "height": 800}, {"width": 1280, "height": 900}
 
 
+@pytest.mark.slow
 def test_what_cannot_count_is_refused_and_a_link_opens_only_its_own_page():
     contest_config(["ada", "<i>ben"], [], upload_size="1MB")
     ada, ben = links().values()

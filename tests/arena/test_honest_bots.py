@@ -54,6 +54,7 @@ def test_one_stall_is_reported_and_costs_a_bot_with_memory_one_game_at_most(aren
     assert len(results) == len(set(results)) > 400
 
 
+@pytest.mark.slow
 def test_starts_are_paced_and_tried_again_with_longer_to_answer(arena):
     # Its start takes longer with each other copy that is loading, and once takes far too long.
     Path("loading").mkdir()

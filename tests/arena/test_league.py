@@ -111,6 +111,7 @@ def test_a_contest_plays_just_what_is_missing_and_ends_as_a_new_league_would(are
     assert states(again)["b"] == "playing"
 
 
+@pytest.mark.slow
 def test_a_new_version_gets_new_cards_and_nobody_takes_anothers_name(arena):
     as_folder("entries/bob", bot_files())
     league_config(["entries/*", "random"])
@@ -133,6 +134,7 @@ def test_a_new_version_gets_new_cards_and_nobody_takes_anothers_name(arena):
     assert "already holds `entries`" in arena(*LEAGUE, ".", status=2).err
 
 
+@pytest.mark.slow
 def test_a_league_is_sandboxed_unless_it_says_not(arena, tmp_path):
     need(shutil.which("bwrap"), "bubblewrap")
     secrets = " ".join(f"{tmp_path}/{name}" for name in ("league.yaml", "league/league.json"))

@@ -25,7 +25,7 @@ from referee.cribbage import (
     total,
     value,
 )
-from support import write_log
+from support import slow, write_log
 
 CARDS = r"((?:[A2-9TJQK][CDHS] ?)+?)"
 NUMBER = r"([\d.]+|nothing)"
@@ -284,7 +284,7 @@ def test_a_hand_is_also_counted_as_it_is_at_the_table(arena, cards, said):
     assert said in " ".join(arena("score", cards).out.lower().split())
 
 
-@pytest.mark.parametrize("players", [2, 3, 4])
+@pytest.mark.parametrize("players", [2, slow(3), slow(4)])
 def test_a_review_and_a_comparison_say_why(arena, players):
     bots = {name: house_bot("random") for name in "abc"[: Rules(players).sides]}
     log = write_log("a.jsonl", bots, 6, players=players, target=61)

@@ -99,6 +99,7 @@ def test_a_stopped_referee_forfeits_nobody_and_a_dead_workers_block_is_played_ag
     assert [row["forfeits"] for row in figures(arena, "o")] == [0, 0]
 
 
+@pytest.mark.slow
 def test_resume_mends_a_full_disk_a_torn_line_and_a_missing_game(arena):
     Path("mine").mkdir()
     Path("mine/bot.yaml").write_text(f"run: {A.run}")

@@ -131,6 +131,7 @@ def test_a_terminal_gets_a_progress_bar():
     assert b" left" in shown
 
 
+@pytest.mark.slow
 def test_a_duel_has_one_verdict_for_any_jobs_and_resumes(arena):
     duel = "duel", "greedy", "random", "--seed", 1, "--json"
     whole = arena(*duel, "--jobs", 2).json

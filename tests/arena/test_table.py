@@ -82,6 +82,7 @@ def test_the_server_sends_no_card_before_the_seat_could_see_it(others):
     assert "You counted 2" in "".join(table.sent)
 
 
+@pytest.mark.slow
 def test_a_restart_loses_nothing_and_an_answer_is_taken_once(arena):
     command = own_bot(), "--target", 41, "--seed", 1
     with Table(*command, "--out", "whole") as table:
