@@ -60,9 +60,9 @@ def browser_page(**options):
     with playwright() as started:
         page, complaints = chromium(started).new_page(**options), []
         for event in ("console", "pageerror", "dialog"):
-            page.on(event, lambda what: complaints.append(what))
+            page.on(event, lambda what: complaints.append(str(what)))
         yield page
-    assert complaints == []
+    assert complaints == [], complaints
 
 
 def visit(page, file, place=""):

@@ -1,6 +1,6 @@
 """The twin of `plain_game.py`: a game that keeps only its current deal, so a copy is one struct."""
 
-import secrets
+from os import urandom
 
 from referee.cribbage import Game as RuleBook
 from referee.cribbage import Illegal, IllegalMove, Rules, check_start, match_key, winner_by_forfeit
@@ -83,7 +83,7 @@ cdef class FastGame:
         self.at.game.players, self.rules = 2, USUAL_RULES
 
     def __init__(self, rules=None, seed=None, scores=None, dealer=None):
-        cdef bytes key = match_key(secrets.token_hex(16) if seed is None else str(seed), [])
+        cdef bytes key = urandom(32) if seed is None else match_key(str(seed), [])
         self.set_up(rules or USUAL_RULES, key, scores, dealer or 0)
         self.deal(cut_for_deal(&self.at.deck) if dealer is None else seat_of(dealer, self.at.game.players))
 

@@ -1,6 +1,6 @@
 """`FastGame` on the rule book: what plays where nothing is compiled, and what its twin must do."""
 
-import secrets
+import os
 from collections.abc import Sequence
 from hashlib import blake2b
 
@@ -10,7 +10,7 @@ from referee.cribbage import DECK, Card, Game, Move, Phase, View, play_points, r
 def number_from(seed: int | str | None) -> int:
     """The 64 bits that a seed stands for. Without one they are drawn afresh."""
     if seed is None:
-        return secrets.randbits(64)
+        return int.from_bytes(os.urandom(8))
     return int.from_bytes(blake2b(str(seed).encode(), digest_size=8).digest())
 
 

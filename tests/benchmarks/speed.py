@@ -174,8 +174,12 @@ def champion():
     against_previous("6,000 of champion against greedy", playing(["champion", "greedy"], 6000), 1)
 
 
+def house():
+    against_previous("20,000 of greedy against expert", playing(["greedy", "expert"], 20_000), 2)
+
+
 def previous():
-    for part in (instant, one_table, export, champion):
+    for part in (instant, one_table, house, export, champion):
         part()
 
 
@@ -225,7 +229,9 @@ def league():
     def update(size):
         keys = {"bots": instant_bots(size), "games": 100}
         config.write_text(json.dumps(keys))
-        timed = arena("league", config, "--out", folder, "--json", preexec_fn=limit)
+        timed = arena(
+            "league", config, "--out", folder, "--json", preexec_fn=limit, stderr=subprocess.DEVNULL
+        )
         show(f"{size} entries", f"{timed.figures['played']:8,} games in {timed.seconds:.1f} s")
 
     folder, config = Path(SCRATCH.name, "league"), Path(SCRATCH.name, "league.yaml")
@@ -241,5 +247,5 @@ def crowd():
 
 if __name__ == "__main__":
     parts = peer, search, env, variants, previous, tables, scale, crowd, starts, league
-    parts += instant, one_table, export, champion
+    parts += instant, one_table, house, export, champion
     choose_parts({part.__name__: part for part in parts}, ["peer", "search", "env", "previous"])

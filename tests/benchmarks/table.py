@@ -8,14 +8,15 @@ from statistics import median, quantiles
 from harness import HERE, SCRATCH, show
 
 sys.path.insert(0, str(HERE.parent))
-from browsers import browser_page
+from browsers import chromium, playwright
 from tables import Table, by_pointer, prompt_of, sit_down
 
 os.chdir(SCRATCH.name)
 dealt, asked, hints = [], [], []
-with browser_page() as page:
+with playwright() as started:
+    browser = chromium(started)
     for seed, bots in enumerate([["champion"]] * 3 + [["champion"] * 2, ["champion"] * 3]):
-        began = time.perf_counter()
+        page, began = browser.new_page(), time.perf_counter()
         with Table(*bots, "--seed", seed, "--no-coach") as table:
             sit_down(page, table)
             page.wait_for_selector("#hand .card")
@@ -29,7 +30,7 @@ with browser_page() as page:
                     hints.append(time.perf_counter() - began)
                     assert page.inner_text("#coach")
                 by_pointer(page, kind)
-            page.goto("about:blank")
+            page.close()
 show("the first deal is on screen", f"{median(dealt):.2f} s, and at worst {max(dealt):.2f}")
 show("the first move can be made", f"{median(asked):.2f} s, and at worst {max(asked):.2f}")
 show("a hint, 95th percentile", f"{1000 * quantiles(hints, n=20)[-1]:.0f} ms of {len(hints)}")

@@ -40,7 +40,6 @@ def test_known_shows(cards, hand, crib):
 @pytest.mark.parametrize(
     ("crib", "expected"), [(False, HANDS), slow(True, CRIBS)], ids=["hand", "crib"]
 )
-@pytest.mark.slow
 def test_every_hand_and_starter_gives_the_known_histogram(crib, expected):
     counts = Counter()
     # The suits are alike, so one starter of each rank stands for four. Each suit gets its turns.
