@@ -16,7 +16,7 @@ elif part == "inference":
 
 class Blind(Champion):
     def batch(self, requests):
-        return super().batch([judge.at_level_scores(request.view) for request in requests])
+        return judge.best_moves([judge.at_level_scores(request.view) for request in requests])
 
 
 run(Blind if part == "board" else Champion)

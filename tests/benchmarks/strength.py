@@ -34,7 +34,7 @@ def house():
 
 
 def release():
-    """New weights must beat these before they are shipped."""
+    """New weights must beat these, and do no worse in `champion`, before they are shipped."""
     released = {"name": "released", "run": [installed("87986f8"), "-I", "-m", "bots", "champion"]}
     versus("champion", [released], 100_000, "champion against that of 87986f8")
 

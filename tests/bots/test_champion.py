@@ -8,15 +8,13 @@ import pytest
 
 from bots.champion import Champion, evaluate, winning_chance
 from bots.champion import plays as v
-from bots.champion._training import refinement
 from bots.champion._training.exact import exact_tables
 from bots.champion._training.habits import _wins, habit_tables, no_habits
 from bots.champion._training.learning import Trainer
-from bots.champion._training.lookahead import Lines, advance, opening
+from bots.champion._training.lookahead import advance, opening
 from bots.champion._training.passes import first_trainers, one_pass
 from bots.champion.model import FILE, Model, trained
 from bots.champion.positions import position_of
-from bots.champion.search.weighing import can_search, search_position
 from bots.champion.shows import through_the_show
 from bots.champion.throws import THROWS, weigh_throws
 from bots.kit import parse_request, rank, show_points
@@ -154,28 +152,6 @@ def test_the_trainers_look_ahead_keeps_step_with_the_referee():
         heels = 2 * (deal.cards.starter[0] == "J")
         pegged = [deal.pegged[seats[0]], deal.pegged[seats[1]] - heels]
         assert np.minimum(lines.scores(), 121).tolist() == np.minimum(start + pegged, 121).tolist()
-
-
-def test_the_last_stage_of_training_gives_the_search_what_a_real_game_would():
-    model, rng, compared = trained(), random.Random(1), 0
-    for number in range(60):
-        game = Game(Rules(), number, dealer=1)
-        for _ in range(2):
-            game.apply(rng.choice(game.legal_moves()))
-        rows = np.array([position_of(model, game.view(seat)) + [0] * 16 for seat in (0, 1)])
-        lines = Lines(rows[:1], rows[1:])
-        while not lines.over()[0]:
-            row, view = lines.mover[0].tolist(), game.view(game.turn)
-            if can_search(view):
-                real = search_position(model, view)
-                no_suits = ("crib_nobs", "suited", "flush_points", "their_nobs", "nobs_unseen")
-                ours = refinement._position(row, real.ranks)
-                assert ours._replace(**{name: getattr(real, name) for name in no_suits}) == real
-                compared += 1
-            game.apply(move := rng.choice(game.legal_moves()))
-            slot = row[v.HAND].index(rank(move[0]) - 1)
-            lines = refinement._advance(model, lines, np.array([slot]))
-    assert compared == 60 * 6
 
 
 def test_the_model_is_small_and_training_is_seeded_and_matches_the_referees_scoring():

@@ -15,7 +15,6 @@ from bots.champion._training.imitation import fit_habits
 from bots.champion._training.learning import blend
 from bots.champion._training.multiplayer import train_multiplayer
 from bots.champion._training.passes import first_trainers, one_pass, with_nets
-from bots.champion._training.refinement import play_batch, refine
 from bots.champion.model import FILE, Model
 from bots.champion.multiplayer.model import model_file
 from bots.champion.net import Array
@@ -64,7 +63,7 @@ def main() -> None:
 
     os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
     with multiprocessing.get_context("spawn").Pool(_LEARNERS) as pool:
-        tables = _two_players(pool, args.seed, scaled(300))
+        save(FILE, tables := _two_players(pool, args.seed, scaled(300)))
         model, rng = Model(tables), np.random.default_rng(args.seed)
         multiplayer = {
             players: pool.apply_async(
@@ -72,9 +71,7 @@ def main() -> None:
             )
             for players, sizes in ((4, (2200, 20_000)), (3, (4500, 20_000)))
         }
-        save(HABITS, habits := pool.apply(fit_habits, (model, rng, scaled(50))))
-        jobs = [(tables, habits, [args.seed, 0, batch], _DECKS) for batch in range(scaled(104))]
-        save(FILE, pool.apply(refine, (tables, pool.starmap(play_batch, jobs, 1), rng)))
+        save(HABITS, pool.apply(fit_habits, (model, rng, scaled(50))))
         for players, learning in multiplayer.items():
             save(model_file(players), learning.get())
 

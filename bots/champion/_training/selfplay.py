@@ -92,7 +92,7 @@ def deal(model: Model, rng: Generator, decks: int) -> Deals:
     return Deals(*(part[deals.after_heels()[:, 1] < TARGET] for part in deals))
 
 
-def outcomes_of(model: Model, views: Array, ends: Array, shows: Array) -> Array:
+def _outcomes(model: Model, views: Array, ends: Array, shows: Array) -> Array:
     """The viewer's chance after the play ended on `ends`, averaged over the cribs it may expect."""
     role = views[:, v.ROLE]
     cribs = model.cribs[role, views[:, v.THROWN_LOW], views[:, v.THROWN_HIGH], views[:, v.STARTER]]
@@ -136,5 +136,5 @@ def play(model: Model, rng: Generator, deals: Deals) -> tuple[Lessons, Array]:
     owner, slot = np.nonzero(v.choices(views))
     outcomes = np.zeros((len(views), 4), np.float32)
     shows = deals.shows[np.concatenate(branch_deals)]
-    outcomes[owner, slot] = outcomes_of(model, views[owner], trails[:, -1], shows)
+    outcomes[owner, slot] = _outcomes(model, views[owner], trails[:, -1], shows)
     return Lessons(views, outcomes), trails[best_branch]
