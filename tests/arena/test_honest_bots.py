@@ -20,6 +20,7 @@ def rows_of(figures):
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))
+@pytest.mark.slow
 def test_injected_faults_cost_no_more_games_than_their_number(arena, seed):
     rng, players = random.Random(seed), 2 + seed % 3
     bots = [flaky_bot("a", "remembers"), flaky_bot("b"), flaky_bot("c", "remembers")]

@@ -188,6 +188,7 @@ def test_kill_9_at_any_moment_changes_no_table_and_breaks_no_page(arena):
     assert untimed(ours["standings"]) == untimed(new["standings"])
 
 
+@pytest.mark.slow
 def test_a_dropped_entry_appears_on_the_open_leaderboard(tmp_path):
     name = "<img src=x onerror=alert(1)>"
     as_folder("entries/first", bot_files())

@@ -81,6 +81,7 @@ def test_leaving_in_the_middle_leaves_nothing_behind(ending):
     assert not Path("o").exists()
 
 
+@pytest.mark.slow
 def test_a_game_that_is_left_can_be_resumed_and_a_move_can_be_taken_back(arena):
     def typing(lines, *command):
         with start(*command, stdin=subprocess.PIPE) as game:

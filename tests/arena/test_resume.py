@@ -130,6 +130,7 @@ def test_resume_mends_a_full_disk_a_torn_line_and_a_missing_game(arena):
     assert "fewer than the 60" in arena("resume", "o", "--games", 10, status=2).err
 
 
+@pytest.mark.slow
 def test_a_gzipped_log_is_unpacked_and_goes_on(arena):
     write_config([A, B], games=4)
     arena("run", "run.yaml", "--out", "o")

@@ -25,6 +25,7 @@ def commits():
     return git("repo", "rev-list", "HEAD").split()
 
 
+@pytest.mark.slow
 def test_revisions_play_from_kept_builds_and_leave_the_work_tree_alone(arena, commits):
     before = git("repo", "status", "--porcelain"), git("repo", "reflog")
     for out in ("first", "second"):

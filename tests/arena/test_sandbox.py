@@ -85,6 +85,7 @@ def test_a_forged_environment_opens_no_other_folder(tmp_path):
     assert "private" not in str(pythons_for(tmp_path / "bot", ["/bin/sh"]))
 
 
+@pytest.mark.slow
 def test_a_bot_has_a_user_and_the_same_cap_on_threads_and_is_told_of_a_cut_link(arena, monkeypatch):
     monkeypatch.setenv("OMP_NUM_THREADS", "3")
     needs = "import getpass, os, pwd, sys\nsys.tracebacklimit = 0\n"

@@ -41,6 +41,7 @@ def simulated(strength, *ranges, games=20_000, seed=1):
     return format.standings(list(results.values()), [])
 
 
+@pytest.mark.slow
 def test_the_search_finds_a_peak_a_bound_and_a_setting_that_does_nothing():
     def strength(PEAK=0, MORE=0, IDLE=0):
         return 0.6 - 0.1 * (PEAK - 1.5) ** 2 + 0.05 * (MORE - 3)
@@ -54,6 +55,7 @@ def test_the_search_finds_a_peak_a_bound_and_a_setting_that_does_nothing():
     assert 59_990 < tuning.games <= 60_000
 
 
+@pytest.mark.slow
 def test_settings_that_do_nothing_seldom_give_a_gain():
     tunings = [simulated(lambda **_: 0.5, "A=0..9", games=1000, seed=n) for n in range(100)]
     headlines = [tuning.headline for tuning in tunings]

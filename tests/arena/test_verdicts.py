@@ -146,6 +146,7 @@ def test_no_verdict_rests_on_games_that_were_never_played(arena, new):
     assert "no verdict" in duel["warnings"][-1]
 
 
+@pytest.mark.slow
 def test_a_duel_is_ranked_by_what_it_tests_and_gives_its_gains_intervals(arena):
     duel = arena("duel", "greedy", "random", "--seed", 1, "--out", "o", "--json").json
     assert duel["ranked_by"] == standings(arena, "o")["ranked_by"] == "win_rate"

@@ -91,6 +91,7 @@ def test_intervals_on_shared_cards_cover_the_truth_about_95_times_in_100():
     assert all(0.915 < times / trials < 0.985 for times in covered.values()), covered
 
 
+@pytest.mark.slow
 def test_a_run_needs_no_config_and_flags_set_the_rules(arena):
     flags = "--players", 4, "--target", 15, "--move-time", "3s"
     arena("run", "--bot", "greedy", "--bot", "random", "--games", 2, "--out", "run", *flags)
@@ -101,6 +102,7 @@ def test_a_run_needs_no_config_and_flags_set_the_rules(arena):
     arena("duel", "greedy", "random", "--players", 3, status=2)
 
 
+@pytest.mark.slow
 def test_a_comparison_finds_just_the_differences_that_there_are(arena, tunable):
     same = arena("compare", "greedy", "greedy", "--games", 5, "--players", 3, "--json").json
     assert (same["differ"], same["unanswered"], same["decisions"] > 200) == (0, 0, True)
