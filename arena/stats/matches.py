@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 
-from arena.stats.sums import COLUMNS, GAMES, MATCH_POINTS, WINS, RoundResult
+from arena.stats.sums import COLUMNS, GAMES, WINS, RoundResult
 from arena.stats.tally import Tally
 
 
@@ -23,19 +23,15 @@ class Match:
         """A bot's games, wins or match points in one round. It has none if it is not here."""
         return result[3 * self.bots.index(bot) + column] if bot in self.bots else 0
 
-    def rounds(self, bot: str) -> Counter[tuple[int, int]]:
-        """How many had each (wins, games) for the bot."""
-        return self._count(lambda r: (self.figure(r, bot, WINS), self.figure(r, bot, GAMES)))
+    def rounds(self, bot: str, column: int = WINS, most: int = 1) -> Counter[tuple[int, int]]:
+        """How many had each (wins, games) for the bot, or each (figure, `most` a game)."""
+        return self._count(
+            lambda r: (self.figure(r, bot, column), most * self.figure(r, bot, GAMES))
+        )
 
     def rounds_against(self, bot: str, other: str) -> Counter[tuple[int, int]]:
-        """Likewise, but of the games that one of these two won."""
+        """How many had each (wins, games), of the games that one of these two won."""
         return self._count(lambda result: self.between(result, bot, other))
-
-    def points_by_round(self, bot: str, most: int) -> Counter[tuple[int, int]]:
-        """How many rounds had each (match points, possible points), at `most` a game."""
-        return self._count(
-            lambda r: (self.figure(r, bot, MATCH_POINTS), most * self.figure(r, bot, GAMES))
-        )
 
     def between(self, result: RoundResult, bot: str, other: str) -> tuple[int, int]:
         won = self.figure(result, bot, WINS)

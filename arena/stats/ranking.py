@@ -55,11 +55,12 @@ def is_even(group: Sequence[Match]) -> bool:
     )
 
 
-def match_points_interval(matches: Sequence[Match], bot: str) -> tuple[float, float]:
-    """The 95% interval of match points a game, which is found as a share of the most possible."""
-    most = max(max(*m.tally.rules.points, 1) * (m.tally.rules.sides - 1) for m in matches)
-    rounds = [counted for match in matches if (counted := match.points_by_round(bot, most))]
-    shared = shared_variance((match, {match.column(bot, MATCH_POINTS): 1}) for match in matches)
+def interval_a_game(
+    matches: Sequence[Match], bot: str, column: int, most: int = 1
+) -> tuple[float, float]:
+    """The 95% interval of a figure a game, which is found as a share of the `most` possible."""
+    rounds = [counted for match in matches if (counted := match.rounds(bot, column, most))]
+    shared = shared_variance((match, {match.column(bot, column): 1}) for match in matches)
     low, high = estimate(rounds, shared).interval() if rounds else (0.0, 1.0)
     return round(most * low, 12), round(most * high, 12)
 

@@ -58,8 +58,11 @@ def _plans_of(logs: Sequence[LogFile], paths: Sequence[Path]) -> Iterator[tuple[
         given = {log.path.name for log in logs if log.path.parent == folder}
         with suppress(BadInput, OSError):  # the logs need no plan
             plan = read_plan(folder)
-            names = [match.log for match in plan.matches] or ["*.jsonl"]
-            there = {log.name for name in names for log in folder.glob(f"{name}*")}
+            planned = {match.log.partition(".")[0] for match in plan.matches}  # none, in a tuning
+            names = (log.name for log in folder.glob("*.jsonl*"))
+            there = {
+                name for name in names if not planned or name.partition(".jsonl")[0] in planned
+            }
             if folder in paths or (there and given >= there):
                 yield folder, plan
 

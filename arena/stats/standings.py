@@ -9,18 +9,17 @@ from operator import attrgetter
 from msgspec import Struct
 
 from arena.stats.caveats import bot_caveats, schedule_caveats
-from arena.stats.intervals import elo_difference, estimate
+from arena.stats.intervals import elo_difference
 from arena.stats.matches import Match, total_of
 from arena.stats.perdeal import Interval, PerDeal, per_deal
 from arena.stats.ranking import (
     Measure,
     apart_in_points,
     groups_of,
+    interval_a_game,
     is_even,
-    match_points_interval,
     rate,
 )
-from arena.stats.sharing import shared_variance
 from arena.stats.side import Incidents, Side
 from arena.stats.sums import GAMES, MATCH_POINTS, WINS
 from arena.stats.sweep import Gap, effects_of, sweep_gaps, sweep_headline
@@ -117,9 +116,7 @@ class Standings(Struct):
 def _row(bot: str, matches: list[Match]) -> Row:
     sides = [match.tally.sides[bot] for match in matches]
     games, wins = total_of(matches, bot, GAMES), total_of(matches, bot, WINS)
-    rounds = [counted for match in matches if (counted := match.rounds(bot))]
-    shared = shared_variance((match, {match.column(bot, WINS): 1}) for match in matches)
-    low, high = estimate(rounds, shared).interval() if rounds else (0.0, 1.0)
+    most = max(max(*m.tally.rules.points, 1) * (m.tally.rules.sides - 1) for m in matches)
     pegs = sum(pegs * times for side in sides for pegs, times in side.pegs.items())
     played, moves = sum(side.pegs.total() for side in sides), sum(side.moves for side in sides)
     points, points_ci = per_deal(matches, bot)
@@ -131,7 +128,7 @@ def _row(bot: str, matches: list[Match]) -> Row:
         games=games,
         wins=wins,
         win_rate=wins / games if games else 0.0,
-        win_rate_ci=(round(low, 12), round(high, 12)),
+        win_rate_ci=interval_a_game(matches, bot, WINS),
         avg_pegs=pegs / played if played else None,
         skunks_given=given[Loss.SKUNK] + given[Loss.DOUBLE_SKUNK],
         skunks_taken=taken[Loss.SKUNK] + taken[Loss.DOUBLE_SKUNK],
@@ -144,7 +141,7 @@ def _row(bot: str, matches: list[Match]) -> Row:
         ms_per_move=round(sum(s.microseconds for s in sides) / moves / 1000, 4) if moves else None,
         points_per_deal_ci=points_ci,
         match_points_per_game=match_points / games if games else 0.0,
-        match_points_per_game_ci=match_points_interval(matches, bot),
+        match_points_per_game_ci=interval_a_game(matches, bot, MATCH_POINTS, most),
     )
 
 
