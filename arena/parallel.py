@@ -1,19 +1,14 @@
 """Work that is cut into pieces and spread over every core."""
 
-import multiprocessing
-import os
-import signal
-import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
-from typing import TypeVar
+from queue import SimpleQueue
+from typing import TypeVar, cast
 
-from arena.errors import ArenaError
+from arena.workers import Worker
 from referee.processes import usable_cores
 
 _In = TypeVar("_In")
@@ -27,53 +22,38 @@ def pieces(items: Iterable[_In], size: int) -> Iterator[list[_In]]:
         yield piece
 
 
-def _follow_the_parent() -> None:
-    """Begin a helper process, which ends however the parent does, and leaves Ctrl-C to it."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    parent = multiprocessing.parent_process()
-    assert parent
-
-    def leave() -> None:
-        parent.join()
-        os._exit(1)
-
-    threading.Thread(target=leave, daemon=True).start()
-
-
-@contextmanager
-def _ctrl_c_held() -> Iterator[None]:
-    """Hold Ctrl-C back, so that a process started meanwhile never hears one while it loads."""
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    usual = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, usual)
-
-
 def map_on_cores(work: Callable[[_In], _Out], items: Iterable[_In]) -> Iterator[_Out]:
-    """The result of `work` on each item, in order. Only a few items are read ahead."""
+    """Give the result of `work` on each item, in order. Only a few items are read ahead."""
     source, cores, began = iter(items), usable_cores(), time.monotonic()
     for item in source:
         yield work(item)
         if cores > 1 and time.monotonic() - began > _SECONDS_ALONE:
-            break
-    else:
-        return
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    pool = ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), _follow_the_parent)
+            yield from _map_on_workers(work, source, cores)
+
+
+def _map_on_workers(work: Callable[[_In], _Out], items: Iterator[_In], size: int) -> Iterator[_Out]:
+    workers: list[Worker] = []
+    idle: SimpleQueue[Worker] = SimpleQueue()
+
+    def work_on(item: _In) -> _Out:
+        worker = idle.get()
+        try:
+            return cast(_Out, worker.ask((work, (item,))))
+        finally:
+            idle.put(worker)
+
     waiting: deque[Future[_Out]] = deque()
-    try:
-        for item in source:
-            with _ctrl_c_held():
-                waiting.append(pool.submit(work, item))
-            if len(waiting) > 2 * cores:
+    with ThreadPoolExecutor(size) as threads:
+        try:
+            for item in items:
+                if len(workers) < size:
+                    workers.append(Worker())
+                    idle.put(workers[-1])
+                waiting.append(threads.submit(work_on, item))
+                if len(waiting) > 2 * size:
+                    yield waiting.popleft().result()
+            while waiting:
                 yield waiting.popleft().result()
-        while waiting:
-            yield waiting.popleft().result()
-    except BrokenProcessPool:
-        raise ArenaError("a helper process was killed, perhaps for want of memory") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
+        finally:
+            for worker in workers:
+                worker.close()

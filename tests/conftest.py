@@ -1,11 +1,11 @@
 import json
 import os
 from dataclasses import dataclass
-from multiprocessing import resource_tracker
 
 import pytest
 
 from arena.cli import main
+from leagues import StandIn
 from referee.processes.process_tree import _guardian
 from support import family, wait_for
 
@@ -33,8 +33,7 @@ class Outcome:
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
     """Each test runs in its own folder, and marks the processes that it starts."""
-    _guardian()  # these two live as long as pytest, so no test is to count them
-    resource_tracker.ensure_running()
+    _guardian()  # it lives as long as pytest, so no test is to count it
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("ARENA_TEST", os.getcwd())
     monkeypatch.setattr("arena.entries.kept.user_cache_path", lambda _: tmp_path / ".cache")
@@ -68,3 +67,8 @@ def arena(capfd, monkeypatch):
         return outcome
 
     return run
+
+
+@pytest.fixture
+def stand_in(monkeypatch, arena):
+    return StandIn(monkeypatch, arena)

@@ -7,6 +7,7 @@ import json
 import re
 import signal
 import subprocess
+import time
 from datetime import UTC, datetime, timedelta
 from http.client import HTTPConnection
 from pathlib import Path
@@ -14,66 +15,194 @@ from urllib.parse import urlsplit
 
 import trio
 
-from arena.check import Problem
+from arena.check import check_for_league
 from arena.config import read_league_config
-from arena.league import LeagueFolder, LeagueRunner
-from arena.league.format import matches_of
+from arena.league import (
+    LeagueFolder,
+    LeagueRunner,
+    LeagueStatus,
+    LeagueTable,
+    Published,
+    is_league,
+    issue_secrets,
+)
+from arena.tournament.work import BlockResult
+from arena.ui.web import publish
+from arena.ui.web.contest import _Routes
+from arena.workers import Workers
 from bots.house import house_bot
-from support import ARENA, as_zip, bot_files, league_config, start, wait_for, write_log
+from referee.formats import Problem, encode_lines
+from referee.processes import CannotStart, find_program
+from support import ARENA, as_zip, bot_files, league_config, play_out, start, tables, wait_for
+
+LEAGUE = "league", "league.yaml", "--out", "league"
+
+
+class PoolHere:
+    """Plays blocks in this process. A bot whose source names a house bot plays as that one."""
+
+    jobs = 1
+
+    def __init__(self, unstartable):
+        self.unstartable = unstartable
+
+    def play(self, job, block):
+        for bot in block.bots:
+            if note_of(bot) in self.unstartable:
+                return BlockResult(cannot_begin=(bot.name, f"{bot.name} could not start"))
+        movers = {}
+        for bot in block.bots:
+            named = (name for name in ("expert", "greedy") if name in note_of(bot))
+            movers[bot.name] = house_bot(next(named, "random"))
+        played = tables(block.settings.rules, list(movers), block.key, block.numbers)
+        return BlockResult(encode_lines(play_out(played, movers)), play_seconds=0.001)
+
+    def prepare(self, order):
+        return BlockResult()
+
+    def recount(self, useful):
+        pass
+
+    def drop(self, job):
+        pass
+
+    def close(self):
+        pass
+
+
+def note_of(bot):
+    """A house bot's name, or the comment on the last line of a bot's source."""
+    if bot.kind == "house":
+        return bot.run[-1]
+    return Path(bot.dir, "bot.py").read_text().splitlines()[-1][2:]
 
 
 class StandIn:
-    """A league whose checks start no process, and fail the bots whose source says `broken`."""
+    """`arena league` with no process. A check fails the bots whose source says `broken`."""
 
-    def __init__(self, monkeypatch):
-        self.checked, self.news, self.held, self.problems = [], [], {}, {}
-        monkeypatch.setattr("arena.league.judging.admit", self.admit)
-        self.open()
+    def __init__(self, monkeypatch, arena):
+        self.checked, self.held, self.problems, self.unstartable = [], {}, {}, set()
+        self.arena, self.writes_pages = arena, False
+        monkeypatch.setattr(Workers, "call", lambda _, *call: self.call(*call))
+        monkeypatch.setattr("arena.league.player.open_pool", lambda *_: PoolHere(self.unstartable))
 
-    def open(self):
-        self.league = LeagueFolder(Path("league"), read_league_config(Path("league.yaml")))
-        self.runner = LeagueRunner(self.league, None, self.tell, jobs=2)
-        self.intake, self.desk = self.runner.intake, self.runner.desk
+    async def call(self, function, *args):
+        await trio.lowlevel.checkpoint()
+        if function is check_for_league:
+            return await self.check(*args)
+        if function is publish and not self.writes_pages:
+            return Published(LeagueTable(args[0]).standings(), True)
+        return function(*args)
 
-    def tell(self, change):
-        self.news.append(f"{change.bot} {getattr(change, 'kind', 'slow')}")
-
-    async def admit(self, bot, settings):
-        note = Path(bot.dir, "bot.py").read_text().splitlines()[-1][2:]
-        self.checked.append(note)
+    async def check(self, bot, settings):
+        self.checked.append(note := note_of(bot))
         if note in self.held:
             await self.held[note].wait()
-        broken = Problem("It fell over.", "A cause.", "A `fix`.") if "broken" in note else None
+        try:
+            find_program(bot, bot.run)
+        except CannotStart as error:
+            return error.problem
+        broken = Problem("A cause.", "A `fix`.", "It fell over.") if "broken" in note else None
         return self.problems.get(note, broken)
 
-    async def look(self, **how):
-        """Take in all that there is, and give the news."""
+    def update(self, *flags, status=0):
+        """Run the command, and give its figures."""
         self.checked.clear()
-        self.news.clear()
-        self.league.use(read_league_config(Path("league.yaml")))
-        async with trio.open_nursery() as nursery:
-            await self.intake.look(nursery, **how)
-        self.intake._nursery = None
-        return sorted(self.news)
+        self.said = self.arena(*LEAGUE, "--json", *flags, status=status)
+        return self.said.json
 
-    async def upload(self, name, note):
-        with as_zip("upload.zip", bot_files(note=note)).open("rb") as file:
-            await self.desk.hand_in(self.entrant(name), "upload.zip", file)
+    def news(self, *flags):
+        """Run the command, and give the news."""
+        known = len(self.league.record.news) if is_league(Path("league")) else 0
+        self.update(*flags)
+        return sorted(f"{each.bot} {each.kind}".strip() for each in self.league.record.news[known:])
+
+    def site(self, status=0):
+        """Run the command, and give the text of each page by its name."""
+        self.writes_pages = True
+        self.update(status=status)
+        self.writes_pages = False
+        pages = Path("league/site").rglob("*.html")
+        return {str(page.relative_to("league/site")): page.read_text() for page in pages}
+
+    @property
+    def league(self):
+        return LeagueStatus.read(Path("league")).league
 
     def entrant(self, name):
-        return self.league.record.entrant(name)
+        return self.league.entrants[name]
 
-    def log(self, games, final=False, **house_bots):
-        """Write a match's log, in which these house bots play under the entrants' names."""
-        record = self.league.record
-        (match,) = (m for m in matches_of(record, final) if m.bots == list(house_bots))
-        movers = {name: house_bot(bot) for name, bot in house_bots.items()}
-        (path := self.league.logs / match.log).parent.mkdir(exist_ok=True)
-        write_log(path, movers, games, record.rules.players, record.rules.target, match.log)
-        header, _, rest = path.read_text().partition("\n")
-        versions = {name: self.entrant(name).playing for name in house_bots}
-        path.write_text(json.dumps(json.loads(header) | {"versions": versions}) + "\n" + rest)
-        return path
+    def runner(self):
+        folder = LeagueFolder(Path("league"), read_league_config(Path("league.yaml")))
+        return LeagueRunner(folder, publish, lambda event: None, watching=True, jobs=2)
+
+    def running(self, act, watching=True):
+        """Give what `await act(runner)` does, while the league is watched or else only owned."""
+        results = []
+
+        async def main():
+            async def act_then_stop():
+                results.append(await act(runner))
+                scope.cancel()
+
+            if not watching:
+                runner._work = lambda orders: trio.sleep_forever()
+            with trio.fail_after(60), trio.CancelScope() as scope:
+                await runner.run(serve=act_then_stop)
+
+        runner = self.runner()
+        with contextlib.closing(runner.folder):
+            trio.run(main)
+        return results[0]
+
+    def upload(self, name, *notes):
+        """Hand in a bot for each note, and check none of them."""
+
+        async def act(runner):
+            for note in notes:
+                await hand_in(runner, name, zipped(note=note))
+
+        self.running(act, watching=False)
+
+    def own_page(self, name):
+        secret = issue_secrets(Path("league"), [name])[name]
+
+        async def act(runner):
+            await until(lambda: runner.status_of(secret).standings)
+            return _Routes(runner, "")._page(runner.status_of(secret)).body.decode()
+
+        return " ".join(self.running(act).split())
+
+
+async def hand_in(runner, name, data):
+    return await runner.uploads.hand_in(runner.league.entrants[name], "bot.zip", io.BytesIO(data))
+
+
+async def until(condition):
+    while not condition():
+        await trio.sleep(0.01)
+
+
+def edit_config(**keys):
+    config = json.loads(Path("league.yaml").read_text())
+    Path("league.yaml").write_text(json.dumps(config | keys))
+
+
+def pass_the_deadline():
+    """Set the deadline to now, clear of the ticks of the file system's clock on either side."""
+    time.sleep(0.03)
+    edit_config(deadline=(deadline := in_seconds(0)))
+    time.sleep(0.03)
+    return deadline
+
+
+def rows(figures, key="state"):
+    return {entry["bot"]: entry[key] for entry in figures["entries"]}
+
+
+def page_of(pages, start):
+    (text,) = (text for name, text in pages.items() if name.startswith(start))
+    return text
 
 
 def in_seconds(seconds):

@@ -174,22 +174,25 @@ def finish(table, rng):
     return table
 
 
-def write_log(path, movers, games, players=2, target=121, seed="test"):
-    """A log played in this process. `movers` maps each name to a kit bot."""
-    rules, names = Rules(players, target), list(movers)
-    rounds = range(1, games // round_size(players) + 1)
-    played = tables(rules, names, match_key(seed, names), rounds)
+def play_out(played, movers):
+    """The records of these tables' games. `movers` maps each name to a kit bot."""
     for table in played:
         while table.game.winner is None:
             if forced := table.forced_move():
                 table.move(forced)
                 continue
-            request = parse_request(table.request(), target)
+            request = parse_request(table.request(), table.game.rules.target)
             (move,) = movers[table.fixture.seats[table.game.turn]].batch([request])
             table.move([move] if isinstance(move, str) else move, request.comment)
-    append_to_log(
-        Path(path), new_header(names, rules, 2000), encode_lines([t.record() for t in played])
-    )
+    return [table.record() for table in played]
+
+
+def write_log(path, movers, games, players=2, target=121, seed="test"):
+    """A log played in this process."""
+    rules, names = Rules(players, target), list(movers)
+    rounds = range(1, games // round_size(players) + 1)
+    records = play_out(tables(rules, names, match_key(seed, names), rounds), movers)
+    append_to_log(Path(path), new_header(names, rules, 2000), encode_lines(records))
     return Path(path)
 
 

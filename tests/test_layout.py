@@ -10,7 +10,7 @@ from support import ROOT
 LAYERS = """referee.cribbage referee.formats referee.match referee.fast referee.processes
 bots.kit bots.house bots.champion bots.inprocess bots.practice
 bots.encoding bots._encoding bots.env bots.examples bots.__main__
-arena.errors arena.parallel arena.helper arena.config arena.store arena.stats arena.analysis
+arena.errors arena.workers arena.parallel arena.config arena.store arena.stats arena.analysis
 arena.entries arena.tournament arena.api arena.check arena.league
 arena.ui.narration arena.sitting
 arena.ui.terminal arena.ui.web arena.ui.seat arena.cli arena.__main__"""
@@ -96,14 +96,13 @@ def test_the_pure_parts_have_no_trio_and_no_input_or_output():
 
 def test_only_the_edges_handle_signals_or_start_an_event_loop():
     edges = "arena.cli.", "arena.api"
-    entry_points_of_children = "arena.helper", "arena.parallel", "arena.tournament.worker"
     forbidden = {"signal.signal", "trio.open_signal_receiver", "trio.run"}
     users = {user for user, module, name in imports() if f"{module}.{name}" in forbidden}
     for path in SOURCES:
         nodes = ast.walk(ast.parse(path.read_text()))
         if forbidden & {ast.unparse(node) for node in nodes if isinstance(node, ast.Attribute)}:
             users.add(module_of(path))
-    assert {user for user in users if not user.startswith(edges)} == {*entry_points_of_children}
+    assert {user for user in users if not user.startswith(edges)} == {"arena.workers"}
 
 
 def test_the_layers_that_play_never_print():

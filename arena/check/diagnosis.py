@@ -9,39 +9,41 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from arena.check.experiments import Lab, alone
-from arena.check.problems import Problem, plain_finding
-from referee.formats import Crash, ErrorReport, Fault, Timeout, excerpt
-from referee.processes import BotProcess, CannotStart, Finding, finding_of
+from msgspec.structs import replace
 
-_NO_FLUSH = Finding(
+from arena.check.causes import plain_finding
+from arena.check.experiments import Lab, alone
+from referee.formats import Crash, ErrorReport, Fault, Problem, ProblemKind, Timeout, excerpt
+from referee.processes import BotProcess, CannotStart, problem_of_error, sandbox_fault
+
+_NO_FLUSH = Problem(
     "The bot likely does not flush its output: it answers once its input ends, and not before.",
     "Flush after every reply: print(..., flush=True) in Python, fflush(stdout) in C.",
 )
-_READS_AHEAD = Finding(
+_READS_AHEAD = Problem(
     "The bot likely waits for a whole buffer of input, as mawk does: it greets only when much more"
     " follows `hello`.",
     "Read one line at a time. For awk, run `mawk -W interactive`, or use gawk.",
 )
-_SLOW_START = Finding(
+_SLOW_START = Problem(
     "The bot did not greet within `start_time`.",
     "Make it start sooner, or have `start_time` raised. Start it and paste `hello` to time it.",
 )
-_LEAVES = Finding(
+_LEAVES = Problem(
     "The bot exits by itself, with no error, while there are lines to answer.",
     "Keep reading lines until `quit` or the end of input.",
 )
-_BY_POSITION = Finding(
+_BY_POSITION = Problem(
     "It likely reads fields by position, or rejects those that it does not know: it answers the"
     " same requests when they have only the usual fields, in the usual order.",
     "Split each field at its `=`, look fields up by name, and ignore the others.",
 )
-_BATCH = Finding(
+_BATCH = Problem(
     "It likely does not answer a batch with one reply a request, in order: it fails on this batch"
     " again, and answers the same requests one at a time.",
     "Read every line, keep nothing between games, and flush by `more=0`; or send plain `ready`.",
 )
-_EMPTY_LIST = Finding(
+_EMPTY_LIST = Problem(
     "It likely fails on an empty list, as when `pile=` is split into one empty card: it has"
     " answered other plays, and fails on each of three leads.",
     "Treat an empty value as a list with nothing in it.",
@@ -68,15 +70,22 @@ class Incident:
 
 
 def _problem(
-    fault: Fault, process: BotProcess, finding: Finding, lines: list[str], notes: Sequence[str] = ()
+    fault: Fault, process: BotProcess, finding: Problem, lines: list[str], notes: Sequence[str] = ()
 ) -> Problem:
     error = process.error()
     said = [f"{error.kind}: {excerpt(error.message, 300)}"] if error and error.message else []
     seen = "\n".join([f"{fault.kind}: {fault.detail}", *said, *notes])
-    return Problem(seen, finding.cause, finding.fix, fault.reply, process.stderr(30), lines)
+    return replace(
+        finding,
+        seen=seen,
+        kind=ProblemKind(fault.kind),
+        reply=fault.reply,
+        stderr=process.stderr(30),
+        lines=lines,
+    )
 
 
-def _evidence(fault: Fault, process: BotProcess) -> Finding | None:
+def _evidence(fault: Fault, process: BotProcess) -> Problem | None:
     if fault.reason is not Crash.EXITED:
         return None
     return process.explain() or (
@@ -84,7 +93,7 @@ def _evidence(fault: Fault, process: BotProcess) -> Finding | None:
     )
 
 
-async def _why_silent(lab: Lab, process: BotProcess, lines: list[str]) -> Finding | None:
+async def _why_silent(lab: Lab, process: BotProcess, lines: list[str]) -> Problem | None:
     """Whether replies that did not come in time are waiting for more input, or for its end."""
     process.end_input()
     if not (await process.exchange("", 1, 3)).lines:
@@ -101,8 +110,9 @@ async def diagnose_greeting(lab: Lab, process: BotProcess, fault: Fault) -> Prob
     problem = _problem(fault, process, finding, [lab.greeting])
     if fault.reason is Timeout.SILENT:
         finding = await _why_silent(lab, process, []) or _SLOW_START
-        problem.cause, problem.fix = finding.cause, finding.fix
-    problem.ours = bool(re.match(r"bwrap: (?!execvp)", problem.stderr))  # the sandbox itself failed
+        problem = replace(problem, cause=finding.cause, fix=finding.fix)
+    if lab.settings.sandbox and problem.stderr.startswith("bwrap: "):  # which any bot can write
+        return sandbox_fault() or problem
     return problem
 
 
@@ -121,7 +131,7 @@ async def _shortest(lab: Lab, incident: Incident) -> tuple[list[str], bool]:
     return incident.batch, False
 
 
-async def _inferred(lab: Lab, incident: Incident, lines: list[str], recurs: bool) -> Finding | None:
+async def _inferred(lab: Lab, incident: Incident, lines: list[str], recurs: bool) -> Problem | None:
     error, batch = incident.process.error(), incident.batch
     if error and error.kind in _NOT_ABOUT_DATA:
         return None
@@ -155,7 +165,7 @@ async def diagnose(lab: Lab, incident: Incident) -> Problem:
     evidence = _evidence(fault, process)
     finding = evidence or plain_finding(fault, [lab.greeting, *incident.batch])
     lines, recurs = incident.batch, False
-    inferred: Finding | None = None
+    inferred: Problem | None = None
     traced: ErrorReport | None = None
     with suppress(CannotStart, TimeoutError):  # an experiment that cannot be run shows nothing
         if fault.reason is Timeout.SILENT and len(lines) == 1:
@@ -169,10 +179,10 @@ async def diagnose(lab: Lab, incident: Incident) -> Problem:
             traced = await lab.sanitized_error(lines if recurs else incident.sent)
     lines, notes = (lines, []) if inferred is _BATCH else _where(incident, lines, recurs)
     if traced:
-        evidence = finding = finding_of(traced)
+        evidence = finding = problem_of_error(traced)
         said = f"{traced.kind} {excerpt(traced.message, 300)}".strip()
         notes.append(f"Built again with the compiler's sanitizers, it reported: {said}")
     if inferred:
         cause = f"{evidence.cause} {inferred.cause}" if evidence else inferred.cause
-        finding = Finding(cause, inferred.fix)
+        finding = Problem(cause, inferred.fix)
     return _problem(fault, process, finding, [lab.greeting, *lines], notes)

@@ -7,14 +7,15 @@ import tempfile
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from operator import contains
 from typing import NamedTuple
 
 import trio
 from msgspec.structs import replace
 
+from arena.check.asking import ask
 from bots.kit import parse_request
-from referee.cribbage import in_order
-from referee.formats import ErrorReport, Fault, as_text, hello, parse_reply
+from referee.formats import ErrorReport, as_text, hello
 from referee.match import BotSpec, MatchSettings
 from referee.processes import BotProcess, CannotStart, build, start_once
 
@@ -31,14 +32,6 @@ class Failure(NamedTuple):
 def alone(line: str) -> str:
     """A request as it would be in a batch of one."""
     return re.sub(r" more=\d+", " more=0", line)
-
-
-def _is_legal(request: str, reply: str, target: int) -> bool:
-    asked = parse_request(request, target)
-    with suppress(Fault):
-        move = parse_reply(reply, request.partition(" ")[0], asked.game, needs_token=False)
-        return in_order(move) in asked.view.legal_moves()
-    return False
 
 
 @dataclass(frozen=True)
@@ -64,13 +57,11 @@ class Lab:
             for place, lines in enumerate(batches):
                 if trio.current_time() > deadline + self.settings.start_time:
                     raise TimeoutError
-                asked = [line for line in lines if not line.startswith("result ")]
                 process.forget_stderr()
-                replies = await process.exchange(
-                    as_text(lines), len(asked), self.settings.move_time
-                )
-                pairs = zip(asked, replies.lines, strict=False)
-                if replies.fault or not all(_is_legal(*pair, target) for pair in pairs):
+                answers = await ask(process, lines, self.settings.move_time)
+                requests = (line for line in lines if not line.startswith("result "))
+                legal = (parse_request(line, target).view.legal_moves() for line in requests)
+                if not all(map(contains, legal, answers)):
                     return Failure(place, process.error())
         return None
 

@@ -8,22 +8,12 @@ import trio
 from msgspec.structs import replace
 
 from arena.analysis import Position
+from arena.check.asking import ask
 from arena.errors import ungrouped
-from referee.cribbage import Move, in_order
-from referee.formats import VERBS, Fault, parse_reply
+from referee.cribbage import Move
+from referee.formats import Fault
 from referee.match import BotSpec, MatchSettings
-from referee.processes import BotProcess, build, start_once
-
-
-async def _answer(process: BotProcess, position: Position, seconds: float) -> Move | Fault:
-    replies = await process.exchange(f"{position.request}\n", 1, seconds)
-    token = position.request.split()[1].removeprefix("game=")
-    try:
-        if not replies.fault:
-            return in_order(parse_reply(replies.lines[0], VERBS[position.view.phase], token, False))
-        return replies.fault
-    except Fault as fault:
-        return fault
+from referee.processes import build, start_once
 
 
 async def answers_to(
@@ -40,7 +30,7 @@ async def answers_to(
                     process = await start_once(nursery, bot, replace(settings, rules=rules))
                     with closing(process):
                         while left:
-                            answers.append(await _answer(process, left.pop(0), settings.move_time))
+                            answers += await ask(process, [left.pop(0).request], settings.move_time)
                             if isinstance(answers[-1], Fault):
                                 break
     return answers

@@ -3,15 +3,17 @@ have done in the other's place."""
 
 from collections import deque
 from collections.abc import Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from functools import partial
 from itertools import chain, repeat
+from typing import cast
 
 import trio
 
 from arena.analysis import Answers
-from referee.cribbage import Move, in_order, match_key
-from referee.formats import Fault, GameRecord, as_text, batch_lines, parse_reply
+from arena.check.asking import ask
+from referee.cribbage import Move, match_key
+from referee.formats import Fault, GameRecord, batch_lines
 from referee.match import BotSpec, Decision, MatchSettings, MatchSpec, Replay, round_size
 from referee.processes import BotProcess, CannotStart, Lineup, cannot_play, prepare, start_bot
 
@@ -33,12 +35,14 @@ class PositionAsker:
             size = min(process.ready.tables, self._settings.tables, len(going))
             games = [going.popleft() for _ in range(size)]
             asked = [seats[game][len(moves[game])] for game in games]
-            text = as_text(batch_lines([each.request for each in asked]))
-            replies = await process.exchange(text, size, self._settings.move_time)
-            for game, decision, line in zip(games, asked, replies.lines, strict=False):
-                moves[game].append(_move(decision, line))
-            self._failures = self._failures + 1 if replies.fault else 0
-            if replies.fault:  # what the process knew of these games has gone with it
+            lines = batch_lines([each.request for each in asked])
+            answers = await ask(process, lines, self._settings.move_time)
+            for game, decision, answer in zip(games, asked, answers, strict=True):
+                is_legal = not isinstance(answer, Fault) and answer in decision.view.legal_moves()
+                moves[game].append(cast(Move, answer) if is_legal else ())
+            failed = any(isinstance(each, Fault) for each in answers)
+            self._failures = self._failures + 1 if failed else 0
+            if failed:  # what the process knew of these games goes with it
                 self.close()
             else:
                 going.extendleft(g for g in reversed(games) if len(moves[g]) < len(seats[g]))
@@ -48,15 +52,6 @@ class PositionAsker:
         if self._process:
             self._process.close()
         self._process = None
-
-
-def _move(decision: Decision, line: str) -> Move:
-    verb, token = decision.request.split()[:2]
-    with suppress(Fault):
-        move = in_order(parse_reply(line, verb, token.removeprefix("game="), False))
-        if move in decision.view.legal_moves():
-            return move
-    return ()
 
 
 async def _play(

@@ -1,24 +1,49 @@
-"""The steps of the check, from the easiest request to the hardest."""
+"""The check: a table of steps, from the easiest request to the hardest, and the loop over it."""
 
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import asynccontextmanager, closing
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import ExitStack, closing
+from functools import partial
+from typing import NamedTuple
 
-import msgspec
 import trio
+from msgspec.structs import replace
 
 from arena.check.diagnosis import diagnose_greeting
 from arena.check.experiments import Lab
-from arena.check.problems import Problem, problem_of
 from arena.check.trial_games import TrialGames
 from referee.cribbage import Phase, Rules, View
-from referee.formats import Fault, Refused, hello
+from referee.formats import Fault, Problem, ProblemError, ProblemKind, Refused, hello
 from referee.match import BotSpec, MatchSettings
-from referee.processes import ONE_COPY_ONLY, CannotStart, build
+from referee.processes import ONE_COPY_ONLY, build
 
 _STEP_SECONDS = 2.0  # a slow bot is given fewer games
 _EXIT_SECONDS = 10.0  # or `start_time`, if that is less
 _LONG_SECONDS, _LONG_DECISIONS = 5.0, 16_000  # enough to meet what goes wrong once in a thousand
+
+
+class _Check:
+    """What the steps share: the bot, and the process that is greeted first."""
+
+    games: TrialGames  # on that process, under the first rules that the bot accepts
+
+    def __init__(
+        self, nursery: trio.Nursery, bot: BotSpec, settings: MatchSettings, rules: Sequence[Rules]
+    ) -> None:
+        self.bot, self.settings, self.rules = bot, settings, rules
+        self.refusals: dict[int, str] = {}  # by the number of players
+        self.processes = ExitStack()
+        self._nursery = nursery
+
+    async def start(self, rules: Rules | None = None) -> TrialGames:
+        """Start and greet another process. Raises `Refused` or a `ProblemError`."""
+        lab = Lab(self._nursery, self.bot, replace(self.settings, rules=rules or self.games.rules))
+        process = self.processes.enter_context(closing(lab.start()))
+        try:
+            await process.greet(lab.greeting, self.settings.start_time)
+        except Fault as fault:
+            raise ProblemError(await diagnose_greeting(lab, process, fault)) from None
+        return TrialGames(process, lab)
 
 
 def _for_a_while(times: int) -> Iterator[int]:
@@ -37,178 +62,200 @@ def _until_it_leads(view: View) -> bool:
     return _first_throw(view) or bool(view.pile)
 
 
-async def _games(
-    trial_games: TrialGames, games: int, together: int = 1, disguise: bool = False
-) -> None:
+async def _play(games: TrialGames, times: int, together: int = 1, disguise: bool = False) -> None:
     deadline = time.monotonic() + _STEP_SECONDS
 
     def in_time(view: View) -> bool:
         return view.deal == 1 or time.monotonic() < deadline
 
-    for number in _for_a_while(games):
-        await trial_games.play(bool(number % 2), in_time, together, disguise)
+    for number in _for_a_while(times):
+        await games.play(bool(number % 2), in_time, together, disguise)
 
 
-async def _first_moves(trial_games: TrialGames) -> None:
-    for dealing in (True, False):
-        await trial_games.play(dealing, _first_throw)
+async def _build(check: _Check) -> None:
+    await build(check.bot, check.settings.sandbox)
 
 
-class Checker:
-    def __init__(
-        self,
-        bot: BotSpec,
-        settings: MatchSettings,
-        passed: Callable[[str, str], None] = lambda step, note: None,
-    ) -> None:
-        self.step = "build" if bot.build else "greeting"
-        self._bot, self._settings, self._passed = bot, settings, passed
-
-    async def run(self) -> Problem | None:
-        """The first problem, if any, in every step at every table size."""
-        return await self._attempt(self._all)
-
-    async def admit(self) -> Problem | None:
-        """The problem, if any, in the steps that show whether it can play under these settings."""
-        self.step = "greeting"  # it has been built
-        return await self._attempt(self._needed)
-
-    async def _attempt(self, steps: Callable[[], Awaitable[None]]) -> Problem | None:
-        async with trio.open_nursery() as self._nursery:
-            try:
-                if self.step == "build":
-                    await build(self._bot, self._settings.sandbox)
-                    self._next("greeting")
-                await steps()
-            except Problem as problem:
-                return problem
-            except CannotStart as error:
-                return problem_of(error, building=self.step == "build")
-        return None
-
-    def _next(self, step: str, note: str = "") -> None:
-        self._passed(self.step, note)
-        self.step = step
-
-    async def _needed(self) -> None:
+async def _greeting(check: _Check) -> str:
+    for rules in check.rules:
         try:
-            async with self._trial_games(self._settings) as trial_games:
-                await _first_moves(trial_games)
-                for _ in _for_a_while(150):
-                    await trial_games.play(True, _until_it_leads)
-                await _games(trial_games, 2)
-                if (tables := min(trial_games.process.ready.tables, self._settings.tables)) > 1:
-                    await _games(trial_games, 1, min(tables, 4))
-            await self._two_copies(self._settings)
+            check.games = await check.start(rules)
         except Refused as reason:
-            players = self._settings.rules.players
-            fix = f"Answer `ready` to a `hello` with players={players}."
-            raise Problem(f"It refused: {reason}", "The bot refuses these rules.", fix) from None
+            check.refusals[rules.players] = f"refused: {reason}"
+            check.processes.close()
+            continue
+        ready = check.games.process.ready
+        return f"tables={ready.tables} results={'yes' if ready.results else 'no'}"
+    raise ProblemError(_refusal(check))
 
-    async def _all(self) -> None:
-        accepted, speed = None, ""
-        for players in (2, 3, 4):
-            settings = msgspec.structs.replace(self._settings, rules=Rules(players))
-            after = f"{players + 1} players" if players < 4 else "two copies"
-            try:
-                async with self._trial_games(settings) as trial_games:
-                    if accepted:
-                        await _games(trial_games, 3)
-                    else:
-                        speed = await self._thoroughly(trial_games)
-                        self.step = f"{players} players"
-                self._next(after)
-                accepted = accepted or settings
-            except Refused as reason:
-                self.step = f"{players} players"
-                self._next(after, f"refused: {reason}")
-        if not accepted:
-            self.step = "greeting"
-            fix = "Answer `ready` to at least one of players=2, 3 and 4."
-            lines = [hello(Rules(), MatchSettings().move_ms)]
-            raise Problem(
-                "It refused them all.", "The bot accepts no table size.", fix, lines=lines
-            )
-        await self._two_copies(accepted)
-        self._next("quit")
-        await self._leaves(accepted, "quit")
-        self._next("end of input")
-        await self._leaves(accepted, None)
-        self._next("speed")
-        self._next("", speed)
 
-    @asynccontextmanager
-    async def _trial_games(self, settings: MatchSettings) -> AsyncIterator[TrialGames]:
-        lab = Lab(self._nursery, self._bot, settings)
-        with closing(lab.start()) as process:
-            try:
-                await process.greet(lab.greeting, settings.start_time)
-            except Fault as fault:
-                raise await diagnose_greeting(lab, process, fault) from None
-            yield TrialGames(process, lab)
+def _refusal(check: _Check) -> Problem:
+    first = check.rules[0]
+    if len(check.rules) > 1:
+        seen, cause = "It refused them all.", "The bot accepts no table size."
+        fix = "Answer `ready` to at least one of players=2, 3 and 4."
+    else:
+        seen, cause = f"It {check.refusals[first.players]}", "The bot refuses these rules."
+        fix = f"Answer `ready` to a `hello` with players={first.players}."
+    lines = [hello(first, check.settings.move_ms)]
+    return Problem(cause, fix, seen, ProblemKind.REFUSED, lines=lines)
 
-    async def _thoroughly(self, trial_games: TrialGames) -> str:
-        ready = trial_games.process.ready
-        self.step = "greeting"
-        self._next("discards", f"tables={ready.tables} results={'yes' if ready.results else 'no'}")
-        await _first_moves(trial_games)
-        self._next("plays")
-        for _ in _for_a_while(150):
-            await trial_games.play(True, _until_it_leads)
-        self._next("empty lists")
-        await _games(trial_games, 4)
-        self._next("unknown fields")
-        await _games(trial_games, 1, disguise=True)
-        self._next("batches")
-        if ready.tables > 1:
-            await _games(trial_games, 1, min(ready.tables, 4))
-        self._next(
-            "many games", "" if ready.tables > 1 else "not asked for; `ready tables=256` is faster"
-        )
-        trial_games.decisions, trial_games.seconds = 0, 0
-        together = min(ready.tables, 64 if trial_games.slowest < 0.05 else 1)
-        deadline = time.monotonic() + _LONG_SECONDS
-        while trial_games.decisions < _LONG_DECISIONS and time.monotonic() < deadline:
-            await _games(trial_games, 2, together)
-        self._next("", f"{trial_games.decisions:,} decisions")
-        rate = trial_games.decisions / trial_games.seconds
-        return (
-            f"{rate:,.0f} decisions a second; the slowest took {1000 * trial_games.slowest:,.1f} ms"
-        )
 
-    async def _one_throw(self, settings: MatchSettings) -> None:
-        async with self._trial_games(settings) as trial_games:
-            await trial_games.play(True, _first_throw)
+async def _discards(check: _Check) -> None:
+    for dealing in (True, False):
+        await check.games.play(dealing, _first_throw)
 
-    async def _two_copies(self, settings: MatchSettings) -> None:
-        async with self._trial_games(settings) as first:
-            await first.play(True, _first_throw)
-            try:
-                return await self._one_throw(settings)
-            except Problem as problem:
-                beside = problem
-        await self._one_throw(settings)  # if it fails alone too, that is the problem
-        beside.seen = f"With one copy running, a second failed: {beside.seen}"
-        beside.cause = ONE_COPY_ONLY
-        beside.fix = "Give each process its own files and ports, and only read what they share."
-        raise beside
 
-    async def _leaves(self, settings: MatchSettings, word: str | None) -> None:
-        async with self._trial_games(settings) as trial_games:
-            process = trial_games.process
-            if word:
-                process.tell(f"{word}\n")
-                await process.flush(1)
-            else:
-                process.end_input()
-            if not await process.exits_within(seconds := min(_EXIT_SECONDS, settings.start_time)):
-                when = "on `quit`" if word else "at the end of input"
-                raise Problem(
-                    f"It was still running after {seconds:g} s.",
-                    f"The bot does not exit {when}.",
-                    f"Leave the loop {when}."
-                    if word
-                    else "Leave the loop when a read gives nothing.",
-                    stderr=process.stderr(),
-                    lines=[hello(settings.rules, settings.move_ms), word or "(then press Ctrl-D)"],
-                )
+async def _plays(check: _Check) -> None:
+    for _ in _for_a_while(150):
+        await check.games.play(True, _until_it_leads)
+
+
+async def _empty_lists(check: _Check) -> None:
+    await _play(check.games, 4)
+
+
+async def _unknown_fields(check: _Check) -> None:
+    await _play(check.games, 1, disguise=True)
+
+
+async def _batches(check: _Check) -> str:
+    tables = min(check.games.process.ready.tables, check.settings.tables)
+    if tables == 1:
+        return "not asked for; `ready tables=256` is faster"
+    await _play(check.games, 1, min(tables, 4))
+    return ""
+
+
+async def _many_games(check: _Check) -> str:
+    games = check.games
+    games.decisions, games.seconds = 0, 0
+    together = min(games.process.ready.tables, 64 if games.slowest < 0.05 else 1)
+    deadline = time.monotonic() + _LONG_SECONDS
+    while games.decisions < _LONG_DECISIONS and time.monotonic() < deadline:
+        await _play(games, 2, together)
+    return f"{games.decisions:,} decisions"
+
+
+async def _table_size(players: int, check: _Check) -> str:
+    check.processes.close()
+    if players == check.games.rules.players or players in check.refusals:
+        return check.refusals.get(players, "")
+    with check.processes:
+        try:
+            await _play(await check.start(Rules(players)), 3)
+        except Refused as reason:
+            return f"refused: {reason}"
+    return ""
+
+
+async def _two_copies(check: _Check) -> None:
+    async def start_and_throw() -> None:
+        games = await check.start()
+        await games.play(True, _first_throw)
+
+    check.processes.close()
+    with check.processes:
+        await start_and_throw()
+        try:
+            return await start_and_throw()
+        except ProblemError as error:
+            beside = error.problem
+    await start_and_throw()  # if it fails alone too, that is the problem
+    seen = f"With one copy running, a second failed: {beside.seen}"
+    fix = "Give each process its own files and ports, and only read what they share."
+    raise ProblemError(replace(beside, seen=seen, cause=ONE_COPY_ONLY, fix=fix))
+
+
+async def _leaves(word: str | None, check: _Check) -> None:
+    process = (await check.start()).process
+    if word:
+        process.tell(f"{word}\n")
+        await process.flush(1)
+    else:
+        process.end_input()
+    seconds = min(_EXIT_SECONDS, check.settings.start_time)
+    if await process.exits_within(seconds):
+        return
+    when = "on `quit`" if word else "at the end of input"
+    problem = Problem(
+        cause=f"The bot does not exit {when}.",
+        fix=f"Leave the loop {when if word else 'when a read gives nothing'}.",
+        seen=f"It was still running after {seconds:g} s.",
+        stderr=process.stderr(),
+        lines=[hello(check.games.rules, check.settings.move_ms), word or "(then press Ctrl-D)"],
+    )
+    raise ProblemError(problem)
+
+
+async def _speed(check: _Check) -> str:
+    games = check.games
+    rate = games.decisions / games.seconds
+    return f"{rate:,.0f} decisions a second; the slowest took {1000 * games.slowest:,.1f} ms"
+
+
+class Step(NamedTuple):
+    name: str
+    run: Callable[[_Check], Awaitable[str | None]]  # gives a note, or raises a `ProblemError`
+    in_league: bool = False  # whether a league takes this step too
+
+
+_BUILD = Step("build", _build)
+_STEPS = (
+    Step("greeting", _greeting, in_league=True),
+    Step("discards", _discards, in_league=True),
+    Step("plays", _plays, in_league=True),
+    Step("empty lists", _empty_lists, in_league=True),
+    Step("unknown fields", _unknown_fields),
+    Step("batches", _batches, in_league=True),
+    Step("many games", _many_games),
+    *(Step(f"{players} players", partial(_table_size, players)) for players in (2, 3, 4)),
+    Step("two copies", _two_copies, in_league=True),
+    Step("quit", partial(_leaves, "quit")),
+    Step("end of input", partial(_leaves, None)),
+    Step("speed", _speed),
+)
+
+
+class Failure(NamedTuple):
+    step: str
+    problem: Problem
+
+
+async def _run_steps(
+    steps: Sequence[Step],
+    bot: BotSpec,
+    settings: MatchSettings,
+    rules: Sequence[Rules],
+    passed: Callable[[str, str], None] = lambda step, note: None,
+) -> Failure | None:
+    """Take a bot through some steps, under the first `rules` that it accepts, until one fails."""
+    async with trio.open_nursery() as nursery:
+        check = _Check(nursery, bot, settings, rules)
+        with check.processes:
+            for step in steps:
+                try:
+                    passed(step.name, await step.run(check) or "")
+                except ProblemError as error:
+                    return Failure(step.name, error.problem)
+                except Refused as reason:
+                    cause = "The bot refuses rules that it accepted before."
+                    fix = "Answer the same `hello` in the same way each time."
+                    seen = f"It refused: {reason}"
+                    return Failure(step.name, Problem(cause, fix, seen, ProblemKind.REFUSED))
+    return None
+
+
+async def check_fully(
+    bot: BotSpec, settings: MatchSettings, passed: Callable[[str, str], None]
+) -> Failure | None:
+    """Build a bot and take it through every step, at every table size."""
+    steps = [_BUILD, *_STEPS] if bot.build else _STEPS
+    return await _run_steps(steps, bot, settings, [Rules(2), Rules(3), Rules(4)], passed)
+
+
+async def check_for_league(bot: BotSpec, settings: MatchSettings) -> Problem | None:
+    """Run a league's steps on a built bot. Gives the first problem, or None."""
+    steps = [step for step in _STEPS if step.in_league]
+    failure = await _run_steps(steps, bot, settings, [settings.rules])
+    return failure.problem if failure else None

@@ -6,11 +6,10 @@ from itertools import count
 
 from arena.check.diagnosis import Incident, diagnose
 from arena.check.experiments import Lab
-from arena.check.problems import Problem
 from bots.house import house_bot
 from bots.inprocess import ask
 from referee.cribbage import Game, View
-from referee.formats import Timeout, as_text
+from referee.formats import Problem, ProblemError, ProblemKind, Timeout, as_text
 from referee.match import (
     Batch,
     Driver,
@@ -35,6 +34,7 @@ class TrialGames:
 
     def __init__(self, process: BotProcess, lab: Lab) -> None:
         self.process, self._lab, settings = process, lab, lab.settings
+        self.rules = settings.rules
         self._sent: list[str] = []
         self.decisions, self.seconds, self.slowest = 0, 0.0, 0.0
         self._settings, self._seat = settings, settings.rules.players - 1
@@ -50,7 +50,7 @@ class TrialGames:
         together: int = 1,
         disguise: bool = False,
     ) -> None:
-        """Play some games side by side for as long as `goes_on`, or raise the `Problem`."""
+        """Play some games side by side for as long as `goes_on`, or raise a `ProblemError`."""
         tables = [self._table(dealing) for _ in range(together)]
         player_at = {(name, seat): PlayerState() for seat, name in enumerate(self._seats)}
         player_at["bot", self._seat].ready = self.process.ready
@@ -99,7 +99,7 @@ class TrialGames:
                 min(answered, len(lines) - 1),
                 usual * disguise,
             )
-            raise await diagnose(self._lab, incident)
+            raise ProblemError(await diagnose(self._lab, incident))
 
     async def _tell(self, results: str) -> None:
         lines = results.splitlines()
@@ -110,14 +110,15 @@ class TrialGames:
         self._results_told = True
         replies = await self.process.exchange(results, 1, 0.4)  # the first: listen for an answer
         if replies.lines:
-            raise Problem(
-                "It replied to a `result` line.",
-                "The bot answers `result`, which takes no reply.",
-                "Reply to `hello`, `discard` and `play` only.",
-                replies.lines[0],
+            problem = Problem(
+                cause="The bot answers `result`, which takes no reply.",
+                fix="Reply to `hello`, `discard` and `play` only.",
+                seen="It replied to a `result` line.",
+                kind=ProblemKind.MALFORMED,
+                reply=replies.lines[0],
                 lines=[self._lab.greeting, *lines],
             )
+            raise ProblemError(problem)
         if replies.fault and not isinstance(replies.fault.reason, Timeout):
-            raise await diagnose(
-                self._lab, Incident(replies.fault, self.process, self._sent, lines)
-            )
+            incident = Incident(replies.fault, self.process, self._sent, lines)
+            raise ProblemError(await diagnose(self._lab, incident))

@@ -7,16 +7,16 @@ from functools import partial
 from pathlib import Path
 
 from arena.analysis import Position, read_positions
-from arena.check import Checker, Problem, answers_to, need_sandbox, unusable, with_missing_parts
+from arena.check import answers_to, check_fully, with_missing_parts
 from arena.cli.flags import BOT, typed
 from arena.cli.loop import run_until_signal
 from arena.config import Kind, entry_of_argument, seconds
-from arena.entries import Unusable, bot_in_copy, copy_in, missing_from, outdate_built_files, resolve
+from arena.entries import InvalidEntry, missing_from, resolve, snapshot, source_of
 from arena.errors import ArenaError, BadInput
 from arena.ui.terminal import plural, position, say
-from referee.formats import Fault, excerpt, printable
+from referee.formats import Fault, Problem, excerpt, printable
 from referee.match import BotSpec, MatchSettings, Sandbox
-from referee.processes import CannotStart, Finding, cannot_play
+from referee.processes import CannotStart, cannot_play, sandbox_fault
 
 EXAMPLE = "arena check mybot"
 
@@ -47,8 +47,8 @@ def main(args: Namespace) -> int:
         start_time=args.start_time,
         sandbox=Sandbox() if args.sandbox else None,
     )
-    if args.sandbox:
-        need_sandbox()
+    if args.sandbox and (fault := sandbox_fault()):
+        raise ArenaError(fault.advice)
     check = partial(_check_named, settings=settings)
     if args.positions:
         if not (positions := read_positions(args.positions)):
@@ -104,28 +104,26 @@ def _check_named(text: str, settings: MatchSettings) -> int:
         )
     with tempfile.TemporaryDirectory(prefix="arena-") as scratch:
         try:
-            copied = copy_in(entry, copy := Path(scratch, "bot"))
-            outdate_built_files(bot := bot_in_copy(entry, copy))
-            return _check(bot, settings, missing_from(bot, copy, copied.submodules))
-        except Unusable as error:
+            copy = snapshot(source_of(entry), Path(scratch, "bot"))
+        except InvalidEntry as error:
             print("FAIL  unpacking\n")
-            return _tell(unusable(error))
+            return _tell(error.problem)
+        return _check(copy.bot, settings, missing_from(copy.bot, copy.folder, copy.submodules))
 
 
-def _check(bot: BotSpec, settings: MatchSettings, missing: list[Finding]) -> int:
-    checker = Checker(bot, settings, _passed)
-    problem = run_until_signal(checker.run)
-    if not problem:
+def _check(bot: BotSpec, settings: MatchSettings, missing: list[Problem]) -> int:
+    failure = run_until_signal(partial(check_fully, bot, settings, _passed))
+    if not failure:
         for part in missing:
-            say(str(part), "Note:  ")
+            say(part.advice, "Note:  ")
         say(f"{bot.name} is ready to play.")
         return 0
-    print(f"FAIL  {checker.step}\n")
-    return _tell(with_missing_parts(problem, missing))
+    print(f"FAIL  {failure.step}\n")
+    return _tell(with_missing_parts(failure.problem, missing))
 
 
 def _tell(problem: Problem) -> int:
-    first, *rest = problem.seen.splitlines()
+    first, *rest = (problem.seen or problem.cause).splitlines()
     say(first, "Seen:  ")
     for line in rest:
         print(f"       {printable(line)}")

@@ -5,14 +5,14 @@ from argparse import ArgumentParser, Namespace
 import trio
 
 from arena.analysis import compare
-from arena.check import need_sandbox, question
+from arena.check import question
 from arena.cli.flags import BOT, add_json, add_settings, number, overrides_of
 from arena.config import from_arguments
 from arena.entries import resolve
 from arena.errors import ArenaError, first_cause
 from arena.ui.terminal import position, print_comparison, print_json, progress_bar
 from referee.match import MatchSettings
-from referee.processes import CannotStart
+from referee.processes import CannotStart, sandbox_fault
 
 EXAMPLE = "arena compare greedy expert --games 20"
 
@@ -30,8 +30,8 @@ def add_flags(parser: ArgumentParser) -> None:
 def main(args: Namespace) -> int:
     bots = from_arguments([args.first, args.second], resolve=resolve)
     settings = overrides_of(args).applied_to(MatchSettings())
-    if settings.sandbox:
-        need_sandbox()
+    if settings.sandbox and (fault := sandbox_fault()):
+        raise ArenaError(fault.advice)
     with progress_bar("Comparing", None):
         try:
             answers = trio.run(question, bots, settings, args.games, args.seed)

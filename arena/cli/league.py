@@ -3,34 +3,39 @@
 import socket
 import sys
 from argparse import ArgumentParser, Namespace
-from contextlib import closing
+from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
-
-import trio
 
 from arena.cli.flags import add_playing, number
 from arena.cli.loop import run_until_signal
 from arena.cli.playing import tell_of_stop
 from arena.config import LeagueConfig, read_league_config
 from arena.errors import ArenaError, BadInput
-from arena.helper import call_in_process
 from arena.league import (
+    Admit,
     LeagueFolder,
     LeagueRunner,
     LeagueStandings,
     LeagueTable,
+    Order,
+    Retry,
+    Withdraw,
     is_league,
     issue_secrets,
+    send_order,
 )
+from arena.store import FolderInUse
 from arena.ui.terminal import (
     LeagueNews,
     Progress,
     command,
+    deadline_sentence,
     print_json,
     print_league,
     print_rows,
     repeat_warnings,
+    say,
     warn,
 )
 from arena.ui.web import LOOPBACK, address_of, league_app, link_to, listen, publish, serve
@@ -55,6 +60,10 @@ def add_flags(parser: ArgumentParser) -> None:
     renew = "replace this entrant's link, print the new one, and end"
     parser.add_argument("--new-link", action="append", default=[], metavar="NAME", help=renew)
     parser.add_argument("--retry", action="store_true", help="check broken entries again")
+    late = "let this entrant's last late submission count; or NAME@COMMIT, a commit of its own"
+    parser.add_argument("--admit", action="append", default=[], metavar="NAME", help=late)
+    gone = "retire an entry whose files were moved away after the deadline"
+    parser.add_argument("--withdraw", action="append", default=[], metavar="NAME", help=gone)
     add_playing(parser)
 
 
@@ -66,6 +75,8 @@ def _print_links(config: LeagueConfig, args: Namespace) -> None:
     address = config.url or address_of(args.host, args.serve or _USUAL_PORT)
     if not config.url:
         warn(f"the config has no `url`, so these links are for {address}")
+    if config.deadline:
+        print(deadline_sentence(config.deadline), file=sys.stderr)
     renewed = {name.casefold() for name in args.new_link}
     links = issue_secrets(args.out, config.entrants, args.new_link).items()
     wanted = (each for each in links if args.links or each[0].casefold() in renewed)
@@ -77,51 +88,48 @@ def _conclude(
     standings: LeagueStandings,
     news: LeagueNews,
     args: Namespace,
-    stopped: BaseException | None,
+    stopped: BaseException | None = None,
 ) -> int:
     if args.json:
         print_json(standings)
     elif not args.watch:
-        print_league(standings, None if stopped else runner.league.site)
+        print_league(standings, None if stopped else runner.folder.site)
     repeat_warnings(standings.warnings, shown=not args.json)
     news.tell_the_organiser(standings)
-    if not (stopped or runner.halts or any(entry.setback for entry in standings.entries)):
+    halts = [each.reason for each in runner.league.blocked_matches.values()]
+    if not (stopped or halts or any(entry.setback for entry in standings.entries)):
         return 0
     flags = [*["--watch"] * args.watch, *["--serve", args.serve] * (args.serve is not None)]
     flags += ["--host", args.host] * (args.host != LOOPBACK)
     again = command("league", args.config, "--out", args.out, *flags)
-    return tell_of_stop(
-        stopped, list(runner.halts.values())[:5], "The games so far are safe.", again
-    )
+    return tell_of_stop(stopped, halts[:5], "The games so far are safe.", again)
 
 
-def _keep_up(league: LeagueFolder, listener: socket.socket | None, args: Namespace) -> int:
-    progress, status = Progress(), None
-    news = LeagueNews(progress, league.site, watching=args.watch, quiet=args.json)
-    runner = LeagueRunner(
-        league, partial(call_in_process, publish), news.hear, args.jobs, args.cluster
-    )
+def _run(
+    folder: LeagueFolder, orders: list[Order], listener: socket.socket | None, args: Namespace
+) -> int:
+    progress = Progress()
+    news = LeagueNews(progress, folder.site, watching=args.watch, quiet=args.json)
+    runner = LeagueRunner(folder, publish, news.hear, args.watch, args.jobs, args.cluster)
+    server = partial(serve, league_app(runner, args.host), listener) if listener else None
+    statuses: list[int] = []
 
-    async def work() -> int:
-        nonlocal status
-        async with trio.open_nursery() as nursery:
-            if listener:
-                nursery.start_soon(serve, league_app(runner, args.host), listener)
-            with progress:
-                standings = await runner.run(args.watch, args.retry)
-            status = _conclude(runner, standings, news, args, None)
-            league.close()
-            if listener:
-                sys.stdout.flush()
-                print("Ctrl-C stops the server.", file=sys.stderr)
-        return status
+    def done(standings: LeagueStandings) -> None:
+        shown.close()
+        statuses.append(_conclude(runner, standings, news, args))
+        if listener:
+            sys.stdout.flush()
+            print("Ctrl-C stops the server.", file=sys.stderr)
 
     try:
-        return run_until_signal(work)
+        with ExitStack() as shown:
+            shown.enter_context(progress)
+            run_until_signal(partial(runner.run, orders, server, done))
     except (KeyboardInterrupt, ArenaError, OSError) as error:
-        if status is not None or isinstance(error, BadInput):
+        if statuses or isinstance(error, BadInput):
             raise
-        return _conclude(runner, LeagueTable(runner.snapshot()).standings(), news, args, error)
+        return _conclude(runner, LeagueTable(runner.status()).standings(), news, args, error)
+    return statuses[0]
 
 
 def main(args: Namespace) -> int:
@@ -129,11 +137,23 @@ def main(args: Namespace) -> int:
     if args.links or args.new_link:
         _print_links(config, args)
         return 0
-    listener = None if args.serve is None else listen(args.host, args.serve)
-    args.watch |= bool(listener and config.entrants)  # or uploads would never be played
-    with closing(LeagueFolder(args.out, config)) as league:
+    orders: list[Order] = [*map(Withdraw, args.withdraw), *map(Admit, args.admit)]
+    orders += [Retry()] if args.retry else []
+    try:
+        folder = LeagueFolder(args.out, config)
+    except FolderInUse:
+        if not (orders and is_league(args.out)):
+            raise
+        for order in orders:
+            say(send_order(args.out, order))
+        return 0
+    with closing(folder):
+        listener = None if args.serve is None else listen(args.host, args.serve)
+        args.watch |= bool(listener and config.entrants)  # or uploads would never be played
         if listener:
             print(f"Serving {address_of(args.host, listener.getsockname()[1])}", file=sys.stderr)
+        if config.deadline:
+            print(deadline_sentence(config.deadline), file=sys.stderr)
         if args.watch:
             print("Watching for entries. Ctrl-C stops it, and loses nothing.", file=sys.stderr)
-        return _keep_up(league, listener, args)
+        return _run(folder, orders, listener, args)

@@ -53,5 +53,5 @@ def main(args: Namespace) -> int:
     try:
         find_program(bot, bot.build or bot.run)
     except CannotStart as error:
-        warn(f"{error.finding or error}")
+        warn(error.problem.advice)
     return 0

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from arena.errors import BadInput
-from arena.league import LeagueTable, Snapshot, is_league
+from arena.league import LeagueStatus, LeagueTable, is_league
 from arena.stats import Results, Watcher, read_results
 from arena.store import LogFile, open_logs
 
@@ -13,7 +13,7 @@ def _with_leagues_opened(paths: Sequence[Path]) -> list[Path]:
     found = []
     for path in paths:
         logs = (
-            [t.path for t in LeagueTable(Snapshot.read(path)).tallies]
+            [t.path for t in LeagueTable(LeagueStatus.read(path)).tallies]
             if is_league(path)
             else [path]
         )
@@ -32,7 +32,7 @@ def results_at(paths: Sequence[Path], watch: Watcher | None = None) -> Results:
     """The standings of these paths, with every game that counts shown to `watch`."""
     if len(paths) > 1 or not is_league(paths[0]):
         return read_results(_with_leagues_opened(paths), watch)
-    table = LeagueTable(Snapshot.read(paths[0]))
+    table = LeagueTable(LeagueStatus.read(paths[0]))
     if watch:
         for log in (LogFile(tally.path) for tally in table.tallies):
             for record in log.games():

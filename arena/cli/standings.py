@@ -10,7 +10,6 @@ from arena.cli.sources import results_at
 from arena.league import LeagueStandings
 from arena.stats import Duel
 from arena.ui.terminal import (
-    for_the_organiser,
     print_csv,
     print_entries,
     print_json,
@@ -54,6 +53,7 @@ def main(args: Namespace) -> int:
             print()
             print_entries(standings)
     if isinstance(standings, LeagueStandings):
-        repeat_warnings(for_the_organiser(standings), shown=False)
+        repeat_warnings(standings.notices, shown=False)
+        repeat_warnings(standings.waiting_for, shown=not (args.json or args.csv or args.excel))
     repeat_warnings(standings.warnings, shown=not (args.json or args.csv or args.excel))
     return 0

@@ -12,10 +12,10 @@ from arena.config.config import (
     read_config,
 )
 from arena.config.entry import SOURCE_LANGUAGES, Entry, Kind, entry_at, entry_of_argument
+from arena.config.ignored import ENVIRONMENT_MARK, is_clutter, is_environment, is_output, is_scratch
 from arena.config.inplace import from_argument, from_arguments, in_place
 from arena.config.league import LeagueConfig, read_league_config
 from arena.config.naming import MAX_NAME
-from arena.config.patterns import is_output
 from arena.config.settings import Setting, read_setting
 from arena.config.values import MAX_JOBS, margin_points, seconds, whole_number
 from arena.config.yamlfile import read_text
@@ -23,6 +23,7 @@ from arena.config.yamlfile import read_text
 __all__ = [
     "DUEL_GAMES",
     "DUEL_MARGIN",
+    "ENVIRONMENT_MARK",
     "MAX_JOBS",
     "MAX_MATCHES",
     "MAX_NAME",
@@ -42,7 +43,10 @@ __all__ = [
     "from_arguments",
     "from_folder",
     "in_place",
+    "is_clutter",
+    "is_environment",
     "is_output",
+    "is_scratch",
     "margin_points",
     "read_config",
     "read_league_config",

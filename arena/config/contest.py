@@ -6,7 +6,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, timedelta, timezone
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -15,18 +15,52 @@ from arena.config.yamlfile import Node, read_text
 from arena.errors import BadInput
 from referee.formats import excerpt, printable
 
+_MOMENT = re.compile(
+    r"""(?P<date> \d{4} -? (?: \d\d -? \d\d | W\d\d -? \d ) )
+    (?: (?: T | ,?\ + )
+        (?P<hour> \d\d? )
+        (?: [:.h]? (?P<minute> \d\d ) (?: :? (?P<second> \d\d (?:[.,]\d+)? ) )? )?
+        \ * (?: (?P<half> [AP] ) \.? (?: M \.? )? )?
+        \ * (?P<utc> Z | UTC | GMT )?
+        \ * (?: (?P<sign> [-+\N{MINUS SIGN}] )
+                (?P<hours> \d\d? ) (?: :? (?P<minutes> [0-5]\d ) )? )?
+    )?""",
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
+)
+
+
+def _time_of_day(found: re.Match[str]) -> timedelta:
+    """Read a time on either clock, where 24:00 is the end of the day. Raises `ValueError`."""
+    hour, minute = int(found["hour"]), int(found["minute"] or 0)
+    second = float((found["second"] or "0").replace(",", "."))
+    if found["half"]:
+        if not 1 <= hour <= 12:
+            raise ValueError
+        hour = hour % 12 + 12 * (found["half"].upper() == "P")
+    time = timedelta(hours=hour, minutes=minute, seconds=second)
+    if minute > 59 or second >= 60 or time > timedelta(days=1):
+        raise ValueError
+    return time
+
 
 def deadline(text: str) -> datetime:
     example = "such as 2027-03-01T17:00+01:00, or 2027-03-01T16:00Z for UTC"
-    written = re.sub(r" *(UTC|GMT|z)$", "Z", re.sub(r" +(?=[+-]\d\d(:?\d\d)?$)", "", text.strip()))
-    try:
-        moment = datetime.fromisoformat(written)
-    except ValueError:
-        raise ValueError(f"must be in ISO 8601, {example}, not `{excerpt(text, 40)}`") from None
-    if not re.search(r"\d[T ]\d", written):
+    unreadable = ValueError(f"must be in ISO 8601, {example}, not `{excerpt(text, 40)}`")
+    if not (found := _MOMENT.fullmatch(" ".join(text.split()))):
+        raise unreadable
+    if not found["hour"]:
         raise ValueError(f"needs a time of day and a time zone, {example}")
-    if not moment.tzinfo:
+    if not (found["utc"] or found["sign"]):
         raise ValueError(f"needs a time zone, {example}")
+    if (found["utc"] or "").upper() == "Z" and found["sign"]:
+        raise unreadable
+    offset = timedelta(hours=int(found["hours"] or 0), minutes=int(found["minutes"] or 0))
+    try:
+        zone = timezone(offset if found["sign"] == "+" else -offset)
+        day = datetime.fromisoformat(found["date"].upper()).replace(tzinfo=zone)
+        moment = day + _time_of_day(found)
+    except (ValueError, OverflowError):
+        raise unreadable from None
     if not 2000 <= moment.year < 3000:
         raise ValueError(f"has the year {moment.year}: write it {example}")
     return moment

@@ -63,7 +63,6 @@ class Entry:
     ref: str | None = None
     path: str = ""  # within a repository
     in_work_tree: bool = False  # whether its place is a folder in one, and `ref` is as git reads it
-    last_branch: str | None = None  # that was taken before, which is kept if the branch is in doubt
     members: tuple["Entry", ...] = ()  # of a pair
     matched_in: Path | None = None  # the folder of the pattern that found it, if one did
     origin: str = "the bot"  # how a sentence about it begins

@@ -38,6 +38,15 @@ class LeagueConfig:
     url: str | None
     upload_size: int  # bytes
 
+    @property
+    def capacity(self) -> int:
+        return _capacity(self.settings.rules.sides)
+
+
+def _capacity(sides: int) -> int:
+    """Give the most entrants that a league can hold."""
+    return max(size for size in range(MAX_BOTS + 1) if comb(size, sides) <= MAX_MATCHES)
+
 
 def _entries(listed: Node, base: Path, players: int) -> list[Entry]:
     """The entries that the config names, and then the others that its patterns match."""
@@ -66,15 +75,10 @@ def read_league_config(path: Path) -> LeagueConfig:
     for entry in entries:
         if entry.kind is Kind.HOUSE and entry.name.casefold() in listed:
             raise fields["entrants"].error(f"an entrant has the name of the house bot {entry.name}")
-    size = max(len(entries), len(listed | {entry.name.casefold() for entry in entries}))
-    if size > MAX_BOTS:
+    size = len(listed | {entry.name.casefold() for entry in entries if not entry.matched_in})
+    if size > (capacity := _capacity(settings.rules.sides)):
         where = fields.get("entrants") or fields["bots"]
-        raise where.error(f"a league takes {MAX_BOTS} entries, not {size:,}")
-    if entrants and (matches := comb(size, settings.rules.sides)) > MAX_MATCHES:
-        problem = (
-            f"these entrants would make {matches:,} matches, and a league takes {MAX_MATCHES:,}"
-        )
-        raise fields["entrants"].error(problem)
+        raise where.error(f"at this size of table a league takes {capacity} entries, not {size:,}")
     if "final" in fields and "deadline" not in fields:
         raise fields["final"].error("a `final` is played after a `deadline`, and there is none")
     return LeagueConfig(

@@ -1,38 +1,28 @@
 """Copying an entry in from a folder, a file or a git repository, without trusting it."""
 
-from arena.entries.changes import changed_at, fingerprint_of, is_remote
-from arena.entries.copying import (
-    Copy,
-    bot_in_copy,
-    contents_of,
-    copy_in,
-    missing_from,
-    outdate_built_files,
-)
-from arena.entries.failures import Setback, Unusable, assigning_blame
+from arena.entries.failures import HostError, InvalidEntry, classify_os_errors, problem_of
 from arena.entries.kept import resolve, restore
 from arena.entries.layout import STARTERS
-from arena.entries.offer import Offer
-from arena.entries.parts import install_command, is_installed, unmet_requirements
+from arena.entries.parts import install_command, is_installed, missing_from, unmet_requirements
+from arena.entries.snapshots import Snapshot, snapshot
+from arena.entries.sources import Source, source_of
+from arena.entries.tools import InstalledTools
 
 __all__ = [
     "STARTERS",
-    "Copy",
-    "Offer",
-    "Setback",
-    "Unusable",
-    "assigning_blame",
-    "bot_in_copy",
-    "changed_at",
-    "contents_of",
-    "copy_in",
-    "fingerprint_of",
+    "HostError",
+    "InstalledTools",
+    "InvalidEntry",
+    "Snapshot",
+    "Source",
+    "classify_os_errors",
     "install_command",
     "is_installed",
-    "is_remote",
     "missing_from",
-    "outdate_built_files",
+    "problem_of",
     "resolve",
     "restore",
+    "snapshot",
+    "source_of",
     "unmet_requirements",
 ]

@@ -4,34 +4,42 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from arena.errors import ArenaError, describe
+from referee.formats import Blame, Problem, ProblemError, ProblemKind
 from referee.processes import MACHINE_ERRORS
 
 
-class Unusable(Exception):
-    """The entry itself is at fault. The message says how, and the `fix` what to do."""
+class InvalidEntry(ProblemError):
+    """The entry itself is at fault."""
 
-    def __init__(self, message: str, fix: str = "Mend that, and hand it in again.") -> None:
-        super().__init__(message)
-        self.fix = fix
+    def __init__(
+        self,
+        seen: str,
+        fix: str = "Mend that, and hand it in again.",
+        kind: ProblemKind = ProblemKind.UNREADABLE,
+    ) -> None:
+        cause = f"It cannot be taken in: {seen.splitlines()[0]}."
+        super().__init__(Problem(cause, fix, seen, kind))
 
 
-class Setback(ArenaError):
-    """This machine or the network has failed, and the entry is not to blame.
+class HostError(ProblemError, ArenaError):
+    """This machine or the network has failed, and the entry is not to blame."""
 
-    One that is `passing` may be over in a moment. Any other waits for the organiser.
-    """
+    def __init__(self, cause: str, transient: bool = False) -> None:
+        blame = Blame.TRANSIENT if transient else Blame.MACHINE
+        super().__init__(Problem(cause, "", blame=blame), cause)
 
-    def __init__(self, message: str, passing: bool = False) -> None:
-        super().__init__(message)
-        self.passing = passing
+
+def problem_of(error: ProblemError | ArenaError | OSError) -> Problem:
+    """Give an error's problem. One that has none is a fault of this machine."""
+    return (error if isinstance(error, ProblemError) else HostError(describe(error))).problem
 
 
 @contextmanager
-def assigning_blame() -> Iterator[None]:
-    """Turn an error in reading or writing an entry's files into `Unusable` or a `Setback`."""
+def classify_os_errors() -> Iterator[None]:
+    """Turn an error in reading or writing an entry's files into `InvalidEntry` or `HostError`."""
     try:
         yield
     except (OSError, ValueError, RecursionError) as error:
         if isinstance(error, PermissionError) or getattr(error, "errno", 0) in MACHINE_ERRORS:
-            raise Setback(describe(error)) from None
-        raise Unusable(f"it cannot be read: {describe(error)}") from None
+            raise HostError(describe(error)) from None
+        raise InvalidEntry(f"it cannot be read: {describe(error)}") from None

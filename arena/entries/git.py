@@ -5,30 +5,37 @@ Nothing is ever checked out, so no hook, filter or submodule can run.
 
 import os
 import re
+import shlex
 import subprocess
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from arena.config import Entry
-from arena.entries.failures import Setback, Unusable
+from arena.entries.failures import HostError, InvalidEntry
 from arena.entries.gitcommand import git, start_git
-from arena.entries.unpacking import MAX_FILES, MAX_LISTED, Member, unpack
+from arena.entries.unpacking import MAX_LISTED, Member, too_many_files, unpack
 from referee.formats import excerpt
 
 _HEADS = "refs/heads/"
 _USUAL_BRANCHES = "main", "master", "trunk"
+_REF_PATTERNS = "{}", "refs/{}", "refs/tags/{}", "refs/heads/{}", "refs/remotes/{}"
+_WHOLE_ID = re.compile("[0-9a-f]{40}|[0-9a-f]{64}")
 _FETCH = "fetch", "--quiet", "--no-tags", "--no-recurse-submodules"
 
 
 class Revision(NamedTuple):
+    """A folder of a repository, at one commit."""
+
+    repository: str
+    path: str  # within it
     commit: str  # its id; before a fetch, perhaps the start of one, or with steps such as `~4`
-    ref: str | None  # the full name of the branch or tag that leads to it
-    doubt: str = ""  # why another branch may have been meant
+    ref: str | None = None  # the full name of the branch or tag that leads to it
+    follows_head: bool = False  # whether the repository's HEAD chose that ref
+    warning: str = ""  # why another branch may have been meant
     sha256: bool = False
 
     @property
@@ -37,7 +44,7 @@ class Revision(NamedTuple):
 
 
 def _default_branch(commits: Mapping[str, str], head: str, last: str | None) -> tuple[str, str]:
-    """The ref that an entry means when it names none, and any doubt about that."""
+    """The ref that an entry means when it names none, and a warning if that is in doubt."""
     branches = [name.removeprefix(_HEADS) for name in commits if name.startswith(_HEADS)]
     usual = [name for name in _USUAL_BRANCHES if name in branches]
     if "HEAD" in commits:
@@ -46,73 +53,119 @@ def _default_branch(commits: Mapping[str, str], head: str, last: str | None) -> 
         chosen = next(name for name in (*usual, last, *branches) if name in branches)
         rivals = usual or branches
     else:
-        raise Unusable("its repository has no commits", "Push the bot to it.")
+        raise InvalidEntry("its repository has no commits", "Push the bot to it.")
     ref = _HEADS + chosen if chosen in branches else "HEAD"
     others = [name for name in rivals if commits[_HEADS + name] != commits[ref]]
-    doubt = (
+    warning = (
         f"The branch is in doubt: {excerpt(chosen or 'HEAD', 60)} is taken, and the repository also"
         f" has {excerpt(', '.join(others))}. Say which with `ref`, or point its HEAD at one."
     )
-    return ref, doubt if others else ""
+    return ref, warning if others else ""
 
 
-def _by_its_commit(entry: Entry) -> Entry:
-    """An entry in a work tree, as its repository, its commit and its path there."""
-    if not entry.in_work_tree:
-        return entry
-    asking = "-C", entry.place, "rev-parse"
+def _incomplete_clone(place: str) -> InvalidEntry | None:
+    """Say so if a repository on this machine lacks some of its history or its files."""
+    folder = place.removeprefix("file://")
+    if not os.path.isdir(folder):
+        return None
+    fetch = f"git -C {shlex.quote(folder.removesuffix('/.git'))} fetch"
+    if git(None, "-C", folder, "rev-parse", "--is-shallow-repository").strip() == "true":
+        return InvalidEntry(
+            "its repository is a shallow clone, which does not reach back to that revision",
+            f"Run `{fetch} --unshallow`, or in GitHub Actions set `fetch-depth: 0`.",
+        )
+    settings = git(None, "-C", folder, "config", "--list")
+    if re.search(r"(?m)^(remote\..*\.promisor=true|extensions\.partialclone=)", settings):
+        return InvalidEntry(
+            "its repository is a partial clone, which lacks the files of that revision",
+            f"Fetch them with `{fetch} --refetch --no-filter`.",
+        )
+    return None
+
+
+def _split_steps(ref: str) -> tuple[str, str]:
+    """Split a revision such as `main~4` into its name and its steps."""
+    name, steps, _ = re.split(r"([~^][\d~^]*)\Z|\Z", ref, maxsplit=1)
+    return name, steps or ""
+
+
+def _in_work_tree(entry: Entry) -> Revision:
+    """Find FOLDER@REVISION, as git itself reads it in that folder."""
+
+    def parse(*words: str) -> str:
+        return git(None, "-C", entry.place, "rev-parse", *words)
+
     try:
-        home, prefix = git(None, *asking, "--absolute-git-dir", "--show-prefix").split("\n")[:2]
-    except Unusable:
-        raise Unusable(f"{entry.place} is not in a git repository", "Commit it to one.") from None
+        home, prefix = parse("--absolute-git-dir", "--show-prefix").split("\n")[:2]
+    except InvalidEntry:
+        problem = f"{entry.place} is not in a git repository"
+        raise InvalidEntry(problem, "Commit it to one.") from None
+    name, steps = _split_steps(entry.ref or "HEAD")
     try:
-        wanted = git(None, *asking, "--verify", "--end-of-options", f"{entry.ref}").strip()
-        commit = git(None, *asking, "--verify", f"{wanted}^{{commit}}").strip()
-    except Setback:
+        wanted = parse("--verify", "--end-of-options", f"{entry.ref}").strip()
+        commit = parse("--verify", f"{wanted}^{{commit}}").strip()
+    except HostError:
         problem = f"its repository has no revision `{excerpt(entry.ref or '')}`"
-        raise Unusable(problem, "`git log --oneline --all` lists them.") from None
-    return replace(entry, place=home, ref=commit, path=prefix.rstrip("/"), in_work_tree=False)
+        missing = InvalidEntry(problem, "`git log --oneline --all` lists them.")
+        raise _incomplete_clone(home) or missing from None
+    ref = None if steps else parse("--verify", "--symbolic-full-name", name).strip() or None
+    return Revision(home, prefix.rstrip("/"), commit, ref, sha256=len(commit) == 64)
 
 
-def find_revision(entry: Entry) -> Revision:
-    """Where the entry stands, as far as the repository's list of refs shows."""
-    entry = _by_its_commit(entry)
+def find_revision(entry: Entry, last_branch: str | None = None) -> Revision:
+    """Find where the entry stands, as far as the repository's list of refs shows."""
+    if entry.in_work_tree:
+        return _in_work_tree(entry)
     lines = git(None, "ls-remote", "--symref", "--", entry.place).splitlines()
     listed = [line.partition("\t") for line in lines]
     head = next((to[5:] for to, _, name in listed if name == "HEAD" and to[:5] == "ref: "), "")
     commits = {name: commit for commit, _, name in listed if commit[:5] != "ref: "}
     sha256 = any(len(commit) == 64 for commit in commits.values())
-    base, steps, _ = re.split(r"([~^][\d~^]*)\Z|\Z", entry.ref or "HEAD", maxsplit=1)
-    if base in ("HEAD", "@", ""):
-        ref, doubt = _default_branch(commits, head, entry.last_branch)
-        return Revision(commits[ref] + (steps or ""), ref, doubt, sha256)
-    plain = base.removeprefix("origin/")
-    for ref in (_HEADS + base, f"refs/tags/{base}", base, _HEADS + plain):
-        if ref in commits:
-            return Revision(commits[ref] + (steps or ""), ref, sha256=sha256)
-    if re.fullmatch("(?i)[0-9a-f]{4,64}", base):
-        return Revision(base.lower() + (steps or ""), None, sha256=sha256)
-    raise Unusable(
-        f"its repository has no branch or tag `{excerpt(base)}`", "Push it, or mend `ref`."
+    at = partial(Revision, entry.place, entry.path, sha256=sha256)
+    name, steps = _split_steps(entry.ref or "HEAD")
+    if name in ("HEAD", "@", ""):
+        ref, warning = _default_branch(commits, head, last_branch)
+        return at(commits[ref] + steps, ref, follows_head=True, warning=warning)
+    # Git's own order, and last the branch that a clone would know as `origin/NAME`.
+    tried = [pattern.format(name) for pattern in _REF_PATTERNS]
+    tried.append(_HEADS + name.removeprefix("origin/"))
+    found = [ref for ref in dict.fromkeys(tried) if ref in commits]
+    if found and not _WHOLE_ID.fullmatch(name.lower()):
+        warning = ""
+        if found[:2] == [f"refs/tags/{name}", _HEADS + name]:
+            shown = excerpt(name, 60)
+            warning = f"The tag {shown} is taken. For the branch of that name, write heads/{shown}."
+        return at(commits[found[0]] + steps, found[0], warning=warning)
+    if re.fullmatch("(?i)[0-9a-f]{4,64}", name):
+        return at(name.lower() + steps)
+    raise InvalidEntry(
+        f"its repository has no branch or tag `{excerpt(name)}`", "Push it, or mend `ref`."
     )
 
 
-def _bring(repository: Path, entry: Entry, revision: Revision) -> str:
+def _bring(repository: Path, revision: Revision) -> str:
     """Fetch a revision, with as little history as will do. Gives its commit's whole id."""
-    is_whole = re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", revision.commit)
-    if is_whole:
+
+    def fetched(*words: str) -> str:
+        git(repository, *_FETCH, *words)
+        commit, kind = _look_up(repository, f"{revision.commit}^{{commit}}")
+        return commit if kind == "commit" else ""
+
+    refs = [revision.ref] if revision.ref else []
+    for tip in [*refs, revision.commit] if _WHOLE_ID.fullmatch(revision.commit) else ():
         # Some servers give no commit by its id, and some none without its history.
-        with suppress(Setback):
-            git(
-                repository, *_FETCH, "--depth=1", "--", entry.place, revision.ref or revision.commit
-            )
-            return git(repository, "rev-parse", "FETCH_HEAD^{commit}").strip()
+        with suppress(HostError):
+            if commit := fetched("--depth=1", "--", revision.repository, tip):
+                return commit
+    whole = ["--unshallow"] * (repository / "shallow").exists()
     every = "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"
-    git(repository, *_FETCH, "--", entry.place, *([revision.ref] if revision.ref else every))
-    wanted = "FETCH_HEAD" if is_whole and revision.ref else revision.commit
-    commit, kind = _look_up(repository, f"{wanted}^{{commit}}")
-    if kind != "commit":
-        raise Unusable(f"its repository has no commit `{excerpt(entry.ref or '')}`", "Mend `ref`.")
+    try:
+        commit = fetched(*whole, "--update-shallow", "--", revision.repository, *(refs or every))
+    except HostError as error:
+        raise _incomplete_clone(revision.repository) or error from None
+    if not commit:
+        problem = f"its repository has no commit `{excerpt(revision.commit)}`"
+        raise _incomplete_clone(revision.repository) or InvalidEntry(problem, "Mend `ref`.")
     return commit
 
 
@@ -124,23 +177,22 @@ def _look_up(repository: Path, name: str) -> tuple[str, str]:
     return (words[0], words[1]) if len(words) == 3 and words[2].isdigit() else ("", "missing")
 
 
-def fetch(entry: Entry, folder: Path) -> tuple[Revision, list[str]]:
-    """Write the entry's files into the folder. Gives its revision, and its submodules' paths."""
-    revision = find_revision(entry := _by_its_commit(entry))
+def fetch(revision: Revision, folder: Path) -> tuple[Revision, list[str]]:
+    """Write a revision's files into the folder. Gives it with its whole id, and its submodules."""
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         repository = Path(scratch).absolute()
         hashes = ["--object-format=sha256"] * revision.sha256
         git(repository, "init", "--quiet", "--bare", "--template=", *hashes)
-        commit = _bring(repository, entry, revision)
-        tree, kind = _look_up(repository, f"{commit}:{entry.path}")
+        commit = _bring(repository, revision)
+        tree, kind = _look_up(repository, f"{commit}:{revision.path}")
         if kind == "blob":
-            raise Unusable(
-                f"its `path`, {excerpt(entry.path)}, is a file and not a folder",
+            raise InvalidEntry(
+                f"its `path`, {excerpt(revision.path)}, is a file and not a folder",
                 "Name the folder that holds the bot, or leave `path` out.",
             )
         if kind != "tree":
-            raise Unusable(
-                f"its repository has no `{excerpt(entry.path)}`", "Push it, or mend `path`."
+            raise InvalidEntry(
+                f"its repository has no `{excerpt(revision.path)}`", "Push it, or mend `path`."
             )
         submodules: list[str] = []
         with (
@@ -165,9 +217,9 @@ def _members(
 
     assert listing.stdout
     # A tiny repository can list billions of files, so only enough is read to pass the limit.
-    *lines, rest = listing.stdout.read(150 * MAX_LISTED).split(b"\0")
+    *lines, rest = listing.stdout.read(300 * MAX_LISTED).split(b"\0")
     if rest or listing.stdout.read(1):
-        raise Unusable(f"it holds over the limit of {MAX_FILES:,} files")
+        raise too_many_files()
     for line in lines:
         about, _, name = line.partition(b"\t")
         mode, kind, blob, size = about.split()

@@ -12,7 +12,7 @@ from typing import Any
 
 import trio
 
-from arena.entries.failures import Setback, Unusable
+from arena.entries.failures import HostError, InvalidEntry
 from arena.entries.unpacking import MAX_PACKED_BYTES
 
 _SECONDS = 120
@@ -20,11 +20,16 @@ _SETTINGS = (
     *("core.hooksPath=/dev/null", "fetch.unpackLimit=1", "gc.auto=0", "maintenance.auto=false"),
     *("core.askPass=", "credential.interactive=false"),
 )
-_UNSET = "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "SSH_ASKPASS"
+_UNSET = (
+    *("GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_NAMESPACE"),
+    *("GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "SSH_ASKPASS"),
+)
 _SET = {
     "GIT_ALLOW_PROTOCOL": "file:git:http:https:ssh",
     "GIT_ASKPASS": "",
     "GIT_TERMINAL_PROMPT": "0",
+    "GIT_DEFAULT_HASH": "sha1",  # a repository that uses SHA-256 is asked for by name
+    "GIT_NO_REPLACE_OBJECTS": "1",
     "GIT_NO_LAZY_FETCH": "1",
     "GCM_INTERACTIVE": "never",
     "SSH_ASKPASS_REQUIRE": "never",
@@ -41,7 +46,7 @@ _OURS = r"No space left|quota exceeded|Permission denied|Host key verif|Read-onl
 
 def start_git(repository: Path | None, *words: str, **pipes: Any) -> "subprocess.Popen[bytes]":
     if not shutil.which("git"):
-        raise Setback("git is not installed (Debian or Ubuntu: apt install git)")
+        raise HostError("git is not installed (Debian or Ubuntu: apt install git)")
     env = {name: value for name, value in os.environ.items() if name not in _UNSET} | _SET
     env |= {"GIT_DIR": str(repository)} if repository else {}
     capped = ["sh", "-c", f'ulimit -f {MAX_PACKED_BYTES // 512} 2>&-; exec "$@"', "sh"]
@@ -58,28 +63,32 @@ def _finish(process: "subprocess.Popen[bytes]") -> tuple[bytes, bytes]:
             return process.communicate(timeout=0.1)
         with suppress(RuntimeError):
             trio.from_thread.check_cancelled()
-    raise Setback(f"git took over {_SECONDS} s to reach its repository")
+    raise HostError(f"git took over {_SECONDS} s to reach its repository")
 
 
-def _failure(said: str) -> Unusable | Setback:
+def _failure(said: str) -> InvalidEntry | HostError:
     """Whose fault it is that git has failed. What is not known to be the entry's is not."""
     if re.search(_PRIVATE, said):
-        return Unusable(
+        return InvalidEntry(
             f"its repository is private or is not there: the server asks for a login\n{said}",
             "Check its address, and make it public or give the league's machine leave to read it.",
         )
     if re.search("dubious ownership|unsafe repository", said):
         remedy = re.search("git config .*", said)
         how = f" If you trust that user, run: {remedy[0]}" if remedy else ""
-        return Setback(f"git will not read a repository that another user owns.{how}")
+        return HostError(f"git will not read a repository that another user owns.{how}")
     if re.search(_ABSENT, said) and not re.search(_OURS, said):
-        return Unusable(f"there is no git repository at its address\n{said}", "Check the address.")
+        return InvalidEntry(
+            f"there is no git repository at its address\n{said}", "Check the address."
+        )
     last = " ".join(said.split())[-300:]
-    return Setback(f"git could not read its repository: {last}", not re.search(_OURS, said))
+    return HostError(
+        f"git could not read its repository: {last}", transient=not re.search(_OURS, said)
+    )
 
 
 def git(repository: Path | None, *words: str) -> str:
-    """What a git command prints. Raises `Unusable` or a `Setback`."""
+    """What a git command prints. Raises `InvalidEntry` or `HostError`."""
     with start_git(repository, *words, stderr=subprocess.PIPE) as process:
         try:
             output, errors = _finish(process)
@@ -90,7 +99,7 @@ def git(repository: Path | None, *words: str) -> str:
         return output.decode(errors="replace")
     packs = repository.glob("objects/pack/*") if repository else ()
     if any(pack.stat().st_size >= MAX_PACKED_BYTES for pack in packs):
-        raise Unusable(
+        raise InvalidEntry(
             f"what must be fetched for it is over the limit of {MAX_PACKED_BYTES >> 20} MB",
             "Name a branch, a tag or a whole commit id, for which no history is fetched.",
         )

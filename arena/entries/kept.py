@@ -9,8 +9,10 @@ from msgspec.structs import replace
 from platformdirs import user_cache_path
 
 from arena.config import Entry, Kind, in_place
-from arena.entries.copying import bot_in_copy, copy_in, missing_from, outdate_built_files
-from arena.entries.failures import Unusable
+from arena.entries.failures import InvalidEntry
+from arena.entries.parts import missing_from
+from arena.entries.snapshots import snapshot
+from arena.entries.sources import source_of
 from referee.match import BotSpec, Origin
 
 
@@ -18,9 +20,9 @@ def _kept_copy(entry: Entry) -> BotSpec:
     shelf = user_cache_path("cribbage-arena").resolve() / "bots"
     shelf.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".new-", dir=shelf) as scratch:
-        copy = copy_in(entry, draft := Path(scratch, "bot"))
-        outdate_built_files(bot := bot_in_copy(entry, draft))
-        notes = list(map(str, missing_from(bot, draft, copy.submodules)))
+        copy = snapshot(source_of(entry), Path(scratch, "bot"))
+        bot = copy.bot
+        notes = [part.advice for part in missing_from(bot, copy.folder, copy.submodules)]
         if not (shelf / copy.version).exists():
             with suppress(OSError):  # another command has just kept the same files
                 Path(bot.dir).rename(shelf / copy.version)
@@ -32,7 +34,7 @@ def _kept_copy(entry: Entry) -> BotSpec:
         run=entry.run,
         commit=revision.commit if revision else None,
         version=copy.version,
-        notes=[*notes, *([revision.doubt] if revision and revision.doubt else [])],
+        notes=[*notes, *([revision.warning] if revision and revision.warning else [])],
     )
     return replace(bot, dir=str(shelf / copy.version), origin=origin)
 
@@ -44,8 +46,9 @@ def resolve(entry: Entry) -> BotSpec:
         return in_place(entry, resolve)
     try:
         return _kept_copy(entry)
-    except Unusable as error:
-        raise entry.error(f"cannot be taken in as {entry.name}: {error}. {error.fix}") from None
+    except InvalidEntry as error:
+        fix = error.problem.fix
+        raise entry.error(f"cannot be taken in as {entry.name}: {error}. {fix}") from None
 
 
 def restore(bot: BotSpec) -> BotSpec:

@@ -1,4 +1,4 @@
-"""Finding the bot among an entry's files, however its author has packed it."""
+"""Problem the bot among an entry's files, however its author has packed it."""
 
 import os
 import re
@@ -10,14 +10,30 @@ from msgspec.structs import replace
 
 import bots
 from arena.config import SOURCE_LANGUAGES, Entry, Kind, bot_yaml_in, from_folder
-from arena.entries.failures import Unusable
+from arena.entries.failures import InvalidEntry
 from arena.errors import BadInput
 from arena.store import walk
 from referee.formats import excerpt
 from referee.match import BotSpec
 
 STARTERS = Path(bots.__file__).with_name("starters")
+PAIRED = "first", "second"  # the folders of a pair's bots, in its copy
+_BINARIES = b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"  # how their files begin
 _NEW = "`arena new` makes a bot with one."
+
+
+def _start_of(file: Path) -> bytes:
+    with file.open("rb") as data:
+        return data.read(4)
+
+
+def is_binary(file: Path) -> bool:
+    return _start_of(file).startswith(_BINARIES)
+
+
+def is_executable(file: Path) -> bool:
+    """Whether a file begins as a program or a script does."""
+    return not file.is_symlink() and _start_of(file).startswith((b"#!", *_BINARIES))
 
 
 def _listed(paths: Sequence[Path], copy: Path) -> str:
@@ -49,7 +65,7 @@ def top_of(entry: Entry, copy: Path) -> Path:
         return _unwrapped(copy) if entry.kind is Kind.FILE else copy
     found = _folders_with_a_bot(copy)
     if len(found) > 1:
-        raise Unusable(
+        raise InvalidEntry(
             f"it holds {len(found)} bots, each with a bot.yaml: {_listed(found, copy)}",
             "Hand in just one, or choose one with `path` if this is a repository.",
         )
@@ -73,7 +89,7 @@ def _by_starter(top: Path, copy: Path) -> BotSpec:
     """A bot with no bot.yaml, under the commands of the starter in its language."""
     files = list(walk(top, _is_aside))
     if near := [f for f in files if re.fullmatch(r"(?i)bot.*\.?(ya?ml|ymal).*|bot\.txt", f.name)]:
-        raise Unusable(
+        raise InvalidEntry(
             f"it has no bot.yaml, and {_listed(near[:1], copy)} is likely meant for it",
             "Rename that to bot.yaml. Windows may be hiding the end of its name.",
         )
@@ -81,7 +97,9 @@ def _by_starter(top: Path, copy: Path) -> BotSpec:
     mains = [file for file in sources if file.stem.lower() in ("bot", "main")] or sources
     if len(mains) != 1 or mains[0].parent != top:
         among = f" Its source files are {_listed(sources, copy)}." if sources else ""
-        raise Unusable("it has no bot.yaml, which says how to start it", f"Add one. {_NEW}{among}")
+        raise InvalidEntry(
+            "it has no bot.yaml, which says how to start it", f"Add one. {_NEW}{among}"
+        )
     (main,) = mains
     starter = from_folder(STARTERS / SOURCE_LANGUAGES[main.suffix])
     name = f"./{main.name}" if main.name.startswith("-") else main.name
@@ -97,8 +115,8 @@ def own_bot(top: Path, copy: Path) -> BotSpec:
     if not (file := bot_yaml_in(top)):
         return _by_starter(top, copy)
     if not file.resolve().is_relative_to(top) or not file.is_file():
-        raise Unusable("its bot.yaml is a link that leads outside its own folder")
+        raise InvalidEntry("its bot.yaml is a link that leads outside its own folder")
     try:
         return from_folder(top)
     except BadInput as error:
-        raise Unusable(str(error).replace(f"{top}{os.sep}", "")) from None
+        raise InvalidEntry(str(error).replace(f"{top}{os.sep}", "")) from None

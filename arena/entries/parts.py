@@ -4,19 +4,18 @@ import os
 import re
 import shlex
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
 from packaging.requirements import InvalidRequirement, Requirement
 
-from arena.config import read_text
+from arena.config import is_scratch, read_text
 from arena.errors import BadInput
-from arena.store import is_scratch, walk
-from referee.formats import excerpt
+from arena.store import walk
+from referee.formats import Problem, excerpt
 from referee.match import PYTHON, BotSpec
-from referee.processes import Finding
 
 _LFS = b"version https://git-lfs.github.com/spec/"
 
@@ -84,27 +83,34 @@ def install_command(packages: Sequence[str]) -> str:
     return shlex.join([sys.executable, "-m", "pip", "install", *packages])
 
 
-def missing_parts(bot: BotSpec, copy: Path, submodules: Sequence[Path] = ()) -> list[Finding]:
-    """What is missing from a copy, given any `submodules` that its repository listed."""
+def missing_from(bot: BotSpec, copy: Path, submodules: Iterable[str] = ()) -> list[Problem]:
+    """List the parts that a copy's bot, or either of its pair, counts on and lacks."""
+    copy = copy.resolve()
+    left_out = [copy / name for name in submodules]
+    members = (member for member in bot.members if member.kind != "house")
+    return [part for member in members for part in _missing_parts(member, copy, left_out)]
+
+
+def _missing_parts(bot: BotSpec, copy: Path, submodules: Sequence[Path]) -> list[Problem]:
     top, found = Path(bot.dir), []
     listed = (os.path.relpath(path, top) for path in submodules if path.is_relative_to(top))
     if names := sorted({*_submodules(top, copy), *listed}):
         cause = f"The files of its git submodule {_some(names)} are missing: none is ever fetched."
-        found.append(Finding(cause, "Commit those files themselves, or hand in a zip with them."))
+        found.append(Problem(cause, "Commit those files themselves, or hand in a zip with them."))
     if names := [os.path.relpath(file, top) for file in walk(top, is_scratch) if _is_pointer(file)]:
         cause = f"{_some(names)} is a Git LFS pointer, and the file's content is missing."
-        found.append(Finding(cause, "Commit the file without LFS, or hand in a zip with it."))
+        found.append(Problem(cause, "Commit the file without LFS, or hand in a zip with it."))
     program = bot.run[0].removeprefix("./")
     if re.fullmatch(r"[^/]*env[^/]*/(bin|Scripts)/.*", program) and not (top / program).exists():
         cause = f"It is started by {excerpt(program)}, and virtual environments are left out."
-        found.append(Finding(cause, f"Start it with {PYTHON}, and add a requirements.txt."))
+        found.append(Problem(cause, f"Start it with {PYTHON}, and add a requirements.txt."))
     packages, others = unmet_requirements(bot)
     if packages:
         cause = f"Its requirements.txt asks for {_some(packages)}, which the arena's Python lacks."
         found.append(
-            Finding(cause, "Have that installed, in a league by its organiser, or do without.")
+            Problem(cause, "Have that installed, in a league by its organiser, or do without.")
         )
     if others:
         cause = f"Its requirements.txt has {len(others)} lines that name no package of an index."
-        found.append(Finding(cause, "Nothing is fetched, so put such code in the bot's folder."))
+        found.append(Problem(cause, "Nothing is fetched, so put such code in the bot's folder."))
     return found

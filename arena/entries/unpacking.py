@@ -6,18 +6,18 @@ import stat
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
-from arena.entries.failures import Unusable
-from arena.store import is_clutter
+from arena.config import ENVIRONMENT_MARK, is_clutter
+from arena.entries.failures import InvalidEntry
 from referee.formats import excerpt
 
 MAX_ENTRY_BYTES = 256 << 20
 MAX_FILES = 10_000
 # With what is left out, such as a history or a virtual environment, it may be this much.
-MAX_PACKED_BYTES, MAX_LISTED = 2048 << 20, 200_000
+MAX_PACKED_BYTES, MAX_LISTED = 2048 << 20, 100_000
+_ENVIRONMENT_FILES = 1000  # that virtual environments may have beside their packages
 
 
 @dataclass(frozen=True)
@@ -29,13 +29,17 @@ class Member:
     modified: float | None = None
 
 
+def too_many_files() -> InvalidEntry:
+    return InvalidEntry(f"it holds over the limit of {MAX_FILES:,} files")
+
+
 def unpack(members: Iterable[Member], folder: Path) -> None:
     """Write out an archive's members, once all their names and sizes have been seen."""
     places, began = _places(members, folder), time.time()
     links = {place: member for place, member in places.items() if stat.S_ISLNK(member.mode)}
     for place, member in places.items():
         if any(parent in links for parent in place.parents):
-            raise Unusable(f"its file {excerpt(member.name)} lies behind a link")
+            raise InvalidEntry(f"its file {excerpt(member.name)} lies behind a link")
         place.parent.mkdir(parents=True, exist_ok=True)
         if place not in links:
             with place.open("xb") as file:
@@ -50,20 +54,31 @@ def unpack(members: Iterable[Member], folder: Path) -> None:
         by_name = os.path.normpath(place.parent.relative_to(folder) / target_path)
         inside = Path(os.path.realpath(place)).is_relative_to(folder.resolve())
         if not inside or target_path.is_absolute() or by_name.split(os.sep)[0] == "..":
-            raise Unusable(f"its link {excerpt(member.name)} leads outside its own folder")
+            raise InvalidEntry(f"its link {excerpt(member.name)} leads outside its own folder")
+
+
+def _without_clutter(members: Iterable[Member]) -> Iterator[Member]:
+    """Leave out clutter, and stop reading as soon as there are surely too many files."""
+    own = 0
+    for listed, member in enumerate(members, 1):
+        parts = member.name.split("/")
+        if member.name.startswith("/") or ".." in parts or not member.name.strip("./"):
+            raise InvalidEntry(f"its file {excerpt(member.name)} would lie outside its own folder")
+        if not any(is_clutter(part) or part == ".venv" for part in parts):
+            own += "site-packages" not in parts  # which may yet turn out to be in an environment
+            yield member
+        if listed > MAX_LISTED or own > MAX_FILES + _ENVIRONMENT_FILES:
+            raise too_many_files()
 
 
 def _wanted(members: Iterable[Member]) -> Iterator[tuple[PurePosixPath, Member]]:
-    """The members with their paths, without clutter or virtual environments."""
-    named = [(PurePosixPath(member.name), member) for member in islice(members, MAX_LISTED + 1)]
-    if len(named) > MAX_LISTED:
-        raise Unusable(f"it holds over the limit of {MAX_FILES:,} files")
-    environments = tuple(f"{name.parent}/" for name, _ in named if name.name == "pyvenv.cfg")[:100]
-    for name, member in named:
-        if name.is_absolute() or ".." in name.parts or not name.parts:
-            raise Unusable(f"its file {excerpt(member.name)} would lie outside its own folder")
-        left_out = any(is_clutter(part) or part == ".venv" for part in name.parts)
-        if not left_out and not str(name).startswith(environments):
+    """Give the members with their paths, without clutter or virtual environments."""
+    kept = list(_without_clutter(members))
+    marks = (PurePosixPath(each.name) for each in kept if each.name.endswith(ENVIRONMENT_MARK))
+    environments = tuple(f"{mark.parent}/" for mark in marks if mark.name == ENVIRONMENT_MARK)[:100]
+    for member in kept:
+        name = PurePosixPath(member.name)
+        if not str(name).startswith(environments):
             yield name, member
 
 
@@ -71,10 +86,10 @@ def _places(members: Iterable[Member], folder: Path) -> dict[Path, Member]:
     places, size = {}, 0
     for number, (name, member) in enumerate(_wanted(members), 1):
         if number > MAX_FILES:
-            raise Unusable(f"it holds over the limit of {MAX_FILES:,} files")
+            raise too_many_files()
         if (size := size + member.size) > MAX_ENTRY_BYTES:
-            raise Unusable(f"it holds over the limit of {MAX_ENTRY_BYTES >> 20} MB")
+            raise InvalidEntry(f"it holds over the limit of {MAX_ENTRY_BYTES >> 20} MB")
         if len(name.parts) > 50:
-            raise Unusable("its folders are nested over the limit of 50 deep")
+            raise InvalidEntry("its folders are nested over the limit of 50 deep")
         places[folder / name] = member
     return places

@@ -7,8 +7,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from arena.league.format import label
-from arena.league.record import Entrant
+from arena.league.core import Entrant, label
 from arena.stats import Match, Rounds, Tally, estimate, groups_of, rate, totals
 
 

@@ -1,48 +1,47 @@
-"""Keeping a league up to date. Intake, play and publishing are tasks that go on side by side."""
+"""Running a league: the task that owns it, and the tasks that do what it asks for."""
 
 import math
-from collections import Counter
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+import shutil
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeAlias
 
 import trio
 
 from arena.config import read_league_config
+from arena.entries import is_installed
 from arena.errors import ArenaError, BadInput, describe, ungrouped
 from arena.league.cache import Cache
-from arena.league.desk import Desk
+from arena.league.checker import Checker, SlowEntry
+from arena.league.core import Entrant, League, News, Phase, events
 from arena.league.folder import LeagueFolder
-from arena.league.format import LeagueFormat, final_folder
-from arena.league.intake import Intake, SlowEntry
-from arena.league.limits import limits_have_changed, set_aside_forfeits
-from arena.league.record import Change, now
-from arena.league.table import LeagueStandings, Snapshot
-from arena.tournament import GamesLogged, Ledgers, MatchHalted, Runner, RunnerEvent, open_pool
-from referee.match import BotSpec
+from arena.league.intake import Intake
+from arena.league.links import holder_of
+from arena.league.listings import read_listings
+from arena.league.orders import Order, answer_orders
+from arena.league.organiser import Organiser
+from arena.league.owner import Owner
+from arena.league.player import Player
+from arena.league.table import LeagueStandings, LeagueStatus
+from arena.league.upload_handler import UploadHandler
+from arena.league.watcher import EntryWatcher
+from arena.tournament import RunnerEvent
+from arena.workers import Workers
 from referee.processes import usable_cores
 
-_LOOK_SECONDS = 0.5  # between looks for entries
+_POLL_SECONDS = 0.5  # between looks at the config and the entries
+_POLL_BACKOFF = 4  # a look is followed by a rest of this many times as long as it took
 _PUBLISH_SECONDS = 10.0  # between tables, while only games are added
 _REVIEW_SECONDS = 2.0  # spent on reviews for a table that will be followed by another
-_RETRY_SECONDS = 300  # before a match that could not begin is tried again
 _STALL_SECONDS = 10  # before what this machine has failed at is tried again
-_LEISURE = 4  # looking rests this many times as long as it took
 
 
 @dataclass(frozen=True)
-class ConfigRefused:
-    """The config has changed for the worse, so the last sound one stays in use."""
+class Notice:
+    """Something that only the organiser is told, such as that the disk is full."""
 
-    reason: str
-
-
-@dataclass(frozen=True)
-class Stalled:
-    """This machine has failed a league that is being watched, as when its disk is full."""
-
-    reason: str
+    words: str
 
 
 @dataclass(frozen=True)
@@ -51,192 +50,206 @@ class Published:
     is_complete: bool  # whether every match-up has its review
 
 
-LeagueEvent: TypeAlias = RunnerEvent | Change | SlowEntry | ConfigRefused | Stalled | Published
+@dataclass(frozen=True)
+class EntrantStatus:
+    """All that an entrant's own page is made from."""
+
+    entrant: Entrant
+    title: str
+    phase: Phase
+    games: int  # in each match
+    final_games: int
+    standings: LeagueStandings | None  # as last published, unless that is of another phase
+
+
+LeagueEvent: TypeAlias = RunnerEvent | News | SlowEntry | Notice | Published
+Publish: TypeAlias = Callable[[LeagueStatus, float], Published]
 
 
 class LeagueRunner:
     def __init__(
         self,
-        league: LeagueFolder,
-        publish: Callable[[Snapshot, float], Awaitable[Published]],
+        folder: LeagueFolder,
+        publish: Publish,
         listen: Callable[[LeagueEvent], None],
+        watching: bool = False,
         jobs: int | None = None,
         cluster: str | None = None,
     ) -> None:
-        """`publish` writes the site, with so many seconds for reviews. A build or a check takes
-        one of the `jobs`, as a block of games does."""
-        self.league = league
-        self.played = 0
-        self.halts: dict[str, str] = {}  # by log, why a match could not begin
-        self.standings: LeagueStandings | None = None  # as last published
-        self._publish, self._listen, self._jobs, self._cluster = publish, listen, jobs, cluster
-        self._cores = trio.CapacityLimiter((not cluster and jobs) or usable_cores())
-        self.intake = Intake(league, listen, self._entries_changed, self._cores)
-        self.intake.enrol()
-        self.desk = Desk(league, self.intake, self._entries_changed)
-        self._logged: Counter[str] = Counter()  # games, by log
-        self._runner: Runner | None = None
-        self._playing = trio.CancelScope()
-        self._more_to_play, self._news = trio.Event(), trio.Event()
-        self._watching = False
-        self._unpublished = False  # whether the last table left out any games or reviews
+        """`publish` writes the site in a worker, with so many seconds for reviews.
 
-    def snapshot(self) -> Snapshot:
-        return Snapshot(
-            folder=self.league.path,
-            record=self.league.record,
-            played=self.played,
-            halted=len(self.halts),
-            setbacks=self.intake.setbacks,
-            activity=self.intake.activity,
-            private_paths=self.league.paths_to_redact(),
-        )
-
-    async def run(self, watching: bool = False, retry: bool = False) -> LeagueStandings:
-        """Take in what has changed, play what is missing, and publish the table.
-
-        When `watching`, it does so until it is cancelled. `retry` checks broken entries again.
+        A build or a check takes one of the `jobs`, as a block of games does.
         """
-        self._watching = watching
+        self.folder, self.league = folder, League(folder.record)
+        self._write_site, self._listen, self._watching = publish, listen, watching
+        self._standings: LeagueStandings | None = None
+        self._config_error = ""
+        self._checking, self._publishing = Workers(), Workers()
+        self._owner = owner = Owner(self.league, folder.save, listen, self._survive)
+        cores = trio.CapacityLimiter((not cluster and jobs) or usable_cores())
+        intake = Intake(folder)
+        self.uploads = UploadHandler(folder, owner, intake, lambda words: listen(Notice(words)))
+        self._watcher = EntryWatcher(owner, intake, watching)
+        self._checker = Checker(folder, owner, intake, self._checking, cores, listen)
+        self._player = Player(folder, owner, listen, watching, jobs, cluster, cores)
+        self._organiser = Organiser(owner, intake, self._watcher)
+
+    def status(self) -> LeagueStatus:
+        paths = self.folder.paths_to_redact()
+        return LeagueStatus(self.folder.path, self.league, self._player.played, paths)
+
+    def status_of(self, secret: str) -> EntrantStatus | None:
+        """Give the status of the entrant whose link ends with this secret, if there is one."""
+        key = holder_of(self.folder.path, secret)
+        is_listed = any(name.casefold() == key for name in self.folder.config.entrants)
+        if not (is_listed and (entrant := self.league.entrants.get(key or ""))):
+            return None
+        record, standings = self.league.record, self._standings
+        if standings and (standings.phase == "closed") != (record.phase is Phase.CLOSED):
+            standings = None
+        title = record.title or self.folder.root.name
+        games = record.terms.games, record.terms.final_games
+        return EntrantStatus(entrant, title, record.phase, *games, standings)
+
+    async def run(
+        self,
+        orders: Sequence[Order] = (),
+        serve: Callable[[], Awaitable[None]] | None = None,
+        done: Callable[[LeagueStandings], None] = lambda standings: None,
+    ) -> None:
+        """Take in what has changed, play what is missing, publish the table, and say it is `done`.
+
+        When it is watching, it goes on until it is cancelled. So does `serve`, if that is given.
+        """
+        owning = trio.CancelScope(shield=True)  # the owner outlives all that may wait for it
+        owned = trio.Event()
+
+        async def own() -> None:
+            with owning:
+                await self._owner.run()
+            owned.set()
+
         with ungrouped():
-            self._logged.update(await trio.to_thread.run_sync(self._count, abandon_on_cancel=True))
-            async with trio.open_nursery() as nursery:
-                await self._follow_the_deadline()
-                await self.intake.look(nursery, retry=retry)
-                nursery.start_soon(self._keep_publishing, 0 if watching else _PUBLISH_SECONDS / 2)
-                if watching:
-                    nursery.start_soon(self._keep_looking, nursery)
-                await self._keep_playing()
-                nursery.cancel_scope.cancel()
-        await self.league.save()
-        return (await self._publish(self.snapshot(), math.inf)).standings
+            async with trio.open_nursery() as outer:
+                outer.start_soon(own)
+                try:
+                    await self._start()
+                    async with trio.open_nursery() as servers:
+                        if serve:
+                            servers.start_soon(serve)
+                        await self._work(orders)
+                        standings = (await self._publish(math.inf)).standings
+                        owning.cancel()
+                        await owned.wait()
+                        self.folder.close()  # a server may go on, and holds no other command back
+                        done(standings)
+                finally:
+                    owning.cancel()
+                    self._checking.close()
+                    self._publishing.close()
 
-    def _count(self) -> dict[str, int]:
-        return {log: tally.games for log, tally in Cache(self.league.path).each_tally()}
+    async def _start(self) -> None:
+        """Tell the league all that has happened while it was stopped, but for its sources."""
 
-    def _entries_changed(self) -> None:
-        self._news.set()
-        self._more_to_play.set()
-        if self._runner:
-            self._runner.ask_again()
+        def count() -> dict[str, int]:
+            return {log: tally.games for log, tally in Cache(self.folder.path).each_tally()}
 
-    def _hear(self, event: RunnerEvent) -> None:
-        if isinstance(event, GamesLogged):
-            self._logged[event.log] += event.games
-            self.played, self._unpublished = self.played + event.games, True
-        elif isinstance(event, MatchHalted):
-            self.halts[event.log], self._unpublished = event.reason, True
-        self._listen(event)
+        self._owner.send(events.Started())
+        games = await trio.to_thread.run_sync(count, abandon_on_cancel=True)
+        self._owner.send(events.GamesCounted(games))
+        await self._load_config()
+        await self.uploads.recover()
+        await self._look_for_installs()
 
-    def _ready(self) -> dict[str, BotSpec]:
-        """The bots of the table. Unless it is watching, none plays that may soon be replaced."""
-        busy = set() if self._watching else self.intake.busy
-        bots = (self.league.bot_of(e) for e in self.league.record.entrants if e.key not in busy)
-        return {bot.name: bot for bot in bots if bot}
+    async def _work(self, orders: Sequence[Order]) -> None:
+        async with trio.open_nursery() as nursery:
+            await self._watcher.look(nursery)
+            for order in orders:
+                self._listen(Notice(await self._organiser.carry_out(order)))
+                await self._watcher.look(nursery)
+            self._owner.send(events.CaughtUp())
+            nursery.start_soon(self._checker.run)
+            nursery.start_soon(self._repeat, self._player.play_next)
+            nursery.start_soon(self._repeat, partial(self._poll, nursery))
+            nursery.start_soon(self._repeat, self._keep_publishing)
+            while self._watching or not self._is_done():
+                await trio.sleep(math.inf if self._watching else 0.02)
+            nursery.cancel_scope.cancel()
 
-    @asynccontextmanager
-    async def _surviving(self, try_again: Callable[[], None] = lambda: None) -> AsyncIterator[None]:
-        """While watching, tell of this machine's failures and wait a while, instead of stopping."""
-        try:
-            yield
-        except (OSError, ArenaError) as error:
-            if not self._watching or isinstance(error, BadInput):
-                raise
-            self._listen(Stalled(describe(error)))
-            await trio.sleep(_STALL_SECONDS)
-            try_again()
+    def _is_done(self) -> bool:
+        parts = self._player, self._owner, self._checker, self._watcher
+        return all(part.is_idle for part in parts)
 
-    async def _follow_the_deadline(self) -> None:
-        """Begin the final once all that was on time is judged, or give it up for an extension."""
-        record = self.league.record
-        if not record.is_late(now()):
-            if not record.in_final:
-                return
-            record.in_final = False
-        elif not record.in_final and self.intake.is_settled and not self.desk.storing:
-            record.in_final, record.finals = True, record.finals + 1
-        else:
-            return
-        await self.league.save()
-        self._news.set()
+    def _survive(self, error: Exception) -> None:
+        """While watching, tell of a failure of this machine instead of stopping."""
+        if not self._watching:
+            raise error
+        self._listen(Notice(f"{describe(error)}. This will be tried again"))
 
-    async def _keep_playing(self) -> None:
+    async def _repeat(self, work: Callable[[], Awaitable[None]]) -> None:
         while True:
-            self._more_to_play = trio.Event()
-            with trio.CancelScope() as self._playing:
-                async with self._surviving(self._entries_changed):
-                    await self._play()
-            if self._more_to_play.is_set():
-                continue
-            if not (self._watching or self.intake.busy):
-                return
-            if self._unpublished:
-                self._news.set()
-            retry = _RETRY_SECONDS if self._watching and self.halts else math.inf
-            with trio.move_on_after(retry) as wait:
-                await self._more_to_play.wait()
-            if wait.cancelled_caught:
-                self.halts.clear()
-
-    async def _play(self) -> None:
-        league, record, self._runner = self.league, self.league.record, None
-        await self._follow_the_deadline()
-        if limits_have_changed(league):
-            logs, news = await set_aside_forfeits(league)
-            for log in logs:
-                del self._logged[log]
-            for change in news:
-                self._listen(change)
-            self.halts.clear()
-        if record.in_final:
-            (league.logs / final_folder(record)).mkdir(exist_ok=True)
-        elif record.is_late(now()):
-            return
-        self._runner = Runner(
-            Ledgers(league.logs, record.seed),
-            open_pool(self._jobs, self._cluster, league.private),
-            self._hear,
-            cores=None if self._cluster else self._cores,
-        )
-        settings, rough = league.settings(), self._watching
-        format = LeagueFormat(record, self._ready, settings, self._logged, self.halts, rough)
-        await self._runner.play(format)
-
-    def _terms_of_play(self) -> object:
-        record = self.league.record
-        return record.terms, record.is_late(now()), self.league.settings()
-
-    async def _keep_looking(self, nursery: trio.Nursery) -> None:
-        league, complaint, took, terms = self.league, "", 0.0, self._terms_of_play()
-        while True:
-            await trio.sleep(max(_LOOK_SECONDS, _LEISURE * took))
-            began = trio.current_time()
             try:
-                league.use(await trio.to_thread.run_sync(read_league_config, league.config.path))
-                complaint = ""
-            except BadInput as error:
-                if complaint != (complaint := str(error)):
-                    self._listen(ConfigRefused(complaint))
-            async with self._surviving():
-                await self.intake.look(nursery, wait_until_stable=True)
-                took = min(trio.current_time() - began, 1)
-            if terms != (terms := self._terms_of_play()) or limits_have_changed(league):
-                if self._runner:
-                    self._playing.cancel()
-                self._entries_changed()
+                await work()
+            except (OSError, ArenaError) as error:
+                self._survive(error)
+                await trio.sleep(_STALL_SECONDS)
 
-    async def _keep_publishing(self, rest: float) -> None:
-        await trio.sleep(rest)
+    async def _load_config(self) -> None:
+        loaded, entries = read_listings(self.folder.config, self.league)
+        if loaded != self.league.config:
+            await self._owner.ask(loaded)
+        self._watcher.entries = entries
+
+    async def _read_config(self) -> None:
+        try:
+            config = await trio.to_thread.run_sync(read_league_config, self.folder.config.path)
+            self.folder.use(config)
+            self._config_error = ""
+        except BadInput as error:
+            if str(error) != self._config_error:
+                reason = str(error).splitlines()[0]
+                self._listen(Notice(f"{reason}. The last sound config stays in use"))
+            self._config_error = str(error)
+        await self._load_config()
+
+    async def _look_for_installs(self) -> None:
+        def found_of(wanted: events.Installed) -> events.Installed:
+            packages = set(filter(is_installed, wanted.packages))
+            return events.Installed(packages, set(filter(shutil.which, wanted.tools)))
+
+        found = await trio.to_thread.run_sync(found_of, self.league.wanted_installs())
+        if found.packages or found.tools:
+            await self._owner.ask(found)
+
+    async def _poll(self, nursery: trio.Nursery) -> None:
+        began = trio.current_time()
+        self._owner.send(events.TimePassed())
+        if self._watching:
+            await self._read_config()
+            await self._look_for_installs()
+        await self._watcher.look(nursery, wait_until_stable=self._watching)
+        await answer_orders(self.folder.path, self._organiser.carry_out)
+        took = min(trio.current_time() - began, 1)
+        await trio.sleep(max(_POLL_SECONDS, _POLL_BACKOFF * took))
+
+    async def _publish(self, seconds: float) -> Published:
+        await self._owner.saved()
+        published = await self._publishing.call(self._write_site, self.status(), seconds)
+        self._standings = published.standings
+        return published
+
+    async def _keep_publishing(self) -> None:
+        """Publish soon after the league changes, and now and then while games are added."""
+        least_rest = 0 if self._watching else _PUBLISH_SECONDS / 2
+        await trio.sleep(least_rest)
         while True:
-            self._news, self._unpublished, began = trio.Event(), False, trio.current_time()
-            async with self._surviving(self._news.set):
-                published = await self._publish(self.snapshot(), _REVIEW_SECONDS)
-                self.standings = published.standings
-                self._unpublished |= not published.is_complete
-                self._listen(published)
-            await trio.sleep(max(rest, trio.current_time() - began - 2))
-            while not self._news.is_set():
+            revision, played = await self._owner.saved(), self._player.played
+            began = trio.current_time()
+            published = await self._publish(_REVIEW_SECONDS)
+            self._listen(published)
+            await trio.sleep(max(least_rest, min(trio.current_time() - began, _PUBLISH_SECONDS)))
+            while revision == self.league.revision:
                 with trio.move_on_after(_PUBLISH_SECONDS):
-                    await self._news.wait()
-                if self._unpublished:
+                    await self._owner.saved(revision)
+                if played != self._player.played or not published.is_complete:
                     break

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from arena.league.record import Entrant
+from arena.league.core import Entrant
 
 _TIME = "%Y%m%dT%H%M%S.%fZ"
 _GO_BACK = ".version"  # no uploaded file's name starts with a dot
@@ -18,14 +18,13 @@ _GO_BACK = ".version"  # no uploaded file's name starts with a dot
 
 @dataclass(frozen=True)
 class Upload:
-    folder: Path
     received: datetime
     file: Path | None = None
     version: str | None = None  # to go back to
 
     @property
     def receipt(self) -> str:
-        return self.folder.name
+        return self.received.astimezone(UTC).strftime(_TIME)
 
 
 def safe_name(given: str) -> str:
@@ -45,20 +44,22 @@ def _sync(path: Path) -> None:
 def _read(folder: Path) -> Upload:
     received = datetime.strptime(folder.name, _TIME).replace(tzinfo=UTC)
     if (folder / _GO_BACK).exists():
-        return Upload(folder, received, version=(folder / _GO_BACK).read_text())
+        return Upload(received, version=(folder / _GO_BACK).read_text())
     files = (path for path in folder.iterdir() if not path.name.startswith("."))
-    return Upload(folder, received, file=next(files, folder / "upload"))
+    return Upload(received, file=next(files, folder / "upload"))
 
 
 def draft_return(draft: Path, version: str) -> None:
     (draft / _GO_BACK).write_text(version)
 
 
-def keep(league: Path, entrant: Entrant, draft: Path, received: datetime) -> Upload:
+def _uploads_of(league: Path, entrant: Entrant) -> Path:
+    return league / "uploads" / entrant.folder
+
+
+def keep(league: Path, entrant: Entrant, draft: Path, upload: Upload) -> None:
     """Move a draft folder in among the uploads. Once this returns, a power cut cannot lose it."""
-    folder = (
-        league.resolve() / "uploads" / entrant.folder / received.astimezone(UTC).strftime(_TIME)
-    )
+    folder = _uploads_of(league, entrant) / upload.receipt
     for path in (*draft.iterdir(), draft):
         _sync(path)
     is_first = not folder.parent.exists()
@@ -66,11 +67,15 @@ def keep(league: Path, entrant: Entrant, draft: Path, received: datetime) -> Upl
     draft.rename(folder)
     for parent in folder.parents[: 3 if is_first else 1]:
         _sync(parent)
-    return _read(folder)
+
+
+def uploaded_file(league: Path, entrant: Entrant, receipt: str) -> Path | None:
+    folder = _uploads_of(league, entrant) / receipt
+    return _read(folder).file if folder.is_dir() else None
 
 
 def not_taken_in(league: Path, entrant: Entrant) -> list[Upload]:
-    """An entrant's uploads of which the league's record knows nothing yet, oldest first."""
+    """List an entrant's uploads of which the league's record knows nothing, the oldest first."""
     known = {submission.receipt for submission in entrant.submissions}
-    kept = sorted((league.resolve() / "uploads" / entrant.folder).glob("*T*.*Z"))
+    kept = sorted(_uploads_of(league, entrant).glob("[0-9]" * 8 + "T*.*[0-9]Z"))
     return [_read(folder) for folder in kept if folder.name not in known]

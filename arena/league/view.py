@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from arena.analysis import Costs, Mistake
-from arena.league.history import Rival, rivals, version_in
-from arena.league.record import Entrant
+from arena.league.core import Entrant, final_of
+from arena.league.history import Rating, Rival, rivals, version_in
 from arena.league.reports import GameToWatch, MatchReport, report_on
-from arena.league.table import LeagueTable, Snapshot
+from arena.league.table import LeagueStatus, LeagueTable
 from arena.parallel import map_on_cores
 from arena.stats import Match, Tally
 
@@ -25,7 +25,7 @@ class MatchUp:
     versions: dict[str, int | None]  # by bot, the number of the one that played
     members: dict[str, list[str]]  # by bot, the names of a pair's two
     current: bool  # whether it is in the table
-    final: bool
+    final: int | None  # the number of the final that it belongs to
     report: MatchReport | None
 
     def costs_of(self, bot: str) -> Costs | None:
@@ -51,12 +51,13 @@ class Habit(NamedTuple):
 
 
 class LeagueView:
-    def __init__(self, snapshot: Snapshot, seconds: float = math.inf) -> None:
+    def __init__(self, status: LeagueStatus, seconds: float = math.inf) -> None:
         """Reviews are brought up to date for so many `seconds`, and kept in the cache."""
-        self.snapshot, self.table = snapshot, LeagueTable(snapshot)
+        self.status, self.table = status, LeagueTable(status)
         self.standings = self.table.standings()
         self.rivals: dict[str, dict[str, Rival]] = rivals(self.table.tallies)
-        self._entrants = {entrant.name: entrant for entrant in snapshot.record.entrants}
+        self._entrants = {entrant.name: entrant for entrant in status.entrants}
+        self._rows = {row.bot: row for row in self.standings.standings}
         self.is_complete = self._review(seconds)
         self.match_ups = [self._match_up(log, tally) for log, tally in self.table.shown.items()]
         self._own: dict[str, list[MatchUp]] = defaultdict(list)
@@ -65,7 +66,7 @@ class LeagueView:
                 self._own[bot].append(match_up)
 
     def _name_of(self, log: str) -> str:
-        replay = self.snapshot.record.replays.get(log)
+        replay = self.status.league.record.replays.get(log)
         return log.removesuffix(".jsonl").replace("/", "-") + (f"-r{replay}" if replay else "")
 
     def _review(self, seconds: float) -> bool:
@@ -86,21 +87,28 @@ class LeagueView:
     def _match_up(self, log: str, tally: Tally) -> MatchUp:
         versions, members = {}, {}
         for bot in tally.sides:
-            entrant, played = self._entrants.get(bot) or Entrant(bot), version_in(tally, bot)
-            version = entrant.version(played)
-            versions[bot], members[bot] = (
-                entrant.number_of(played),
-                version.members if version else [],
-            )
+            entrant, played = self._entrants.get(bot), version_in(tally, bot)
+            version = entrant.version(played) if entrant else None
+            versions[bot] = entrant.number_of(played) if entrant else None
+            members[bot] = version.members if version else []
         return MatchUp(
             name=self._name_of(log),
             tally=tally,
             versions=versions,
             members=members,
             current=log in self.table.current,
-            final="/" in log,
+            final=final_of(log),
             report=self.table.cache.reports.get(self._name_of(log)),
         )
+
+    def ratings_of(self, entrant: Entrant) -> dict[str, Rating]:
+        """Give the rating of each version that has one. That in the table has the table's own."""
+        fitted = {each.id: self.table.ratings.of(entrant, each.id) for each in entrant.versions}
+        if (row := self._rows.get(entrant.name)) and entrant.playing:
+            fitted[entrant.playing] = (
+                Rating(row.games, row.elo or 0, *row.elo_ci) if row.elo_ci else None
+            )
+        return {version: rating for version, rating in fitted.items() if rating}
 
     def match_ups_of(self, bot: str, current: bool = True) -> list[MatchUp]:
         """A bot's match-ups that are in the table, or else the others, its newest version first."""

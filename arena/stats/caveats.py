@@ -59,6 +59,11 @@ def plan_caveats(plan: Plan, folder: Path, tallies: Iterable[Tally]) -> Iterator
     """What a run's bots lack, and what it has yet to play. A duel has no planned length."""
     for bot in plan.members:
         yield from (f"{bot.name}: {note}" for note in (bot.origin.notes if bot.origin else ()))
+    if plan.renamed:
+        yield (
+            "This run was begun before version 0.3.0, so the arena cannot tell whether these bots"
+            f" were edited before it was resumed: {_some(list(plan.renamed))}."
+        )
     logged = {tally.path.name.removesuffix(".gz"): tally.logged for tally in tallies}
     short = [match for match in plan.matches if logged.get(match.log, 0) < plan.match_games]
     if short and plan.margin is None:

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby, pairwise, permutations
 from operator import attrgetter
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -87,6 +88,17 @@ class RestartRow(Struct):
     stderr: str
 
 
+class Place(NamedTuple):
+    """A bot's place in a table."""
+
+    number: int  # which bots that are level share
+    level_with: list[str]
+    close_to: list[str]  # its neighbours, where the games do not tell it from them
+
+
+_record = attrgetter("games", "wins", "match_points", "elo")
+
+
 class Standings(Struct):
     headline: str  # what the games show, in a few words
     games: int
@@ -103,6 +115,17 @@ class Standings(Struct):
     @property
     def groups(self) -> list[list[Row]]:
         return [list(rows) for _, rows in groupby(self.standings, lambda row: row.group)]
+
+    def place_of(self, bot: str) -> Place:
+        rows = self.standings
+        number, own = next((n, row) for n, row in enumerate(rows) if row.bot == bot)
+        level = [n for n, row in enumerate(rows) if _record(row) == _record(own)]
+        close = (
+            [rows[number - 1].bot] if number and rows[number - 1].apart_from_next is False else []
+        )
+        close += [rows[number + 1].bot] if own.apart_from_next is False else []
+        level_with = [rows[n].bot for n in level if n != number]
+        return Place(level[0] + 1, level_with, [each for each in close if each not in level_with])
 
     def head_to_head(self) -> dict[tuple[str, str], tuple[int, int]]:
         """Each bot's wins and the other's, in the games that both were in."""
@@ -208,8 +231,7 @@ def headline_of(rows: Sequence[Row], measure: Measure, ahead: str = "finishes fi
         return f"{groups} separate groups, which never met"
     if top.apart_from_next:
         return f"{top.bot} {ahead}"
-    record = attrgetter("games", "wins", "match_points", "elo")
-    if level := [row.bot for row in rows[1:] if record(row) == record(top)]:
+    if level := [row.bot for row in rows[1:] if _record(row) == _record(top)]:
         return f"{top.bot} and {level[0] if len(level) == 1 else f'{len(level)} others'} are level"
     return f"{top.bot} leads on {measure.words}, but it is too close to call"
 

@@ -1,9 +1,8 @@
 """What is kept on disk: run folders, their plans, and reading, mending and merging logs."""
 
-from arena.store.botfiles import files_in, is_clutter, is_scratch, link_target, named_files, walk
+from arena.store.botfiles import files_in, link_target, named_files, walk
 from arena.store.duplicates import SeenGames, alike_logs, distinct_games
-from arena.store.folder import RUNS, RunFolder, write_whole
-from arena.store.legacy import continued_version, first_release_version, with_submissions
+from arena.store.folder import RUNS, FolderInUse, RunFolder, write_whole
 from arena.store.logfile import (
     EmptyLog,
     LogFile,
@@ -31,6 +30,7 @@ __all__ = [
     "RUNS",
     "BotRecord",
     "EmptyLog",
+    "FolderInUse",
     "LogFile",
     "MatchRecord",
     "NumberSet",
@@ -42,15 +42,11 @@ __all__ = [
     "append_to_log",
     "as_stored",
     "commands_of",
-    "continued_version",
     "digest_of_file",
     "distinct_games",
     "files_in",
-    "first_release_version",
     "follow_move",
-    "is_clutter",
     "is_gzipped",
-    "is_scratch",
     "link_target",
     "named_bot",
     "named_files",
@@ -65,6 +61,5 @@ __all__ = [
     "version_of",
     "version_of_files",
     "walk",
-    "with_submissions",
     "write_whole",
 ]

@@ -4,24 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from arena.config import is_output
-
-_CLUTTER = "__MACOSX", ".DS_Store", "__pycache__", ".git", "Thumbs.db", "desktop.ini"
-_SCRATCH = ".jsonl", ".log", ".html", ".swp"
-_NO_PART_OF_A_BOT = "run.json", "league.json", "pyvenv.cfg"  # nor is a folder with one of these
-
-
-def is_clutter(name: str) -> bool:
-    """Whether a file or folder of this name is left by a tool, and is never part of a bot."""
-    return name in _CLUTTER or name.startswith("._")
-
-
-def is_scratch(path: Path) -> bool:
-    """Whether it is the kind of thing that changes in a working folder while the bot does not."""
-    if path.is_dir():
-        hidden = path.name.startswith(".") or not os.access(path, os.R_OK | os.X_OK)
-        return hidden or os.path.isfile(path / "pyvenv.cfg")
-    return path.suffix in _SCRATCH or path.name == "run.json"
+from arena.config import is_clutter, is_environment, is_output
 
 
 def walk(folder: Path, left_out: Callable[[Path], bool] = lambda _: False) -> Iterator[Path]:
@@ -48,21 +31,14 @@ def link_target(link: Path, folder: Path) -> str:
     return os.path.relpath(target, link.parent) if target.is_relative_to(folder) else str(target)
 
 
-def files_in(folder: Path, through_links: bool = False) -> Iterator[Path]:
-    """The files to ship to a cluster: all but hidden ones, caches, environments and runs."""
-    entered = set()
-    for parent, folders, names in os.walk(folder, followlinks=through_links):
-        if (real := os.path.realpath(parent)) in entered:
-            folders.clear()
-            continue
-        entered.add(real)
-        folders[:] = sorted(
-            name
-            for name in folders
-            if not name.startswith(".")
-            and name != "__pycache__"
-            and not any(Path(parent, name, sign).exists() for sign in _NO_PART_OF_A_BOT)
-        )
-        for name in sorted(names):
-            if not name.startswith(".") and name != "run.json" and Path(parent, name).is_file():
-                yield Path(parent, name)
+def files_in(folder: Path) -> Iterator[Path]:
+    """List the files to ship to a cluster: all but hidden ones, clutter, environments and runs."""
+
+    def is_shipped(path: Path) -> bool:
+        is_hidden = path.name.startswith(".") or path.name == "run.json"
+        return not (is_hidden or is_clutter(path.name) or is_environment(path) or is_output(path))
+
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if is_shipped(Path(parent, name)))
+        files = (Path(parent, name) for name in sorted(names))
+        yield from (file for file in files if is_shipped(file) and file.is_file())

@@ -14,6 +14,10 @@ from referee.processes import try_lock
 RUNS = Path("runs")
 
 
+class FolderInUse(BadInput):
+    """Another arena holds the folder's lock."""
+
+
 def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
     """However this process ends, the file has all of its old contents or all of the new."""
     draft = path.with_name(f".{path.name}.new")
@@ -34,7 +38,7 @@ class RunFolder:
         self._lock = os.open(path, os.O_RDONLY | os.O_DIRECTORY)
         if not try_lock(self._lock):
             self.close()
-            raise BadInput(f"{path} is in use: another arena is writing to it")
+            raise FolderInUse(f"{path} is in use: another arena is writing to it")
 
     def close(self) -> None:
         os.close(self._lock)

@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 import msgspec
 
-from arena.store.legacy import places_above
 from arena.store.plan import Plan
 from referee.match import BotSpec, Sandbox
 
@@ -30,8 +30,11 @@ def _places(bot: BotSpec, home: str | None, folder: Path) -> Iterator[Path]:
         named = _holds(place, bot) or not any("." in os.path.basename(word) for word in bot.run[1:])
         if place.is_dir() and named and folder != Path(home):
             yield place
-    else:
-        yield from (place for place in places_above(bot, folder) if _holds(place, bot))
+    else:  # the first release kept no `home`, so look above the run for the end of the bot's path
+        parts = Path(bot.dir).parts
+        for start, above in product(range(1, len(parts) + 1), folder.parents):
+            if _holds(place := above.joinpath(*parts[start:]), bot):
+                yield place
 
 
 def _holds(place: Path, bot: BotSpec) -> bool:

@@ -13,7 +13,7 @@ from arena.store.records import BotRecord, SettingsRecord, as_stored, read_store
 from referee.match import BotSpec, MatchSettings, whole_rounds
 
 _FORMAT = "cribbage-run"
-_VERSION = 3  # a run is written in the earliest version that can play it
+_VERSION = 4
 
 
 class MatchRecord(Struct, omit_defaults=True):
@@ -36,7 +36,8 @@ class Plan:
     candidates: list[str] = field(default_factory=list)  # of a sweep
     home: str | None = None  # the run's folder when this was written, to follow it if it moves
     release: str | None = None  # that began the run; those before 0.3.0 did not say
-    fingerprints: dict[str, str] = field(default_factory=dict)  # see `legacy.py`
+    # If there is no `release`: by bot, its version when it was first resumed, and that in its logs.
+    renamed: dict[str, tuple[str, str]] = field(default_factory=dict)
 
     @property
     def members(self) -> list[BotSpec]:
@@ -62,7 +63,7 @@ class _PlanRecord(Struct, kw_only=True):
     matches: list[MatchRecord]
     wire: bool = False
     margin: Annotated[float, Meta(gt=0, lt=50)] | None = None
-    fingerprints: dict[str, str] = {}
+    renamed: dict[str, tuple[str, str]] = {}
     candidates: list[str] = []
     home: str | None = None
     release: str | None = None
@@ -85,21 +86,16 @@ def slug(name: str) -> str:
 
 
 def encode_plan(plan: Plan) -> bytes:
-    shared = any(match.cards is not None for match in plan.matches)
     record = _PlanRecord(
         format=_FORMAT,
-        version=3
-        if plan.no_worse or plan.tuned
-        else 2
-        if shared or any(bot.partner for bot in plan.bots)
-        else 1,
+        version=_VERSION,
         seed=plan.seed,
         games=plan.games,
         bots=list(map(BotRecord.of, plan.bots)),
         matches=plan.matches,
         wire=plan.wire,
         margin=plan.margin,
-        fingerprints=plan.fingerprints,
+        renamed=plan.renamed,
         candidates=plan.candidates,
         home=plan.home,
         release=plan.release,
@@ -111,6 +107,7 @@ def encode_plan(plan: Plan) -> bytes:
 
 
 def read_plan(folder: Path) -> Plan:
+    """Read a `run.json` of any version. Each has only added keys, whose defaults fill the rest."""
     record = read_stored(folder / "run.json", _PlanRecord, _FORMAT, _VERSION)
     return Plan(
         seed=record.seed,
@@ -125,5 +122,5 @@ def read_plan(folder: Path) -> Plan:
         release=record.release,
         no_worse=record.no_worse,
         tuned=record.tuned,
-        fingerprints=record.fingerprints,
+        renamed=record.renamed,
     )

@@ -105,20 +105,21 @@ def read_stored(
     kind: type[_T],
     label: str,
     newest: int,
-    upgrade: Callable[[dict[str, Any]], None] | None = None,
+    migrate: Callable[[dict[str, Any]], _T] | None = None,
 ) -> _T:
-    """A file of JSON whose `format` is `label`, and whose `version` is no more than `newest`."""
+    """Read a file of JSON whose `format` is `label`, and whose `version` is at most `newest`.
+
+    One of an older version is given to `migrate`, if there is such a function.
+    """
     try:
         data = msgspec.json.decode(file.read_text("utf-8-sig"), type=dict)
         if data.get("format") != label:
             raise ValueError(f'it does not hold "format": "{label}"')
         if isinstance(data.get("version"), int) and data["version"] > newest:
             raise ValueError(f"it has format version {data['version']}: upgrade cribbage-arena")
-        record = msgspec.convert(data, kind)
-        if upgrade:  # of what is now known to be well formed
-            upgrade(data)
-            return msgspec.convert(data, kind)
-        return record
+        if migrate and data.get("version") != newest:
+            return migrate(data)
+        return msgspec.convert(data, kind)
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
         raise BadInput(f"{file}: {error}") from None
 

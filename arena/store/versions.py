@@ -12,9 +12,9 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-from arena.config import from_folder
+from arena.config import from_folder, is_scratch
 from arena.errors import BadInput
-from arena.store.botfiles import is_scratch, link_target, named_files, walk
+from arena.store.botfiles import link_target, named_files, walk
 from bots.house import house_version
 from referee.match import BotSpec
 

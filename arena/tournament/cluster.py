@@ -17,7 +17,8 @@ from arena.errors import ArenaError, BadInput
 from arena.store import files_in
 from arena.tournament import dask_worker
 from arena.tournament.release import describer, mismatch, scheduler_dask
-from arena.tournament.work import Block, BlockResult, Order, Preparation, WorkerLost
+from arena.tournament.work import Block, BlockResult, Order, Preparation
+from arena.workers import WorkerLost
 from referee.match import BotSpec, Sandbox
 
 MAX_SHIPMENT = 512 << 20
@@ -157,7 +158,7 @@ class ClusterPool:
             yield
         except (self._dask.KilledWorker, CancelledError) as error:
             raise WorkerLost(f"the cluster dropped it ({type(error).__name__})") from None
-        except (ArenaError, WorkerLost):
+        except ArenaError:
             raise
         except Exception as error:
             raise ArenaError(

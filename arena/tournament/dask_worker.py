@@ -17,7 +17,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from arena.tournament.release import describer, mismatch
-from arena.tournament.work import BlockResult, Order, Preparation, Worker, WorkerLost
+from arena.tournament.work import BlockResult, Order, Preparation, start_worker
+from arena.workers import LEAVING_SECONDS, Worker, WorkerLost
 from referee.match import BotSpec
 
 _IDLE_SECONDS = 4.0  # bots stop by themselves if the arena vanishes
@@ -105,12 +106,12 @@ class _Deployment:
                 worker = max(self._idle, key=lambda idle: self._idle[idle] == match)
                 del self._idle[worker]
             else:
-                self._workers.add(worker := Worker(_IDLE_SECONDS))
+                self._workers.add(worker := start_worker(_IDLE_SECONDS))
         try:
-            result = worker.do(order)
+            result: BlockResult = worker.ask(order)
         except WorkerLost:
             self._workers.discard(worker)
-            worker.reap(1)
+            worker.close()
             raise
         with _lock:
             self._idle[worker] = match
@@ -127,7 +128,7 @@ class _Deployment:
         for worker in workers:
             worker.dismiss()
         for worker in workers:
-            worker.reap(1.2)
+            worker.close(LEAVING_SECONDS)
         shutil.rmtree(self._root, ignore_errors=True)
 
 

@@ -30,6 +30,7 @@ class MatchHalted:
 
     log: str
     reason: str
+    bot: str = ""  # which could not be started, if that is the reason
 
 
 RunnerEvent: TypeAlias = Preparing | Scheduled | GamesLogged | MatchHalted

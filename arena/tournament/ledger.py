@@ -23,6 +23,7 @@ class MatchLedger:
         self.spec = MatchSpec(settings.rules, pairing.names, match_key(seed, cards))
         self.logged = NumberSet()  # rounds
         self.halted: str | None = None  # why the rest of the match is left for later
+        self.unstarted = ""  # the bot that could not be started, if that is why
         self.versions: dict[str, str] = {}  # of the bots that are playing now
         self._stop_rule = pairing.stop_rule
         self._header = new_header(pairing.names, settings.rules, settings.move_ms)
@@ -79,6 +80,7 @@ class MatchLedger:
         if self.pairing.vetted_as and spec not in self.pairing.vetted_as:
             self._streaks.put_out(bot, why.splitlines()[0])
         else:
+            self.unstarted = bot
             self.halted = f"{' v '.join(self.spec.bots)} is left unplayed, because {why}"
 
     def concede_some(self) -> None:

@@ -4,11 +4,12 @@ import threading
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, cast
 
 from msgspec.structs import replace
 
-from arena.tournament.work import Block, BlockResult, Order, Preparation, Worker, WorkerLost
+from arena.tournament.work import Block, BlockResult, Order, Preparation, start_worker
+from arena.workers import LEAVING_SECONDS, Worker, WorkerLost
 from referee.processes import usable_cores
 
 
@@ -54,18 +55,18 @@ class LocalPool:
             if self._closed:
                 raise WorkerLost("the pool is closed")
             if job not in self._workers:
-                self._workers[job] = Worker()
+                self._workers[job] = start_worker()
             return self._workers[job]
 
     def _do(self, job: int, order: Order) -> BlockResult:
         worker = self._worker(job)
         try:
-            return worker.do(order)
+            return cast(BlockResult, worker.ask(order))
         except WorkerLost:
             with self._lock:
                 if self._workers.get(job) is worker:
                     del self._workers[job]
-            worker.reap(1)
+            worker.close()
             raise
 
     def drop(self, job: int) -> None:
@@ -80,9 +81,9 @@ class LocalPool:
             self._closed = True
         for job in list(self._workers):
             self.drop(job)
-        deadline = time.monotonic() + 1.2
+        deadline = time.monotonic() + LEAVING_SECONDS
         for worker in self._leaving:
-            worker.reap(max(deadline - time.monotonic(), 0))
+            worker.close(max(deadline - time.monotonic(), 0))
 
 
 def open_pool(jobs: int | None, cluster: str | None, private: Sequence[Path]) -> WorkerPool:

@@ -1,6 +1,5 @@
 """A run: a plan, and the folder in which it is played. The commands and the API share this."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -16,17 +15,16 @@ from arena.store import (
     Plan,
     RunFolder,
     VersionWatch,
-    continued_version,
-    first_release_version,
     follow_move,
     read_plan,
+    version_of,
 )
 from arena.tournament.events import RunnerEvent, Scheduled
 from arena.tournament.ledger import Ledgers, MatchLedger
 from arena.tournament.planning import format_of, make_plan
 from arena.tournament.pool import open_pool
 from arena.tournament.runner import Runner
-from referee.match import Sandbox
+from referee.match import BotSpec, Sandbox
 
 
 class Run:
@@ -78,34 +76,29 @@ class Run:
             raise BadInput(
                 "--wire keeps transcripts on this machine, so it cannot go with --cluster"
             )
-        versions = self._versions()
 
         def hear(event: RunnerEvent) -> None:
-            if isinstance(event, Scheduled) and not self.started:
-                self.started = True
-                self._recall_versions(versions)  # after the builds, whose output is part of a bot
+            self.started |= isinstance(event, Scheduled)
             listen(event)
 
         pool = open_pool(jobs, cluster, self._private)
+        versions = VersionWatch(self._version_of)
         await Runner(self._ledgers, pool, hear, versions=versions).play(self.format)
 
-    def _versions(self) -> VersionWatch:
-        if self.plan.release:
-            return VersionWatch()
-        logged: dict[str, set[str]] = defaultdict(set)
-        for match in self.matches:
-            for name, side in match.tally.sides.items():
-                logged[name] |= side.versions
-        return VersionWatch(lambda bot: continued_version(bot, logged[bot.name]))
-
-    def _recall_versions(self, versions: VersionWatch) -> None:
-        """Note which versions played in logs that do not say, if the plan does."""
-        for bot in self.plan.bots:
-            if fingerprint := self.plan.fingerprints.get(bot.name):
-                version = first_release_version(bot, fingerprint, versions(bot))
-                for tally in (match.tally for match in self.matches):
-                    if tally.games and bot.name in tally.sides:
-                        tally.sides[bot.name].versions.add(version)
+    def _version_of(self, bot: BotSpec) -> str:
+        """Give a bot's version. In a run from before 0.3.0, it keeps the name that its logs use."""
+        version = version_of(bot)
+        if self.plan.release or bot.kind == "house":
+            return version
+        if bot.name not in self.plan.renamed:
+            sides = (match.tally.sides.get(bot.name) for match in self.matches)
+            logged = min(
+                (each for side in sides if side for each in side.versions), default=version
+            )
+            self.plan.renamed[bot.name] = version, logged
+            self.folder.write_plan(self.plan)
+        resumed, logged = self.plan.renamed[bot.name]
+        return logged if version == resumed else version
 
 
 @contextmanager

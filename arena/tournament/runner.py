@@ -17,7 +17,8 @@ from arena.tournament.formats.format import Format, Pairing
 from arena.tournament.ledger import Ledgers, MatchLedger
 from arena.tournament.pool import LocalPool, WorkerPool
 from arena.tournament.schedule import MatchSchedule
-from arena.tournament.work import BlockResult, Preparation, WorkerLost
+from arena.tournament.work import BlockResult, Preparation
+from arena.workers import WorkerLost
 from referee.match import BotSpec, MatchSettings
 
 _T = TypeVar("_T")
@@ -211,4 +212,4 @@ class Runner:
         if tally.games > games:
             self._listen(GamesLogged(log, tally.games - games, tally.forfeits - forfeits))
         if ledger.halted and not halted:
-            self._listen(MatchHalted(log, ledger.halted))
+            self._listen(MatchHalted(log, ledger.halted, ledger.unstarted))

@@ -1,16 +1,11 @@
-"""The unit of work, as plain data, and a handle on a process that does it."""
-
-import contextlib
-import pickle
-import subprocess
-import sys
-from typing import cast
+"""The unit of work, as plain data."""
 
 from msgspec import Struct
 
 from arena.stats import Tally
+from arena.workers import Worker
 from referee.match import BotSpec, MatchSettings
-from referee.processes import cannot_play, widen_pipe
+from referee.processes import cannot_play
 
 
 class Block(Struct, frozen=True):
@@ -63,49 +58,6 @@ class BlockResult(Struct, frozen=True):
         return self.problem or cannot_play(self.unfit) or None
 
 
-class WorkerLost(Exception):
-    """The block must be played again."""
-
-
-def frame(order: Order) -> bytes:
-    body = pickle.dumps(order)
-    return len(body).to_bytes(8) + body
-
-
-class Worker:
-    """A worker process. It keeps a match's bots running from one block to the next."""
-
-    def __init__(self, idle_seconds: float = float("inf")) -> None:
-        """After `idle_seconds` without work it lets its bots go."""
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "arena.tournament.worker", str(idle_seconds)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            start_new_session=True,  # Ctrl-C is for the arena to handle
-        )
-        assert self._process.stdin and self._process.stdout
-        self._orders, self._answers = self._process.stdin, self._process.stdout
-        widen_pipe(self._answers.fileno())
-
-    def do(self, order: Order) -> BlockResult:
-        """Blocks until it is done, or until another thread calls `dismiss`."""
-        try:
-            self._orders.write(frame(order))
-            self._orders.flush()
-            return cast(BlockResult, pickle.load(self._answers))
-        except (OSError, ValueError, EOFError, pickle.UnpicklingError):
-            raise WorkerLost("its process died") from None
-
-    def dismiss(self) -> None:
-        """End its input, at which it stops its bots and leaves."""
-        with contextlib.suppress(OSError):
-            self._orders.close()
-
-    def reap(self, seconds: float) -> None:
-        self.dismiss()
-        try:
-            self._process.wait(seconds)
-        except subprocess.TimeoutExpired:
-            self._process.kill()  # its guardian ends its bots
-            self._process.wait()
-        self._answers.close()
+def start_worker(idle_seconds: float = float("inf")) -> Worker:
+    """Start a worker for orders. It keeps a match's bots until it has been idle for so long."""
+    return Worker("arena.tournament.worker", str(idle_seconds))

@@ -1,12 +1,9 @@
-"""The worker process: orders on standard input, results on standard output."""
+"""What a worker does for a runner: it prepares bots, and plays blocks."""
 
-import contextlib
 import gc
-import os
-import pickle
-import sys
 import time
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, closing
 from pathlib import Path
 
 import trio
@@ -14,42 +11,40 @@ import trio
 from arena.stats import Tally
 from arena.store import slug
 from arena.tournament.work import Block, BlockResult, Order, Preparation
+from arena.workers import Handler
 from referee.formats import GameRecord, encode_lines, new_header
 from referee.match import MatchSpec
-from referee.processes import CannotStart, Lineup, prepare, require_sandbox
+from referee.processes import CannotStart, Lineup, prepare, sandbox_fault
 
 
-class WorkerLoop:
-    def __init__(self, nursery: trio.Nursery) -> None:
-        self.busy = False
-        self._nursery = nursery
+class _BlockPlayer:
+    """Carries out orders, and keeps a match's bots running from one block to the next."""
+
+    def __init__(self, nursery: trio.Nursery, idle_seconds: float) -> None:
+        self._nursery, self._idle_seconds = nursery, idle_seconds
         self._lineup: Lineup | None = None
         self._match: object = None
+        self._idle = trio.CancelScope()
 
-    async def serve(self, orders: trio.MemoryReceiveChannel[Order], idle_seconds: float) -> None:
+    async def handle(self, order: Order) -> BlockResult:
+        self._idle.cancel()
         try:
-            while True:
-                order = None
-                with trio.move_on_after(idle_seconds), contextlib.suppress(trio.EndOfChannel):
-                    order = await orders.receive()
-                if order is None:
-                    await self._release()
-                    if not orders.statistics().open_send_channels:
-                        return
-                    continue
-                try:
-                    result = await self._do(order)
-                except OSError as error:
-                    result = BlockResult(
-                        problem=f"{error.filename or 'a worker'}: {error.strerror}"
-                    )
-                self.busy = False
-                with open(1, "wb", closefd=False) as answers:
-                    pickle.dump(result, answers)
-                del result  # or its games would be held through the next block
-        finally:
+            return await self._do(order)
+        except OSError as error:
+            return BlockResult(problem=f"{error.filename or 'a worker'}: {error.strerror}")
+        except trio.Cancelled:  # the arena has gone, or no longer wants this block
             if self._lineup:
                 self._lineup.close()
+            raise
+        finally:
+            self._idle = trio.CancelScope()
+            self._nursery.start_soon(self._release_when_idle, self._idle)
+
+    async def _release_when_idle(self, idle: trio.CancelScope) -> None:
+        with idle:
+            await trio.sleep(self._idle_seconds)
+        if not idle.cancel_called:
+            await self.release()
 
     async def _do(self, order: Order) -> BlockResult:
         if order.preparation:
@@ -57,13 +52,13 @@ class WorkerLoop:
         assert order.block
         block, began = order.block, time.monotonic()
         if block.match != self._match or not self._lineup:
-            await self._release()
+            await self.release()
             self._lineup, self._match = self._seat(block), block.match
             try:
                 await self._lineup.start()
             except CannotStart as error:
                 failed = self._lineup.unstarted
-                await self._release()
+                await self.release()
                 return BlockResult(cannot_begin=(failed, str(error)))
         lineup = self._lineup
         started = time.monotonic()
@@ -75,11 +70,8 @@ class WorkerLoop:
         return BlockResult(games, tally, started - began, time.monotonic() - started, lineup.tables)
 
     async def _prepare(self, order: Preparation) -> BlockResult:
-        if order.settings.sandbox:
-            try:
-                require_sandbox()
-            except CannotStart as error:
-                return BlockResult(problem=str(error))
+        if order.settings.sandbox and (fault := sandbox_fault()):
+            return BlockResult(problem=fault.advice)
         unfit = await prepare(self._nursery, order.bots, order.settings)
         checked = {bot.name for bot in order.bots if bot.version}
         return BlockResult(unfit={bot: why for bot, why in unfit.items() if bot not in checked})
@@ -96,10 +88,11 @@ class WorkerLoop:
         }
         return Lineup(self._nursery, chairs, block.settings, wires if block.wire else None)
 
-    async def _release(self) -> None:
-        if self._lineup:
-            await self._lineup.quit()
-            self._lineup = None
+    async def release(self) -> None:
+        lineup, self._lineup = self._lineup, None
+        if lineup:
+            with closing(lineup):
+                await lineup.quit()
             gc.collect()
 
 
@@ -116,29 +109,13 @@ def _tally(spec: MatchSpec, records: Sequence[GameRecord], cards: str | None) ->
     return tally
 
 
-async def _main(idle_seconds: float) -> None:
-    send, receive = trio.open_memory_channel[Order](1)
-    async with trio.open_nursery() as nursery, trio.lowlevel.FdStream(os.dup(0)) as source:
-        loop = WorkerLoop(nursery)
-        nursery.start_soon(loop.serve, receive, idle_seconds)
-        data = bytearray()
-        async for chunk in source:
-            data += chunk
-            if len(data) >= 8 and len(data) == 8 + int.from_bytes(data[:8]):
-                loop.busy = True
-                await send.send(pickle.loads(data[8:]))
-                data.clear()
-        send.close()
-        if loop.busy:  # the arena has gone, or no longer wants this block
-            nursery.cancel_scope.cancel()
-
-
-if __name__ == "__main__":
+@asynccontextmanager
+async def service(idle_seconds: str) -> AsyncIterator[Handler]:
     # Games make much garbage but almost no cycles, so collecting once a block is enough.
     gc.freeze()
     gc.disable()
-    try:
-        trio.run(_main, float(sys.argv[1]))
-    except* (BrokenPipeError, KeyboardInterrupt):
-        pass
-    os._exit(0)
+    async with trio.open_nursery() as nursery:
+        player = _BlockPlayer(nursery, float(idle_seconds))
+        yield player.handle
+        await player.release()
+        nursery.cancel_scope.cancel()

@@ -22,6 +22,7 @@ from referee.formats.log import (
     read_header,
     with_versions,
 )
+from referee.formats.problems import Blame, Problem, ProblemError, ProblemKind
 from referee.formats.protocol import (
     MAX_TABLES,
     VERBS,
@@ -49,6 +50,7 @@ __all__ = [
     "MAX_TABLES",
     "TAKEN_BACK_VERSION",
     "VERBS",
+    "Blame",
     "Crash",
     "DealRecord",
     "DuelTerms",
@@ -61,6 +63,9 @@ __all__ = [
     "LogError",
     "Malformed",
     "Points",
+    "Problem",
+    "ProblemError",
+    "ProblemKind",
     "Ready",
     "Reason",
     "Refused",

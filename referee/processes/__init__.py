@@ -1,31 +1,30 @@
 """Bots as processes, under trio: their pipes and clocks, the sandbox, and cleaning up."""
 
-from referee.processes.findings import Finding, finding_of
+from referee.processes.findings import problem_of_error
 from referee.processes.launch import build
 from referee.processes.lineup import Lineup
 from referee.processes.preparing import ONE_COPY_ONLY, cannot_play, prepare
 from referee.processes.process import BotProcess
-from referee.processes.programs import CannotStart, find_program
-from referee.processes.sandbox import require_sandbox
+from referee.processes.programs import CannotStart, find_program, how_to_install
+from referee.processes.sandbox import sandbox_fault
 from referee.processes.starting import start_bot, start_once
-from referee.processes.system import MACHINE_ERRORS, try_lock, usable_cores, widen_pipe
+from referee.processes.system import MACHINE_ERRORS, try_lock, usable_cores
 
 __all__ = [
     "MACHINE_ERRORS",
     "ONE_COPY_ONLY",
     "BotProcess",
     "CannotStart",
-    "Finding",
     "Lineup",
     "build",
     "cannot_play",
     "find_program",
-    "finding_of",
+    "how_to_install",
     "prepare",
-    "require_sandbox",
+    "problem_of_error",
+    "sandbox_fault",
     "start_bot",
     "start_once",
     "try_lock",
     "usable_cores",
-    "widen_pipe",
 ]

@@ -5,10 +5,9 @@ import re
 import shlex
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from difflib import get_close_matches
 
-from referee.formats import ErrorReport, excerpt
+from referee.formats import ErrorReport, Problem, excerpt
 from referee.match import PYTHON, BotSpec
 
 _SHELLS = "sh", "bash", "dash", "zsh"
@@ -19,17 +18,6 @@ _NO_NETWORK = re.compile(r"Network is unreachable|failure in name resolution|EAI
 _LOOKALIKES = re.compile("[\xa0\u2000-\u2015\u2018-\u201f\u202f\u2060\u2212\ufeff]")
 
 
-@dataclass(frozen=True)
-class Finding:
-    """A cause, which quotes no source, and what to do about it."""
-
-    cause: str
-    fix: str
-
-    def __str__(self) -> str:
-        return f"{self.cause} {self.fix}"
-
-
 def _start_of(path: str) -> bytes:
     if not os.path.isfile(path) or not os.access(path, os.R_OK):
         return b""
@@ -37,57 +25,57 @@ def _start_of(path: str) -> bytes:
         return file.read(4096)
 
 
-def _crlf(name: str) -> Finding:
-    return Finding(
+def _crlf(name: str) -> Problem:
+    return Problem(
         f"{excerpt(name)} has Windows line endings (CRLF), which a script cannot have here.",
         f"Save it with LF endings, or run: dos2unix {excerpt(shlex.quote(name))}",
     )
 
 
-def unrunnable_script(path: str, name: str) -> Finding | None:
+def unrunnable_script(path: str, name: str) -> Problem | None:
     """What is wrong with the `#!` line of a file that is to be run as a program."""
     first = _start_of(path).partition(b"\n")[0]
     if first.startswith(b"\xef\xbb\xbf#!"):
         cause = f"{excerpt(name)} has a byte-order mark before its `#!` line."
-        return Finding(cause, "Save it as UTF-8 without one.")
+        return Problem(cause, "Save it as UTF-8 without one.")
     if first.startswith(b"#!") and first.endswith(b"\r"):
         return _crlf(name)
     interpreter = re.match(rb"#! *(/[!-~]+)", first)
     if interpreter and not os.path.exists(interpreter[1]):
         cause = f"The `#!` line of {excerpt(name)} names {excerpt(interpreter[1].decode())}."
-        return Finding(f"{cause} There is no such program here.", "Name one that there is.")
+        return Problem(f"{cause} There is no such program here.", "Name one that there is.")
     return None
 
 
-def needs_a_shell(command: Sequence[str], word: str) -> Finding:
+def needs_a_shell(command: Sequence[str], word: str) -> Problem:
     words = (w if _SHELL_SYNTAX.search(w) or w == PYTHON else shlex.quote(w) for w in command)
-    return Finding(
+    return Problem(
         f"No shell is used for a bot's commands, so `{excerpt(word, 40)}` was taken as it stands.",
         f"Write it as: {excerpt(shlex.join(['sh', '-c', ' '.join(words)]), 400)}",
     )
 
 
-def odd_character(word: str) -> Finding | None:
+def odd_character(word: str) -> Problem | None:
     """A character that only looks like a space, a dash or a quote, as when pasted from a page."""
     if not (odd := _LOOKALIKES.search(word)):
         return None
     name = f"U+{ord(odd[0]):04X} ({unicodedata.name(odd[0]).lower()})"
-    return Finding(f"The command holds the character {name}.", "Type it again in plain ASCII.")
+    return Problem(f"The command holds the character {name}.", "Type it again in plain ASCII.")
 
 
-def _missing_file(folder: str, name: str) -> Finding:
+def _missing_file(folder: str, name: str) -> Problem:
     there = {each.casefold(): each for each in os.listdir(folder)}
     near = [there[each] for each in get_close_matches(name.casefold(), there, 3, 0.4)]
     alike = [each for each in near if os.path.splitext(name)[1] in each.casefold()]
     has = f" It has {excerpt(alike[0])}." if alike else ""
-    return Finding(
+    return Problem(
         f"A file is missing: the command names {excerpt(name)}, which the folder lacks.{has}",
         "Rename the file, or change the command in bot.yaml.",
     )
 
 
-def _in_the_command(folder: str, command: Sequence[str], output: str) -> Iterator[Finding | None]:
-    """Findings on the words of a command that has failed with no error in any source file."""
+def _in_the_command(folder: str, command: Sequence[str], output: str) -> Iterator[Problem | None]:
+    """Give what is wrong with a command that has failed with no error in any source file."""
     is_shell = os.path.basename(command[0]) in _SHELLS
     for word in command[1:]:
         named = [os.path.join(folder, each) for each in word.split()]
@@ -106,11 +94,11 @@ def _in_the_command(folder: str, command: Sequence[str], output: str) -> Iterato
             yield _missing_file(folder, word)
 
 
-def finding_of(error: ErrorReport) -> Finding:
+def problem_of_error(error: ErrorReport) -> Problem:
     name = str(error)
     article = "an" if name[0] in "AEIOUaeiou" else "a"
     if missing := _MISSING_MODULE.search(error.message):
-        return Finding(
+        return Problem(
             f"It has {article} {excerpt(name, 300)}: it imports the module `{missing[1]}`, which"
             " its interpreter does not have.",
             f"For the kit, start the bot with {PYTHON}, which is the arena's own Python."
@@ -118,17 +106,17 @@ def finding_of(error: ErrorReport) -> Finding:
             else "Install it for that interpreter, or put it in the bot's folder.",
         )
     where = f"line {error.line} of {excerpt(error.file)}"
-    return Finding(f"It has {article} {excerpt(name, 300)}.", f"Mend the error at {where}.")
+    return Problem(f"It has {article} {excerpt(name, 300)}.", f"Mend the error at {where}.")
 
 
 def explain(
     bot: BotSpec, command: Sequence[str], output: str, error: ErrorReport | None, sandboxed: bool
-) -> Finding | None:
+) -> Problem | None:
     """Why a command failed, given its `output` and any `error` that was found in that."""
     where = f" That gave {excerpt(str(error), 300)}." if error else ""
     said = error.message if error and error.message else output[-1000:]
     if sandboxed and re.search("(?i)read-only file system", said):
-        return Finding(
+        return Problem(
             f"It tried to write a file, and in the sandbox its own folder is read-only.{where}"
             if command == bot.run
             else f"Its build tried to write outside its own folder, which is read-only.{where}",
@@ -136,7 +124,7 @@ def explain(
         )
     if sandboxed and _NO_NETWORK.search(said):
         cause = f"It tried to use the network, and the sandbox has none.{where}"
-        return Finding(cause, "Put all that it needs in its own folder.")
+        return Problem(cause, "Put all that it needs in its own folder.")
     if error and not error.file.startswith(("node:", "internal/", "<")):
-        return finding_of(error)
+        return problem_of_error(error)
     return next(filter(None, _in_the_command(bot.dir, command, output)), None)

@@ -5,15 +5,17 @@ import os
 import re
 import shlex
 import shutil
+import tempfile
 from contextlib import suppress
 
 import trio
+from msgspec.structs import replace
 
-from referee.formats import find_compile_error, printable
+from referee.formats import Problem, ProblemKind, find_compile_error, printable
 from referee.match import BotSpec, Sandbox
-from referee.processes.findings import Finding, explain
+from referee.processes.findings import explain
 from referee.processes.process_tree import Child
-from referee.processes.programs import CannotStart, find_program, missing_tool
+from referee.processes.programs import CannotStart, find_program, machine_fault, missing_tool
 from referee.processes.sandbox import confine, settings_files, unseen_links
 from referee.processes.system import MACHINE_ERRORS, describe_exit, try_lock
 
@@ -21,6 +23,10 @@ BUILD_SECONDS = 600
 _BUILT = ".arena-built"  # it is hidden, so it is not shipped to a cluster
 _LOW_DISK = 256 << 20  # bytes
 _BUILD_OUTPUT = 6000  # bytes kept from the start and again from the end
+_UNEXPLAINED = Problem(
+    "Its build failed, with output that names no file and line.",
+    "Run that command in the bot's folder to see it again.",
+)
 
 
 def launch(bot: BotSpec, sandbox: Sandbox | None, building: bool = False) -> Child:
@@ -40,26 +46,35 @@ def launch(bot: BotSpec, sandbox: Sandbox | None, building: bool = False) -> Chi
     except OSError as error:
         hint = "; a script needs a `#!` line" if error.errno == errno.ENOEXEC else ""
         problem = f"{printable(program)} would not run: {error.strerror}{hint}"
-        raise CannotStart(problem, ours=error.errno in MACHINE_ERRORS) from None
+        if error.errno in MACHINE_ERRORS:
+            finding = machine_fault("This machine could not start it.", "Free what has run out.")
+            raise CannotStart(problem, finding) from None
+        raise CannotStart(problem) from None
+
+
+def _is_disk_full(folder: str) -> bool:
+    """Whether the folder's disk or quota is full. A build's own word for that is no proof."""
+    try:
+        with tempfile.TemporaryFile(dir=folder) as probe:
+            probe.write(os.urandom(1 << 20))
+    except OSError as error:
+        return error.errno in MACHINE_ERRORS
+    return shutil.disk_usage(folder).free < _LOW_DISK
 
 
 def _failed_build(bot: BotSpec, status: int | None, output: str, sandboxed: bool) -> CannotStart:
     ending = f"took over {BUILD_SECONDS} s" if status is None else describe_exit(status)
     lines = [f"its build `{shlex.join(bot.build)}` {ending}:", *output.expandtabs().splitlines()]
     seen = "\n".join(map(printable, [*lines, *(unseen_links(bot) if sandboxed else [])]))
-    # In the sandbox it may only have filled its own /tmp.
-    full = re.search("(?i)No space left on device|Disk quota exceeded", output)
-    if full and (not sandboxed or "uota" in full[0] or shutil.disk_usage(bot.dir).free < _LOW_DISK):
-        return CannotStart(
-            seen, finding=Finding("The disk is full.", "Free some space."), ours=True
-        )
-    for tool in re.findall(
-        r"([\w+]+): (?:No such file or directory|(?:command )?not found)", output
-    ):
+    if re.search("(?i)No space left on device|quota exceeded", output) and _is_disk_full(bot.dir):
+        return CannotStart(seen, machine_fault("The disk is full.", "Free some space."))
+    unfound = r"([\w+]+): (?:No such file or directory|(?:command )?not found)"
+    for tool in re.findall(unfound, output):
         if finding := missing_tool(tool):
-            return CannotStart(seen, finding=finding, ours=True)
+            return CannotStart(seen, finding)
     error = find_compile_error(output, bot.dir)
-    return CannotStart(seen, finding=explain(bot, bot.build, output, error, sandboxed))
+    finding = explain(bot, bot.build, output, error, sandboxed) or _UNEXPLAINED
+    return CannotStart(seen, replace(finding, kind=ProblemKind.BUILD))
 
 
 async def build(bot: BotSpec, sandbox: Sandbox | None) -> None:

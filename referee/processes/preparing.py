@@ -68,7 +68,7 @@ async def _greet_two(start: Callable[[], Awaitable[BotProcess]]) -> None:
             second = await start()
         except CannotStart as error:
             problem = f"a second copy failed while the first ran: {error}\n{ONE_COPY_ONLY}"
-            raise CannotStart(problem, error.fault) from None
+            raise CannotStart(problem, fault=error.fault) from None
         with closing(second):
             async with trio.open_nursery() as leavers:
                 for process in (first, second):

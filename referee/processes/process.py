@@ -12,6 +12,7 @@ from referee.formats import (
     ErrorReport,
     Fault,
     Malformed,
+    Problem,
     Ready,
     Refused,
     Replies,
@@ -22,7 +23,7 @@ from referee.formats import (
     printable,
 )
 from referee.match import BotSpec, Sandbox
-from referee.processes.findings import Finding, explain
+from referee.processes.findings import explain
 from referee.processes.launch import launch
 from referee.processes.programs import CannotStart
 from referee.processes.sandbox import unseen_links
@@ -78,7 +79,7 @@ class BotProcess:
         """The error that it died of, if it has and it said where."""
         return find_crash(self._errors().decode(errors="replace"), self.bot.dir, self.status())
 
-    def explain(self) -> Finding | None:
+    def explain(self) -> Problem | None:
         """Why it exited, as far as its standard error shows."""
         said = self._errors().decode(errors="replace")
         return explain(self.bot, self.bot.run, said, self.error(), bool(self._sandbox))
@@ -285,4 +286,4 @@ class BotProcess:
             lines.append("  Does it flush its output? If it is slow to load, raise `start_time`.")
         lines += [f"  stderr: {line}" for line in problem.stderr.splitlines()]
         finding = self.explain() if problem.reason is Crash.EXITED else None
-        return CannotStart("\n".join(lines), problem, finding)
+        return CannotStart("\n".join(lines), finding, problem)

@@ -5,9 +5,11 @@ import re
 import shutil
 import sys
 
-from referee.formats import Fault, printable
+from msgspec.structs import replace
+
+from referee.formats import Blame, Fault, Problem, ProblemError, ProblemKind, printable
 from referee.match import PYTHON, BotSpec
-from referee.processes.findings import Finding, needs_a_shell, odd_character, unrunnable_script
+from referee.processes.findings import needs_a_shell, odd_character, unrunnable_script
 
 _TOOLCHAINS = {
     "cc": "a C compiler (Debian or Ubuntu: apt install gcc; macOS: xcode-select --install)",
@@ -29,27 +31,36 @@ TOOLS = tuple(_TOOLCHAINS)
 _SHELL_WORDS = "cd", "source", ".", "export", "exec"
 
 
-class CannotStart(Exception):
+class CannotStart(ProblemError):
     """A bot could not be built, started or greeted. The message says why, line by line."""
 
     def __init__(
-        self,
-        message: str,
-        fault: Fault | None = None,
-        finding: Finding | None = None,
-        ours: bool = False,
+        self, seen: str, finding: Problem | None = None, fault: Fault | None = None
     ) -> None:
-        super().__init__(f"{message}\n{finding}" if finding else message)
-        self.seen, self.finding = message, finding
+        """`finding` has the cause and the fix, if they are known."""
+        cause = f"Its command cannot be run: {seen.splitlines()[0]}."
+        problem = finding or Problem(cause, "Mend that, or the command that names it.")
+        kind = ProblemKind.START if problem.kind is ProblemKind.OTHER else problem.kind
+        message = f"{seen}\n{finding.advice}" if finding else seen
+        super().__init__(replace(problem, seen=seen, kind=kind), message)
         self.fault = fault  # if it ran, but failed its greeting
-        self.ours = ours  # whether this machine is at fault, and not the bot
 
 
-def missing_tool(program: str, path: str | None = None) -> Finding | None:
-    """What to install, if this is a well-known compiler or interpreter that the machine lacks."""
+def machine_fault(cause: str, fix: str) -> Problem:
+    return Problem(cause, fix, blame=Blame.MACHINE)
+
+
+def how_to_install(tool: str) -> str:
+    """Say how to install a well-known compiler or interpreter, and nothing of any other."""
+    return f"Install {_TOOLCHAINS[tool]}." if tool in _TOOLCHAINS else ""
+
+
+def missing_tool(program: str, path: str | None = None) -> Problem | None:
+    """Say what to install, if this is a well-known compiler or interpreter that is not here."""
     if program not in _TOOLCHAINS or shutil.which(program, path=path):
         return None
-    return Finding(f"This machine has no `{program}`.", f"Install {_TOOLCHAINS[program]}.")
+    cause = f"This machine has no `{program}`."
+    return Problem(cause, how_to_install(program), kind=ProblemKind.TOOL, tool=program)
 
 
 def find_program(bot: BotSpec, command: list[str]) -> list[str]:
@@ -71,7 +82,7 @@ def find_program(bot: BotSpec, command: list[str]) -> list[str]:
         return [os.path.abspath(found), *arguments]
     problem = printable(f"the program `{program}` was not found")
     if finding := missing_tool(program, bot.env.get("PATH")):
-        raise CannotStart(problem, finding=finding, ours=True)
+        raise CannotStart(problem, finding=finding)
     if program in _SHELL_WORDS or re.match(r"\w+=|[~$]", program):
         raise CannotStart(problem, finding=needs_a_shell(command, program))
     if finding := odd_character(program):
@@ -82,4 +93,7 @@ def find_program(bot: BotSpec, command: list[str]) -> list[str]:
         raise CannotStart(f"{problem} on the PATH. For the file, write ./{printable(program)}")
     if program in ("python", "python3", "py"):
         raise CannotStart(f"{problem}. Write {PYTHON} for the arena's own interpreter")
-    raise CannotStart(f"{problem} on the PATH")
+    cause = printable(f"This machine has no program `{program}`.")
+    fix = "Check how it is spelt, or have it installed."
+    finding = Problem(cause, fix, kind=ProblemKind.TOOL, tool=program)
+    raise CannotStart(f"{problem} on the PATH", finding)

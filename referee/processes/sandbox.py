@@ -11,8 +11,9 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
+from referee.formats import Problem
 from referee.match import BotSpec, Sandbox
-from referee.processes.programs import TOOLS, CannotStart
+from referee.processes.programs import TOOLS, machine_fault
 from referee.processes.pythons import pythons_for
 
 _PACKAGES = Path(__file__).parents[2]
@@ -35,14 +36,15 @@ def _walls(bwrap: str) -> list[str]:
     return [*walls, "--remount-ro", "/dev"]
 
 
-def require_sandbox() -> None:
-    install = "Install bubblewrap 0.5 or later (Debian or Ubuntu: apt install bubblewrap)"
+def sandbox_fault() -> Problem | None:
+    """Try the sandbox. If it does not work on this machine, say why and how to get it."""
+    install = "Install bubblewrap 0.5 or later (Debian or Ubuntu: apt install bubblewrap)."
     if not (bwrap := shutil.which("bwrap")):
-        raise CannotStart(f"the sandbox needs Linux and the program `bwrap`. {install}")
+        return machine_fault("The sandbox needs Linux and the program `bwrap`.", install)
     command = [bwrap, "--ro-bind", "/", "/", *_walls(bwrap), "true"]
     trial = subprocess.run(command, capture_output=True, text=True, errors="replace")
     if not trial.returncode:
-        return
+        return None
     if "Unknown option" in trial.stderr:
         remedy = install
     elif _APPARMOR.exists() and _APPARMOR.read_text().strip() == "1":
@@ -58,7 +60,7 @@ def require_sandbox() -> None:
             " Docker, add --security-opt seccomp=unconfined --security-opt apparmor=unconfined"
             " --security-opt systempaths=unconfined"
         )
-    raise CannotStart(f"the sandbox does not work here: {trial.stderr.strip()}\n{remedy}")
+    return machine_fault(f"The sandbox does not work here: {trial.stderr.strip()}.", remedy)
 
 
 @contextmanager

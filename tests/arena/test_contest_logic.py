@@ -3,10 +3,8 @@
 import csv
 import io
 import json
-import math
-import os
 import re
-import shutil
+from datetime import datetime
 from pathlib import Path
 
 import pytest
@@ -14,39 +12,29 @@ import trio
 
 from arena.config import read_league_config
 from arena.errors import BadInput
-from arena.league import Grounds, LeagueTable, Refusal
-from arena.league.format import matches_of
-from arena.store import LogFile
-from arena.ui.web import publish
-from leagues import StandIn, contest_config, in_seconds
-from support import as_folder, bot_files, league_config
+from arena.league import Rejection
+from leagues import (
+    contest_config,
+    edit_config,
+    hand_in,
+    in_seconds,
+    page_of,
+    pass_the_deadline,
+    rows,
+    zipped,
+)
+from support import as_folder, as_zip, bot_files, league_config
 
 
 @pytest.fixture
-def contest(monkeypatch):
-    contest_config(
-        ["ada", "ben", "=cy"], ["entries/*"], deadline=in_seconds(3600), final=6, games=40
-    )
-    made = StandIn(monkeypatch)
-    yield made
-    made.league.close()
+def contest(stand_in):
+    contest_config(["ada", "ben", "=cy"], ["entries/*"], deadline=in_seconds(3600), final=6)
+    return stand_in
 
 
-def set_deadline(seconds):
-    config = json.loads(Path("league.yaml").read_text())
-    Path("league.yaml").write_text(json.dumps(config | {"deadline": in_seconds(seconds)}))
-
-
-def site(contest):
-    """The text of each page by its name, once the site has been written."""
-    publish(contest.runner.snapshot(), math.inf)
-    pages = Path("league/site").rglob("*.html")
-    return {str(page.relative_to("league/site")): page.read_text() for page in pages}
-
-
-def page_of(pages, start):
-    (text,) = (text for name, text in pages.items() if name.startswith(start))
-    return text
+def plain(page):
+    """The words of a page."""
+    return " ".join(re.sub(r"<(script|style).*?</\1>|<.*?>", " ", page, flags=re.S).split())
 
 
 @pytest.mark.parametrize(
@@ -83,142 +71,190 @@ def test_a_contests_keys_are_refused_with_their_line(keys, cause):
         read_league_config(Path("league.yaml"))
 
 
-async def test_an_upload_that_is_replaced_is_checked_only_if_the_newer_one_fails(contest):
-    for name, notes in (("ada", ["a1", "a2"]), ("ben", ["b1", "b2", "b3 broken"])):
-        for note in notes:
-            await contest.upload(name, note)
-    assert await contest.look() == ["ada joined", "ben broken", "ben joined"]
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("2027-03-01 23.59 UTC", "2027-03-01T23:59Z"),
+        ("2027-03-01 11:59p-05:00", "2027-03-01T23:59-05:00"),
+        ("2027-03-01 12:00 a.m. GMT+1", "2027-03-01T00:00+01:00"),
+        ("2027-03-01T24:00Z", "2027-03-02T00:00Z"),
+        ("2027-03-01t17:00z", "2027-03-01T17:00Z"),
+        ("20270301T170030.5+0530", "2027-03-01T17:00:30.5+05:30"),
+        ("2027-03-01 17.5 UTC", None),
+        ("2027-03-01 13:00 pm UTC", None),
+        ("2027-03-01T24:01Z", None),
+        ("2027-02-30T12:00Z", None),
+    ],
+)
+def test_a_deadline_is_the_time_meant_or_is_refused(typed, meant):
+    config = Path(league_config(deadline=typed))
+    if meant:
+        assert read_league_config(config).deadline == datetime.fromisoformat(meant)
+    else:
+        with pytest.raises(BadInput, match="must be in ISO 8601"):
+            read_league_config(config)
+
+
+def test_the_deadline_is_said_back_in_words(contest):
+    edit_config(deadline="2999-03-01 11:59p-05:00")
+    contest.update()
+    assert "The deadline is Friday 1 March 2999 at 23:59 UTC-05:00, in " in contest.said.err
+
+
+def test_a_small_upload_that_follows_a_large_one_plays(contest):
+    large = as_zip("large.zip", bot_files(note="large") | {f"data/{n}": "" for n in range(300)})
+
+    async def act(runner):
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(hand_in, runner, "ada", large.read_bytes())
+            await trio.sleep(0.001)
+            nursery.start_soon(hand_in, runner, "ada", zipped(note="small"))
+
+    contest.running(act, watching=False)
+    assert (contest.news(), contest.checked) == (["ada joined"], ["small"])
+
+
+def test_an_upload_that_is_replaced_is_checked_only_if_the_newer_one_fails(contest):
+    contest.upload("ada", "a1", "a2")
+    contest.upload("ben", "b1", "b2", "b3 broken")
+    assert contest.news() == ["ada joined", "ben broken", "ben joined"]
     assert sorted(contest.checked) == ["a2", "b2", "b3 broken"]
-    ben = contest.entrant("ben")
-    assert list(map(ben.standing_of, ben.submissions)) == ["skipped", "playing", "broken"]
 
 
-async def test_an_entrant_can_go_back_but_only_to_its_own_versions(contest):
+def test_an_entrant_can_go_back_but_only_to_its_own_versions(contest):
     for note in ("a1", "a2"):
-        await contest.upload("ada", note)
-        await contest.look()
-    ada = contest.entrant("ada")
-    with pytest.raises(Refusal, match="no such version"):
-        await contest.desk.go_back(contest.entrant("ben"), ada.versions[0].id)
-    await contest.desk.go_back(ada, ada.versions[0].id)
-    assert (await contest.look(), contest.checked, ada.number_of(ada.playing)) == (
-        ["ada updated"],
-        [],
-        1,
-    )
+        contest.upload("ada", note)
+        contest.update()
+    first = contest.entrant("ada").versions[0].id
+
+    async def act(runner):
+        with pytest.raises(Rejection, match="no such version"):
+            await runner.uploads.go_back(runner.league.entrants["ben"], first)
+        await runner.uploads.go_back(runner.league.entrants["ada"], first)
+
+    contest.running(act, watching=False)
+    assert (contest.news(), contest.checked) == (["ada updated"], [])
+    assert contest.entrant("ada").playing == first
 
 
-async def test_what_was_on_time_counts_though_it_is_checked_late_and_after_a_restart(contest):
-    await contest.upload("ada", "on time")
-    as_folder("entries/dee", bot_files(note="on time too"))
-    await trio.sleep(0.05)
-    set_deadline(0)
-    await trio.sleep(0.05)
-    os.utime(as_folder("entries/eve", bot_files(note="backdated")) / "bot.py", (1, 1))
-    contest.league.close()
-    contest.open()
-    with pytest.raises(Refusal) as refusal:
-        await contest.upload("ben", "late")
-    assert refusal.value.grounds is Grounds.LATE
-    assert await contest.look() == ["ada joined", "dee joined", "eve late"]
-    assert contest.intake.is_settled
-
-    counted = contest.entrant("dee").playing
-    as_folder("entries/dee", bot_files(note="late"))
-    assert await contest.look() == ["dee late"]
-    assert contest.entrant("dee").playing == counted
-    shutil.move("entries/dee", "dee")
-    assert await contest.look() == []
-    shutil.move("dee", "entries/dee")
-    set_deadline(3600)
-    assert await contest.look() == ["dee updated", "eve joined"]
+def test_an_upload_that_was_stored_just_before_a_crash_is_taken_in(contest):
+    contest.update()
+    before = Path("league/league.json").read_bytes()
+    contest.upload("ada", "a1")
+    Path("league/league.json").write_bytes(before)
+    pass_the_deadline()
+    assert rows(contest.update())["ada"] == "playing"
 
 
-async def test_the_final_waits_for_every_check_and_has_cards_of_its_own(contest):
-    for name in ("ada", "ben"):
-        await contest.upload(name, name)
-    contest.held["ben"], record = trio.Event(), contest.league.record
-    set_deadline(0)
-    contest.league.use(read_league_config(Path("league.yaml")))
-    async with trio.open_nursery() as nursery:
-        await contest.intake.look(nursery)
-        while contest.intake.busy != {"ben"} or "ben" not in contest.checked:
-            await trio.sleep(0.01)
-        await contest.runner._follow_the_deadline()
-        assert not record.in_final
-        contest.held["ben"].set()
-    cards = [matches_of(record)[0].cards]
-    for seconds in (0, 3600, 0):
-        set_deadline(seconds)
-        await contest.look()
-        await contest.runner._follow_the_deadline()
-        assert record.in_final == (seconds == 0)
-        cards += [matches_of(record, final=True)[0].cards] * record.in_final
-    assert len(set(map(tuple, cards))) == 3
-
-
-async def test_the_final_is_shown_once_it_ends_and_alone_gives_the_grades(contest, arena):
+def test_the_final_is_shown_once_it_ends_and_alone_gives_the_grades(contest, arena):
     for name, note in (("ada", "same"), ("ben", "same"), ("=cy", "broken")):
-        await contest.upload(name, note)
-    contest_config(["ada", "ben", "=cy", "dee"], [], deadline=in_seconds(0), final=6, games=40)
-    await contest.look()
-    contest.log(40, ada="expert", ben="random")
-    await contest.runner._follow_the_deadline()
-    contest.log(4, final=True, ada="random", ben="expert").rename("part")
-    log = contest.log(6, final=True, ada="random", ben="expert")
-    whole = log.read_text()
-    shutil.copy("part", log)
-    during = arena("standings", "league", "--json").json
+        contest.upload(name, note)
+    edit_config(entrants=["ada", "ben", "=cy", "dee"], games=40)
+    contest.update()
+    pass_the_deadline()
+    contest.unstartable.add("same")
+    during = contest.update(status=1)
     assert (during["phase"], during["games"]) == ("final", 40)
-    assert not any("final-1" in name + text for name, text in site(contest).items())
+    assert during["waiting_for"][0] == "6 games of the final are still to be played."
+    assert "ada could not be started" in during["waiting_for"][1]
+    pages = contest.site(status=1)
+    assert "ada could not be started" in pages["index.html"]
+    assert "in the table from before the deadline" in page_of(pages, "bots/ada")
+    assert not any("final-1" in name + text for name, text in pages.items())
 
-    log.write_text(whole)
+    contest.unstartable.clear()
+    pages = contest.site()
     said = arena("standings", "league", "--csv")
-    rows = {row["bot"]: row for row in csv.DictReader(io.StringIO(said.out))}
-    assert {bot: (row["state"], row["games"]) for bot, row in rows.items()} == {
+    grades = {row["bot"]: row for row in csv.DictReader(io.StringIO(said.out))}
+    assert {bot: (row["state"], row["games"]) for bot, row in grades.items()} == {
         "ada": ("playing", "6"),
         "ben": ("playing", "6"),
         "'=cy": ("broken", "0"),
         "dee": ("absent", "0"),
     }
     assert "identical files: ada, ben" in said.err
-    pages = site(contest)
     assert "The contest is closed" in pages["index.html"]
-    assert f"{float(rows['ben']['win_rate']):.1%}" in pages["index.html"]
+    assert f"{float(grades['ben']['win_rate']):.1%}" in pages["index.html"]
     assert not any("identical" in text for text in pages.values())
     assert arena("review", "league", "--json").json["games_in_log"] == 6
     exported = arena("export", "league", "--out", "-").out.splitlines()
-    assert {Path(json.loads(line)["log"]) for line in exported} == {log}
+    assert {Path(json.loads(line)["log"]).parent.name for line in exported} == {"final-1"}
     arena("report", "league")
     assert "<dd>6</dd>" in Path("league/report.html").read_text()
 
 
-async def test_uploads_that_come_too_often_are_refused_for_a_while(contest, autojump_clock):
-    async def send():
-        async with contest.desk.turn(contest.entrant("ada")):
-            await trio.sleep(1)
+def test_an_entrants_pages_have_the_tables_own_figures_and_say_which_table(contest):
+    contest.upload("ada", "expert")
+    contest.upload("ben", "ben")
+    edit_config(games=10, final=40)
+    contest.update()
+    pass_the_deadline()
+    page = plain(page_of(contest.site(), "bots/ada"))
+    ada = contest.said.json["standings"][0]
+    assert "of 2 in the final" in page
+    assert re.search(rf"playing .* 40 \{ada['elo']:+.0f} ±", page)
+    own = plain(contest.own_page("ada"))
+    assert "In the final it is in place 1 of 2" in own
+    assert f"{ada['win_rate']:.1%} of 40 games" in own
 
-    for _ in range(10):
+
+def test_a_tie_is_called_a_tie(contest):
+    contest.upload("ada", "greedy 1")
+    contest.upload("ben", "greedy 2")
+    assert "level with ben" in page_of(contest.site(), "bots/ada")
+    assert "it shares place 1 of 2, level with ada" in plain(contest.own_page("ben"))
+
+
+def test_each_page_is_made_from_the_state_and_an_extension_is_news(contest):
+    contest.upload("ada", "a1", "a2 broken")
+    contest.upload("ben", "b1")
+    pass_the_deadline()
+    pages = contest.site()
+    assert "· The final" in page_of(pages, "matches/final-1")
+    assert "Version 1 played the final" in pages["index.html"]
+    assert "goes on playing" not in pages["index.html"] + page_of(pages, "bots/ada")
+
+    edit_config(deadline="2999-01-01T12:00Z")
+    pages = contest.site()
+    assert "A final that was set aside" in page_of(pages, "matches/final-1")
+    assert "2999 at 12:00 UTC, so the final is set aside" in pages["index.html"]
+    assert "Version 1 goes on playing" in pages["index.html"]
+
+    edit_config(entrants=["ben", "=cy"])
+    index = plain(contest.site()["index.html"])
+    assert "Too few entries are left for a table" in index
+    assert "ada was retired" in index
+    assert "Broken entries" not in index
+
+
+def test_uploads_that_come_too_often_are_refused_for_a_while(contest):
+    async def act(runner):
+        async def send():
+            async with runner.uploads.turn(runner.league.entrants["ada"]):
+                await trio.sleep(1)
+
+        for _ in range(10):
+            await send()
+        with pytest.raises(Rejection, match="Try again in 51 s"):
+            await send()
+        await trio.sleep(51)
         await send()
-    with pytest.raises(Refusal, match="Try again in 51 s"):
-        await send()
-    await trio.sleep(51)
-    await send()
+
+    contest.update()
+    runner = contest.runner()
+    trio.run(act, runner, clock=trio.testing.MockClock(autojump_threshold=0))
+    runner.folder.close()
 
 
-async def test_a_page_follows_the_games_rival_by_rival_and_keeps_its_links(contest):
-    for name in ("ada", "ben"):
-        as_folder(f"entries/{name}", bot_files(note=name))
-    await contest.look()
-    assert "It takes 2" not in site(contest)["index.html"]
-    assert site(contest)["index.html"].count("has passed its check, and has no games yet") == 2
-    contest.log(40, ada="greedy", ben="random")
-    first = site(contest)
+def test_a_page_follows_the_games_rival_by_rival_and_keeps_its_links(contest):
+    as_folder("entries/ada", bot_files(note="ada"))
+    assert "has passed its check, and has no games yet" in contest.site()["index.html"]
+    as_folder("entries/ben", bot_files(note="ben"))
+    edit_config(games=40)
+    first = contest.site()
 
-    as_folder("entries/zed", bot_files(note="zed"))
-    await contest.look()
-    contest.log(40, ada="random", zed="expert")
-    pages = site(contest)
+    as_folder("entries/zed", bot_files(note="expert"))
+    pages = contest.site()
     match_up = page_of(pages, "matches/ada-vs-zed")
     assert "<b>zed</b> wins this match-up" in match_up
     assert re.search(r"In the hand</b>, zed gains \d\.\d\d ±", match_up)
@@ -227,23 +263,22 @@ async def test_a_page_follows_the_games_rival_by_rival_and_keeps_its_links(conte
     assert "a sample of 80 games" in page_of(pages, "bots/ada")
 
     as_folder("entries/ben", bot_files(note="broken"))
-    await contest.look()
-    as_folder("entries/ben", bot_files(note="broken too"))
-    assert await contest.look() == ["ben broken"]
-    contest_config(["ada"], ["entries/[az]*"])
-    await contest.look()
-    pages = site(contest)
+    assert "Version 1 goes on playing" in page_of(contest.site(), "bots/ben")
+    edit_config(entrants=["ada"], bots=["entries/[az]*"])
+    pages = contest.site()
     assert first.keys() <= pages.keys()
     assert 'id="outdated"' in page_of(pages, "matches/ada-vs-ben")
-    for words in ("Its last record", "matches/ada-vs-ben", "A cause.", "A <code>fix</code>."):
+    for words in ("Its last record", "matches/ada-vs-ben"):
         assert words in page_of(pages, "bots/ben")
 
 
-async def test_games_to_watch_are_chosen_from_all_the_games_and_forfeits_are_pointed_out(contest):
+def test_games_to_watch_are_chosen_from_all_the_games_and_forfeits_are_pointed_out(contest):
     for name in ("ada", "ben"):
-        await contest.upload(name, name)
-    await contest.look()
-    log = contest.log(300, ada="random", ben="random")
+        contest.upload(name, name)
+    edit_config(games=300)
+    contest.update()
+    edit_config(games=2)
+    (log,) = Path("league/logs").iterdir()
     header, *games = map(json.loads, log.read_text().splitlines())
     close = [game for game in games if sorted(game["scores"]) == [20, 21]]
     kept = [game for game in games if game not in close[:-1]]
@@ -254,21 +289,20 @@ async def test_games_to_watch_are_chosen_from_all_the_games_and_forfeits_are_poi
     last |= {"points": None, "fault": {"seat": seat, "kind": "crash", "request": "discard"}}
     log.write_text("".join(f"{json.dumps(line)}\n" for line in [header, *kept]))
     assert close[-1]["game"] > 200
-    match_up = page_of(site(contest), "matches/")
+    match_up = page_of(contest.site(), "matches/")
     assert f"wins by 1 <small>Game {close[-1]['game']}<" in match_up
     assert f"crash <small>Game {last['game']}<" in match_up
-    warnings = LeagueTable(contest.runner.snapshot()).standings().warnings
+    warnings = contest.said.json["warnings"]
     assert f"Version 1 of {last['seats'][seat]} has forfeited 1 of its" in warnings[-1]
 
 
-async def test_a_new_version_is_told_its_difference_from_the_last(contest):
-    await contest.upload("ben", "ben")
-    for note, bot in (("a1", "random"), ("a2", "expert")):
-        await contest.upload("ada", note)
-        await contest.look()
-        log = contest.log(100, ada=bot, ben="greedy")
-    assert len(list(LogFile(log).games())) == 100
-    assert "Version 2 is stronger than version 1: +" in page_of(site(contest), "bots/ada")
+def test_a_new_version_is_told_its_difference_from_the_last(contest):
+    edit_config(games=100)
+    contest.upload("ben", "greedy")
+    contest.upload("ada", "random")
+    contest.update()
+    contest.upload("ada", "expert")
+    assert "Version 2 is stronger than version 1: +" in page_of(contest.site(), "bots/ada")
 
 
 @pytest.mark.parametrize(
@@ -280,36 +314,9 @@ async def test_a_new_version_is_told_its_difference_from_the_last(contest):
         (2, "index.html", "the leader need not have the best win rate"),
     ],
 )
-async def test_partners_and_measures_are_explained_where_they_stand(
-    monkeypatch, players, page, words
-):
+def test_partners_and_measures_are_explained_where_they_stand(stand_in, players, page, words):
     as_folder("ben", bot_files(note="ben"))
-    dream = (
-        {"name": "dream", "pair": ["./ben", "expert"]}
-        if players == 4
-        else {"name": "dream", "dir": "ben"}
-    )
-    league_config([dream, "greedy", "random"], rules={"players": players, "target": 21})
-    league = StandIn(monkeypatch)
-    await league.look()
-    league.log(
-        6, **dict.fromkeys(["dream", "greedy", "random"][: 3 if players == 3 else 2], "greedy")
-    )
-    assert any(words in text for name, text in site(league).items() if name.startswith(page))
-    league.league.close()
-
-
-@pytest.mark.parametrize(("uploads", "ends"), [(2, 0.6), (12, 3.25), (100, 15.6)])
-async def test_receiving_waits_for_a_rush_of_uploads_but_not_for_ever(
-    contest, autojump_clock, uploads, ends
-):
-    async def arrive():
-        for _ in range(uploads):
-            contest.intake._arrivals.append(trio.current_time())
-            await trio.sleep(0.25)
-
-    async with trio.open_nursery() as nursery:
-        nursery.start_soon(arrive)
-        await trio.sleep(0.6)
-        await contest.intake._let_a_rush_pass()
-        assert trio.current_time() == pytest.approx(ends)
+    dream = {"pair": ["./ben", "expert"]} if players == 4 else {"dir": "ben"}
+    bots = [dream | {"name": "dream"}, "greedy", "random"]
+    league_config(bots, rules={"players": players, "target": 21})
+    assert any(words in text for name, text in stand_in.site().items() if name.startswith(page))

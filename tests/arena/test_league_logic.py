@@ -1,138 +1,169 @@
-"""A league's logic, with no process: checks are stood in for, and logs are written by hand."""
+"""A league's tasks and files, with no process: checks are stood in for, and games played here."""
 
-import math
 import shutil
 from pathlib import Path
 
 import pytest
 import trio
 
-from arena.check import Problem
-from arena.league import LeagueTable, LeagueView
+from arena.league import LeagueStatus, LeagueView
 from arena.league.cache import Cache
-from arena.league.format import LeagueFormat, matches_of
+from arena.league.core import events
+from arena.league.player import LeagueFormat
 from arena.store import LogFile
-from arena.ui.web import publish
-from leagues import StandIn
+from leagues import LEAGUE, edit_config, rows, until
+from referee.formats import Blame, Problem
 from support import as_folder, bot_files, league_config
 
 SEED = "a secret seed"
 
 
 @pytest.fixture
-def desk(monkeypatch):
+def league(stand_in):
     for name in ("ada", "ben"):
         as_folder(f"entries/{name}", bot_files(note=name))
-    league_config(seed=SEED, games=40)
-    made = StandIn(monkeypatch)
-    yield made
-    made.league.close()
+    league_config(seed=SEED)
+    return stand_in
 
 
-async def test_a_version_is_checked_once_and_an_old_one_comes_back_unchecked(desk):
-    assert await desk.look() == ["ada joined", "ben joined"]
-    assert (await desk.look(), desk.checked) == ([], [])
-    first = desk.entrant("ada").playing
+def test_a_version_is_checked_once_and_an_old_one_comes_back_unchecked(league):
+    assert league.news() == ["ada joined", "ben joined"]
+    assert (league.news(), league.checked) == ([], [])
+    first = league.entrant("ada").playing
     as_folder("entries/ada", bot_files(note="new"))
-    assert (await desk.look(), desk.checked) == (["ada updated"], ["new"])
+    assert (league.news(), league.checked) == (["ada updated"], ["new"])
     as_folder("entries/ada", bot_files(note="ada"))
-    assert (await desk.look(), desk.checked) == (["ada updated"], [])
-    assert desk.entrant("ada").playing == first
+    assert (league.news(), league.checked) == (["ada updated"], [])
+    assert (league.entrant("ada").playing, league.said.json["played"]) == (first, 0)
     shutil.move("entries/ben", "ben")
-    assert await desk.look() == ["ben retired"]
+    assert league.news() == ["ben retired"]
     shutil.move("ben", "entries/ben")
-    assert await desk.look() == ["ben returned"]
+    assert league.news() == ["ben returned"]
 
 
-async def test_a_broken_entry_is_checked_again_only_on_retry(desk):
-    desk.problems["ada"] = Problem("It fell over.", "A cause.", "A fix.")
-    assert await desk.look() == ["ada broken", "ben joined"]
-    desk.problems.clear()
-    assert (await desk.look(), desk.checked) == ([], [])
-    assert (await desk.look(retry=True), desk.checked) == (["ada joined"], ["ada"])
+def test_a_broken_entry_is_checked_again_only_on_retry(league):
+    league.problems["ada"] = Problem("A cause.", "A fix.")
+    assert league.news() == ["ada broken", "ben joined"]
+    league.problems.clear()
+    assert (league.news(), league.checked) == ([], [])
+    assert (league.news("--retry"), league.checked) == (["ada joined"], ["ada"])
 
 
-def test_the_flag_retry_reaches_the_intake(arena, monkeypatch):
-    checked = []
-
-    async def admit(bot, settings):
-        checked.append(bot.name)
-        return Problem("It fell over.", "A cause.", "A fix.")
-
-    async def here(function, *args):
-        return function(*args)
-
-    monkeypatch.setattr("arena.league.judging.admit", admit)
-    monkeypatch.setattr("arena.cli.league.call_in_process", here)
-    as_folder("entries/ada", bot_files())
-    for flags, checks in (((), 1), ((), 1), (("--retry",), 2)):
-        arena("league", league_config(), "--out", "league", *flags)
-        assert len(checked) == checks
+def test_a_fault_of_the_machine_blames_no_entry_and_is_tried_again(league):
+    league.problems["ada"] = Problem("The disk is full.", "", blame=Blame.MACHINE)
+    assert rows(league.update(status=1)) == {"ada": "waiting", "ben": "playing"}
+    assert "ada is not taken in yet, through no fault of its own" in league.said.err
+    league.problems.clear()
+    assert league.news() == ["ada joined"]
 
 
-async def test_an_entry_that_is_being_written_waits_for_a_second_look(desk):
-    assert await desk.look(wait_until_stable=True) == []
-    as_folder("entries/ada", {"more.txt": "x"})
-    assert await desk.look(wait_until_stable=True) == ["ben joined"]
-    assert await desk.look(wait_until_stable=True) == ["ada joined"]
+def test_an_entry_that_is_being_written_waits_for_a_second_look(league):
+    async def act(runner):
+        async def look():
+            async with trio.open_nursery() as nursery:
+                await runner._watcher.look(nursery, wait_until_stable=True)
+            return [each.name for each in runner.league.active if each.submissions]
+
+        assert await look() == []
+        as_folder("entries/ada", {"more.txt": "x"})
+        assert await look() == ["ben"]
+        assert await look() == ["ada", "ben"]
+
+    league.running(act, watching=False)
 
 
-async def test_a_slow_check_holds_up_no_other(desk):
-    desk.held["ada"] = trio.Event()
-    async with trio.open_nursery() as nursery:
-        await desk.intake.look(nursery)
-        while desk.intake.busy != {"ada"}:
-            await trio.sleep(0.01)
-        assert desk.news == ["ben joined"]
-        desk.held["ada"].set()
-    assert desk.news == ["ben joined", "ada joined"]
+def test_a_slow_check_holds_up_no_other(league):
+    league.held["ada"] = trio.Event()
+
+    async def act(runner):
+        ada, ben = runner.league.active
+        await until(lambda: ben.playing and "ada" in league.checked)
+        assert not ada.playing
+        league.held["ada"].set()
+        await until(lambda: ada.playing)
+
+    league.running(act)
 
 
-async def test_the_format_asks_for_what_is_missing_and_for_rough_ratings_first(desk):
-    for name in ("cy", "dee"):
-        as_folder(f"entries/{name}", bot_files(note=name))
-    await desk.look()
-    league = desk.league
-    logs = {"".join(bot[0] for bot in m.bots): m.log for m in matches_of(league.record)}
-    bots = {name: league.bot_of(desk.entrant(name)) for name in ("ada", "ben", "cy")}
+def test_while_it_is_watched_every_match_has_a_few_games_before_any_is_filled(league):
+    as_folder("entries/cy", bot_files(note="cy"))
+    league.update()
+    edit_config(games=40)
 
-    def wanted(**how):
-        logged = {logs["ab"]: 40, logs["ac"]: 20}
-        format = LeagueFormat(league.record, lambda: bots, league.settings(), logged, **how)
-        return [(*pairing.names, pairing.games) for pairing in format.next_matches({})]
+    async def act(runner):
+        async with trio.open_nursery() as nursery:
+            await runner._watcher.look(nursery)
+        first, second, _ = runner.league.open_matches()
+        await runner._owner.ask(events.GamesCounted({first.log: 40, second.log: 20}))
+        for watching in (False, True):
+            format = LeagueFormat(runner.folder, runner.league, watching)
+            format.follow_league()
+            wanted.append([(*each.names, each.games) for each in format.next_matches({})])
 
-    assert wanted() == [("ada", "cy", 40), ("ben", "cy", 40)]
-    assert wanted(rough_first=True) == [("ben", "cy", 20), ("ada", "cy", 40)]
-    assert wanted(halted=[logs["bc"]]) == [("ada", "cy", 40)]
+    wanted = []
+    league.running(act, watching=False)
+    assert wanted[0] == [("ada", "cy", 40), ("ben", "cy", 40)]
+    assert wanted[1] == [("ben", "cy", 20), ("ada", "cy", 40)]
 
 
-async def test_a_record_against_a_rival_counts_wins_as_won(desk):
-    await desk.look()
-    games = list(LogFile(desk.log(30, ada="expert", ben="random")).games())
-    won = sum(game.seats[game.winner] == "ada" for game in games)
-    view = LeagueView(desk.runner.snapshot())
-    assert view.rivals["ada"]["ben"][:2] == (won, 30 - won)
-    assert view.rivals["ben"]["ada"][:2] == (30 - won, won)
-    assert won > 15
+def test_a_record_against_a_rival_counts_wins_as_won(league):
+    as_folder("entries/ada", bot_files(note="expert"))
+    edit_config(games=30)
+    league.update()
+    (log,) = Path("league/logs").iterdir()
+    log.write_text("".join(log.read_text().splitlines(keepends=True)[:-10]))
+    won = sum(game.seats[game.winner] == "ada" for game in LogFile(log).games())
+    view = LeagueView(LeagueStatus.read(Path("league")))
+    assert view.rivals["ada"]["ben"][:2] == (won, 20 - won)
+    assert view.rivals["ben"]["ada"][:2] == (20 - won, won)
+    assert won > 10
     assert "10 games are still to be played" in view.standings.warnings[0]
 
 
-async def test_the_cache_gives_what_the_logs_do_and_may_be_damaged(desk):
-    await desk.look()
-    log = desk.log(10, ada="expert", ben="random").name
-    fresh = publish(desk.runner.snapshot(), math.inf).standings
-    assert list(Cache(desk.league.path)._totals) == [log]
-    assert LeagueTable(desk.runner.snapshot()).standings() == fresh
+def test_the_cache_gives_what_the_logs_do_and_may_be_damaged(league, arena):
+    league.site()
+    fresh = arena("standings", "league", "--json").json
+    assert list(Cache(Path("league"))._totals) == [
+        log.name for log in Path("league/logs").iterdir()
+    ]
     for file in Path("league/cache").iterdir():
         file.write_bytes(file.read_bytes()[:50])
-    assert LeagueTable(desk.runner.snapshot()).standings() == fresh
+    assert arena("standings", "league", "--json").json == fresh
 
 
-async def test_the_site_names_neither_the_seed_nor_a_path(desk, tmp_path):
+def test_the_site_names_neither_the_seed_nor_a_path(league, tmp_path):
     seen = f"It read {tmp_path}/entries/ada/net.bin, /srv/private/key and {SEED}."
-    desk.problems["ada"] = Problem(seen, "A cause.", "A fix.")
-    await desk.look()
-    publish(desk.runner.snapshot(), math.inf)
-    text = "".join(page.read_text() for page in Path("league/site").rglob("*.html"))
+    league.problems["ada"] = Problem("A cause.", "A fix.", seen)
+    text = "".join(league.site().values())
     assert "net.bin" in text
     assert [secret for secret in (str(tmp_path), "/srv/private", SEED) if secret in text] == []
+
+
+def test_an_entry_too_many_is_turned_away_and_the_league_goes_on(league, monkeypatch):
+    monkeypatch.setattr("arena.config.league.LeagueConfig.capacity", 3)
+    as_folder("entries/cy", bot_files(note="cy"))
+    edit_config(rules={"players": 3, "target": 21})
+
+    async def act(runner):
+        await until(lambda: runner._player.played)
+        as_folder("entries/abe", bot_files(note="abe"))
+        await until(lambda: runner.league.record.turned_away)
+
+    league.running(act)
+    figures = league.update()
+    assert [row["bot"] for row in figures["standings"]].count("abe") == 0
+    assert len(figures["standings"]) == 3
+    assert "The league is full" in rows(figures, "problem")["entries/abe"]
+
+
+def test_a_mistyped_config_is_named_and_the_last_sound_one_stays_in_use(league):
+    async def act(runner):
+        await until(lambda: runner._player.played)
+        edit_config(game=8)
+        await until(lambda: runner._config_error)
+        as_folder("entries/ada", bot_files(note="new"))
+        await until(lambda: "new" in league.checked)
+        return runner._config_error
+
+    assert "Did you mean `games`" in league.running(act)
+    assert "Did you mean `games`" in league.arena(*LEAGUE, status=2).err

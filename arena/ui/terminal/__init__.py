@@ -7,7 +7,7 @@ from arena.ui.terminal.duel import gain_sentence, print_duel, print_verdict, ver
 from arena.ui.terminal.league import (
     LeagueNews,
     change_sentence,
-    for_the_organiser,
+    deadline_sentence,
     print_entries,
     print_league,
 )
@@ -50,9 +50,9 @@ __all__ = [
     "change_sentence",
     "choice",
     "command",
+    "deadline_sentence",
     "decimal",
     "elo_text",
-    "for_the_organiser",
     "gain_sentence",
     "gap_text",
     "give_or_take",

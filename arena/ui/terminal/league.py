@@ -1,19 +1,19 @@
 """A league in the terminal: its table, its news, and what only its organiser is told."""
 
 import sys
-from collections.abc import Iterator
+from datetime import datetime, timedelta
 from pathlib import Path
 
-from arena.entries import install_command
 from arena.league import (
-    Change,
-    ConfigRefused,
     LeagueEvent,
     LeagueStandings,
+    News,
+    Notice,
     Published,
     SlowEntry,
-    Stalled,
     VersionChange,
+    in_words,
+    now,
 )
 from arena.ui.terminal.printing import plural, say, warn, wrapped
 from arena.ui.terminal.progress import Progress
@@ -58,6 +58,8 @@ def print_entries(league: LeagueStandings) -> None:
             say(f"{heading}: {', '.join(names)}.")
     if names := [e.bot for e in league.entries if e.state == "playing" and e.bot not in in_table]:
         say(f"Playing, with no games yet: {', '.join(names)}.")
+    for sentence in league.waiting_for:
+        say(sentence, "Waiting: ")
     if league.phase == "closed":
         say("The contest is closed, and this is the table of its final.")
 
@@ -70,21 +72,21 @@ def print_league(league: LeagueStandings, site: Path | None) -> None:
         print_rankings(league)
     print_warnings(league.warnings)
     print_entries(league)
-    if any(entry.problem for entry in league.entries):
+    if league.phase == "open" and any(entry.problem for entry in league.entries):
         say("A broken entry is checked again when it or the limits change, or with --retry.")
     if site:
         print(f"The site is {printable(str(site / 'index.html'))}")
 
 
-def for_the_organiser(league: LeagueStandings) -> Iterator[str]:
-    for entry in league.entries:
-        if entry.setback:
-            yield f"{entry.bot} is not taken in yet, through no fault of its own: {entry.setback}"
-        if entry.packages:
-            command = install_command(entry.packages)
-            yield f"{entry.bot} asks for packages. If you trust them, run: {command}"
-    for names in league.identical:
-        yield f"these entries have identical files: {', '.join(names)}"
+def deadline_sentence(deadline: datetime) -> str:
+    """Say a deadline back in words, so that a mistyped one is seen."""
+    left = deadline - now()
+    if left <= timedelta(0):
+        return f"The deadline was {in_words(deadline)}."
+    minutes = left // timedelta(minutes=1)
+    hours = plural(minutes // 60, "hour") if minutes >= 120 else plural(minutes, "minute")
+    span = plural(left.days, "day") if left.days >= 2 else hours
+    return f"The deadline is {in_words(deadline)}, in {span if minutes else 'under a minute'}."
 
 
 class LeagueNews:
@@ -97,14 +99,12 @@ class LeagueNews:
         self._forfeiting: set[tuple[str, str | None]] = set()
 
     def hear(self, event: LeagueEvent) -> None:
-        if isinstance(event, Change):
-            print(printable(f"{event.bot} {event.words}."), file=sys.stderr)
+        if isinstance(event, News):
+            print(printable(f"{event.bot} {event.words}.".strip()), file=sys.stderr)
         elif isinstance(event, SlowEntry):
             print(printable(f"{event.bot} is still {event.activity}."), file=sys.stderr)
-        elif isinstance(event, ConfigRefused):
-            warn(f"{event.reason.splitlines()[0]}. The last sound config stays in use")
-        elif isinstance(event, Stalled):
-            warn(f"{event.reason}. This will be tried again")
+        elif isinstance(event, Notice):
+            warn(event.words)
         elif not isinstance(event, Published):
             self._progress.hear(event)
         elif self._watching and event.standings != self._last:
@@ -123,7 +123,7 @@ class LeagueNews:
                 warn(f"{fault.bot} has begun to forfeit games ({fault.kind}): {fault.detail}")
 
     def tell_the_organiser(self, league: LeagueStandings) -> None:
-        sentences = list(for_the_organiser(league))
+        sentences = [*league.notices, *(league.waiting_for if self._quiet else ())]
         for sentence in (each for each in sentences if each not in self._told):
             warn(sentence)
         self._told = set(sentences)

@@ -42,8 +42,9 @@ def print_csv(standings: Standings) -> None:
     rows, blank = {row.bot: _cells(row) for row in standings.standings}, _cells(None)
     if isinstance(standings, LeagueStandings):
         for entry in standings.entries:
-            rows.setdefault(entry.bot, blank | {"bot": entry.bot, "games": 0})["state"] = (
-                entry.state
-            )
-        blank["state"] = None
+            cells = rows.setdefault(entry.bot, blank | {"bot": entry.bot, "games": 0})
+            cells["state"] = entry.state.value
+            cells["late"] = f"{entry.late:%Y-%m-%d %H:%M:%S} UTC" if entry.late else None
+            cells["admitted"] = "yes" if entry.admitted else None
+        blank |= dict.fromkeys(("state", "late", "admitted"))
     print_rows(list(blank), (list(cells.values()) for cells in rows.values()))

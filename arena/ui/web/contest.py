@@ -4,41 +4,53 @@ import os
 import secrets
 import socket
 from collections.abc import AsyncGenerator
+from contextlib import closing, suppress
+from functools import partial
+from typing import BinaryIO
 from urllib.parse import urlsplit
 
+import idna
 import trio
 from starlette.applications import Starlette
-from starlette.background import BackgroundTask
 from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
 from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import (
-    FileResponse,
     HTMLResponse,
     PlainTextResponse,
     RedirectResponse,
     Response,
+    StreamingResponse,
 )
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Receive, Scope, Send
 
-from arena.entries import Offer
-from arena.helper import call_in_process
-from arena.league import RATES, Entrant, Grounds, LeagueRunner, Refusal, now
+from arena.entries import InstalledTools
+from arena.league import (
+    RATES,
+    Entrant,
+    EntrantStatus,
+    LeagueRunner,
+    Rejection,
+    RejectReason,
+    Submission,
+    now,
+)
+from arena.ui.web.guard import Guard
 from arena.ui.web.ownlogs import write_own_logs
 from arena.ui.web.redaction import Redaction
 from arena.ui.web.rendering import render
-from arena.ui.web.serving import Guard
+from arena.workers import Workers
 
 _STATUS = {
-    Grounds.LATE: 403,
-    Grounds.TOO_OFTEN: 429,
-    Grounds.TOO_LARGE: 413,
-    Grounds.NO_FILE: 400,
-    Grounds.NOT_A_BOT: 422,
-    Grounds.OUR_FAULT: 507,
+    RejectReason.LATE: 403,
+    RejectReason.TOO_OFTEN: 429,
+    RejectReason.TOO_LARGE: 413,
+    RejectReason.NO_FILE: 400,
+    RejectReason.NOT_A_BOT: 422,
+    RejectReason.HOST_FAULT: 507,
 }
 _FORM_BYTES = 16 << 10  # that a form may hold beside its file
 _SILENT_SECONDS = 60  # after which an upload that has stopped is given up
@@ -53,8 +65,28 @@ class _Form(MultiPartParser):
     spool_max_size = 2 << 20  # past this a file waits on the disk, and each chunk costs a thread
 
 
+class _OpenFileResponse(StreamingResponse):
+    """Sends an open file whole, and closes it."""
+
+    def __init__(self, file: BinaryIO, headers: dict[str, str], media_type: str) -> None:
+        super().__init__(iter(partial(file.read, 1 << 16), b""), 200, headers, media_type)
+        self._file = file
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        with self._file:
+            await super().__call__(scope, receive, send)
+
+
+def _as_sent(host: str) -> set[str]:
+    """Give a host's name as it is written, and as a browser sends it."""
+    forms = {host.lower()}
+    with suppress(UnicodeError):
+        forms.add(idna.encode(host, uts46=True).decode())
+    return forms
+
+
 async def _capped_body(request: Request, most: int) -> AsyncGenerator[bytes, None]:
-    too_large = Refusal(Grounds.TOO_LARGE, f"That is over the limit of {most / 2**20:g} MB.")
+    too_large = Rejection(RejectReason.TOO_LARGE, f"That is over the limit of {most / 2**20:g} MB.")
     if int(request.headers.get("content-length", 0)) > most + _FORM_BYTES:
         raise too_large
     size, chunks = 0, request.stream()
@@ -70,95 +102,92 @@ async def _capped_body(request: Request, most: int) -> AsyncGenerator[bytes, Non
 
 class _Routes:
     def __init__(self, runner: LeagueRunner, host: str) -> None:
-        self._runner, self._league, self._host = runner, runner.league, host
-        self._offer, self._packing = Offer.here(), trio.Lock()
-        self._redact = Redaction(runner.snapshot())
+        self._runner, self._folder, self._host = runner, runner.folder, host
+        self._tools, self._packing = InstalledTools.here(), trio.Lock()
+        self._redact = Redaction(runner.status())
 
-    def hosts(self) -> list[str] | None:
-        config = self._league.config
-        if not (config.entrants or config.url):
-            return None
-        names = urlsplit(config.url or "").hostname, self._host, socket.gethostname()
-        return [name.lower() for name in names if name]
+    def hosts(self) -> list[str]:
+        names = urlsplit(self._folder.config.url or "").hostname, self._host, socket.gethostname()
+        return [form for name in names if name for form in _as_sent(name)]
 
     async def own_page(self, request: Request) -> Response:
-        if not (entrant := self._runner.desk.entrant_with(request.path_params["secret"])):
+        if not (status := self._runner.status_of(request.path_params["secret"])):
             raise HTTPException(404, "This link is nobody's. Ask the organiser for yours.")
         if request.method == "POST":
-            return await self._take(request, entrant)
-        return await self._logs(entrant) if "logs" in request.query_params else self._page(entrant)
+            return await self._take(request, status)
+        if "logs" in request.query_params:
+            return await self._logs(status.entrant)
+        return self._page(status)
 
-    def _page(self, entrant: Entrant, refusal: Refusal | None = None) -> Response:
-        runner, league = self._runner, self._league
+    def _page(self, status: EntrantStatus, rejection: Rejection | None = None) -> Response:
         page = render(
             "own.html",
-            title=entrant.name,
-            league=runner.league.config.title or league.path.resolve().name,
-            config=league.config,
-            limits=league.limits_of(entrant),
-            rules=league.record.rules,
-            entrant=entrant,
-            inbox=runner.intake.inbox[entrant.key],
-            activity=runner.intake.activity.get(entrant.name),
-            has_setback=entrant.name in runner.intake.setbacks,
-            is_open=not league.record.is_late(now()),
-            summary=runner.standings,
-            offer=self._offer,
+            title=status.entrant.name,
+            status=status,
+            entrant=status.entrant,
+            summary=status.standings,
+            rules=self._runner.league.rules,
+            upload_size=self._folder.config.upload_size,
+            is_open=not status.entrant.is_past_deadline(now()),
+            tools=self._tools,
             rates=RATES,
-            refusal=refusal,
+            rejection=rejection,
             redact=self._redact,
         )
-        return HTMLResponse(
-            page.encode(errors="replace"), _STATUS[refusal.grounds] if refusal else 200
-        )
+        code = _STATUS[rejection.reason] if rejection else 200
+        return HTMLResponse(page.encode(errors="replace"), code)
 
     async def _logs(self, entrant: Entrant) -> Response:
-        file = self._league.scratch / f"logs-{secrets.token_hex(8)}.zip"
-        async with self._packing:
-            await call_in_process(write_own_logs, self._runner.snapshot(), entrant.name, file)
-        return FileResponse(file, filename="logs.zip", background=BackgroundTask(file.unlink))
-
-    async def _take(self, request: Request, entrant: Entrant) -> Response:
-        is_browser = "text/html" in request.headers.get("accept", "")
+        path = self._folder.scratch / f"logs-{secrets.token_hex(8)}.zip"
         try:
-            async with self._runner.desk.turn(entrant):
-                said = await self._read_form(request, entrant)
-        except Refusal as refusal:
-            words = PlainTextResponse(
-                f"Refused. {self._redact(refusal.message)}\n", _STATUS[refusal.grounds]
-            )
-            response = self._page(entrant, refusal) if is_browser else words
-            if refusal.wait:
-                response.headers["Retry-After"] = str(refusal.wait)
+            async with self._packing:
+                with closing(Workers()) as workers:
+                    await workers.call(write_own_logs, self._runner.status(), entrant.name, path)
+            file = path.open("rb")
+        finally:
+            path.unlink(missing_ok=True)  # it lasts only while it is open, however the answer ends
+        headers = {"Content-Disposition": 'attachment; filename="logs.zip"'}
+        headers["Content-Length"] = str(os.fstat(file.fileno()).st_size)
+        return _OpenFileResponse(file, headers, "application/zip")
+
+    async def _take(self, request: Request, status: EntrantStatus) -> Response:
+        entrant, is_browser = status.entrant, "text/html" in request.headers.get("accept", "")
+        try:
+            async with self._runner.uploads.turn(entrant):
+                submission = await self._read_form(request, entrant)
+        except Rejection as rejection:
+            words = f"Refused. {self._redact(rejection.message)}\n"
+            plain = PlainTextResponse(words, _STATUS[rejection.reason])
+            response = self._page(status, rejection) if is_browser else plain
+            if rejection.wait:
+                response.headers["Retry-After"] = str(rejection.wait)
             return response
         if is_browser:
             return RedirectResponse(request.path_params["secret"], 303)
-        return PlainTextResponse(f"{said} Open this link to follow its check.\n")
+        received = f"{submission.received:%Y-%m-%d %H:%M:%S} UTC"
+        return PlainTextResponse(f"Received at {received}. Open this link to follow its check.\n")
 
-    async def _read_form(self, request: Request, entrant: Entrant) -> str:
-        """Hand in what a form holds, and give the acknowledgement."""
-        desk, body = self._runner.desk, _capped_body(request, self._league.config.upload_size)
+    async def _read_form(self, request: Request, entrant: Entrant) -> Submission:
+        """Hand in what a form holds."""
+        uploads, body = self._runner.uploads, _capped_body(request, self._folder.config.upload_size)
         try:
             parser = _Form(
                 request.headers, body, max_files=1, max_fields=4, max_part_size=_FORM_BYTES
             )
             form = await parser.parse()
-        except (MultiPartException, KeyError, ClientDisconnect, trio.TooSlowError):
-            raise Refusal(Grounds.NO_FILE, _NO_FILE) from None
+        except (MultiPartException, LookupError, ValueError, ClientDisconnect, trio.TooSlowError):
+            raise Rejection(RejectReason.NO_FILE, _NO_FILE) from None
         except OSError:
-            raise Refusal(
-                Grounds.OUR_FAULT, "The league's disk is full. Tell the organiser."
-            ) from None
+            message = "The league's disk is full. Tell the organiser."
+            raise Rejection(RejectReason.HOST_FAULT, message) from None
         try:
             if isinstance(file := form.get("bot"), UploadFile) and file.filename:
-                upload = await desk.hand_in(entrant, file.filename, file.file)
-            elif isinstance(version := form.get("version"), str):
-                upload = await desk.go_back(entrant, version)
-            else:
-                raise Refusal(Grounds.NO_FILE, _NO_FILE)
+                return await uploads.hand_in(entrant, file.filename, file.file)
+            if isinstance(version := form.get("version"), str):
+                return await uploads.go_back(entrant, version)
+            raise Rejection(RejectReason.NO_FILE, _NO_FILE)
         finally:
             await form.close()
-        return f"Received at {upload.received:%Y-%m-%d %H:%M:%S} UTC."
 
     async def not_found(self, request: Request, error: Exception) -> Response:
         """A page that leads back to the leaderboard, or that waits for the first one."""
@@ -187,7 +216,7 @@ class _Site(StaticFiles):
 
 def league_app(runner: LeagueRunner, host: str) -> ASGIApp:
     routes = _Routes(runner, host)
-    site = _Site(directory=os.path.abspath(runner.league.site), html=True, check_dir=False)
+    site = _Site(directory=os.path.abspath(runner.folder.site), html=True, check_dir=False)
     app = Starlette(
         routes=[
             Route("/entry/{secret}", routes.own_page, methods=["GET", "POST"]),

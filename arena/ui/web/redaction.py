@@ -6,16 +6,16 @@ import re
 import msgspec
 from msgspec.structs import replace
 
-from arena.league import Snapshot
+from arena.league import LeagueStatus
 from referee.formats import GameRecord, encode, read_deals
 
 
 class Redaction:
     """Takes the seed and this machine's paths out of a text. Of a path it leaves the last name."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._folders = sorted(snapshot.private_paths - {os.sep}, key=len, reverse=True)
-        self._seed = snapshot.record.seed
+    def __init__(self, status: LeagueStatus) -> None:
+        self._folders = sorted(status.private_paths - {os.sep}, key=len, reverse=True)
+        self._seed = status.league.record.seed
 
     def __call__(self, text: str) -> str:
         for folder in self._folders:  # these may have spaces in them

@@ -1,37 +1,32 @@
-"""Serving an application from inside a nursery, to the hosts and pages that it is meant for."""
+"""Serving an application in a nursery. Whatever a client does ends its connection alone."""
 
-import ipaddress
 import socket
-from collections.abc import Callable, Collection
-from urllib.parse import urlsplit
+from typing import Any
 
 import trio
+from hypercorn.app_wrappers import ASGIWrapper
 from hypercorn.config import Config
-from hypercorn.trio import serve as serve_on_trio
-from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import PlainTextResponse
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from hypercorn.trio.tcp_server import TCPServer
+from hypercorn.trio.worker_context import WorkerContext
+from hypercorn.typing import ConnectionState
+from starlette.types import ASGIApp
 
 from arena.errors import BadInput
 
 LOOPBACK = "127.0.0.1"
-_HEADERS = {
-    "Cache-Control": "no-store",
-    "Content-Security-Policy": "frame-ancestors 'self'",
-    "Referrer-Policy": "no-referrer",
-    "X-Content-Type-Options": "nosniff",
-}
-_DRAIN_SECONDS = 1.0
+_SEND_SECONDS = 30  # for which a client may take nothing of what it is sent
+_SILENT_SECONDS = 90  # for which nothing may pass either way
+_CHUNK = 1 << 16  # bytes
 
 
 def address_of(host: str, port: int) -> str:
-    """The address at which others reach a server that listens on this host."""
+    """Give the address at which others reach a server that listens on this host."""
     name = socket.gethostname() if host in ("0.0.0.0", "::") else host
     return f"http://{f'[{name}]' if ':' in name else name}:{port}/"
 
 
 def listen(host: str, port: int) -> socket.socket:
-    """A listening socket. Port 0 is any that is free."""
+    """Open a listening socket. Port 0 is any that is free."""
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         return socket.create_server((host, port), family=family, backlog=1024)
@@ -39,63 +34,70 @@ def listen(host: str, port: int) -> socket.socket:
         raise BadInput(f"cannot listen on port {port} of {host}: {error.strerror}") from None
 
 
+def _most_connections() -> int:
+    """Leave most of this process's descriptors to its files and its workers."""
+    import resource
+
+    return min(resource.getrlimit(resource.RLIMIT_NOFILE)[0] // 4, 1024)
+
+
+class _Connection:
+    """A client's stream, which ends if the client stalls, and can be ended from outside."""
+
+    def __init__(self, stream: trio.SocketStream) -> None:
+        self.socket, self.send_eof, self.aclose = stream.socket, stream.send_eof, stream.aclose
+        self.scope = trio.CancelScope()
+        self._stream = stream
+        self._note_progress()
+
+    def _note_progress(self) -> None:
+        self.scope.deadline = trio.current_time() + _SILENT_SECONDS
+
+    async def receive_some(self, most: int) -> bytes:
+        data = await self._stream.receive_some(most)
+        self._note_progress()
+        return data
+
+    async def send_all(self, data: bytes) -> None:
+        for start in range(0, len(data), _CHUNK):
+            with trio.move_on_after(_SEND_SECONDS) as wait:
+                await self._stream.send_all(data[start : start + _CHUNK])
+            if wait.cancelled_caught:
+                self.scope.cancel()
+                raise trio.BrokenResourceError
+            self._note_progress()
+
+    async def close_when_cancelled(self) -> None:
+        """Close the socket, which is the only way to end a write that Hypercorn has shielded."""
+        try:
+            await trio.sleep_forever()
+        finally:
+            self.socket.close()
+
+
 async def serve(app: ASGIApp, listener: socket.socket) -> None:
     """Serve until cancelled. Nothing is logged, since an address may hold a secret."""
-    config = Config()
-    config.bind, config.backlog = [f"fd://{listener.detach()}"], 1024
-    config.errorlog, config.include_server_header, config.graceful_timeout = None, False, 0
-    await serve_on_trio(app, config)  # type: ignore[arg-type]
+    config, context, most = Config(), WorkerContext(None), _most_connections()
+    config.errorlog, config.include_server_header = None, False
+    connections: set[_Connection] = set()
+    wrapped: Any = ASGIWrapper(app)  # type: ignore[arg-type]
 
+    async def serve_one(stream: trio.SocketStream) -> None:
+        if len(connections) >= most:  # the one that has been silent longest makes room
+            connections.remove(idlest := min(connections, key=lambda each: each.scope.deadline))
+            idlest.scope.cancel()
+        connection: Any = _Connection(stream)
+        connections.add(connection)
+        try:
+            with connection.scope:
+                async with trio.open_nursery() as nursery:
+                    nursery.start_soon(connection.close_when_cancelled)
+                    await TCPServer(wrapped, config, context, ConnectionState({}), connection).run()
+                    nursery.cancel_scope.cancel()
+        except* Exception:
+            pass  # as Hypercorn raises on a malformed upgrade
+        finally:
+            connections.discard(connection)
 
-def _is_ours(address: str, names: Collection[str]) -> bool:
-    """Whether an address is ours. Another site can make its name lead here, but not a number."""
-    try:
-        host = urlsplit(address).hostname or ""
-        return host in ("localhost", *names) or bool(ipaddress.ip_address(host))
-    except ValueError:
-        return False
-
-
-class Guard:
-    """Refuses requests that other sites' pages make, and marks every answer as private."""
-
-    def __init__(self, app: ASGIApp, hosts: Callable[[], Collection[str] | None]) -> None:
-        """`hosts` gives the names by which the server is known, or None if it holds no secret."""
-        self._app, self._hosts = app, hosts
-
-    def _refusal(self, scope: Scope) -> str | None:
-        headers, hosts = Headers(scope=scope), self._hosts()
-        if hosts is None:
-            return None
-        if not _is_ours(f"//{headers.get('host', '')}", hosts):
-            return "This server does not go by that name. A league's config can give it a `url`."
-        origin = headers.get("origin", "null")  # which is what a page with no referrer sends
-        own = origin == "null" or origin.partition("//")[2] == headers.get("host")
-        own = own or origin.partition("//")[2].partition(":")[0] in hosts
-        if scope["method"] == "POST" and (not own or headers.get("sec-fetch-site") == "cross-site"):
-            return "That was sent from another site's page."
-        return None
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            await self._app(scope, receive, send)
-            return
-        unread = scope["method"] == "POST"
-
-        async def receive_noting_the_end() -> Message:
-            nonlocal unread
-            message = await receive()
-            unread = bool(message.get("more_body"))
-            return message
-
-        async def send_marked(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_HEADERS)
-                with trio.move_on_after(_DRAIN_SECONDS):  # or a client that is refused may stall
-                    while unread:
-                        await receive_noting_the_end()
-            await send(message)
-
-        refusal = self._refusal(scope)
-        app = PlainTextResponse(f"{refusal}\n", 403) if refusal else self._app
-        await app(scope, receive_noting_the_end, send_marked)
+    with trio.socket.from_stdlib_socket(listener) as listening:
+        await trio.serve_listeners(serve_one, [trio.SocketListener(listening)])

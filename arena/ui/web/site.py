@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.league import GameToWatch, LeagueView, MatchUp, Published, Snapshot, now
+from arena.league import GameToWatch, LeagueStatus, LeagueView, MatchUp, Published, now
 from arena.parallel import map_on_cores
 from arena.stats import Match, gains, summarise
 from arena.store import LogFile, short_digest
@@ -40,23 +40,24 @@ def _write_replay(job: _Replay) -> None:
 
 class _Pages:
     def __init__(self, view: LeagueView, site: Path) -> None:
-        self._view, self._site, snapshot = view, site, view.snapshot
+        self._view, self._site, status = view, site, view.status
         self.stamp = str(time.time_ns() // 1000)
-        self._files = {entrant.name: f"bots/{entrant.folder}.html" for entrant in snapshot.entrants}
+        self._files = {entrant.name: f"bots/{entrant.folder}.html" for entrant in status.entrants}
         self._common = {
             "view": view,
             "summary": view.standings,
-            "rules": snapshot.record.rules,
-            "league": snapshot.title,
+            "rules": status.league.rules,
+            "league": status.title,
             "rows_of": {row.bot: row for row in view.standings.entries},
             "members": {
                 entrant.name: version.members
-                for entrant in snapshot.entrants
+                for entrant in status.entrants
                 if (version := entrant.version(entrant.playing)) and version.members
             },
+            "contest": status.league,
             "stamp": self.stamp,
             "written": now(),
-            "redact": Redaction(snapshot),
+            "redact": Redaction(status),
         }
         self._inner = {"top": "../", "pages": {n: f"../{file}" for n, file in self._files.items()}}
 
@@ -65,7 +66,8 @@ class _Pages:
         view, known = self._view, self._view.table.cache.pages
         for each in view.match_ups:
             name, reported = f"matches/{each.name}.html", each.report and each.report.games
-            facts = [each.tally.games, reported, each.current, each.members, view.snapshot.title]
+            facts = [each.tally.games, reported, each.current, each.members, view.status.title]
+            facts.append(view.status.league.record.final if each.final else None)
             if known.get(each.name) != short_digest(facts) or not (self._site / name).exists():
                 known[each.name] = short_digest(facts)
                 yield name, self._match_up(each)
@@ -84,46 +86,44 @@ class _Pages:
 
     def entrants(self) -> Iterator[tuple[str, str]]:
         view = self._view
-        places = {row.bot: (place, row) for place, row in enumerate(view.standings.standings, 1)}
-        for entrant in view.snapshot.entrants:
-            place, row = places.get(entrant.name, (None, None))
-            values = {"title": entrant.name, "entrant": entrant, "place": place, "row": row}
-            yield (
-                self._files[entrant.name],
-                render("entrant.html", **self._common | self._inner | values),
-            )
+        rows = {row.bot: row for row in view.standings.standings}
+        for entrant in view.status.entrants:
+            values = {"title": entrant.name, "entrant": entrant, "row": rows.get(entrant.name)}
+            page = render("entrant.html", **self._common | self._inner | values)
+            yield self._files[entrant.name], page
 
     def leaderboard(self) -> str:
-        summary, snapshot = self._view.standings, self._view.snapshot
+        summary, status = self._view.standings, self._view.status
         return render(
             "leaderboard.html",
             **self._common,
-            title=snapshot.title,
+            title=status.title,
             top="",
             pages=self._files,
             rows=summary.standings,
             wins=summary.head_to_head(),
-            entrants=snapshot.entrants,
-            changes=snapshot.record.changes[::-1][:_CHANGES],
+            entrants=status.entrants,
+            turned_away=status.league.record.turned_away,
+            changes=status.league.record.news[::-1][:_CHANGES],
         )
 
 
 def _replays(view: LeagueView, site: Path, draft: Path) -> Iterator[_Replay]:
-    redact = Redaction(view.snapshot)
+    redact = Redaction(view.status)
     for each in view.match_ups:
         for game in each.to_watch:
             if not (site / (name := f"games/{each.page_of(game)}")).exists():
                 yield _Replay(draft / name, each.tally.path, game, each.name, each.members, redact)
 
 
-def publish(snapshot: Snapshot, seconds: float) -> Published:
+def publish(status: LeagueStatus, seconds: float) -> Published:
     """Write a league's site, with so many `seconds` for new reviews.
 
     Pages are made in a draft, and moved in whole. Each is in place before any that links to it can
     be reached, and the stamp that tells open pages to refresh goes last.
     """
-    view = LeagueView(snapshot, seconds)
-    site, draft = snapshot.folder / "site", snapshot.folder / "scratch" / "site"
+    view = LeagueView(status, seconds)
+    site, draft = status.folder / "site", status.folder / "scratch" / "site"
     shutil.rmtree(draft, ignore_errors=True)
     list(map_on_cores(_write_replay, _replays(view, site, draft)))
     pages = _Pages(view, site)

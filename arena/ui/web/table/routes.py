@@ -17,8 +17,9 @@ from arena.analysis import Adviser, evaluate, read_position
 from arena.errors import ArenaError, describe
 from arena.sitting import Debrief, Sitting, SittingFolder, ask_judge, debrief, hint, judge_move
 from arena.ui.web.games import with_sign, with_signs
+from arena.ui.web.guard import Guard
 from arena.ui.web.rendering import render
-from arena.ui.web.serving import Guard, serve
+from arena.ui.web.serving import serve
 from arena.ui.web.table.browser import Answer, Browser, NewGame
 from arena.ui.web.table.ending import ending
 from referee.cribbage import Card, Phase, Rules, in_order, parse_cards

@@ -5,13 +5,13 @@ function showLocalTimes() {
 }
 
 async function fetchFresh(address) {
-  const answer = await fetch(`${address}?at=${Date.now()}`, { cache: "no-store" }).catch(() => null);
-  return answer?.ok ? answer.text() : "";
+  const answer = await fetch(`${address}?at=${Date.now()}`, { cache: "no-store", signal: AbortSignal.timeout(15000) });
+  if (!answer.ok) throw Object.assign(new Error(answer.statusText), { status: answer.status });
+  return answer.text();
 }
 
 async function fetchPage() {
-  const text = await fetchFresh(location.pathname);
-  return text ? new DOMParser().parseFromString(text, "text/html") : null;
+  return new DOMParser().parseFromString(await fetchFresh(location.pathname), "text/html");
 }
 
 // Replaces these parts by those of a newer page, and keeps the reader's place in them.
@@ -25,10 +25,24 @@ function swap(page, selectors) {
   scrollTo(scrollX, scrollY);
 }
 
-async function keepFresh(refresh) {
+// Says why the page may be out of date, or takes that back.
+function showStale(words) {
+  let banner = document.getElementById("stale");
+  if (!words) return banner?.remove();
+  if (!banner) {
+    banner = Object.assign(document.createElement("p"), { id: "stale", className: "warning", role: "alert" });
+    document.querySelector("main").before(banner);
+  }
+  if (banner.textContent !== words) banner.textContent = words;
+}
+
+// `gone` is what to say if the server no longer has this page.
+async function keepFresh(refresh, gone) {
   showLocalTimes();
+  const stopped = "The server does not answer, so this page may be out of date. It goes on trying.";
+  const explain = (error) => (error.status === 404 ? gone : stopped);
   while (location.protocol.startsWith("http")) {
-    if (!document.hidden) await refresh().catch(() => null);
+    if (!document.hidden) showStale(await refresh().then(() => "", explain));
     await new Promise((go) => setTimeout(go, 1500));
   }
 }

@@ -1,4 +1,4 @@
-"""What this machine offers the bots that are entered on it."""
+"""The languages and packages that this machine has for the bots that are entered on it."""
 
 import platform
 import shutil
@@ -11,13 +11,13 @@ from referee.match import PYTHON
 
 
 @dataclass(frozen=True)
-class Offer:
+class InstalledTools:
     languages: dict[str, str]  # those whose starters it can build and run, by their files' ending
     python: str  # its version
     packages: list[str]
 
     @classmethod
-    def here(cls) -> "Offer":
+    def here(cls) -> "InstalledTools":
         starters = {end: from_folder(STARTERS / name) for end, name in SOURCE_LANGUAGES.items()}
         tools = {end: (bot.build or bot.run)[0] for end, bot in starters.items()}
         ends = [end for end, tool in tools.items() if tool == PYTHON or shutil.which(tool)]

@@ -1,0 +1,92 @@
+"""From any source to a snapshot: a copy that can play, and the name of its version."""
+
+import os
+from collections.abc import Container
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from arena.config import Entry, Kind, in_place
+from arena.entries.failures import classify_os_errors
+from arena.entries.git import Revision
+from arena.entries.layout import PAIRED, is_binary, own_bot, top_of
+from arena.entries.sources import Source
+from arena.store import digest_of_file, named_files, short_digest, walk
+from referee.match import BotSpec
+
+_BUILT = ".o", ".obj", ".a", ".so", ".exe", ".class", ".jar", ".rlib", ".wasm"
+_LONG_AGO = 946_684_800  # the year 2000
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """An entry's files at one moment, copied and not yet built."""
+
+    folder: Path
+    version: str
+    bot: BotSpec  # as it is built and run in that folder
+    contents: str  # a digest that leaves out the files' names; empty for a house bot
+    revision: Revision | None  # if it came from a repository
+    submodules: list[str]  # that were left out
+
+
+def snapshot(source: Source, folder: Path, private: Container[Path] = ()) -> Snapshot:
+    """Copy a source to a new folder, without anything `private`, and run nothing of it.
+
+    Raises `InvalidEntry` or `HostError`.
+    """
+    with classify_os_errors():
+        folder.mkdir()
+        folder = folder.resolve()
+        copied = source.copy_to(folder, private)
+        bot = _bot_in(source.entry, folder)
+        _outdate_built_files(bot)
+        contents = _contents_of(bot, source.commands)
+    return Snapshot(folder, copied.version, bot, contents, copied.revision, copied.submodules)
+
+
+def _bot_in(entry: Entry, copy: Path) -> BotSpec:
+    """Work out how to build and run an entry's copy. Its author has no say in its name."""
+    if entry.kind is Kind.PAIR:
+        first, second = map(_bot_in, entry.members, (copy / half for half in PAIRED))
+        return replace(first, name=entry.name, partner=second)
+    if entry.kind is Kind.HOUSE:
+        return replace(in_place(entry), name=entry.name)
+    top = top_of(entry, copy)
+    if entry.run:
+        run = [_in_copy(word, entry) for word in entry.run]
+        build = [_in_copy(word, entry) for word in entry.build]
+        return BotSpec(entry.name, run, str(top), build, entry.env, entry.memory, kind="folder")
+    own = own_bot(top, copy)
+    build, env = entry.build or own.build, own.env | entry.env
+    return replace(own, name=entry.name, build=build, env=env, memory=entry.memory)
+
+
+def _in_copy(word: str, entry: Entry) -> str:
+    path = Path(os.path.normpath(os.path.join(entry.place, word)))
+    if os.sep not in word or entry.kind is not Kind.COMMAND or not os.path.isfile(path):
+        return word
+    return f"./{path.relative_to(entry.place)}" if path.is_relative_to(entry.place) else str(path)
+
+
+def _outdate_built_files(bot: BotSpec) -> None:
+    """Make whatever a copy's build may have made older than its source, so that it is made again.
+
+    An author's own binary may be stale, or for another machine, whatever its date says.
+    """
+    for member in (member for member in bot.members if member.build):
+        started = set(named_files(member.dir, member.run))
+        for file in (file for file in walk(Path(member.dir)) if not file.is_symlink()):
+            if file in started or file.suffix in _BUILT or is_binary(file):
+                os.utime(file, (_LONG_AGO, _LONG_AGO))
+            elif file.stat().st_mtime <= _LONG_AGO:  # as some tools date all that they pack
+                os.utime(file, (_LONG_AGO + 1, _LONG_AGO + 1))
+
+
+def _contents_of(bot: BotSpec, commands: object) -> str:
+    folders = [Path(member.dir) for member in bot.members if member.kind != "house"]
+    files = (file for folder in folders for file in walk(folder) if not file.is_symlink())
+    own = [file for file in files if file.suffix not in (".yaml", ".yml") and file.name[0] != "."]
+    digests = sorted(digest_of_file(file) for file in own)
+    return short_digest([digests, commands]) if digests else ""

@@ -1,0 +1,178 @@
+"""Building and checking the submissions that the league asks for, each in a task of its own."""
+
+import os
+import shutil
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+import trio
+from msgspec.structs import replace
+
+from arena.check import check_for_league, with_missing_parts
+from arena.entries import InvalidEntry, missing_from, problem_of, unmet_requirements
+from arena.errors import ArenaError
+from arena.league.core import Check, Limits, events
+from arena.league.folder import LeagueFolder, remove
+from arena.league.intake import Intake
+from arena.league.owner import Owner
+from arena.workers import Workers
+from referee.formats import Blame, Problem
+from referee.match import BotSpec, MatchSettings
+from referee.processes import CannotStart, build, sandbox_fault
+
+_SLOW_SECONDS = 3  # after which a build or a check is named
+_NO_SANDBOX = "If you trust every entry, put `sandbox: false` in the config."
+
+
+@dataclass(frozen=True)
+class SlowEntry:
+    """An entry is taking a while, and the others go on."""
+
+    bot: str
+    activity: str  # "building" or "checking"
+
+
+def _is_tight(limits: Limits) -> bool:
+    """Whether even a house bot might fail under these limits."""
+    usual = MatchSettings()
+    return any(limits.memory) or limits.move_time < 1 or limits.start_time < usual.start_time
+
+
+def _within(bot: BotSpec, problem: Problem) -> Problem:
+    """Name the bot's files from its own folder, wherever the problem names them."""
+    if bot.kind == "house":
+        return problem
+    seen, cause, stderr = (
+        text.replace(bot.dir + os.sep, "") for text in (problem.seen, problem.cause, problem.stderr)
+    )
+    return replace(problem, seen=seen, cause=cause, stderr=stderr)
+
+
+class Checker:
+    def __init__(
+        self,
+        folder: LeagueFolder,
+        owner: Owner,
+        intake: Intake,
+        workers: Workers,
+        cores: trio.CapacityLimiter,
+        tell: Callable[[SlowEntry], None],
+    ) -> None:
+        self._folder, self._owner, self._league = folder, owner, owner.league
+        self._intake, self._workers, self._cores, self._tell = intake, workers, cores, tell
+        self._running: dict[str, tuple[Check, trio.CancelScope]] = {}  # by key
+        self._sandbox_works = False
+
+    @property
+    def is_idle(self) -> bool:
+        return not self._running and not self._league.next_check()
+
+    async def run(self) -> None:
+        """Keep the checks that are under way in line with those that the league wants."""
+        revision = -1
+        async with trio.open_nursery() as nursery:
+            while True:
+                revision = await self._owner.saved(revision)
+                wanted = self._league.wanted_checks()
+                for check, scope in self._running.values():
+                    if check not in wanted:
+                        scope.cancel()
+                self._start_checks(nursery)
+
+    def _start_checks(self, nursery: trio.Nursery) -> None:
+        while len(self._running) < self._cores.total_tokens:
+            if not (check := self._league.next_check(busy=self._running)):
+                return
+            self._running[check.key] = check, trio.CancelScope()
+            nursery.start_soon(self._run, nursery, *self._running[check.key])
+
+    async def _run(self, nursery: trio.Nursery, check: Check, scope: trio.CancelScope) -> None:
+        with scope:
+            result: events.Event
+            try:
+                result = await self._result_of(check)
+            except (ArenaError, OSError) as error:
+                result = events.CheckBlocked(check, problem_of(error))
+        with suppress(OSError):  # the owner goes on trying to save, and a later check clears up
+            if not scope.cancelled_caught:
+                await self._owner.ask(result)
+            await self._clear_up(check)
+        await self._owner.saved()
+        del self._running[check.key]
+        self._start_checks(nursery)
+
+    async def _clear_up(self, check: Check) -> None:
+        """Delete a build that has not passed."""
+        entrant = self._league.entrants[check.key]
+        if not ((version := entrant.version(check.version)) and version.built):
+            await trio.to_thread.run_sync(remove, self._folder.copy_of(entrant, check.version))
+
+    async def _result_of(self, check: Check) -> events.CheckEnded | events.CheckBlocked:
+        entrant = self._league.entrants[check.key]
+        submission = next(each for each in entrant.submissions if each.number == check.submission)
+        version, copy = entrant.version(check.version), self._folder.copy_of(entrant, check.version)
+        assert version and version.bot
+        record = version.bot
+        is_built = version.built and (copy.exists() or record.kind == "house")
+        if not is_built:
+            try:
+                async with self._intake.lock(entrant):
+                    record = await trio.to_thread.run_sync(self._intake.lay_out, entrant, version)
+            except InvalidEntry as error:
+                return events.CheckEnded(check, error.problem)
+        bot = self._folder.spec_of(record, check.limits)
+        missing = await trio.to_thread.run_sync(missing_from, bot, copy, submission.submodules)
+        packages, _ = await trio.to_thread.run_sync(unmet_requirements, *bot.members)
+        notes = [part.advice for part in missing]
+        if is_built and version.passed_under == check.limits:
+            return events.CheckEnded(check, None, record, notes, packages)
+        if not (problem := await self._try_out(check, bot, is_built)):
+            return events.CheckEnded(check, None, record, notes, packages)
+        if problem.blame is not Blame.ENTRY:
+            return events.CheckBlocked(check, problem)
+        problem = replace(problem, cause=f"{problem.cause} {submission.warning}".strip())
+        tool = "" if shutil.which(problem.tool) else problem.tool
+        problem = with_missing_parts(problem, missing)
+        return events.CheckEnded(check, problem, None, notes, packages, tool)
+
+    async def _try_out(self, check: Check, bot: BotSpec, is_built: bool) -> Problem | None:
+        """Build a bot, or each of a pair, and try it at the league's table."""
+        if check.limits.sandbox and not self._sandbox_works:
+            if fault := await trio.to_thread.run_sync(sandbox_fault):
+                return replace(fault, fix=f"{fault.fix} {_NO_SANDBOX}")
+            self._sandbox_works = True
+        settings = self._folder.settings(check.limits)
+        for number, member in enumerate(bot.members, 1):
+            if member.kind == "house" and not _is_tight(check.limits):
+                continue
+            async with self._cores:
+                problem = None
+                if member.build and not is_built:
+                    problem = await self._step(check, member, settings, building=True)
+                problem = problem or await self._step(check, member, settings, building=False)
+            if problem:
+                which = f"Bot {number} of the pair: " if bot.partner else ""
+                return _within(member, replace(problem, seen=which + problem.seen))
+        return None
+
+    async def _step(
+        self, check: Check, bot: BotSpec, settings: MatchSettings, building: bool
+    ) -> Problem | None:
+        async def name_if_slow() -> None:
+            await trio.sleep(_SLOW_SECONDS)
+            self._tell(SlowEntry(bot.name, "building" if building else "checking"))
+
+        self._owner.send(events.CheckBegan(check, building))
+        problem: Problem | None = None
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(name_if_slow)
+            try:
+                if building:
+                    await build(bot, settings.sandbox)
+                else:
+                    problem = await self._workers.run(check_for_league, bot, settings)
+            except (CannotStart, ArenaError, OSError) as error:
+                problem = problem_of(error)
+            nursery.cancel_scope.cancel()
+        return problem

@@ -1,0 +1,201 @@
+"""The second machine: how a contest goes from state to state, and all that can be asked of it.
+
+    OPEN -> CHECKING_LAST -> FINAL -> CLOSED
+
+It goes back to OPEN when the deadline moves later, and to CHECKING_LAST when the organiser admits a
+late submission. It has no clock: each event comes with the time.
+"""
+
+from collections.abc import Collection, Iterator
+from datetime import UTC, datetime, timedelta
+from enum import Enum, auto
+from typing import NamedTuple
+
+from arena.league.core import submissions
+from arena.league.core.entrants import Entrant, State
+from arena.league.core.events import Check, ConfigLoaded, Installed
+from arena.league.core.matches import Match, matches_of
+from arena.league.core.record import Final, Finalist, LeagueRecord, Phase
+from referee.formats import Problem
+from referee.match import whole_rounds
+
+_BLOCKED_MATCH_PAUSE = timedelta(minutes=5)
+
+
+class Waiting(Enum):
+    """What can keep a final from beginning."""
+
+    TO_STORE = auto()  # something that came on time
+    TO_READ = auto()  # a source on this machine, once more after the deadline
+    TO_CHECK = auto()
+
+
+class Hold(NamedTuple):
+    entrant: Entrant
+    waiting: Waiting
+    fault: Problem | None = None  # of this machine, if that is why
+
+
+class BlockedMatch(NamedTuple):
+    bot: str  # which could not be started
+    reason: str
+    since: datetime
+
+
+class Contest:
+    """A league's record, with what is known only while it runs."""
+
+    def __init__(self, record: LeagueRecord) -> None:
+        self.record, self.rules = record, record.rules.rules()
+        self.entrants = {entrant.key: entrant for entrant in record.entrants}
+        self.now = self.started = datetime.min.replace(tzinfo=UTC)
+        self.revision = 0  # rises with each change that must be saved or acted on
+        self.config: ConfigLoaded | None = None  # the last, which a final may not be following
+        self.has_caught_up = False
+        self.games: dict[str, int] = {}  # by log
+        self.blocked_matches: dict[str, BlockedMatch] = {}  # by log
+        self.arriving: list[tuple[str, datetime]] = []  # keys, with the times of receipt
+
+    @property
+    def phase(self) -> Phase:
+        return self.record.phase
+
+    @property
+    def final(self) -> Final | None:
+        """The final that is being played, or that has closed the contest."""
+        return next((each for each in self.record.finals if each.number == self.record.final), None)
+
+    @property
+    def active(self) -> list[Entrant]:
+        return [entrant for entrant in self.record.entrants if not entrant.retired]
+
+    @property
+    def is_past_deadline(self) -> bool:
+        deadline = self.record.terms.deadline
+        return deadline is not None and self.now >= deadline
+
+    def is_listed(self, entrant: Entrant) -> bool:
+        return not self.config or entrant.key in self.config.keys
+
+    def wanted_checks(self) -> list[Check]:
+        """List the checks that are under way or may begin, the longest waiting first."""
+        if self.final or not self.config:
+            return []
+        waiting = [
+            (pending.received, each.key) for each in self.active if (pending := each.pending)
+        ]
+        checks = (submissions.next_check(self.entrants[key]) for _, key in sorted(waiting))
+        return [check for check in checks if check]
+
+    def next_check(self, busy: Collection[str] = ()) -> Check | None:
+        """Give the check to begin next, for an entrant that is not `busy` with one."""
+        return next((check for check in self.wanted_checks() if check.key not in busy), None)
+
+    def wanted_installs(self) -> Installed:
+        """Give the packages and tools whose arrival would have an entry checked again."""
+        asking = [] if self.final else [s for each in self.active for s in each.candidates]
+        packages = {package for each in asking for package in each.packages}
+        return Installed(packages, {each.tool for each in asking if each.tool})
+
+    def unread_since(self, time: datetime) -> list[Entrant]:
+        """List the entrants whose sources have not been read since a time."""
+        watched = (entrant for entrant in self.active if entrant.listing.address)
+        return [each for each in watched if not each.read_at or each.read_at < time]
+
+    def holds(self) -> Iterator[Hold]:
+        """Give all that keeps the final from beginning, once the deadline has passed."""
+        if not (deadline := self.record.terms.deadline):
+            return
+        for key, received in self.arriving:
+            if not self.entrants[key].is_past_deadline(received):
+                yield Hold(self.entrants[key], Waiting.TO_STORE)
+        for entrant in self.unread_since(deadline):
+            if not entrant.listing.remote:
+                yield Hold(entrant, Waiting.TO_READ, entrant.host_fault)
+        for entrant in self.active:
+            if pending := entrant.pending:
+                yield Hold(entrant, Waiting.TO_CHECK, pending.blocker)
+
+    def open_matches(self) -> list[Match]:
+        versions = {each.name: playing for each in self.active if (playing := each.playing)}
+        return matches_of(versions, self.rules.sides)
+
+    def final_matches(self, final: Final) -> list[Match]:
+        """List a final's matches, without those of any entrant that has been withdrawn."""
+        versions = {name: each.version for name, each in self._still_in(final).items()}
+        return matches_of(versions, self.rules.sides, final.number)
+
+    def _still_in(self, final: Final) -> dict[str, Finalist]:
+        names = {entrant.name for entrant in self.active}
+        return {name: finalist for name, finalist in final.roster.items() if name in names}
+
+    @property
+    def match_games(self) -> int:
+        """The games that each match is to have, in the final if there is one."""
+        if final := self.final:
+            return final.games
+        return whole_rounds(self.record.terms.games, self.rules.players)
+
+    def unfinished_matches(self) -> Iterator[Match]:
+        """Give the matches that lack games, in the final if there is one."""
+        matches = self.final_matches(self.final) if self.final else self.open_matches()
+        wanted = self.match_games
+        return (match for match in matches if self.games.get(match.log, 0) < wanted)
+
+    def with_new_limits(self) -> list[Entrant]:
+        """List the entrants whose games in the open table were played under other limits."""
+        open_table = self.active if self.phase is Phase.OPEN else []
+        return [each for each in open_table if each.played_under != each.listing.limits]
+
+    def wanted_matches(self, patient: bool = False) -> list[Match]:
+        """List the matches to play now.
+
+        To be `patient` is to leave out any bot that may soon be replaced.
+        """
+        if self.phase not in (Phase.OPEN, Phase.FINAL):
+            return []
+        resting = set() if self.final else {each.name for each in self._resting(patient)}
+        playable = (m for m in self.unfinished_matches() if m.log not in self.blocked_matches)
+        return [match for match in playable if resting.isdisjoint(match.bots)]
+
+    def _resting(self, patient: bool) -> Iterator[Entrant]:
+        yield from self.with_new_limits()
+        for entrant in self.active:
+            if (counting := entrant.counting) and counting.state is not State.PASSED:
+                yield entrant
+        if patient:
+            yield from (self.entrants[check.key] for check in self.wanted_checks())
+            yield from (each for each in self.unread_since(self.started) if not each.host_fault)
+
+    def begin_final(self) -> None:
+        """Fix the roster and the terms. The same ones give the same final, and others new cards."""
+        record = self.record
+        games = whole_rounds(record.terms.final_games, self.rules.players)
+        roster = {
+            entrant.name: Finalist(playing, entrant.listing.limits)
+            for entrant in self.active
+            if (playing := entrant.playing)
+        }
+        same = (f for f in record.finals if f.games == games and self._still_in(f) == roster)
+        if not (final := next(same, None)):
+            record.finals.append(final := Final(len(record.finals) + 1, roster, games))
+        record.phase, record.final = Phase.FINAL, final.number
+
+    def close(self) -> None:
+        assert self.final
+        self.record.phase, self.final.published = Phase.CLOSED, True
+
+    def reopen(self) -> None:
+        """Set aside any final. The contest goes on from OPEN as far as its deadline lets it."""
+        self.record.phase, self.record.final = Phase.OPEN, None
+
+    def retry_what_is_due(self) -> None:
+        for entrant in self.active:
+            for submission in entrant.submissions:
+                if submission.retry_at and submission.retry_at <= self.now:
+                    submissions.check_again(entrant, submission)
+                    self.revision += 1
+        for log, blocked in list(self.blocked_matches.items()):
+            if self.now >= blocked.since + _BLOCKED_MATCH_PAUSE:
+                del self.blocked_matches[log]
+                self.revision += 1

@@ -1,0 +1,251 @@
+"""An entrant, and all that it has handed in. What is late, playing or replaced is a question."""
+
+from datetime import datetime
+from enum import StrEnum
+from hashlib import blake2b
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from arena.store import BotRecord, slug
+from referee.formats import Blame, Problem, excerpt
+
+
+class Limits(Struct, frozen=True):
+    """All in a config that can make a sound bot fail."""
+
+    move_time: float
+    start_time: float
+    tables: int
+    sandbox: bool
+    memory: list[int | None]  # of the bot, or of each of a pair
+
+    def for_all(self) -> "Limits":
+        """Give the limits that every entrant shares."""
+        return replace(self, memory=[])
+
+
+class Listing(Struct, frozen=True, omit_defaults=True):
+    """What the config says of one entrant."""
+
+    key: str  # which never changes
+    name: str
+    place: str = ""  # of its source, if the config gives it one
+    address: str = ""  # a digest of all that the config says of that source, while it is watched
+    matched: bool = False  # whether a pattern found it
+    remote: bool = False
+    house: bool = False
+    limits: Limits | None = None
+    deadline: datetime | None = None
+
+
+class Version(Struct, omit_defaults=True):
+    """One set of files and commands, however often it has been handed in."""
+
+    id: str
+    time: datetime  # at which it was first received
+    bot: BotRecord | None = None  # its `dir` is within the league's folder
+    receipt: str = ""  # of the upload that holds its files, if it came as one
+    built: bool = False
+    passed_under: Limits | None = None
+    contents: str = ""  # a digest that leaves out the files' names, by which copies are found
+    members: list[str] = []  # the names of a pair's bots
+
+
+class State(StrEnum):
+    """The states of a submission."""
+
+    RECEIVED = "received"
+    CHECKING = "checking"
+    PASSED = "passed"
+    FAILED = "failed"
+    BLOCKED = "blocked"  # by a fault of this machine
+
+
+class Submission(Struct, omit_defaults=True):
+    """One handing in: an upload, a return to an earlier version, or a change to a source."""
+
+    received: datetime  # by this machine's clock
+    number: int = 0  # among its entrant's, in the order in which the league learnt of them
+    state: State = State.RECEIVED
+    version: str | None = None  # unless it could not be unpacked
+    receipt: str = ""  # its name under `uploads/`, if it came through the entrant's link
+    file: str = ""  # the name of an upload
+    branch: str | None = None
+    commit: str | None = None
+    warning: str = ""  # that another branch may have been meant
+    submodules: list[str] = []
+    admitted: bool = False  # whether the organiser lets it count, however late it is
+    provisional: bool = False  # whether it stays in the table while it is checked again
+    problem: Problem | None = None  # that its last check found
+    notes: list[str] = []  # on what it lacks
+    packages: list[str] = []  # that it asks for, and the league's Python lacks
+    tool: str = ""  # a program that it needs, and this machine lacks
+    building: bool = False  # while it is checked
+    blocker: Problem | None = None  # the fault of this machine that last stopped its check
+    blocks: int = 0  # in a row
+    retry_at: datetime | None = None  # while it is blocked
+
+    @property
+    def works(self) -> bool:
+        return self.state is State.PASSED or self.provisional
+
+    @property
+    def origin(self) -> str:
+        branch = f"branch {excerpt(self.branch, 60)}, " if self.branch else ""
+        return f"{branch}commit {self.commit[:10]}" if self.commit else ""
+
+
+class Outcome(StrEnum):
+    """What has come of a submission, as its entrant's page says it."""
+
+    RECEIVED = "received"
+    BUILDING = "building"
+    CHECKING = "checking"
+    BLOCKED = "blocked"
+    PLAYING = "playing"
+    BROKEN = "broken"
+    REPLACED = "replaced"
+    SKIPPED = "skipped"
+    LATE = "late"
+    RETIRED = "retired"
+
+
+class Standing(StrEnum):
+    """Where an entrant stands, as the grades say it."""
+
+    PLAYING = "playing"
+    BROKEN = "broken"
+    WAITING = "waiting"
+    LATE = "late"
+    ABSENT = "absent"
+    RETIRED = "retired"
+
+
+class Entrant(Struct, omit_defaults=True):
+    """A name in the league, with all that has been handed in under it."""
+
+    name: str  # as its logs have it
+    listing: Listing
+    retired: bool = False
+    versions: list[Version] = []  # in the order in which the league learnt of them
+    submissions: list[Submission] = []  # in order of receipt
+    fingerprint: str = ""  # of its source, when that was last taken in
+    read_at: datetime | None = None  # when its source last had that fingerprint
+    source_problem: Problem | None = None  # why its source could not be read
+    announced: str | None = None  # the version that the news last said was playing
+    played_under: Limits | None = None  # the limits of its games in the open table
+
+    @property
+    def key(self) -> str:
+        return self.listing.key
+
+    @property
+    def folder(self) -> str:
+        """A name for files, which no other entrant shares."""
+        return f"{slug(self.name)}-{blake2b(self.name.encode(), digest_size=4).hexdigest()}"
+
+    def is_past_deadline(self, time: datetime) -> bool:
+        return self.listing.deadline is not None and time >= self.listing.deadline
+
+    def is_late(self, submission: Submission) -> bool:
+        return self.is_past_deadline(submission.received) and not submission.admitted
+
+    @property
+    def on_time(self) -> list[Submission]:
+        return [each for each in self.submissions if not self.is_late(each)]
+
+    @property
+    def candidates(self) -> list[Submission]:
+        """The submissions that count or could come to, the newest first.
+
+        One that its owner has replaced matters only while the newer ones have not passed.
+        """
+        found = []
+        for submission in reversed(self.on_time):
+            found.append(submission)
+            if submission.state is State.PASSED:
+                break
+        return found
+
+    @property
+    def counting(self) -> Submission | None:
+        """The last working submission that was on time."""
+        return next((each for each in self.candidates if each.works), None)
+
+    @property
+    def playing(self) -> str | None:
+        """The version of that submission."""
+        return counting.version if (counting := self.counting) else None
+
+    @property
+    def in_table(self) -> bool:
+        return not self.retired and self.playing is not None
+
+    @property
+    def pending(self) -> Submission | None:
+        """The submission whose check comes next, or is under way, or is blocked."""
+        unfailed = (each for each in self.candidates if each.state is not State.FAILED)
+        newest = next(unfailed, None)
+        return newest if newest and newest.state is not State.PASSED and not self.retired else None
+
+    @property
+    def problem(self) -> Problem | None:
+        """Why its last submission that has been judged is broken, if it is."""
+        judged = (each for each in self.candidates if each.works or each.state is State.FAILED)
+        return last.problem if (last := next(judged, None)) else None
+
+    @property
+    def host_fault(self) -> Problem | None:
+        """The fault of this machine that keeps its source from being read, or its check back."""
+        if self.source_problem and self.source_problem.blame is not Blame.ENTRY:
+            return self.source_problem
+        return pending.blocker if (pending := self.pending) else None
+
+    @property
+    def late_attempt(self) -> Submission | None:
+        """Its last submission, if that is late."""
+        return next((each for each in self.submissions[-1:] if self.is_late(each)), None)
+
+    @property
+    def state(self) -> Standing:
+        if self.retired:
+            return Standing.RETIRED
+        if self.problem:
+            return Standing.BROKEN
+        if self.playing:
+            return Standing.PLAYING
+        if self.pending or (self.listing.address and not self.read_at):
+            return Standing.WAITING
+        return Standing.LATE if self.submissions else Standing.ABSENT
+
+    def outcome_of(self, submission: Submission) -> Outcome:
+        if self.is_late(submission):
+            return Outcome.LATE
+        if submission.state is State.FAILED:
+            return Outcome.BROKEN
+        if submission is self.counting:
+            return Outcome.RETIRED if self.retired else Outcome.PLAYING
+        if submission is self.pending:
+            if submission.state is State.CHECKING:
+                return Outcome.BUILDING if submission.building else Outcome.CHECKING
+            return Outcome.BLOCKED if submission.state is State.BLOCKED else Outcome.RECEIVED
+        if self.has_worked(submission.version):
+            return Outcome.REPLACED
+        is_candidate = any(each is submission for each in self.candidates)
+        return Outcome.RECEIVED if is_candidate else Outcome.SKIPPED
+
+    def version(self, wanted: str | None) -> Version | None:
+        return next((version for version in self.versions if version.id == wanted), None)
+
+    def has_worked(self, wanted: str | None) -> bool:
+        version = self.version(wanted)
+        return bool(version and (version.built or version.passed_under))
+
+    def number_of(self, wanted: str | None) -> int | None:
+        return next((n for n, version in enumerate(self.versions, 1) if version.id == wanted), None)
+
+    def submission_of(self, version: str | None) -> Submission | None:
+        """Give the last that brought this version, and if any was on time, the last of those."""
+        own = [each for each in self.submissions if version and each.version == version]
+        return min(reversed(own), key=self.is_late, default=None)

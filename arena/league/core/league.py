@@ -1,0 +1,327 @@
+"""What each event does to a league. This is the only code that changes one."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import assert_never
+
+from msgspec.structs import replace
+
+from arena.errors import BadInput
+from arena.league.core import events, submissions
+from arena.league.core.contest import BlockedMatch, Contest
+from arena.league.core.entrants import Entrant, Listing, State, Submission
+from arena.league.core.events import Arrival, Check
+from arena.league.core.news import News, NewsKind
+from arena.league.core.record import Phase
+from referee.formats import ProblemKind
+
+# These are saved along with the next change that matters.
+_FREQUENT = (
+    events.TimePassed,
+    events.SourcesUnchanged,
+    events.GamesCounted,
+    events.ArrivalBegan,
+    events.ArrivalEnded,
+)
+
+
+class League(Contest):
+    """A contest that takes events."""
+
+    def apply(self, event: events.Event, now: datetime) -> list[News]:
+        """Change the league by one event, and give the news.
+
+        Raises `BadInput`, and changes nothing, if the organiser asks for what cannot be done.
+        """
+        self.now, told, phase = now, len(self.record.news), self.phase
+        for entrant in self._handle(event) or ():
+            self._settle(entrant)
+        self._advance()
+        if not isinstance(event, _FREQUENT) or self.phase is not phase:
+            self.revision += 1
+        return self.record.news[told:]
+
+    def _handle(self, event: events.Event) -> Iterable[Entrant] | None:
+        """Give the entrants whose submissions may now stand otherwise."""
+        match event:
+            case events.Started():
+                return self._start()
+            case events.CaughtUp():
+                self.has_caught_up = True
+            case events.TimePassed():
+                self.retry_what_is_due()
+            case events.ConfigLoaded():
+                return self._load(event)
+            case events.ArrivalBegan(key, received):
+                self.arriving.append((key, received))
+            case events.ArrivalEnded(key, received):
+                self.arriving.remove((key, received))
+            case events.Uploaded(key, arrival):
+                self._receive(self.entrants[key], arrival)
+                return [self.entrants[key]]
+            case events.SourcesUnchanged(addresses, time):
+                for key, address in addresses.items():
+                    self._note_reading(self.entrants[key], address, time)
+            case events.SourceRead():
+                return self._take_in(event)
+            case events.SourceBlocked(key, problem):
+                self.entrants[key].source_problem = problem
+            case events.CheckBegan(check, building):
+                if submission := self._wanting(check):
+                    submissions.begin_check(submission, building)
+            case events.CheckEnded():
+                return self._end_check(event)
+            case events.CheckBlocked(check, problem):
+                if submission := self._wanting(check):
+                    submissions.block(submission, problem, self.now)
+            case events.Installed():
+                return self._check_those_that_lacked(event)
+            case events.GamesCounted(games):
+                self.games |= games
+            case events.MatchBlocked(log, bot, reason):
+                self.blocked_matches[log] = BlockedMatch(bot, reason, self.now)
+            case events.ReplaysOrdered(logs):
+                self._order_replays(logs)
+            case events.LogsSetAside(logs, limits):
+                self.games |= dict.fromkeys(logs, 0)
+                for key, played_under in limits.items():
+                    self.entrants[key].played_under = played_under
+            case events.Retried():
+                return self._retry()
+            case events.Admitted(key, commit):
+                return self._admit(self.entrants[key], commit)
+            case events.Withdrawn(key):
+                return self._withdraw(self.entrants[key])
+            case _:
+                assert_never(event)
+        return None
+
+    def _advance(self) -> None:
+        """Take the contest through as many states as it can go."""
+        record = self.record
+        if not self.final:
+            record.phase = Phase.CHECKING_LAST if self.is_past_deadline else Phase.OPEN
+        if record.phase is Phase.CHECKING_LAST and self.has_caught_up and not any(self.holds()):
+            self.begin_final()
+            self._tell(NewsKind.FINAL_BEGAN)
+        if record.phase is Phase.FINAL and not any(self.unfinished_matches()):
+            self.close()
+            self._tell(NewsKind.CLOSED)
+
+    def _settle(self, entrant: Entrant) -> None:
+        """Give up any check that is no longer wanted, and tell of a change in what plays."""
+        submissions.give_up_checks(entrant, but=entrant.pending)
+        if entrant.retired or entrant.playing == entrant.announced:
+            return
+        if counting := entrant.counting:
+            kind = NewsKind.UPDATED if entrant.announced else NewsKind.JOINED
+            self._tell(kind, entrant, counting)
+        elif entrant.pending:
+            return
+        else:
+            self._tell(NewsKind.UNFIT, entrant, entrant.submission_of(entrant.announced))
+        entrant.announced = entrant.playing
+
+    def _tell(
+        self, kind: NewsKind, entrant: Entrant | None = None, submission: Submission | None = None
+    ) -> News:
+        news = News(self.now.replace(microsecond=0), kind, entrant.name if entrant else "")
+        if entrant and submission:
+            news.number, news.origin = entrant.number_of(submission.version), submission.origin
+        self.record.news.append(news)
+        return news
+
+    def _start(self) -> list[Entrant]:
+        self.started = self.now
+        for entrant in self.record.entrants:
+            submissions.give_up_checks(entrant)
+        return self.record.entrants
+
+    # The config
+
+    def _load(self, config: events.ConfigLoaded) -> list[Entrant]:
+        record, self.config = self.record, config
+        record.title, record.turned_away = config.title, config.turned_away
+        old, new = record.terms.deadline, config.terms.deadline
+        if self.final and old and (not new or new > old):
+            self.reopen()
+            self._tell(NewsKind.REOPENED).deadline = new
+            self._check_those_that_lacked(self.wanted_installs())  # which may have come meanwhile
+        elif not self.final and old and new != old:
+            self._tell(NewsKind.DEADLINE_MOVED).deadline = new
+        self._follow_config()
+        return record.entrants
+
+    def _follow_config(self) -> None:
+        """Bring the terms and the entrants into line with the config, as far as a final allows."""
+        assert self.config
+        if not self.final:
+            if self.record.terms.limits != self.config.terms.limits:
+                self.blocked_matches = {}
+            self.record.terms = self.config.terms
+        listed = {listing.key: listing for listing in self.config.listings}
+        for key, listing in listed.items():
+            if key in self.entrants:
+                self._relist(self.entrants[key], listing)
+            elif not (self.final and listing.house):
+                self._enrol(listing)
+        for entrant in (each for each in self.active if each.key not in listed):
+            deadline = self.record.terms.deadline
+            entrant.listing = replace(entrant.listing, address="", deadline=deadline)
+            entrant.source_problem = None
+            # A file that goes after the deadline is one more late change, and does not count.
+            if not (entrant.listing.matched and entrant.is_past_deadline(self.now)):
+                self._retire(entrant)
+
+    def _enrol(self, listing: Listing) -> None:
+        if self.final:
+            listing = replace(listing, deadline=self.record.terms.deadline)
+        entrant = Entrant(listing.name, listing, played_under=listing.limits)
+        self.entrants[listing.key] = entrant
+        self.record.entrants.append(entrant)
+
+    def _relist(self, entrant: Entrant, listing: Listing) -> None:
+        before = entrant.listing
+        if final := self.final:
+            listing = replace(listing, limits=before.limits, deadline=self.record.terms.deadline)
+        if listing.address != before.address:
+            entrant.read_at = entrant.source_problem = None
+        if listing.limits != before.limits:
+            submissions.check_all_again(entrant)
+        entrant.listing = listing
+        if entrant.retired and (not final or entrant.name in final.roster or not entrant.on_time):
+            entrant.retired = False
+            self._tell(NewsKind.RETURNED, entrant)
+            if final and any(self.unfinished_matches()):
+                self.record.phase = Phase.FINAL  # it was withdrawn before its matches were played
+
+    def _retire(self, entrant: Entrant) -> None:
+        entrant.retired = True
+        self._tell(NewsKind.RETIRED, entrant)
+
+    # What is handed in
+
+    def _receive(self, entrant: Entrant, arrival: Arrival) -> None:
+        submission = arrival.submission
+        if self.final and not entrant.is_past_deadline(submission.received):
+            # The config may bring older files, but they are too late for a roster that is fixed.
+            assert entrant.listing.deadline
+            submission.received = max(self.now, entrant.listing.deadline)
+        submissions.receive(entrant, arrival)
+        if entrant.is_late(submission):
+            self._tell(NewsKind.LATE, entrant, submission)
+        elif problem := submission.problem:
+            is_missing = problem.kind is ProblemKind.MISSING
+            self._tell(NewsKind.MISSING if is_missing else NewsKind.BROKEN, entrant, submission)
+
+    def _note_reading(self, entrant: Entrant, address: str, time: datetime) -> None:
+        if entrant.listing.address != address:
+            return
+        before, entrant.read_at = entrant.read_at, time
+        crossed = before and entrant.is_past_deadline(before) != entrant.is_past_deadline(time)
+        if not before or before < self.started or crossed:
+            self.revision += 1
+
+    def _take_in(self, read: events.SourceRead) -> list[Entrant]:
+        entrant = self.entrants[read.key]
+        if entrant.listing.address != read.address:  # the config has changed meanwhile
+            return []
+        entrant.source_problem = None
+        for arrival in read.arrivals:
+            self._take_in_change(entrant, arrival)
+        entrant.fingerprint, entrant.read_at = read.fingerprint, read.time
+        return [entrant]
+
+    def _take_in_change(self, entrant: Entrant, arrival: Arrival) -> None:
+        new = arrival.submission
+        own = (each for each in entrant.submissions if not each.receipt)
+        last = max(own, key=lambda each: each.number, default=None)
+        # It is no earlier than what it replaces, nor than the last look that found something else.
+        earlier = entrant.read_at, last.received if last else None
+        new.received = max([new.received, *filter(None, earlier)])
+        if last and last.version == new.version and (new.version or last.problem == new.problem):
+            submissions.note_version(entrant, arrival)
+            last.warning = new.warning
+            if entrant.is_past_deadline(new.received) == entrant.is_past_deadline(last.received):
+                last.branch, last.commit = new.branch, new.commit
+        elif new.problem and (self.final or entrant.is_past_deadline(new.received)):
+            entrant.source_problem = new.problem  # there is nothing that could be admitted
+        else:
+            self._receive(entrant, arrival)
+
+    # Checks
+
+    def _wanting(self, check: Check) -> Submission | None:
+        """Give a check's submission, unless the check has been overtaken by events."""
+        entrant = self.entrants[check.key]
+        is_wanted = not self.final and submissions.next_check(entrant) == check
+        return entrant.pending if is_wanted else None
+
+    def _end_check(self, result: events.CheckEnded) -> list[Entrant]:
+        if not (submission := self._wanting(result.check)):
+            return []
+        entrant, before = self.entrants[result.check.key], submission.problem
+        is_same = entrant.playing == submission.version and not submission.provisional
+        submissions.end_check(entrant, submission, result)
+        if result.problem and not (before and before.cause == result.problem.cause):
+            self._tell(NewsKind.BROKEN, entrant, submission)
+        elif is_same and not result.problem:
+            self._tell(NewsKind.KEPT, entrant, submission)
+        return [entrant]
+
+    def _check_those_that_lacked(self, installed: events.Installed) -> list[Entrant]:
+        entrants = [] if self.final else self.active
+        for entrant in entrants:
+            for submission in entrant.candidates:
+                has_package = not installed.packages.isdisjoint(submission.packages)
+                if has_package or submission.tool in installed.tools:
+                    submissions.check_again(entrant, submission)
+                    submission.packages, submission.tool = [], ""
+        return entrants
+
+    def _order_replays(self, logs: dict[str, list[str]]) -> None:
+        replays = self.record.replays
+        for log in {log for own in logs.values() for log in own}:
+            replays[log] = replays.get(log, 0) + 1
+        for key, own in logs.items():
+            self._tell(NewsKind.REPLAYED, self.entrants[key]).number = len(own)
+
+    # The organiser's word
+
+    def _retry(self) -> list[Entrant]:
+        entrants = [] if self.final else self.active
+        for entrant in entrants:
+            for submission in entrant.candidates[:1]:
+                if submission.state is State.FAILED:
+                    submissions.check_again(entrant, submission)
+                    entrant.fingerprint = entrant.fingerprint if submission.version else ""
+        return entrants
+
+    def _admit(self, entrant: Entrant, commit: Arrival | None) -> list[Entrant]:
+        if entrant.retired and not self.is_listed(entrant):
+            raise BadInput(f"{entrant.name} is retired. Put it back in the config first")
+        if not entrant.is_past_deadline(self.now):
+            raise BadInput("the deadline has not passed, so nothing is late")
+        if commit and entrant.playing == commit.submission.version:
+            return []
+        if commit:
+            commit.submission.received = self.now
+            submissions.receive(entrant, commit)
+        last = entrant.submissions[-1] if entrant.submissions else None
+        if not (last and entrant.is_past_deadline(last.received)):
+            raise BadInput(f"{entrant.name} has handed in nothing after the deadline")
+        if last.admitted:
+            return []
+        last.admitted = True
+        self._tell(NewsKind.ADMITTED, entrant, last)
+        self.reopen()
+        self._follow_config()
+        return self.record.entrants
+
+    def _withdraw(self, entrant: Entrant) -> list[Entrant]:
+        if self.is_listed(entrant):
+            remedy = "Move its files away first" if entrant.listing.matched else "Remove it there"
+            raise BadInput(f"the config still enters {entrant.name}. {remedy}")
+        if not entrant.retired:
+            self._retire(entrant)
+        return [entrant]

@@ -1,0 +1,67 @@
+"""What has changed in a league. News is kept on the record, and shown to everyone."""
+
+from datetime import UTC, datetime
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class NewsKind(StrEnum):
+    JOINED = "joined"
+    UPDATED = "updated"
+    KEPT = "kept"
+    BROKEN = "broken"
+    MISSING = "missing"
+    LATE = "late"
+    ADMITTED = "admitted"
+    UNFIT = "unfit"
+    REPLAYED = "replayed"
+    RETIRED = "retired"
+    RETURNED = "returned"
+    DEADLINE_MOVED = "deadline moved"
+    REOPENED = "reopened"
+    FINAL_BEGAN = "final began"
+    CLOSED = "closed"
+
+
+def in_words(time: datetime) -> str:
+    """Write a time in its own zone, so that nobody can misread it."""
+    seconds = f":{time:%S}" if time.second else ""
+    zone = "UTC" if not time.utcoffset() else f"UTC{time.isoformat()[-6:]}"
+    return f"{time:%A} {time.day} {time:%B %Y at %H:%M}{seconds} {zone}"
+
+
+class News(Struct, omit_defaults=True):
+    time: datetime
+    kind: NewsKind
+    bot: str = ""  # none, if it is news of the whole contest
+    number: int | None = None  # of the version, or of the matches that are played again
+    origin: str = ""  # the version's branch and commit
+    deadline: datetime | None = None  # the new one
+
+    @property
+    def words(self) -> str:
+        """The sentence, without the bot's name before it or the full stop."""
+        origin = f" ({self.origin})" if self.origin else ""
+        which = f", version {self.number}{origin}" if self.number else origin
+        deadline = "There is no deadline now"
+        if self.deadline:
+            deadline = f"The deadline is now {in_words(self.deadline.astimezone(UTC))}"
+        return {
+            NewsKind.JOINED: f"joined{origin}",
+            NewsKind.UPDATED: f"now plays version {self.number}{origin}",
+            NewsKind.KEPT: f"handed in version {self.number} again",
+            NewsKind.BROKEN: f"handed in a broken entry{which}",
+            NewsKind.MISSING: "is no longer where the config says that it is",
+            NewsKind.LATE: f"handed in after the deadline{which}",
+            NewsKind.ADMITTED: f"had a late entry admitted by the organiser{which}",
+            NewsKind.UNFIT: f"has left the table: version {self.number} no longer counts or works",
+            NewsKind.REPLAYED: f"forfeited under the old limits, and replays {self.number} of its"
+            " matches",
+            NewsKind.RETIRED: "was retired",
+            NewsKind.RETURNED: "came back",
+            NewsKind.DEADLINE_MOVED: deadline,
+            NewsKind.REOPENED: f"{deadline}, so the final is set aside",
+            NewsKind.FINAL_BEGAN: "The final began",
+            NewsKind.CLOSED: "The final ended, and the contest closed",
+        }[self.kind]

@@ -1,0 +1,111 @@
+"""Sentences on what holds a league's final, and on what its organiser should know."""
+
+import shlex
+from collections.abc import Iterator, Mapping
+from datetime import UTC
+
+from arena.entries import install_command
+from arena.league.core import Entrant, Hold, League, Phase, Waiting, in_words
+from referee.formats import Blame, excerpt
+from referee.processes import how_to_install
+
+_NAMED = 8  # entrants in one sentence
+_WAITING = {
+    Waiting.TO_STORE: "What came on time is still being stored",
+    Waiting.TO_READ: "These entries have not been read since the deadline",
+    Waiting.TO_CHECK: "These entries are still to be checked",
+}
+
+
+def _some(names: list[str]) -> str:
+    rest = f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
+    return ", ".join(names[:_NAMED]) + rest
+
+
+def _holds_in_words(holds: list[Hold]) -> Iterator[str]:
+    blocked: dict[str, list[str]] = {}
+    for hold in holds:
+        if hold.fault:
+            blocked.setdefault(hold.fault.advice, []).append(hold.entrant.name)
+    for advice, names in blocked.items():
+        yield f"A fault of the league's machine keeps back {_some(names)}: {advice.rstrip('.')}."
+    for waiting, words in _WAITING.items():
+        if names := [h.entrant.name for h in holds if h.waiting is waiting and not h.fault]:
+            yield f"{words}: {_some(list(dict.fromkeys(names)))}."
+
+
+def waiting_for(league: League, games: Mapping[str, int]) -> list[str]:
+    """Say what keeps the final from beginning or from ending. No bot's output is quoted."""
+    if league.phase is Phase.CHECKING_LAST:
+        idle = "The league has not been run since the deadline."
+        return list(_holds_in_words(list(league.holds()))) or [idle]
+    if league.phase is not Phase.FINAL or not league.final:
+        return []
+    logs = [match.log for match in league.final_matches(league.final)]
+    left = sum(max(league.match_games - games.get(log, 0), 0) for log in logs)
+    sentences = [f"{left:,} games of the final are still to be played."]
+    blocked = {league.blocked_matches[log].bot for log in logs if log in league.blocked_matches}
+    if blocked:
+        sentences.append(
+            f"Some cannot begin, because {_some(sorted(blocked))} could not be started. They wait"
+            " until the organiser mends that, or withdraws the entry."
+        )
+    return sentences
+
+
+def for_the_organiser(league: League) -> Iterator[str]:
+    """Say what the organiser may want to act on. None of this is for the site."""
+    yield from _config_not_followed(league)
+    for entrant in league.active:
+        yield from _on_an_entrant(league, entrant)
+    reasons = {each.bot: each.reason for each in league.blocked_matches.values()}
+    yield from (reason.splitlines()[0] for reason in reasons.values())
+
+
+def _config_not_followed(league: League) -> Iterator[str]:
+    if not (league.final and (config := league.config)):
+        return
+    old, new = league.record.terms, config.terms
+    differs = {
+        "`games`": old.games != new.games,
+        "`final`": old.final_games != new.final_games and new.final_games != new.games,
+        "`deadline`": old.deadline != new.deadline,
+    }
+    changes = [key for key, has_changed in differs.items() if has_changed]
+    for listing in config.listings:
+        entrant = league.entrants.get(listing.key)
+        if not entrant or entrant.retired:
+            changes.append(f"the entry {listing.name}")
+        elif entrant.listing.limits != listing.limits and "the limits" not in changes:
+            changes.append("the limits")
+    if changes:
+        state = "The contest is closed" if league.phase is Phase.CLOSED else "The final has begun"
+        yield (
+            f"{state}, so these changes to the config are not applied: {_some(changes)}. To play a"
+            " new final under them, move the deadline later, if only by a minute."
+        )
+
+
+def _on_an_entrant(league: League, entrant: Entrant) -> Iterator[str]:
+    name = entrant.listing.name
+    if fault := entrant.host_fault:
+        yield f"{name} is not taken in yet, through no fault of its own: {fault.advice}"
+    if (problem := entrant.source_problem) and problem.blame is Blame.ENTRY:
+        yield f"{name}'s entry cannot be read, which changes nothing now: {problem.seen}"
+    for latest in [] if league.final else entrant.on_time[-1:]:
+        if latest.packages:
+            command = install_command(latest.packages)
+            yield f"{name} asks for packages. If you trust them, run: {command}"
+        if latest.tool:
+            needs = f"{name} needs `{excerpt(latest.tool, 60)}`"
+            how = how_to_install(latest.tool)
+            yield f"{needs}, and is checked again once this machine has it. {how}".strip()
+    if late := entrant.late_attempt:
+        when, flag = in_words(late.received.astimezone(UTC)), f"--admit {shlex.quote(name)}"
+        commits = f" For another of its commits, pass {flag}@COMMIT." if late.commit else ""
+        yield f"{name} handed in late, on {when}. To let that count, pass {flag}.{commits}"
+    if not league.is_listed(entrant):
+        yield (
+            f"{name} has gone since the deadline, and stays in the contest. To withdraw it, pass"
+            f" --withdraw {shlex.quote(name)}."
+        )

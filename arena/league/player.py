@@ -1,0 +1,153 @@
+"""Playing the matches that the league asks for."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+import trio
+
+from arena.errors import ungrouped
+from arena.league.core import Entrant, League, Match, events, final_folder
+from arena.league.folder import LeagueFolder
+from arena.league.owner import Owner
+from arena.league.replays import set_aside_forfeits
+from arena.stats import Tally
+from arena.tournament import (
+    GamesLogged,
+    Ledgers,
+    MatchHalted,
+    Pairing,
+    Runner,
+    RunnerEvent,
+    open_pool,
+)
+from referee.match import BotSpec, MatchSettings
+
+_ROUGH_GAMES = 20  # against each rival, before any match is filled
+_AT_ONCE = 1000  # matches that are asked for, since each takes memory until the runner ends
+
+
+@dataclass(frozen=True)
+class _Terms:
+    """What a runner's matches have in common. When it changes, the runner is stopped."""
+
+    final: int | None
+    is_past_deadline: bool
+    settings: MatchSettings | None
+    games: int
+
+
+class LeagueFormat:
+    """The format of a league's runner. It asks for the matches that it was last given."""
+
+    def __init__(self, folder: LeagueFolder, league: League, watching: bool) -> None:
+        """While `watching`, every match gets a few games before any is filled."""
+        self._folder, self._league, self._watching = folder, league, watching
+        self.matches: list[Match] = []
+        self._bots: dict[str, BotSpec] = {}
+        self.terms = _Terms(None, False, None, 0)
+
+    def follow_league(self) -> None:
+        """Take up the matches that the league wants now."""
+        league, limits = self._league, self._league.record.terms.limits
+        settings = self._folder.settings(limits) if limits else None
+        self.terms = _Terms(
+            league.record.final, league.is_past_deadline, settings, league.match_games
+        )
+        self.matches = league.wanted_matches(patient=not self._watching)
+        self._bots = {each.name: self._bot_of(each) for each in league.active if each.playing}
+
+    def _bot_of(self, entrant: Entrant) -> BotSpec:
+        version, limits = entrant.version(entrant.playing), entrant.listing.limits
+        assert version and version.bot and limits
+        return self._folder.spec_of(version.bot, limits, version.id)
+
+    def next_matches(self, results: Mapping[str, Tally]) -> Sequence[Pairing]:
+        league, full = self._league, self.terms.games
+        rough = min(_ROUGH_GAMES, full) if self._watching and not self.terms.final else 0
+        wanted = []
+        for match in self.matches:
+            tally = results.get(match.log)
+            played = tally.games if tally else league.games.get(match.log, 0)
+            if played < full:
+                wanted.append((rough if played < rough else full, match))
+        wanted.sort(key=lambda each: each[0])
+        return [self._pairing(match, games) for games, match in wanted[:_AT_ONCE]]
+
+    def _pairing(self, match: Match, games: int) -> Pairing:
+        assert self.terms.settings
+        bots = [self._bots[name] for name in match.bots]
+        cards = match.cards(self._league.record.replays)
+        return Pairing(bots, self.terms.settings, games, match.log, cards)
+
+
+class Player:
+    def __init__(
+        self,
+        folder: LeagueFolder,
+        owner: Owner,
+        listen: Callable[[RunnerEvent], None],
+        watching: bool,
+        jobs: int | None,
+        cluster: str | None,
+        cores: trio.CapacityLimiter,
+    ) -> None:
+        self.played = 0  # games
+        self._folder, self._owner, self._league, self._listen = folder, owner, owner.league, listen
+        self._jobs, self._cluster, self._cores = jobs, cluster, cores
+        self._format = LeagueFormat(folder, owner.league, watching)
+        self._idle_at = -1  # the revision at which there was nothing to play
+
+    @property
+    def is_idle(self) -> bool:
+        return self._idle_at == self._league.revision
+
+    async def play_next(self) -> None:
+        """Wait until there is something to play, and play until that is done or has changed."""
+        revision = await self._owner.saved(self._idle_at)
+        if self._league.with_new_limits():
+            await set_aside_forfeits(self._folder, self._owner)
+            return
+        self._format.follow_league()
+        if not self._format.matches:
+            self._idle_at = revision
+            return
+        if final := self._format.terms.final:
+            (self._folder.logs / final_folder(final)).mkdir(exist_ok=True)
+        ledgers = Ledgers(self._folder.logs, self._league.record.seed)
+        try:
+            await self._play(ledgers, revision)
+        finally:
+            counted = events.GamesCounted({log: t.games for log, t in ledgers.results.items()})
+            self._owner.send(counted)
+        await self._owner.ask(events.TimePassed())  # so that the count has been applied
+
+    async def _play(self, ledgers: Ledgers, revision: int) -> None:
+        def hear(event: RunnerEvent) -> None:
+            if isinstance(event, GamesLogged):
+                self.played += event.games
+                self._owner.send(events.GamesCounted({event.log: ledgers.results[event.log].games}))
+            elif isinstance(event, MatchHalted):
+                self._owner.send(events.MatchBlocked(event.log, event.bot, event.reason))
+            self._listen(event)
+
+        pool = open_pool(self._jobs, self._cluster, self._folder.private)
+        runner = Runner(ledgers, pool, hear, cores=None if self._cluster else self._cores)
+        with ungrouped():
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(self._follow_league, runner, revision, nursery.cancel_scope)
+                await runner.play(self._format)
+                nursery.cancel_scope.cancel()
+
+    async def _follow_league(
+        self, runner: Runner, revision: int, playing: trio.CancelScope
+    ) -> None:
+        terms = self._format.terms
+        while True:
+            revision = await self._owner.saved(revision)
+            matches = self._format.matches
+            self._format.follow_league()
+            if self._format.terms != terms or self._league.with_new_limits():
+                self._format.matches = []
+                playing.cancel()
+            elif self._format.matches != matches:
+                runner.ask_again()

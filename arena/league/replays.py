@@ -1,0 +1,54 @@
+"""A table's games are played under its limits, so a forfeit to an older limit does not stand."""
+
+import math
+from collections import defaultdict
+
+import trio
+from msgspec.structs import replace
+
+from arena.league.cache import Cache
+from arena.league.core import Limits, events, final_of
+from arena.league.folder import LeagueFolder
+from arena.league.owner import Owner
+
+
+def _excused(before: Limits, after: Limits) -> set[str]:
+    """Give the kinds of fault that the older limits may have caused, and the newer might not."""
+    memory = zip(before.memory, after.memory, strict=False)
+    kinds = set()
+    if after.move_time > before.move_time or after.tables != before.tables:
+        kinds.add("timeout")
+    if (
+        any((new or math.inf) > (old or math.inf) for old, new in memory)
+        or after.start_time > before.start_time
+        or after.sandbox != before.sandbox
+    ):
+        kinds |= {"timeout", "crash"}
+    return kinds
+
+
+async def set_aside_forfeits(folder: LeagueFolder, owner: Owner) -> None:
+    """Have each match played again, on new cards, in which an old limit may have cost a game.
+
+    Their logs are moved to `logs/set-aside`.
+    """
+    tallies = await trio.to_thread.run_sync(lambda: Cache(folder.path).tallies())
+    open_table = {log: tally for log, tally in tallies.items() if not final_of(log)}
+    limits = {each.key: each.listing.limits for each in owner.league.with_new_limits()}
+    to_replay: dict[str, list[str]] = defaultdict(list)
+    for key, after in limits.items():
+        entrant = owner.league.entrants[key]
+        for log, tally in open_table.items():
+            if after and (side := tally.sides.get(entrant.name)):
+                clock = tally.move_ms / 1000 if tally.move_ms else after.move_time
+                before = entrant.played_under or replace(after, move_time=clock)  # as its log says
+                if not _excused(before, after).isdisjoint(side.faults.first):
+                    to_replay[key].append(log)
+    logs = sorted({log for own in to_replay.values() for log in own})
+    # This is saved before any log goes, so that no stop can deal its cards a second time.
+    await owner.ask(events.ReplaysOrdered(to_replay))
+    for log in logs:
+        aside = folder.logs / "set-aside" / str(owner.league.record.replays[log])
+        aside.mkdir(parents=True, exist_ok=True)
+        tallies[log].path.rename(aside / tallies[log].path.name)
+    await owner.ask(events.LogsSetAside(logs, limits))

@@ -1,0 +1,211 @@
+"""Watching the entries that a config names, and taking in those that have changed."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+from functools import partial
+
+import trio
+
+from arena.config import Entry
+from arena.entries import HostError, InvalidEntry, Source, classify_os_errors, problem_of, source_of
+from arena.league.core import Arrival, Entrant, Submission, events, pause_after
+from arena.league.intake import Intake
+from arena.league.owner import Owner, now
+from referee.formats import Blame
+
+_REMOTE_PAUSE = timedelta(seconds=30)  # between looks at a repository on another machine
+_LAST_LOOK = timedelta(seconds=3)  # before a deadline
+_TRANSIENT_PAUSES = 0.3, 1.0  # seconds before the second try after a transient fault, and the third
+
+
+@dataclass(frozen=True)
+class _Watched:
+    """An entrant's entry, as the config has it."""
+
+    entrant: Entrant
+    entry: Entry
+    address: str
+
+    def source(self) -> Source:
+        counting = self.entrant.counting
+        return source_of(self.entry, counting.branch if counting else None)
+
+
+def _fingerprint(source: Source) -> str:
+    """Give a source's fingerprint. One that cannot be read by its own fault has one too."""
+    try:
+        return source.fingerprint()
+    except InvalidEntry as error:
+        return f"invalid: {error}"
+
+
+def _needs_last_look(entrant: Entrant) -> bool:
+    """Whether an entrant's deadline has passed, and its source has not been read since."""
+    is_read = entrant.read_at and entrant.is_past_deadline(entrant.read_at)
+    return entrant.is_past_deadline(now()) and not is_read
+
+
+def _scan(sources: Iterable[Source]) -> list[str | None]:
+    """Give each source's fingerprint, or None where this machine has failed."""
+    found: list[str | None] = []
+    for source in sources:
+        try:
+            found.append(_fingerprint(source))
+        except HostError:
+            found.append(None)
+    return found
+
+
+class EntryWatcher:
+    def __init__(self, owner: Owner, intake: Intake, watching: bool) -> None:
+        """Unless it is `watching`, it reads each source once, and once more after the deadline."""
+        self.entries: dict[str, Entry] = {}  # by key
+        self._owner, self._league, self._intake = owner, owner.league, intake
+        self._watching = watching
+        self._reading: set[str] = set()  # keys
+        self._last_seen: dict[str, str | None] = {}  # fingerprints, by key
+        self._faults: dict[str, int] = {}  # in a row, by key
+        self._next_look: dict[str, datetime] = {}  # by key, after a fault or a look at a remote
+
+    @property
+    def is_idle(self) -> bool:
+        return not self._reading and not self._due()
+
+    def is_reading(self, entrant: Entrant) -> bool:
+        return entrant.key in self._reading
+
+    def _due(self) -> list[_Watched]:
+        league, time = self._league, now()
+        entrants = league.active
+        if not self._watching:
+            deadline = league.record.terms.deadline if league.is_past_deadline else None
+            entrants = league.unread_since(max(league.started, deadline or league.started))
+        return [
+            _Watched(entrant, self.entries[entrant.key], entrant.listing.address)
+            for entrant in entrants
+            if entrant.key in self.entries
+            and entrant.key not in self._reading
+            and time >= self._next_look.get(entrant.key, time)
+        ]
+
+    async def look(self, nursery: trio.Nursery, wait_until_stable: bool = False) -> None:
+        """Start a task for each source that has changed, or that is on another machine.
+
+        To `wait_until_stable` is to leave what the last look did not see too, since it may be half
+        written.
+        """
+        due, time = self._due(), now()
+        changed = [each for each in due if each.entrant.listing.remote]
+        local = [each for each in due if not each.entrant.listing.remote]
+        fingerprints = await trio.to_thread.run_sync(_scan, [each.source() for each in local])
+        unchanged = {}
+        for each, fingerprint in zip(local, fingerprints, strict=True):
+            key = each.entrant.key
+            is_stable = fingerprint == self._last_seen.get(key)
+            self._last_seen[key] = fingerprint
+            if self._is_known(each.entrant, fingerprint):
+                unchanged[key] = each.address
+            elif is_stable or not wait_until_stable or _needs_last_look(each.entrant):
+                changed.append(each)
+        self._owner.send(events.SourcesUnchanged(unchanged, time))
+        for each in changed:
+            self._reading.add(each.entrant.key)
+            nursery.start_soon(self._read, each)
+
+    def _is_known(self, entrant: Entrant, fingerprint: str | None) -> bool:
+        was_blocked = entrant.source_problem and entrant.source_problem.blame is not Blame.ENTRY
+        return fingerprint == entrant.fingerprint and not was_blocked
+
+    async def _read(self, watched: _Watched) -> None:
+        key = watched.entrant.key
+        try:
+            await self._read_with_retries(watched)
+            self._faults.pop(key, None)
+            if watched.entrant.listing.remote and self._watching:
+                self._rest(watched.entrant, _REMOTE_PAUSE)
+        except (HostError, OSError) as error:
+            self._faults[key] = self._faults.get(key, 0) + 1
+            self._rest(watched.entrant, pause_after(self._faults[key]))
+            self._owner.send(events.SourceBlocked(key, problem_of(error)))
+        finally:
+            self._reading.discard(key)
+
+    def _rest(self, entrant: Entrant, pause: timedelta) -> None:
+        """Leave a source alone for a while, but not over the last look before its deadline."""
+        time, deadline = now(), entrant.listing.deadline
+        self._next_look[entrant.key] = time + pause
+        if deadline and time < deadline - _LAST_LOOK:
+            self._next_look[entrant.key] = min(time + pause, deadline - _LAST_LOOK)
+
+    async def _read_with_retries(self, watched: _Watched) -> None:
+        for pause in _TRANSIENT_PAUSES:
+            try:
+                await self._read_once(watched)
+                return
+            except HostError as error:
+                if error.problem.blame is not Blame.TRANSIENT:
+                    raise
+            await trio.sleep(pause)
+        await self._read_once(watched)
+
+    async def _read_once(self, watched: _Watched) -> None:
+        entrant, source, began = watched.entrant, watched.source(), now()
+        fingerprint = await trio.to_thread.run_sync(_fingerprint, source)
+        if self._is_known(entrant, fingerprint):
+            self._owner.send(events.SourcesUnchanged({entrant.key: watched.address}, began))
+            return
+        seen = now()
+        self._owner.send(events.ArrivalBegan(entrant.key, seen))
+        try:
+            async with self._intake.lock(entrant):
+                copy = partial(self._copy, watched, source, fingerprint, seen)
+                fingerprint, arrivals = await trio.to_thread.run_sync(copy)
+                read = events.SourceRead(entrant.key, watched.address, began, fingerprint, arrivals)
+                await self._owner.ask(read)
+        finally:
+            self._owner.send(events.ArrivalEnded(entrant.key, seen))
+
+    def _copy(
+        self, watched: _Watched, source: Source, fingerprint: str, seen: datetime
+    ) -> tuple[str, list[Arrival]]:
+        """Copy a source as it is, and if that is late, as it was in time.
+
+        Gives the fingerprint of what has been copied too.
+        """
+        entrant, received = watched.entrant, seen
+        with suppress(InvalidEntry), classify_os_errors():
+            if (changed := source.changed_at()) is not None:
+                received = datetime.fromtimestamp(changed, UTC)
+        is_late = entrant.is_past_deadline(received)
+        arrivals = self._copy_as_on_time(entrant, source) if is_late else []
+        try:
+            arrival = self._arrival(entrant, source, received)
+            if not source.is_remote and _fingerprint(watched.source()) != fingerprint:
+                raise HostError("it changed while it was being copied", transient=True)
+        except HostError:
+            if is_late and _needs_last_look(entrant):
+                return "", arrivals  # what is late can be copied later, and must not hold the final
+            raise
+        return fingerprint, [*arrivals, arrival]
+
+    def _copy_as_on_time(self, entrant: Entrant, source: Source) -> list[Arrival]:
+        assert entrant.listing.deadline
+        with suppress(InvalidEntry), classify_os_errors():
+            if found := source.earlier(entrant.listing.deadline.timestamp()):
+                arrived = datetime.fromtimestamp(found[1], UTC)
+                if not entrant.read_at or entrant.read_at < arrived:  # or the league saw what stood
+                    return [self._arrival(entrant, found[0], arrived)]
+        return []
+
+    def _arrival(self, entrant: Entrant, source: Source, received: datetime) -> Arrival:
+        try:
+            return self._intake.take_source(entrant, source, received)
+        except InvalidEntry as error:
+            return Arrival(Submission(received, problem=error.problem))
+
+    def commit_of(self, entrant: Entrant, commit: str) -> Arrival:
+        """Copy a commit of an entrant's repository. Raises `InvalidEntry` or `HostError`."""
+        entry = replace(self.entries[entrant.key], ref=commit)
+        return self._intake.take_source(entrant, source_of(entry), now())

@@ -1,0 +1,59 @@
+"""The league keeps its promises in simulated contests, and the simulator finds known faults."""
+
+import pytest
+from msgspec.structs import replace
+
+from arena.league.core import League, events, submissions
+from simulator import FAULT, simulate
+from support import slow
+
+
+@pytest.mark.parametrize("first", [slow(first) for first in range(0, 2000, 250)])
+def test_two_thousand_contests_keep_the_promises(first):
+    simulate(range(first, first + 250))
+
+
+def test_a_few_contests_keep_the_promises():
+    simulate(range(2000, 2020))
+
+
+def order_uploads_by_when_they_are_unpacked(monkeypatch):
+    monkeypatch.setattr(submissions, "insort", lambda items, item, key: items.append(item))
+
+
+def blame_the_machine_for_a_missing_tool(monkeypatch):
+    apply = League.apply
+
+    def blocking(league, event, now):
+        is_missing = isinstance(event, events.CheckEnded) and event.tool
+        return apply(league, events.CheckBlocked(event.check, FAULT) if is_missing else event, now)
+
+    monkeypatch.setattr(League, "apply", blocking)
+
+
+def follow_the_config_when_closed(monkeypatch):
+    follow = League._follow_config
+
+    def following(league):
+        if league.final and league.final.games != league.config.terms.final_games:
+            league.record.terms = replace(
+                league.config.terms, deadline=league.record.terms.deadline
+            )
+            league.reopen()
+        follow(league)
+
+    monkeypatch.setattr(League, "_follow_config", following)
+
+
+@pytest.mark.parametrize(
+    ("put_back", "found"),
+    [
+        (order_uploads_by_when_they_are_unpacked, "wrong finalist"),
+        (blame_the_machine_for_a_missing_tool, "the contest never ends"),
+        (follow_the_config_when_closed, "a closed (table has changed|contest has opened)"),
+    ],
+)
+def test_it_finds_a_fault_that_is_put_back(monkeypatch, put_back, found):
+    put_back(monkeypatch)
+    with pytest.raises(AssertionError, match=found):
+        simulate(range(500))

@@ -1,0 +1,403 @@
+"""python tests/simulator.py [SEEDS]: hold weeks of a contest from each seed to its promises.
+
+The world keeps its own account of what was handed in, and when. It drives the pure core as the
+league's tasks do, saves it as the owner does, and may crash between any two steps.
+"""
+
+import random
+import sys
+from collections import deque
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from functools import partial
+
+import msgspec
+
+from arena.errors import BadInput
+from arena.league.core import (
+    Arrival,
+    League,
+    LeagueRecord,
+    Limits,
+    Listing,
+    NewsKind,
+    Phase,
+    Submission,
+    Terms,
+    Version,
+    events,
+)
+from arena.league.notices import waiting_for
+from arena.store import BotRecord, as_stored
+from referee.formats import Blame, Problem, RulesRecord
+
+START = datetime(2027, 1, 1, tzinfo=UTC)
+BOT = BotRecord("bot", ["./bot"], "entries")
+UPLOADERS, SOURCES, HOUSE = ("ada", "ben", "cy"), ("dee", "eve"), "expert"
+FAULT = Problem("The disk is full.", "", blame=Blame.MACHINE)
+KINDS = "sound", "sound", "sound", "sound", "broken", "slow", "exotic"
+
+
+def arrival(version, received, receipt=""):
+    submission = Submission(received, version=version, receipt=receipt)
+    return Arrival(submission, Version(version, received, BOT))
+
+
+def limits(move_time=2.0):
+    return Limits(move_time, 30.0, 256, False, [None])
+
+
+@dataclass
+class Config:
+    deadline: datetime
+    games: int = 4
+    move_time: float = 2.0
+    names: frozenset = frozenset(UPLOADERS + SOURCES)
+
+    def event(self):
+        own = limits(self.move_time)
+        listings = [
+            Listing(
+                key=name,
+                name=name,
+                address="" if name in UPLOADERS else name,
+                house=name == HOUSE,
+                limits=own,
+                deadline=self.deadline,
+            )
+            for name in sorted(self.names)
+        ]
+        terms = Terms(self.games, self.games, self.deadline, own.for_all())
+        return events.ConfigLoaded(terms, listings)
+
+
+@dataclass
+class HandingIn:
+    name: str
+    version: str
+    time: datetime
+
+    @property
+    def receipt(self):
+        return self.time.isoformat() if self.name in UPLOADERS else ""
+
+
+@dataclass
+class Process:
+    """All that a crash loses."""
+
+    league: League
+    saved_revision: int = 0
+    events: deque = field(default_factory=deque)  # each with its time, and what to do once saved
+    unsaved: list = field(default_factory=list)
+    tasks: list = field(default_factory=list)
+    busy: set = field(default_factory=set)
+
+
+class World:
+    def __init__(self, seed):
+        self.rng, self.now = random.Random(seed), START
+        self.config = Config(START + timedelta(days=self.rng.randint(2, 14)))
+        self.disk = as_stored(LeagueRecord(seed="1", rules=RulesRecord()))
+        self.logs, self.stored, self.acknowledged = {}, [], []
+        self.sources = {HOUSE: HandingIn(HOUSE, "sound-house", datetime.fromtimestamp(0, UTC))}
+        self.handed_in = []  # all that has reached the league's disk
+        self.has_tool = self.is_healthy = False
+        self.versions = 0
+        self.process = None
+        self.closed = None  # the saved table, until the organiser changes it
+        self.finals = {}  # by number, the roster and terms
+        for name in SOURCES:
+            self.push(name)
+
+    # What people and the machine do
+
+    def new_version(self, name):
+        own = [each.version for each in self.handed_in if each.name == name]
+        if own and self.rng.random() < 0.15:
+            return self.rng.choice(own)
+        self.versions += 1
+        return f"{self.rng.choice(KINDS)}-{self.versions}"
+
+    def push(self, name=None):
+        name = name or self.rng.choice(SOURCES)
+        self.sources[name] = HandingIn(name, self.new_version(name), self.now)
+
+    def upload(self):
+        name = self.rng.choice(UPLOADERS)
+        if not self.process or name not in self.league.entrants or name not in self.config.names:
+            return
+        upload = HandingIn(name, self.new_version(name), self.now)
+        self.send(events.ArrivalBegan(name, upload.time))
+
+        def store():
+            if not self.fails():
+                self.stored.append(upload)
+                self.handed_in.append(upload)
+                self.send_upload(upload, then=partial(self.acknowledged.append, upload))
+            self.send(events.ArrivalEnded(name, upload.time))
+
+        self.process.tasks.append(store)
+
+    def edit_config(self):
+        rng, config = self.rng, Config(**vars(self.config))
+        match rng.randrange(5):
+            case 0:
+                config.games = rng.choice((2, 4, 6))
+            case 1:
+                config.move_time = rng.choice((1.0, 2.0))
+            case 2:
+                config.names ^= {rng.choice((*UPLOADERS, *SOURCES, HOUSE, HOUSE))}
+            case _:
+                config.deadline += timedelta(hours=rng.choice((-48, -24, 1, 24, 48)))
+        self.config = config
+        if self.process:
+            self.send(config.event())
+
+    def install_tool(self):
+        self.has_tool = True
+        if self.process:
+            self.send(events.Installed(tools={"ghc"}))
+
+    def admit(self):
+        if self.process and self.league.entrants:
+            self.send(events.Admitted(self.rng.choice(sorted(self.league.entrants))))
+
+    def retry(self):
+        if self.process:
+            self.send(events.Retried())
+
+    def wait(self):
+        self.now += timedelta(hours=self.rng.choice((0.001, 0.1, 3, 20, 40)))
+        if self.process:
+            self.send(events.TimePassed())
+
+    def crash(self):
+        self.process = None
+
+    def fails(self):
+        return not self.is_healthy and self.rng.random() < 0.1
+
+    def works(self, version, move_time):
+        kind = version.partition("-")[0]
+        return {"sound": True, "slow": move_time > 1, "exotic": self.has_tool}.get(kind, False)
+
+    # What the league's tasks do
+
+    @property
+    def league(self):
+        return self.process.league
+
+    def send(self, event, then=None):
+        self.process.events.append((event, self.now, then))
+
+    def send_upload(self, upload, then=None):
+        event = events.Uploaded(upload.name, arrival(upload.version, upload.time, upload.receipt))
+        self.send(event, then)
+
+    def start(self):
+        self.process = Process(League(msgspec.json.decode(self.disk, type=LeagueRecord)))
+        for event in events.Started(), events.GamesCounted(dict(self.logs)), self.config.event():
+            self.send(event)
+        known = {s.receipt for each in self.league.record.entrants for s in each.submissions}
+        for upload in self.stored:
+            if upload.receipt not in known and upload.name in self.league.entrants:
+                self.send_upload(upload)
+        if self.has_tool:
+            self.send(events.Installed(tools={"ghc"}))
+        self.send(events.CaughtUp())
+
+    def apply(self):
+        """Apply one event, as the owner does."""
+        if not self.process.events:
+            return
+        event, time, then = self.process.events.popleft()
+        try:
+            news = self.league.apply(event, time)
+        except BadInput:
+            return
+        self.process.unsaved += [then] if then else []
+        self.process.unsaved += [partial(self.hear, event, each.kind) for each in news]
+        if any(each.kind is NewsKind.FINAL_BEGAN for each in news):
+            self.check_roster()
+
+    def save(self):
+        process = self.process
+        if self.league.revision != process.saved_revision:
+            if self.fails():
+                return
+            self.disk = as_stored(self.league.record)
+            process.saved_revision = self.league.revision
+        while process.unsaved:
+            process.unsaved.pop(0)()
+        self.check_saved()
+
+    @property
+    def is_saved(self):
+        return self.league.revision == self.process.saved_revision and self.league.config
+
+    def finish_task(self):
+        if tasks := self.process.tasks:
+            tasks.pop(self.rng.randrange(len(tasks)))()
+
+    def start_task(self, key, finish):
+        def task():
+            finish()
+            self.send(events.TimePassed(), then=partial(self.process.busy.discard, key))
+
+        self.process.busy.add(key)
+        self.process.tasks.append(task)
+
+    def look(self):
+        for entrant in self.league.active if self.is_saved else ():
+            name, began = entrant.key, self.now
+            if not entrant.listing.address or ("read", name) in self.process.busy:
+                continue
+            source = self.sources[name]
+            fingerprint = f"{source.version} {source.time}"
+            if fingerprint == entrant.fingerprint and not entrant.source_problem:
+                self.send(events.SourcesUnchanged({name: name}, began))
+            elif self.fails():
+                self.send(events.SourceBlocked(name, FAULT))
+            else:
+                arrivals = [arrival(source.version, source.time)]
+                read = events.SourceRead(name, name, began, fingerprint, arrivals)
+                self.start_task(("read", name), partial(self.send, read))
+
+    def check(self):
+        busy = [key for kind, key in self.process.busy if kind == "check"]
+        if not (self.is_saved and (check := self.league.next_check(busy))):
+            return
+        self.send(events.CheckBegan(check))
+
+        def finish():
+            if self.fails():
+                self.send(events.CheckBlocked(check, FAULT))
+            elif self.works(check.version, check.limits.move_time):
+                self.send(events.CheckEnded(check, bot=BOT))
+            else:
+                tool = "ghc" if check.version.startswith("exotic") else ""
+                self.send(events.CheckEnded(check, Problem("It failed.", "Mend it."), tool=tool))
+
+        self.start_task(("check", check.key), finish)
+
+    def play(self):
+        if not self.is_saved:
+            return
+        if changed := self.league.with_new_limits():
+            self.send(events.LogsSetAside([], {each.key: each.listing.limits for each in changed}))
+        matches = self.league.wanted_matches()
+        assert not (matches and self.league.phase is Phase.CLOSED), "a closed contest plays on"
+        for match in matches[: self.rng.randint(1, 12)]:
+            if self.fails():
+                self.send(events.MatchBlocked(match.log, match.bots[0], "no"))
+            else:
+                games = self.logs.get(match.log, 0) + self.rng.choice((2, 6))
+                self.logs[match.log] = min(games, self.league.match_games)
+                self.send(events.GamesCounted({match.log: self.logs[match.log]}))
+
+    # The promises
+
+    def hear(self, event, kind):
+        """Note what the organiser has done, once it is on the record."""
+        by_order = NewsKind.REOPENED, NewsKind.ADMITTED, NewsKind.RETIRED, NewsKind.RETURNED
+        if kind in by_order:
+            assert isinstance(event, events.ConfigLoaded | events.Admitted)
+            self.closed = None
+
+    def counts(self, submission):
+        return submission.admitted or submission.received < self.league.record.terms.deadline
+
+    def check_roster(self):
+        """The last working version that was received on time plays the final."""
+        league, terms = self.league, self.league.record.terms
+        roster = {}
+        for entrant in league.active:
+            known = [(s.received, s.version) for s in entrant.submissions if self.counts(s)]
+            known += [
+                (each.time, each.version)
+                for each in self.handed_in
+                if each.name == entrant.key and each.time < terms.deadline
+            ]
+            source = self.sources.get(entrant.key)
+            was_never_fixed = len(league.record.finals) == 1 and not league.final.published
+            if source and source.time < terms.deadline and was_never_fixed and not self.finals:
+                known.append((source.time, source.version))
+            if self.has_tool and any(each.tool for each in entrant.candidates):
+                roster[entrant.name] = entrant.playing  # it came too lately to have been noticed
+                continue
+            working = [each for each in known if self.works(each[1], terms.limits.move_time)]
+            roster[entrant.name] = max(working)[1] if working else None
+        playing = {name: version for name, version in roster.items() if version}
+        final = {name: each.version for name, each in league.final.roster.items()}
+        assert playing == {name: final[name] for name in final if name in roster}, "wrong finalist"
+
+    def check_saved(self):
+        league = self.league
+        for upload in self.acknowledged:
+            kept = league.entrants[upload.name].submissions
+            wanted = upload.time, upload.version
+            assert any((s.received, s.version) == wanted for s in kept), "an upload is lost"
+        if final := league.final:
+            fixed = dict(final.roster), final.games
+            assert self.finals.setdefault(final.number, fixed) == fixed, "a final has changed"
+            others = [each for number, each in self.finals.items() if number != final.number]
+            assert fixed not in others, "the same roster has had two finals"
+        if league.phase is Phase.CLOSED:
+            matches = league.final_matches(final)
+            table = {match.log: self.logs.get(match.log) for match in matches}
+            assert set(table.values()) <= {league.match_games}, "a closed table is not whole"
+            table |= {each.name: each.playing for each in league.active if each.playing}
+            assert self.closed in (None, table), "a closed table has changed"
+            self.closed = table
+        else:
+            assert self.closed is None, "a closed contest has opened by itself"
+
+    def check_always(self):
+        league = self.league
+        for entrant in league.active:
+            if counting := entrant.counting:
+                assert self.counts(counting), "something late counts"
+        if league.has_caught_up and league.phase is Phase.CHECKING_LAST:
+            assert any(league.holds()), "the final waits for nothing"
+        if league.phase in (Phase.CHECKING_LAST, Phase.FINAL):
+            assert waiting_for(league, league.games), "it does not say what it waits for"
+
+    def step(self, actions):
+        self.now += timedelta(seconds=1)
+        action = self.rng.choice(actions)
+        if action in (self.apply, self.save, self.finish_task, self.look, self.check, self.play):
+            action = action if self.process else self.start
+        action()
+        if self.process:
+            self.check_always()
+
+    def run(self, steps=500):
+        league = [self.apply] * 12 + [self.save, self.finish_task] * 4
+        league += [self.look, self.check, self.check, self.play]
+        people = [self.upload] * 8 + [self.push] * 2 + [self.wait] * 5 + [self.edit_config] * 2
+        people += [self.admit, self.retry, self.crash]
+        people += [self.install_tool] * (self.rng.random() < 0.3)
+        for _ in range(steps):
+            self.step(league * 4 + people)
+        self.is_healthy = True
+        self.now = max(self.now, self.config.deadline)
+        for number in range(5000):
+            self.step(league if number % 50 else [self.wait])
+            process = self.process
+            if process and not process.events and self.is_saved and self.closed is not None:
+                return
+        raise AssertionError(f"the contest never ends: {waiting_for(self.league, self.logs)}")
+
+
+def simulate(seeds):
+    for seed in seeds:
+        try:
+            World(seed).run()
+        except AssertionError as error:
+            error.add_note(f"seed {seed}")
+            raise
+
+
+if __name__ == "__main__":
+    simulate(range(int(sys.argv[1]) if sys.argv[1:] else 2000))
