@@ -1,6 +1,7 @@
 """What many tests share."""
 
 import contextlib
+import gzip
 import json
 import os
 import re
@@ -63,6 +64,25 @@ def games_in(folder):
         log.name: [essence(json.loads(line)) for line in log.read_text().splitlines()[1:]]
         for log in sorted(Path(folder).glob("*.jsonl"))
     }
+
+
+def lay_out_recorded(release, name):
+    """Lay out here a project that a release wrote, and give all that was recorded with it."""
+    data = gzip.decompress((FIXTURES / release / f"{name}.json.gz").read_bytes())
+    kept = json.loads(data.decode().replace("/recorded", os.getcwd()))
+    for file, text in kept["files"].items():
+        Path(file).parent.mkdir(parents=True, exist_ok=True)
+        Path(file).write_bytes(text.encode("latin-1"))
+    return kept
+
+
+def agrees(then, now):
+    """Whether the figures are the same, but for keys that have been added."""
+    if isinstance(then, dict):
+        return all(agrees(value, now[key]) for key, value in then.items())
+    if isinstance(then, list):
+        return len(then) == len(now) and all(map(agrees, then, now))
+    return then == now
 
 
 def untimed(rows):

@@ -94,6 +94,14 @@ def test_the_pure_parts_have_no_trio_and_no_input_or_output():
         assert not names & {"open", "print", "input"}, path
 
 
+def test_the_leagues_core_has_no_trio_no_clock_and_no_input_or_output():
+    used = {module for user, module, _ in imports() if user.startswith("arena.league.core")}
+    tops = {module.partition(".")[0] for module in used}
+    assert tops <= {*HARMLESS.split(), "arena", "bisect", "datetime", "operator"}
+    for path in (ROOT / "arena/league/core").glob("*.py"):
+        assert not re.search(r"\b(open|print|now|today)\(", path.read_text()), path
+
+
 def test_only_the_edges_handle_signals_or_start_an_event_loop():
     edges = "arena.cli.", "arena.api"
     forbidden = {"signal.signal", "trio.open_signal_receiver", "trio.run"}

@@ -39,7 +39,7 @@ def test_without_posix_the_commands_that_start_no_bot_work_and_the_others_say_wh
 @pytest.mark.parametrize(
     ("missing", "part", "state"),
     [
-        ("referee.fast.built", "the engine", "0.3.0 plain\n"),
+        ("referee.fast.built", "the engine", "0.4.0 plain\n"),
         ("bots.champion.search._tree", "champion's search", " plain\n"),
     ],
 )

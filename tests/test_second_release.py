@@ -1,26 +1,17 @@
 """What the second release wrote still opens and goes on, and its seeds give the same logs."""
 
-import gzip
-import json
-import os
 import re
 from pathlib import Path
 
 import pytest
 
-from support import FIXTURES, untimed
+from support import agrees, lay_out_recorded, untimed
 
 pytestmark = pytest.mark.usefixtures("no_strays")
 
 
 def unpack(name):
-    """Lay a recorded project out here, and give the figures that were printed for it."""
-    data = gzip.decompress((FIXTURES / "released-2" / f"{name}.json.gz").read_bytes())
-    kept = json.loads(data.decode().replace("/recorded", os.getcwd()))
-    for file, text in kept["files"].items():
-        Path(file).parent.mkdir(parents=True, exist_ok=True)
-        Path(file).write_bytes(text.encode("latin-1"))
-    return kept["figures"]
+    return lay_out_recorded("released-2", name)["figures"]
 
 
 def logs(folder, without=r',"time":\[\[.*?\]\]'):
@@ -30,15 +21,6 @@ def logs(folder, without=r',"time":\[\[.*?\]\]'):
 def games(folder):
     """The logs, but for their clocks and the names of their versions."""
     return logs(folder, r',"(time":\[\[.*?\]\]|versions":\{.*?\})')
-
-
-def agrees(then, now):
-    """Whether the figures are the same, but for keys that have been added."""
-    if isinstance(then, dict):
-        return all(agrees(value, now[key]) for key, value in then.items())
-    if isinstance(then, list):
-        return len(then) == len(now) and all(map(agrees, then, now))
-    return then == now
 
 
 def without_problems(figures):

@@ -140,7 +140,7 @@ class _Composer(yaml.composer.Composer, yaml.resolver.BaseResolver):
             self._aliases += 1
             if self._aliases > MAX_ALIASES:
                 raise BadInput(f"{place}: a file may use at most {MAX_ALIASES:,} aliases")
-            if self.anchors.get(event.anchor) not in self._made:
+            if event.anchor not in self.anchors or self.anchors[event.anchor] not in self._made:
                 raise BadInput(f"{place}: the alias `*{event.anchor}` has no anchor before it")
             return super().compose_node(parent, index)
         if self._depth >= MAX_DEPTH and not isinstance(event, yaml.ScalarEvent):

@@ -36,7 +36,8 @@ _SET = {
     "LC_ALL": "C",  # its messages are read below
 }
 _PRIVATE = (
-    r"could not read (Username|Password)|Authentication failed|denied \(publickey|error: 40[13]"
+    r"could not read (Username|Password)|unable to get password|Authentication failed"
+    r"|denied \(publickey|error: 40[13]"
 )
 _ABSENT = (
     r"not appear to be a git repo|not a git repo|(?i:repository).* not (found|exported)|not allowed"

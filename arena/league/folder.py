@@ -119,10 +119,10 @@ class LeagueFolder:
             move_time=limits.move_time,
             start_time=limits.start_time,
             tables=limits.tables,
-            sandbox=self._sandbox() if limits.sandbox else None,
+            sandbox=self.sandbox() if limits.sandbox else None,
         )
 
-    def _sandbox(self) -> Sandbox:
+    def sandbox(self) -> Sandbox:
         # Folders of entries are named whole, so that a bot's start costs the same among any number.
         entries = [each for entry in self.config.entries for each in entry.members or [entry]]
         own = [e for e in entries if e.kind not in (Kind.HOUSE, Kind.COMMAND) and e.place[0] == "/"]

@@ -1,12 +1,10 @@
 """Whose fault a failure is, and what a change of limits does to a league."""
 
+import contextlib
 import errno
-import json
 import os
 import shutil
 import signal
-import subprocess
-import sys
 from pathlib import Path
 from unittest.mock import Mock
 
@@ -15,6 +13,7 @@ import pytest
 
 from arena.config import read_league_config
 from arena.league import LeagueFolder
+from arena.workers import Worker
 from support import as_folder, bot_files, family, games_in, league_config, start, wait_for
 
 pytestmark = pytest.mark.usefixtures("no_strays")
@@ -36,12 +35,14 @@ def test_a_full_disk_is_the_organisers_and_the_entry_joins_next_time(arena, monk
     assert update(arena)[1] == {"ada": "playing"}
 
 
-def test_a_missing_compiler_is_the_organisers(arena, monkeypatch, tmp_path):
+def test_a_missing_compiler_is_the_entrys_failure_and_the_organiser_is_told_its_package(
+    arena, monkeypatch, tmp_path
+):
     as_folder("entries/ada", bot_files() | {"bot.yaml": "build: go build\nrun: ./bot"})
     league_config()
     monkeypatch.setenv("PATH", str(tmp_path))
-    _, states, err = update(arena, status=1)
-    assert (states, "golang-go" in err) == ({"ada": "waiting"}, True)
+    _, states, err = update(arena)
+    assert (states, "golang-go" in err) == ({"ada": "broken"}, True)
 
 
 @pytest.mark.slow
@@ -66,7 +67,6 @@ def test_forfeits_to_a_mistyped_clock_are_played_again_on_new_cards(arena):
     assert "forfeited under the old limits" in err
     assert games_in("league/logs")[log][0]["deals"][0]["hands"] != old[0]["deals"][0]["hands"]
     assert games_in("league/logs/set-aside/1") == {log: old}
-    assert json.loads(Path("league/league.json").read_text())["version"] == 2
     league_config(["entries/*", "random"], move_time="2s", games=2)
     figures, _, _ = update(arena)
     assert (figures["played"], "`move_time` of 3,000 ms" in figures["warnings"][0]) == (0, True)
@@ -94,7 +94,7 @@ def test_what_the_sandbox_hides_does_not_grow_with_the_entries():
     for number in range(3):
         as_folder(f"entries/{number}", bot_files())
         league = LeagueFolder(Path("league"), read_league_config(Path(league_config(sandbox=True))))
-        sizes.add(repr(league.settings()))
+        sizes.add(repr(league.sandbox()))
         league.close()
     (only,) = sizes
     assert os.path.abspath("entries") in only
@@ -102,7 +102,7 @@ def test_what_the_sandbox_hides_does_not_grow_with_the_entries():
 
 def test_ctrl_c_while_the_site_is_written_shows_no_traceback():
     def publishing():
-        return any("arena.helper" in str(each.info["cmdline"]) for each in described())
+        return any(each.info["cmdline"][-2:] == ["arena.workers"] * 2 for each in described())
 
     def described():
         ours = {each.pid for each in family()}
@@ -117,15 +117,6 @@ def test_ctrl_c_while_the_site_is_written_shows_no_traceback():
     assert run.returncode == 130
 
 
-def test_ctrl_c_reaches_no_helper_that_is_still_loading():
-    Path("slow.py").write_text(
-        "import os, signal, time\n"
-        "from arena import parallel\n"
-        "if __name__ != '__main__':\n"
-        "    os.kill(os.getpid(), signal.SIGINT)\n"
-        "else:\n"
-        "    parallel._SECONDS_ALONE, parallel.usable_cores = 0, lambda: 2\n"
-        "    print(*parallel.map_on_cores(abs, [-1, -2, -3]))\n"
-    )
-    done = subprocess.run([sys.executable, "slow.py"], capture_output=True, text=True)
-    assert (done.stdout, done.stderr) == ("1 2 3\n", "")
+def test_ctrl_c_reaches_no_worker_that_is_still_loading():
+    with contextlib.closing(Worker()) as worker:
+        assert worker.ask((os.getsid, (0,))) != os.getsid(0)

@@ -11,7 +11,7 @@ import pytest
 
 from arena.config import from_argument
 from referee.formats import find_crash
-from referee.processes import CannotStart, require_sandbox
+from referee.processes import sandbox_fault
 from referee.processes.process_tree import Child
 from support import as_folder, bot_files, league_config, need, slow, write_config
 
@@ -238,9 +238,8 @@ def test_the_advice_for_a_container_names_its_masked_proc(monkeypatch):
     monkeypatch.setattr("referee.processes.sandbox._walls", lambda _: [])
     monkeypatch.setattr("referee.processes.sandbox._APPARMOR", Path("none"))
     monkeypatch.setattr(shutil, "which", lambda name: name)
-    with (
-        monkeypatch.context() as patch,
-        pytest.raises(CannotStart, match=r"/proc.*systempaths=unconfined"),
-    ):
+    with monkeypatch.context() as patch:
         patch.setattr(subprocess, "run", lambda *_, **__: refusal)
-        require_sandbox()
+        fault = sandbox_fault()
+    assert "/proc" in fault.advice
+    assert "systempaths=unconfined" in fault.advice

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 import os
 import random
 import re
@@ -19,6 +18,7 @@ from pathlib import Path
 
 import pytest
 
+from arena.league import LeagueStatus
 from arena.ui import web
 from browsers import browser_page, cut_numbers
 from leagues import Server, contest_config, in_seconds, links, zipped
@@ -155,7 +155,7 @@ def test_a_whole_contest_in_the_browser(arena, viewport):
         assert " wins 21 to " in page.inner_text("#caption")
     rows = list(csv.DictReader(io.StringIO(arena("standings", "league", "--csv").out)))
     grades = {row["bot"]: (row["games"], row["state"]) for row in rows}
-    assert grades == {"ada": ("8", "playing"), "random": ("8", "playing"), "ben": ("0", "absent")}
+    assert grades == {"ada": ("8", "playing"), "random": ("8", "playing"), "ben": ("0", "late")}
     assert f"{float(rows[0]['win_rate']):.1%}" in board
 
 
@@ -185,18 +185,13 @@ def test_kill_9_loses_no_acknowledged_upload_and_lets_no_late_one_count(arena):
             time.sleep(rng.random() / 10)
         server.process.wait()
     assert arena("league", "league.yaml", "--out", "league", "--json").json["phase"] == "closed"
-    record = json.loads(Path("league/league.json").read_text())
-    kept = {
-        s["file"][:-4]: e["name"]
-        for e in record["entries"]
-        for s in e["submissions"]
-        if "file" in s
-    }
+    entrants = LeagueStatus.read(Path("league")).entrants
+    kept = {each.file[:-4]: entrant.name for entrant in entrants for each in entrant.on_time}
     assert acknowledged.items() <= kept.items()
     assert sent_late
     assert sent_late.isdisjoint(kept)
-    for entrant in record["entries"]:
-        assert entrant["playing"] == entrant["submissions"][-1]["version"]
+    for entrant in entrants:
+        assert entrant.playing == entrant.on_time[-1].version
 
 
 @pytest.mark.slow
@@ -332,3 +327,24 @@ def test_the_heat_maps_figures_can_be_read_in_both_schemes():
             ]
             darker, lighter = sorted(map(luminance, (cell, colours["ink"])))
             assert lighter / darker >= 4.5
+
+
+@pytest.mark.slow
+def test_an_open_page_says_when_its_link_is_replaced_or_its_server_stops():
+    contest_config(deadline=in_seconds(0))
+    with browser_page() as page:
+        with Server() as server:
+            page.goto(server.url(links()["ada"]))
+            page.click("text=Hand in late")
+            page.set_input_files("input[type=file]", as_zip("ada.zip", bot_files()))
+            page.click("text=Upload >> visible=true")
+            page.locator("#refusal", has_text="The deadline has passed").wait_for()
+            contest_config(deadline=in_seconds(3600))
+            page.locator("#counts", has_text="Version 1 counts").wait_for()
+            assert (page.is_visible("#refusal"), page.is_visible("#hand-in")) == (False, True)
+            links("--new-link", "ada")
+            page.locator("#stale", has_text="This link no longer works").wait_for()
+            page.click("text=The leaderboard")
+            page.locator("#standings").wait_for()
+            assert not page.is_visible("#stale")
+        page.locator("#stale", has_text="The server does not answer").wait_for()

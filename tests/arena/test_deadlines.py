@@ -87,11 +87,13 @@ def commit(folder, note):
 
 
 @pytest.fixture(params=["files", "reftable", "worktree", "bare"])
-def repository(request, contest):
+def repository(request, contest, monkeypatch):
     """Gives what makes a commit in an entered repository, which has one already."""
     need(shutil.which("git"), "git")
     place = work = "dee"
     if request.param == "reftable":
+        if new_git := os.environ.get("ARENA_TEST_NEW_GIT"):
+            monkeypatch.setenv("PATH", new_git, prepend=os.pathsep)
         made = subprocess.run(["git", "init", "-q", "--ref-format=reftable", "dee"])
         need(made.returncode == 0, "git 2.45")
     elif request.param == "worktree":

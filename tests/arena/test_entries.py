@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from arena.config import entry_at, read_config, read_league_config
-from arena.entries import Unusable, copy_in
+from arena.entries import InvalidEntry, snapshot, source_of
 from arena.errors import BadInput
 from arena.store import version_of
 from support import as_folder, as_repository, as_zip, bot_files, damaged, git, write_config
@@ -20,7 +20,7 @@ YAML = {"bot.yaml": "run: ./bot"}
 
 def take(source):
     source = entry_at(Path(source)) if isinstance(source, str | Path) else source
-    return copy_in(source, Path(tempfile.mkdtemp(dir="."), "copy")).version
+    return snapshot(source_of(source), Path(tempfile.mkdtemp(dir="."), "copy")).version
 
 
 def link(name):
@@ -45,7 +45,7 @@ def link(name):
     ids=lambda each: each if isinstance(each, str) else "",
 )
 def test_a_zip_stays_within_its_folder_and_its_limits(files, cause):
-    with pytest.raises(Unusable, match=cause):
+    with pytest.raises(InvalidEntry, match=cause):
         take(as_zip("bot.zip", YAML | files))
     assert not list(Path().rglob("escaped"))
 
@@ -55,7 +55,7 @@ def test_what_is_too_big_is_refused_before_anything_is_written(monkeypatch):
     files = YAML | {"zeros": "0" * 60_000}
     as_repository("repository", files)
     for source in (as_zip("bot.zip", files), "repository/.git"):
-        with pytest.raises(Unusable, match="over the limit"):
+        with pytest.raises(InvalidEntry, match="over the limit"):
             take(source)
     assert not list(Path().glob("*/copy/*"))
 
@@ -70,7 +70,7 @@ def test_a_damaged_zip_is_unusable_and_nothing_worse():
         Path("b.zip").write_bytes(damaged(sound, rng))
         try:
             take("b.zip")
-        except Unusable:
+        except InvalidEntry:
             refused += 1
     assert refused > 100
 
@@ -102,7 +102,7 @@ def test_a_repository_is_read_at_its_ref_and_runs_nothing(tmp_path, monkeypatch)
     assert latest not in older
     assert not Path("ran").exists()
     for wrong, cause in (({"ref": "v2"}, "no branch or tag"), ({"path": "x"}, "has no `x`")):
-        with pytest.raises(Unusable, match=cause):
+        with pytest.raises(InvalidEntry, match=cause):
             take(replace(source, **wrong))
 
 
@@ -113,7 +113,7 @@ def test_a_tiny_repository_of_a_billion_files_is_refused():
         tree = git("r", "mktree", input="".join(f"{line}\t{n}\n" for n in range(10)))
         line = f"040000 tree {tree}"
     git("r", "update-ref", "HEAD", git("r", "commit-tree", "-m", "many", tree))
-    with pytest.raises(Unusable, match="10,000 files"):
+    with pytest.raises(InvalidEntry, match="10,000 files"):
         take("r/.git")
 
 

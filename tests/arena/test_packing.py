@@ -2,6 +2,7 @@
 
 import io
 import os
+import random
 import shutil
 import subprocess
 import tarfile
@@ -12,14 +13,7 @@ from pathlib import Path
 import pytest
 
 from arena.config import entry_at, read_league_config
-from arena.entries import (
-    STARTERS,
-    Unusable,
-    bot_in_copy,
-    copy_in,
-    missing_from,
-    outdate_built_files,
-)
+from arena.entries import STARTERS, InvalidEntry, missing_from, snapshot, source_of
 from support import as_folder, as_zip, bot_files, league_config, need
 
 YAML = {"bot.yaml": "run: ./bot"}
@@ -27,14 +21,12 @@ YAML = {"bot.yaml": "run: ./bot"}
 
 def take(path):
     """The bot in a copy of this entry, and that copy."""
-    entry, copy = entry_at(Path(path)), Path(tempfile.mkdtemp(dir="."), "copy")
-    copy_in(entry, copy)
-    outdate_built_files(bot := bot_in_copy(entry, copy))
-    return bot, copy
+    copy = snapshot(source_of(entry_at(Path(path))), Path(tempfile.mkdtemp(dir="."), "copy"))
+    return copy.bot, copy.folder
 
 
-def as_tar(file, files):
-    with tarfile.open(file, "w:gz") as archive:
+def as_tar(file, files, mode="w:gz"):
+    with tarfile.open(file, mode) as archive:
         for name, text in files.items():
             info = name if isinstance(name, tarfile.TarInfo) else tarfile.TarInfo(name)
             info.size = len(text)
@@ -68,14 +60,14 @@ def test_the_one_folder_with_a_bot_is_found_and_several_are_named():
         "repo-main/README": "",
     }
     assert take(as_zip("a.zip", files))[0].dir.endswith("/repo-main/bot")
-    with pytest.raises(Unusable, match="repo-main/bot, repo-main/old/v1"):
+    with pytest.raises(InvalidEntry, match="repo-main/bot, repo-main/old/v1"):
         take(as_zip("a.zip", files | {"repo-main/old/v1/bot.yaml": "run: ./bot"}))
 
 
 def test_other_spellings_of_bot_yaml_are_taken_or_named():
     for name in ("bot.yml", "Bot.yaml", "BOT.YML"):
         assert take(as_zip("a.zip", {name: "run: ./x"}))[0].run == ["./x"]
-    with pytest.raises(Unusable, match=r"bot\.yaml\.txt is likely meant"):
+    with pytest.raises(InvalidEntry, match=r"bot\.yaml\.txt is likely meant"):
         take(as_zip("a.zip", {"bot.yaml.txt": "run: ./x", "bot.py": ""}))
 
 
@@ -132,10 +124,10 @@ def test_a_tar_file_is_held_to_the_limits_of_a_zip(monkeypatch):
         ({link: ""}, "leads outside"),
         ({"x": "0" * 2000}, "limit"),
     ):
-        with pytest.raises(Unusable, match=cause):
+        with pytest.raises(InvalidEntry, match=cause):
             take(as_tar("a.tar.gz", YAML | files))
     Path("a.tar.gz").write_bytes(Path("a.tar.gz").read_bytes()[:60])
-    with pytest.raises(Unusable, match="damaged"):
+    with pytest.raises(InvalidEntry, match="damaged"):
         take("a.tar.gz")
 
 
@@ -161,3 +153,45 @@ def test_requirements_are_held_against_the_leagues_python_and_nothing_is_fetched
     (entry,) = arena("league", "league.yaml", "--out", "league", "--json").json["entries"]
     assert (entry["state"], entry["packages"]) == ("playing", [])
     assert "1 lines that name no package" in entry["notes"][0]
+
+
+def flip_a_bit(data):
+    return data[:9000] + bytes([data[9000] ^ 1]) + data[9001:]
+
+
+def spoil_the_last_header(data):
+    at = data.rindex(b"last.txt")
+    return data[:at] + b"L" + data[at + 1 :]
+
+
+def cut_before_the_last_file(data):
+    return data[: data.rindex(b"last.txt")]
+
+
+@pytest.mark.parametrize(
+    ("name", "mode", "damage"),
+    [
+        ("a.tar.gz", "w:gz", flip_a_bit),
+        ("a.tar.gz", "w:gz", lambda data: data[:-4]),
+        ("a.tar.xz", "w:xz", flip_a_bit),
+        ("a.tar.bz2", "w:bz2", flip_a_bit),
+        ("a.tar", "w", spoil_the_last_header),
+        ("a.tar", "w", cut_before_the_last_file),
+        ("a.tar", "w", lambda data: data[:9000]),
+    ],
+)
+def test_a_damaged_tar_file_never_plays(name, mode, damage):
+    files = YAML | {"weights": random.Random(1).randbytes(20_000).hex(), "last.txt": "x"}
+    whole = Path(as_tar(name, files, mode))
+    assert sorted(os.listdir(take(whole)[0].dir)) == sorted(files)
+    whole.write_bytes(damage(whole.read_bytes()))
+    with pytest.raises(InvalidEntry, match="the archive is damaged"):
+        take(whole)
+
+
+def test_a_zip_of_very_many_files_is_refused_before_they_are_listed(monkeypatch):
+    monkeypatch.setattr("arena.entries.archives.MAX_LISTED", 100)
+    as_zip("a.zip", YAML | {f".git/{number}": "" for number in range(101)})
+    monkeypatch.setattr(zipfile.ZipInfo, "__init__", lambda *_: pytest.fail("it was listed"))
+    with pytest.raises(InvalidEntry, match="files"):
+        take("a.zip")

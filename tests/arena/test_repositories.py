@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from arena.config import entry_at
-from arena.entries import Setback, Unusable, bot_in_copy, copy_in, missing_from
+from arena.entries import HostError, InvalidEntry, missing_from, snapshot, source_of
 from support import as_folder, as_repository, bot_files, git, league_config
 
 YAML = {"bot.yaml": "run: ./bot"}
@@ -61,12 +61,11 @@ def bare(name="ada.git", files=YAML, branch="main"):
     return git("work", "rev-parse", "HEAD")
 
 
-def take(place="ada.git", **given):
+def take(place="ada.git", last_branch=None, **given):
     entry = replace(entry_at(Path("ada.git")), **given)
     entry = replace(entry, place=place) if "://" in place else entry
-    copy = Path(tempfile.mkdtemp(dir="."), "copy")
-    copied = copy_in(entry, copy)
-    return copied, missing_from(bot_in_copy(entry, copy), copy, copied.submodules)
+    copy = snapshot(source_of(entry, last_branch), Path(tempfile.mkdtemp(dir="."), "copy"))
+    return copy, missing_from(copy.bot, copy.folder, copy.submodules)
 
 
 @pytest.mark.slow
@@ -109,10 +108,11 @@ def test_a_league_follows_a_server_through_failures_a_moved_branch_and_a_forced_
 def test_main_plays_whatever_else_is_pushed_and_a_doubt_is_told():
     first = bare()
     bare(files={"more": "x"}, branch="experiment")
-    assert take()[0].revision[:3] == (first, "refs/heads/main", "")
+    revision = take()[0].revision
+    assert (revision.commit, revision.branch, revision.warning) == (first, "main", "")
     git("ada.git", "branch", "-m", "main", "work")
     revision = take(last_branch="work")[0].revision
-    assert (revision.commit, "also has experiment" in revision.doubt) == (first, True)
+    assert (revision.commit, "also has experiment" in revision.warning) == (first, True)
 
 
 def test_a_submodule_and_a_large_files_pointer_are_named():
@@ -146,30 +146,23 @@ def test_any_commit_can_be_named(server, monkeypatch):
     for ref, commit in refs.items():
         assert take(f"{server.url}/ada.git", ref=ref)[0].revision.commit == commit, ref
     for ref in ("main~9", "0" * 40):
-        with pytest.raises(Unusable, match="has no commit"):
+        with pytest.raises(InvalidEntry, match="has no commit"):
             take(ref=ref)
-
-
-def test_a_repository_of_sha_256_is_read():
-    git(".", "init", "-q", "--object-format=sha256", "work")
-    as_repository("work", YAML)
-    git(".", "clone", "-q", "--bare", "work", "ada.git")
-    assert len(take()[0].revision.commit) == 64
 
 
 def test_a_path_that_is_a_file_and_a_private_repository_are_named_and_nothing_prompts(
     server, monkeypatch, tmp_path
 ):
     bare()
-    with pytest.raises(Unusable, match=r"bot\.yaml, is a file"):
+    with pytest.raises(InvalidEntry, match=r"bot\.yaml, is a file"):
         take(path="bot.yaml")
-    with pytest.raises(Unusable, match="no git repository at its address"):
+    with pytest.raises(InvalidEntry, match="no git repository at its address"):
         take(f"{server.url}/none.git")
     as_folder(".", {"ask": f"#!/bin/sh\ntouch {tmp_path}/asked"}).joinpath("ask").chmod(0o755)
     for name in ("GIT_ASKPASS", "SSH_ASKPASS"):
         monkeypatch.setenv(name, f"{tmp_path}/ask")
     server.refuses = lambda method, body: 401
-    with pytest.raises(Unusable, match="is private"):
+    with pytest.raises(InvalidEntry, match="is private"):
         take(f"{server.url}/ada.git")
     assert not Path("asked").exists()
 
@@ -179,5 +172,23 @@ def test_another_users_repository_is_for_the_organiser_to_allow(monkeypatch):
     monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
-    with pytest.raises(Setback, match=r"git config --global --add safe\.directory"):
-        take()
+    with pytest.raises(HostError, match=r"git config --global --add safe\.directory"):
+        source_of(entry_at(Path("ada.git"))).changed_at()
+
+
+@pytest.mark.parametrize("ref", ["v2", "tags/v2", "heads/v2", "refs/heads/v2", "v2~0"])
+def test_a_name_that_is_a_tag_and_a_branch_means_what_it_does_to_git(server, ref):
+    first = bare()
+    git("ada.git", "tag", "v2", first)
+    bare(files={"more": "x"}, branch="v2")
+    meant = git("ada.git", "rev-parse", ref)
+    for place in ("ada.git", f"{server.url}/ada.git"):
+        assert take(place, ref=ref)[0].revision.commit == meant
+
+
+@pytest.mark.parametrize(("own", "default"), [("sha1", "sha256"), ("sha256", "sha1")])
+def test_a_repository_is_read_whatever_hash_new_ones_would_have(monkeypatch, own, default):
+    monkeypatch.setenv("GIT_DEFAULT_HASH", own)
+    commit = bare()
+    monkeypatch.setenv("GIT_DEFAULT_HASH", default)
+    assert take()[0].revision.commit == commit

@@ -1,6 +1,7 @@
 """Revisions, archives and repositories as bots of a run, and the gate."""
 
 import random
+import re
 import shutil
 from collections import Counter
 from pathlib import Path
@@ -85,3 +86,14 @@ def test_the_gate_is_right_at_least_94_times_in_100(split, gap, right):
                 test.add(wins)
         verdicts[test.verdict] += 1
     assert verdicts[right] >= 0.94 * 2000
+
+
+@pytest.mark.parametrize(
+    ("flag", "words"),
+    [("--depth=1", "shallow clone.*--unshallow"), ("--filter=blob:none", "partial clone.*fetch")],
+)
+def test_a_clone_that_lacks_a_revision_is_called_shallow_or_partial(arena, commits, flag, words):
+    git("repo", "config", "uploadpack.allowFilter", "true")
+    git(".", "clone", "-q", flag, Path("repo").resolve().as_uri(), "clone")
+    said = arena("duel", "greedy", "clone/mine@HEAD~1", status=2).err
+    assert re.search(words, " ".join(said.split()))

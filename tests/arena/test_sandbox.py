@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -7,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from referee.processes import CannotStart, require_sandbox
+from referee.processes import sandbox_fault
 from referee.processes.pythons import pythons_for
 from support import FIXTURES, ROOT, as_folder, bot_files, need, write_config
 
@@ -115,5 +116,4 @@ def test_where_apparmor_blocks_it_the_profile_is_given(monkeypatch):
     stand_in_for_bubblewrap(monkeypatch, "echo setting up uid map: Permission denied >&2; exit 1")
     Path("restricted").write_text("1\n")
     monkeypatch.setattr("referee.processes.sandbox._APPARMOR", Path("restricted"))
-    with pytest.raises(CannotStart, match=r"AppArmor(?s:.*)bin/bwrap flags=\(unconfined\)"):
-        require_sandbox()
+    assert re.search(r"AppArmor(?s:.*)bin/bwrap flags=\(unconfined\)", sandbox_fault().advice)

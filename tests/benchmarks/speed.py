@@ -220,7 +220,7 @@ def starts():
             (home / f"entries/{number}").mkdir(parents=True)
         (home / "league.yaml").write_text("bots: [entries/*]")
         league = LeagueFolder(home / "out", read_league_config(home / "league.yaml"))
-        bot, sandbox = BotSpec("a", ["true"], str(home / "entries/0")), league.settings().sandbox
+        bot, sandbox = BotSpec("a", ["true"], str(home / "entries/0")), league.sandbox()
         seconds = timeit(lambda: launch(bot, sandbox).kill(), number=100) / 100  # noqa: B023
         show(f"a start among {size} entries", f"{1000 * seconds:.1f} ms")
 
