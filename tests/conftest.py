@@ -1,6 +1,7 @@
 import json
 import os
 from dataclasses import dataclass
+from multiprocessing import resource_tracker
 
 import pytest
 
@@ -33,7 +34,8 @@ class Outcome:
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
     """Each test runs in its own folder, and marks the processes that it starts."""
-    _guardian()  # it lives as long as pytest, so no test is to count it
+    _guardian()  # these two live as long as pytest, so no test is to count them
+    resource_tracker.ensure_running()  # Dask starts it
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("ARENA_TEST", os.getcwd())
     monkeypatch.setattr("arena.entries.kept.user_cache_path", lambda _: tmp_path / ".cache")

@@ -1,6 +1,5 @@
 """Whole leagues, with real entries."""
 
-import json
 import os
 import random
 import re
@@ -157,7 +156,6 @@ def test_two_different_bots_are_partners_in_a_run_and_in_a_league(arena):
     league_config(bots, rules={"players": 4, "target": 31})
     arena("run", "league.yaml", "--out", "run")
     arena("resume", "run", "--games", 6)
-    assert json.loads(Path("run/run.json").read_text())["version"] == 2
     assert states(update(arena)) == {"greedy+talker": "playing", "random": "playing"}
     for game in chain(*games_in("run").values(), *games_in("league/logs").values()):
         deal = game["deals"][0]

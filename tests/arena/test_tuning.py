@@ -55,6 +55,11 @@ def test_the_search_finds_a_peak_a_bound_and_a_setting_that_does_nothing():
     assert 59_990 < tuning.games <= 60_000
 
 
+def test_one_setting_alone_can_be_tuned():
+    tuning = simulated(lambda MORE=0: 0.3 + 0.4 * MORE, "MORE=0.0..1.0", games=4000)
+    assert (tuning.best["MORE"] > 0.7, tuning.found_a_gain) == (True, True)
+
+
 @pytest.mark.slow
 def test_settings_that_do_nothing_seldom_give_a_gain():
     tunings = [simulated(lambda **_: 0.5, "A=0..9", games=1000, seed=n) for n in range(100)]
