@@ -135,7 +135,7 @@ async def duel_async(
     players: int = 2,
     target: int = 121,
     move_time: float | str | None = None,
-    sandbox: bool = False,
+    sandbox: bool | None = None,
     cluster: str | None = None,
 ) -> DuelResult:
     """As `duel`, for trio. If it is cancelled, `arena resume` finishes it."""
@@ -219,7 +219,7 @@ def duel(
     players: int = 2,
     target: int = 121,
     move_time: float | str | None = None,
-    sandbox: bool = False,
+    sandbox: bool | None = None,
     cluster: str | None = None,
 ) -> DuelResult:
     """Play until it is clear whether `new` is stronger than `old`, as `arena duel` does.

@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 
 import trio
 
-from arena.check import check_for_league
+from arena.check import LeagueCheck, check_for_league
 from arena.config import read_league_config
 from arena.league import (
     LeagueFolder,
@@ -89,7 +89,7 @@ class StandIn:
     async def call(self, function, *args):
         await trio.lowlevel.checkpoint()
         if function is check_for_league:
-            return await self.check(*args)
+            return LeagueCheck(await self.check(*args), [])
         if function is publish and not self.writes_pages:
             return Published(LeagueTable(args[0]).standings(), True)
         return function(*args)

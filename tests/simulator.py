@@ -30,6 +30,7 @@ from arena.league.core import (
 from arena.league.notices import waiting_for
 from arena.store import BotRecord, as_stored
 from referee.formats import Blame, Problem, RulesRecord
+from referee.match import ResourceLimits
 
 START = datetime(2027, 1, 1, tzinfo=UTC)
 BOT = BotRecord("bot", ["./bot"], "entries")
@@ -44,7 +45,7 @@ def arrival(version, received, receipt=""):
 
 
 def limits(move_time=2.0):
-    return Limits(move_time, 30.0, 256, False, [None])
+    return Limits(move_time, 30.0, 256, False, [ResourceLimits()])
 
 
 @dataclass
@@ -107,6 +108,8 @@ class World:
         self.process = None
         self.closed = None  # the saved table, until the organiser changes it
         self.finals = {}  # by number, the roster and terms
+        self.league_steps = [self.apply] * 12 + [self.save, self.finish_task] * 4
+        self.league_steps += [self.look, self.check, self.check, self.play, self.sweep]
         for name in SOURCES:
             self.push(name)
 
@@ -281,6 +284,11 @@ class World:
 
         self.start_task(("check", check.key), finish)
 
+    def sweep(self):
+        for entrant in self.league.active if self.is_saved else ():
+            if spare := [version.id for version in self.league.spare_builds(entrant)]:
+                self.send(events.BuildsDropped(entrant.key, spare))
+
     def play(self):
         if not self.is_saved:
             return
@@ -358,6 +366,7 @@ class World:
         for entrant in league.active:
             if counting := entrant.counting:
                 assert self.counts(counting), "something late counts"
+                assert entrant.version(counting.version).built, "what plays has no build"
         if league.has_caught_up and league.phase is Phase.CHECKING_LAST:
             assert any(league.holds()), "the final waits for nothing"
         if league.phase in (Phase.CHECKING_LAST, Phase.FINAL):
@@ -366,15 +375,14 @@ class World:
     def step(self, actions):
         self.now += timedelta(seconds=1)
         action = self.rng.choice(actions)
-        if action in (self.apply, self.save, self.finish_task, self.look, self.check, self.play):
+        if action in self.league_steps:
             action = action if self.process else self.start
         action()
         if self.process:
             self.check_always()
 
     def run(self, steps=500):
-        league = [self.apply] * 12 + [self.save, self.finish_task] * 4
-        league += [self.look, self.check, self.check, self.play]
+        league = self.league_steps
         people = [self.upload] * 8 + [self.push] * 2 + [self.wait] * 5 + [self.edit_config] * 2
         people += [self.admit, self.retry, self.crash]
         people += [self.install_tool] * (self.rng.random() < 0.3)

@@ -26,6 +26,7 @@ from referee.match import BotSpec, Fixture, MatchSpec, Randoms, Table, round_siz
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
 ARENA = [sys.executable, "-m", "arena"]
+PYTHON_BOT = "{python}", "-S", "-E", "bot.py"
 
 
 def slow(*values):
@@ -233,6 +234,12 @@ def bot_files(habit="", note=""):
     """The files of a small bot's folder. A `note` makes it another version."""
     source = (FIXTURES / "bot.py").read_text() + f"# {note}\n"
     return {"bot.yaml": f"name: me\nrun: '{{python}} -S -E bot.py {habit}'", "bot.py": source}
+
+
+def hog_files(habit, **keys):
+    """The files of the bot of `fixtures/hog.py`, with one of its habits."""
+    keys["run"] = [*PYTHON_BOT, *habit.split()]
+    return {"bot.yaml": json.dumps(keys), "bot.py": (FIXTURES / "hog.py").read_text()}
 
 
 def as_folder(folder, files):

@@ -3,6 +3,13 @@
 from arena.check.causes import with_missing_parts
 from arena.check.positions import answers_to
 from arena.check.questioning import question
-from arena.check.steps import check_for_league, check_fully
+from arena.check.steps import LeagueCheck, check_for_league, check_fully
 
-__all__ = ["answers_to", "check_for_league", "check_fully", "question", "with_missing_parts"]
+__all__ = [
+    "LeagueCheck",
+    "answers_to",
+    "check_for_league",
+    "check_fully",
+    "question",
+    "with_missing_parts",
+]

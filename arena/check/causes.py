@@ -39,9 +39,6 @@ _BY_REASON: dict[Reason, Problem] = {
         "The bot wrote part of a line, and no newline, in the time that it had.",
         "End each reply with one, and then flush.",
     ),
-    Crash.OVER_MEMORY: Problem(
-        "The bot uses more memory than it may.", "Use less, or have `memory` raised."
-    ),
 }
 _BY_KIND = {
     Illegal: Problem(

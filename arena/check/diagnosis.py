@@ -14,7 +14,13 @@ from msgspec.structs import replace
 from arena.check.causes import plain_finding
 from arena.check.experiments import Lab, alone
 from referee.formats import Crash, ErrorReport, Fault, Problem, ProblemKind, Timeout, excerpt
-from referee.processes import BotProcess, CannotStart, problem_of_error, sandbox_fault
+from referee.processes import (
+    BotProcess,
+    CannotStart,
+    problem_of_error,
+    problem_of_limit,
+    sandbox_fault,
+)
 
 _NO_FLUSH = Problem(
     "The bot likely does not flush its output: it answers once its input ends, and not before.",
@@ -78,7 +84,7 @@ def _problem(
     return replace(
         finding,
         seen=seen,
-        kind=ProblemKind(fault.kind),
+        kind=ProblemKind.LIMIT if problem_of_limit(fault) else ProblemKind(fault.kind),
         reply=fault.reply,
         stderr=process.stderr(30),
         lines=lines,
@@ -87,7 +93,7 @@ def _problem(
 
 def _evidence(fault: Fault, process: BotProcess) -> Problem | None:
     if fault.reason is not Crash.EXITED:
-        return None
+        return problem_of_limit(fault)
     return process.explain() or (
         _LEAVES if process.status() == 0 and not process.stderr() else None
     )
@@ -111,7 +117,7 @@ async def diagnose_greeting(lab: Lab, process: BotProcess, fault: Fault) -> Prob
     if fault.reason is Timeout.SILENT:
         finding = await _why_silent(lab, process, []) or _SLOW_START
         problem = replace(problem, cause=finding.cause, fix=finding.fix)
-    if lab.settings.sandbox and problem.stderr.startswith("bwrap: "):  # which any bot can write
+    if lab.settings.sandbox_for(lab.bot) and problem.stderr.startswith("bwrap: "):  # any bot may
         return sandbox_fault() or problem
     return problem
 
@@ -165,6 +171,8 @@ async def diagnose(lab: Lab, incident: Incident) -> Problem:
     evidence = _evidence(fault, process)
     finding = evidence or plain_finding(fault, [lab.greeting, *incident.batch])
     lines, recurs = incident.batch, False
+    if problem_of_limit(fault):  # to bring that about again would only strain the machine
+        return _problem(fault, process, finding, [])
     inferred: Problem | None = None
     traced: ErrorReport | None = None
     with suppress(CannotStart, TimeoutError):  # an experiment that cannot be run shows nothing

@@ -45,7 +45,7 @@ class Lab:
         return hello(self.settings.rules, self.settings.move_ms)
 
     def start(self) -> BotProcess:
-        return BotProcess(self.nursery, self.bot, self.settings.sandbox)
+        return BotProcess(self.nursery, self.bot, self.settings)
 
     async def first_failure(self, batches: Sequence[Sequence[str]]) -> Failure | None:
         """Where a fresh copy fails on these batches of lines, if it does.
@@ -99,8 +99,9 @@ class Lab:
         ):
             folder = os.path.join(os.path.realpath(scratch), "bot")
             shutil.copytree(bot.dir, folder, symlinks=True, ignore=shutil.ignore_patterns(".*"))
-            twin = replace(bot, dir=folder, build=[*bot.build, *_SANITIZERS], env=env, memory=None)
-            await build(twin, self.settings.sandbox)
+            flags, limits = [*bot.build, *_SANITIZERS], replace(bot.limits, memory=None)
+            twin = replace(bot, dir=folder, build=flags, env=env, limits=limits)
+            await build(twin, self.settings)
             slower = replace(self.settings, move_time=10 * self.settings.move_time)
             failure = await Lab(self.nursery, twin, slower).one_by_one(lines)
             return failure.error if failure else None

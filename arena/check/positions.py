@@ -21,7 +21,7 @@ async def answers_to(
 ) -> list[Move | Fault]:
     """The bot's move in each position, or the fault that it had there. Raises `CannotStart`."""
     answers: list[Move | Fault] = []
-    await build(bot, settings.sandbox)
+    await build(bot, settings)
     with ungrouped():
         async with trio.open_nursery() as nursery:
             for rules, alike in groupby(positions, lambda position: position.view.rules):

@@ -15,8 +15,12 @@ from arena.check.trial_games import TrialGames
 from referee.cribbage import Phase, Rules, View
 from referee.formats import Fault, Problem, ProblemError, ProblemKind, Refused, hello
 from referee.match import BotSpec, MatchSettings
-from referee.processes import ONE_COPY_ONLY, build
+from referee.processes import ONE_COPY_ONLY, build, problem_of_limit
 
+_OUT_OF_TURN = (
+    "It works out of turn, while nothing is asked of it. The sandbox stops such a bot between its"
+    " requests, and keeps it to one core."
+)
 _STEP_SECONDS = 2.0  # a slow bot is given fewer games
 _EXIT_SECONDS = 10.0  # or `start_time`, if that is less
 _LONG_SECONDS, _LONG_DECISIONS = 5.0, 16_000  # enough to meet what goes wrong once in a thousand
@@ -73,7 +77,7 @@ async def _play(games: TrialGames, times: int, together: int = 1, disguise: bool
 
 
 async def _build(check: _Check) -> None:
-    await build(check.bot, check.settings.sandbox)
+    await build(check.bot, check.settings)
 
 
 async def _greeting(check: _Check) -> str:
@@ -125,6 +129,14 @@ async def _batches(check: _Check) -> str:
         return "not asked for; `ready tables=256` is faster"
     await _play(check.games, 1, min(tables, 4))
     return ""
+
+
+async def _idling(check: _Check) -> str:
+    process = check.games.process
+    is_working = await process.works_out_of_turn()
+    if (fault := process.check_limits()) and (problem := problem_of_limit(fault)):
+        raise ProblemError(replace(problem, seen=f"{fault.kind}: {fault.detail}"))
+    return _OUT_OF_TURN if is_working else ""
 
 
 async def _many_games(check: _Check) -> str:
@@ -208,6 +220,7 @@ _STEPS = (
     Step("empty lists", _empty_lists, in_league=True),
     Step("unknown fields", _unknown_fields),
     Step("batches", _batches, in_league=True),
+    Step("idling", _idling, in_league=True),
     Step("many games", _many_games),
     *(Step(f"{players} players", partial(_table_size, players)) for players in (2, 3, 4)),
     Step("two copies", _two_copies, in_league=True),
@@ -254,8 +267,15 @@ async def check_fully(
     return await _run_steps(steps, bot, settings, [Rules(2), Rules(3), Rules(4)], passed)
 
 
-async def check_for_league(bot: BotSpec, settings: MatchSettings) -> Problem | None:
-    """Run a league's steps on a built bot. Gives the first problem, or None."""
+class LeagueCheck(NamedTuple):
+    problem: Problem | None  # the first
+    notes: list[str]  # for the bot's author
+
+
+async def check_for_league(bot: BotSpec, settings: MatchSettings) -> LeagueCheck:
+    """Run a league's steps on a built bot."""
     steps = [step for step in _STEPS if step.in_league]
-    failure = await _run_steps(steps, bot, settings, [settings.rules])
-    return failure.problem if failure else None
+    notes: dict[str, str] = {}  # by step
+    failure = await _run_steps(steps, bot, settings, [settings.rules], notes.__setitem__)
+    idling = notes.get("idling")
+    return LeagueCheck(failure.problem if failure else None, [idling] if idling else [])

@@ -6,28 +6,30 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from arena.analysis import Position, read_positions
 from arena.check import answers_to, check_fully, with_missing_parts
-from arena.cli.flags import BOT, typed
+from arena.cli.flags import BOT, add_sandbox, typed
 from arena.cli.loop import run_until_signal
-from arena.config import Kind, entry_of_argument, seconds
-from arena.entries import InvalidEntry, missing_from, resolve, snapshot, source_of
+from arena.config import Kind, entry_of_argument, sandbox_of, seconds
+from arena.entries import InvalidEntry, missing_from, origin_of, resolve, snapshot, source_of
 from arena.errors import ArenaError, BadInput
-from arena.ui.terminal import plural, position, say
+from arena.ui.terminal import plural, position, say, wrapped
 from referee.formats import Fault, Problem, excerpt, printable
-from referee.match import BotSpec, MatchSettings, Sandbox
-from referee.processes import CannotStart, cannot_play, sandbox_fault
+from referee.match import BotSpec, MatchSettings
+from referee.processes import CannotStart, cannot_play, lacking_sandbox
 
 EXAMPLE = "arena check mybot"
 
 
 def _passed(step: str, note: str) -> None:
-    print(f"ok    {step:16}{printable(note)}".rstrip(), flush=True)
+    print(wrapped(printable(note), f"ok    {step:16}") or f"ok    {step}", flush=True)
 
 
 def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument("bots", nargs="+", metavar="BOT", help=BOT)
-    parser.add_argument("--sandbox", action="store_true", help="shut it in, as a league does")
+    add_sandbox(parser)
     kept = "put these kept positions to it, in place of the usual steps"
     parser.add_argument("--positions", type=Path, metavar="FILE", help=kept)
     usual = MatchSettings()
@@ -45,10 +47,8 @@ def main(args: Namespace) -> int:
     settings = MatchSettings(
         move_time=args.move_time,
         start_time=args.start_time,
-        sandbox=Sandbox() if args.sandbox else None,
+        sandbox=sandbox_of(args.sandbox, MatchSettings().sandbox),
     )
-    if args.sandbox and (fault := sandbox_fault()):
-        raise ArenaError(fault.advice)
     check = partial(_check_named, settings=settings)
     if args.positions:
         if not (positions := read_positions(args.positions)):
@@ -72,8 +72,14 @@ def main(args: Namespace) -> int:
     return int(bool(failed))
 
 
+def _require_sandbox(bot: BotSpec, settings: MatchSettings) -> None:
+    if advice := lacking_sandbox([bot], settings):
+        raise ArenaError(advice)
+
+
 def _put_positions(text: str, settings: MatchSettings, positions: list[Position]) -> int:
     bot, wrong = resolve(entry_of_argument(text)), 0
+    _require_sandbox(bot, settings)
     try:
         answers = run_until_signal(partial(answers_to, bot, settings, positions))
     except CannotStart as error:
@@ -108,10 +114,12 @@ def _check_named(text: str, settings: MatchSettings) -> int:
         except InvalidEntry as error:
             print("FAIL  unpacking\n")
             return _tell(error.problem)
-        return _check(copy.bot, settings, missing_from(copy.bot, copy.folder, copy.submodules))
+        bot = replace(copy.bot, origin=origin_of(entry, copy))
+        return _check(bot, settings, missing_from(bot, copy.folder, copy.submodules))
 
 
 def _check(bot: BotSpec, settings: MatchSettings, missing: list[Problem]) -> int:
+    _require_sandbox(bot, settings)
     failure = run_until_signal(partial(check_fully, bot, settings, _passed))
     if not failure:
         for part in missing:

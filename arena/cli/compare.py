@@ -12,7 +12,7 @@ from arena.entries import resolve
 from arena.errors import ArenaError, first_cause
 from arena.ui.terminal import position, print_comparison, print_json, progress_bar
 from referee.match import MatchSettings
-from referee.processes import CannotStart, sandbox_fault
+from referee.processes import CannotStart, lacking_sandbox
 
 EXAMPLE = "arena compare greedy expert --games 20"
 
@@ -30,8 +30,8 @@ def add_flags(parser: ArgumentParser) -> None:
 def main(args: Namespace) -> int:
     bots = from_arguments([args.first, args.second], resolve=resolve)
     settings = overrides_of(args).applied_to(MatchSettings())
-    if settings.sandbox and (fault := sandbox_fault()):
-        raise ArenaError(fault.advice)
+    if advice := lacking_sandbox(bots, settings):
+        raise ArenaError(advice)
     with progress_bar("Comparing", None):
         try:
             answers = trio.run(question, bots, settings, args.games, args.seed)

@@ -47,7 +47,15 @@ def add_settings(parser: ArgumentParser, players: Sequence[int] = (2, 3, 4)) -> 
     parser.add_argument("--players", type=int, choices=players, help="default: 2")
     parser.add_argument("--target", type=number(most=MAX_TARGET), metavar="N", help="default: 121")
     parser.add_argument("--move-time", type=typed(seconds), metavar="TIME", help="default: 2s")
-    parser.add_argument("--sandbox", action="store_true", help="shut the bots in")
+    add_sandbox(parser)
+
+
+def add_sandbox(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--sandbox",
+        action=argparse.BooleanOptionalAction,
+        help="for every bot, or for none; default: for archives and repositories",
+    )
 
 
 def overrides_of(args: Namespace) -> Overrides:

@@ -11,15 +11,17 @@ from threading import Thread
 
 import trio
 
-from arena.cli.flags import add_new_run, number
+from arena.cli.flags import add_new_run, add_sandbox, number
 from arena.cli.loop import run_until_signal
-from arena.config import from_arguments
+from arena.config import Overrides, from_arguments
 from arena.entries import resolve
-from arena.errors import BadInput
+from arena.errors import ArenaError, BadInput
 from arena.sitting import Sitting, SittingFolder, counting_summary, debrief
 from arena.ui.seat import Left, Person, print_debrief
 from arena.ui.terminal import command, warn
 from referee.cribbage import MAX_TARGET, Rules
+from referee.match import MatchSettings
+from referee.processes import lacking_sandbox
 
 EXAMPLE = "arena play expert --web"
 _USUAL_PORT = 8121  # the same each time, so that a tab which was left open finds the table again
@@ -34,6 +36,7 @@ def add_flags(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--count", action="store_true", help="count your own hand and crib")
     parser.add_argument("--no-coach", action="store_true", help="hear nothing of costly moves")
+    add_sandbox(parser)
     add_new_run(parser)
 
 
@@ -93,9 +96,10 @@ def _in_browser(folder: SittingFolder, listener: socket.socket) -> int:
     return 0
 
 
-def go_on(folder: SittingFolder) -> int:
+def go_on(folder: SittingFolder, sandbox: bool | None) -> int:
     """Play a sitting that was left, where it was last played."""
     with closing(folder):
+        folder.record.sandbox = folder.record.sandbox if sandbox is None else sandbox
         if folder.record.web:
             return _in_browser(folder, _listen(None))
         return _in_terminal(Sitting(folder))
@@ -110,9 +114,12 @@ def main(args: Namespace) -> int:
     if len(names) > 3:
         raise BadInput(f"a table seats you and up to three bots, not {len(names)}")
     bots = from_arguments(names or ["champion"], ["you"], resolve)
+    if advice := lacking_sandbox(bots, Overrides(sandbox=args.sandbox).applied_to(MatchSettings())):
+        raise ArenaError(advice)
     listener = None if args.web is None else _listen(port)
     rules = Rules(1 + len(bots), args.target)
     with closing(SittingFolder.open(args.out, bots, rules, args.seed, bool(listener))) as folder:
+        folder.record.sandbox = args.sandbox
         folder.record.counts |= args.count
         folder.record.coach &= not args.no_coach
         return _in_browser(folder, listener) if listener else _in_terminal(Sitting(folder))

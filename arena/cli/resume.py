@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from arena.cli.flags import add_playing, number
+from arena.cli.flags import add_playing, add_sandbox, number
 from arena.cli.playing import play_and_report
 from arena.errors import BadInput
 from arena.sitting import SittingFolder, is_sitting
@@ -15,6 +15,7 @@ EXAMPLE = "arena resume runs/first --games 400"
 def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, metavar="DIR")
     parser.add_argument("--games", type=number(), metavar="N", help="the new total for each match")
+    add_sandbox(parser)
     add_playing(parser)
 
 
@@ -23,7 +24,9 @@ def main(args: Namespace) -> int:
         from arena.cli.play import go_on
 
         if args.games or args.jobs or args.cluster or args.json:
-            raise BadInput(f"{args.folder} holds a game of `arena play`, which takes no flags")
-        return go_on(SittingFolder.reopen(args.folder))
-    with resume(args.folder, args.games) as run:
+            raise BadInput(
+                f"{args.folder} holds a game of `arena play`, which takes none of those flags"
+            )
+        return go_on(SittingFolder.reopen(args.folder), args.sandbox)
+    with resume(args.folder, args.games, args.sandbox) as run:
         return play_and_report(run, args)

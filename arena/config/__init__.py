@@ -10,6 +10,7 @@ from arena.config.config import (
     config_of_bots,
     config_of_duel,
     read_config,
+    sandbox_of,
 )
 from arena.config.entry import SOURCE_LANGUAGES, Entry, Kind, entry_at, entry_of_argument
 from arena.config.ignored import ENVIRONMENT_MARK, is_clutter, is_environment, is_output, is_scratch
@@ -52,6 +53,7 @@ __all__ = [
     "read_league_config",
     "read_setting",
     "read_text",
+    "sandbox_of",
     "seconds",
     "whole_number",
 ]

@@ -9,23 +9,23 @@ from pathlib import Path
 from msgspec import structs
 from msgspec.structs import replace
 
-from arena.config.entry import entries_of_argument, read_entries
+from arena.config.entry import LIMIT_KEYS, entries_of_argument, read_entries, read_limits
 from arena.config.inplace import Resolver, in_place
 from arena.config.naming import numbered, tell_apart
 from arena.config.settings import Setting
 from arena.config.sweeps import candidates
-from arena.config.values import seconds, size_in_bytes, whole_number, yes_or_no
+from arena.config.values import seconds, whole_number, yes_or_no
 from arena.config.yamlfile import Node, node_of, read_field, read_yaml
 from arena.errors import BadInput, suggest
 from referee.cribbage import MAX_TARGET, Rules
 from referee.formats import MAX_TABLES, excerpt
-from referee.match import BotSpec, MatchSettings, Sandbox
+from referee.match import BotSpec, MatchSettings, ResourceLimits, Sandbox
 
 MAX_BOTS, MAX_MATCHES = 200, 20_000
 DUEL_MARGIN, DUEL_GAMES = 2.0, 200_000  # the defaults
 COMMON_KEYS = (
     *("bots", "games", "seed", "rules", "move_time", "start_time", "max_faults", "tables"),
-    *("memory", "sandbox"),
+    *(*LIMIT_KEYS, "sandbox"),
 )
 
 
@@ -51,7 +51,7 @@ class Overrides:
     players: int | None = None
     target: int | None = None
     move_time: float | None = None
-    sandbox: bool = False
+    sandbox: bool | None = None
 
     def applied_to(self, usual: MatchSettings) -> MatchSettings:
         rules = usual.rules
@@ -59,8 +59,15 @@ class Overrides:
             usual,
             rules=Rules(self.players or rules.players, self.target or rules.target, rules.points),
             move_time=self.move_time or usual.move_time,
-            sandbox=Sandbox() if self.sandbox else usual.sandbox,
+            sandbox=sandbox_of(self.sandbox, usual.sandbox),
         )
+
+
+def sandbox_of(wanted: bool | None, usual: Sandbox | None) -> Sandbox | None:
+    """Give the sandbox for every bot or for none, or if nothing is said, the usual one."""
+    if wanted is None:
+        return usual
+    return replace(usual or Sandbox(), for_all=True) if wanted else None
 
 
 def _rules(node: Node) -> Rules:
@@ -82,7 +89,7 @@ def _rules(node: Node) -> Rules:
     )
 
 
-def read_settings(fields: dict[str, Node], sandbox: bool = False) -> MatchSettings:
+def read_settings(fields: dict[str, Node], sandbox: bool | None = None) -> MatchSettings:
     usual = MatchSettings()
     return MatchSettings(
         _rules(fields["rules"]) if "rules" in fields else usual.rules,
@@ -90,7 +97,7 @@ def read_settings(fields: dict[str, Node], sandbox: bool = False) -> MatchSettin
         read_field(fields, "start_time", seconds, usual.start_time),
         read_field(fields, "max_faults", whole_number, usual.max_faults),
         min(read_field(fields, "tables", whole_number, usual.tables), MAX_TABLES),
-        Sandbox() if read_field(fields, "sandbox", yes_or_no, sandbox) else None,
+        sandbox_of(read_field(fields, "sandbox", yes_or_no, sandbox), usual.sandbox),
     )
 
 
@@ -166,8 +173,8 @@ def read_fields(top: Node, keys: Sequence[str], or_else: str = "") -> dict[str, 
     return fields
 
 
-def _capped(bot: BotSpec, memory: int | None) -> BotSpec:
-    return bot.with_each(lambda each: replace(each, memory=each.memory or memory))
+def _limited(bot: BotSpec, limits: ResourceLimits) -> BotSpec:
+    return bot.with_each(lambda each: replace(each, limits=each.limits.or_else(limits)))
 
 
 def config_of_bots(texts: Sequence[str], overrides: Overrides, resolve: Resolver) -> Config:
@@ -223,9 +230,9 @@ def read_config(
             f"a {settings.rules.players}-player run needs at least {settings.rules.sides} bots,"
             f" and `bots` has {len(bots)}"
         )
-    memory = read_field(fields, "memory", size_in_bytes, None)
+    limits = read_limits(fields)
     return Config(
-        bots=[_capped(bot, memory) for bot in bots.values()],
+        bots=[_limited(bot, limits) for bot in bots.values()],
         games=read_field(fields, "games", whole_number, Config.games),
         seed=read_field(fields, "seed", str.strip, None),
         settings=settings,

@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from functools import partial
 from pathlib import Path, PurePosixPath
 
 from arena.config.botyaml import (
@@ -19,14 +20,15 @@ from arena.config.botyaml import (
 )
 from arena.config.naming import MAX_NAME, command_name
 from arena.config.patterns import is_pattern, matching
-from arena.config.values import size_in_bytes
+from arena.config.values import size_in_bytes, whole_number
 from arena.config.yamlfile import Node, parse_yaml, read_field
 from arena.errors import BadInput, suggest
 from bots.house import HOUSE
 from referee.formats import excerpt, printable
-from referee.match import PYTHON
+from referee.match import PYTHON, ResourceLimits
 
-_KEYS = (*BOT_KEYS, "dir", "memory", "pair", "git", "ref", "path")
+LIMIT_KEYS = "memory", "processes", "disk"
+_KEYS = (*BOT_KEYS, "dir", *LIMIT_KEYS, "pair", "git", "ref", "path")
 _ARCHIVE = re.compile(r"(?i)\.(zip|tar|tar\.(gz|bz2|xz)|tgz|tbz2|txz)\Z")
 # A lone file with one of these endings plays by the commands of that starter.
 SOURCE_LANGUAGES = {
@@ -59,7 +61,7 @@ class Entry:
     run: list[str] = field(default_factory=list)
     build: list[str] = field(default_factory=list)
     env: dict[str, str] = field(default_factory=dict)
-    memory: int | None = None
+    limits: ResourceLimits = field(default_factory=ResourceLimits)
     ref: str | None = None
     path: str = ""  # within a repository
     in_work_tree: bool = False  # whether its place is a folder in one, and `ref` is as git reads it
@@ -70,6 +72,13 @@ class Entry:
     @property
     def is_archive(self) -> bool:
         return bool(_ARCHIVE.search(self.place))
+
+    @property
+    def is_foreign(self) -> bool:
+        """Whether it is an archive or a repository, which a run takes to be somebody else's."""
+        if self.kind is Kind.FILE:
+            return Path(self.place).suffix.lower() not in SOURCE_LANGUAGES
+        return self.kind is Kind.GIT and not self.in_work_tree
 
     def error(self, problem: object) -> BadInput:
         return BadInput(f"{self.origin} {problem}")
@@ -154,6 +163,14 @@ def _from_text(text: str, base: Path) -> Entry:
     )
 
 
+def read_limits(fields: dict[str, Node]) -> ResourceLimits:
+    return ResourceLimits(
+        memory=read_field(fields, "memory", size_in_bytes, None),
+        processes=read_field(fields, "processes", partial(whole_number, most=100_000), None),
+        disk=read_field(fields, "disk", size_in_bytes, None),
+    )
+
+
 def _from_git(fields: dict[str, Node], base: Path) -> Entry:
     url = fields["git"].read("git", str.strip)
     if not re.match(r"[\w+.@-]+:", url):
@@ -233,7 +250,7 @@ def _from_node(node: Node, base: Path, players: int, more_keys: Sequence[str] = 
         named="name" in fields,
         build=read_command(fields, "build"),
         env=read_env(fields),
-        memory=read_field(fields, "memory", size_in_bytes, None),
+        limits=read_limits(fields),
         origin=f"{fields[key].place}: `{key}`",
     )
 

@@ -48,7 +48,7 @@ def in_place(entry: Entry, resolve: Resolver | None = None) -> BotSpec:
         name=entry.name if entry.named else own.name,
         build=entry.build or own.build,
         env=own.env | entry.env,
-        memory=entry.memory or own.memory,
+        limits=entry.limits.or_else(own.limits),
     )
 
 

@@ -14,13 +14,13 @@ from arena.config.config import (
     read_settings,
 )
 from arena.config.contest import address, deadline, read_entrants
-from arena.config.entry import Entry, Kind, read_entries
+from arena.config.entry import Entry, Kind, read_entries, read_limits
 from arena.config.values import size_in_bytes, whole_number
 from arena.config.yamlfile import Node, read_field, read_yaml
 from referee.formats import excerpt
-from referee.match import MatchSettings
+from referee.match import MatchSettings, ResourceLimits
 
-_CONTEST_KEYS = "title", "entrants", "deadline", "final", "url", "upload_size"
+_CONTEST_KEYS = "title", "entrants", "deadline", "final", "url", "upload_size", "quota"
 
 
 @dataclass(frozen=True)
@@ -30,13 +30,14 @@ class LeagueConfig:
     games: int
     seed: str | None
     settings: MatchSettings
-    memory: int | None
+    limits: ResourceLimits
     title: str | None
     entrants: list[str]  # who may hand in through a link
     deadline: datetime | None
     final: int | None  # games in each of its matches
     url: str | None
     upload_size: int  # bytes
+    quota: int  # bytes that are kept of what one entrant hands in
 
     @property
     def capacity(self) -> int:
@@ -87,11 +88,12 @@ def read_league_config(path: Path) -> LeagueConfig:
         games=read_field(fields, "games", whole_number, Config.games),
         seed=read_field(fields, "seed", str.strip, None),
         settings=settings,
-        memory=read_field(fields, "memory", size_in_bytes, None),
+        limits=read_limits(fields),
         title=read_field(fields, "title", str.strip, None),
         entrants=entrants,
         deadline=read_field(fields, "deadline", deadline, None),
         final=read_field(fields, "final", whole_number, None),
         url=read_field(fields, "url", address, None),
         upload_size=read_field(fields, "upload_size", size_in_bytes, 20 << 20),
+        quota=read_field(fields, "quota", size_in_bytes, 1 << 30),
     )

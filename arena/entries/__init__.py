@@ -1,7 +1,7 @@
 """Copying an entry in from a folder, a file or a git repository, without trusting it."""
 
 from arena.entries.failures import HostError, InvalidEntry, classify_os_errors, problem_of
-from arena.entries.kept import resolve, restore
+from arena.entries.kept import origin_of, resolve, restore
 from arena.entries.layout import STARTERS
 from arena.entries.parts import install_command, is_installed, missing_from, unmet_requirements
 from arena.entries.snapshots import Snapshot, snapshot
@@ -19,6 +19,7 @@ __all__ = [
     "install_command",
     "is_installed",
     "missing_from",
+    "origin_of",
     "problem_of",
     "resolve",
     "restore",

@@ -11,23 +11,15 @@ from platformdirs import user_cache_path
 from arena.config import Entry, Kind, in_place
 from arena.entries.failures import InvalidEntry
 from arena.entries.parts import missing_from
-from arena.entries.snapshots import snapshot
+from arena.entries.snapshots import Snapshot, snapshot
 from arena.entries.sources import source_of
 from referee.match import BotSpec, Origin
 
 
-def _kept_copy(entry: Entry) -> BotSpec:
-    shelf = user_cache_path("cribbage-arena").resolve() / "bots"
-    shelf.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".new-", dir=shelf) as scratch:
-        copy = snapshot(source_of(entry), Path(scratch, "bot"))
-        bot = copy.bot
-        notes = [part.advice for part in missing_from(bot, copy.folder, copy.submodules)]
-        if not (shelf / copy.version).exists():
-            with suppress(OSError):  # another command has just kept the same files
-                Path(bot.dir).rename(shelf / copy.version)
+def origin_of(entry: Entry, copy: Snapshot) -> Origin:
     revision = copy.revision
-    origin = Origin(
+    notes = [part.advice for part in missing_from(copy.bot, copy.folder, copy.submodules)]
+    return Origin(
         place=entry.place,
         path=entry.path,
         in_work_tree=entry.in_work_tree,
@@ -35,8 +27,20 @@ def _kept_copy(entry: Entry) -> BotSpec:
         commit=revision.commit if revision else None,
         version=copy.version,
         notes=[*notes, *([revision.warning] if revision and revision.warning else [])],
+        foreign=entry.is_foreign,
     )
-    return replace(bot, dir=str(shelf / copy.version), origin=origin)
+
+
+def _kept_copy(entry: Entry) -> BotSpec:
+    shelf = user_cache_path("cribbage-arena").resolve() / "bots"
+    shelf.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".new-", dir=shelf) as scratch:
+        copy = snapshot(source_of(entry), Path(scratch, "bot"))
+        origin = origin_of(entry, copy)
+        if not (shelf / copy.version).exists():
+            with suppress(OSError):  # another command has just kept the same files
+                Path(copy.bot.dir).rename(shelf / copy.version)
+    return replace(copy.bot, dir=str(shelf / copy.version), origin=origin)
 
 
 def resolve(entry: Entry) -> BotSpec:

@@ -57,10 +57,10 @@ def _bot_in(entry: Entry, copy: Path) -> BotSpec:
     if entry.run:
         run = [_in_copy(word, entry) for word in entry.run]
         build = [_in_copy(word, entry) for word in entry.build]
-        return BotSpec(entry.name, run, str(top), build, entry.env, entry.memory, kind="folder")
+        return BotSpec(entry.name, run, str(top), build, entry.env, entry.limits, kind="folder")
     own = own_bot(top, copy)
     build, env = entry.build or own.build, own.env | entry.env
-    return replace(own, name=entry.name, build=build, env=env, memory=entry.memory)
+    return replace(own, name=entry.name, build=build, env=env, limits=entry.limits)
 
 
 def _in_copy(word: str, entry: Entry) -> str:

@@ -2,24 +2,24 @@
 
 import os
 import shutil
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 
 import trio
 from msgspec.structs import replace
 
-from arena.check import check_for_league, with_missing_parts
+from arena.check import LeagueCheck, check_for_league, with_missing_parts
 from arena.entries import InvalidEntry, missing_from, problem_of, unmet_requirements
-from arena.errors import ArenaError
+from arena.errors import ArenaError, ungrouped
 from arena.league.core import Check, Limits, events
-from arena.league.folder import LeagueFolder, remove
+from arena.league.folder import LeagueFolder
 from arena.league.intake import Intake
 from arena.league.owner import Owner
 from arena.workers import Workers
 from referee.formats import Blame, Problem
-from referee.match import BotSpec, MatchSettings
-from referee.processes import CannotStart, build, sandbox_fault
+from referee.match import BotSpec, MatchSettings, ResourceLimits
+from referee.processes import CannotStart, build, remove_folder, sandbox_fault
 
 _SLOW_SECONDS = 3  # after which a build or a check is named
 _NO_SANDBOX = "If you trust every entry, put `sandbox: false` in the config."
@@ -36,7 +36,8 @@ class SlowEntry:
 def _is_tight(limits: Limits) -> bool:
     """Whether even a house bot might fail under these limits."""
     usual = MatchSettings()
-    return any(limits.memory) or limits.move_time < 1 or limits.start_time < usual.start_time
+    has_own = any(each != ResourceLimits() for each in limits.resources)
+    return has_own or limits.move_time < 1 or limits.start_time < usual.start_time
 
 
 def _within(bot: BotSpec, problem: Problem) -> Problem:
@@ -106,7 +107,9 @@ class Checker:
         """Delete a build that has not passed."""
         entrant = self._league.entrants[check.key]
         if not ((version := entrant.version(check.version)) and version.built):
-            await trio.to_thread.run_sync(remove, self._folder.copy_of(entrant, check.version))
+            await trio.to_thread.run_sync(
+                remove_folder, self._folder.copy_of(entrant, check.version)
+            )
 
     async def _result_of(self, check: Check) -> events.CheckEnded | events.CheckBlocked:
         entrant = self._league.entrants[check.key]
@@ -125,10 +128,13 @@ class Checker:
         missing = await trio.to_thread.run_sync(missing_from, bot, copy, submission.submodules)
         packages, _ = await trio.to_thread.run_sync(unmet_requirements, *bot.members)
         notes = [part.advice for part in missing]
-        if is_built and version.passed_under == check.limits:
-            return events.CheckEnded(check, None, record, notes, packages)
-        if not (problem := await self._try_out(check, bot, is_built)):
-            return events.CheckEnded(check, None, record, notes, packages)
+        is_as_it_was = is_built or not any(member.build for member in bot.members)
+        if is_as_it_was and version.passed_under == check.limits:
+            problem, own_notes = None, version.notes
+        else:
+            problem, own_notes = await self._try_out(check, bot, is_built)
+        if not problem:
+            return events.CheckEnded(check, None, record, notes, packages, version_notes=own_notes)
         if problem.blame is not Blame.ENTRY:
             return events.CheckBlocked(check, problem)
         problem = replace(problem, cause=f"{problem.cause} {submission.warning}".strip())
@@ -136,43 +142,47 @@ class Checker:
         problem = with_missing_parts(problem, missing)
         return events.CheckEnded(check, problem, None, notes, packages, tool)
 
-    async def _try_out(self, check: Check, bot: BotSpec, is_built: bool) -> Problem | None:
+    async def _try_out(self, check: Check, bot: BotSpec, is_built: bool) -> LeagueCheck:
         """Build a bot, or each of a pair, and try it at the league's table."""
         if check.limits.sandbox and not self._sandbox_works:
             if fault := await trio.to_thread.run_sync(sandbox_fault):
-                return replace(fault, fix=f"{fault.fix} {_NO_SANDBOX}")
+                return LeagueCheck(replace(fault, fix=f"{fault.fix} {_NO_SANDBOX}"), [])
             self._sandbox_works = True
-        settings = self._folder.settings(check.limits)
+        settings, notes = self._folder.settings(check.limits), []
         for number, member in enumerate(bot.members, 1):
             if member.kind == "house" and not _is_tight(check.limits):
                 continue
             async with self._cores:
-                problem = None
-                if member.build and not is_built:
-                    problem = await self._step(check, member, settings, building=True)
-                problem = problem or await self._step(check, member, settings, building=False)
+                problem, own_notes = await self._build_and_check(check, member, settings, is_built)
+            which = f"Bot {number} of the pair: " if bot.partner else ""
             if problem:
-                which = f"Bot {number} of the pair: " if bot.partner else ""
-                return _within(member, replace(problem, seen=which + problem.seen))
-        return None
+                return LeagueCheck(_within(member, replace(problem, seen=which + problem.seen)), [])
+            notes += [which + note for note in own_notes]
+        return LeagueCheck(None, notes)
 
-    async def _step(
-        self, check: Check, bot: BotSpec, settings: MatchSettings, building: bool
-    ) -> Problem | None:
+    async def _build_and_check(
+        self, check: Check, bot: BotSpec, settings: MatchSettings, is_built: bool
+    ) -> LeagueCheck:
+        try:
+            if bot.build and not is_built:
+                async with self._announcing(check, bot, building=True):
+                    await build(bot, settings)
+            async with self._announcing(check, bot, building=False):
+                return await self._workers.run(check_for_league, bot, settings)
+        except (CannotStart, ArenaError, OSError) as error:
+            return LeagueCheck(problem_of(error), [])
+
+    @asynccontextmanager
+    async def _announcing(self, check: Check, bot: BotSpec, building: bool) -> AsyncIterator[None]:
+        """Tell the league that a step has begun, and the organiser if it is slow."""
+
         async def name_if_slow() -> None:
             await trio.sleep(_SLOW_SECONDS)
             self._tell(SlowEntry(bot.name, "building" if building else "checking"))
 
         self._owner.send(events.CheckBegan(check, building))
-        problem: Problem | None = None
-        async with trio.open_nursery() as nursery:
-            nursery.start_soon(name_if_slow)
-            try:
-                if building:
-                    await build(bot, settings.sandbox)
-                else:
-                    problem = await self._workers.run(check_for_league, bot, settings)
-            except (CannotStart, ArenaError, OSError) as error:
-                problem = problem_of(error)
-            nursery.cancel_scope.cancel()
-        return problem
+        with ungrouped():
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(name_if_slow)
+                yield
+                nursery.cancel_scope.cancel()

@@ -2,7 +2,6 @@
 
 import os
 import secrets
-import shutil
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -17,6 +16,7 @@ from arena.league.migration import migrate
 from arena.store import BotRecord, RunFolder, as_stored, read_stored, write_whole
 from referee.formats import RulesRecord
 from referee.match import BotSpec, MatchSettings, Sandbox
+from referee.processes import remove_folder
 
 _OWN_NAMES = "run.json", "entries", "logs", "site", "scratch", "cache", "uploads", "unbuilt"
 
@@ -46,7 +46,7 @@ class LeagueFolder:
         except BaseException:
             self.close()
             raise
-        remove(self.scratch)
+        remove_folder(self.scratch)
         for folder in (self.logs, self.scratch):
             folder.mkdir(exist_ok=True)
 
@@ -98,8 +98,8 @@ class LeagueFolder:
     def spec_of(self, record: BotRecord, limits: Limits, version: str | None = None) -> BotSpec:
         """Make a stored bot ready to start under these limits."""
         bot = _placed(record.spec(), partial(os.path.join, self.root))
-        partner = bot.partner and structs.replace(bot.partner, memory=limits.memory[-1])
-        return structs.replace(bot, memory=limits.memory[0], partner=partner, version=version)
+        partner = bot.partner and structs.replace(bot.partner, limits=limits.resources[-1])
+        return structs.replace(bot, limits=limits.resources[0], partner=partner, version=version)
 
     @property
     def private(self) -> list[Path]:
@@ -137,12 +137,3 @@ def _placed(whole: BotSpec, place: Callable[[str], str]) -> BotSpec:
     return whole.with_each(
         lambda bot: bot if bot.kind == "house" else structs.replace(bot, dir=place(bot.dir))
     )
-
-
-def remove(folder: Path) -> None:
-    """Delete a folder, even if a build has left parts of it that cannot be written."""
-    for parent, names, _ in os.walk(folder):
-        for inner in (Path(parent, name) for name in names):
-            if not inner.is_symlink():
-                inner.chmod(0o755)
-    shutil.rmtree(folder, ignore_errors=True)

@@ -18,9 +18,13 @@ from msgspec.structs import replace
 from arena.config import Entry, Kind
 from arena.entries import InvalidEntry, Snapshot, Source, classify_os_errors, snapshot, source_of
 from arena.league.core import Arrival, Entrant, Submission, Version
-from arena.league.folder import LeagueFolder, remove
+from arena.league.folder import LeagueFolder
 from arena.league.uploads import Upload, uploaded_file
-from arena.store import BotRecord
+from arena.store import BotRecord, walk
+from referee.formats import ProblemKind, megabytes
+from referee.processes import remove_folder
+
+_LEAST_SIZE = 100 << 10  # bytes that a submission counts as, so that their number is bounded too
 
 
 class Intake:
@@ -39,7 +43,7 @@ class Intake:
         try:
             yield folder
         finally:
-            remove(folder)
+            remove_folder(folder)
 
     def _unbuilt(self, entrant: Entrant) -> Path:
         """Give the folder that keeps each version of an entrant's source, as it was received."""
@@ -53,9 +57,16 @@ class Intake:
         """Keep a copy of a source. Raises `InvalidEntry` or `HostError`."""
         with self.draft("entry") as draft:
             copy = snapshot(source, draft / "bot", self._folder.private)
+            size = 0 if _is_kept(entrant, copy) else _size_of(copy.folder)
+            if size and (refusal := over_quota(entrant, size)):
+                raise InvalidEntry(
+                    refusal, "Ask the organiser to raise `quota`.", ProblemKind.LIMIT
+                )
             self._keep(entrant, copy, self._unbuilt(entrant))
         members = [member.name for member in source.entry.members]
-        return self._arrival(entrant, copy, received, members)
+        arrival = self._arrival(entrant, copy, received, members)
+        arrival.submission.size = size
+        return arrival
 
     def take_upload(self, entrant: Entrant, upload: Upload) -> Arrival:
         """Unpack an upload, or find the version that it goes back to.
@@ -66,19 +77,19 @@ class Intake:
             return _going_back(entrant, upload)
         with self.draft("entry") as draft:
             copy = _unpack(entrant, upload.file, draft / "bot")
-            remove(self._unpacked(entrant))
+            remove_folder(self._unpacked(entrant))
             self._keep(entrant, copy, self._unpacked(entrant))
         submission, version = arrival = self._arrival(entrant, copy, upload.received, [])
         assert version
-        submission.file = upload.file.name
+        submission.file, submission.size = upload.file.name, size_of_upload(upload)
         submission.receipt = version.receipt = upload.receipt
         return arrival
 
     def _keep(self, entrant: Entrant, copy: Snapshot, shelf: Path) -> None:
-        if (known := entrant.version(copy.version)) and known.bot:
+        if _is_kept(entrant, copy):
             return
         with classify_os_errors():
-            remove(shelf / copy.version)
+            remove_folder(shelf / copy.version)
             shelf.mkdir(parents=True, exist_ok=True)
             copy.folder.rename(shelf / copy.version)
 
@@ -94,11 +105,17 @@ class Intake:
         version = Version(copy.version, received, bot, contents=copy.contents, members=members)
         return Arrival(submission, version)
 
+    def can_lay_out(self, entrant: Entrant, version: Version) -> bool:
+        """Find whether a version's files are kept apart from its build."""
+        if (self._unbuilt(entrant) / version.id).exists():
+            return True
+        return bool(version.receipt and uploaded_file(self._folder.root, entrant, version.receipt))
+
     def lay_out(self, entrant: Entrant, version: Version) -> BotRecord:
         """Put a fresh copy of a version where it is built. Raises `InvalidEntry` or `OSError`."""
         assert version.bot
         copy = self._folder.copy_of(entrant, version.id)
-        remove(copy)
+        remove_folder(copy)
         copy.parent.mkdir(parents=True, exist_ok=True)
         if (unbuilt := self._unbuilt(entrant) / version.id).exists():
             shutil.copytree(unbuilt, copy, symlinks=True)
@@ -115,6 +132,29 @@ class Intake:
         return version.bot
 
 
+def over_quota(entrant: Entrant, size: int) -> str | None:
+    """If there is no room to keep so many more bytes of an entrant's, say so."""
+    stored, quota = entrant.stored, entrant.listing.quota
+    if stored + size <= quota:
+        return None
+    return (
+        f"the quota of {megabytes(quota)} has no room for its {megabytes(size)}, since what was"
+        f" handed in before takes {megabytes(stored)}"
+    )
+
+
+def size_of_upload(upload: Upload) -> int:
+    return max(upload.file.stat().st_size if upload.file else 0, _LEAST_SIZE)
+
+
+def _size_of(folder: Path) -> int:
+    return max(sum(file.lstat().st_size for file in walk(folder)), _LEAST_SIZE)
+
+
+def _is_kept(entrant: Entrant, copy: Snapshot) -> bool:
+    return bool((known := entrant.version(copy.version)) and known.bot)
+
+
 def _unpack(entrant: Entrant, file: Path, folder: Path) -> Snapshot:
     return snapshot(source_of(Entry(Kind.FILE, str(file), entrant.name)), folder)
 
@@ -127,6 +167,7 @@ def _going_back(entrant: Entrant, upload: Upload) -> Arrival:
         received=upload.received,
         version=earlier.version,
         receipt=upload.receipt,
+        size=size_of_upload(upload),
         branch=earlier.branch,
         commit=earlier.commit,
         submodules=earlier.submodules,

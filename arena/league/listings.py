@@ -13,13 +13,13 @@ _NAME_TAKEN = Problem("Its name is taken.", "Rename its file or folder.")
 
 def _limits(config: LeagueConfig, entry: Entry | None = None) -> Limits:
     settings = config.settings
-    memory = [each.memory for each in entry.members or [entry]] if entry else [None]
+    own = [each.limits for each in entry.members or [entry]] if entry else [config.limits]
     return Limits(
         move_time=settings.move_time,
         start_time=settings.start_time,
         tables=settings.tables,
         sandbox=bool(settings.sandbox),
-        memory=[each or config.memory for each in memory],
+        resources=[each.or_else(config.limits) for each in own],
     )
 
 
@@ -67,7 +67,7 @@ def read_listings(
     entries, turned_away = _give_out_places(config, league)
     listed = {name.casefold(): name for name in config.entrants}
     listings = [
-        Listing(key, name, limits=_limits(config), deadline=config.deadline)
+        Listing(key, name, limits=_limits(config), deadline=config.deadline, quota=config.quota)
         for key, name in listed.items()
         if key not in entries
     ]
@@ -82,6 +82,7 @@ def read_listings(
             house=all(each.kind is Kind.HOUSE for each in entry.members or [entry]),
             limits=_limits(config, entry),
             deadline=config.deadline,
+            quota=config.quota,
         )
         for key, entry in entries.items()
     ]

@@ -23,14 +23,29 @@ from arena.league.core import (
 )
 from arena.store import BotRecord
 from referee.formats import Problem, RulesRecord
-from referee.match import whole_rounds
+from referee.match import ResourceLimits, whole_rounds
+
+
+class _OldLimits(Struct):
+    move_time: float
+    start_time: float
+    tables: int
+    sandbox: bool
+    memory: list[int | None]
+
+
+def _limits(old: _OldLimits | None) -> Limits | None:
+    if not old:
+        return None
+    resources = [ResourceLimits(memory) for memory in old.memory]
+    return Limits(old.move_time, old.start_time, old.tables, old.sandbox, resources)
 
 
 class _OldVersion(Struct):
     id: str
     time: datetime
     bot: BotRecord | None = field(default=None, name="entrant")  # once it had been built
-    passed_under: Limits | None = None
+    passed_under: _OldLimits | None = None
     contents: str = ""
     members: list[str] = []
 
@@ -46,7 +61,7 @@ class _OldSubmission(Struct):
     doubt: str = ""
     submodules: list[str] = []
     late: bool = False
-    checked_under: Limits | None = None
+    checked_under: _OldLimits | None = None
     problem: Problem | None = None
     notes: list[str] = []
     packages: list[str] = []
@@ -62,7 +77,7 @@ class _OldEntrant(Struct):
     retired: bool = False
     matched: bool = False
     submissions: list[_OldSubmission] | None = None  # the second release kept none
-    played_under: Limits | None = None
+    played_under: _OldLimits | None = None
 
 
 class _OldTerms(Struct):
@@ -94,12 +109,12 @@ def migrate(data: dict[str, Any]) -> LeagueRecord:
     finals = [Final(number, {}, 0, published=True) for number in range(1, old.finals + 1)]
     if old.in_final:
         roster = {
-            each.name: Finalist(each.playing, each.played_under)
+            each.name: Finalist(each.playing, _limits(each.played_under))
             for each in old.entries
             if each.playing and not each.retired
         }
         finals[-1:] = [Final(old.finals, roster, games)]
-    limits = (each.played_under for each in old.entries if not each.retired)
+    limits = (_limits(each.played_under) for each in old.entries if not each.retired)
     shared = next((each.for_all() for each in limits if each), None)
     return LeagueRecord(
         seed=old.seed,
@@ -138,7 +153,7 @@ def _entrant(old: _OldEntrant, league: _OldLeague) -> Entrant:
         name=old.name,
         place=old.place,
         matched=old.matched,
-        limits=old.played_under,
+        limits=_limits(old.played_under),
         deadline=league.terms.deadline,
     )
     return Entrant(
@@ -149,7 +164,7 @@ def _entrant(old: _OldEntrant, league: _OldLeague) -> Entrant:
         submissions=sorted(submissions, key=attrgetter("received")),
         fingerprint=old.stamp,
         announced=old.playing,
-        played_under=old.played_under,
+        played_under=_limits(old.played_under),
     )
 
 
@@ -164,7 +179,7 @@ def _implied_submissions(old: _OldEntrant) -> list[_OldSubmission]:
     return found
 
 
-def _submission(old: _OldSubmission, number: int, limits: Limits | None) -> Submission:
+def _submission(old: _OldSubmission, number: int, limits: _OldLimits | None) -> Submission:
     is_checked = old.checked_under is not None and old.checked_under == limits
     state = State.PASSED if is_checked else State.RECEIVED
     if old.problem and (is_checked or not old.bot):
@@ -194,7 +209,7 @@ def _version(old: _OldVersion, submissions: list[_OldSubmission]) -> Version:
         bot=old.bot or next((each.bot for each in own if each.bot), None),
         receipt=next((each.receipt for each in own if each.file), ""),
         built=old.bot is not None,
-        passed_under=old.passed_under,
+        passed_under=_limits(old.passed_under),
         contents=old.contents,
         members=old.members,
     )

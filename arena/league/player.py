@@ -43,7 +43,7 @@ class LeagueFormat:
         """While `watching`, every match gets a few games before any is filled."""
         self._folder, self._league, self._watching = folder, league, watching
         self.matches: list[Match] = []
-        self._bots: dict[str, BotSpec] = {}
+        self.bots: dict[str, BotSpec] = {}  # by name
         self.terms = _Terms(None, False, None, 0)
 
     def follow_league(self) -> None:
@@ -54,7 +54,7 @@ class LeagueFormat:
             league.record.final, league.is_past_deadline, settings, league.match_games
         )
         self.matches = league.wanted_matches(patient=not self._watching)
-        self._bots = {each.name: self._bot_of(each) for each in league.active if each.playing}
+        self.bots = {each.name: self._bot_of(each) for each in league.active if each.playing}
 
     def _bot_of(self, entrant: Entrant) -> BotSpec:
         version, limits = entrant.version(entrant.playing), entrant.listing.limits
@@ -75,7 +75,7 @@ class LeagueFormat:
 
     def _pairing(self, match: Match, games: int) -> Pairing:
         assert self.terms.settings
-        bots = [self._bots[name] for name in match.bots]
+        bots = [self.bots[name] for name in match.bots]
         cards = match.cards(self._league.record.replays)
         return Pairing(bots, self.terms.settings, games, match.log, cards)
 
@@ -96,10 +96,16 @@ class Player:
         self._jobs, self._cluster, self._cores = jobs, cluster, cores
         self._format = LeagueFormat(folder, owner.league, watching)
         self._idle_at = -1  # the revision at which there was nothing to play
+        self._runner: Runner | None = None
 
     @property
     def is_idle(self) -> bool:
         return self._idle_at == self._league.revision
+
+    def versions_in_use(self) -> set[tuple[str, str | None]]:
+        """Give the name and version of each bot that may still be in a game."""
+        bots = [*self._runner.bots_in_use(), *self._format.bots.values()] if self._runner else []
+        return {(bot.name, bot.version) for bot in bots}
 
     async def play_next(self) -> None:
         """Wait until there is something to play, and play until that is done or has changed."""
@@ -117,6 +123,7 @@ class Player:
         try:
             await self._play(ledgers, revision)
         finally:
+            self._runner = None
             counted = events.GamesCounted({log: t.games for log, t in ledgers.results.items()})
             self._owner.send(counted)
         await self._owner.ask(events.TimePassed())  # so that the count has been applied
@@ -132,6 +139,7 @@ class Player:
 
         pool = open_pool(self._jobs, self._cluster, self._folder.private)
         runner = Runner(ledgers, pool, hear, cores=None if self._cluster else self._cores)
+        self._runner = runner
         with ungrouped():
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(self._follow_league, runner, revision, nursery.cancel_scope)

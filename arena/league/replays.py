@@ -2,9 +2,10 @@
 
 import math
 from collections import defaultdict
+from itertools import chain
 
 import trio
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from arena.league.cache import Cache
 from arena.league.core import Limits, events, final_of
@@ -14,12 +15,17 @@ from arena.league.owner import Owner
 
 def _excused(before: Limits, after: Limits) -> set[str]:
     """Give the kinds of fault that the older limits may have caused, and the newer might not."""
-    memory = zip(before.memory, after.memory, strict=False)
+    resources = (
+        zip(
+            astuple(old.in_force(before.sandbox)), astuple(new.in_force(after.sandbox)), strict=True
+        )
+        for old, new in zip(before.resources, after.resources, strict=False)
+    )
     kinds = set()
     if after.move_time > before.move_time or after.tables != before.tables:
         kinds.add("timeout")
     if (
-        any((new or math.inf) > (old or math.inf) for old, new in memory)
+        any((new or math.inf) > (old or math.inf) for old, new in chain.from_iterable(resources))
         or after.start_time > before.start_time
         or after.sandbox != before.sandbox
     ):

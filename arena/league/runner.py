@@ -23,6 +23,7 @@ from arena.league.orders import Order, answer_orders
 from arena.league.organiser import Organiser
 from arena.league.owner import Owner
 from arena.league.player import Player
+from arena.league.sweeper import Sweeper
 from arena.league.table import LeagueStandings, LeagueStatus
 from arena.league.upload_handler import UploadHandler
 from arena.league.watcher import EntryWatcher
@@ -92,6 +93,7 @@ class LeagueRunner:
         self._watcher = EntryWatcher(owner, intake, watching)
         self._checker = Checker(folder, owner, intake, self._checking, cores, listen)
         self._player = Player(folder, owner, listen, watching, jobs, cluster, cores)
+        self._sweeper = Sweeper(folder, owner, intake, self._player.versions_in_use)
         self._organiser = Organiser(owner, intake, self._watcher)
 
     def status(self) -> LeagueStatus:
@@ -138,6 +140,7 @@ class LeagueRunner:
                         if serve:
                             servers.start_soon(serve)
                         await self._work(orders)
+                        await self._sweeper.sweep()
                         standings = (await self._publish(math.inf)).standings
                         owning.cancel()
                         await owned.wait()
@@ -159,6 +162,7 @@ class LeagueRunner:
         self._owner.send(events.GamesCounted(games))
         await self._load_config()
         await self.uploads.recover()
+        await self._sweeper.clear_leftovers()
         await self._look_for_installs()
 
     async def _work(self, orders: Sequence[Order]) -> None:
@@ -229,6 +233,7 @@ class LeagueRunner:
             await self._look_for_installs()
         await self._watcher.look(nursery, wait_until_stable=self._watching)
         await answer_orders(self.folder.path, self._organiser.carry_out)
+        await self._sweeper.sweep()
         took = min(trio.current_time() - began, 1)
         await trio.sleep(max(_POLL_SECONDS, _POLL_BACKOFF * took))
 

@@ -173,6 +173,9 @@ class LeagueTable:
         latest = [] if entrant.retired else entrant.on_time[-1:]
         pending = None if self._league.final else entrant.pending
         fault, late = entrant.host_fault, entrant.late_attempt
+        notes = [note for each in latest for note in (*each.notes, each.warning)]
+        if entrant.in_table and (playing := entrant.version(entrant.playing)):
+            notes += playing.notes
         return EntryRow(
             bot=entrant.name,
             version=version,
@@ -180,7 +183,7 @@ class LeagueTable:
             problem=entrant.problem.report if entrant.problem and not entrant.retired else None,
             setback=fault.advice if fault and not entrant.retired else None,
             activity=_ACTIVITIES.get(entrant.outcome_of(pending)) if pending else None,
-            notes=[note for each in latest for note in (*each.notes, each.warning) if note],
+            notes=list(filter(None, notes)),
             packages=[package for each in latest for package in each.packages],
             branch=source.branch if source else None,
             commit=source.commit if source else None,

@@ -16,7 +16,7 @@ from arena.entries import HostError, InvalidEntry
 from arena.errors import describe
 from arena.league.core import Arrival, Entrant, Submission, events
 from arena.league.folder import LeagueFolder
-from arena.league.intake import Intake
+from arena.league.intake import Intake, over_quota, size_of_upload
 from arena.league.owner import Owner, now
 from arena.league.uploads import Upload, draft_return, keep, not_taken_in, safe_name
 
@@ -29,6 +29,7 @@ class RejectReason(Enum):
     LATE = auto()  # it is kept all the same, for the organiser to decide
     TOO_OFTEN = auto()
     TOO_LARGE = auto()
+    OVER_QUOTA = auto()
     NO_FILE = auto()
     NOT_A_BOT = auto()
     HOST_FAULT = auto()
@@ -94,6 +95,9 @@ class UploadHandler:
         def store() -> Arrival:
             with self._intake.draft("upload") as draft:
                 upload = write(draft, received)
+                if refusal := over_quota(entrant, size_of_upload(upload)):
+                    message = f"It is not kept: {refusal}. Ask the organiser to raise it."
+                    raise Rejection(RejectReason.OVER_QUOTA, message)
                 arrival = self._intake.take_upload(entrant, upload)
                 keep(self._folder.root, entrant, draft, upload)
             return arrival
@@ -106,6 +110,9 @@ class UploadHandler:
                 async with self._intake.lock(entrant):
                     arrival = await trio.to_thread.run_sync(store, limiter=self._threads)
                     await self._owner.ask(events.Uploaded(entrant.key, arrival))
+        except Rejection:
+            self._warn(f"{entrant.name} has reached the quota. To take more, raise `quota`")
+            raise
         except InvalidEntry as error:
             message = f"That is not a bot: {error}. {error.problem.fix}"
             raise Rejection(RejectReason.NOT_A_BOT, message) from None

@@ -8,6 +8,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, field
 
+from arena.config import sandbox_of
 from arena.errors import BadInput
 from arena.store import RUNS, BotRecord, LogFile, RunFolder, as_stored, read_stored, write_whole
 from referee.cribbage import Card, Rules
@@ -18,9 +19,9 @@ from referee.formats import (
     encode_lines,
     new_header,
 )
-from referee.match import BotSpec, MatchSettings, Replay
+from referee.match import BotSpec, MatchSettings, Replay, Sandbox
 
-_FILE, _FORMAT, _VERSION = "sitting.json", "cribbage-sitting", 1
+_FILE, _FORMAT, _VERSION = "sitting.json", "cribbage-sitting", 2
 _Count = Annotated[int, Meta(ge=0, le=10**9)]
 
 
@@ -42,6 +43,7 @@ class SittingRecord(Struct):
     web: bool
     coach: bool = True
     counts: bool = False
+    sandbox: bool | None = None  # for every bot, for none, or by default for foreign ones
     name: str = field(default_factory=lambda: secrets.token_hex(8))  # tells it from any other
     game: GameInHand = field(default_factory=GameInHand)
 
@@ -59,7 +61,10 @@ def is_sitting(path: Path) -> bool:
 
 
 def _read(path: Path) -> SittingRecord:
-    return read_stored(path / _FILE, SittingRecord, _FORMAT, _VERSION)
+    """Read a `sitting.json` of any version. Each has only added keys, which have defaults."""
+    record = read_stored(path / _FILE, SittingRecord, _FORMAT, _VERSION)
+    record.version = _VERSION
+    return record
 
 
 class SittingFolder:
@@ -117,6 +122,12 @@ class SittingFolder:
         """The log names sides, so a partnership goes under both its names."""
         names, sides = ["you", *(bot.name for bot in self.record.bots)], self.rules.sides
         return ["+".join(names[side::sides]) for side in range(sides)]
+
+    def settings(self) -> MatchSettings:
+        """Give the settings of its games. A bot in the sandbox cannot see the seed."""
+        hidden = [str(path.resolve()) for path in (self.path, RUNS)]
+        sandbox = sandbox_of(self.record.sandbox, Sandbox(hidden, for_all=False))
+        return MatchSettings(self.rules, sandbox=sandbox)
 
     def _logged(self) -> list[GameRecord]:
         return list(LogFile(self.log).games()) if self.log.exists() else []

@@ -20,14 +20,13 @@ from referee.formats import GameRecord
 from referee.match import (
     Driver,
     Fixture,
-    MatchSettings,
     PlainEngine,
     PlayerState,
     Randoms,
     Replay,
     Table,
 )
-from referee.processes import CannotStart, Lineup, cannot_play, prepare
+from referee.processes import CannotStart, Lineup, cannot_play, lacking_sandbox, prepare
 
 OWN_SEAT = 0
 SHOWS = Moment.HAND, Moment.CRIB
@@ -37,7 +36,7 @@ class Sitting:
     def __init__(self, folder: SittingFolder, spell: Callable[[Card], str] = str) -> None:
         self.folder, self.rules, self._spell = folder, folder.rules, spell
         self.names = [YOU, *short_names([bot.name for bot in folder.record.bots], 12)]
-        self._settings = MatchSettings(self.rules)
+        self._settings = folder.settings()
         self._restore()
 
     @property
@@ -64,6 +63,8 @@ class Sitting:
         with ungrouped():
             async with trio.open_nursery() as nursery:
                 bots = [bot.spec() for bot in self.folder.record.bots]
+                if not self.record and (advice := lacking_sandbox(bots, self._settings)):
+                    raise ArenaError(advice)
                 if not self.record and (problems := await prepare(nursery, bots, self._settings)):
                     raise ArenaError(cannot_play(problems))
                 while not self.record:

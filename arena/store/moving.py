@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from arena.store.plan import Plan
-from referee.match import BotSpec, Sandbox
+from referee.match import BotSpec
 
 
 def follow_move(plan: Plan, folder: Path) -> None:
@@ -57,5 +57,5 @@ def _rewrite(plan: Plan, old: Path, new: Path) -> None:
 
     plan.bots = [bot.with_each(move) for bot in plan.bots]
     if sandbox := plan.settings.sandbox:
-        sandbox = Sandbox(list(map(moved, sandbox.hidden)))
+        sandbox = msgspec.structs.replace(sandbox, hidden=list(map(moved, sandbox.hidden)))
         plan.settings = msgspec.structs.replace(plan.settings, sandbox=sandbox)

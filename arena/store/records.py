@@ -10,9 +10,10 @@ from typing import Annotated, Any, Literal, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
+from arena.config import Entry, Kind
 from arena.errors import BadInput
 from referee.formats import MAX_TABLES, RulesRecord
-from referee.match import BotSpec, MatchSettings, Origin, Sandbox
+from referee.match import BotSpec, MatchSettings, Origin, ResourceLimits, Sandbox
 
 _T = TypeVar("_T")
 
@@ -26,6 +27,11 @@ class OriginRecord(Struct, frozen=True):
     version: str
     notes: list[str]
 
+    def origin(self) -> Origin:
+        kind = Kind.GIT if self.commit else Kind.FILE
+        entry = Entry(kind, self.place, "", in_work_tree=self.in_work_tree)
+        return Origin(**msgspec.structs.asdict(self), foreign=entry.is_foreign)
+
 
 class BotRecord(Struct, frozen=True, omit_defaults=True):
     name: str
@@ -34,6 +40,8 @@ class BotRecord(Struct, frozen=True, omit_defaults=True):
     build: list[str] = []
     env: dict[str, str] = {}
     memory: int | None = None
+    processes: int | None = None
+    disk: int | None = None
     kind: Literal["command", "house", "folder"] = "command"
     partner: "BotRecord | None" = None
     origin: OriginRecord | None = None
@@ -46,7 +54,9 @@ class BotRecord(Struct, frozen=True, omit_defaults=True):
             dir=bot.dir,
             build=bot.build,
             env=bot.env,
-            memory=bot.memory,
+            memory=bot.limits.memory,
+            processes=bot.limits.processes,
+            disk=bot.limits.disk,
             kind=bot.kind,
             partner=cls.of(bot.partner) if bot.partner else None,
             origin=msgspec.convert(bot.origin, OriginRecord, from_attributes=True)
@@ -61,12 +71,10 @@ class BotRecord(Struct, frozen=True, omit_defaults=True):
             dir=self.dir,
             build=self.build,
             env=self.env,
-            memory=self.memory,
+            limits=ResourceLimits(self.memory, self.processes, self.disk),
             kind=self.kind,
             partner=self.partner.spec() if self.partner else None,
-            origin=msgspec.convert(self.origin, Origin, from_attributes=True)
-            if self.origin
-            else None,
+            origin=self.origin.origin() if self.origin else None,
         )
 
 
@@ -76,27 +84,31 @@ class SettingsRecord(Struct, frozen=True):
     start_time: float = 30.0
     max_faults: int = 10
     tables: Annotated[int, Meta(ge=1, le=MAX_TABLES)] = 256
-    hidden: list[str] | None = None  # null unless there is a sandbox
+    hidden: list[str] | None = None  # from bots in the sandbox
+    sandbox: Literal["all", "foreign", "none"] | None = None  # since version 4 of `run.json`
 
     @classmethod
     def of(cls, settings: MatchSettings) -> "SettingsRecord":
+        sandbox = settings.sandbox
         return cls(
             rules=RulesRecord.of(settings.rules),
             move_time=settings.move_time,
             start_time=settings.start_time,
             max_faults=settings.max_faults,
             tables=settings.tables,
-            hidden=settings.sandbox.hidden if settings.sandbox else None,
+            hidden=sandbox.hidden if sandbox else None,
+            sandbox="none" if not sandbox else "all" if sandbox.for_all else "foreign",
         )
 
     def settings(self) -> MatchSettings:
+        whom = self.sandbox or ("foreign" if self.hidden is None else "all")
         return MatchSettings(
             rules=self.rules.rules(),
             move_time=self.move_time,
             start_time=self.start_time,
             max_faults=self.max_faults,
             tables=self.tables,
-            sandbox=None if self.hidden is None else Sandbox(self.hidden),
+            sandbox=None if whom == "none" else Sandbox(self.hidden or [], for_all=whom == "all"),
         )
 
 

@@ -19,7 +19,7 @@ from arena.tournament import dask_worker
 from arena.tournament.release import describer, mismatch, scheduler_dask
 from arena.tournament.work import Block, BlockResult, Order, Preparation
 from arena.workers import WorkerLost
-from referee.match import BotSpec, Sandbox
+from referee.match import BotSpec
 
 MAX_SHIPMENT = 512 << 20
 _CONNECT_SECONDS = 5
@@ -36,12 +36,13 @@ def _have_the_same_files(one: BotSpec, other: BotSpec) -> bool:
     ]
 
 
-def _pack(
-    folders: Iterable[str], sandbox: Sandbox | None, private: Sequence[Path]
-) -> dict[str, bytes]:
+def _pack(order: Preparation, private: Sequence[Path]) -> dict[str, bytes]:
     """Each bot folder as a tar file, without what holds the seed."""
     parcels, size = {}, 0
-    for folder in map(Path, folders):
+    members = [member for bot in order.bots for member in bot.members]
+    for folder in map(Path, _folders(order.bots)):
+        own = (order.settings.sandbox_for(bot) for bot in members if bot.dir == str(folder))
+        sandbox = next(filter(None, own), None)
         hidden = [*private, *map(Path, sandbox.hidden if sandbox else ())]
         hidden = [path for path in hidden if not folder.is_relative_to(path)]
         with tarfile.open(fileobj=(data := io.BytesIO()), mode="w", dereference=True) as parcel:
@@ -167,7 +168,7 @@ class ClusterPool:
             ) from None
 
     def prepare(self, order: Preparation) -> BlockResult:
-        parcels = _pack(_folders(order.bots), order.settings.sandbox, self._private)
+        parcels = _pack(order, self._private)
         if not self._client:
             self._connect()
         self._patience = max(_NO_WORKER_SECONDS, order.settings.start_time)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from arena.config import Config
+from arena.config import Config, Overrides
 from arena.entries import restore
 from arena.errors import ArenaError, BadInput
 from arena.stats import Standings, commits_of, plan_caveats
@@ -24,7 +24,7 @@ from arena.tournament.ledger import Ledgers, MatchLedger
 from arena.tournament.planning import format_of, make_plan
 from arena.tournament.pool import open_pool
 from arena.tournament.runner import Runner
-from referee.match import BotSpec, Sandbox
+from referee.match import BotSpec
 
 
 class Run:
@@ -37,7 +37,7 @@ class Run:
         if sandbox := plan.settings.sandbox:
             folders = (bot.dir for bot in plan.members if bot.kind != "house")
             hidden = sorted({*sandbox.hidden, *map(str, self._private), *folders})
-            plan.settings = replace(plan.settings, sandbox=Sandbox(hidden))
+            plan.settings = replace(plan.settings, sandbox=replace(sandbox, hidden=hidden))
         self.format = format_of(plan)
         self._ledgers = Ledgers(folder.path, plan.seed, plan.wire)
         self._ledgers.catch_up(self.format)
@@ -117,12 +117,13 @@ def begin(config: Config, out: Path | None, wire: bool = False) -> Iterator[Run]
 
 
 @contextmanager
-def resume(path: Path, games: int | None) -> Iterator[Run]:
+def resume(path: Path, games: int | None, sandbox: bool | None = None) -> Iterator[Run]:
     """An earlier run, extended to this many `games` a match if they are given."""
     with closing(RunFolder.reopen(path)) as folder:
         plan = read_plan(path)
         plan.bots = [bot.with_each(restore) for bot in plan.bots]
         follow_move(plan, path)
+        plan.settings = Overrides(sandbox=sandbox).applied_to(plan.settings)
         if plan.tuned and games not in (None, plan.games):
             raise BadInput(
                 "a tuning's games are shared out when it begins, so --games cannot change"

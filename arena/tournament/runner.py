@@ -51,6 +51,13 @@ class Runner:
         self._busy_jobs = self._useful_jobs = 0
         self._must_ask, self._match_ended = True, False
         self._changed = trio.Event()
+        self._pairings: Sequence[Pairing] = ()  # that the format last asked for
+
+    def bots_in_use(self) -> Iterator[BotSpec]:
+        """Give the bots of every match that is being played, or that may yet be."""
+        live = (m for m in self._schedules.values() if m.workers or m.priority is not None)
+        for pairing in (*self._pairings, *(match.ledger.pairing for match in live)):
+            yield from pairing.bots
 
     def ask_again(self) -> None:
         """Have the format asked at once, because it may now want other matches."""
@@ -86,7 +93,7 @@ class Runner:
 
     async def _ask(self, format: Format) -> None:
         self._must_ask = self._match_ended = False
-        pairings = format.next_matches(self._ledgers.results)
+        self._pairings = pairings = format.next_matches(self._ledgers.results)
         unopened = [pairing for pairing in pairings if pairing.log not in self._ledgers.results]
         await trio.to_thread.run_sync(self._ledgers.open_all, unopened, limiter=self._threads)
         ledgers = self._ledgers.open_all(pairings)

@@ -14,7 +14,7 @@ from arena.tournament.work import Block, BlockResult, Order, Preparation
 from arena.workers import Handler
 from referee.formats import GameRecord, encode_lines, new_header
 from referee.match import MatchSpec
-from referee.processes import CannotStart, Lineup, prepare, sandbox_fault
+from referee.processes import CannotStart, Lineup, lacking_sandbox, prepare
 
 
 class _BlockPlayer:
@@ -70,8 +70,8 @@ class _BlockPlayer:
         return BlockResult(games, tally, started - began, time.monotonic() - started, lineup.tables)
 
     async def _prepare(self, order: Preparation) -> BlockResult:
-        if order.settings.sandbox and (fault := sandbox_fault()):
-            return BlockResult(problem=fault.advice)
+        if advice := lacking_sandbox(order.bots, order.settings):
+            return BlockResult(problem=advice)
         unfit = await prepare(self._nursery, order.bots, order.settings)
         checked = {bot.name for bot in order.bots if bot.version}
         return BlockResult(unfit={bot: why for bot, why in unfit.items() if bot not in checked})

@@ -41,7 +41,7 @@ from referee.formats.replies import (
     parse_reply,
     plain_lines,
 )
-from referee.formats.text import excerpt, printable
+from referee.formats.text import excerpt, megabytes, printable
 from referee.formats.tracebacks import ErrorReport, find_compile_error, find_crash
 
 __all__ = [
@@ -82,6 +82,7 @@ __all__ = [
     "find_compile_error",
     "find_crash",
     "hello",
+    "megabytes",
     "new_header",
     "parse_ready",
     "parse_reply",

@@ -30,6 +30,9 @@ class Crash(Enum):
     EXITED = auto()
     CLOSED_OUTPUT = auto()
     OVER_MEMORY = auto()
+    OVER_PROCESSES = auto()
+    OVER_DISK = auto()
+    OUT_OF_TURN = auto()  # it has broken free of the sandbox's restraint
     NO_RESTART = auto()
     NEVER_RESTARTS = auto()  # it has failed to start `max_faults` times running
 

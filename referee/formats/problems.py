@@ -23,6 +23,7 @@ class ProblemKind(StrEnum):
     TOOL = "tool"
     BUILD = "build"
     START = "start"
+    LIMIT = "limit"
     REFUSED = "refused"
     CRASH = "crash"
     TIMEOUT = "timeout"

@@ -10,3 +10,7 @@ def printable(text: str) -> str:
 
 def excerpt(text: str, limit: int = 200) -> str:
     return printable(text[:limit]) + ("..." if len(text) > limit else "")
+
+
+def megabytes(size: int) -> str:
+    return f"{round(size / 2**20, 1):,g} MB"

@@ -6,7 +6,7 @@ from referee.match.player import PlayerState
 from referee.match.randoms import Randoms
 from referee.match.replay import Decision, Mismatch, Replay
 from referee.match.rounds import Chair, Fixture, MatchSpec, round_size, whole_rounds
-from referee.match.settings import PYTHON, BotSpec, MatchSettings, Origin, Sandbox
+from referee.match.settings import PYTHON, BotSpec, MatchSettings, Origin, ResourceLimits, Sandbox
 from referee.match.streaks import Streaks
 from referee.match.table import Table, points_by_seat, set_tables
 
@@ -27,6 +27,7 @@ __all__ = [
     "PlayerState",
     "Randoms",
     "Replay",
+    "ResourceLimits",
     "Sandbox",
     "Streaks",
     "Table",

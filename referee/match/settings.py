@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from referee.cribbage import Rules
 
 PYTHON = "{python}"  # in a command, it stands for the arena's own interpreter
+_MEMORY, _PROCESSES, _DISK = 1536 << 20, 256, 512 << 20  # the sandbox's defaults
 
 
 class Origin(Struct, frozen=True):
@@ -21,6 +22,31 @@ class Origin(Struct, frozen=True):
     commit: str | None
     version: str
     notes: list[str]  # on what it lacks
+    foreign: bool  # whether it is an archive or a repository, and so may be anybody's
+
+
+class ResourceLimits(Struct, frozen=True, omit_defaults=True):
+    """What a bot may use, with all that it starts. None leaves a limit at its default."""
+
+    memory: int | None = None  # bytes
+    processes: int | None = None  # and threads
+    disk: int | None = None  # bytes
+
+    def or_else(self, others: "ResourceLimits") -> "ResourceLimits":
+        return ResourceLimits(
+            memory=self.memory or others.memory,
+            processes=self.processes or others.processes,
+            disk=self.disk or others.disk,
+        )
+
+    def in_force(self, sandboxed: bool, building: bool = False) -> "ResourceLimits":
+        """Give the limits that hold. A compiler may need more than its bot is allowed."""
+        if not sandboxed:
+            return ResourceLimits(None if building else self.memory)
+        if building:
+            memory = max(self.memory or 0, _MEMORY)
+            return ResourceLimits(memory, max(self.processes or 0, _PROCESSES), self.disk or _DISK)
+        return self.or_else(ResourceLimits(_MEMORY, _PROCESSES, _DISK))
 
 
 class BotSpec(Struct, frozen=True):
@@ -31,7 +57,7 @@ class BotSpec(Struct, frozen=True):
     dir: str  # absolute
     build: list[str] = []
     env: dict[str, str] = {}
-    memory: int | None = None  # bytes
+    limits: ResourceLimits = ResourceLimits()
     kind: Literal["command", "house", "folder"] = "command"  # a folder holds this bot alone
     partner: "BotSpec | None" = None  # another bot, which sits opposite this one
     version: str | None = None  # given only for a copy that is built, checked and will not change
@@ -55,6 +81,7 @@ class BotSpec(Struct, frozen=True):
 class Sandbox(Struct, frozen=True):
     hidden: list[str] = []  # paths to cover, if they lie inside something that a bot is shown
     stores: list[str] = []  # likewise, and a bot is shown nothing in them but its own folder
+    for_all: bool = True  # or else only for foreign bots
 
 
 class MatchSettings(Struct, frozen=True):
@@ -63,7 +90,12 @@ class MatchSettings(Struct, frozen=True):
     start_time: float = 30.0
     max_faults: int = 10
     tables: int = 256
-    sandbox: Sandbox | None = None
+    sandbox: Sandbox | None = Sandbox(for_all=False)
+
+    def sandbox_for(self, bot: BotSpec) -> Sandbox | None:
+        """Give the sandbox in which a bot is built and run, if it has one."""
+        is_foreign = any(each.origin and each.origin.foreign for each in bot.members)
+        return self.sandbox if self.sandbox and (self.sandbox.for_all or is_foreign) else None
 
     @property
     def move_ms(self) -> int:

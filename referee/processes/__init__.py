@@ -2,13 +2,14 @@
 
 from referee.processes.findings import problem_of_error
 from referee.processes.launch import build
+from referee.processes.limits import problem_of_limit
 from referee.processes.lineup import Lineup
 from referee.processes.preparing import ONE_COPY_ONLY, cannot_play, prepare
 from referee.processes.process import BotProcess
 from referee.processes.programs import CannotStart, find_program, how_to_install
-from referee.processes.sandbox import sandbox_fault
+from referee.processes.sandbox import lacking_sandbox, sandbox_fault
 from referee.processes.starting import start_bot, start_once
-from referee.processes.system import MACHINE_ERRORS, try_lock, usable_cores
+from referee.processes.system import MACHINE_ERRORS, remove_folder, try_lock, usable_cores
 
 __all__ = [
     "MACHINE_ERRORS",
@@ -20,8 +21,11 @@ __all__ = [
     "cannot_play",
     "find_program",
     "how_to_install",
+    "lacking_sandbox",
     "prepare",
     "problem_of_error",
+    "problem_of_limit",
+    "remove_folder",
     "sandbox_fault",
     "start_bot",
     "start_once",

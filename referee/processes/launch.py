@@ -6,18 +6,20 @@ import re
 import shlex
 import shutil
 import tempfile
-from contextlib import suppress
+from contextlib import nullcontext, suppress
+from pathlib import Path
 
 import trio
 from msgspec.structs import replace
 
-from referee.formats import Problem, ProblemKind, find_compile_error, printable
-from referee.match import BotSpec, Sandbox
+from referee.formats import Fault, Problem, ProblemKind, find_compile_error, printable
+from referee.match import BotSpec, MatchSettings, Sandbox
 from referee.processes.findings import explain
+from referee.processes.limits import Folder, LimitWatch, problem_of_limit
 from referee.processes.process_tree import Child
 from referee.processes.programs import CannotStart, find_program, machine_fault, missing_tool
 from referee.processes.sandbox import confine, settings_files, unseen_links
-from referee.processes.system import MACHINE_ERRORS, describe_exit, try_lock
+from referee.processes.system import MACHINE_ERRORS, describe_exit, remove_folder, try_lock
 
 BUILD_SECONDS = 600
 _BUILT = ".arena-built"  # it is hidden, so it is not shipped to a cluster
@@ -77,8 +79,9 @@ def _failed_build(bot: BotSpec, status: int | None, output: str, sandboxed: bool
     return CannotStart(seen, replace(finding, kind=ProblemKind.BUILD))
 
 
-async def build(bot: BotSpec, sandbox: Sandbox | None) -> None:
+async def build(bot: BotSpec, settings: MatchSettings) -> None:
     """Run the bot's `build`, if it has one. A failure carries the compiler's own words."""
+    sandbox = settings.sandbox_for(bot)
     if bot.build and bot.origin:
         await _build_once(bot, sandbox)
     elif bot.build:
@@ -95,13 +98,21 @@ async def _build_once(bot: BotSpec, sandbox: Sandbox | None) -> None:
             await _build(bot, sandbox)
             with suppress(FileExistsError):
                 os.mkdir(mark)
+    except CannotStart:
+        if bot.origin and bot.origin.foreign:
+            remove_folder(Path(bot.dir))  # it is copied in again when it is next wanted
+        raise
     finally:
         os.close(folder)
 
 
 async def _build(bot: BotSpec, sandbox: Sandbox | None) -> None:
+    folder = await trio.to_thread.run_sync(Folder, bot.dir) if sandbox else None
     child = launch(bot, sandbox, building=True)
+    limits = bot.limits.in_force(bool(sandbox), building=True)
+    watch = LimitWatch(child, limits, bool(sandbox), folder)
     output = bytearray()
+    fault: Fault | None = None
 
     def take() -> bool:
         chunks = [pipe.read(1 << 16) or b"" for pipe in (child.stdout, child.stderr)]
@@ -113,12 +124,19 @@ async def _build(bot: BotSpec, sandbox: Sandbox | None) -> None:
     with child.stdin, child.stdout, child.stderr:
         child.stdin.close()
         try:
-            with trio.move_on_after(BUILD_SECONDS):
-                while child.status() is None:
+            with watch.turns or nullcontext(), trio.move_on_after(BUILD_SECONDS):
+                while child.status() is None and not fault:
                     await trio.sleep(0 if take() else 0.02)
+                    fault = await trio.to_thread.run_sync(watch.look)
             status = child.status()
         finally:
             child.kill()
         take()
+    said = output.decode(errors="replace")
+    fault = fault or await trio.to_thread.run_sync(watch.look)
+    if status and not fault and not _is_disk_full(bot.dir):
+        fault = watch.refusal_in(said[-_BUILD_OUTPUT // 4 :])
+    if fault:
+        raise CannotStart(fault.detail, problem_of_limit(fault))
     if status != 0:
-        raise _failed_build(bot, status, output.decode(errors="replace"), bool(sandbox))
+        raise _failed_build(bot, status, said, bool(sandbox))

@@ -1,5 +1,6 @@
 """Every bot is built and greeted before the first game."""
 
+import os
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import closing
 from functools import partial
@@ -31,13 +32,20 @@ async def prepare(
     members = [member for bot in bots for member in bot.members]
     folders = {bot.dir: trio.Lock() for bot in members}
     built: set[tuple[str, ...]] = set()
+    unbuildable: dict[str, CannotStart] = {}  # by folder
 
     async def try_out(bot: BotSpec) -> None:
         try:
             async with folders[bot.dir], limit:  # two builds never share a folder
                 recipe = (bot.dir, repr(bot.env), *bot.build)
+                if bot.dir in unbuildable and not os.path.isdir(bot.dir):
+                    raise unbuildable[bot.dir]  # its copy went with another bot's failed build
                 if recipe not in built:
-                    await build(bot, settings.sandbox)
+                    try:
+                        await build(bot, settings)
+                    except CannotStart as error:
+                        unbuildable[bot.dir] = error
+                        raise
                     built.add(recipe)
             async with limit:
                 await _greet_two(partial(start_once, nursery, bot, settings))

@@ -2,7 +2,7 @@
 
 import os
 import select
-import time
+from contextlib import nullcontext
 
 import trio
 
@@ -22,19 +22,21 @@ from referee.formats import (
     parse_ready,
     printable,
 )
-from referee.match import BotSpec, Sandbox
+from referee.match import BotSpec, MatchSettings
+from referee.processes.clock import GLANCE, TICK, Clock
 from referee.processes.findings import explain
 from referee.processes.launch import launch
+from referee.processes.limits import LimitWatch, problem_of_limit
 from referee.processes.programs import CannotStart
 from referee.processes.sandbox import unseen_links
 from referee.processes.system import describe_exit, widen_pipe
+from referee.processes.turns import keeps_working
 from referee.processes.wire import Wire
 
 _STDERR_KEPT, _STDERR_SEARCHED = 1500, 1 << 16  # bytes, for a log and for a traceback
 _UNREAD = 8 << 20  # bytes of our lines that a bot may leave waiting
-_GLANCE = 10  # milliseconds
+_GLANCE_MS = round(1000 * GLANCE)
 _EXIT_SECONDS = 1.0  # from the end of its output to its exit, if it has last words
-_TICK = 0.1  # seconds between looks at the clock, the exit status and the memory
 
 
 class BotProcess:
@@ -44,13 +46,17 @@ class BotProcess:
         self,
         nursery: trio.Nursery,
         bot: BotSpec,
-        sandbox: Sandbox | None = None,
+        settings: MatchSettings,
         wire: str | None = None,
     ) -> None:
         self.bot = bot
         self.ready = Ready()
-        self._sandbox = sandbox
-        self._child = launch(bot, sandbox)
+        self._sandbox = settings.sandbox_for(bot)
+        self._child = launch(bot, self._sandbox)
+        limits = bot.limits.in_force(bool(self._sandbox))
+        self._watch = LimitWatch(self._child, limits, bool(self._sandbox))
+        self._turn = self._watch.turns or nullcontext()
+        self._clock = Clock(self._child.pid)
         self._wire = Wire(wire) if wire else None
         self._in, self._out = self._child.stdin.fileno(), self._child.stdout.fileno()
         widen_pipe(self._in)
@@ -60,9 +66,10 @@ class BotProcess:
         self._reader = new_line_reader()
         self._stderr = b""
         self._last_wait = 0.0
-        self._too_big = self._closed = False
+        self._closed = False
+        self._over_limit: Fault | None = None  # for which it has been killed
         self._tasks = trio.CancelScope()
-        nursery.start_soon(self._watch)
+        nursery.start_soon(self._run_tasks, bool(limits.memory))
 
     def stderr(self, most: int = 12) -> str:
         """The last lines of the bot's standard error, and any link that the sandbox has cut."""
@@ -104,8 +111,7 @@ class BotProcess:
         replies = await self.exchange(f"{hello}\n", 1, seconds)
         if replies.fault:
             raise replies.fault
-        self._check_memory()
-        if self._too_big:
+        if self.check_limits():
             raise self._gone()
         self.ready = parse_ready(replies.lines[0])
 
@@ -114,7 +120,8 @@ class BotProcess:
         replies = Replies()
         self.tell(text)
         try:
-            await self._collect(replies, wanted, seconds)
+            with self._turn:
+                await self._collect(replies, wanted, seconds)
         except Fault as fault:
             replies.fault = fault
         return replies
@@ -126,25 +133,23 @@ class BotProcess:
                 raise Fault(Malformed.EXTRA_LINE, "it sent a line too many", replies.lines.pop())
         if len(self._unsent) > _UNREAD:
             raise Fault(Timeout.NOT_READING, "it does not read its input")
-        # The clock runs in ticks, and no tick costs the bot more than its length. So however
-        # long the referee is stopped or starved, the bot loses one tick at most.
-        tick, spent, then = _TICK if seconds > 4 * _TICK else seconds / 4, 0.0, time.monotonic()
+        clock = self._clock
+        clock.start(seconds)
         while len(replies.lines) < wanted:
             self._send()
             data, exited = None, False
             # A quick bot answers sooner than trio could be asked to wait for it. Other tasks
             # still get a turn each tick.
-            if then - self._last_wait < tick:
+            if clock.now - self._last_wait < clock.tick:
                 data = self._child.stdout.read(1 << 16)
-                if data is None and not self._unsent and self._output.poll(_GLANCE):
+                if data is None and not self._unsent and self._output.poll(_GLANCE_MS):
                     data = self._child.stdout.read(1 << 16)
             if data is None:
-                with trio.move_on_after(tick) as waited:
+                with trio.move_on_after(clock.next_wait) as waited:
                     await self._pipes()
                 exited = waited.cancelled_caught and self.status() is not None
-                self._last_wait = then
-            now = time.monotonic()
-            spent, then = spent + (now - then if now - then < tick else tick), now
+                self._last_wait = 0.0 if waited.cancelled_caught else clock.now
+            clock.advance()
             if data is None:  # also after a wait that timed out: the reply may have come since
                 data = self._child.stdout.read(1 << 16)
             before = len(replies.lines)
@@ -156,10 +161,10 @@ class BotProcess:
                 await self.exits_within(_EXIT_SECONDS if self._errors() else _EXIT_SECONDS / 4)
                 raise self._gone()
             if len(replies.lines) > before:
-                replies.seconds += spent
-                replies.close_call |= spent > seconds / 4
-                spent = 0
-            elif spent >= seconds:
+                replies.seconds += clock.spent
+                replies.close_call |= clock.spent > seconds / 4
+                clock.reset()
+            elif clock.has_run_out():
                 raise self._timed_out(seconds)
 
     def _timed_out(self, seconds: float) -> Fault:
@@ -195,20 +200,20 @@ class BotProcess:
 
     def _gone(self) -> Fault:
         status, unended = self.status(), self._reader.unread.decode(errors="replace") or None
-        if self._too_big:
-            limit = f"{(self.bot.memory or 0) / 2**20:g} MB"
-            return Fault(Crash.OVER_MEMORY, f"it used more than its {limit} of memory", unended)
+        last_words = self._errors()[-_STDERR_KEPT:].decode(errors="replace")
+        if fault := self._over_limit or (status and self._watch.refusal_in(last_words)):
+            return Fault(fault.reason, fault.detail, unended)
         if status is None:
             return Fault(Crash.CLOSED_OUTPUT, "it closed its standard output", unended)
         error = self.error()
         after = f", after this error: {excerpt(str(error), 300)}" if error else ""
         return Fault(Crash.EXITED, f"it {describe_exit(status)}{after}", unended)
 
-    async def _watch(self) -> None:
+    async def _run_tasks(self, has_limits: bool) -> None:
         with self._tasks:
             async with trio.open_nursery() as nursery:
-                if self.bot.memory:
-                    nursery.start_soon(self._watch_memory)
+                if has_limits:
+                    nursery.start_soon(self._watch_limits)
                 while not self._closed:
                     await trio.lowlevel.wait_readable(self._child.stderr)
                     if self._closed or self._drain_stderr() == b"":
@@ -222,27 +227,35 @@ class BotProcess:
                 self._wire.write("!", data.decode(errors="replace").splitlines())
         return data
 
-    async def _watch_memory(self) -> None:
+    async def _watch_limits(self) -> None:
         while True:
-            await trio.sleep(_TICK)
-            self._check_memory()
+            await trio.sleep(TICK)
+            self.check_limits()
 
-    def _check_memory(self) -> None:
-        limit = self.bot.memory
-        if limit and not (self._too_big or self._closed) and self._child.uses_over(limit):
-            self._too_big = True
+    def check_limits(self) -> Fault | None:
+        """Kill it if it has passed a limit, and give that fault."""
+        if not (self._over_limit or self._closed) and (fault := self._watch.look()):
+            self._over_limit = fault
             self._child.kill()
+        return self._over_limit
+
+    async def works_out_of_turn(self) -> bool:
+        """Leave it idle, and find whether it goes on working."""
+        with self._turn:
+            return await keeps_working(self._child.pid)
 
     async def exits_within(self, seconds: float) -> bool:
-        with trio.move_on_after(seconds):
+        with self._turn, trio.move_on_after(seconds):
             while self.status() is None:
                 await trio.sleep(0.005)
         return self.status() is not None
 
     async def flush(self, seconds: float) -> None:
         """Send what is queued, if the bot will take it in time."""
-        with trio.move_on_after(seconds):
-            self._send()
+        self._send()
+        if not self._unsent:
+            return
+        with self._turn, trio.move_on_after(seconds):
             while self._unsent:
                 await trio.lowlevel.wait_writable(self._in)
                 self._send()
@@ -265,7 +278,7 @@ class BotProcess:
             return
         self._closed = True
         self._tasks.cancel()
-        if not self._too_big:
+        if not self._over_limit:
             self._child.kill()
         self._drain_stderr()
         for pipe in (self._child.stdin, self._child.stdout, self._child.stderr):
@@ -285,5 +298,5 @@ class BotProcess:
         elif problem.reason is Timeout.SILENT:
             lines.append("  Does it flush its output? If it is slow to load, raise `start_time`.")
         lines += [f"  stderr: {line}" for line in problem.stderr.splitlines()]
-        finding = self.explain() if problem.reason is Crash.EXITED else None
+        finding = self.explain() if problem.reason is Crash.EXITED else problem_of_limit(problem)
         return CannotStart("\n".join(lines), finding, problem)

@@ -10,7 +10,7 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
 
 # Everything that a bot starts inherits this variable, so it can be found after it has left the
@@ -95,6 +95,31 @@ def _guard(mark: str) -> None:
     _kill_marked(mark)
 
 
+def uses_over(pids: Collection[int], limit: int) -> bool:
+    """Find whether these processes' resident bytes, with shared pages counted once, are more.
+
+    An address-space limit would stop Java, Go and JavaScript, which reserve far more than they use.
+    """
+    import psutil
+
+    def total(size: Callable[[psutil.Process], int]) -> int:
+        found = 0
+        for pid in pids:
+            with contextlib.suppress(psutil.Error, OSError, SystemError):
+                found += size(psutil.Process(pid))
+        return found
+
+    def share(process: psutil.Process) -> int:
+        try:
+            sizes = process.memory_full_info()
+        except psutil.AccessDenied:  # as on macOS, where shared pages then count each time
+            return process.memory_info().rss
+        return getattr(sizes, "pss", sizes.uss)
+
+    # The plain sum is far quicker to take, and is never the smaller.
+    return total(lambda process: process.memory_info().rss) > limit and total(share) > limit
+
+
 class Child:
     """A program on three pipes, together with everything that it goes on to start."""
 
@@ -114,6 +139,7 @@ class Child:
             pass_fds=files,
             start_new_session=True,
         )
+        self.pid = process.pid
         self._tree: set[int] = set()
         self._tree_found = 0.0
         self._tell_guardian()
@@ -125,46 +151,26 @@ class Child:
     def _tell_guardian(self) -> None:
         """Once to put the group under guard, and once more to release it."""
         with contextlib.suppress(BrokenPipeError):
-            os.write(_guardian()[1], b"%d\n" % self._process.pid)
+            os.write(_guardian()[1], b"%d\n" % self.pid)
 
     def status(self) -> int | None:
         return self._process.poll()
 
-    def uses_over(self, limit: int) -> bool:
-        """Whether the whole tree's resident bytes, with shared pages counted once, are more.
-
-        An address-space limit would stop Java, Go and JavaScript, which reserve far more than
-        they use.
-        """
+    def pids(self) -> set[int]:
+        """Give its processes as they were a moment ago, since finding them is costly."""
         import psutil
 
-        if time.monotonic() - self._tree_found > 0.4:  # finding them is the costly part
+        if time.monotonic() - self._tree_found > 0.4:
             self._tree_found = time.monotonic()
-            self._tree = {self._process.pid, *_marked(self._mark)}
+            self._tree = {self.pid, *_marked(self._mark)}
             with contextlib.suppress(psutil.Error):
-                children = psutil.Process(self._process.pid).children(recursive=True)
+                children = psutil.Process(self.pid).children(recursive=True)
                 self._tree |= {child.pid for child in children}
-
-        def total(size: Callable[[psutil.Process], int]) -> int:
-            found = 0
-            for pid in self._tree:
-                with contextlib.suppress(psutil.Error, OSError, SystemError):
-                    found += size(psutil.Process(pid))
-            return found
-
-        def share(process: psutil.Process) -> int:
-            try:
-                sizes = process.memory_full_info()
-            except psutil.AccessDenied:  # as on macOS, where shared pages then count each time
-                return process.memory_info().rss
-            return getattr(sizes, "pss", sizes.uss)
-
-        # The plain sum is far quicker to take, and is never the smaller.
-        return total(lambda process: process.memory_info().rss) > limit and total(share) > limit
+        return self._tree
 
     def kill(self) -> None:
         """End the whole tree and reap the child. The pipes stay open, to be read to the end."""
-        _signal(-self._process.pid, signal.SIGKILL)
+        _signal(-self.pid, signal.SIGKILL)
         self._process.wait()
         _kill_marked(self._mark)
         self._tell_guardian()

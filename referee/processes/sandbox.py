@@ -5,35 +5,67 @@ import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from itertools import islice
 from pathlib import Path
 
-from referee.formats import Problem
-from referee.match import BotSpec, Sandbox
+from referee.formats import Problem, printable
+from referee.match import BotSpec, MatchSettings, Sandbox
 from referee.processes.programs import TOOLS, machine_fault
 from referee.processes.pythons import pythons_for
 
 _PACKAGES = Path(__file__).parents[2]
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store")
 _SETTINGS = ("alternatives", "ld.so.*", "java*", "localtime", "ssl/openssl.cnf")  # under /etc
-_TEMPORARY_BYTES = 512 << 20
+WRITABLE = "/tmp", "/dev/shm"  # each is the sandbox's own, and is kept in memory
+_SPARE_BYTES = 1 << 20  # that can be written past the limit, so that passing it can be seen
 _THREAD_CAPS = re.compile(r"\w+_NUM_THREADS|VECLIB_MAXIMUM_THREADS|GOMAXPROCS")
+_ONE_CORE = "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "GOMAXPROCS"
 _APPARMOR = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
+_PRLIMIT = os.path.realpath(shutil.which("prlimit", path=os.defpath) or "/usr/bin/prlimit")
 _USER, _HOST = "bot", "arena"
 
 
 @cache
-def _walls(bwrap: str) -> list[str]:
+def _can_cap_folders(bwrap: str) -> bool:
     """Before version 0.7, as on Ubuntu 22.04, bubblewrap cannot cap a temporary folder."""
-    capped = b"--size" in subprocess.run([bwrap, "--help"], capture_output=True).stdout
+    return b"--size" in subprocess.run([bwrap, "--help"], capture_output=True).stdout
+
+
+def _walls(bwrap: str, disk: int = 0) -> list[str]:
+    capped = _can_cap_folders(bwrap)
     walls = ["--unshare-all", "--die-with-parent", "--cap-drop", "ALL", "--clearenv"]
     walls += ["--proc", "/proc", "--dev", "/dev", "--hostname", _HOST]
-    for folder, size in (("/tmp", _TEMPORARY_BYTES), ("/dev/shm", _TEMPORARY_BYTES // 8)):
-        walls += [*(["--size", str(size)] if capped else []), "--tmpfs", folder]
+    for folder in WRITABLE:
+        walls += [*(["--size", str(disk + _SPARE_BYTES)] if capped else []), "--tmpfs", folder]
     return [*walls, "--remount-ro", "/dev"]
+
+
+def _kernel_limits(disk: int, processes: int) -> list[str]:
+    """Give the command that has the kernel stop what would outrun the referee's looks.
+
+    Before Linux 5.14, a limit on processes counted all of the user's. Root is not held to one.
+    """
+    limits = [f"--fsize={disk + _SPARE_BYTES}", "--core=0"]
+    if tuple(map(int, re.findall(r"\d+", os.uname().release)[:2])) >= (5, 14):
+        limits.append(f"--nproc={2 * processes + 2}")
+    return [_PRLIMIT, *limits, "--"]
+
+
+def lacking_sandbox(bots: Iterable[BotSpec], settings: MatchSettings) -> str | None:
+    """If any of these bots needs the sandbox and it does not work here, say what to do."""
+    shut_in = [bot.name for bot in bots if settings.sandbox_for(bot)]
+    if not (shut_in and settings.sandbox and (fault := sandbox_fault())):
+        return None
+    if settings.sandbox.for_all:
+        return fault.advice
+    return (
+        f"{printable(shut_in[0])} comes from an archive or a repository, so it runs only in the"
+        f" sandbox. {fault.advice}\nIf you trust it with your files, pass --no-sandbox, or put"
+        " `sandbox: false` in the config."
+    )
 
 
 def sandbox_fault() -> Problem | None:
@@ -41,6 +73,8 @@ def sandbox_fault() -> Problem | None:
     install = "Install bubblewrap 0.5 or later (Debian or Ubuntu: apt install bubblewrap)."
     if not (bwrap := shutil.which("bwrap")):
         return machine_fault("The sandbox needs Linux and the program `bwrap`.", install)
+    if not os.path.exists(_PRLIMIT):
+        return machine_fault("The sandbox needs the program `prlimit`.", "Install util-linux.")
     command = [bwrap, "--ro-bind", "/", "/", *_walls(bwrap), "true"]
     trial = subprocess.run(command, capture_output=True, text=True, errors="replace")
     if not trial.returncode:
@@ -179,7 +213,7 @@ def confine(
     ]
     shown += [path for pattern in _SETTINGS for path in Path("/etc").glob(pattern)]
     env = {"PATH": "/usr/local/bin:/usr/bin:/bin", "HOME": "/tmp", "LANG": "C.UTF-8"}
-    env |= {"USER": _USER, "LOGNAME": _USER}
+    env |= {"USER": _USER, "LOGNAME": _USER} | dict.fromkeys(_ONE_CORE, "1")
     env |= {name: value for name, value in outside.items() if _THREAD_CAPS.fullmatch(name)}
     search = os.environ.get("PATH", "")
     tools = [program] if shutil.which(program.name) == argv[0] else []
@@ -205,7 +239,9 @@ def confine(
             mounts[link] = ["--symlink", str(real), str(link)]
 
     bwrap = shutil.which("bwrap") or "bwrap"
-    command = [bwrap, *_walls(bwrap)]
+    limits = bot.limits.in_force(sandboxed=True, building=building)
+    assert limits.disk and limits.processes
+    command = [bwrap, *_walls(bwrap, limits.disk)]
     for name, descriptor in files.items():
         command += ["--ro-bind-data", str(descriptor), name]
     for path in sorted(mounts):  # outer folders first
@@ -215,4 +251,5 @@ def confine(
             command += ["--remount-ro", str(path)]
     for name, value in (env | bot.env).items():
         command += ["--setenv", name, value]
-    return [*command, "--remount-ro", "/", "--chdir", str(folder), "--", *argv]
+    command += ["--remount-ro", "/", "--chdir", str(folder), "--"]
+    return [*command, *_kernel_limits(limits.disk, limits.processes), *argv]

@@ -17,7 +17,7 @@ async def start_once(
     nursery: trio.Nursery, bot: BotSpec, settings: MatchSettings, wire: str | None = None
 ) -> BotProcess:
     """A greeted process, or `CannotStart`. `wire` is the path of a transcript to keep."""
-    process = BotProcess(nursery, bot, settings.sandbox, wire)
+    process = BotProcess(nursery, bot, settings, wire)
     try:
         await process.greet(hello(settings.rules, settings.move_ms), settings.start_time)
     except (Fault, Refused) as problem:

@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import os
+import shutil
 import signal
 from collections.abc import Iterator
 from pathlib import Path
@@ -71,6 +72,17 @@ def try_lock(descriptor: int) -> bool:
     except OSError:
         pass  # some network file systems have no locks
     return True
+
+
+def remove_folder(folder: Path) -> None:
+    """Delete a folder, even if a build has left parts of it that cannot be written."""
+    with contextlib.suppress(OSError):
+        folder.chmod(0o755)
+    for parent, names, _ in os.walk(folder):
+        for inner in (Path(parent, name) for name in names):
+            if not inner.is_symlink():
+                inner.chmod(0o755)
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 def describe_exit(status: int) -> str:

@@ -12,7 +12,7 @@ import pytest
 from arena.config import from_argument
 from referee.formats import find_crash
 from referee.processes import sandbox_fault
-from referee.processes.process_tree import Child
+from referee.processes.process_tree import Child, uses_over
 from support import as_folder, bot_files, league_config, need, slow, write_config
 
 pytestmark = pytest.mark.usefixtures("no_strays")
@@ -228,7 +228,7 @@ def test_resident_memory_counts_where_shares_of_it_may_not_be_read(monkeypatch):
     try:
         while not child.stdout.read(1):
             pass
-        assert (child.uses_over(1 << 20), child.uses_over(1 << 30)) == (True, False)
+        assert [uses_over(child.pids(), size) for size in (1 << 20, 1 << 30)] == [True, False]
     finally:
         child.kill()
 

@@ -34,7 +34,11 @@ def test_values_mean_what_was_written():
     assert [bot.name for bot in config.bots] == ["greedy", "no", "007"]
     deep = config.bots[1]
     assert deep.run == ["./deep", "--plies", "3", "a b"]
-    assert (deep.env, deep.memory, deep.dir) == ({"DEPTH": "010"}, 512 << 20, str(Path.cwd()))
+    assert (deep.env, deep.limits.memory, deep.dir) == (
+        {"DEPTH": "010"},
+        512 << 20,
+        str(Path.cwd()),
+    )
 
 
 @pytest.mark.parametrize(
@@ -67,7 +71,7 @@ def test_paths_are_relative_to_the_file_that_holds_them():
     Path("team/c.yaml").write_text("bots: [./mine, {name: again, dir: mine, memory: 1GB}]")
     first, second = read_config(Path("team/c.yaml")).bots
     assert first.dir == second.dir == str(Path("team/mine").resolve())
-    assert (first.name, second.name, second.memory) == ("mine", "again", 1 << 30)
+    assert (first.name, second.name, second.limits.memory) == ("mine", "again", 1 << 30)
 
 
 def test_anchors_and_merges_work():

@@ -63,7 +63,7 @@ def test_what_cannot_count_is_refused_and_a_link_opens_only_its_own_page():
         assert "private_words" in server.wait_for(ben, "SyntaxError in ben.py, line 1")
         page = server.wait_for(ada, "Version 1 counts")
         assert server.ask(ada).headers["Referrer-Policy"] == "no-referrer"
-        assert "<i>" not in server.wait_for("/", "SyntaxError in ben.py")
+        assert "<i>" not in server.wait_for("/", "It crashed in its check")
         assert len(list(Path("league/uploads").glob("*/*"))) == 2
 
         (renewed,) = links("--new-link", "ADA").values()

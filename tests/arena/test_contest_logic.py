@@ -246,6 +246,17 @@ def test_uploads_that_come_too_often_are_refused_for_a_while(contest):
     runner.folder.close()
 
 
+def test_an_entrants_page_states_the_limits_and_an_upload_past_its_quota_is_refused(contest):
+    edit_config(quota="1MB", sandbox=True, processes=32)
+    contest.upload("ada", *range(10))
+    with pytest.raises(Rejection, match="the quota of 1 MB has no room"):
+        contest.upload("ada", "one more")
+    assert len(list(Path("league/uploads").glob("*/*"))) == 10
+    page = plain(contest.own_page("ada"))
+    assert "1,536 MB of memory, 32 processes and threads, and 512 MB of disk" in page
+    assert "a quota of 1 MB. You have used 1 MB" in page
+
+
 def test_a_page_follows_the_games_rival_by_rival_and_keeps_its_links(contest):
     as_folder("entries/ada", bot_files(note="ada"))
     assert "has passed its check, and has no games yet" in contest.site()["index.html"]

@@ -11,7 +11,7 @@ from arena.league.cache import Cache
 from arena.league.core import events
 from arena.league.player import LeagueFormat
 from arena.store import LogFile
-from leagues import LEAGUE, edit_config, rows, until
+from leagues import LEAGUE, edit_config, pass_the_deadline, rows, until
 from referee.formats import Blame, Problem
 from support import as_folder, bot_files, league_config
 
@@ -132,9 +132,10 @@ def test_the_cache_gives_what_the_logs_do_and_may_be_damaged(league, arena):
 
 
 def test_the_site_names_neither_the_seed_nor_a_path(league, tmp_path):
-    seen = f"It read {tmp_path}/entries/ada/net.bin, /srv/private/key and {SEED}."
-    league.problems["ada"] = Problem("A cause.", "A fix.", seen)
-    text = "".join(league.site().values())
+    cause = f"It read {tmp_path}/entries/ada/net.bin, /srv/private/key and {SEED}."
+    league.problems["ada"] = Problem(cause, "A fix.", blame=Blame.MACHINE)
+    pass_the_deadline()
+    text = "".join(league.site(status=1).values())
     assert "net.bin" in text
     assert [secret for secret in (str(tmp_path), "/srv/private", SEED) if secret in text] == []
 
@@ -167,3 +168,52 @@ def test_a_mistyped_config_is_named_and_the_last_sound_one_stays_in_use(league):
 
     assert "Did you mean `games`" in league.running(act)
     assert "Did you mean `games`" in league.arena(*LEAGUE, status=2).err
+
+
+def builds():
+    return sorted(copy.name for copy in Path("league/entries").glob("ada-*/*"))
+
+
+def test_only_the_builds_that_play_or_have_played_a_final_are_kept(league):
+    def hand_in(note):
+        as_folder("entries/ada", bot_files(note=note))
+        league.update()
+        return league.entrant("ada").playing
+
+    first, second = hand_in("first"), hand_in("second")
+    assert (hand_in("broken"), builds()) == (second, [second])
+    assert (hand_in("first"), builds()) == (first, [first])
+    pass_the_deadline()
+    league.update()
+    edit_config(deadline="2999-01-01T12:00Z")
+    assert builds() == [first] != [hand_in("second")]
+    assert builds() == sorted([first, second])
+
+
+def test_a_version_whose_build_has_gone_plays_again_when_a_newer_one_fails(league):
+    for note in ("first", "second"):
+        as_folder("entries/ada", bot_files(note=note))
+        league.update()
+    league.problems["second"] = Problem("It is too slow now.", "A fix.")
+    edit_config(move_time="1s", games=6)
+    assert league.update()["played"] == 2
+    assert builds() == [league.entrant("ada").versions[0].id]
+
+
+def test_what_a_stop_left_half_built_is_deleted(league):
+    as_folder("entries/ada", bot_files(note="broken"))
+    league.update()
+    ada = league.entrant("ada")
+    as_folder(f"league/entries/{ada.folder}/{ada.versions[0].id}", {"half": ""})
+    league.update()
+    assert builds() == []
+
+
+def test_a_source_that_passes_its_quota_is_told_and_is_taken_in_once_that_is_raised(league):
+    edit_config(quota="1MB")
+    league.update()
+    as_folder("entries/ada", {"weights": "0" * 2**20})
+    assert "the quota of 1 MB has no room" in rows(league.update(), "problem")["ada"]
+    assert len(list(Path("league/unbuilt").glob("ada-*/*"))) == 1
+    edit_config(quota="2MB")
+    assert league.news() == ["ada updated"]

@@ -9,7 +9,7 @@ import trio
 
 from referee.cribbage import Rules
 from referee.formats import encode
-from referee.match import MatchSettings, MatchSpec
+from referee.match import MatchSettings, MatchSpec, ResourceLimits
 from referee.processes import Lineup
 from support import essence, script_bot
 
@@ -88,12 +88,14 @@ async def test_a_bot_that_hangs_on_batches_is_given_smaller_ones():
 
 
 async def test_pages_that_a_bot_shares_with_its_helpers_count_once():
-    games = await play(script_bot("shares-a-table dawdles", memory=128 << 20), 2)
+    games = await play(script_bot("shares-a-table dawdles", limits=ResourceLimits(128 << 20)), 2)
     assert not any("restarts" in game for game in games)
 
 
 async def test_a_bot_over_its_memory_is_stopped():
-    (game,) = await play(script_bot("hoards", memory=64 << 20), 1, move_time=20, max_faults=1)
+    (game,) = await play(
+        script_bot("hoards", limits=ResourceLimits(64 << 20)), 1, move_time=20, max_faults=1
+    )
     assert "more than its 64 MB" in game["fault"]["detail"]
 
 

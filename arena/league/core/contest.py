@@ -12,7 +12,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from arena.league.core import submissions
-from arena.league.core.entrants import Entrant, State
+from arena.league.core.entrants import Entrant, State, Version
 from arena.league.core.events import Check, ConfigLoaded, Installed
 from arena.league.core.matches import Match, matches_of
 from arena.league.core.record import Final, Finalist, LeagueRecord, Phase
@@ -96,6 +96,16 @@ class Contest:
         asking = [] if self.final else [s for each in self.active for s in each.candidates]
         packages = {package for each in asking for package in each.packages}
         return Installed(packages, {each.tool for each in asking if each.tool})
+
+    def spare_builds(self, entrant: Entrant) -> list[Version]:
+        """List the built versions that neither play, nor may soon, nor have played a final."""
+        built = [version for version in entrant.versions if version.built]
+        if len(built) < 2 and entrant.playing:
+            return []
+        needed = {each.version for each in entrant.candidates if each.state is not State.FAILED}
+        rosters = (final.roster for final in self.record.finals)
+        needed |= {roster[entrant.name].version for roster in rosters if entrant.name in roster}
+        return [version for version in built if version.id not in needed]
 
     def unread_since(self, time: datetime) -> list[Entrant]:
         """List the entrants whose sources have not been read since a time."""

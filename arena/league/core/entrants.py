@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from arena.store import BotRecord, slug
 from referee.formats import Blame, Problem, excerpt
+from referee.match import ResourceLimits
 
 
 class Limits(Struct, frozen=True):
@@ -18,11 +19,11 @@ class Limits(Struct, frozen=True):
     start_time: float
     tables: int
     sandbox: bool
-    memory: list[int | None]  # of the bot, or of each of a pair
+    resources: list[ResourceLimits]  # of the bot, or of each of a pair
 
     def for_all(self) -> "Limits":
         """Give the limits that every entrant shares."""
-        return replace(self, memory=[])
+        return replace(self, resources=[])
 
 
 class Listing(Struct, frozen=True, omit_defaults=True):
@@ -37,6 +38,7 @@ class Listing(Struct, frozen=True, omit_defaults=True):
     house: bool = False
     limits: Limits | None = None
     deadline: datetime | None = None
+    quota: int = 0  # bytes that are kept of what it hands in
 
 
 class Version(Struct, omit_defaults=True):
@@ -50,6 +52,7 @@ class Version(Struct, omit_defaults=True):
     passed_under: Limits | None = None
     contents: str = ""  # a digest that leaves out the files' names, by which copies are found
     members: list[str] = []  # the names of a pair's bots
+    notes: list[str] = []  # from its last check
 
 
 class State(StrEnum):
@@ -71,6 +74,7 @@ class Submission(Struct, omit_defaults=True):
     version: str | None = None  # unless it could not be unpacked
     receipt: str = ""  # its name under `uploads/`, if it came through the entrant's link
     file: str = ""  # the name of an upload
+    size: int = 0  # bytes that it counts towards the quota
     branch: str | None = None
     commit: str | None = None
     warning: str = ""  # that another branch may have been meant
@@ -144,6 +148,11 @@ class Entrant(Struct, omit_defaults=True):
     def folder(self) -> str:
         """A name for files, which no other entrant shares."""
         return f"{slug(self.name)}-{blake2b(self.name.encode(), digest_size=4).hexdigest()}"
+
+    @property
+    def stored(self) -> int:
+        """The bytes that count towards its quota."""
+        return sum(submission.size for submission in self.submissions)
 
     def is_past_deadline(self, time: datetime) -> bool:
         return self.listing.deadline is not None and time >= self.listing.deadline

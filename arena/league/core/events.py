@@ -118,6 +118,7 @@ class CheckEnded:
     notes: list[str] = field(default_factory=list)
     packages: list[str] = field(default_factory=list)
     tool: str = ""
+    version_notes: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -132,6 +133,14 @@ class Installed:
 
     packages: set[str] = field(default_factory=set)
     tools: set[str] = field(default_factory=set)
+
+
+@dataclass(frozen=True)
+class BuildsDropped:
+    """These versions' builds are about to be deleted, unless they are needed again."""
+
+    key: str
+    versions: list[str]
 
 
 @dataclass(frozen=True)
@@ -198,6 +207,7 @@ Event: TypeAlias = (
     | CheckEnded
     | CheckBlocked
     | Installed
+    | BuildsDropped
     | GamesCounted
     | MatchBlocked
     | ReplaysOrdered

@@ -76,6 +76,10 @@ class League(Contest):
                     submissions.block(submission, problem, self.now)
             case events.Installed():
                 return self._check_those_that_lacked(event)
+            case events.BuildsDropped(key, versions):
+                for version in self.spare_builds(self.entrants[key]):
+                    if version.id in versions:
+                        submissions.drop_build(self.entrants[key], version)
             case events.GamesCounted(games):
                 self.games |= games
             case events.MatchBlocked(log, bot, reason):
@@ -186,6 +190,8 @@ class League(Contest):
             listing = replace(listing, limits=before.limits, deadline=self.record.terms.deadline)
         if listing.address != before.address:
             entrant.read_at = entrant.source_problem = None
+        if listing.quota > before.quota > 0:
+            entrant.fingerprint = ""  # so that what had no room is taken in
         if listing.limits != before.limits:
             submissions.check_all_again(entrant)
         entrant.listing = listing

@@ -10,7 +10,7 @@ from bisect import insort
 from datetime import datetime, timedelta
 from operator import attrgetter
 
-from arena.league.core.entrants import Entrant, State, Submission
+from arena.league.core.entrants import Entrant, State, Submission, Version
 from arena.league.core.events import Arrival, Check, CheckEnded
 from referee.formats import Problem
 
@@ -66,7 +66,7 @@ def end_check(entrant: Entrant, submission: Submission, result: CheckEnded) -> N
         version = entrant.version(submission.version)
         assert version
         version.bot, version.built = result.bot or version.bot, True
-        version.passed_under = result.check.limits
+        version.passed_under, version.notes = result.check.limits, result.version_notes
 
 
 def block(submission: Submission, problem: Problem, now: datetime) -> None:
@@ -80,6 +80,14 @@ def check_again(entrant: Entrant, submission: Submission) -> None:
     if (version := entrant.version(submission.version)) and version.bot:
         submission.provisional = submission is entrant.counting
         submission.state, submission.building, submission.retry_at = State.RECEIVED, False, None
+
+
+def drop_build(entrant: Entrant, version: Version) -> None:
+    """Have a version built again before any submission of it can play."""
+    version.built = False
+    for submission in entrant.submissions:
+        if submission.version == version.id and submission.state is State.PASSED:
+            submission.state = State.RECEIVED
 
 
 def check_all_again(entrant: Entrant) -> None:

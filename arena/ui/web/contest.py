@@ -43,11 +43,13 @@ from arena.ui.web.ownlogs import write_own_logs
 from arena.ui.web.redaction import Redaction
 from arena.ui.web.rendering import render
 from arena.workers import Workers
+from referee.formats import megabytes
 
 _STATUS = {
     RejectReason.LATE: 403,
     RejectReason.TOO_OFTEN: 429,
     RejectReason.TOO_LARGE: 413,
+    RejectReason.OVER_QUOTA: 413,
     RejectReason.NO_FILE: 400,
     RejectReason.NOT_A_BOT: 422,
     RejectReason.HOST_FAULT: 507,
@@ -86,7 +88,7 @@ def _as_sent(host: str) -> set[str]:
 
 
 async def _capped_body(request: Request, most: int) -> AsyncGenerator[bytes, None]:
-    too_large = Rejection(RejectReason.TOO_LARGE, f"That is over the limit of {most / 2**20:g} MB.")
+    too_large = Rejection(RejectReason.TOO_LARGE, f"That is over the limit of {megabytes(most)}.")
     if int(request.headers.get("content-length", 0)) > most + _FORM_BYTES:
         raise too_large
     size, chunks = 0, request.stream()

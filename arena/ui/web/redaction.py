@@ -7,40 +7,51 @@ import msgspec
 from msgspec.structs import replace
 
 from arena.league import LeagueStatus
-from referee.formats import GameRecord, encode, read_deals
+from referee.formats import DealRecord, GameRecord, encode, read_deals
 
 
 class Redaction:
     """Takes the seed and this machine's paths out of a text. Of a path it leaves the last name."""
 
     def __init__(self, status: LeagueStatus) -> None:
-        self._folders = sorted(status.private_paths - {os.sep}, key=len, reverse=True)
+        folders = sorted(status.private_paths - {os.sep}, key=len, reverse=True)
+        self._folders = "|".join(map(re.escape, folders)) or "(?!)"
         self._seed = status.league.record.seed
 
     def __call__(self, text: str) -> str:
-        for folder in self._folders:  # these may have spaces in them
-            text = text.replace(folder, "/…")
-        paths = r"\w+://\S+|\w+@[\w.-]+:\S+|(?<![\w<.…])(?:/[^\s/'\"`<>]+)+/(?=[^\s/])|/…"
-        text = re.sub(paths, "…/", text)
+        paths = r"\w+://\S+|\w+@[\w.-]+:\S+|(?<![\w<.])…?(?:/[^\s/'\"`<>]+)+/(?=[^\s/])"
+        return re.sub(paths, "…/", self.own(text))
+
+    def own(self, text: str) -> str:
+        """Redact what a bot has written, for its owner. Paths of their own are left alone."""
+        text = re.sub(rf"(?<![\w.-])(?:{self._folders})(?![\w-])", "…", text)
         return text.replace(self._seed, "…") if len(self._seed) > 5 else text
 
     def game(self, record: GameRecord, owner: str | None = None) -> GameRecord:
-        """A game without any bot's standard error or stray output, but for its `owner`'s."""
+        """Give a game with nothing in it that a bot has written, but for its `owner`'s words."""
 
         def own(seat: int, text: str | None) -> str:
-            return self(text or "") if record.seats[seat] == owner else ""
+            return self.own(text or "") if record.seats[seat] == owner else ""
+
+        def own_comments(deal: DealRecord) -> dict[str, str]:
+            holders = {card: seat for seat, hand in enumerate(deal.hands) for card in hand.split()}
+            said = (deal.comments or {}).items()
+            kept = {cards: own(holders[cards.split()[0]], text) for cards, text in said}
+            return {cards: text for cards, text in kept.items() if text}
 
         deals = record.deals
         if b'"comments"' in bytes(deals):
-            said = read_deals(record)
-            for deal in (deal for deal in said if deal.comments):
-                deal.comments = {cards: self(text) for cards, text in (deal.comments or {}).items()}
-            deals = msgspec.Raw(encode(said))
+            redacted = [replace(d, comments=own_comments(d) or None) for d in read_deals(record)]
+            deals = msgspec.Raw(encode(redacted))
         if fault := record.fault:
-            reply, stderr = own(fault.seat, fault.reply) or None, own(fault.seat, fault.stderr)
-            fault = replace(fault, detail=self(fault.detail), reply=reply, stderr=stderr)
+            fault = replace(
+                fault,
+                detail=own(fault.seat, fault.detail),
+                reply=own(fault.seat, fault.reply) or None,
+                stderr=own(fault.seat, fault.stderr),
+            )
         causes = [
-            replace(cause, detail=self(cause.detail), stderr=own(cause.seat, cause.stderr))
-            for cause in record.restart_causes or ()
+            replace(each, detail=own(each.seat, each.detail), stderr=own(each.seat, each.stderr))
+            for each in record.restart_causes or ()
         ]
         return replace(record, deals=deals, fault=fault, restart_causes=causes or None)

@@ -21,7 +21,7 @@ from arena.ui.terminal import (
     plural,
     points_span,
 )
-from referee.formats import excerpt, printable
+from referee.formats import excerpt, megabytes, printable
 
 
 def span(interval: tuple[float, float]) -> str:
@@ -42,6 +42,7 @@ def _templates() -> jinja2.Environment:
     pages.filters |= {"percent": percent, "decimal": decimal, "plural": plural, "elo": elo_text}
     pages.filters |= {"text": printable, "excerpt": excerpt, "number": "{:,}".format}
     pages.filters |= {"milliseconds": milliseconds, "span": span, "public": _public}
+    pages.filters |= {"own": _own, "megabytes": megabytes}
     pages.filters |= {"mistake": mistake_text, "gap": gap_text}
     pages.filters |= {"give_or_take": give_or_take, "points_span": points_span}
     pages.filters |= {"moment": _moment, "code": _with_code, "change": change_sentence}
@@ -66,6 +67,11 @@ def _with_code(text: str) -> Markup:
 @jinja2.pass_context
 def _public(context: jinja2.runtime.Context, text: str) -> str:
     return printable(context["redact"](text))
+
+
+@jinja2.pass_context
+def _own(context: jinja2.runtime.Context, text: str) -> str:
+    return printable(context["redact"].own(text))
 
 
 def render(template: str, **values: object) -> str:

@@ -19,6 +19,7 @@ from arena.ui.web.redaction import Redaction
 from arena.ui.web.rendering import render, write_page
 
 _CHANGES = 30
+_EDITION = "2"  # a site of an earlier one shows what is now private, and is written again whole
 
 
 class _Replay(NamedTuple):
@@ -116,6 +117,10 @@ def _replays(view: LeagueView, site: Path, draft: Path) -> Iterator[_Replay]:
                 yield _Replay(draft / name, each.tally.path, game, each.name, each.members, redact)
 
 
+def _is_current_edition(site: Path) -> bool:
+    return (site / "edition.txt").exists() and (site / "edition.txt").read_text() == _EDITION
+
+
 def publish(status: LeagueStatus, seconds: float) -> Published:
     """Write a league's site, with so many `seconds` for new reviews.
 
@@ -125,6 +130,8 @@ def publish(status: LeagueStatus, seconds: float) -> Published:
     view = LeagueView(status, seconds)
     site, draft = status.folder / "site", status.folder / "scratch" / "site"
     shutil.rmtree(draft, ignore_errors=True)
+    if not _is_current_edition(site):
+        shutil.rmtree(site, ignore_errors=True)
     list(map_on_cores(_write_replay, _replays(view, site, draft)))
     pages = _Pages(view, site)
     for some in (pages.match_ups(), pages.entrants()):
@@ -133,6 +140,7 @@ def publish(status: LeagueStatus, seconds: float) -> Published:
     inner = [str(file.relative_to(draft)) for file in draft.glob("*/*")]
     write_page(draft / "index.html", pages.leaderboard())
     write_page(draft / "stamp.txt", pages.stamp)
+    write_page(draft / "edition.txt", _EDITION)
     if site.exists():
         for file in [*sorted(inner, key=lambda f: (site / f).exists()), "index.html", "stamp.txt"]:
             (site / file).parent.mkdir(exist_ok=True)

@@ -1,0 +1,53 @@
+"""Deleting the builds that a league no longer needs, and can make again."""
+
+from collections.abc import Callable, Collection
+
+import trio
+
+from arena.league.core import Entrant, events
+from arena.league.folder import LeagueFolder
+from arena.league.intake import Intake
+from arena.league.owner import Owner
+from referee.processes import remove_folder
+
+
+class Sweeper:
+    def __init__(
+        self,
+        folder: LeagueFolder,
+        owner: Owner,
+        intake: Intake,
+        in_use: Callable[[], Collection[tuple[str, str | None]]],
+    ) -> None:
+        """`in_use` gives the name and version of each bot that may still be in a game."""
+        self._folder, self._owner, self._league = folder, owner, owner.league
+        self._intake, self._in_use = intake, in_use
+
+    async def clear_leftovers(self) -> None:
+        """Delete what a stop left half built or half deleted. No check may be under way."""
+        for entrant in self._league.record.entrants:
+            for version in entrant.versions:
+                if not version.built and self._intake.can_lay_out(entrant, version):
+                    await self._delete(entrant, version.id)
+
+    async def sweep(self) -> None:
+        for entrant in list(self._league.record.entrants):
+            spare = [
+                version.id
+                for version in self._league.spare_builds(entrant)
+                if self._intake.can_lay_out(entrant, version)
+                and (entrant.name, version.id) not in self._in_use()
+            ]
+            if spare:
+                await self._drop(entrant, spare)
+
+    async def _drop(self, entrant: Entrant, versions: list[str]) -> None:
+        async with self._intake.lock(entrant):  # so that none is laid out again meanwhile
+            await self._owner.ask(events.BuildsDropped(entrant.key, versions))
+            for version in entrant.versions:
+                if version.id in versions and not version.built:
+                    await self._delete(entrant, version.id)
+
+    async def _delete(self, entrant: Entrant, version: str) -> None:
+        if (copy := self._folder.copy_of(entrant, version)).exists():
+            await trio.to_thread.run_sync(remove_folder, copy)

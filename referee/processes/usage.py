@@ -1,0 +1,89 @@
+"""What Linux's `/proc` shows of a tree of processes. One that has just ended is left out."""
+
+import os
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import NamedTuple, TypeAlias
+
+HAS_PROC = os.path.exists("/proc/thread-self/schedstat")
+Tree: TypeAlias = dict[int, list[int]]  # each process's threads, with parents before children
+# Fields of `stat`, counted from the one after the command's name.
+_STATE, _CHILDREN_TIMES, _RESIDENT_PAGES, _CORE = 0, slice(13, 15), 21, 36
+
+
+def _read(path: str) -> bytes:
+    try:
+        descriptor = os.open(path, os.O_RDONLY)
+    except OSError:
+        return b""
+    try:
+        return os.read(descriptor, 1 << 16)
+    except OSError:
+        return b""
+    finally:
+        os.close(descriptor)
+
+
+def _stat(folder: str) -> list[bytes]:
+    return _read(f"{folder}/stat").rpartition(b")")[2].split()
+
+
+def tree_of(root: int) -> Tree:
+    tree, waiting = {}, [root]
+    for pid in waiting:
+        with suppress(OSError):
+            tree[pid] = list(map(int, os.listdir(f"/proc/{pid}/task")))
+            for thread in tree[pid]:
+                waiting += map(int, _read(f"/proc/{pid}/task/{thread}/children").split())
+    return tree
+
+
+class Usage(NamedTuple):
+    seconds: float  # on a core, counting threads and children that have ended
+    resident: int  # bytes, with shared pages counted each time
+
+
+def usage_of(pids: Iterable[int]) -> Usage:
+    seconds, ticks, pages = 0.0, 0, 0
+    for pid in pids:
+        with suppress(OSError, IndexError):
+            stat = _stat(f"/proc/{pid}")
+            pages += int(stat[_RESIDENT_PAGES])
+            ticks += sum(map(int, stat[_CHILDREN_TIMES]))
+            seconds += time.clock_gettime(~pid << 3 | 2)  # as clock_getcpuclockid(3) numbers it
+    return Usage(seconds + ticks / os.sysconf("SC_CLK_TCK"), pages * os.sysconf("SC_PAGE_SIZE"))
+
+
+class Scheduling(NamedTuple):
+    """How a tree has fared with the scheduler, up to one moment."""
+
+    time: float
+    seconds: float  # on a core
+    waits: dict[int, float]  # by thread, the seconds for which it has waited for a core
+    wants_a_core: bool  # whether any thread is running or waiting to, just now
+
+
+def scheduling_of(root: int) -> Scheduling:
+    tree, waits, wants_a_core = tree_of(root), {}, False
+    for pid, threads in tree.items():
+        for thread in threads:
+            folder = f"/proc/{pid}/task/{thread}"
+            with suppress(IndexError):
+                waits[thread] = int(_read(f"{folder}/schedstat").split()[1]) / 1e9
+                wants_a_core = wants_a_core or _stat(folder)[_STATE] == b"R"
+    return Scheduling(time.monotonic(), usage_of(tree).seconds, waits, wants_a_core)
+
+
+def current_core() -> int:
+    return int(_stat("/proc/thread-self")[_CORE])
+
+
+def deleted_files(pids: Iterable[int]) -> Iterator[os.stat_result]:
+    """Give the files that these processes hold open, and that no folder lists."""
+    for pid in pids:
+        with suppress(OSError):
+            for name in os.listdir(f"/proc/{pid}/fd"):
+                with suppress(OSError):
+                    if not (found := os.stat(f"/proc/{pid}/fd/{name}")).st_nlink:
+                        yield found
