@@ -21,12 +21,9 @@ class Clock:
         self.start(0)
 
     def start(self, seconds: float) -> None:
+        """Begin a reply's time."""
         self.seconds, self.tick = seconds, TICK if seconds > 4 * TICK else seconds / 4
         self.now = monotonic()
-        self.reset()
-
-    def reset(self) -> None:
-        """Begin the next reply's time."""
         self.spent = 0.0
         self._starvation: _Starvation | None = None
 

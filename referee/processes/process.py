@@ -163,7 +163,8 @@ class BotProcess:
             if len(replies.lines) > before:
                 replies.seconds += clock.spent
                 replies.close_call |= clock.spent > seconds / 4
-                clock.reset()
+                if len(replies.lines) < wanted:
+                    clock.start(seconds)
             elif clock.has_run_out():
                 raise self._timed_out(seconds)
 

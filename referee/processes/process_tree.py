@@ -6,11 +6,12 @@ The guardian runs this file as a script, so it imports nothing of ours.
 import contextlib
 import os
 import secrets
+import select
 import signal
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cache
 
 # Everything that a bot starts inherits this variable, so it can be found after it has left the
@@ -120,13 +121,31 @@ def uses_over(pids: Collection[int], limit: int) -> bool:
     return total(lambda process: process.memory_info().rss) > limit and total(share) > limit
 
 
+@contextlib.contextmanager
+def _awaiting_children_of(pid: int) -> Iterator[None]:
+    """On leaving, wait a while for a process's children to end.
+
+    A sandbox's first process ends only after all the others, so the kernel's work of ending them
+    does not fall on the next bot's move.
+    """
+    with contextlib.ExitStack() as stack:
+        children = select.poll()
+        with contextlib.suppress(OSError), open(f"/proc/{pid}/task/{pid}/children") as listed:
+            for child in listed.read().split():
+                stack.callback(os.close, descriptor := os.pidfd_open(int(child)))
+                children.register(descriptor)
+                stack.callback(children.poll, 2000)
+        yield
+
+
 class Child:
     """A program on three pipes, together with everything that it goes on to start."""
 
     def __init__(
         self, argv: Sequence[str], folder: str, env: Mapping[str, str], files: Sequence[int] = ()
     ) -> None:
-        """`files` are descriptors for it to inherit."""
+        """`files` are descriptors for it to inherit, which only bubblewrap is given."""
+        self._is_sandbox = bool(files)
         self._mark = f"{_guardian()[0]}.{secrets.token_hex(8)}"
         self._process = process = subprocess.Popen(
             argv,
@@ -170,8 +189,9 @@ class Child:
 
     def kill(self) -> None:
         """End the whole tree and reap the child. The pipes stay open, to be read to the end."""
-        _signal(-self.pid, signal.SIGKILL)
-        self._process.wait()
+        with _awaiting_children_of(self.pid) if self._is_sandbox else contextlib.nullcontext():
+            _signal(-self.pid, signal.SIGKILL)
+            self._process.wait()
         _kill_marked(self._mark)
         self._tell_guardian()
 

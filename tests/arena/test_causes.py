@@ -138,14 +138,15 @@ def test_an_error_that_was_survived_is_not_the_cause_of_a_later_exit():
     assert find_crash(survived, "/b", -11) is None
 
 
-def test_the_site_names_each_errors_kind_and_place_and_quotes_no_source(arena):
+def test_a_league_names_each_errors_kind_and_place_and_its_site_only_the_kind(arena):
     places = [
         starter_with(arena, each, '        rank("secret" 1);', f"entries/{each}")
         for each in ("python", "c")
     ]
     arena("new", "entries/misnamed")
     Path("entries/misnamed/bot.py").rename("entries/misnamed/mybot.py")
-    arena("league", league_config(), "--out", "league")
+    entries = arena("league", league_config(), "--out", "league", "--json").json["entries"]
+    problems = " ".join(entry["problem"] for entry in entries)
     page = Path("league/site/index.html").read_text()
     for words in (
         f"SyntaxError {places[0]}",
@@ -153,9 +154,8 @@ def test_the_site_names_each_errors_kind_and_place_and_quotes_no_source(arena):
         "names bot.py",
         "has mybot.py",
     ):
-        assert words in page
-    assert "secret" not in page
-    assert "named above" not in page
+        assert (words in problems, words in page) == (True, False)
+    assert ("Its build failed" in page, "secret" in page) == (True, False)
 
 
 @pytest.mark.slow

@@ -50,7 +50,7 @@ rows = {row["bot"]: row for row in figures["standings"]}
 for entry in figures["entries"]:
     row = rows.get(entry["bot"], {"games": 0, "forfeits": 0, "restarts": 0})
     played = "{games} games, {forfeits} forfeits, {restarts} restarts".format(**row)
-    show(entry["bot"], f"{entry['state']}, {played}")
+    show(entry["bot"], (entry["problem"] or played).splitlines()[0])
 
 searcher = {"searcher": hog_files("searches 0.85")}
 _, folder = league("alone", searcher | {"plain": hog_files("needs 0")}, 10)

@@ -65,10 +65,13 @@ def installed(commit):
 
 
 def instant_bots(number):
-    program = Path(SCRATCH.name, "instant")
+    program = Path(SCRATCH.name, "bot/instant")
     if not program.exists():
+        program.parent.mkdir()
         subprocess.run(["cc", "-O2", "-o", program, HERE / "instant.c"], check=True)
-    return [{"name": f"c{n}", "run": [str(program)]} for n in range(number)]
+    return [
+        {"name": f"c{n}", "run": [str(program)], "dir": str(program.parent)} for n in range(number)
+    ]
 
 
 def choose_parts(parts, default):

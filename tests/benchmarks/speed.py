@@ -27,6 +27,8 @@ from referee.fast import FastGame
 from referee.match import BotSpec
 from referee.processes.launch import launch
 
+PREVIOUS = "3da922a"  # the last release
+
 
 def peer_rate(seconds=5):
     """OpenSpiel's cribbage, played at random with no pipes and no log."""
@@ -145,11 +147,11 @@ def variants():
 
 def against_previous(what, measure, pairs=3):
     """`measure` times a command on a Python. The releases take turns, since speeds drift."""
-    pythons = installed("87986f8"), sys.executable
+    pythons = installed(PREVIOUS), sys.executable
     old, new = zip(*([measure(python) for python in pythons] for _ in range(pairs)), strict=True)
     before, now = (mean(timed.seconds for timed in runs) for runs in (old, new))
     memory = f"{new[0].megabytes:.0f} MB against {old[0].megabytes:.0f}"
-    show(what, f"{now:6.1f} s  {before / now:.2f} x the speed of 87986f8, {memory}")
+    show(what, f"{now:6.1f} s  {before / now:.2f} x the speed of {PREVIOUS}, {memory}")
 
 
 def playing(bots, games, **keys):
@@ -162,6 +164,12 @@ def instant():
 
 def one_table():
     against_previous("10,000 with one table", playing(instant_bots(2), 10_000, tables=1))
+
+
+def sandboxed():
+    for what, games, tables in ("200,000 games", 200_000, 256), ("10,000, one table", 10_000, 1):
+        measure = playing(instant_bots(2), games, tables=tables, sandbox=True)
+        against_previous(f"{what}, in the sandbox", measure)
 
 
 def export():
@@ -179,7 +187,7 @@ def house():
 
 
 def previous():
-    for part in (instant, one_table, house, export, champion):
+    for part in (instant, one_table, sandboxed, house, export, champion):
         part()
 
 
@@ -247,5 +255,5 @@ def crowd():
 
 if __name__ == "__main__":
     parts = peer, search, env, variants, previous, tables, scale, crowd, starts, league
-    parts += instant, one_table, house, export, champion
+    parts += instant, one_table, sandboxed, house, export, champion
     choose_parts({part.__name__: part for part in parts}, ["peer", "search", "env", "previous"])

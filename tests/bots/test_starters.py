@@ -51,11 +51,11 @@ def test_a_starter_checks_plays_as_greedy_does_and_fits_the_sandbox(arena, langu
     assert "arena check 'déjà vu/my bot'" in arena("new", folder, "--lang", language).out
     assert len(list(folder.iterdir())) == 4
     assert "never overwritten" in arena("new", folder, status=2).err
-    arena("check", folder)
+    need(shutil.which("bwrap"), "bubblewrap")
+    assert "out of turn" not in arena("check", folder, "--sandbox").out
     for players in (2, 3, 4):
         trio.run(moves_as_greedy_does, from_argument(str(folder)), players)
 
-    need(shutil.which("bwrap"), "bubblewrap")
     config = write_config([str(folder), "greedy"], sandbox=True, memory="512MB", move_time=20)
     figures = arena("run", config, "--json").json
     assert (figures["matches"][0]["wins"], figures["faults"]) == ([2, 2], []), json.dumps(figures)

@@ -146,7 +146,7 @@ def test_logged_decisions_are_the_replays_from_sound_and_damaged_records(seed=1)
         rules, records = play_on_both(rng.random())
         for line in encode_lines(records).splitlines() * 3:
             line = damaged(line, rng) if rng.random() < 0.7 else line
-            with contextlib.suppress(ValueError):
+            with contextlib.suppress(ValueError, msgspec.DecodeError):
                 record = msgspec.json.decode(line, type=GameRecord)
                 expected = outcome(by_the_rule_book, rules, record)
                 assert outcome(logged_decisions, rules, record) == expected
