@@ -24,8 +24,9 @@ from arena.league import (
     LeagueTable,
     Published,
     is_league,
-    issue_secrets,
+    organisers_names,
 )
+from arena.league.organiser import entrant_named
 from arena.tournament.work import BlockResult
 from arena.ui.web import publish
 from arena.ui.web.contest import _Routes
@@ -91,7 +92,8 @@ class StandIn:
         if function is check_for_league:
             return LeagueCheck(await self.check(*args), [])
         if function is publish and not self.writes_pages:
-            return Published(LeagueTable(args[0]).standings(), True)
+            table = LeagueTable(args[0])
+            return Published(table.standings(), table.standings(public=True), True)
         return function(*args)
 
     async def check(self, bot, settings):
@@ -115,7 +117,8 @@ class StandIn:
         """Run the command, and give the news."""
         known = len(self.league.record.news) if is_league(Path("league")) else 0
         self.update(*flags)
-        return sorted(f"{each.bot} {each.kind}".strip() for each in self.league.record.news[known:])
+        news, names = self.league.record.news[known:], organisers_names(self.league)
+        return sorted(f"{names.get(each.bot, '')} {each.kind}".strip() for each in news)
 
     def site(self, status=0):
         """Run the command, and give the text of each page by its name."""
@@ -130,7 +133,7 @@ class StandIn:
         return LeagueStatus.read(Path("league")).league
 
     def entrant(self, name):
-        return self.league.entrants[name]
+        return entrant_named(self.league, name)
 
     def runner(self):
         folder = LeagueFolder(Path("league"), read_league_config(Path("league.yaml")))
@@ -164,8 +167,15 @@ class StandIn:
 
         self.running(act, watching=False)
 
+    def links(self):
+        self.said = self.arena(*LEAGUE, "--links")
+        return {row["name"]: row["link"] for row in table_of(self.said.out)}
+
+    def grades(self):
+        return table_of(self.arena("standings", "league", "--csv").out)
+
     def own_page(self, name):
-        secret = issue_secrets(Path("league"), [name])[name]
+        secret = self.links()[name].rpartition("/")[2]
 
         async def act(runner):
             await until(lambda: runner.status_of(secret).standings)
@@ -175,7 +185,9 @@ class StandIn:
 
 
 async def hand_in(runner, name, data):
-    return await runner.uploads.hand_in(runner.league.entrants[name], "bot.zip", io.BytesIO(data))
+    return await runner.uploads.hand_in(
+        entrant_named(runner.league, name), "bot.zip", io.BytesIO(data)
+    )
 
 
 async def until(condition):
@@ -194,6 +206,10 @@ def pass_the_deadline():
     edit_config(deadline=(deadline := in_seconds(0)))
     time.sleep(0.03)
     return deadline
+
+
+def table_of(text):
+    return list(csv.DictReader(io.StringIO(text.removeprefix("\ufeff"))))
 
 
 def rows(figures, key="state"):
@@ -216,7 +232,7 @@ def contest_config(entrants=("ada", "ben"), bots=("random",), **keys):
 def links(*flags):
     command = [*ARENA, "league", "league.yaml", "--out", "league", *(flags or ["--links"])]
     printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    return {row["name"]: row["link"] for row in csv.DictReader(io.StringIO(printed))}
+    return {row["name"]: row["link"] for row in table_of(printed)}
 
 
 def zipped(habit="", note=""):

@@ -54,9 +54,10 @@ class Config:
     games: int = 4
     move_time: float = 2.0
     names: frozenset = frozenset(UPLOADERS + SOURCES)
+    extended: str = ""  # the entrant that has two days more
 
     def event(self):
-        own = limits(self.move_time)
+        own, later = limits(self.move_time), self.deadline + timedelta(days=2)
         listings = [
             Listing(
                 key=name,
@@ -64,11 +65,18 @@ class Config:
                 address="" if name in UPLOADERS else name,
                 house=name == HOUSE,
                 limits=own,
-                deadline=self.deadline,
+                deadline=later if name == self.extended else self.deadline,
             )
             for name in sorted(self.names)
         ]
-        terms = Terms(self.games, self.games, self.deadline, own.for_all())
+        terms = Terms(
+            self.games,
+            self.games,
+            self.deadline,
+            own.for_all(),
+            30,
+            later if self.extended else None,
+        )
         return events.ConfigLoaded(terms, listings)
 
 
@@ -144,13 +152,15 @@ class World:
 
     def edit_config(self):
         rng, config = self.rng, Config(**vars(self.config))
-        match rng.randrange(5):
+        match rng.randrange(6):
             case 0:
                 config.games = rng.choice((2, 4, 6))
             case 1:
                 config.move_time = rng.choice((1.0, 2.0))
             case 2:
                 config.names ^= {rng.choice((*UPLOADERS, *SOURCES, HOUSE, HOUSE))}
+            case 3:
+                config.extended = rng.choice(("", *UPLOADERS, *SOURCES))
             case _:
                 config.deadline += timedelta(hours=rng.choice((-48, -24, 1, 24, 48)))
         self.config = config
@@ -308,28 +318,37 @@ class World:
 
     def hear(self, event, kind):
         """Note what the organiser has done, once it is on the record."""
-        by_order = NewsKind.REOPENED, NewsKind.ADMITTED, NewsKind.RETIRED, NewsKind.RETURNED
+        by_order = [NewsKind.REOPENED, NewsKind.SET_ASIDE, NewsKind.ADMITTED]
+        by_order += NewsKind.RETIRED, NewsKind.RETURNED
         if kind in by_order:
             assert isinstance(event, events.ConfigLoaded | events.Admitted)
             self.closed = None
 
-    def counts(self, submission):
-        return submission.admitted or submission.received < self.league.record.terms.deadline
+    def counts(self, entrant, submission):
+        return submission.admitted or submission.received < entrant.listing.deadline
 
     def check_roster(self):
         """The last working version that was received on time plays the final."""
         league, terms = self.league, self.league.record.terms
+        assert not any(each.listing.deadline > league.now for each in league.active), "too soon"
         roster = {}
         for entrant in league.active:
-            known = [(s.received, s.version) for s in entrant.submissions if self.counts(s)]
+            known = [
+                (s.received, s.version) for s in entrant.submissions if self.counts(entrant, s)
+            ]
             known += [
                 (each.time, each.version)
                 for each in self.handed_in
-                if each.name == entrant.key and each.time < terms.deadline
+                if each.name == entrant.key and each.time < entrant.listing.deadline
             ]
             source = self.sources.get(entrant.key)
             was_never_fixed = len(league.record.finals) == 1 and not league.final.published
-            if source and source.time < terms.deadline and was_never_fixed and not self.finals:
+            if (
+                source
+                and source.time < entrant.listing.deadline
+                and was_never_fixed
+                and not self.finals
+            ):
                 known.append((source.time, source.version))
             if self.has_tool and any(each.tool for each in entrant.candidates):
                 roster[entrant.name] = entrant.playing  # it came too lately to have been noticed
@@ -365,7 +384,7 @@ class World:
         league = self.league
         for entrant in league.active:
             if counting := entrant.counting:
-                assert self.counts(counting), "something late counts"
+                assert self.counts(entrant, counting), "something late counts"
                 assert entrant.version(counting.version).built, "what plays has no build"
         if league.has_caught_up and league.phase is Phase.CHECKING_LAST:
             assert any(league.holds()), "the final waits for nothing"

@@ -77,6 +77,18 @@ def lay_out_recorded(release, name):
     return kept
 
 
+CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Pod,Quiz 1 (77)
+,,,,,,Manual Posting
+"    Points Possible",,,,,,10.00
+"Quill, Ada",50101,U9001,aquill@example.edu,Games 101,Night Owls,9
+"Żak, Łucja",50102,U9002,lzak@example.edu,Games 101,Night Owls,8
+"Wang, Wei",50103,U9003,wwang@example.edu,Games 101,,7
+"Wang, Wei",50104,U9004,wwang2@example.edu,Games 102,,
+"Student, Test",50199,,5f1e0c2a,Games 101,,
+"""
+PERSONAL = "quill", "żak", "zak-", "łucja", "wang", "owls", "example.edu", "u900", "games 10"
+
+
 def agrees(then, now):
     """Whether the figures are the same, but for keys that have been added."""
     if isinstance(then, dict):

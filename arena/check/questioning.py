@@ -1,6 +1,7 @@
 """Puts the same positions to two bots. They play each other, and each is then asked what it would
 have done in the other's place."""
 
+import math
 from collections import deque
 from collections.abc import Sequence
 from contextlib import closing
@@ -21,16 +22,26 @@ from referee.processes import BotProcess, CannotStart, Lineup, cannot_play, prep
 class PositionAsker:
     """A bot that answers requests from games that it is not playing."""
 
-    def __init__(self, nursery: trio.Nursery, bot: BotSpec, settings: MatchSettings) -> None:
+    def __init__(
+        self,
+        nursery: trio.Nursery,
+        bot: BotSpec,
+        settings: MatchSettings,
+        process: BotProcess | None = None,
+    ) -> None:
+        """It begins with this `process`, if there is one."""
         self._start = partial(start_bot, nursery, bot, settings)
         self._settings, self._failures = settings, 0
-        self._process: BotProcess | None = None
+        self._process = process
 
-    async def answer(self, seats: list[list[Decision]]) -> list[list[Move]]:
-        """Each list is one seat's game, and is asked in order."""
+    async def answer(
+        self, seats: list[list[Decision]], seconds: float = math.inf
+    ) -> list[list[Move]]:
+        """Each list is one seat's game, and is asked in order, for at most so many seconds."""
+        deadline = trio.current_time() + seconds
         moves: list[list[Move]] = [[] for _ in seats]
-        going = deque(range(len(seats)))
-        while going and self._failures < self._settings.max_faults:
+        going, most_failures = deque(range(len(seats))), self._settings.max_faults
+        while going and self._failures < most_failures and trio.current_time() < deadline:
             self._process = process = self._process or await self._start()
             size = min(process.ready.tables, self._settings.tables, len(going))
             games = [going.popleft() for _ in range(size)]

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from arena.check.diagnosis import diagnose_greeting
 from arena.check.experiments import Lab
+from arena.check.moves import moves_of
 from arena.check.trial_games import TrialGames
 from referee.cribbage import Phase, Rules, View
 from referee.formats import Fault, Problem, ProblemError, ProblemKind, Refused, hello
@@ -37,11 +38,11 @@ class _Check:
         self.bot, self.settings, self.rules = bot, settings, rules
         self.refusals: dict[int, str] = {}  # by the number of players
         self.processes = ExitStack()
-        self._nursery = nursery
+        self.nursery = nursery
 
     async def start(self, rules: Rules | None = None) -> TrialGames:
         """Start and greet another process. Raises `Refused` or a `ProblemError`."""
-        lab = Lab(self._nursery, self.bot, replace(self.settings, rules=rules or self.games.rules))
+        lab = Lab(self.nursery, self.bot, replace(self.settings, rules=rules or self.games.rules))
         process = self.processes.enter_context(closing(lab.start()))
         try:
             await process.greet(lab.greeting, self.settings.start_time)
@@ -139,6 +140,10 @@ async def _idling(check: _Check) -> str:
     return _OUT_OF_TURN if is_working else ""
 
 
+async def _moves(check: _Check) -> str:
+    return await moves_of(check.nursery, check.bot, check.settings, check.games.process)
+
+
 async def _many_games(check: _Check) -> str:
     games = check.games
     games.decisions, games.seconds = 0, 0
@@ -209,7 +214,8 @@ async def _speed(check: _Check) -> str:
 class Step(NamedTuple):
     name: str
     run: Callable[[_Check], Awaitable[str | None]]  # gives a note, or raises a `ProblemError`
-    in_league: bool = False  # whether a league takes this step too
+    in_league: bool = False  # whether a league takes this step
+    in_full: bool = True  # whether `arena check` does
 
 
 _BUILD = Step("build", _build)
@@ -221,6 +227,7 @@ _STEPS = (
     Step("unknown fields", _unknown_fields),
     Step("batches", _batches, in_league=True),
     Step("idling", _idling, in_league=True),
+    Step("moves", _moves, in_league=True, in_full=False),
     Step("many games", _many_games),
     *(Step(f"{players} players", partial(_table_size, players)) for players in (2, 3, 4)),
     Step("two copies", _two_copies, in_league=True),
@@ -263,13 +270,14 @@ async def check_fully(
     bot: BotSpec, settings: MatchSettings, passed: Callable[[str, str], None]
 ) -> Failure | None:
     """Build a bot and take it through every step, at every table size."""
-    steps = [_BUILD, *_STEPS] if bot.build else _STEPS
+    steps = [_BUILD] * bool(bot.build) + [step for step in _STEPS if step.in_full]
     return await _run_steps(steps, bot, settings, [Rules(2), Rules(3), Rules(4)], passed)
 
 
 class LeagueCheck(NamedTuple):
     problem: Problem | None  # the first
     notes: list[str]  # for the bot's author
+    moves: str = ""  # by which a copy is known
 
 
 async def check_for_league(bot: BotSpec, settings: MatchSettings) -> LeagueCheck:
@@ -277,5 +285,6 @@ async def check_for_league(bot: BotSpec, settings: MatchSettings) -> LeagueCheck
     steps = [step for step in _STEPS if step.in_league]
     notes: dict[str, str] = {}  # by step
     failure = await _run_steps(steps, bot, settings, [settings.rules], notes.__setitem__)
-    idling = notes.get("idling")
-    return LeagueCheck(failure.problem if failure else None, [idling] if idling else [])
+    if failure:
+        return LeagueCheck(failure.problem, [])
+    return LeagueCheck(None, [notes["idling"]] if notes["idling"] else [], notes["moves"])

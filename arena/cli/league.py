@@ -19,10 +19,14 @@ from arena.league import (
     LeagueStandings,
     LeagueTable,
     Order,
+    Rename,
     Retry,
     Withdraw,
+    in_words,
     is_league,
     issue_secrets,
+    person_named,
+    preview,
     send_order,
 )
 from arena.store import FolderInUse
@@ -37,8 +41,11 @@ from arena.ui.terminal import (
     repeat_warnings,
     say,
     warn,
+    with_columns,
 )
 from arena.ui.web import LOOPBACK, address_of, league_app, link_to, listen, publish, serve
+from referee.formats import printable
+from referee.processes import usable_cores
 
 EXAMPLE = "arena league configs/league.yaml --out runs/league --watch --serve 8000"
 _USUAL_PORT = 8000
@@ -62,25 +69,45 @@ def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument("--retry", action="store_true", help="check broken entries again")
     late = "let this entrant's last late submission count; or NAME@COMMIT, a commit of its own"
     parser.add_argument("--admit", action="append", default=[], metavar="NAME", help=late)
-    gone = "retire an entry whose files were moved away after the deadline"
+    gone = "retire an entrant that the config no longer has"
     parser.add_argument("--withdraw", action="append", default=[], metavar="NAME", help=gone)
+    renamed = "keep a person's link and work when the list gives them a new name"
+    parser.add_argument(
+        "--rename", action="append", default=[], nargs=2, metavar=("OLD", "NEW"), help=renamed
+    )
     add_playing(parser)
 
 
 def _print_links(config: LeagueConfig, args: Namespace) -> None:
-    if not config.entrants:
+    listed = config.entrants
+    if not listed.people:
         raise BadInput(f"{config.path} lists no `entrants`, so there is nobody to give a link to")
     if not is_league(args.out):
         LeagueFolder(args.out, config).close()
+    league, people, notices, forecast = preview(config, args.out, args.jobs or usable_cores())
+    renewed = [person_named(league, people, name) for name in args.new_link]
     address = config.url or address_of(args.host, args.serve or _USUAL_PORT)
     if not config.url:
         warn(f"the config has no `url`, so these links are for {address}")
+    _tell_of_deadline(config, forecast)
+    for notice in notices:
+        warn(notice)
+    secrets, rows = issue_secrets(args.out, people, renewed), []
+    for person, row, secret in zip(people, listed.people, secrets, strict=True):
+        others = {key: cell for key, cell in row.columns.items() if key != listed.name_heading}
+        if args.links or person in renewed:
+            rows.append(with_columns({"name": row.name, "link": link_to(address, secret)}, others))
+    print_rows(rows)
+
+
+def _tell_of_deadline(config: LeagueConfig, forecast: str | None) -> None:
     if config.deadline:
         print(deadline_sentence(config.deadline), file=sys.stderr)
-    renewed = {name.casefold() for name in args.new_link}
-    links = issue_secrets(args.out, config.entrants, args.new_link).items()
-    wanted = (each for each in links if args.links or each[0].casefold() in renewed)
-    print_rows(["name", "link"], ([name, link_to(address, secret)] for name, secret in wanted))
+    for extension in config.extensions:
+        words = f"{extension.name} has an extension until {in_words(extension.until)}."
+        print(printable(words), file=sys.stderr)
+    if forecast:
+        print(forecast, file=sys.stderr)
 
 
 def _conclude(
@@ -134,10 +161,13 @@ def _run(
 
 def main(args: Namespace) -> int:
     config = read_league_config(args.config)
+    if (args.links or args.new_link) and (args.rename or args.admit or args.withdraw):
+        raise BadInput("--links and --new-link change nothing else, so give the other flags first")
     if args.links or args.new_link:
         _print_links(config, args)
         return 0
-    orders: list[Order] = [*map(Withdraw, args.withdraw), *map(Admit, args.admit)]
+    orders: list[Order] = [Rename(*names) for names in args.rename]
+    orders += [*map(Withdraw, args.withdraw), *map(Admit, args.admit)]
     orders += [Retry()] if args.retry else []
     try:
         folder = LeagueFolder(args.out, config)
@@ -149,11 +179,12 @@ def main(args: Namespace) -> int:
         return 0
     with closing(folder):
         listener = None if args.serve is None else listen(args.host, args.serve)
-        args.watch |= bool(listener and config.entrants)  # or uploads would never be played
+        args.watch |= bool(listener and config.entrants.people)  # or uploads would never be played
         if listener:
             print(f"Serving {address_of(args.host, listener.getsockname()[1])}", file=sys.stderr)
         if config.deadline:
-            print(deadline_sentence(config.deadline), file=sys.stderr)
+            jobs = args.jobs or usable_cores()
+            _tell_of_deadline(config, preview(config, args.out, jobs).forecast)
         if args.watch:
             print("Watching for entries. Ctrl-C stops it, and loses nothing.", file=sys.stderr)
         return _run(folder, orders, listener, args)

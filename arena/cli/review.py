@@ -2,6 +2,8 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -19,7 +21,7 @@ from arena.cli.flags import add_game, add_json, number
 from arena.cli.sources import logs_at
 from arena.errors import BadInput
 from arena.parallel import map_on_cores, pieces
-from arena.store import distinct_games, named_bot
+from arena.store import LogFile, distinct_games, named_bot
 from arena.ui.terminal import (
     JUDGE,
     plural,
@@ -49,11 +51,19 @@ def add_flags(parser: ArgumentParser) -> None:
     add_json(parser)
 
 
+def _mixed_versions(logs: Sequence[LogFile], only: str | None) -> Iterator[str]:
+    versions = {each for log in logs for each in (log.header.versions or {}).items()}
+    for bot, times in Counter(bot for bot, _ in versions).items():
+        if times > 1 and only in (None, bot):
+            yield f"these logs hold {times} versions of {bot}, which are reviewed together"
+
+
 def main(args: Namespace) -> int:
     logs, notes = logs_at(args.paths)
     repeat_warnings(notes, shown=False)
     only = None if args.bot is None else named_bot(logs, args.bot)
     logs = [log for log in logs if only is None or only in log.header.bots]
+    repeat_warnings(_mixed_versions(logs, only), shown=False)
     if args.game and len(logs) > 1:
         raise BadInput(f"--game needs one log, such as {logs[0].path}")
     found = [(logs[0], logs[0].game(args.game))] if args.game and logs else distinct_games(logs)

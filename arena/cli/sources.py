@@ -4,37 +4,44 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from arena.errors import BadInput
-from arena.league import LeagueStatus, LeagueTable, is_league
+from arena.league import LeagueStatus, LeagueTable, is_league, organisers_names
 from arena.stats import Results, Watcher, read_results
 from arena.store import LogFile, open_logs
+
+
+def _logs_of(table: LeagueTable) -> list[LogFile]:
+    """Give the logs of a league's table, with its entrants named as its organiser knows them."""
+    names = organisers_names(table.status.league)
+    return [LogFile(tally.path, names) for tally in table.current.values()]
+
+
+def _league_logs(path: Path) -> list[LogFile]:
+    if not (logs := _logs_of(LeagueTable(LeagueStatus.read(path)))):
+        raise BadInput(f"the league in {path} has no games in its table yet")
+    return logs
 
 
 def _with_leagues_opened(paths: Sequence[Path]) -> list[Path]:
     found = []
     for path in paths:
-        logs = (
-            [t.path for t in LeagueTable(LeagueStatus.read(path)).tallies]
-            if is_league(path)
-            else [path]
-        )
-        if not logs:
-            raise BadInput(f"the league in {path} has no games in its table yet")
-        found += logs
+        found += [log.path for log in _league_logs(path)] if is_league(path) else [path]
     return found
 
 
 def logs_at(paths: Sequence[Path]) -> tuple[list[LogFile], list[str]]:
-    """The logs at these paths, and a sentence on each one left out."""
+    """Give the logs at these paths, and a sentence on each one left out."""
+    if len(paths) == 1 and is_league(paths[0]):
+        return _league_logs(paths[0]), []
     return open_logs(_with_leagues_opened(paths))
 
 
 def results_at(paths: Sequence[Path], watch: Watcher | None = None) -> Results:
-    """The standings of these paths, with every game that counts shown to `watch`."""
+    """Give the standings of these paths, with every game that counts shown to `watch`."""
     if len(paths) > 1 or not is_league(paths[0]):
         return read_results(_with_leagues_opened(paths), watch)
     table = LeagueTable(LeagueStatus.read(paths[0]))
     if watch:
-        for log in (LogFile(tally.path) for tally in table.tallies):
+        for log in _logs_of(table):
             for record in log.games():
                 watch(log, record)
-    return Results(table.standings(), table.tallies)
+    return Results(table.standings(), table.tallies(organisers_names(table.status.league)))

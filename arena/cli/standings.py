@@ -1,13 +1,11 @@
 """`arena standings`"""
 
-import io
-import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from arena.cli.flags import add_json
 from arena.cli.sources import results_at
-from arena.league import LeagueStandings
+from arena.league import LeagueStandings, members_of
 from arena.stats import Duel
 from arena.ui.terminal import (
     print_csv,
@@ -29,7 +27,7 @@ def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--excel",
         action="store_true",
-        help="as --csv, but marked as UTF-8 so that Excel reads accents",
+        help="as --csv, but always marked as UTF-8 for Excel",
     )
 
 
@@ -39,10 +37,8 @@ def main(args: Namespace) -> int:
     if args.json:
         print_json(standings)
     elif args.csv or args.excel:
-        if args.excel and isinstance(sys.__stdout__, io.TextIOWrapper):
-            sys.__stdout__.reconfigure(encoding="utf-8")
-        print("\N{BYTE ORDER MARK}" * args.excel, end="")
-        print_csv(standings)
+        members = members_of(args.paths[0]) if isinstance(standings, LeagueStandings) else ()
+        print_csv(standings, members, args.excel)
     else:
         firsts = sorted((tally.path, tally.first_game) for tally in results.tallies if tally.games)
         print_results(standings, firsts[0][1] if firsts else 1)

@@ -1,6 +1,7 @@
 """Reading what to play: configs, bot folders and command-line bots."""
 
 from arena.config.botyaml import bot_yaml_in, from_folder
+from arena.config.classlist import ClassList, ListedPerson, plain_id
 from arena.config.config import (
     DUEL_GAMES,
     DUEL_MARGIN,
@@ -15,7 +16,7 @@ from arena.config.config import (
 from arena.config.entry import SOURCE_LANGUAGES, Entry, Kind, entry_at, entry_of_argument
 from arena.config.ignored import ENVIRONMENT_MARK, is_clutter, is_environment, is_output, is_scratch
 from arena.config.inplace import from_argument, from_arguments, in_place
-from arena.config.league import LeagueConfig, read_league_config
+from arena.config.league import MAX_ENTRANTS, LeagueConfig, read_league_config
 from arena.config.naming import MAX_NAME
 from arena.config.settings import Setting, read_setting
 from arena.config.values import MAX_JOBS, margin_points, seconds, whole_number
@@ -25,14 +26,17 @@ __all__ = [
     "DUEL_GAMES",
     "DUEL_MARGIN",
     "ENVIRONMENT_MARK",
+    "MAX_ENTRANTS",
     "MAX_JOBS",
     "MAX_MATCHES",
     "MAX_NAME",
     "SOURCE_LANGUAGES",
+    "ClassList",
     "Config",
     "Entry",
     "Kind",
     "LeagueConfig",
+    "ListedPerson",
     "Overrides",
     "Setting",
     "bot_yaml_in",
@@ -49,6 +53,7 @@ __all__ = [
     "is_output",
     "is_scratch",
     "margin_points",
+    "plain_id",
     "read_config",
     "read_league_config",
     "read_setting",

@@ -1,19 +1,12 @@
-"""The keys that make a league a contest: its entrants, its deadline and its address."""
+"""The keys that make a league a contest: its deadline, its extensions and its address."""
 
-import csv
-import io
-import os
 import re
-import unicodedata
-from collections.abc import Iterator
 from datetime import datetime, timedelta, timezone
-from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from arena.config.naming import MAX_NAME
-from arena.config.yamlfile import Node, read_text
-from arena.errors import BadInput
-from referee.formats import excerpt, printable
+from arena.config.yamlfile import Node
+from referee.formats import excerpt
 
 _MOMENT = re.compile(
     r"""(?P<date> \d{4} -? (?: \d\d -? \d\d | W\d\d -? \d ) )
@@ -73,45 +66,16 @@ def address(text: str) -> str:
     return parts.geturl().rstrip("/") + "/"
 
 
-def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    return ((reader.line_num, row) for row in reader)
+class Extension(NamedTuple):
+    name: str  # of a person, a team or an entry, or a person's id
+    until: datetime
+    place: str  # file and line
 
 
-def _names_in(file: Path) -> Iterator[tuple[str, str]]:
-    """The place and the text of each cell under the heading `name`, as a spreadsheet saves it."""
-    text, found = read_text(file), []
-    try:
-        for delimiter in "\t;,":
-            rows = list(_rows(text, delimiter))
-            for place, (_, row) in enumerate(rows):
-                if "name" in (headings := [cell.strip().casefold() for cell in row]):
-                    found.append((len(row), headings.index("name"), rows[place + 1 :]))
-                    break
-    except csv.Error as error:
-        raise BadInput(f"{file}: this is not a CSV file: {error}") from None
-    if not found:
-        raise BadInput(
-            f"{file}: no column is headed `name`. Save the sheet as CSV, with one that is"
-        )
-    _, column, rows = max(found, key=lambda each: each[0])
-    for line, row in rows:
-        if any(cell.strip() for cell in row):
-            yield f"{file}, line {line}", "".join(row[column : column + 1])
-
-
-def read_entrants(node: Node, base: Path) -> list[str]:
-    """The names under `entrants`, or in the CSV file that it names."""
-    if isinstance(node.value, str):
-        listed = _names_in(base / node.read("entrants", os.path.expanduser))
-    else:
-        listed = ((each.place, each.read("entrants", str)) for each in node.items("entrants"))
-    names: dict[str, str] = {}
-    for place, text in listed:
-        name = printable(" ".join(unicodedata.normalize("NFC", text).split()))
-        if not 0 < len(name) <= MAX_NAME:
-            raise BadInput(f"{place}: an entrant's name must have 1 to {MAX_NAME} characters")
-        if name.casefold() in names:
-            raise BadInput(f"{place}: two entrants are named `{excerpt(name)}`. Tell them apart")
-        names[name.casefold()] = name
-    return list(names.values())
+def read_extensions(node: Node, usual: datetime) -> list[Extension]:
+    found = []
+    for name, (key, time) in node.pairs("`extensions`").items():
+        if (until := time.read(excerpt(name, 40), deadline)) <= usual:
+            raise key.error(f"the extension of {excerpt(name)} must end after the `deadline`")
+        found.append(Extension(name, until, key.place))
+    return found

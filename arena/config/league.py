@@ -2,51 +2,47 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from math import comb
 from pathlib import Path
 
-from arena.config.config import (
-    COMMON_KEYS,
-    MAX_BOTS,
-    MAX_MATCHES,
-    Config,
-    read_fields,
-    read_settings,
-)
-from arena.config.contest import address, deadline, read_entrants
+from arena.config.classlist import ClassList, read_entrants
+from arena.config.config import COMMON_KEYS, Config, read_fields, read_settings
+from arena.config.contest import Extension, address, deadline, read_extensions
 from arena.config.entry import Entry, Kind, read_entries, read_limits
+from arena.config.patterns import is_pattern
 from arena.config.values import size_in_bytes, whole_number
 from arena.config.yamlfile import Node, read_field, read_yaml
 from referee.formats import excerpt
 from referee.match import MatchSettings, ResourceLimits
 
-_CONTEST_KEYS = "title", "entrants", "deadline", "final", "url", "upload_size", "quota"
+MAX_ENTRANTS = 1000  # who are listed, or are found by a pattern
+_RIVALS, _MOST_MATCHES = 30, 50_000
+_OWN_KEYS = (
+    *("title", "entrants", "rivals", "url", "upload_size", "quota"),
+    *("deadline", "extensions", "final", "yardstick"),
+)
 
 
 @dataclass(frozen=True)
 class LeagueConfig:
     path: Path
     entries: list[Entry]
+    has_patterns: bool  # so that more entries may be found later
     games: int
+    rivals: int
     seed: str | None
     settings: MatchSettings
     limits: ResourceLimits
     title: str | None
-    entrants: list[str]  # who may hand in through a link
+    entrants: ClassList  # who may hand in through a link
     deadline: datetime | None
+    extensions: list[Extension]
     final: int | None  # games in each of its matches
+    yardstick: Entry | None
     url: str | None
     upload_size: int  # bytes
     quota: int  # bytes that are kept of what one entrant hands in
-
-    @property
-    def capacity(self) -> int:
-        return _capacity(self.settings.rules.sides)
-
-
-def _capacity(sides: int) -> int:
-    """Give the most entrants that a league can hold."""
-    return max(size for size in range(MAX_BOTS + 1) if comb(size, sides) <= MAX_MATCHES)
 
 
 def _entries(listed: Node, base: Path, players: int) -> list[Entry]:
@@ -67,32 +63,52 @@ def _entries(listed: Node, base: Path, players: int) -> list[Entry]:
     return [*named.values(), *matched.values()]
 
 
+def _yardstick(node: Node, base: Path, players: int) -> Entry:
+    entries = read_entries(node, base, players)
+    if len(entries) != 1 or entries[0].matched_in:
+        raise node.error("`yardstick` must be one bot, such as expert")
+    return entries[0]
+
+
 def read_league_config(path: Path) -> LeagueConfig:
-    fields = read_fields(read_yaml(path), (*COMMON_KEYS, *_CONTEST_KEYS), or_else="entrants")
+    fields = read_fields(read_yaml(path), (*COMMON_KEYS, *_OWN_KEYS), or_else="entrants")
     settings, base = read_settings(fields, sandbox=True), path.parent
-    entries = _entries(fields["bots"], base, settings.rules.players) if "bots" in fields else []
-    entrants = read_entrants(fields["entrants"], base) if "entrants" in fields else []
-    listed = {name.casefold() for name in entrants}
+    players, bots = settings.rules.players, fields.get("bots")
+    entries = _entries(bots, base, players) if bots else []
+    entrants = read_entrants(fields["entrants"], base) if "entrants" in fields else ClassList()
+    listed = {(each.team or each.name).casefold() for each in entrants.people}
     for entry in entries:
         if entry.kind is Kind.HOUSE and entry.name.casefold() in listed:
             raise fields["entrants"].error(f"an entrant has the name of the house bot {entry.name}")
-    size = len(listed | {entry.name.casefold() for entry in entries if not entry.matched_in})
-    if size > (capacity := _capacity(settings.rules.sides)):
-        where = fields.get("entrants") or fields["bots"]
-        raise where.error(f"at this size of table a league takes {capacity} entries, not {size:,}")
-    if "final" in fields and "deadline" not in fields:
-        raise fields["final"].error("a `final` is played after a `deadline`, and there is none")
+    if (
+        size := len({each.team or each.id or each.name for each in entrants.people})
+    ) > MAX_ENTRANTS:
+        raise fields["entrants"].error(f"a league takes {MAX_ENTRANTS:,} entrants, not {size:,}")
+    due = read_field(fields, "deadline", deadline, None)
+    for key in ("final", "extensions", "yardstick"):
+        if key in fields and not due:
+            raise fields[key].error(f"`{key}` is for a final after a `deadline`, and there is none")
+    rivals = read_field(fields, "rivals", partial(whole_number, least=2), _RIVALS)
+    size = len(listed | {entry.name.casefold() for entry in entries})
+    if size <= rivals + 1 and (matches := comb(size, settings.rules.sides)) > _MOST_MATCHES:
+        raise fields["rivals"].error(f"all playing all is {matches:,} matches, so lower `rivals`")
+    items = bots.items("bots") if bots else []
+    extensions = fields.get("extensions")
     return LeagueConfig(
         path=path,
         entries=entries,
+        has_patterns=any(isinstance(i.value, str) and is_pattern(i.value, base) for i in items),
         games=read_field(fields, "games", whole_number, Config.games),
+        rivals=rivals,
         seed=read_field(fields, "seed", str.strip, None),
         settings=settings,
         limits=read_limits(fields),
         title=read_field(fields, "title", str.strip, None),
         entrants=entrants,
-        deadline=read_field(fields, "deadline", deadline, None),
+        deadline=due,
+        extensions=read_extensions(extensions, due) if extensions and due else [],
         final=read_field(fields, "final", whole_number, None),
+        yardstick=_yardstick(fields["yardstick"], base, players) if "yardstick" in fields else None,
         url=read_field(fields, "url", address, None),
         upload_size=read_field(fields, "upload_size", size_in_bytes, 20 << 20),
         quota=read_field(fields, "quota", size_in_bytes, 1 << 30),

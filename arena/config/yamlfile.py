@@ -181,17 +181,22 @@ def _syntax_error(path: Path, text: str, error: yaml.YAMLError) -> BadInput:
     return BadInput(f"{path}, line {number}: {problem}\n    {excerpt(line.expandtabs(), 70)}")
 
 
+def read_bytes(path: Path, most: int = MAX_BYTES) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(most + 1)
+    except OSError as error:
+        raise BadInput(f"{path}: {error.strerror}") from None
+    if len(data) > most:
+        raise BadInput(f"{path}: the file is over the limit of {most >> 20} MB")
+    return data
+
+
 def read_text(path: Path) -> str:
     """A small file that a person has saved, with plain line endings."""
     from bs4.dammit import UnicodeDammit  # here, because workers load this package too
 
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-        if len(data) > MAX_BYTES:
-            raise BadInput(f"{path}: the file is over the limit of {MAX_BYTES >> 20} MB")
-    except OSError as error:
-        raise BadInput(f"{path}: {error.strerror}") from None
+    data = read_bytes(path)
     text = UnicodeDammit(data, [json.detect_encoding(data), "cp1252"]).unicode_markup or ""
     return re.sub(r"\r\n?", "\n", text).rstrip("\x1a")
 

@@ -1,23 +1,38 @@
 """A standing league: what its entrants hand in, its missing matches, and its figures."""
 
 from arena.league.checker import SlowEntry
-from arena.league.core import Entrant, News, Phase, Submission, in_words
+from arena.league.core import (
+    MAX_ALIAS,
+    Entrant,
+    News,
+    NewsKind,
+    Phase,
+    Standing,
+    Submission,
+    in_words,
+)
 from arena.league.folder import LeagueFolder, is_league
+from arena.league.grades import Member, members_of
 from arena.league.history import VersionChange
 from arena.league.links import issue_secrets
-from arena.league.orders import Admit, Order, Retry, Withdraw, send_order
+from arena.league.names import organisers_names, public_log_name, public_names
+from arena.league.orders import Admit, Order, Rename, Retry, Withdraw, send_order
+from arena.league.organiser import person_named
 from arena.league.owner import now
+from arena.league.preview import preview
 from arena.league.reports import GameToWatch
 from arena.league.runner import EntrantStatus, LeagueEvent, LeagueRunner, Notice, Published
-from arena.league.table import LeagueStandings, LeagueStatus, LeagueTable
+from arena.league.table import EntryRow, LeagueStandings, LeagueStatus, LeagueTable
 from arena.league.upload_handler import RATES, Rejection, RejectReason
 from arena.league.view import LeagueView, MatchUp
 
 __all__ = [
+    "MAX_ALIAS",
     "RATES",
     "Admit",
     "Entrant",
     "EntrantStatus",
+    "EntryRow",
     "GameToWatch",
     "LeagueEvent",
     "LeagueFolder",
@@ -27,21 +42,31 @@ __all__ = [
     "LeagueTable",
     "LeagueView",
     "MatchUp",
+    "Member",
     "News",
+    "NewsKind",
     "Notice",
     "Order",
     "Phase",
     "Published",
     "RejectReason",
     "Rejection",
+    "Rename",
     "Retry",
     "SlowEntry",
+    "Standing",
     "Submission",
     "VersionChange",
     "Withdraw",
     "in_words",
     "is_league",
     "issue_secrets",
+    "members_of",
     "now",
+    "organisers_names",
+    "person_named",
+    "preview",
+    "public_log_name",
+    "public_names",
     "send_order",
 ]

@@ -3,16 +3,21 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from importlib import metadata
+from itertools import product
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
+from arena.check import moves_of_house_bot
+from arena.league.core import YARDSTICK
 from arena.league.reports import MatchReport
 from arena.stats import Tally, TallyRecord
 from arena.store import EmptyLog, LogFile, write_whole
+from bots.house import HOUSE, house_version
+from referee.cribbage import Rules
 
-_VERSION = 3  # raise it whenever what is kept here, or how it is worked out, changes
+_VERSION = 4  # raise it whenever what is kept here, or how it is worked out, changes
 
 
 class _Totals(Struct):
@@ -27,6 +32,7 @@ class _CacheRecord(Struct):
     totals: dict[str, _Totals] = {}  # by the name of the log's file
     reports: dict[str, MatchReport] = {}  # by match-up
     pages: dict[str, str] = {}  # by match-up, a digest of what its page was made from
+    house_moves: dict[str, str] = {}  # by the bot's version
 
 
 class Cache:
@@ -38,10 +44,12 @@ class Cache:
             found = msgspec.msgpack.decode(self._file.read_bytes(), type=_CacheRecord)
             kept = found if found.version == self._version else kept
         self._totals, self.reports, self.pages = kept.totals, kept.reports, kept.pages
+        self._house_moves = kept.house_moves
 
     def each_tally(self) -> Iterator[tuple[str, Tally]]:
         """Every log's name and tally. Only logs that have changed are read."""
-        for pattern in ("*.jsonl.gz", "*.jsonl", "final-*/*.jsonl.gz", "final-*/*.jsonl"):
+        for folder, ending in product(("", "final-*/", f"{YARDSTICK}/"), (".gz", "")):
+            pattern = f"{folder}*.jsonl{ending}"
             for path in sorted(self._logs.glob(pattern)):
                 with suppress(EmptyLog, FileNotFoundError):
                     name = path.relative_to(self._logs).as_posix()
@@ -62,9 +70,17 @@ class Cache:
         self._totals[path.name] = _Totals(dates, tally.record())
         return tally
 
+    def house_moves(self, rules: Rules) -> dict[str, str]:
+        """Give each house bot's answers to the positions that every entry is asked."""
+        for name in (each for each in HOUSE if house_version(each) not in self._house_moves):
+            self._house_moves[house_version(name)] = moves_of_house_bot(name, rules)
+        return {name: self._house_moves[house_version(name)] for name in HOUSE}
+
     def save(self) -> None:
         self._file.parent.mkdir(exist_ok=True)
-        record = _CacheRecord(self._version, self._totals, self.reports, self.pages)
+        record = _CacheRecord(
+            self._version, self._totals, self.reports, self.pages, self._house_moves
+        )
         write_whole(self._file, msgspec.msgpack.encode(record))
         for stale in set(self._file.parent.iterdir()) - {self._file}:
             stale.unlink()

@@ -130,11 +130,13 @@ class Checker:
         notes = [part.advice for part in missing]
         is_as_it_was = is_built or not any(member.build for member in bot.members)
         if is_as_it_was and version.passed_under == check.limits:
-            problem, own_notes = None, version.notes
+            found = LeagueCheck(None, version.notes, version.moves)
         else:
-            problem, own_notes = await self._try_out(check, bot, is_built)
-        if not problem:
-            return events.CheckEnded(check, None, record, notes, packages, version_notes=own_notes)
+            found = await self._try_out(check, bot, is_built)
+        if not (problem := found.problem):
+            return events.CheckEnded(
+                check, None, record, notes, packages, version_notes=found.notes, moves=found.moves
+            )
         if problem.blame is not Blame.ENTRY:
             return events.CheckBlocked(check, problem)
         problem = replace(problem, cause=f"{problem.cause} {submission.warning}".strip())
@@ -148,37 +150,40 @@ class Checker:
             if fault := await trio.to_thread.run_sync(sandbox_fault):
                 return LeagueCheck(replace(fault, fix=f"{fault.fix} {_NO_SANDBOX}"), [])
             self._sandbox_works = True
-        settings, notes = self._folder.settings(check.limits), []
+        settings, notes, moves = self._folder.settings(check.limits), [], ""
         for number, member in enumerate(bot.members, 1):
             if member.kind == "house" and not _is_tight(check.limits):
                 continue
             async with self._cores:
-                problem, own_notes = await self._build_and_check(check, member, settings, is_built)
+                found = await self._build_and_check(check, member, settings, is_built)
             which = f"Bot {number} of the pair: " if bot.partner else ""
-            if problem:
+            if problem := found.problem:
                 return LeagueCheck(_within(member, replace(problem, seen=which + problem.seen)), [])
-            notes += [which + note for note in own_notes]
-        return LeagueCheck(None, notes)
+            notes += [which + note for note in found.notes]
+            moves += found.moves
+        return LeagueCheck(None, notes, moves)
 
     async def _build_and_check(
         self, check: Check, bot: BotSpec, settings: MatchSettings, is_built: bool
     ) -> LeagueCheck:
         try:
             if bot.build and not is_built:
-                async with self._announcing(check, bot, building=True):
+                async with self._announcing(check, building=True):
                     await build(bot, settings)
-            async with self._announcing(check, bot, building=False):
+            async with self._announcing(check, building=False):
                 return await self._workers.run(check_for_league, bot, settings)
         except (CannotStart, ArenaError, OSError) as error:
             return LeagueCheck(problem_of(error), [])
 
     @asynccontextmanager
-    async def _announcing(self, check: Check, bot: BotSpec, building: bool) -> AsyncIterator[None]:
+    async def _announcing(self, check: Check, building: bool) -> AsyncIterator[None]:
         """Tell the league that a step has begun, and the organiser if it is slow."""
+
+        name = self._league.entrants[check.key].listing.name
 
         async def name_if_slow() -> None:
             await trio.sleep(_SLOW_SECONDS)
-            self._tell(SlowEntry(bot.name, "building" if building else "checking"))
+            self._tell(SlowEntry(name, "building" if building else "checking"))
 
         self._owner.send(events.CheckBegan(check, building))
         with ungrouped():

@@ -42,7 +42,7 @@ class LeagueFolder:
         self._lock: RunFolder | None = RunFolder(path)
         try:
             self.record = read_record(path) if is_league(path) else self._create()
-            self.use(config)
+            self.refuse_other_rules(config)
         except BaseException:
             self.close()
             raise
@@ -62,8 +62,8 @@ class LeagueFolder:
         self.save(as_stored(record))
         return record
 
-    def use(self, config: LeagueConfig) -> None:
-        """Take up a config, in which anything may have changed but the rules and the seed."""
+    def refuse_other_rules(self, config: LeagueConfig) -> None:
+        """Refuse a config with other rules or another seed. Anything else may change."""
         for key, same in (
             ("rules", config.settings.rules == self.record.rules.rules()),
             ("seed", config.seed in (None, self.record.seed)),
@@ -73,7 +73,6 @@ class LeagueFolder:
                     f"{config.path}: `{key}` is not what the league in {self.path} was founded"
                     " with. Put it back, or start a new league with another --out"
                 )
-        self.config = config
 
     def save(self, record: bytes) -> None:
         write_whole(self.path / "league.json", record, 0o600)
@@ -103,8 +102,8 @@ class LeagueFolder:
 
     @property
     def private(self) -> list[Path]:
-        """The paths that hold the seed."""
-        return [self.root, self.config.path.resolve()]
+        """The paths that hold the seed or the class list."""
+        return [self.root, self.config.path.resolve(), *self.config.entrants.files]
 
     def paths_to_redact(self) -> set[str]:
         """Give the folders of this machine that a page might otherwise name."""

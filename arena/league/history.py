@@ -10,6 +10,8 @@ from msgspec import Struct
 from arena.league.core import Entrant, label
 from arena.stats import Match, Rounds, Tally, estimate, groups_of, rate, totals
 
+_MOST_RATED = 1000  # versions
+
 
 class Rating(NamedTuple):
     games: int
@@ -37,6 +39,13 @@ def version_in(tally: Tally, bot: str) -> str:
     return min(tally.sides[bot].versions, default="")
 
 
+def _recent(entrant: Entrant, entrants: int) -> list[str | None]:
+    """Give the versions that are rated. The fit's cost grows with the cube of their number."""
+    handed_in = (each.version for each in reversed(entrant.submissions))
+    worked = dict.fromkeys([entrant.playing, *filter(entrant.has_worked, handed_in)])
+    return list(worked)[: max(_MOST_RATED // entrants, 2)]
+
+
 class VersionRatings:
     """Every version's rating, from one fit over all games, in which the playing ones average 0.
 
@@ -45,6 +54,8 @@ class VersionRatings:
 
     def __init__(self, entrants: Sequence[Entrant], tallies: Iterable[Tally]) -> None:
         matches = [Match(t, [label(bot, version_in(t, bot)) for bot in t.sides]) for t in tallies]
+        recent = {label(e.name, each) for e in entrants for each in _recent(e, len(entrants))}
+        matches = [match for match in matches if recent.issuperset(match.bots)]
         playing = {label(each.name, each.playing) for each in entrants if each.in_table}
         joined = (group for group in groups_of(matches) if any(playing & {*m.bots} for m in group))
         group: list[Match] = max(joined, key=len, default=[])

@@ -153,6 +153,7 @@ def _entrant(old: _OldEntrant, league: _OldLeague) -> Entrant:
         name=old.name,
         place=old.place,
         matched=old.matched,
+        house=any(each.bot and each.bot.kind == "house" for each in old.versions),
         limits=_limits(old.played_under),
         deadline=league.terms.deadline,
     )

@@ -1,7 +1,7 @@
 """Sentences on what holds a league's final, and on what its organiser should know."""
 
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC
 
 from arena.entries import install_command
@@ -14,6 +14,7 @@ _WAITING = {
     Waiting.TO_STORE: "What came on time is still being stored",
     Waiting.TO_READ: "These entries have not been read since the deadline",
     Waiting.TO_CHECK: "These entries are still to be checked",
+    Waiting.FOR_YARDSTICK: "The yardstick has no working version from before the deadline",
 }
 
 
@@ -22,39 +23,65 @@ def _some(names: list[str]) -> str:
     return ", ".join(names[:_NAMED]) + rest
 
 
-def _holds_in_words(holds: list[Hold]) -> Iterator[str]:
-    blocked: dict[str, list[str]] = {}
+def _who(entrants: Iterable[Entrant], public: bool) -> str:
+    """Name some entrants. In public, private ones are only counted."""
+    distinct = {entrant.key: entrant.listing for entrant in entrants}.values()
+    names = [each.name for each in distinct if not (public and each.private)]
+    if hidden := len(distinct) - len(names):
+        counted = f"{hidden:,} of the class's entries"
+        return f"{_some(names)} and {counted}" if names else counted
+    return _some(names)
+
+
+def _holds_in_words(holds: list[Hold], public: bool) -> Iterator[str]:
+    blocked: dict[str, list[Entrant]] = {}
     for hold in holds:
-        if hold.fault:
-            blocked.setdefault(hold.fault.advice, []).append(hold.entrant.name)
-    for advice, names in blocked.items():
-        yield f"A fault of the league's machine keeps back {_some(names)}: {advice.rstrip('.')}."
+        if hold.fault:  # whose words may name the place of a private entrant's files
+            is_hidden = public and hold.entrant.listing.private
+            advice = "The organiser has been told" if is_hidden else hold.fault.advice
+            blocked.setdefault(advice.rstrip("."), []).append(hold.entrant)
+    for advice, entrants in blocked.items():
+        yield f"A fault of the league's machine keeps back {_who(entrants, public)}: {advice}."
     for waiting, words in _WAITING.items():
-        if names := [h.entrant.name for h in holds if h.waiting is waiting and not h.fault]:
-            yield f"{words}: {_some(list(dict.fromkeys(names)))}."
+        if entrants := [h.entrant for h in holds if h.waiting is waiting and not h.fault]:
+            yield f"{words}: {_who(entrants, public)}."
 
 
-def waiting_for(league: League, games: Mapping[str, int]) -> list[str]:
+def _extensions(league: League, public: bool) -> list[str]:
+    terms = league.record.terms
+    if not (terms.deadline and terms.extended_to and league.now >= terms.deadline):
+        return []
+    extended = [each for each in league.players if not each.is_past_deadline(league.now)]
+    whose = f" of {_who(extended, public)}" if extended else ""
+    until = in_words(terms.extended_to.astimezone(UTC))
+    return [f"The final waits for the extension{whose}, until {until}."]
+
+
+def waiting_for(league: League, games: Mapping[str, int], public: bool = False) -> list[str]:
     """Say what keeps the final from beginning or from ending. No bot's output is quoted."""
+    if league.phase is Phase.OPEN:
+        return _extensions(league, public)
     if league.phase is Phase.CHECKING_LAST:
         idle = "The league has not been run since the deadline."
-        return list(_holds_in_words(list(league.holds()))) or [idle]
+        return list(_holds_in_words(list(league.holds()), public)) or [idle]
     if league.phase is not Phase.FINAL or not league.final:
         return []
-    logs = [match.log for match in league.final_matches(league.final)]
+    logs = [match.log for match in league.all_final_matches(league.final)]
     left = sum(max(league.match_games - games.get(log, 0), 0) for log in logs)
     sentences = [f"{left:,} games of the final are still to be played."]
-    blocked = {league.blocked_matches[log].bot for log in logs if log in league.blocked_matches}
-    if blocked:
+    names = {league.blocked_matches[log].bot for log in logs if log in league.blocked_matches}
+    if names:
+        blocked = _who((each for each in league.active if each.name in names), public)
         sentences.append(
-            f"Some cannot begin, because {_some(sorted(blocked))} could not be started. They wait"
-            " until the organiser mends that, or withdraws the entry."
+            f"Some cannot begin, because {blocked or 'the yardstick'} could not be started. They"
+            " wait until the organiser mends that, or withdraws the entry."
         )
     return sentences
 
 
 def for_the_organiser(league: League) -> Iterator[str]:
     """Say what the organiser may want to act on. None of this is for the site."""
+    yield from league.config.notes if league.config else ()
     yield from _config_not_followed(league)
     for entrant in league.active:
         yield from _on_an_entrant(league, entrant)
@@ -70,6 +97,8 @@ def _config_not_followed(league: League) -> Iterator[str]:
         "`games`": old.games != new.games,
         "`final`": old.final_games != new.final_games and new.final_games != new.games,
         "`deadline`": old.deadline != new.deadline,
+        "`extensions`": old.extended_to != new.extended_to,
+        "`rivals`": old.rivals not in (None, new.rivals),
     }
     changes = [key for key, has_changed in differs.items() if has_changed]
     for listing in config.listings:
@@ -104,7 +133,13 @@ def _on_an_entrant(league: League, entrant: Entrant) -> Iterator[str]:
         when, flag = in_words(late.received.astimezone(UTC)), f"--admit {shlex.quote(name)}"
         commits = f" For another of its commits, pass {flag}@COMMIT." if late.commit else ""
         yield f"{name} handed in late, on {when}. To let that count, pass {flag}.{commits}"
-    if not league.is_listed(entrant):
+    if entrant.unlisted:
+        yield (
+            f"{name} has handed in, and is no longer in the list. Nothing is lost, and it stays in"
+            f" the contest. If that is a change of name, pass --rename {shlex.quote(name)} NEW."
+            f" If not, pass --withdraw {shlex.quote(name)}."
+        )
+    elif not (league.is_listed(entrant) or entrant.listing.yardstick):
         yield (
             f"{name} has gone since the deadline, and stays in the contest. To withdraw it, pass"
             f" --withdraw {shlex.quote(name)}."

@@ -27,11 +27,16 @@ class Withdraw(Struct, tag=True):
     name: str
 
 
+class Rename(Struct, tag=True):
+    old: str
+    new: str
+
+
 class Retry(Struct, tag=True):
     pass
 
 
-Order: TypeAlias = Admit | Withdraw | Retry
+Order: TypeAlias = Admit | Withdraw | Rename | Retry
 
 
 class _Answer(Struct):

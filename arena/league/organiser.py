@@ -1,32 +1,66 @@
 """Carrying out the organiser's orders."""
 
+from collections.abc import Awaitable, Callable, Iterable
+from typing import TypeVar
+
 import trio
 
-from arena.config import Kind
+from arena.config import Kind, plain_id
 from arena.entries import InvalidEntry
 from arena.errors import BadInput, suggest
-from arena.league.core import Arrival, Entrant, League, events
+from arena.league.core import Arrival, Entrant, League, Person, events
 from arena.league.intake import Intake
-from arena.league.orders import Admit, Order, Retry, Withdraw
+from arena.league.orders import Admit, Order, Rename, Retry, Withdraw
 from arena.league.owner import Owner
 from arena.league.watcher import EntryWatcher
 from referee.formats import excerpt
 
+_T = TypeVar("_T")
 
-def _find(league: League, name: str) -> Entrant | None:
-    wanted = name.strip().casefold()
-    return next((e for e in league.record.entrants if e.listing.name.casefold() == wanted), None)
+
+def _only(found: list[_T], name: str, league: League) -> _T:
+    if len(found) > 1:
+        raise BadInput(f"several people are named `{excerpt(name)}`. Give an id")
+    if not found:
+        names = (person.name for person in league.known_people())
+        raise BadInput(f"no entrant is named `{excerpt(name)}`.{suggest(name, names)}")
+    return found[0]
+
+
+def _people_named(people: Iterable[Person], name: str) -> list[Person]:
+    wanted = plain_id(name)
+    return [each for each in people if wanted in (plain_id(each.name), each.id or None)]
+
+
+def person_named(league: League, people: Iterable[Person], name: str) -> Person:
+    """Find one of these people by their name or their id."""
+    return _only(_people_named(people, name), name, league)
+
+
+def _entrants_named(league: League, name: str) -> list[Entrant]:
+    """Find the entrants with this name, or with a person who has it as a name or an id."""
+    keys = {person.key for person in _people_named(league.known_people(), name)}
+    found = [
+        each
+        for each in league.record.entrants
+        if plain_id(each.listing.name) == plain_id(name) or keys.intersection(each.people)
+    ]
+    return [each for each in found if not each.retired] or [e for e in found if not e.merged]
 
 
 def entrant_named(league: League, name: str) -> Entrant:
-    if not (entrant := _find(league, name)):
-        names = (each.listing.name for each in league.record.entrants)
-        raise BadInput(f"no entrant is named `{excerpt(name)}`.{suggest(name, names)}")
-    return entrant
+    return _only(_entrants_named(league, name), name, league)
 
 
 class Organiser:
-    def __init__(self, owner: Owner, intake: Intake, watcher: EntryWatcher) -> None:
+    def __init__(
+        self,
+        owner: Owner,
+        intake: Intake,
+        watcher: EntryWatcher,
+        load_config: Callable[[], Awaitable[None]],
+    ) -> None:
+        self._load_config = load_config
         self._owner, self._league = owner, owner.league
         self._intake, self._watcher = intake, watcher
 
@@ -39,15 +73,38 @@ class Organiser:
                     return "The final has begun, so no entry is checked again."
                 return "Broken entries are checked again."
             case Withdraw(name):
-                entrant = entrant_named(self._league, name)
+                found = _entrants_named(self._league, name)
+                unlisted = [each for each in found if not self._league.is_listed(each)]
+                entrant = _only(unlisted or found, name, self._league)
                 await self._owner.ask(events.Withdrawn(entrant.key))
                 return f"{entrant.listing.name} is withdrawn."
             case Admit(name):
                 return await self._admit(name)
+            case Rename(old, new):
+                return await self._rename(old, new)
+
+    async def _rename(self, old: str, new: str) -> str:
+        league = self._league
+        listed = league.config.people if league.config else []
+        newcomers = _people_named(listed, new)
+        olds = _people_named(league.known_people(), old)
+        if newcomers and not olds and any(old.casefold() in each.keys for each in newcomers):
+            return f"{excerpt(old)} is known as {excerpt(new)} already."
+        person = _only([each for each in olds if each not in newcomers] or olds, old, league)
+        if person in newcomers:
+            return f"{person.name} has that name already."
+        if newcomers and person in listed:
+            raise BadInput(f"both {person.name} and {excerpt(new)} are in the list")
+        listed_as = _only(newcomers, new, league).key if newcomers else None
+        await self._owner.ask(events.Renamed(person.key, new, listed_as))
+        await self._load_config()
+        if listed_as:
+            return f"{person.name} is now {excerpt(new)}, with the same link and work."
+        return f"Once the list says {excerpt(new)}, that will have {person.name}'s link and work."
 
     async def _admit(self, name: str) -> str:
         commit = ""
-        if "@" in name and not _find(self._league, name):
+        if "@" in name and not _entrants_named(self._league, name):
             name, _, commit = name.rpartition("@")
         entrant = entrant_named(self._league, name)
         while self._watcher.is_reading(entrant):

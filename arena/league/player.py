@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import trio
+from msgspec.structs import replace
 
 from arena.errors import ungrouped
-from arena.league.core import Entrant, League, Match, events, final_folder
+from arena.league.core import Entrant, League, Match, events, second_copy
 from arena.league.folder import LeagueFolder
 from arena.league.owner import Owner
 from arena.league.replays import set_aside_forfeits
@@ -55,6 +57,8 @@ class LeagueFormat:
         )
         self.matches = league.wanted_matches(patient=not self._watching)
         self.bots = {each.name: self._bot_of(each) for each in league.active if each.playing}
+        if (yardstick := league.yardstick) and (bot := self.bots.get(yardstick.name)):
+            self.bots[second_copy(bot.name)] = replace(bot, name=second_copy(bot.name))
 
     def _bot_of(self, entrant: Entrant) -> BotSpec:
         version, limits = entrant.version(entrant.playing), entrant.listing.limits
@@ -117,8 +121,8 @@ class Player:
         if not self._format.matches:
             self._idle_at = revision
             return
-        if final := self._format.terms.final:
-            (self._folder.logs / final_folder(final)).mkdir(exist_ok=True)
+        for folder in {Path(match.log).parent for match in self._format.matches}:
+            (self._folder.logs / folder).mkdir(exist_ok=True)
         ledgers = Ledgers(self._folder.logs, self._league.record.seed)
         try:
             await self._play(ledgers, revision)

@@ -8,7 +8,7 @@ import trio
 from msgspec.structs import astuple, replace
 
 from arena.league.cache import Cache
-from arena.league.core import Limits, events, final_of
+from arena.league.core import Limits, events
 from arena.league.folder import LeagueFolder
 from arena.league.owner import Owner
 
@@ -39,7 +39,7 @@ async def set_aside_forfeits(folder: LeagueFolder, owner: Owner) -> None:
     Their logs are moved to `logs/set-aside`.
     """
     tallies = await trio.to_thread.run_sync(lambda: Cache(folder.path).tallies())
-    open_table = {log: tally for log, tally in tallies.items() if not final_of(log)}
+    open_table = {log: tally for log, tally in tallies.items() if "/" not in log}
     limits = {each.key: each.listing.limits for each in owner.league.with_new_limits()}
     to_replay: dict[str, list[str]] = defaultdict(list)
     for key, after in limits.items():

@@ -20,18 +20,19 @@ class GameToWatch(Struct):
 
 
 class MatchReport(Struct):
+    names: list[str]  # that its bots were shown under
     games: int  # that the match had then
     costs: list[Costs]  # of each bot, over a sample of those games
     to_watch: list[GameToWatch]
 
 
-def report_on(job: tuple[Path, int, bool]) -> MatchReport:
+def report_on(job: tuple[Path, dict[str, str], int, bool]) -> MatchReport:
     """The report of a log, with a review of so many games.
 
     If it is `brief`, its games to watch are only the closest one and the forfeits.
     """
-    path, reviewed, brief = job
-    log = LogFile(path)
+    path, names, reviewed, brief = job
+    log = LogFile(path, names)
     # Each bot's forfeits are kept apart, so that each has one to watch.
     found = {bot: Highlights() for bot in (None, *log.header.bots)}
     games = 0
@@ -53,4 +54,4 @@ def report_on(job: tuple[Path, int, bool]) -> MatchReport:
         if each.title == FORFEIT or not (brief and place)
     ]
     costs = [add_up(bot, chosen, judged) for bot in log.header.bots if chosen]
-    return MatchReport(games, costs, to_watch)
+    return MatchReport(log.header.bots, games, costs, to_watch)

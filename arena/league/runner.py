@@ -8,14 +8,16 @@ from functools import partial
 from typing import TypeAlias
 
 import trio
+from msgspec.structs import replace
 
-from arena.config import read_league_config
+from arena.config import LeagueConfig, read_league_config
 from arena.entries import is_installed
 from arena.errors import ArenaError, BadInput, describe, ungrouped
 from arena.league.cache import Cache
 from arena.league.checker import Checker, SlowEntry
 from arena.league.core import Entrant, League, News, Phase, events
 from arena.league.folder import LeagueFolder
+from arena.league.grades import keep_rows
 from arena.league.intake import Intake
 from arena.league.links import holder_of
 from arena.league.listings import read_listings
@@ -47,7 +49,8 @@ class Notice:
 
 @dataclass(frozen=True)
 class Published:
-    standings: LeagueStandings
+    standings: LeagueStandings  # the organiser's
+    public: LeagueStandings
     is_complete: bool  # whether every match-up has its review
 
 
@@ -56,6 +59,7 @@ class EntrantStatus:
     """All that an entrant's own page is made from."""
 
     entrant: Entrant
+    name: str  # of the person whose link it is
     title: str
     phase: Phase
     games: int  # in each match
@@ -86,32 +90,34 @@ class LeagueRunner:
         self._standings: LeagueStandings | None = None
         self._config_error = ""
         self._checking, self._publishing = Workers(), Workers()
-        self._owner = owner = Owner(self.league, folder.save, listen, self._survive)
-        cores = trio.CapacityLimiter((not cluster and jobs) or usable_cores())
+        self._owner = owner = Owner(self.league, folder.save, self._tell, self._survive)
+        self._jobs = jobs or usable_cores()
+        cores = trio.CapacityLimiter(usable_cores() if cluster else self._jobs)
         intake = Intake(folder)
         self.uploads = UploadHandler(folder, owner, intake, lambda words: listen(Notice(words)))
         self._watcher = EntryWatcher(owner, intake, watching)
         self._checker = Checker(folder, owner, intake, self._checking, cores, listen)
         self._player = Player(folder, owner, listen, watching, jobs, cluster, cores)
         self._sweeper = Sweeper(folder, owner, intake, self._player.versions_in_use)
-        self._organiser = Organiser(owner, intake, self._watcher)
+        self._organiser = Organiser(owner, intake, self._watcher, self._load_config)
 
     def status(self) -> LeagueStatus:
         paths = self.folder.paths_to_redact()
-        return LeagueStatus(self.folder.path, self.league, self._player.played, paths)
+        return LeagueStatus(self.folder.path, self.league, self._player.played, paths, self._jobs)
 
     def status_of(self, secret: str) -> EntrantStatus | None:
         """Give the status of the entrant whose link ends with this secret, if there is one."""
         key = holder_of(self.folder.path, secret)
-        is_listed = any(name.casefold() == key for name in self.folder.config.entrants)
-        if not (is_listed and (entrant := self.league.entrants.get(key or ""))):
+        person = next((each for each in self.league.known_people() if key in each.keys), None)
+        own = (e for e in self.league.active if e.listing.people or e.unlisted)
+        if not (person and (entrant := next((e for e in own if person.key in e.people), None))):
             return None
         record, standings = self.league.record, self._standings
         if standings and (standings.phase == "closed") != (record.phase is Phase.CLOSED):
             standings = None
         title = record.title or self.folder.root.name
         games = record.terms.games, record.terms.final_games
-        return EntrantStatus(entrant, title, record.phase, *games, standings)
+        return EntrantStatus(entrant, person.name, title, record.phase, *games, standings)
 
     async def run(
         self,
@@ -184,6 +190,10 @@ class LeagueRunner:
         parts = self._player, self._owner, self._checker, self._watcher
         return all(part.is_idle for part in parts)
 
+    def _tell(self, news: News) -> None:
+        entrant = next((e for e in self.league.record.entrants if e.name == news.bot), None)
+        self._listen(replace(news, bot=entrant.listing.name) if entrant else news)
+
     def _survive(self, error: Exception) -> None:
         """While watching, tell of a failure of this machine instead of stopping."""
         if not self._watching:
@@ -198,23 +208,27 @@ class LeagueRunner:
                 self._survive(error)
                 await trio.sleep(_STALL_SECONDS)
 
-    async def _load_config(self) -> None:
-        loaded, entries = read_listings(self.folder.config, self.league)
-        if loaded != self.league.config:
+    async def _load_config(self, config: LeagueConfig | None = None) -> None:
+        """Take up a new config, or the same one again. Raises `BadInput`."""
+        config = config or self.folder.config
+        loaded, entries = read_listings(config, self.league, self.folder.path)
+        if loaded != self.league.config or config.entrants != self.folder.config.entrants:
+            rows = zip(loaded.people, config.entrants.people, strict=True)
+            keep_rows(self.folder.path, {person.key: row.columns for person, row in rows})
             await self._owner.ask(loaded)
-        self._watcher.entries = entries
+        self.folder.config, self._watcher.entries = config, entries
 
     async def _read_config(self) -> None:
         try:
             config = await trio.to_thread.run_sync(read_league_config, self.folder.config.path)
-            self.folder.use(config)
+            self.folder.refuse_other_rules(config)
+            await self._load_config(config)
             self._config_error = ""
         except BadInput as error:
             if str(error) != self._config_error:
-                reason = str(error).splitlines()[0]
+                reason = " ".join(str(error).split()).removesuffix(".")
                 self._listen(Notice(f"{reason}. The last sound config stays in use"))
             self._config_error = str(error)
-        await self._load_config()
 
     async def _look_for_installs(self) -> None:
         def found_of(wanted: events.Installed) -> events.Installed:
@@ -240,7 +254,7 @@ class LeagueRunner:
     async def _publish(self, seconds: float) -> Published:
         await self._owner.saved()
         published = await self._publishing.call(self._write_site, self.status(), seconds)
-        self._standings = published.standings
+        self._standings = published.public
         return published
 
     async def _keep_publishing(self) -> None:

@@ -1,22 +1,37 @@
 """A league's table: what `--json` prints, the leaderboard shows and the grades are taken from."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct, structs
 
 from arena.league.cache import Cache
-from arena.league.core import Entrant, League, Outcome, Phase, Standing, events, final_of
+from arena.league.copies import Copies, find_copies
+from arena.league.core import (
+    Entrant,
+    League,
+    Outcome,
+    Phase,
+    Standing,
+    Version,
+    events,
+    final_folder,
+    final_of,
+)
 from arena.league.folder import read_record
+from arena.league.forecast import forecast
 from arena.league.history import VersionChange, VersionRatings
+from arena.league.names import organisers_names, public_names
 from arena.league.notices import for_the_organiser, waiting_for
 from arena.league.owner import now
-from arena.stats import Standings, Tally, headline_of, summarise
+from arena.stats import Match, Standings, Tally, estimate, headline_of, summarise
 from referee.formats import Problem, excerpt
+from referee.processes import usable_cores
 
 _ACTIVITIES = {
     Outcome.RECEIVED: "waiting",
@@ -33,6 +48,7 @@ class LeagueStatus:
     league: League
     played: int = 0  # games, by this command
     private_paths: set[str] = field(default_factory=set)  # to be kept out of the site
+    jobs: int = field(default_factory=usable_cores)
 
     @classmethod
     def read(cls, folder: Path) -> "LeagueStatus":
@@ -45,7 +61,9 @@ class LeagueStatus:
 
     @property
     def entrants(self) -> list[Entrant]:
-        return sorted(self.league.record.entrants, key=lambda each: each.name.casefold())
+        """All but any yardstick."""
+        entrants = self.league.record.entrants
+        return [each for each in entrants if not (each.listing.yardstick or each.merged)]
 
 
 class EntryRow(Struct):
@@ -62,6 +80,11 @@ class EntryRow(Struct):
     change: VersionChange | None = None  # from the version that played before
     late: datetime | None = None  # when its last submission was received, if that was too late
     admitted: bool = False  # whether the version that counts was late
+    received: datetime | None = None  # when that version was
+    rank: int | None = None  # which bots that are level share
+    yardstick_win_rate: float | None = None  # once the contest has closed
+    yardstick_win_rate_ci: tuple[float, float] | None = None
+    alias: str | None = None  # under which a private entrant is shown
 
 
 class LeagueStandings(Standings):
@@ -72,6 +95,8 @@ class LeagueStandings(Standings):
     waiting_for: list[str]  # what holds the final
     notices: list[str]  # for the organiser alone
     identical: list[list[str]]  # entrants whose playing versions have the same files
+    copies: list[Copies]  # and those that make the same moves
+    forecast: str | None  # of the final
 
 
 class LeagueTable:
@@ -79,43 +104,57 @@ class LeagueTable:
 
     def __init__(self, status: LeagueStatus) -> None:
         self.status, self.cache, self._league = status, Cache(status.folder), status.league
-        league, tallies = status.league, self.cache.tallies()
-        self._games = {log: tally.games for log, tally in tallies.items()}
+        league, self._tallies = status.league, self.cache.tallies()
+        self._games = {log: tally.games for log, tally in self._tallies.items()}
         if not league.config:  # it was read from its folder, and may have been stopped for days
             league.apply(events.GamesCounted(self._games), now())
         final = league.final if league.phase is Phase.CLOSED else None
-        self._logs = [
-            m.log for m in (league.final_matches(final) if final else league.open_matches())
-        ]
-        published = {None, *(each.number for each in league.record.finals if each.published)}
+        matches = league.final_matches(final) if final else league.open_matches()
+        self._logs = [match.log for match in matches]
+        against_yardstick = league.yardstick_matches(final) if final else []
+        self._yardstick_logs = {match.bots[0]: match.log for match in against_yardstick}
+        published = {"", *(final_folder(f.number) for f in league.record.finals if f.published)}
         self.shown = {
-            log: t for log, t in tallies.items() if t.games and final_of(log) in published
+            log: tally
+            for log, tally in self._tallies.items()
+            if tally.games and log.rpartition("/")[0] in published
         }
         self.current = {log: self.shown[log] for log in self._logs if log in self.shown}
+
+    @cached_property
+    def ratings(self) -> VersionRatings:
         before_any_final = (tally for log, tally in self.shown.items() if not final_of(log))
-        self.ratings = VersionRatings(league.record.entrants, before_any_final)
+        return VersionRatings(self.status.entrants, before_any_final)
 
-    @property
-    def tallies(self) -> list[Tally]:
-        return list(self.current.values())
+    def tallies(self, names: Mapping[str, str]) -> list[Tally]:
+        """Give the table's tallies, with its bots under these names."""
+        return [tally.renamed(names) for tally in self.current.values()]
 
-    def standings(self) -> LeagueStandings:
-        league, standings = self._league, summarise(self.tallies)
-        standings.warnings += [*self._warnings(), *self._forfeits(standings)]
+    def standings(self, public: bool = False) -> LeagueStandings:
+        """Give the organiser's standings, or those in which private entrants have their aliases."""
+        league = self._league
+        names = public_names(league) if public else organisers_names(league)
+        standings = summarise(self.tallies(names))
+        standings.warnings += [*self._warnings(), *self._forfeits(standings, names)]
         standings.headline = self._headline(standings)
-        turned_away = map(_turned_away, league.record.turned_away.items())
-        entries = [*map(self._row, self.status.entrants), *turned_away]
-        identical = self._identical()
+        ranks = standings.ranks()
+        entries = [self._row(e, names[e.name], ranks) for e in self.status.entrants]
+        entries += map(_turned_away, league.record.turned_away.items())
+        identical = [] if public else self._identical(names)
+        copies = [] if public else self._copies(names)
         notices = [f"these entries have identical files: {', '.join(each)}" for each in identical]
+        notices += [each.words for each in copies if each.house or each.bots not in identical]
         return LeagueStandings(
             **structs.asdict(standings),
             played=self.status.played,
             entries=sorted(entries, key=lambda row: row.bot.casefold()),
             phase=_public_phase(league.phase),
             deadline=league.record.terms.deadline,
-            waiting_for=waiting_for(league, self._games),
-            notices=[*for_the_organiser(league), *notices],
+            waiting_for=waiting_for(league, self._games, public),
+            notices=[] if public else [*for_the_organiser(league), *notices],
             identical=identical,
+            copies=copies,
+            forecast=forecast(league, self.current.values(), self.status.jobs),
         )
 
     def _headline(self, standings: Standings) -> str:
@@ -150,15 +189,17 @@ class LeagueTable:
             yield from self._other_clocks(round(limits.move_time * 1000))
 
     def _other_clocks(self, move_ms: int) -> Iterator[str]:
-        clocks = Counter(t.move_ms for t in self.tallies if t.move_ms not in (None, move_ms))
+        clocks = Counter(
+            t.move_ms for t in self.current.values() if t.move_ms not in (None, move_ms)
+        )
         for clock, matches in clocks.items():
             yield (
                 f"{matches:,} of the matches began under a `move_time` of {clock:,} ms, and it is"
                 f" now {move_ms:,} ms. Their games stand."
             )
 
-    def _forfeits(self, standings: Standings) -> Iterator[str]:
-        entrants = {entrant.name: entrant for entrant in self._league.record.entrants}
+    def _forfeits(self, standings: Standings, names: Mapping[str, str]) -> Iterator[str]:
+        entrants = {names[entrant.name]: entrant for entrant in self._league.record.entrants}
         for row in (row for row in standings.standings if row.forfeits):
             entrant = entrants[row.bot]
             kinds = (f.kind for f in standings.faults if f.bot == row.bot and f.kind != "out")
@@ -167,7 +208,15 @@ class LeagueTable:
                 f" {row.forfeits:,} of its {row.games:,} games ({excerpt(', '.join(kinds), 60)})."
             )
 
-    def _row(self, entrant: Entrant) -> EntryRow:
+    def _against_yardstick(self, entrant: Entrant) -> tuple[float, tuple[float, float]] | None:
+        tally = self._tallies.get(self._yardstick_logs.get(entrant.name, ""))
+        if not tally or not (rounds := Match(tally).rounds(entrant.name)):
+            return None
+        found = estimate([rounds])
+        return found.rate, found.interval()
+
+    def _row(self, entrant: Entrant, name: str, ranks: Mapping[str, int]) -> EntryRow:
+        win_rate, interval = self._against_yardstick(entrant) or (None, None)
         version = entrant.playing or (entrant.versions[-1].id if entrant.versions else None)
         source = entrant.counting or entrant.submission_of(version)
         latest = [] if entrant.retired else entrant.on_time[-1:]
@@ -177,7 +226,7 @@ class LeagueTable:
         if entrant.in_table and (playing := entrant.version(entrant.playing)):
             notes += playing.notes
         return EntryRow(
-            bot=entrant.name,
+            bot=name,
             version=version,
             state=entrant.state,
             problem=entrant.problem.report if entrant.problem and not entrant.retired else None,
@@ -190,14 +239,32 @@ class LeagueTable:
             change=self.ratings.change(entrant),
             late=late.received if late else None,
             admitted=bool(entrant.counting and entrant.counting.admitted),
+            received=entrant.counting.received if entrant.counting else None,
+            rank=ranks.get(name),
+            yardstick_win_rate=win_rate,
+            yardstick_win_rate_ci=interval,
+            alias=entrant.public_name if entrant.listing.private else None,
         )
 
-    def _identical(self) -> list[list[str]]:
+    def _playing(self, names: Mapping[str, str]) -> dict[str, Version]:
+        """Give the version of each entry in the table, by name and in order."""
+        playing = (each for each in self.status.entrants if each.in_table)
+        versions = {names[each.name]: each.version(each.playing) for each in playing}
+        return {
+            name: each for name in sorted(versions, key=str.casefold) if (each := versions[name])
+        }
+
+    def _identical(self, names: Mapping[str, str]) -> list[list[str]]:
         alike = defaultdict(list)
-        for entrant in (each for each in self.status.entrants if each.in_table):
-            if (version := entrant.version(entrant.playing)) and version.contents:
-                alike[version.contents].append(entrant.name)
-        return [names for names in alike.values() if len(names) > 1]
+        for name, version in self._playing(names).items():
+            if version.contents:
+                alike[version.contents].append(name)
+        return [group for group in alike.values() if len(group) > 1]
+
+    def _copies(self, names: Mapping[str, str]) -> list[Copies]:
+        playing = self._playing(names).items()
+        moves = {name: each.moves for name, each in playing if each.moves and each.contents}
+        return find_copies(moves, self.cache.house_moves(self._league.rules)) if moves else []
 
 
 def _public_phase(phase: Phase) -> Literal["open", "final", "closed"]:

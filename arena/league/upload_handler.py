@@ -13,7 +13,7 @@ from typing import BinaryIO
 import trio
 
 from arena.entries import HostError, InvalidEntry
-from arena.errors import describe
+from arena.errors import BadInput, describe
 from arena.league.core import Arrival, Entrant, Submission, events
 from arena.league.folder import LeagueFolder
 from arena.league.intake import Intake, over_quota, size_of_upload
@@ -32,6 +32,7 @@ class RejectReason(Enum):
     OVER_QUOTA = auto()
     NO_FILE = auto()
     NOT_A_BOT = auto()
+    BAD_ALIAS = auto()
     HOST_FAULT = auto()
 
 
@@ -89,6 +90,13 @@ class UploadHandler:
 
         return await self._receive(entrant, write)
 
+    async def choose_alias(self, entrant: Entrant, alias: str) -> None:
+        """Change the name under which a private entrant is shown. Raises `Rejection`."""
+        try:
+            await self._owner.ask(events.AliasChosen(entrant.key, alias))
+        except BadInput as error:
+            raise Rejection(RejectReason.BAD_ALIAS, str(error)) from None
+
     async def _receive(
         self, entrant: Entrant, write: Callable[[Path, datetime], Upload]
     ) -> Submission:
@@ -111,13 +119,15 @@ class UploadHandler:
                     arrival = await trio.to_thread.run_sync(store, limiter=self._threads)
                     await self._owner.ask(events.Uploaded(entrant.key, arrival))
         except Rejection:
-            self._warn(f"{entrant.name} has reached the quota. To take more, raise `quota`")
+            self._warn(f"{entrant.listing.name} has reached the quota. To take more, raise `quota`")
             raise
         except InvalidEntry as error:
             message = f"That is not a bot: {error}. {error.problem.fix}"
             raise Rejection(RejectReason.NOT_A_BOT, message) from None
         except (HostError, OSError) as error:
-            self._warn(f"an upload of {entrant.name}'s could not be stored: {describe(error)}")
+            self._warn(
+                f"an upload of {entrant.listing.name}'s could not be stored: {describe(error)}"
+            )
             message = "The league's machine could not store it. Try again, and tell the organiser."
             raise Rejection(RejectReason.HOST_FAULT, message) from None
         finally:

@@ -9,10 +9,12 @@ from typing import NamedTuple
 from arena.analysis import Costs, Mistake
 from arena.league.core import Entrant, final_of
 from arena.league.history import Rating, Rival, rivals, version_in
+from arena.league.names import public_log_name, public_names
 from arena.league.reports import GameToWatch, MatchReport, report_on
 from arena.league.table import LeagueStatus, LeagueTable
 from arena.parallel import map_on_cores
 from arena.stats import Match, Tally
+from arena.store import short_digest
 
 _REVIEWED_IN_ALL, _REVIEWED = 2000, (4, 40)  # games; in one match, the least and the most
 _MANY_MATCHES = 200  # past which each has fewer games to watch
@@ -22,6 +24,7 @@ _MANY_MATCHES = 200  # past which each has fewer games to watch
 class MatchUp:
     name: str  # which no other set of games has ever had
     tally: Tally
+    names: dict[str, str]  # its bots' public names, by their names in its log
     versions: dict[str, int | None]  # by bot, the number of the one that played
     members: dict[str, list[str]]  # by bot, the names of a pair's two
     current: bool  # whether it is in the table
@@ -35,7 +38,10 @@ class MatchUp:
         return sum(wins * times for (wins, _), times in Match(self.tally).rounds(bot).items())
 
     def page_of(self, game: GameToWatch) -> str:
-        return f"{self.name}-{game.game}-{game.title.split()[-1]}.html"
+        """Give a game's page. It has another if a bot's name changes, as it is written once."""
+        is_renamed = list(self.names) != list(self.names.values())
+        names = f"-{short_digest(list(self.names.values()))[:6]}" * is_renamed
+        return f"{self.name}-{game.game}-{game.title.split()[-1]}{names}.html"
 
     @property
     def to_watch(self) -> list[GameToWatch]:
@@ -54,8 +60,9 @@ class LeagueView:
     def __init__(self, status: LeagueStatus, seconds: float = math.inf) -> None:
         """Reviews are brought up to date for so many `seconds`, and kept in the cache."""
         self.status, self.table = status, LeagueTable(status)
-        self.standings = self.table.standings()
-        self.rivals: dict[str, dict[str, Rival]] = rivals(self.table.tallies)
+        self.names = public_names(status.league)
+        self.standings = self.table.standings(public=True)
+        self.rivals: dict[str, dict[str, Rival]] = rivals(self.table.tallies(self.names))
         self._entrants = {entrant.name: entrant for entrant in status.entrants}
         self._rows = {row.bot: row for row in self.standings.standings}
         self.is_complete = self._review(seconds)
@@ -66,17 +73,24 @@ class LeagueView:
                 self._own[bot].append(match_up)
 
     def _name_of(self, log: str) -> str:
-        replay = self.status.league.record.replays.get(log)
-        return log.removesuffix(".jsonl").replace("/", "-") + (f"-r{replay}" if replay else "")
+        return public_log_name(self.status.league, self._entrants, log, self.table.shown[log].sides)
+
+    def _names_in(self, log: str) -> dict[str, str]:
+        return {bot: self.names.get(bot, bot) for bot in self.table.shown[log].sides}
+
+    def _report_on(self, log: str) -> MatchReport | None:
+        report = self.table.cache.reports.get(self._name_of(log))
+        return report if report and report.names == list(self._names_in(log).values()) else None
 
     def _review(self, seconds: float) -> bool:
         """Report on the table's matches that have grown, the unreported first, while time lasts."""
         reports, current = self.table.cache.reports, self.table.current
-        known = {log: reports.get(self._name_of(log)) for log in current}
+        known = {log: self._report_on(log) for log in current}
         stale = [log for log, had in known.items() if not had or had.games != current[log].games]
         stale.sort(key=lambda log: bool(known[log]))
         size = min(max(_REVIEWED_IN_ALL // max(len(current), 1), _REVIEWED[0]), _REVIEWED[1])
-        jobs = [(current[log].path, size, len(current) > _MANY_MATCHES) for log in stale]
+        is_brief = len(current) > _MANY_MATCHES
+        jobs = [(current[log].path, self._names_in(log), size, is_brief) for log in stale]
         spread, deadline = map if seconds < math.inf else map_on_cores, time.monotonic() + seconds
         for log, report in zip(stale, spread(report_on, jobs), strict=True):
             reports[self._name_of(log)] = report
@@ -85,26 +99,27 @@ class LeagueView:
         return True
 
     def _match_up(self, log: str, tally: Tally) -> MatchUp:
-        versions, members = {}, {}
-        for bot in tally.sides:
+        versions, members, names = {}, {}, self._names_in(log)
+        for bot, name in names.items():
             entrant, played = self._entrants.get(bot), version_in(tally, bot)
             version = entrant.version(played) if entrant else None
-            versions[bot] = entrant.number_of(played) if entrant else None
-            members[bot] = version.members if version else []
+            versions[name] = entrant.number_of(played) if entrant else None
+            members[name] = version.members if version and entrant and not entrant.handle else []
         return MatchUp(
             name=self._name_of(log),
-            tally=tally,
+            tally=tally.renamed(names),
+            names=names,
             versions=versions,
             members=members,
             current=log in self.table.current,
             final=final_of(log),
-            report=self.table.cache.reports.get(self._name_of(log)),
+            report=self._report_on(log),
         )
 
     def ratings_of(self, entrant: Entrant) -> dict[str, Rating]:
         """Give the rating of each version that has one. That in the table has the table's own."""
         fitted = {each.id: self.table.ratings.of(entrant, each.id) for each in entrant.versions}
-        if (row := self._rows.get(entrant.name)) and entrant.playing:
+        if (row := self._rows.get(self.names[entrant.name])) and entrant.playing:
             fitted[entrant.playing] = (
                 Rating(row.games, row.elo or 0, *row.elo_ci) if row.elo_ci else None
             )

@@ -78,10 +78,7 @@ class EntryWatcher:
 
     def _due(self) -> list[_Watched]:
         league, time = self._league, now()
-        entrants = league.active
-        if not self._watching:
-            deadline = league.record.terms.deadline if league.is_past_deadline else None
-            entrants = league.unread_since(max(league.started, deadline or league.started))
+        entrants = league.active if self._watching else league.unread(league.started)
         return [
             _Watched(entrant, self.entries[entrant.key], entrant.listing.address)
             for entrant in entrants

@@ -116,6 +116,11 @@ class Standings(Struct):
     def groups(self) -> list[list[Row]]:
         return [list(rows) for _, rows in groupby(self.standings, lambda row: row.group)]
 
+    def ranks(self) -> dict[str, int]:
+        """Give each bot's place. Bots that are level share one."""
+        first: dict[object, int] = {}
+        return {r.bot: first.setdefault(_record(r), n) for n, r in enumerate(self.standings, 1)}
+
     def place_of(self, bot: str) -> Place:
         rows = self.standings
         number, own = next((n, row) for n, row in enumerate(rows) if row.bot == bot)

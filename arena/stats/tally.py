@@ -67,6 +67,13 @@ class Tally:
         tally._sums.restore(record.sums)
         return tally
 
+    def renamed(self, names: Mapping[str, str]) -> "Tally":
+        """Give a view of a finished tally, in which some of its bots have other names."""
+        self.flush()
+        view = copy.copy(self)
+        view.sides = {names.get(bot, bot): side for bot, side in self.sides.items()}
+        return view
+
     def record(self) -> TallyRecord:
         sums, sides = self.sums().record(), list(map(SideRecord.of, self.sides.values()))
         return TallyRecord(self._header, self.games, self.first_game, sides, sums)

@@ -12,6 +12,7 @@ from arena.store.logfile import (
     open_log,
     open_logs,
     read_lines,
+    size_of,
 )
 from arena.store.matchlog import append_to_log, recover_log
 from arena.store.moving import follow_move
@@ -57,6 +58,7 @@ __all__ = [
     "read_stored",
     "recover_log",
     "short_digest",
+    "size_of",
     "slug",
     "version_of",
     "version_of_files",

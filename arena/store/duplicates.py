@@ -7,7 +7,7 @@ from contextlib import closing
 from hashlib import blake2b
 
 from arena.errors import ArenaError
-from arena.store.logfile import LogFile
+from arena.store.logfile import LogFile, size_of
 from referee.formats import GameRecord, LogError, encode, read_deals
 
 
@@ -17,7 +17,7 @@ def alike_logs(logs: Iterable[LogFile]) -> list[list[LogFile]]:
     for log in logs:
         rules = log.header.rules
         groups[frozenset(log.header.bots), rules.players, rules.target].append(log)
-    return [sorted(group, key=lambda log: -log.path.stat().st_size) for group in groups.values()]
+    return [sorted(group, key=lambda log: -size_of(log.path)) for group in groups.values()]
 
 
 def _words(cards: str | None) -> list[str]:

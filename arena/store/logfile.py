@@ -3,11 +3,15 @@
 import codecs
 import gzip
 import re
+import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 import msgspec
+from msgspec.structs import replace
 
 from arena.errors import BadInput
 from referee.formats import MAX_LOG_LINE, GameRecord, LogError, read_game, read_header
@@ -36,8 +40,41 @@ class NumberSet:
             self.beyond.remove(self.through)
 
 
+def _is_archive(path: Path) -> bool:
+    return path.is_file() and zipfile.is_zipfile(path)
+
+
+def _archive_of(path: Path) -> Path | None:
+    """Give the zip file that holds a path such as `logs.zip/a.jsonl`, if one does."""
+    return None if path.exists() else next(filter(_is_archive, path.parents), None)
+
+
+@contextmanager
+def _open(path: Path) -> Iterator[IO[bytes]]:
+    if not (holder := _archive_of(path)):
+        with path.open("rb", 1 << 18) as file:
+            yield file
+        return
+    try:
+        with zipfile.ZipFile(holder) as archive, archive.open(_within(holder, path)) as packed:
+            yield packed
+    except (zipfile.BadZipFile, KeyError, RuntimeError, NotImplementedError) as error:
+        raise BadInput(f"{path}: it cannot be read from its zip file: {error}") from None
+
+
+def _within(holder: Path, path: Path) -> str:
+    return path.relative_to(holder).as_posix()
+
+
+def size_of(path: Path) -> int:
+    if not (holder := _archive_of(path)):
+        return path.stat().st_size
+    with zipfile.ZipFile(holder) as archive:
+        return archive.getinfo(_within(holder, path)).file_size
+
+
 def is_gzipped(path: Path) -> bool:
-    with path.open("rb") as file:
+    with _open(path) as file:
         return file.read(2) == b"\x1f\x8b"
 
 
@@ -45,7 +82,8 @@ def read_lines(path: Path) -> Iterator[tuple[int, bytes]]:
     """Each line that is not blank, with its number and its line ending."""
     number = 0
     try:
-        with gzip.open(path) if is_gzipped(path) else path.open("rb", 1 << 18) as file:
+        with _open(path) as stored:
+            file = gzip.GzipFile(fileobj=stored) if is_gzipped(path) else stored
             while line := file.readline(MAX_LOG_LINE + 1):
                 number += 1
                 if len(line) > MAX_LOG_LINE:
@@ -69,18 +107,27 @@ class EmptyLog(BadInput):
 
 
 class LogFile:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, names: Mapping[str, str] | None = None) -> None:
+        """Any bot that is among the `names` is read under its name there."""
         self.path = path
         self.line_number, self.line = 0, b""  # of the game last read
         self.torn: int | None = None  # the number of a half-written last line
         number, line = next(read_lines(path), (1, b""))
         try:
-            self.header = read_header(line)
+            self.header = self._stored_header = read_header(line)
         except LogError as error:
             begun = b'{"format":"'.startswith(line[:11]) and not re.search(rb"[\r\n]", line)
             if begun and not _is_json(line):
                 raise EmptyLog(f"{path}: the log is empty") from None
             raise BadInput(f"{path}, line {number}: {error}") from None
+        self._names = {bot: (names or {}).get(bot, bot) for bot in self.header.bots}
+        self._is_renamed = list(self._names) != list(self._names.values())
+        if self._is_renamed:
+            versions = self._renamed(self.header.versions)
+            self.header = replace(self.header, bots=list(self._names.values()), versions=versions)
+
+    def _renamed(self, versions: dict[str, str] | None) -> dict[str, str] | None:
+        return versions and {self._names.get(bot, bot): each for bot, each in versions.items()}
 
     def games(self) -> Iterator[GameRecord]:
         lines = read_lines(self.path)
@@ -88,7 +135,7 @@ class LogFile:
         seen = NumberSet()
         for self.line_number, line in lines:
             try:
-                record = read_game(line, self.header)
+                record = read_game(line, self._stored_header)
                 if record.game in seen:
                     raise LogError(f"game {record.game} is in the log twice")
             except LogError as error:
@@ -98,6 +145,9 @@ class LogFile:
                 raise self.error(error) from None
             seen.add(record.game)
             self.line = line
+            if self._is_renamed:
+                record.seats = [self._names[bot] for bot in record.seats]
+                record.versions = self._renamed(record.versions)
             yield record
 
     def game(self, number: int) -> GameRecord:
@@ -120,7 +170,22 @@ def _is_json(line: bytes) -> bool:
     return True
 
 
+def _logs_in_archive(path: Path) -> list[Path]:
+    """List the logs at the top of a zip file, or else in the first folder that has any."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            names = [Path(name) for name in archive.namelist() if "__MACOSX" not in name]
+    except zipfile.BadZipFile as error:
+        raise BadInput(f"{path}: the zip file is damaged: {error}") from None
+    if not (logs := [name for name in names if name.name.endswith((".jsonl", ".jsonl.gz"))]):
+        raise BadInput(f"{path} holds no match logs (*.jsonl)")
+    top = min(logs, key=lambda log: len(log.parts)).parent
+    return sorted(path / log for log in logs if log.parent == top and not log.is_absolute())
+
+
 def _logs_in(path: Path) -> list[Path]:
+    if _is_archive(path):
+        return _logs_in_archive(path)
     if not path.is_dir():
         return [path]
     found = sorted([*path.glob("*.jsonl"), *path.glob("*.jsonl.gz")])

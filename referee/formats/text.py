@@ -1,11 +1,13 @@
 """Text from outside is shown, never obeyed."""
 
+_JOINERS = "\u200c\u200d"  # which are part of how some names are spelt
+
 
 def printable(text: str) -> str:
     """Spell out whatever could move a terminal's cursor, hide text or fail to encode."""
     if text.isprintable():
         return text
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    return "".join(c if c.isprintable() or c in _JOINERS else ascii(c)[1:-1] for c in text)
 
 
 def excerpt(text: str, limit: int = 200) -> str:

@@ -208,7 +208,7 @@ def test_the_manuals_nginx_recipe_serves_it_under_a_sub_path_with_tls(tmp_path):
     link = links()["ada"]
     assert link.startswith(f"https://localhost:{port}/cribbage/")
     with Server() as server:
-        (recipe,) = fenced("docs/league.md", "nginx")
+        (recipe,) = fenced("docs/contests.md", "nginx")
         recipe = recipe.replace("listen 443", f"listen 127.0.0.1:{port}")
         recipe = recipe.replace("http://127.0.0.1:8000/", server.address)
         recipe = recipe.replace("/etc/letsencrypt/live/example.org", str(tmp_path))

@@ -38,28 +38,14 @@ def plain(page):
 
 
 @pytest.mark.parametrize(
-    "text",
-    [
-        "name\nAda Lovelace\nZoë\n",
-        "\ufeffid;Name ;mail\r\n1;Ada  Lovelace;a,b\r\n;;\r\n2;Zoe\u0308;c\r\n",
-        'Class 7,,\n\nid,NAME\n1,"Ada Lovelace"\n2, Zoë\n',
-        "sep=\t\nname\tid\nAda Lovelace\t1\nZoë\t2",
-    ],
-)
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
-def test_entrants_are_read_as_a_spreadsheet_saves_them(text, encoding):
-    Path("class.csv").write_bytes(text.lstrip("\ufeff" * (encoding == "utf-16")).encode(encoding))
-    Path("league.yaml").write_text("entrants: class.csv")
-    assert read_league_config(Path("league.yaml")).entrants == ["Ada Lovelace", "Zoë"]
-
-
-@pytest.mark.parametrize(
     ("keys", "cause"),
     [
         ("deadline: 2027-03-01", "needs a time of day.*such as 2027"),
         ("deadline: 2027-03-01 17:00", "needs a time zone, such as"),
         ("deadline: next Friday", "must be in ISO 8601"),
         ("final: 100", "after a `deadline`"),
+        ("yardstick: expert", "after a `deadline`"),
+        ("rivals: 1", "whole number from 2"),
         ("url: example.org", "must be the address"),
         ("entrants: [ada, ADA]", "two entrants are named"),
         ("entrants: [Greedy]", "name of the house bot"),

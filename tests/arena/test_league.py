@@ -144,7 +144,7 @@ def test_a_league_is_sandboxed_unless_it_says_not(arena, tmp_path):
     write_config(["entries/*"], "league.yaml", rules={"target": 21})
     assert update(arena)["played"] == 4
     assert "ready to play" in arena("check", "--sandbox", "entries/zipped.zip").out
-    checked = arena("check", "entries/zipped.zip", "entries/none", status=1).out
+    checked = arena("check", "--no-sandbox", "entries/zipped.zip", "entries/none", status=1).out
     assert ("status 9" in checked, "0 of 2 bots are ready" in checked) == (True, True)
 
 
@@ -198,7 +198,7 @@ def test_a_dropped_entry_appears_on_the_open_leaderboard(tmp_path):
             page.goto(address)
             as_zip(f"entries/{name}.zip", bot_files())
             as_zip("entries/loud.zip", {"bot.yaml": "run: echo '<b id=injected>'"})
-            page.locator("#broken", has_text="<b id=injected>").wait_for()
+            page.locator("#broken", has_text="malformed reply").wait_for()
             page.locator(".facts", has_text="72").wait_for()
             assert page.locator("img, #injected").count() == 0
             page.locator("#standings a", has_text=name).click()

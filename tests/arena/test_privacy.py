@@ -32,7 +32,7 @@ def writing(statement, condition="True"):
 
 
 def own_logs(bot):
-    write_own_logs(LeagueStatus.read(Path("league")), bot, Path("logs.zip"))
+    write_own_logs(LeagueStatus.read(Path("league")), bot.casefold(), Path("logs.zip"))
     with zipfile.ZipFile("logs.zip") as archive:
         return b"".join(map(archive.read, archive.namelist())).decode()
 

@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from arena.league.core import League, events, submissions
+from arena.league.core import League, enrolment, events, submissions
 from simulator import FAULT, simulate
 from support import slow
 
@@ -32,7 +32,7 @@ def blame_the_machine_for_a_missing_tool(monkeypatch):
 
 
 def follow_the_config_when_closed(monkeypatch):
-    follow = League._follow_config
+    follow = enrolment.follow_config
 
     def following(league):
         if league.final and league.final.games != league.config.terms.final_games:
@@ -42,7 +42,7 @@ def follow_the_config_when_closed(monkeypatch):
             league.reopen()
         follow(league)
 
-    monkeypatch.setattr(League, "_follow_config", following)
+    monkeypatch.setattr(enrolment, "follow_config", following)
 
 
 @pytest.mark.parametrize(

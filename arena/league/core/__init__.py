@@ -1,12 +1,14 @@
 """A league as plain data that takes events. It has no I/O, no clock and no trio."""
 
 from arena.league.core import events
+from arena.league.core.aliases import MAX_ALIAS
 from arena.league.core.contest import Hold, Waiting
 from arena.league.core.entrants import (
     Entrant,
     Limits,
     Listing,
     Outcome,
+    Person,
     Standing,
     State,
     Submission,
@@ -14,8 +16,9 @@ from arena.league.core.entrants import (
 )
 from arena.league.core.events import Arrival, Check, Event
 from arena.league.core.league import League
-from arena.league.core.matches import Match, final_folder, final_of, label
+from arena.league.core.matches import YARDSTICK, Match, final_folder, final_of, label, second_copy
 from arena.league.core.news import News, NewsKind, in_words
+from arena.league.core.pairings import is_sampled, number_of_meetings
 from arena.league.core.record import (
     FORMAT,
     FORMAT_VERSION,
@@ -30,6 +33,8 @@ from arena.league.core.submissions import pause_after
 __all__ = [
     "FORMAT",
     "FORMAT_VERSION",
+    "MAX_ALIAS",
+    "YARDSTICK",
     "Arrival",
     "Check",
     "Entrant",
@@ -45,6 +50,7 @@ __all__ = [
     "News",
     "NewsKind",
     "Outcome",
+    "Person",
     "Phase",
     "Standing",
     "State",
@@ -56,6 +62,9 @@ __all__ = [
     "final_folder",
     "final_of",
     "in_words",
+    "is_sampled",
     "label",
+    "number_of_meetings",
     "pause_after",
+    "second_copy",
 ]

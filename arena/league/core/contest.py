@@ -12,9 +12,11 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from arena.league.core import submissions
-from arena.league.core.entrants import Entrant, State, Version
+from arena.league.core.entrants import Entrant, Person, State, Submission, Version
 from arena.league.core.events import Check, ConfigLoaded, Installed
-from arena.league.core.matches import Match, matches_of
+from arena.league.core.matches import Match, matches_of, yardstick_match
+from arena.league.core.news import News, NewsKind
+from arena.league.core.pairings import is_sampled
 from arena.league.core.record import Final, Finalist, LeagueRecord, Phase
 from referee.formats import Problem
 from referee.match import whole_rounds
@@ -28,6 +30,7 @@ class Waiting(Enum):
     TO_STORE = auto()  # something that came on time
     TO_READ = auto()  # a source on this machine, once more after the deadline
     TO_CHECK = auto()
+    FOR_YARDSTICK = auto()  # which is broken or late
 
 
 class Hold(NamedTuple):
@@ -70,8 +73,23 @@ class Contest:
         return [entrant for entrant in self.record.entrants if not entrant.retired]
 
     @property
+    def players(self) -> list[Entrant]:
+        return [entrant for entrant in self.active if not entrant.listing.yardstick]
+
+    @property
+    def yardstick(self) -> Entrant | None:
+        return next((entrant for entrant in self.active if entrant.listing.yardstick), None)
+
+    def known_people(self) -> list[Person]:
+        """List the people on the record, and one for each entrant that has none."""
+        keys = {key for person in self.record.people for key in person.keys}
+        alone = (e for e in self.record.entrants if e.people == [e.key] and e.key not in keys)
+        return [*self.record.people, *(Person([e.key], e.listing.name) for e in alone)]
+
+    @property
     def is_past_deadline(self) -> bool:
-        deadline = self.record.terms.deadline
+        """Whether the deadline has passed, and every extension."""
+        deadline = self.record.terms.last_deadline
         return deadline is not None and self.now >= deadline
 
     def is_listed(self, entrant: Entrant) -> bool:
@@ -107,33 +125,48 @@ class Contest:
         needed |= {roster[entrant.name].version for roster in rosters if entrant.name in roster}
         return [version for version in built if version.id not in needed]
 
-    def unread_since(self, time: datetime) -> list[Entrant]:
-        """List the entrants whose sources have not been read since a time."""
-        watched = (entrant for entrant in self.active if entrant.listing.address)
-        return [each for each in watched if not each.read_at or each.read_at < time]
+    def unread(self, since: datetime | None = None) -> list[Entrant]:
+        """List the entrants whose sources have not been read since a time, or a past deadline."""
+
+        def is_unread(entrant: Entrant) -> bool:
+            if not (read_at := entrant.read_at) or (since and read_at < since):
+                return True
+            return entrant.is_past_deadline(self.now) and not entrant.is_past_deadline(read_at)
+
+        return [each for each in self.active if each.listing.address and is_unread(each)]
 
     def holds(self) -> Iterator[Hold]:
         """Give all that keeps the final from beginning, once the deadline has passed."""
-        if not (deadline := self.record.terms.deadline):
-            return
         for key, received in self.arriving:
             if not self.entrants[key].is_past_deadline(received):
                 yield Hold(self.entrants[key], Waiting.TO_STORE)
-        for entrant in self.unread_since(deadline):
+        for entrant in self.unread():
             if not entrant.listing.remote:
                 yield Hold(entrant, Waiting.TO_READ, entrant.host_fault)
         for entrant in self.active:
             if pending := entrant.pending:
                 yield Hold(entrant, Waiting.TO_CHECK, pending.blocker)
+        yardstick = self.yardstick
+        if yardstick and yardstick.read_at and not (yardstick.pending or yardstick.playing):
+            yield Hold(yardstick, Waiting.FOR_YARDSTICK)
 
     def open_matches(self) -> list[Match]:
-        versions = {each.name: playing for each in self.active if (playing := each.playing)}
-        return matches_of(versions, self.rules.sides)
+        versions = {each.name: playing for each in self.players if (playing := each.playing)}
+        return matches_of(versions, self.rules.sides, self.record.terms.rivals, self.record.seed)
 
     def final_matches(self, final: Final) -> list[Match]:
-        """List a final's matches, without those of any entrant that has been withdrawn."""
-        versions = {name: each.version for name, each in self._still_in(final).items()}
-        return matches_of(versions, self.rules.sides, final.number)
+        """List a final's table's matches, without those of any entrant that has been withdrawn."""
+        versions = {name: each.version for name, each in final.roster.items()}
+        whole = matches_of(versions, self.rules.sides, final.rivals, self.record.seed, final.number)
+        gone = final.roster.keys() - self._still_in(final)
+        return [match for match in whole if gone.isdisjoint(match.bots)] if gone else whole
+
+    def yardstick_matches(self, final: Final) -> list[Match]:
+        names = self._still_in(final) if final.yardstick else ()
+        return [yardstick_match(final, name, self.rules.sides) for name in names]
+
+    def all_final_matches(self, final: Final) -> list[Match]:
+        return [*self.final_matches(final), *self.yardstick_matches(final)]
 
     def _still_in(self, final: Final) -> dict[str, Finalist]:
         names = {entrant.name for entrant in self.active}
@@ -148,9 +181,11 @@ class Contest:
 
     def unfinished_matches(self) -> Iterator[Match]:
         """Give the matches that lack games, in the final if there is one."""
-        matches = self.final_matches(self.final) if self.final else self.open_matches()
-        wanted = self.match_games
-        return (match for match in matches if self.games.get(match.log, 0) < wanted)
+        final, wanted = self.final, self.match_games
+        matches = self.final_matches(final) if final else self.open_matches()
+        yield from (match for match in matches if self.games.get(match.log, 0) < wanted)
+        matches = self.yardstick_matches(final) if final else []
+        yield from (match for match in matches if self.games.get(match.log, 0) < wanted)
 
     def with_new_limits(self) -> list[Entrant]:
         """List the entrants whose games in the open table were played under other limits."""
@@ -165,6 +200,8 @@ class Contest:
         if self.phase not in (Phase.OPEN, Phase.FINAL):
             return []
         resting = set() if self.final else {each.name for each in self._resting(patient)}
+        if patient and resting and is_sampled(len(self.players), self.record.terms.rivals):
+            return []  # since whom each meets depends on who else plays
         playable = (m for m in self.unfinished_matches() if m.log not in self.blocked_matches)
         return [match for match in playable if resting.isdisjoint(match.bots)]
 
@@ -175,7 +212,16 @@ class Contest:
                 yield entrant
         if patient:
             yield from (self.entrants[check.key] for check in self.wanted_checks())
-            yield from (each for each in self.unread_since(self.started) if not each.host_fault)
+            yield from (each for each in self.unread(self.started) if not each.host_fault)
+
+    def tell(
+        self, kind: NewsKind, entrant: Entrant | None = None, submission: Submission | None = None
+    ) -> News:
+        news = News(self.now.replace(microsecond=0), kind, entrant.name if entrant else "")
+        if entrant and submission:
+            news.number, news.origin = entrant.number_of(submission.version), submission.origin
+        self.record.news.append(news)
+        return news
 
     def begin_final(self) -> None:
         """Fix the roster and the terms. The same ones give the same final, and others new cards."""
@@ -183,12 +229,23 @@ class Contest:
         games = whole_rounds(record.terms.final_games, self.rules.players)
         roster = {
             entrant.name: Finalist(playing, entrant.listing.limits)
-            for entrant in self.active
+            for entrant in self.players
             if (playing := entrant.playing)
         }
-        same = (f for f in record.finals if f.games == games and self._still_in(f) == roster)
-        if not (final := next(same, None)):
-            record.finals.append(final := Final(len(record.finals) + 1, roster, games))
+
+        def rivals_among(finalists: Collection[str]) -> int | None:
+            return record.terms.rivals if is_sampled(len(finalists), record.terms.rivals) else None
+
+        def is_same(final: Final) -> bool:
+            has_same_terms = (final.games, final.rivals) == (games, rivals_among(final.roster))
+            return has_same_terms and self._still_in(final) == roster
+
+        if not (final := next(filter(is_same, record.finals), None)):
+            final = Final(len(record.finals) + 1, roster, games, rivals=rivals_among(roster))
+            record.finals.append(final)
+        final.yardstick = None
+        if (yardstick := self.yardstick) and yardstick.playing:
+            final.yardstick = yardstick.name, Finalist(yardstick.playing, yardstick.listing.limits)
         record.phase, record.final = Phase.FINAL, final.number
 
     def close(self) -> None:

@@ -26,12 +26,28 @@ class Limits(Struct, frozen=True):
         return replace(self, resources=[])
 
 
+class Person(Struct, frozen=True, omit_defaults=True):
+    """Somebody under `entrants`, who has a link and a grade."""
+
+    keys: list[str]  # all that have stood for this person; the first never changes
+    name: str
+    id: str = ""
+
+    @property
+    def key(self) -> str:
+        return self.keys[0]
+
+
 class Listing(Struct, frozen=True, omit_defaults=True):
     """What the config says of one entrant."""
 
     key: str  # which never changes
-    name: str
+    name: str  # as the organiser knows it
+    people: list[str] = []  # their keys, if it is under `entrants`
+    private: bool = False  # whether it comes from a class list, so that its name is not shown
+    yardstick: bool = False
     place: str = ""  # of its source, if the config gives it one
+    entry_name: str = ""  # which that source has
     address: str = ""  # a digest of all that the config says of that source, while it is watched
     matched: bool = False  # whether a pattern found it
     remote: bool = False
@@ -53,6 +69,7 @@ class Version(Struct, omit_defaults=True):
     contents: str = ""  # a digest that leaves out the files' names, by which copies are found
     members: list[str] = []  # the names of a pair's bots
     notes: list[str] = []  # from its last check
+    moves: str = ""  # its answers to the positions that every version is asked
 
 
 class State(StrEnum):
@@ -126,12 +143,20 @@ class Standing(StrEnum):
     RETIRED = "retired"
 
 
+def _file_name(name: str) -> str:
+    return f"{slug(name)}-{blake2b(name.encode(), digest_size=4).hexdigest()}"
+
+
 class Entrant(Struct, omit_defaults=True):
     """A name in the league, with all that has been handed in under it."""
 
     name: str  # as its logs have it
     listing: Listing
+    handle: str = ""  # the name that the league has made up for it, if it is private
+    alias: str = ""  # the one that its people have chosen instead
     retired: bool = False
+    unlisted: bool = False  # whether it has left the list, and stays until the organiser says why
+    merged: bool = False  # whether it has turned out to be another entrant under a new name
     versions: list[Version] = []  # in the order in which the league learnt of them
     submissions: list[Submission] = []  # in order of receipt
     fingerprint: str = ""  # of its source, when that was last taken in
@@ -147,7 +172,29 @@ class Entrant(Struct, omit_defaults=True):
     @property
     def folder(self) -> str:
         """A name for files, which no other entrant shares."""
-        return f"{slug(self.name)}-{blake2b(self.name.encode(), digest_size=4).hexdigest()}"
+        return _file_name(self.name)
+
+    @property
+    def people(self) -> list[str]:
+        """The keys of its people. One that is not under `entrants` stands for a person itself."""
+        listing = self.listing
+        return listing.people or ([] if listing.house or listing.yardstick else [self.key])
+
+    @property
+    def public_name(self) -> str:
+        return (self.alias or self.handle) if self.listing.private else self.listing.name
+
+    @property
+    def is_public(self) -> bool:
+        """Whether the site may show it. Nothing is shown of a private one until it has played."""
+        if self.listing.yardstick or self.merged:
+            return False
+        return not self.listing.private or any(self.has_worked(v.id) for v in self.versions)
+
+    @property
+    def page(self) -> str:
+        """The name of its public page, which stays the same and gives nothing away."""
+        return _file_name(self.handle if self.listing.private else self.name)
 
     @property
     def stored(self) -> int:
@@ -189,7 +236,7 @@ class Entrant(Struct, omit_defaults=True):
 
     @property
     def in_table(self) -> bool:
-        return not self.retired and self.playing is not None
+        return not (self.retired or self.listing.yardstick) and self.playing is not None
 
     @property
     def pending(self) -> Submission | None:

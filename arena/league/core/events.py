@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
-from arena.league.core.entrants import Limits, Listing, Submission, Version
+from arena.league.core.entrants import Limits, Listing, Person, Submission, Version
 from arena.league.core.record import Terms
 from arena.store import BotRecord
 from referee.formats import Problem
@@ -49,6 +49,8 @@ class ConfigLoaded:
     listings: list[Listing]
     title: str | None = None
     turned_away: dict[str, Problem] = field(default_factory=dict)
+    people: list[Person] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # for the organiser
 
     @cached_property
     def keys(self) -> set[str]:
@@ -119,6 +121,7 @@ class CheckEnded:
     packages: list[str] = field(default_factory=list)
     tool: str = ""
     version_notes: list[str] = field(default_factory=list)
+    moves: str = ""
 
 
 @dataclass(frozen=True)
@@ -192,6 +195,21 @@ class Withdrawn:
     key: str
 
 
+@dataclass(frozen=True)
+class Renamed:
+    """The organiser says that a person has a new name, under which they may be listed already."""
+
+    person: str  # a key
+    name: str
+    listed_as: str | None = None  # the key that the league gave to that name
+
+
+@dataclass(frozen=True)
+class AliasChosen:
+    key: str
+    alias: str
+
+
 Event: TypeAlias = (
     Started
     | CaughtUp
@@ -215,4 +233,6 @@ Event: TypeAlias = (
     | Retried
     | Admitted
     | Withdrawn
+    | Renamed
+    | AliasChosen
 )

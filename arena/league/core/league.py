@@ -1,15 +1,13 @@
-"""What each event does to a league. This is the only code that changes one."""
+"""What each event does to a league. Nothing else changes one."""
 
 from collections.abc import Iterable
 from datetime import datetime
 from typing import assert_never
 
-from msgspec.structs import replace
-
 from arena.errors import BadInput
-from arena.league.core import events, submissions
+from arena.league.core import enrolment, events, submissions
 from arena.league.core.contest import BlockedMatch, Contest
-from arena.league.core.entrants import Entrant, Listing, State, Submission
+from arena.league.core.entrants import Entrant, State, Submission
 from arena.league.core.events import Arrival, Check
 from arena.league.core.news import News, NewsKind
 from arena.league.core.record import Phase
@@ -96,6 +94,10 @@ class League(Contest):
                 return self._admit(self.entrants[key], commit)
             case events.Withdrawn(key):
                 return self._withdraw(self.entrants[key])
+            case events.Renamed():
+                enrolment.rename(self, event)
+            case events.AliasChosen(key, alias):
+                enrolment.choose_alias(self, self.entrants[key], alias)
             case _:
                 assert_never(event)
         return None
@@ -107,10 +109,10 @@ class League(Contest):
             record.phase = Phase.CHECKING_LAST if self.is_past_deadline else Phase.OPEN
         if record.phase is Phase.CHECKING_LAST and self.has_caught_up and not any(self.holds()):
             self.begin_final()
-            self._tell(NewsKind.FINAL_BEGAN)
+            self.tell(NewsKind.FINAL_BEGAN)
         if record.phase is Phase.FINAL and not any(self.unfinished_matches()):
             self.close()
-            self._tell(NewsKind.CLOSED)
+            self.tell(NewsKind.CLOSED)
 
     def _settle(self, entrant: Entrant) -> None:
         """Give up any check that is no longer wanted, and tell of a change in what plays."""
@@ -119,21 +121,12 @@ class League(Contest):
             return
         if counting := entrant.counting:
             kind = NewsKind.UPDATED if entrant.announced else NewsKind.JOINED
-            self._tell(kind, entrant, counting)
+            self.tell(kind, entrant, counting)
         elif entrant.pending:
             return
         else:
-            self._tell(NewsKind.UNFIT, entrant, entrant.submission_of(entrant.announced))
+            self.tell(NewsKind.UNFIT, entrant, entrant.submission_of(entrant.announced))
         entrant.announced = entrant.playing
-
-    def _tell(
-        self, kind: NewsKind, entrant: Entrant | None = None, submission: Submission | None = None
-    ) -> News:
-        news = News(self.now.replace(microsecond=0), kind, entrant.name if entrant else "")
-        if entrant and submission:
-            news.number, news.origin = entrant.number_of(submission.version), submission.origin
-        self.record.news.append(news)
-        return news
 
     def _start(self) -> list[Entrant]:
         self.started = self.now
@@ -141,69 +134,12 @@ class League(Contest):
             submissions.give_up_checks(entrant)
         return self.record.entrants
 
-    # The config
-
     def _load(self, config: events.ConfigLoaded) -> list[Entrant]:
-        record, self.config = self.record, config
-        record.title, record.turned_away = config.title, config.turned_away
-        old, new = record.terms.deadline, config.terms.deadline
-        if self.final and old and (not new or new > old):
-            self.reopen()
-            self._tell(NewsKind.REOPENED).deadline = new
+        had_final = bool(self.final)
+        enrolment.load(self, config)
+        if had_final and not self.final:
             self._check_those_that_lacked(self.wanted_installs())  # which may have come meanwhile
-        elif not self.final and old and new != old:
-            self._tell(NewsKind.DEADLINE_MOVED).deadline = new
-        self._follow_config()
-        return record.entrants
-
-    def _follow_config(self) -> None:
-        """Bring the terms and the entrants into line with the config, as far as a final allows."""
-        assert self.config
-        if not self.final:
-            if self.record.terms.limits != self.config.terms.limits:
-                self.blocked_matches = {}
-            self.record.terms = self.config.terms
-        listed = {listing.key: listing for listing in self.config.listings}
-        for key, listing in listed.items():
-            if key in self.entrants:
-                self._relist(self.entrants[key], listing)
-            elif not (self.final and listing.house):
-                self._enrol(listing)
-        for entrant in (each for each in self.active if each.key not in listed):
-            deadline = self.record.terms.deadline
-            entrant.listing = replace(entrant.listing, address="", deadline=deadline)
-            entrant.source_problem = None
-            # A file that goes after the deadline is one more late change, and does not count.
-            if not (entrant.listing.matched and entrant.is_past_deadline(self.now)):
-                self._retire(entrant)
-
-    def _enrol(self, listing: Listing) -> None:
-        if self.final:
-            listing = replace(listing, deadline=self.record.terms.deadline)
-        entrant = Entrant(listing.name, listing, played_under=listing.limits)
-        self.entrants[listing.key] = entrant
-        self.record.entrants.append(entrant)
-
-    def _relist(self, entrant: Entrant, listing: Listing) -> None:
-        before = entrant.listing
-        if final := self.final:
-            listing = replace(listing, limits=before.limits, deadline=self.record.terms.deadline)
-        if listing.address != before.address:
-            entrant.read_at = entrant.source_problem = None
-        if listing.quota > before.quota > 0:
-            entrant.fingerprint = ""  # so that what had no room is taken in
-        if listing.limits != before.limits:
-            submissions.check_all_again(entrant)
-        entrant.listing = listing
-        if entrant.retired and (not final or entrant.name in final.roster or not entrant.on_time):
-            entrant.retired = False
-            self._tell(NewsKind.RETURNED, entrant)
-            if final and any(self.unfinished_matches()):
-                self.record.phase = Phase.FINAL  # it was withdrawn before its matches were played
-
-    def _retire(self, entrant: Entrant) -> None:
-        entrant.retired = True
-        self._tell(NewsKind.RETIRED, entrant)
+        return self.record.entrants
 
     # What is handed in
 
@@ -215,10 +151,10 @@ class League(Contest):
             submission.received = max(self.now, entrant.listing.deadline)
         submissions.receive(entrant, arrival)
         if entrant.is_late(submission):
-            self._tell(NewsKind.LATE, entrant, submission)
+            self.tell(NewsKind.LATE, entrant, submission)
         elif problem := submission.problem:
             is_missing = problem.kind is ProblemKind.MISSING
-            self._tell(NewsKind.MISSING if is_missing else NewsKind.BROKEN, entrant, submission)
+            self.tell(NewsKind.MISSING if is_missing else NewsKind.BROKEN, entrant, submission)
 
     def _note_reading(self, entrant: Entrant, address: str, time: datetime) -> None:
         if entrant.listing.address != address:
@@ -270,9 +206,9 @@ class League(Contest):
         is_same = entrant.playing == submission.version and not submission.provisional
         submissions.end_check(entrant, submission, result)
         if result.problem and not (before and before.cause == result.problem.cause):
-            self._tell(NewsKind.BROKEN, entrant, submission)
+            self.tell(NewsKind.BROKEN, entrant, submission)
         elif is_same and not result.problem:
-            self._tell(NewsKind.KEPT, entrant, submission)
+            self.tell(NewsKind.KEPT, entrant, submission)
         return [entrant]
 
     def _check_those_that_lacked(self, installed: events.Installed) -> list[Entrant]:
@@ -290,7 +226,7 @@ class League(Contest):
         for log in {log for own in logs.values() for log in own}:
             replays[log] = replays.get(log, 0) + 1
         for key, own in logs.items():
-            self._tell(NewsKind.REPLAYED, self.entrants[key]).number = len(own)
+            self.tell(NewsKind.REPLAYED, self.entrants[key]).number = len(own)
 
     # The organiser's word
 
@@ -305,7 +241,7 @@ class League(Contest):
 
     def _admit(self, entrant: Entrant, commit: Arrival | None) -> list[Entrant]:
         if entrant.retired and not self.is_listed(entrant):
-            raise BadInput(f"{entrant.name} is retired. Put it back in the config first")
+            raise BadInput(f"{entrant.listing.name} is retired. Put it back in the config first")
         if not entrant.is_past_deadline(self.now):
             raise BadInput("the deadline has not passed, so nothing is late")
         if commit and entrant.playing == commit.submission.version:
@@ -315,19 +251,19 @@ class League(Contest):
             submissions.receive(entrant, commit)
         last = entrant.submissions[-1] if entrant.submissions else None
         if not (last and entrant.is_past_deadline(last.received)):
-            raise BadInput(f"{entrant.name} has handed in nothing after the deadline")
+            raise BadInput(f"{entrant.listing.name} has handed in nothing after the deadline")
         if last.admitted:
             return []
         last.admitted = True
-        self._tell(NewsKind.ADMITTED, entrant, last)
+        self.tell(NewsKind.ADMITTED, entrant, last)
         self.reopen()
-        self._follow_config()
+        enrolment.follow_config(self)
         return self.record.entrants
 
     def _withdraw(self, entrant: Entrant) -> list[Entrant]:
         if self.is_listed(entrant):
             remedy = "Move its files away first" if entrant.listing.matched else "Remove it there"
-            raise BadInput(f"the config still enters {entrant.name}. {remedy}")
+            raise BadInput(f"the config still enters {entrant.listing.name}. {remedy}")
         if not entrant.retired:
-            self._retire(entrant)
+            enrolment.retire(self, entrant)
         return [entrant]

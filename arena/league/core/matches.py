@@ -1,13 +1,16 @@
-"""The matches of a table: every two versions in it meet, or every three, on cards of their own."""
+"""The matches of a table, each on cards of its own, and those against a final's yardstick."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from hashlib import blake2b
-from itertools import combinations
 from typing import NamedTuple
 
+from arena.league.core.pairings import meetings
+from arena.league.core.record import Final
 from arena.store import slug
 from referee.formats import encode
+
+YARDSTICK = "yardstick"  # the folder of its logs
 
 
 class Match(NamedTuple):
@@ -32,26 +35,58 @@ def final_folder(number: int) -> str:
 def final_of(log: str) -> int | None:
     """Give the number of the final that a log belongs to, if it belongs to one."""
     folder = log.rpartition("/")[0]
-    return int(folder.removeprefix("final-")) if folder else None
+    return int(folder.removeprefix("final-")) if folder.startswith("final-") else None
 
 
-def matches_of(versions: Mapping[str, str], sides: int, final: int | None = None) -> list[Match]:
+def _log_name(names: Iterable[str], unique: object) -> str:
+    digest = blake2b(encode(unique), digest_size=6).hexdigest()
+    return f"{'-vs-'.join(map(slug, names))}-{digest}.jsonl"
+
+
+def matches_of(
+    versions: Mapping[str, str], sides: int, rivals: int | None, seed: str, final: int | None = None
+) -> list[Match]:
     """List the matches between these versions, given by name, in the open table or in a final.
 
     Their cards depend on the versions, so no new one has seen them. Each final has its own too.
     """
-    return _matches(tuple(sorted(versions.items())), sides, final)
+    return _matches(tuple(sorted(versions.items())), sides, rivals, seed, final)
 
 
 @lru_cache(maxsize=4)
-def _matches(versions: tuple[tuple[str, str], ...], sides: int, final: int | None) -> list[Match]:
+def _matches(
+    versions: tuple[tuple[str, str], ...],
+    sides: int,
+    rivals: int | None,
+    seed: str,
+    final: int | None,
+) -> list[Match]:
+    labels = {name: label(name, version) for name, version in versions}
+    found = _meetings(tuple(labels), sides, rivals, seed)
+    return [_match(names, tuple(map(labels.__getitem__, names)), final) for names in found]
+
+
+_meetings = lru_cache(maxsize=4)(meetings)
+
+
+@lru_cache(maxsize=1 << 15)
+def _match(names: tuple[str, ...], labels: tuple[str, ...], final: int | None) -> Match:
     stage = [final_folder(final)] if final else []
-    stems = {name: slug(name) for name, _ in versions}
-    found = []
-    for meeting in combinations(versions, sides):
-        names = tuple(name for name, _ in meeting)
-        dealt_from = [*(label(*each) for each in meeting), *stage]
-        digest = blake2b(encode(dealt_from), digest_size=6).hexdigest()
-        file = f"{'-vs-'.join(stems[name] for name in names)}-{digest}.jsonl"
-        found.append(Match(names, "/".join([*stage, file]), tuple(dealt_from)))
-    return found
+    dealt_from = (*labels, *stage)
+    return Match(names, "/".join([*stage, _log_name(names, dealt_from)]), dealt_from)
+
+
+def yardstick_match(final: Final, name: str, sides: int) -> Match:
+    """Give a finalist's match against the yardstick, of which there are two with three players.
+
+    Every entry has the same cards, in every final. So these games are never published.
+    """
+    assert final.yardstick
+    yardstick, its_own = final.yardstick
+    opponents = (yardstick, second_copy(yardstick))[: sides - 1]
+    terms = name, final.roster[name], yardstick, its_own, final.games
+    return Match((name, *opponents), f"{YARDSTICK}/{_log_name([name], terms)}", (YARDSTICK,))
+
+
+def second_copy(yardstick: str) -> str:
+    return f"{yardstick} 2"

@@ -1,4 +1,4 @@
-"""What has changed in a league. News is kept on the record, and shown to everyone."""
+"""What has changed in a league. News is kept on the record."""
 
 from datetime import UTC, datetime
 from enum import StrEnum
@@ -20,6 +20,8 @@ class NewsKind(StrEnum):
     RETURNED = "returned"
     DEADLINE_MOVED = "deadline moved"
     REOPENED = "reopened"
+    EXTENDED = "extended"
+    SET_ASIDE = "set aside"
     FINAL_BEGAN = "final began"
     CLOSED = "closed"
 
@@ -34,7 +36,7 @@ def in_words(time: datetime) -> str:
 class News(Struct, omit_defaults=True):
     time: datetime
     kind: NewsKind
-    bot: str = ""  # none, if it is news of the whole contest
+    bot: str = ""  # as its logs name it; none, if it is news of the whole contest
     number: int | None = None  # of the version, or of the matches that are played again
     origin: str = ""  # the version's branch and commit
     deadline: datetime | None = None  # the new one
@@ -44,9 +46,8 @@ class News(Struct, omit_defaults=True):
         """The sentence, without the bot's name before it or the full stop."""
         origin = f" ({self.origin})" if self.origin else ""
         which = f", version {self.number}{origin}" if self.number else origin
-        deadline = "There is no deadline now"
-        if self.deadline:
-            deadline = f"The deadline is now {in_words(self.deadline.astimezone(UTC))}"
+        time = in_words(self.deadline.astimezone(UTC)) if self.deadline else ""
+        deadline = f"The deadline is now {time}" if time else "There is no deadline now"
         return {
             NewsKind.JOINED: f"joined{origin}",
             NewsKind.UPDATED: f"now plays version {self.number}{origin}",
@@ -62,6 +63,8 @@ class News(Struct, omit_defaults=True):
             NewsKind.RETURNED: "came back",
             NewsKind.DEADLINE_MOVED: deadline,
             NewsKind.REOPENED: f"{deadline}, so the final is set aside",
+            NewsKind.EXTENDED: f"has an extension until {time}",
+            NewsKind.SET_ASIDE: "The organiser has granted an extension, so the final is set aside",
             NewsKind.FINAL_BEGAN: "The final began",
             NewsKind.CLOSED: "The final ended, and the contest closed",
         }[self.kind]

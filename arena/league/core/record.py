@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from msgspec import Struct, field
 
-from arena.league.core.entrants import Entrant, Limits
+from arena.league.core.entrants import Entrant, Limits, Person
 from arena.league.core.news import News
 from referee.formats import Problem, RulesRecord
 
@@ -28,6 +28,12 @@ class Terms(Struct, frozen=True):
     final_games: int = 0
     deadline: datetime | None = None
     limits: Limits | None = None
+    rivals: int | None = None  # past which an entrant meets a sample of the others
+    extended_to: datetime | None = None  # the end of the last extension
+
+    @property
+    def last_deadline(self) -> datetime | None:
+        return self.extended_to or self.deadline
 
 
 class Finalist(Struct, frozen=True):
@@ -40,6 +46,8 @@ class Final(Struct):
     roster: dict[str, Finalist]  # by name
     games: int  # in each match
     published: bool = False  # whether it has ever ended
+    rivals: int | None = None  # unless all play all
+    yardstick: tuple[str, Finalist] | None = None  # with its name
 
 
 class LeagueRecord(Struct, kw_only=True):
@@ -51,6 +59,7 @@ class LeagueRecord(Struct, kw_only=True):
     terms: Terms = Terms()
     phase: Phase = Phase.OPEN
     entrants: list[Entrant] = field(default_factory=list, name="entries")
+    people: list[Person] = []  # all who have ever been under `entrants`
     turned_away: dict[str, Problem] = {}  # entries that have no place in the league, by file
     finals: list[Final] = []  # all that have been begun
     final: int | None = None  # the number of the one that stands

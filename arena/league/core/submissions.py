@@ -67,6 +67,7 @@ def end_check(entrant: Entrant, submission: Submission, result: CheckEnded) -> N
         assert version
         version.bot, version.built = result.bot or version.bot, True
         version.passed_under, version.notes = result.check.limits, result.version_notes
+        version.moves = result.moves or version.moves
 
 
 def block(submission: Submission, problem: Problem, now: datetime) -> None:

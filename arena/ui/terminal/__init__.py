@@ -34,7 +34,7 @@ from arena.ui.terminal.review import (
     print_costs,
     print_mistake,
 )
-from arena.ui.terminal.spreadsheet import print_csv, print_rows
+from arena.ui.terminal.spreadsheet import print_csv, print_rows, with_columns
 from arena.ui.terminal.standings import elo_text, points_span
 from arena.ui.terminal.sweep import gap_text, sweep_sentence
 from arena.ui.terminal.transcript import Transcript
@@ -85,5 +85,6 @@ __all__ = [
     "tuning_findings",
     "verdict_sentence",
     "warn",
+    "with_columns",
     "wrapped",
 ]

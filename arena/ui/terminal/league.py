@@ -8,6 +8,7 @@ from arena.league import (
     LeagueEvent,
     LeagueStandings,
     News,
+    NewsKind,
     Notice,
     Published,
     SlowEntry,
@@ -15,9 +16,10 @@ from arena.league import (
     in_words,
     now,
 )
-from arena.ui.terminal.printing import plural, say, warn, wrapped
+from arena.ui.terminal.printing import percent, plural, say, warn, wrapped
 from arena.ui.terminal.progress import Progress
 from arena.ui.terminal.standings import print_rankings, print_warnings
+from arena.ui.terminal.tables import print_table
 from referee.formats import printable
 
 _LISTS = {
@@ -58,6 +60,14 @@ def print_entries(league: LeagueStandings) -> None:
             say(f"{heading}: {', '.join(names)}.")
     if names := [e.bot for e in league.entries if e.state == "playing" and e.bot not in in_table]:
         say(f"Playing, with no games yet: {', '.join(names)}.")
+    if graded := [each for each in league.entries if each.yardstick_win_rate_ci]:
+        graded.sort(key=lambda each: -(each.yardstick_win_rate or 0))
+        headings = "Bot", "Win rate", "From", "To"
+        rates = ((each.yardstick_win_rate, *(each.yardstick_win_rate_ci or ())) for each in graded)
+        rows = ([each.bot, *map(percent, own)] for each, own in zip(graded, rates, strict=True))
+        print_table("Against the yardstick, with 95% intervals", headings, rows, words=(0,))
+    if league.forecast and league.phase == "open":
+        say(league.forecast)
     for sentence in league.waiting_for:
         say(sentence, "Waiting: ")
     if league.phase == "closed":
@@ -100,7 +110,9 @@ class LeagueNews:
 
     def hear(self, event: LeagueEvent) -> None:
         if isinstance(event, News):
-            print(printable(f"{event.bot} {event.words}.".strip()), file=sys.stderr)
+            kept = " Its work is kept, and counts again if it is put back."
+            words = f"{event.bot} {event.words}.{kept * (event.kind is NewsKind.RETIRED)}"
+            print(printable(words.strip()), file=sys.stderr)
         elif isinstance(event, SlowEntry):
             print(printable(f"{event.bot} is still {event.activity}."), file=sys.stderr)
         elif isinstance(event, Notice):

@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from arena.stats import SequentialTest
-from arena.store import LogFile, is_gzipped
+from arena.store import LogFile, is_gzipped, size_of
 from arena.tournament import GamesLogged, Preparing, RunnerEvent, Scheduled
 from arena.ui.terminal.duel import gauge
 from arena.ui.terminal.printing import warn, width
@@ -118,4 +118,4 @@ def progress_bar(what: str, total: int | None) -> Iterator[Callable[[int], None]
 def logged_size(logs: Sequence[LogFile]) -> int | None:
     """Their bytes, as the total of a bar. That of a gzipped log is not known."""
     paths = [log.path for log in logs]
-    return None if any(map(is_gzipped, paths)) else sum(path.stat().st_size for path in paths)
+    return None if any(map(is_gzipped, paths)) else sum(map(size_of, paths))

@@ -29,6 +29,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from arena.entries import InstalledTools
 from arena.league import (
+    MAX_ALIAS,
     RATES,
     Entrant,
     EntrantStatus,
@@ -52,6 +53,7 @@ _STATUS = {
     RejectReason.OVER_QUOTA: 413,
     RejectReason.NO_FILE: 400,
     RejectReason.NOT_A_BOT: 422,
+    RejectReason.BAD_ALIAS: 422,
     RejectReason.HOST_FAULT: 507,
 }
 _FORM_BYTES = 16 << 10  # that a form may hold beside its file
@@ -122,15 +124,19 @@ class _Routes:
         return self._page(status)
 
     def _page(self, status: EntrantStatus, rejection: Rejection | None = None) -> Response:
+        terms = self._runner.league.record.terms
         page = render(
             "own.html",
-            title=status.entrant.name,
+            title=status.name,
+            me=status.entrant.public_name,
+            max_alias=MAX_ALIAS,
             status=status,
             entrant=status.entrant,
             summary=status.standings,
             rules=self._runner.league.rules,
             upload_size=self._folder.config.upload_size,
             is_open=not status.entrant.is_past_deadline(now()),
+            is_extended=status.entrant.listing.deadline != terms.deadline,
             tools=self._tools,
             rates=RATES,
             rejection=rejection,
@@ -144,7 +150,7 @@ class _Routes:
         try:
             async with self._packing:
                 with closing(Workers()) as workers:
-                    await workers.call(write_own_logs, self._runner.status(), entrant.name, path)
+                    await workers.call(write_own_logs, self._runner.status(), entrant.key, path)
             file = path.open("rb")
         finally:
             path.unlink(missing_ok=True)  # it lasts only while it is open, however the answer ends
@@ -166,11 +172,13 @@ class _Routes:
             return response
         if is_browser:
             return RedirectResponse(request.path_params["secret"], 303)
+        if not submission:
+            return PlainTextResponse(f"Your bot is now shown as {entrant.public_name}.\n")
         received = f"{submission.received:%Y-%m-%d %H:%M:%S} UTC"
         return PlainTextResponse(f"Received at {received}. Open this link to follow its check.\n")
 
-    async def _read_form(self, request: Request, entrant: Entrant) -> Submission:
-        """Hand in what a form holds."""
+    async def _read_form(self, request: Request, entrant: Entrant) -> Submission | None:
+        """Hand in what a form holds, unless that is a new alias."""
         uploads, body = self._runner.uploads, _capped_body(request, self._folder.config.upload_size)
         try:
             parser = _Form(
@@ -187,6 +195,9 @@ class _Routes:
                 return await uploads.hand_in(entrant, file.filename, file.file)
             if isinstance(version := form.get("version"), str):
                 return await uploads.go_back(entrant, version)
+            if isinstance(alias := form.get("alias"), str) and entrant.listing.private:
+                await uploads.choose_alias(entrant, alias)
+                return None
             raise Rejection(RejectReason.NO_FILE, _NO_FILE)
         finally:
             await form.close()

@@ -3,20 +3,28 @@
 import zipfile
 from pathlib import Path
 
-from arena.league import LeagueStatus, LeagueTable
+from arena.league import LeagueStatus, LeagueTable, public_log_name, public_names
 from arena.store import LogFile
 from arena.ui.web.redaction import Redaction
 from referee.formats import encode_lines
 
 
-def write_own_logs(status: LeagueStatus, bot: str, file: Path) -> None:
-    """Pack the logs of every published match that the bot is in."""
-    redact = Redaction(status)
+def write_own_logs(status: LeagueStatus, key: str, file: Path) -> None:
+    """Pack the logs of every published match that an entrant is in.
+
+    Those of the version that counts are at the top, and the others under `earlier/`.
+    """
+    league, redact = status.league, Redaction(status)
+    own, names = league.entrants[key], public_names(league)
+    entrants = {entrant.name: entrant for entrant in status.entrants}
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, tally in LeagueTable(status).shown.items():
-            if bot in tally.sides:
-                log = LogFile(tally.path)
-                with archive.open(name, "w", force_zip64=True) as packed:
-                    packed.write(encode_lines([log.header]))
-                    for record in log.games():
-                        packed.write(encode_lines([redact.game(record, owner=bot)]))
+        for log_name, tally in LeagueTable(status).shown.items():
+            if not (side := tally.sides.get(own.name)):
+                continue
+            log = LogFile(tally.path, names)
+            folder = "" if own.playing in side.versions else "earlier/"
+            name = f"{folder}{public_log_name(league, entrants, log_name, tally.sides)}.jsonl"
+            with archive.open(name, "w", force_zip64=True) as packed:
+                packed.write(encode_lines([log.header]))
+                for record in log.games():
+                    packed.write(encode_lines([redact.game(record, owner=names[own.name])]))

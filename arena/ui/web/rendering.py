@@ -1,6 +1,7 @@
 """Templates in, pages out. Whatever a bot or its author wrote goes in as text."""
 
 import re
+import shlex
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
@@ -42,7 +43,7 @@ def _templates() -> jinja2.Environment:
     pages.filters |= {"percent": percent, "decimal": decimal, "plural": plural, "elo": elo_text}
     pages.filters |= {"text": printable, "excerpt": excerpt, "number": "{:,}".format}
     pages.filters |= {"milliseconds": milliseconds, "span": span, "public": _public}
-    pages.filters |= {"own": _own, "megabytes": megabytes}
+    pages.filters |= {"own": _own, "megabytes": megabytes, "quoted": shlex.quote}
     pages.filters |= {"mistake": mistake_text, "gap": gap_text}
     pages.filters |= {"give_or_take": give_or_take, "points_span": points_span}
     pages.filters |= {"moment": _moment, "code": _with_code, "change": change_sentence}

@@ -1,7 +1,7 @@
 """A league's site. It is static, and holds no seed, no source and no path of this machine.
 
-No page is ever deleted, and each stands alone. So a link in a page that a cache has kept still
-leads somewhere, and no mixture of old and new files can garble one.
+No page is deleted unless it shows what has become private, and each stands alone. So a link in a
+page that a cache has kept still leads somewhere, and no mix of old and new files can garble one.
 """
 
 import shutil
@@ -10,7 +10,18 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.league import GameToWatch, LeagueStatus, LeagueView, MatchUp, Published, now
+from msgspec.structs import replace
+
+from arena.league import (
+    GameToWatch,
+    LeagueStatus,
+    LeagueView,
+    MatchUp,
+    News,
+    NewsKind,
+    Published,
+    now,
+)
 from arena.parallel import map_on_cores
 from arena.stats import Match, gains, summarise
 from arena.store import LogFile, short_digest
@@ -19,7 +30,7 @@ from arena.ui.web.redaction import Redaction
 from arena.ui.web.rendering import render, write_page
 
 _CHANGES = 30
-_EDITION = "2"  # a site of an earlier one shows what is now private, and is written again whole
+_EDITION = 2  # sites of the first showed what bots wrote
 
 
 class _Replay(NamedTuple):
@@ -27,12 +38,13 @@ class _Replay(NamedTuple):
     log: Path
     game: GameToWatch
     match_up: str
+    names: dict[str, str]
     members: dict[str, list[str]]
     redact: Redaction
 
 
 def _write_replay(job: _Replay) -> None:
-    log = LogFile(job.log)
+    log = LogFile(job.log, job.names)
     record = job.redact.game(log.game(job.game.game))
     opening = Opening(job.game.deal, job.game.shown, bool(record.fault))
     links = {"The match-up": f"../matches/{job.match_up}.html", "The leaderboard": "../index.html"}
@@ -43,7 +55,9 @@ class _Pages:
     def __init__(self, view: LeagueView, site: Path) -> None:
         self._view, self._site, status = view, site, view.status
         self.stamp = str(time.time_ns() // 1000)
-        self._files = {entrant.name: f"bots/{entrant.folder}.html" for entrant in status.entrants}
+        shown = (entrant for entrant in status.entrants if entrant.is_public)
+        self._entrants = sorted(shown, key=lambda each: view.names[each.name].casefold())
+        self._files = {view.names[each.name]: f"bots/{each.page}.html" for each in self._entrants}
         self._common = {
             "view": view,
             "summary": view.standings,
@@ -51,10 +65,11 @@ class _Pages:
             "league": status.title,
             "rows_of": {row.bot: row for row in view.standings.entries},
             "members": {
-                entrant.name: version.members
-                for entrant in status.entrants
-                if (version := entrant.version(entrant.playing)) and version.members
+                view.names[entrant.name]: version.members
+                for entrant in self._entrants
+                if (version := entrant.version(entrant.playing)) and not entrant.listing.private
             },
+            "names": view.names,
             "contest": status.league,
             "stamp": self.stamp,
             "written": now(),
@@ -68,6 +83,7 @@ class _Pages:
         for each in view.match_ups:
             name, reported = f"matches/{each.name}.html", each.report and each.report.games
             facts = [each.tally.games, reported, each.current, each.members, view.status.title]
+            facts += each.names.values()
             facts.append(view.status.league.record.final if each.final else None)
             if known.get(each.name) != short_digest(facts) or not (self._site / name).exists():
                 known[each.name] = short_digest(facts)
@@ -88,13 +104,28 @@ class _Pages:
     def entrants(self) -> Iterator[tuple[str, str]]:
         view = self._view
         rows = {row.bot: row for row in view.standings.standings}
-        for entrant in view.status.entrants:
-            values = {"title": entrant.name, "entrant": entrant, "row": rows.get(entrant.name)}
+        for entrant in self._entrants:
+            name = view.names[entrant.name]
+            values = {"title": name, "me": name, "entrant": entrant, "row": rows.get(name)}
             page = render("entrant.html", **self._common | self._inner | values)
-            yield self._files[entrant.name], page
+            yield self._files[name], page
+
+    def _news(self) -> list[News]:
+        """Give the latest news first. Of a private entrant it says only which version plays."""
+        entrants, found = {each.name: each for each in self._entrants}, []
+        for news in reversed(self._view.status.league.record.news):
+            entrant = entrants.get(news.bot)
+            if not news.bot:
+                found.append(news)
+            elif entrant and not entrant.listing.private:
+                found.append(replace(news, bot=self._view.names[news.bot]))
+            elif entrant and news.kind in (NewsKind.JOINED, NewsKind.UPDATED):
+                found.append(replace(news, bot=self._view.names[news.bot], origin=""))
+        return found[:_CHANGES]
 
     def leaderboard(self) -> str:
         summary, status = self._view.standings, self._view.status
+        has_list = any(entrant.listing.private for entrant in status.entrants)
         return render(
             "leaderboard.html",
             **self._common,
@@ -103,9 +134,9 @@ class _Pages:
             pages=self._files,
             rows=summary.standings,
             wins=summary.head_to_head(),
-            entrants=status.entrants,
-            turned_away=status.league.record.turned_away,
-            changes=status.league.record.news[::-1][:_CHANGES],
+            entrants=self._entrants,
+            turned_away={} if has_list else status.league.record.turned_away,
+            changes=self._news(),
         )
 
 
@@ -114,11 +145,14 @@ def _replays(view: LeagueView, site: Path, draft: Path) -> Iterator[_Replay]:
     for each in view.match_ups:
         for game in each.to_watch:
             if not (site / (name := f"games/{each.page_of(game)}")).exists():
-                yield _Replay(draft / name, each.tally.path, game, each.name, each.members, redact)
+                about = each.name, each.names, each.members
+                yield _Replay(draft / name, each.tally.path, game, *about, redact)
 
 
-def _is_current_edition(site: Path) -> bool:
-    return (site / "edition.txt").exists() and (site / "edition.txt").read_text() == _EDITION
+def _edition(status: LeagueStatus) -> str:
+    """Give a mark that changes when something that the site may have shown becomes private."""
+    once_named = [e.handle for e in status.entrants if e.listing.private and e.handle != e.name]
+    return short_digest([_EDITION, once_named])
 
 
 def publish(status: LeagueStatus, seconds: float) -> Published:
@@ -130,7 +164,8 @@ def publish(status: LeagueStatus, seconds: float) -> Published:
     view = LeagueView(status, seconds)
     site, draft = status.folder / "site", status.folder / "scratch" / "site"
     shutil.rmtree(draft, ignore_errors=True)
-    if not _is_current_edition(site):
+    mark, edition = site / "edition.txt", _edition(status)
+    if not (mark.exists() and mark.read_text() == edition):
         shutil.rmtree(site, ignore_errors=True)
     list(map_on_cores(_write_replay, _replays(view, site, draft)))
     pages = _Pages(view, site)
@@ -140,7 +175,7 @@ def publish(status: LeagueStatus, seconds: float) -> Published:
     inner = [str(file.relative_to(draft)) for file in draft.glob("*/*")]
     write_page(draft / "index.html", pages.leaderboard())
     write_page(draft / "stamp.txt", pages.stamp)
-    write_page(draft / "edition.txt", _EDITION)
+    write_page(draft / "edition.txt", edition)
     if site.exists():
         for file in [*sorted(inner, key=lambda f: (site / f).exists()), "index.html", "stamp.txt"]:
             (site / file).parent.mkdir(exist_ok=True)
@@ -148,5 +183,6 @@ def publish(status: LeagueStatus, seconds: float) -> Published:
         shutil.rmtree(draft)
     else:
         draft.rename(site)
+    standings = view.table.standings()
     view.table.cache.save()
-    return Published(view.standings, view.is_complete)
+    return Published(standings, view.standings, view.is_complete)

@@ -1,0 +1,256 @@
+"""The people under `entrants`: names that are typed there, or a class list in a file."""
+
+import codecs
+import json
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from arena.config.layouts import NEVER_PEOPLE, SUMMARIES, TEAMS, folded, layout_of
+from arena.config.naming import MAX_NAME
+from arena.config.sheets import Row, Sheet, read_sheet, tidy
+from arena.config.yamlfile import Node, read_field
+from arena.errors import BadInput, suggest
+from referee.formats import excerpt, printable
+
+_KEYS = "file", "name", "id", "team", "encoding"
+
+
+@dataclass(frozen=True)
+class ListedPerson:
+    name: str
+    place: str  # file and line
+    id: str = ""  # in a form that a spreadsheet does not change
+    team: str = ""
+    columns: dict[str, str] = field(default_factory=dict)  # its whole row, by heading
+    former_key: str = ""  # by which versions before 0.4.0 knew it, if that is not its name
+
+
+@dataclass(frozen=True)
+class ClassList:
+    people: list[ListedPerson] = field(default_factory=list)
+    files: list[Path] = field(default_factory=list)  # that it came from, unless it was typed
+    name_heading: str = ""  # of the one column that has whole names, if one has
+    notes: list[str] = field(default_factory=list)  # on how the file was read
+
+    @property
+    def is_private(self) -> bool:
+        """Whether it is personal data. Names that are typed in the config are meant for show."""
+        return bool(self.files)
+
+
+def plain_id(text: str) -> str:
+    """Give an id as it is compared. A spreadsheet drops a number's leading zeros."""
+    text = tidy(text).casefold()
+    return str(int(text)) if re.fullmatch(r"[0-9]{1,100}", text) else text
+
+
+def _name(text: str, place: str, what: str = "an entrant's name") -> str:
+    if not 0 < len(name := printable(tidy(text))) <= MAX_NAME:
+        raise BadInput(f"{place}: {what} must have 1 to {MAX_NAME} characters")
+    return name
+
+
+def _encoding(text: str) -> str:
+    try:
+        "".encode(text)
+    except LookupError:
+        raise ValueError(f"must be such as utf-8 or cp1250, not `{excerpt(text, 40)}`") from None
+    return codecs.lookup(text).name
+
+
+def _some(items: Sequence[str], most: int = 12) -> str:
+    return ", ".join(items[:most]) + (f" and {len(items) - most} more" if items[most:] else "")
+
+
+class _ListReader:
+    """Reads a class list, by the columns that the config names or else by its layout."""
+
+    def __init__(self, fields: dict[str, Node], base: Path) -> None:
+        self._fields, self._written = fields, fields["file"].read("file", str)
+        self._file = base / os.path.expanduser(self._written)
+        self._named = self._named_columns()
+        encoding = read_field(fields, "encoding", _encoding, None)
+        self._sheet: Sheet = read_sheet(self._file, self._are_headings, encoding)
+        self._headings = list(map(folded, self._sheet.headings))
+        self._layout = layout_of(self._sheet.headings)
+
+    def _named_columns(self) -> list[str]:
+        if not (node := self._fields.get("name")) or node.blank:
+            return []
+        parts = node.value if isinstance(node.value, list) else [node]
+        return [part.read("name", str) for part in parts]
+
+    def _are_headings(self, cells: Sequence[str]) -> bool:
+        if self._named:
+            return set(map(folded, cells)).issuperset(map(folded, self._named))
+        return layout_of(cells) is not None
+
+    def _line_to_write(self, keys: str) -> str:
+        return f"entrants: {{file: {json.dumps(self._written, ensure_ascii=False)}, {keys}}}"
+
+    def _question(self, problem: str, keys: str = "name: HEADING") -> BadInput:
+        headings = _some([f"`{excerpt(each, 40)}`" for each in self._sheet.headings if each], 20)
+        return BadInput(
+            f"{self._file}: {problem} Its headings are {headings}. Say which to use, by writing"
+            f" this in the config:\n  {self._line_to_write(keys)}\nFor a name in two columns, write"
+            " name: [FIRST, LAST]. A list needs a row of headings above its names."
+        )
+
+    def _column(self, heading: str, key: str) -> int:
+        if (times := self._headings.count(folded(heading))) == 1:
+            return self._headings.index(folded(heading))
+        if times:
+            raise self._question(f"two columns are headed `{heading}`, so one must be renamed.")
+        hint = suggest(heading, self._sheet.headings)
+        raise self._question(f"no column is headed `{excerpt(heading)}`.{hint}", f"{key}: HEADING")
+
+    def _name_columns(self) -> list[int]:
+        if self._named:
+            return [self._column(heading, "name") for heading in self._named]
+        if not self._layout:
+            raise self._question("it is not clear which column has the names.")
+        columns = [self._column(heading, "name") for heading in self._layout.name]
+        if "name" in self._headings and len(columns) > 1:
+            whole = self._column("name", "name")
+            parts = [column for column in columns if column != whole]
+            rows = [row for row in self._sheet.rows if _cell(row, whole)]
+            if rows and all(
+                _cell(row, part) in _cell(row, whole) for row in rows for part in parts
+            ):
+                return [whole]
+        return columns
+
+    def _id_column(self, rows: list[Row]) -> int | None:
+        if node := self._fields.get("id"):
+            return self._column(node.read("id", str), "id")
+        for heading in self._layout.ids if self._layout else ():
+            if heading in self._headings:
+                column = self._headings.index(heading)
+                ids = {plain_id(_cell(row, column)) for row in rows}
+                if "" not in ids and len(ids) == len({tuple(row.cells) for row in rows}):
+                    return column
+        return None
+
+    def _is_person(self, row: Row, names: list[int]) -> bool:
+        name = folded(" ".join(_cell(row, column) for column in names))
+        if not name or name in NEVER_PEOPLE or row.text.lstrip().startswith("```"):
+            return False
+        if list(map(folded, row.cells)) == self._headings:
+            return False
+        ids = [
+            each for each in (self._layout.ids if self._layout else ()) if each in self._headings
+        ]
+        has_id = any(_cell(row, self._headings.index(heading)) for heading in ids)
+        return name not in SUMMARIES or has_id
+
+    def _person(self, row: Row, names: list[int], id_column: int | None) -> ListedPerson:
+        place, headings = f"{self._file}, line {row.line}", self._sheet.headings
+        if any(cell.strip() for cell in row.cells[len(headings) :]):
+            raise BadInput(
+                f"{place}: this row has more cells than there are headings. If a name holds a"
+                " comma, put it in quotes"
+            )
+        if any("\n" in cell.strip() for column, cell in enumerate(row.cells) if column in names):
+            raise BadInput(f'{place}: a name runs over several lines, so a quote (") is not closed')
+        own_id = "" if id_column is None else plain_id(_cell(row, id_column))
+        if id_column is not None and not own_id:
+            raise BadInput(f"{place}: its `{headings[id_column]}` is empty")
+        if re.fullmatch(r"\d[.,]?\d*e\+\d+", own_id):
+            raise BadInput(f"{place}: a spreadsheet has rounded the id {own_id}. Export it again")
+        team_node = self._fields.get("team")
+        team = _cell(row, self._column(team_node.read("team", str), "team")) if team_node else ""
+        return ListedPerson(
+            name=_name(" ".join(_cell(row, column) for column in names), place),
+            place=place,
+            id=own_id,
+            team=team and _name(team, place, "a team's name"),
+            columns=dict(self._columns(row)),
+            former_key=self._former_key(row),
+        )
+
+    def _columns(self, row: Row) -> Iterator[tuple[str, str]]:
+        headings = self._sheet.headings
+        for column, heading in enumerate(headings):
+            earlier = headings[:column].count(heading)
+            if heading:
+                yield f"{heading} ({earlier + 1})" if earlier else heading, _cell(row, column)
+
+    def _former_key(self, row: Row) -> str:
+        if "name" not in self._headings:
+            return ""
+        name = _cell(row, self._headings.index("name"))
+        if self._sheet.is_guess:
+            name = tidy(name.encode(self._sheet.encoding, "replace").decode("cp1252", "replace"))
+        return "".join(
+            each if each.isprintable() else ascii(each)[1:-1] for each in name
+        ).casefold()
+
+    def _notes(self, people: list[ListedPerson], left_out: list[Row]) -> Iterator[str]:
+        if left_out:
+            rows = [f"line {row.line} ({excerpt(_first_cell(row), 30)})" for row in left_out]
+            yield f"{self._file}: these rows are not people, and are left out: {_some(rows)}."
+        if self._sheet.is_guess:
+            cells = (cell for each in people for cell in (each.name, *each.columns.values()))
+            if example := next((cell for cell in cells if not cell.isascii()), None):
+                yield (
+                    f"{self._file} does not say its encoding. It is read as {self._sheet.encoding},"
+                    f" which gives {excerpt(example, 60)}. If that is wrong, save it as CSV UTF-8,"
+                    f" or write {self._line_to_write('encoding: cp1252')} with the right one."
+                )
+        teams = [each for each in self._sheet.headings if folded(each) in TEAMS]
+        if teams and "team" not in self._fields:
+            line = self._line_to_write(f"team: {json.dumps(teams[0], ensure_ascii=False)}")
+            yield f"{self._file}: each person enters alone. For teams, write {line}."
+
+    def read(self) -> ClassList:
+        names = self._name_columns()
+        rows = [row for row in self._sheet.rows if self._is_person(row, names)]
+        id_column = self._id_column(rows)
+        people = [self._person(row, names, id_column) for row in rows]
+        if not people and self._sheet.rows:
+            raise self._question("no row under its headings has a name.")
+        kept = {row.line for row in rows}
+        left_out = [row for row in self._sheet.rows if row.line not in kept]
+        heading = self._sheet.headings[names[0]] if len(names) == 1 else ""
+        notes = list(self._notes(people, left_out))
+        return ClassList(_distinct(people), [self._file.resolve()], heading, notes)
+
+
+def _cell(row: Row, column: int) -> str:
+    return tidy(row.cells[column]) if column < len(row.cells) else ""
+
+
+def _first_cell(row: Row) -> str:
+    return next(filter(None, map(tidy, row.cells)), "")
+
+
+def _distinct(people: Sequence[ListedPerson]) -> list[ListedPerson]:
+    """Refuse two people who cannot be told apart. One who has an id may be listed twice."""
+    found: dict[str, ListedPerson] = {}
+    for person in people:
+        first = found.setdefault(person.id or person.name.casefold(), person)
+        if first is person or (
+            person.id and (first.name, first.team) == (person.name, person.team)
+        ):
+            continue
+        other = first.place.rpartition(", ")[2]
+        if person.id:
+            raise BadInput(f"{person.place}: the id {excerpt(person.id)} is also on {other}")
+        raise BadInput(
+            f"{person.place}: two entrants are named `{excerpt(person.name)}`; the other is on"
+            f" {other}. Tell them apart, by their names or by a column of ids"
+        )
+    return list(found.values())
+
+
+def read_entrants(node: Node, base: Path) -> ClassList:
+    if isinstance(node.value, list):
+        typed = ((each.read("entrants", str), each.place) for each in node.value)
+        return ClassList(_distinct([ListedPerson(_name(*each), each[1]) for each in typed]))
+    fields = {"file": node} if isinstance(node.value, str) else node.fields("`entrants`", _KEYS)
+    if "file" not in fields:
+        raise node.error("`entrants` needs `file`, the path of the class list")
+    return _ListReader(fields, base).read()
