@@ -13,7 +13,7 @@ from arena.config.naming import MAX_NAME
 from arena.config.sheets import Row, Sheet, read_sheet, tidy
 from arena.config.yamlfile import Node, read_field
 from arena.errors import BadInput, suggest
-from referee.formats import excerpt, printable
+from referee.formats import excerpt, name_list, printable
 
 _KEYS = "file", "name", "id", "team", "encoding"
 
@@ -61,10 +61,6 @@ def _encoding(text: str) -> str:
     return codecs.lookup(text).name
 
 
-def _some(items: Sequence[str], most: int = 12) -> str:
-    return ", ".join(items[:most]) + (f" and {len(items) - most} more" if items[most:] else "")
-
-
 class _ListReader:
     """Reads a class list, by the columns that the config names or else by its layout."""
 
@@ -92,7 +88,9 @@ class _ListReader:
         return f"entrants: {{file: {json.dumps(self._written, ensure_ascii=False)}, {keys}}}"
 
     def _question(self, problem: str, keys: str = "name: HEADING") -> BadInput:
-        headings = _some([f"`{excerpt(each, 40)}`" for each in self._sheet.headings if each], 20)
+        headings = name_list(
+            [f"`{excerpt(each, 40)}`" for each in self._sheet.headings if each], 20
+        )
         return BadInput(
             f"{self._file}: {problem} Its headings are {headings}. Say which to use, by writing"
             f" this in the config:\n  {self._line_to_write(keys)}\nFor a name in two columns, write"
@@ -191,7 +189,7 @@ class _ListReader:
     def _notes(self, people: list[ListedPerson], left_out: list[Row]) -> Iterator[str]:
         if left_out:
             rows = [f"line {row.line} ({excerpt(_first_cell(row), 30)})" for row in left_out]
-            yield f"{self._file}: these rows are not people, and are left out: {_some(rows)}."
+            yield f"{self._file}: these rows are not people, and are left out: {name_list(rows, 12)}."
         if self._sheet.is_guess:
             cells = (cell for each in people for cell in (each.name, *each.columns.values()))
             if example := next((cell for cell in cells if not cell.isascii()), None):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from msgspec import Struct
 
 from arena.check import UNANSWERED
+from referee.formats import name_list
 
 _ALIKE = 0.99  # of the positions that both have answered
 _LEAST_POSITIONS = 50
@@ -20,9 +21,9 @@ class Copies(Struct):
     def words(self) -> str:
         count = f"in {self.same} of {self.positions} positions"
         if not self.house:
-            return f"these entries make the same moves {count}: {', '.join(self.bots)}"
+            return f"these entries make the same moves {count}: {name_list(self.bots)}"
         twin = "the starters, and greedy," if self.house == "greedy" else self.house
-        return f"these entries make the same moves as {twin} {count}: {', '.join(self.bots)}"
+        return f"these entries make the same moves as {twin} {count}: {name_list(self.bots)}"
 
 
 def _alike(moves: list[str]) -> Iterator[tuple[int, int, int, int]]:

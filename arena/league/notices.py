@@ -1,12 +1,12 @@
 """Sentences on what holds a league's final, and on what its organiser should know."""
 
 import shlex
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC
 
 from arena.entries import install_command
 from arena.league.core import Entrant, Hold, League, Phase, Waiting, in_words
-from referee.formats import Blame, excerpt
+from referee.formats import Blame, excerpt, name_list
 from referee.processes import how_to_install
 
 _NAMED = 8  # entrants in one sentence
@@ -18,9 +18,8 @@ _WAITING = {
 }
 
 
-def _some(names: list[str]) -> str:
-    rest = f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
-    return ", ".join(names[:_NAMED]) + rest
+def _some(names: Sequence[str]) -> str:
+    return name_list(names, _NAMED)
 
 
 def _who(entrants: Iterable[Entrant], public: bool) -> str:

@@ -30,7 +30,7 @@ from arena.league.names import organisers_names, public_names
 from arena.league.notices import for_the_organiser, waiting_for
 from arena.league.owner import now
 from arena.stats import Match, Standings, Tally, estimate, headline_of, summarise
-from referee.formats import Problem, excerpt
+from referee.formats import Problem, excerpt, name_list
 from referee.processes import usable_cores
 
 _ACTIVITIES = {
@@ -142,7 +142,7 @@ class LeagueTable:
         entries += map(_turned_away, league.record.turned_away.items())
         identical = [] if public else self._identical(names)
         copies = [] if public else self._copies(names)
-        notices = [f"these entries have identical files: {', '.join(each)}" for each in identical]
+        notices = [f"these entries have identical files: {name_list(each)}" for each in identical]
         notices += [each.words for each in copies if each.house or each.bots not in identical]
         return LeagueStandings(
             **structs.asdict(standings),

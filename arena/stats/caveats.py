@@ -9,13 +9,13 @@ from arena.stats.matches import Match
 from arena.stats.ranking import Measure, is_even
 from arena.stats.tally import Tally
 from arena.store import Plan
+from referee.formats import name_list
 
 _LISTED = 6
 
 
 def _some(names: Sequence[str]) -> str:
-    rest = f" and {len(names) - _LISTED:,} more" if len(names) > _LISTED else ""
-    return ", ".join(names[:_LISTED]) + rest
+    return name_list(names, _LISTED)
 
 
 def schedule_caveats(

@@ -41,7 +41,7 @@ from referee.formats.replies import (
     parse_reply,
     plain_lines,
 )
-from referee.formats.text import excerpt, megabytes, printable
+from referee.formats.text import excerpt, megabytes, name_list, printable
 from referee.formats.tracebacks import ErrorReport, find_compile_error, find_crash
 
 __all__ = [
@@ -83,6 +83,7 @@ __all__ = [
     "find_crash",
     "hello",
     "megabytes",
+    "name_list",
     "new_header",
     "parse_ready",
     "parse_reply",

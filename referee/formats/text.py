@@ -1,5 +1,7 @@
 """Text from outside is shown, never obeyed."""
 
+from collections.abc import Sequence
+
 _JOINERS = "\u200c\u200d"  # which are part of how some names are spelt
 
 
@@ -12,6 +14,13 @@ def printable(text: str) -> str:
 
 def excerpt(text: str, limit: int = 200) -> str:
     return printable(text[:limit]) + ("..." if len(text) > limit else "")
+
+
+def name_list(names: Sequence[str], most: int | None = None) -> str:
+    """List at most so many names, and count the rest. A name may hold a comma."""
+    shown = names[:most]
+    rest = f" and {len(names) - len(shown):,} more" if len(names) > len(shown) else ""
+    return ("; " if any("," in name for name in shown) else ", ").join(shown) + rest
 
 
 def megabytes(size: int) -> str:

@@ -20,7 +20,7 @@ from arena.ui.terminal.printing import percent, plural, say, warn, wrapped
 from arena.ui.terminal.progress import Progress
 from arena.ui.terminal.standings import print_rankings, print_warnings
 from arena.ui.terminal.tables import print_table
-from referee.formats import printable
+from referee.formats import name_list, printable
 
 _LISTS = {
     "absent": "Has handed in nothing",
@@ -57,9 +57,9 @@ def print_entries(league: LeagueStandings) -> None:
             say(f"{entry.bot}: {note}", "Note: ")
     for state, heading in _LISTS.items():
         if names := [entry.bot for entry in league.entries if entry.state == state]:
-            say(f"{heading}: {', '.join(names)}.")
+            say(f"{heading}: {name_list(names)}.")
     if names := [e.bot for e in league.entries if e.state == "playing" and e.bot not in in_table]:
-        say(f"Playing, with no games yet: {', '.join(names)}.")
+        say(f"Playing, with no games yet: {name_list(names)}.")
     if graded := [each for each in league.entries if each.yardstick_win_rate_ci]:
         graded.sort(key=lambda each: -(each.yardstick_win_rate or 0))
         headings = "Bot", "Win rate", "From", "To"
