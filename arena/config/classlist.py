@@ -189,7 +189,8 @@ class _ListReader:
     def _notes(self, people: list[ListedPerson], left_out: list[Row]) -> Iterator[str]:
         if left_out:
             rows = [f"line {row.line} ({excerpt(_first_cell(row), 30)})" for row in left_out]
-            yield f"{self._file}: these rows are not people, and are left out: {name_list(rows, 12)}."
+            listed = name_list(rows, 12)
+            yield f"{self._file}: these rows are not people, and are left out: {listed}."
         if self._sheet.is_guess:
             cells = (cell for each in people for cell in (each.name, *each.columns.values()))
             if example := next((cell for cell in cells if not cell.isascii()), None):
