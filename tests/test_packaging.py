@@ -7,8 +7,6 @@ import tarfile
 from importlib.util import find_spec
 from pathlib import Path
 
-import pytest
-
 from bots.house import house_bot
 from support import ROOT, as_repository, need, write_log
 
@@ -36,21 +34,12 @@ def test_without_posix_the_commands_that_start_no_bot_work_and_the_others_say_wh
     assert done.stderr.count("use WSL") == len(refused)
 
 
-@pytest.mark.parametrize(
-    ("missing", "part", "state"),
-    [
-        ("referee.fast.built", "the engine", "0.4.0 plain\n"),
-        ("bots.champion.search._tree", "champion's search", " plain\n"),
-    ],
-)
-def test_the_version_says_which_compiled_module_is_missing(
-    arena, monkeypatch, missing, part, state
-):
+def test_the_version_says_when_nothing_is_compiled(arena, monkeypatch):
     monkeypatch.delenv("ARENA_PLAIN", raising=False)
-    monkeypatch.setitem(sys.modules, missing, None)
+    monkeypatch.setitem(sys.modules, "referee.fast.built", None)
     said = arena("--version")
-    assert said.out.endswith(state)
-    assert f"{part} is not compiled" in said.err
+    assert said.out.endswith("0.4.0 plain\n")
+    assert "the engine is not compiled" in said.err
 
 
 def test_the_sdist_holds_only_tracked_files():

@@ -76,23 +76,15 @@ def build_parser(argv: Sequence[str]) -> ArgumentParser:
 
 
 def _print_version() -> None:
-    """The line ends with `compiled` only if all that can be compiled is."""
+    """Print the version, and whether the engine and the champion are compiled."""
     from importlib.metadata import version
 
     from referee.fast import load_compiled
 
-    parts = {"the engine": "referee.fast.built", "champion's search": "bots.champion.search._tree"}
-    loaded = {part: load_compiled(module) for part, module in parts.items()}
-    engine, search = ("compiled" if module else "plain" for module, _ in loaded.values())
-    state = (
-        "compiled engine, champion's search plain"
-        if (engine, search) == ("compiled", "plain")
-        else engine
-    )
-    print(f"cribbage-arena {version('cribbage-arena')} {state}")
-    for part, (_, remedy) in loaded.items():
-        if remedy:
-            print(f"arena: {part} is not compiled. To mend that, {remedy}", file=sys.stderr)
+    built, remedy = load_compiled("referee.fast.built")
+    print(f"cribbage-arena {version('cribbage-arena')} {'compiled' if built else 'plain'}")
+    if remedy:
+        print(f"arena: the engine is not compiled. To mend that, {remedy}", file=sys.stderr)
 
 
 def _dispatch(argv: Sequence[str]) -> int:

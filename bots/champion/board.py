@@ -7,7 +7,7 @@ import numpy as np
 
 from bots.champion.model import TARGET, trained
 from bots.champion.multiplayer.model import trained_multiplayer
-from bots.champion.positions import needs_at
+from bots.champion.net import Array
 from referee.cribbage import Rules, check_start
 
 
@@ -23,19 +23,29 @@ def winning_chance(scores: Sequence[int], dealer: int, seat: int, target: int = 
 
 
 @lru_cache(maxsize=1 << 15)
-def _chances(scores: tuple[int, ...], dealer: int, target: int) -> tuple[float, ...]:
-    """By side."""
+def _chances(scores: tuple[int, ...], dealer: int, target: int) -> list[float]:
     rules = Rules(len(scores), target)
-    if max(scores) >= target:
-        return tuple(float(side == scores.index(max(scores))) for side in range(rules.sides))
-    check_start(rules, scores, dealer)
+    if max(scores) < target:
+        check_start(rules, scores, dealer)
+    by_side: list[float] = winning_chances(rules, np.array([scores]), dealer)[0].tolist()
+    return by_side
+
+
+def winning_chances(rules: Rules, scores: Array, dealer: int) -> Array:
+    """[row, side]: the same chance, for each row of scores."""
+    sides = np.arange(rules.sides)
+    needs = rules.target - scores[:, : rules.sides].astype(np.intp)
+    over = needs.min(1, keepdims=True) <= 0
+    won = sides == needs.argmin(1)[:, None]
+    # Beyond 121 to go, the lead is kept and the distance is not.
+    excess = (needs.max(1, keepdims=True) - TARGET).clip(0)
+    needs = np.maximum(needs - excess, needs.clip(1, 30))
     if rules.players == 2:
-        pone_needs, dealer_needs = needs_at(rules, scores, 1 - dealer)
-        pone = float(trained().wins[TARGET - pone_needs, TARGET - dealer_needs])
-        return (1 - pone, pone) if dealer == 0 else (pone, 1 - pone)
-    model, seats = trained_multiplayer(rules.players), np.arange(rules.sides)
-    needs = np.array([needs_at(rules, scores, seat) for seat in range(rules.sides)])
-    shows = np.tile(np.arange(len(model.shows)), (rules.sides, 1))
-    by_show = model.from_play.chance((seats - dealer - 1) % rules.players, needs, shows, 0 * shows)
-    chances = model.stated(by_show @ model.shows)
-    return tuple((chances / chances.sum()).tolist())
+        pone = trained().wins[TARGET - needs[:, 1 - dealer], TARGET - needs[:, dealer]]
+        pone = pone.astype(float)[:, None]
+        return np.where(over, won, np.where(sides == dealer, 1 - pone, pone))
+    model = trained_multiplayer(rules.players)
+    places = (sides - dealer - 1) % rules.players
+    by_side = [model.before_deal(place, np.roll(needs, -side, 1)) for side, place in enumerate(places)]
+    chances = model.stated(np.column_stack(by_side))
+    return np.where(over, won, chances / chances.sum(1, keepdims=True))

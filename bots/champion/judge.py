@@ -14,7 +14,8 @@ from bots.champion.multiplayer.views import weigh_multiplayer
 from bots.champion.net import Array
 from bots.champion.plays import weigh_plays
 from bots.champion.positions import own_and_other_score, position_of
-from bots.champion.search.weighing import can_search, trained_search, weigh_by_search
+from bots.champion.search.habits import trained_habits
+from bots.champion.search.tree import can_search, weigh_by_search
 from bots.champion.throws import Throws, weigh_throws
 from referee.cribbage import KEPT, SKUNK_MARGIN, Move, Phase, Rules, View, place, rank
 
@@ -50,7 +51,7 @@ def _against_one_card(view: View) -> bool:
 
 
 def _searched(model: Model, views: Sequence[View]) -> Iterator[Chances]:
-    return (weigh_by_search(trained_search(), model, view) for view in views)
+    return (weigh_by_search(trained_habits(), view) for view in views)
 
 
 def _multiplayer(model: Model, views: Sequence[View]) -> Iterator[Chances]:

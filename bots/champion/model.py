@@ -48,7 +48,7 @@ def net_of(data: Mapping[str, Array], name: str, precision: type) -> Net:
 
 class Model:
     def __init__(self, data: Mapping[str, Array], precision: type = np.float32) -> None:
-        self.precision = precision  # of the products that BLAS takes
+        self.precision = precision  # singles are quicker to train with
         # Exact, from the referee's scoring.
         self.show = data["show"]  # [four ranks, starter]
         self.next_tail = data["next_tail"]  # [tail, rank]: a tail is what of a pile can yet score
@@ -57,15 +57,18 @@ class Model:
         self.wins = data["wins"]  # [pone's score, dealer's]: pone's chance before the deal
         self.hands = data["hands"]  # [role, starter, show]: how likely each show is
         self.cribs = data["cribs"]  # [role, thrown, thrown, starter, show]
-        self.crib_shift = data["crib_shift"]  # [role, thrown, thrown, rank kept]: on the mean
+        # [role, thrown, thrown, rank kept]: what holding that rank adds to the crib's mean
+        self.crib_shift = data["crib_shift"].astype(precision)
         self.any_crib = data["any_crib"]  # [starter, show]
-        self.keep_odds = data["keep_odds"]  # [role, three ranks played, rank]: that it is held
-        self.likely_show = data["likely_show"]  # [role, three ranks played, starter]
+        # [role, three ranks played, rank]: the odds that it is held
+        self.keep_odds = data["keep_odds"].astype(precision)
+        # [role, three ranks played, starter]: the mean show
+        self.likely_show = data["likely_show"].astype(precision)
         self.pegging = net_of(data, "pegging", precision)
         self.forecast = net_of(data, "forecast", precision)
 
         self.hand_mean, self.crib_mean, self.any_crib_mean = (
-            (shares @ np.arange(SHOWS, dtype=float)).astype(np.float32)
+            (shares @ np.arange(SHOWS, dtype=float)).astype(np.float32).astype(precision)
             for shares in (self.hands, self.cribs, self.any_crib)
         )
 
@@ -85,5 +88,5 @@ class Model:
 def trained() -> Model:
     with np.load(FILE, allow_pickle=False) as data:
         # BLAS rounds differently for each processor and size of batch. Working in doubles and
-        # rounding to singles hides that, so that a move depends on neither.
+        # rounding what is found hides that, so that a move depends on neither.
         return Model(data, np.float64)

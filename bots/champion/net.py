@@ -23,8 +23,9 @@ class Net:
 
     def layers(self, inputs: Inputs) -> tuple[Array, Array, Array]:
         of_position, of_option, bias1, middle, bias2, last, bias3 = self.weights
+        shared = inputs.positions.astype(of_position.dtype, copy=False) @ of_position + bias1
         first = inputs.options.astype(of_option.dtype, copy=False) @ of_option
-        first += (inputs.positions @ of_position + bias1).take(inputs.owner, 0)
+        first += shared.take(inputs.owner, 0)
         np.maximum(first, 0, out=first)
         second = first @ middle
         second += bias2
@@ -32,7 +33,7 @@ class Net:
         return first, second, second @ last + bias3
 
     def __call__(self, inputs: Inputs) -> Array:
-        return self.layers(inputs)[2].astype(np.float32, copy=False)
+        return self.layers(inputs)[2]
 
 
 def softmax(logits: Array) -> Array:
@@ -58,4 +59,4 @@ def softly_clipped(chance: Array, edge: float = 0.002) -> Array:
 def columns(**features: Array) -> Array:
     """Named features, each a vector or a matrix, side by side in the order given."""
     parts = [each[:, None] if each.ndim == 1 else each for each in features.values()]
-    return np.concatenate(parts, 1, dtype=np.float32)
+    return np.concatenate(parts, 1, dtype=float)

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bots.champion.judge import judge, throw_figures
+from bots.champion import evaluate
+from bots.champion.judge import throw_figures
 from bots.champion.model import trained
 from bots.champion.multiplayer.model import trained_multiplayer
 from referee.cribbage import Card, Move, View, rank
@@ -31,5 +32,5 @@ def forecasts(view: View, suitless: Collection[Card] = ()) -> dict[Move, Forecas
     cribs = model.crib_mean + model.thrown_worth[(view.seat - view.dealer - 1) % view.players]
     return {
         move: Forecast(chance, float(cribs[rank(move[0]) - 1]))
-        for move, chance in judge([view])[0].items()
+        for move, chance in evaluate([view])[0].items()
     }

@@ -40,7 +40,7 @@ _OTHER_SLOTS = np.array([[1, 2, 3], [0, 2, 3], [0, 1, 3], [0, 1, 2]])
 _GAINS = np.arange(13)
 _NEEDS = np.array([1, 2, 3, 4, 5, 6, 8, 11])
 _AT_LEAST = np.array([1, 2, 3, 4, 6], np.int8)
-_SPREAD = (0.7**_GAINS / (0.7**_GAINS * (2 * _GAINS) ** 2).sum()).astype(np.float32)
+_SPREAD = 0.7**_GAINS / (0.7**_GAINS * (2 * _GAINS) ** 2).sum()
 _SAMPLED = np.array([1, 2, 3, 4, 6, 9])
 
 
@@ -73,8 +73,8 @@ def _outlook(model: Model, rows: Array, their_show: Array) -> tuple[Array, Array
     they = theirs + their_show - model.hand_mean[1 - role, starter] + crib * (1 - role)
     we, they = (np.clip(np.rint(score), 0, BOARD - 13).astype(np.intp) for score in (we, they))
     cell = (((role * 13 + starter).astype(np.intp) * BOARD + we) * BOARD + they)[:, None]
-    up = model.before_crib_too.take(cell + BOARD * _GAINS)
-    down = model.before_crib_too.take(cell + _GAINS)
+    up = model.before_crib_too.take(cell + BOARD * _GAINS).astype(model.precision)
+    down = model.before_crib_too.take(cell + _GAINS).astype(model.precision)
     up[ours[:, None] + _GAINS >= TARGET] = 1
     down[theirs[:, None] + _GAINS >= TARGET] = 0
     return up, down
@@ -100,8 +100,7 @@ def list_options(model: Model, rows: Array) -> Options:
 
     their_show = model.likely_show[(*known, rows[:, STARTER])]
     up, down = _outlook(model, rows, their_show)
-    spread = (up - down) ** 2 @ _SPREAD.astype(model.precision)
-    scale = np.sqrt(spread.astype(np.float32)) + 0.003
+    scale = np.sqrt((up - down) ** 2 @ _SPREAD.astype(model.precision)) + 0.003
     gain, loss = (up - up[:, :1]) / scale[:, None], (up[:, :1] - down) / scale[:, None]
     positions = columns(
         role=2 * role - 1,
@@ -206,8 +205,8 @@ def weigh_plays(model: Model, rows: Array) -> Array:
     options = list_options(model, rows)
     outputs = model.pegging(options.inputs)
     owner = options.inputs.owner
-    level = sigmoid(options.logit + outputs[:, 1]).astype(np.float64)
-    merit = (options.points + outputs[:, 0]).astype(np.float64) * options.scale
+    level = sigmoid(options.logit + outputs[:, 1])
+    merit = (options.points + outputs[:, 0]) * options.scale
 
     # The net is taught the gaps between choices far more finely than their level. The gaps are
     # laid off from the choices' mean level, and bent at the ends to stay between 0 and 1.
@@ -218,4 +217,4 @@ def weigh_plays(model: Model, rows: Array) -> Array:
     chance = 0.9999 * chance + 1e-6 * np.tanh(merit) + 1e-5
     table = np.zeros((len(rows), NONE))
     table[owner, rows[owner, HAND.start + options.slot]] = np.where(options.wins, 1, chance)
-    return table
+    return table.round(10)

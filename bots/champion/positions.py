@@ -1,28 +1,24 @@
 """Turn a two-player view into the row of numbers that the model reads."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 
 from bots.champion import plays as v
 from bots.champion.model import COUNT_POINTS, NONE, TARGET, Model
 from bots.kit import show_points
-from referee.cribbage import DECK, KEPT, MAX_COUNT, CountReset, Played, Rules, View, rank, value
+from referee.cribbage import DECK, KEPT, MAX_COUNT, CountReset, Played, View, rank, value
 
 RANK_OF = {card: rank(card) - 1 for card in DECK}
 
 
-def needs_at(rules: Rules, scores: Sequence[int], seat: int) -> list[int]:
+def needs_of(view: View) -> list[int]:
     """What each side needs, from the seat's own round to its left.
 
     Beyond 121 to go, the lead is kept and the distance is not.
     """
-    needs = [rules.target - scores[(seat + side) % rules.players] for side in range(rules.sides)]
+    seats = ((view.seat + side) % view.players for side in range(view.rules.sides))
+    needs = [view.rules.target - view.scores[seat] for seat in seats]
     excess = max(needs) - TARGET
     return [max(need - excess, min(need, 30)) for need in needs] if excess > 0 else needs
-
-
-def needs_of(view: View) -> list[int]:
-    return needs_at(view.rules, view.scores, view.seat)
 
 
 def own_and_other_score(view: View) -> tuple[int, int]:

@@ -31,7 +31,7 @@ def through_the_show(boards: Array, cribs: Array, role: int, ahead: Prospects) -
     dealer_total = cribs[thrown[..., 0], thrown[..., 1]].astype(float) @ with_pegs
     dealer_total[..., 1] += dealer_total[..., 0]
     dealer_total = dealer_total[..., 1:]
-    pone_total = np.broadcast_to(pone_pegs.astype(float)[:, :, None], (hands, throws, 13, pegs))
+    pone_total = np.broadcast_to(pone_pegs[:, :, None], (hands, throws, 13, pegs))
     ours, theirs = (dealer_total, pone_total) if role else (pone_total, dealer_total)
 
     windows = sliding_window_view(boards, (_REACH, theirs.shape[3]), (1, 2))
@@ -41,4 +41,4 @@ def through_the_show(boards: Array, cribs: Array, role: int, ahead: Prospects) -
     chance: Array = np.einsum(
         "htsp,htsp->hts", np.take_along_axis(by_our_total, our_totals, 3), ours
     )
-    return chance.astype(np.float32)
+    return chance

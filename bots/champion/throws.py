@@ -1,27 +1,21 @@
 """The winning chance of each of the 15 throws, from whole distributions of what follows."""
 
 from itertools import combinations, permutations
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from bots.champion.model import JACK, TARGET, VALUES, Model
 from bots.champion.net import Array, Inputs, columns, softmax
 from bots.champion.search.hands import CARDS, FIRST_OF_SIZE
-from bots.champion.shows import Prospects
-from referee.fast import COMPILED
-
-if TYPE_CHECKING or not COMPILED:
-    from bots.champion.shows import through_the_show
-else:
-    from bots.champion._shows import through_the_show
+from bots.champion.shows import Prospects, through_the_show
 
 THROWS = np.array(list(combinations(range(6), 2)))
 KEEPS = np.array([[card for card in range(6) if card not in pair] for pair in THROWS])
 
 PEGS = 14  # the forecast tells 0 to 13 pegs apart
 _NEEDS = np.array([1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 28])
-_ONE_HOT = np.eye(13, dtype=np.float32)
+_ONE_HOT = np.eye(13)
 _CRIB_FLUSH = 0.04  # five points, as often as three more cards follow the suit of a throw
 _THEIR_NOBS = (0.042, 0.026)  # by our role, since the dealer throws more jacks
 
@@ -86,7 +80,7 @@ def forecast_shares(outputs: Array, needs: Array) -> tuple[Array, Array]:
 
 def _plus(shares: Array, points: Array) -> Array:
     """A distribution moved up by 0 to 2 points, shared between whole points."""
-    moved = np.zeros((*shares.shape[:-1], shares.shape[-1] + 2), np.float32)
+    moved = np.zeros((*shares.shape[:-1], shares.shape[-1] + 2))
     for step in range(3):
         weight = np.maximum(1 - np.abs(points - step), 0)
         moved[..., step : step + shares.shape[-1]] += shares * weight[..., None]
@@ -140,6 +134,7 @@ def weigh_throws(
     chance = ending[..., :1] * chance + ending[..., 1:2]
     chance[needs[:, 1 - role] <= 2, :, JACK] = role
 
-    pegging = (pegs[:, :, 0] - pegs[:, :, 1]) @ np.arange(PEGS, dtype=np.float32)
+    pegging = (pegs[:, :, 0] - pegs[:, :, 1]) @ np.arange(PEGS)
     chance = np.einsum("hts,hs->ht", chance, starters).clip(0, 1)
-    return Throws(chance, crib_mean, pegging, ending[..., 1], ending[..., 2])
+    figures = chance, crib_mean, pegging, ending[..., 1], ending[..., 2]
+    return Throws._make(each.astype(np.float32) for each in figures)

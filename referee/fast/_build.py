@@ -1,4 +1,4 @@
-"""The build's hook. It compiles each group of modules if it can, and the install goes on if not."""
+"""The build's hook. It compiles the modules if it can, and the install goes on if not."""
 
 import os
 import runpy
@@ -13,59 +13,75 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 _DIRECTIVES = {
     "language_level": 3,
+    "binding": False,
     "boundscheck": False,
     "wraparound": False,
     "cdivision": True,
     "auto_pickle": False,
     "infer_types": True,
 }
-# With no fused multiply-add, sums are rounded just as Python rounds them.
-_FLAGS = ["-O3", "-g0", "-ffp-contract=off"]
+# With no fused multiply-add, sums are rounded the same way on every processor.
+_FLAGS = ["-O2", "-g0", "-ffp-contract=off"]
 
 
-def compile_group(patterns: list[str], scratch: Path) -> dict[Path, Path]:
-    """Compile the matching sources of this folder. Gives each module's place, and its file."""
+def _c_files(source: Path, suffix: str) -> list[Path]:
+    """The C files in a module's folder, which are a part of it."""
+    return sorted(source.parent.glob(f"*{suffix}"))
+
+
+def _describe(sources: list[Path]) -> str:
+    """The record of what the modules were compiled from."""
+    files = list(sources)
+    for source in sources:
+        files += filter(Path.exists, [source.with_suffix(".pxd")])
+        files += _c_files(source, ".[ch]")
+    describe = runpy.run_path(str(Path(__file__).with_name("sources.py")))["describe_sources"]
+    return str(describe(".", (path.as_posix() for path in files)))
+
+
+def _translate(source: Path, built_from: str, scratch: Path) -> Any:
+    """Turn a module into C, and give the command that compiles that."""
     from Cython.Build import cythonize
     from setuptools import Distribution, Extension
 
+    extension = Extension(
+        ".".join(source.with_suffix("").parts),
+        [str(path) for path in (source, *_c_files(source, ".c"))],
+        include_dirs=[str(source.parent)],
+        define_macros=[("SOURCES", f'"{built_from}"')],
+        extra_compile_args=[*_FLAGS, *os.environ.get("ARENA_CFLAGS", "").split()],
+    )
+    modules = cythonize(
+        [extension],
+        include_path=[os.getcwd()],
+        compiler_directives=_DIRECTIVES,
+        build_dir=str(scratch),
+        quiet=True,
+        force=True,
+    )
+    command = Distribution({"ext_modules": modules}).get_command_obj("build_ext")
+    command.build_lib = command.build_temp = str(scratch)
+    command.ensure_finalized()
+    return command
+
+
+def _compile(command: Any) -> tuple[Path, Path]:
+    command.run()
+    name = command.extensions[0].name
+    place = name.replace(".", "/") + sysconfig.get_config_var("EXT_SUFFIX")
+    return Path(place), Path(command.get_ext_fullpath(name))
+
+
+def compile_modules(patterns: list[str], scratch: Path) -> dict[Path, Path]:
+    """Compile the matching sources of this folder. Gives each module's place, and its file."""
     sources = [path for pattern in patterns for path in sorted(Path().glob(pattern))]
-    interfaces = filter(Path.exists, (source.with_suffix(".pxd") for source in sources))
-    describe = runpy.run_path(str(Path(__file__).with_name("sources.py")))["describe_sources"]
-    built_from = describe(".", (path.as_posix() for path in (*sources, *interfaces)))
-
-    def translate(source: Path) -> Any:
-        name = ".".join(source.with_suffix("").parts)
-        if source.suffix == ".py":  # plain Python, whose types are in the .pxd file beside it
-            twin = scratch / source.with_stem(f"_{source.stem}")
-            twin.parent.mkdir(parents=True, exist_ok=True)
-            twin.write_text(f"{source.read_text()}\nBUILT_FROM = {built_from!r}\n")
-            shutil.copy(source.with_suffix(".pxd"), twin.with_suffix(".pxd"))
-            name, source = ".".join((*source.parent.parts, twin.stem)), twin
-        extension = Extension(
-            name,
-            [str(source)],
-            define_macros=[("SOURCES", f'"{built_from}"')],
-            extra_compile_args=[*_FLAGS, *os.environ.get("ARENA_CFLAGS", "").split()],
-        )
-        options = {"build_dir": str(scratch), "quiet": True, "force": True}
-        paths = [str(scratch), os.getcwd()]
-        return cythonize(
-            [extension], include_path=paths, compiler_directives=_DIRECTIVES, **options
-        )
-
-    def build(command: Any) -> tuple[Path, Path]:
-        command.run()
-        name = command.extensions[0].name
-        place = name.replace(".", "/") + sysconfig.get_config_var("EXT_SUFFIX")
-        return Path(place), Path(command.get_ext_fullpath(name))
-
+    built_from = _describe(sources)
+    # The largest go first, so that the compilers end together.
+    sources.sort(key=lambda source: source.stat().st_size, reverse=True)
     with ThreadPoolExecutor(os.cpu_count()) as compilers:
         builds = []
         for source in sources:  # Cython takes one at a time, while the compilers work
-            command = Distribution({"ext_modules": translate(source)}).get_command_obj("build_ext")
-            command.build_lib = command.build_temp = str(scratch)
-            command.ensure_finalized()
-            builds.append(compilers.submit(build, command))
+            builds.append(compilers.submit(_compile, _translate(source, built_from, scratch)))
             for each in builds:
                 if each.done():
                     each.result()  # so that a missing compiler ends the attempt at once
@@ -75,19 +91,18 @@ def compile_group(patterns: list[str], scratch: Path) -> dict[Path, Path]:
 class Compile(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         self._scratch = tempfile.TemporaryDirectory()
-        for group, patterns in self.config["groups"].items():
-            try:
-                modules = compile_group(patterns, Path(self._scratch.name))
-            except Exception as error:
-                self.app.display_warning(f"{group} is not compiled, so it will be slower: {error}")
-                continue
-            for place, built in modules.items():
-                if version == "editable":
-                    place.unlink(missing_ok=True)  # a running process may have it loaded
-                    shutil.copy(built, place)
-                else:
-                    build_data["force_include"][str(built)] = str(place)
-                    build_data["pure_python"], build_data["infer_tag"] = False, True
+        try:
+            modules = compile_modules(self.config["sources"], Path(self._scratch.name))
+        except Exception as error:
+            self.app.display_warning(f"The engine is not compiled, so it will be slower: {error}")
+            return
+        for place, built in modules.items():
+            if version == "editable":
+                place.unlink(missing_ok=True)  # a running process may have it loaded
+                shutil.copy(built, place)
+            else:
+                build_data["force_include"][str(built)] = str(place)
+                build_data["pure_python"], build_data["infer_tag"] = False, True
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
         self._scratch.cleanup()

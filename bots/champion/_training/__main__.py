@@ -18,7 +18,7 @@ from bots.champion._training.passes import first_trainers, one_pass, with_nets
 from bots.champion.model import FILE, Model
 from bots.champion.multiplayer.model import model_file
 from bots.champion.net import Array
-from bots.champion.search.weighing import HABITS
+from bots.champion.search.habits import HABITS
 
 _LEARNERS = 2  # each plays and learns alone for a pass, and then their weights are averaged
 _DECKS = 384  # for each learner in each pass

@@ -26,13 +26,14 @@ class Trainer:
 
     def step(self, inputs: Inputs, slope: Callable[[Array], Array], rate: float) -> None:
         """`slope` gives the loss's derivative by the outputs."""
-        first, second, outputs = self.net.layers(inputs)
+        positions, options = inputs.positions.astype(np.float32), inputs.options.astype(np.float32)
+        first, second, outputs = self.net.layers(Inputs(positions, options, inputs.owner))
         d3 = (slope(outputs) / len(outputs)).astype(np.float32)
         d2 = d3 @ self.net.weights[5].T * (second > 0)
         d1 = d2 @ self.net.weights[3].T * (first > 0)
         d0 = np.add.reduceat(d1, np.flatnonzero(np.diff(inputs.owner, prepend=-1)))
         gradients = [
-            *(inputs.positions.T @ d0, inputs.options.T @ d1, d0.sum(0)),
+            *(positions.T @ d0, options.T @ d1, d0.sum(0)),
             *(first.T @ d2, d2.sum(0), second.T @ d3, d3.sum(0)),
         ]
         for weight, mean, square, gradient in zip(

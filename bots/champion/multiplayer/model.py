@@ -1,7 +1,7 @@
 """What the champion has learned for three players, or for four."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -30,6 +30,17 @@ class MultiplayerModel:
         self.from_show = Race(data, self.players, playing=False)
         self.from_play = Race(data, self.players, playing=True)
         self.with_better_crib = Race(data, self.players, playing=True, crib=1)
+
+    @cached_property
+    def _finishing_with_any_show(self) -> Array:
+        finishing: Array = np.einsum("psnt,s->pnt", self.from_play.finishing, self.shows)
+        return finishing
+
+    def before_deal(self, place: int, needs: Array) -> Array:
+        """The race's chance for a seat that has no cards yet. `needs` is [row, side], from its own."""
+        finishing = self._finishing_with_any_show[place, needs[:, 0]]
+        chance: Array = (finishing * self.from_play.all_lasting(np.array(place), needs)).sum(1)
+        return chance
 
     def stated(self, chance: Array) -> Array:
         """Sides share a starter and a pile, so the race overstates how far luck parts them."""

@@ -69,12 +69,16 @@ class Race:
     def _lasting(self, place: Array, needs: Array) -> list[Array]:
         return [self.lasting[place, n - 1, needs[:, n].clip(0)] for n in range(1, self._sides)]
 
+    def all_lasting(self, place: Array, needs: Array) -> Array:
+        """[row, step]: the chance that no rival has won before each of the seat's steps."""
+        return reduce(np.multiply, self._lasting(place, needs))
+
     def chance(self, place: Array, needs: Array, show: Array, gain: Array) -> Array:
         """[row, choice], for each choice of the seat's own `show` and of a `gain` for its side.
         `needs` is [row, side], from the seat's own side round to its left."""
         need = (needs[:, :1] - gain).clip(0)
         finishing = self.finishing[place[:, None], show, need]
-        lasting = reduce(np.multiply, self._lasting(place, needs))
+        lasting = self.all_lasting(place, needs)
         return np.where(need == 0, 1, np.einsum("rcs,rs->rc", finishing, lasting))
 
     def after_rivals_gain(self, place: Array, needs: Array, show: Array, gains: Array) -> Array:

@@ -1,11 +1,14 @@
 """Every set of up to four ranks has a number, so that a hand is one integer."""
 
 from itertools import combinations_with_replacement
+from typing import TypeAlias
 
 import numpy as np
 
 from bots.champion.model import NONE
 from bots.champion.net import Array
+
+Ranks: TypeAlias = tuple[int, ...]  # in order
 
 HANDS = [hand for size in range(5) for hand in combinations_with_replacement(range(13), size)]
 NUMBERS = {hand: number for number, hand in enumerate(HANDS)}
@@ -13,15 +16,10 @@ FIRST_OF_SIZE = [*(NUMBERS[(0,) * size] for size in range(5)), len(HANDS)]
 CARDS = np.array([[*hand, *[NONE] * (4 - len(hand))] for hand in HANDS])  # [hand, slot]
 
 
-def neighbours() -> tuple[Array, Array]:
-    """By hand and rank, the hand with that card added, and with it taken out."""
-    smaller = HANDS[: FIRST_OF_SIZE[4]]
-    more = np.array(
-        [[NUMBERS[(*sorted((*hand, rank)),)] for rank in range(13)] for hand in smaller]
-    )
-    less = np.zeros((len(HANDS), 13), int)
-    less[more, np.arange(13)] = np.arange(len(smaller))[:, None]
-    return more, less
+def without(hand: Ranks, rank: int) -> Ranks:
+    """The hand with one card of this rank taken out."""
+    slot = hand.index(rank)
+    return hand[:slot] + hand[slot + 1 :]
 
 
 def tops_of(next_tail: Array) -> Array:

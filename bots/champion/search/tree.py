@@ -1,312 +1,170 @@
-# cython: language_level=3, boundscheck=False, wraparound=False, cdivision=True
-# cython: annotation_typing=False, infer_types=True, initializedcheck=False, auto_pickle=False
-# mypy: warn-return-any=False
 """Expectimax over the rest of the play, against a belief about the other hand.
 
-A node holds every hand that the other seat may have there, each with a weight. Its cards split the
+A node has every hand that the other seat may hold there, each with a weight. Its cards split the
 hands into groups, and we choose one card for a whole group, so no choice rests on a hidden card.
-
-This file runs as it is, and is also compiled with the types in `tree.pxd`, so its tables are
-flat. Both ways do the same sums in the same order, and so give the same moves.
 """
 
-from array import array
-from typing import Any
+from collections import defaultdict
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from bots.champion.model import COUNT_POINTS, SHOWS, TARGET, VALUES, Model, after_show
+from bots.champion.net import Array
+from bots.champion.positions import RANK_OF, own_and_other_score
+from bots.champion.search.belief import Holding, believe
+from bots.champion.search.habits import Habits
+from bots.champion.search.hands import Ranks, without
+from bots.kit import pegging_points, show_points
+from referee.cribbage import KEPT, MAX_COUNT, Move, View
+
+RARE = 0.12  # a reply that is less likely than this is not followed
+_EQUAL = 2e-14  # chances that are closer than this differ only by rounding
+_VALUES = VALUES.tolist()
 
 
-class Search:
-    def __init__(self, tables: dict[str, Any]) -> None:
-        """`search/weighing.py` says what the tables are."""
-        self.cards, self.first_of_size = tables["cards"], tables["first_of_size"]
-        self.more, self.less, self.values = tables["more"], tables["less"], tables["values"]
-        self.next_tail, self.tail_points = tables["next_tail"], tables["tail_points"]
-        self.tops, self.shows, self.kinds = tables["tops"], tables["shows"], tables["kinds"]
-        self.after_show, self.cribs = tables["after_show"], tables["cribs"]
-        self.keeping, self.first_card = tables["keeping"], tables["first_card"]
-        self.by_points, self.by_count = tables["by_points"], tables["by_count"]
-        self.by_tail, self.by_count_held = tables["by_tail"], tables["by_count_held"]
-        self.by_top_held = tables["by_top_held"]
-        self.doubt, self.unlikely, self.rare = tables["doubt"], tables["unlikely"], tables["rare"]
-        # A stack of weighted hands. Each level has a group for each rank, and one for a go.
-        self.held, self.root = array("i", [0]) * (455 * 14 * 12), array("i", [0]) * (455 * 14 * 12)
-        self.weight, self.sizes = array("d", [0]) * (455 * 14 * 12), array("i", [0]) * (14 * 12)
-        # For each hand of the root, the shows that it may have and their chances, ended by a 0.
-        self.their_show, self.show_share = array("i", [0]) * (455 * 5), array("d", [0]) * (455 * 5)
-        self.known, self.known_in = array("d", [0]) * (121 * 121), array("i", [0]) * (121 * 121)
-        self.odds, self.searches = array("d", [0]) * 4, 0
+class _Node(NamedTuple):
+    """What both seats can see of a position, and our own hand."""
 
-    def weigh(self, seen: Any) -> list[float]:
-        """The winning chance after each of `seen.ranks`, for a `Position` with 3 cards or fewer in
-        the other hand."""
-        self.role, self.show, self.crib_at = seen.role, seen.show, seen.crib_at
-        self.crib_nobs, self.searches = seen.crib_nobs, self.searches + 1
-        self.unseen, self.suited, self.plays = seen.unseen, seen.suited, seen.plays
-        self.starter, self.floor = seen.starter, seen.floor
-        self.their_nobs, self.nobs_unseen = seen.their_nobs, seen.nobs_unseen
-        self.flush_points = seen.flush_points
-        size, total = self.believe(seen.left), 0.0
-        for entry in range(size):
-            total += self.weight[entry]
-        if total == 0:
-            raise ValueError("the other seat can hold no hand that fits its goes")
-        chances = []
-        for rank in seen.ranks:
-            where = seen.hand, seen.left, seen.tail, seen.count, seen.ours, seen.theirs
-            hand, left, tail, count, ours, theirs = where
-            chances.append(
-                self.we_play(rank, 0, size, 1, hand, left, tail, count, ours, theirs) / total
-            )
-        return chances
+    hand: Ranks
+    tail: int
+    count: int  # type: ignore[assignment]
+    ours: int  # score
+    theirs: int
 
-    def believe(self, left: int) -> int:
-        """Put the hands of `left` cards at the foot of the stack, and give how many there are."""
-        size, total = 0, 0.0
-        for hand in range(self.first_of_size[left], self.first_of_size[left + 1]):
-            weight = self.ways(hand, left)
-            if weight > 0 and self.values[self.cards[4 * hand]] > self.floor:
-                self.held[size], self.weight[size] = hand, weight * self.likelihood(hand, left)
-                total += self.weight[size]
-                size += 1
-        kept, least = (
-            0,
-            self.unlikely * (1 if left == 3 else 0.2) * total / max(size, 1) if left > 1 else 0.0,
-        )
-        for entry in range(size):
-            if self.weight[entry] >= least:
-                self.held[kept], self.weight[kept] = self.held[entry], self.weight[entry]
-                self.root[kept] = kept
-                self.list_shows(kept, self.held[kept], left)
-                kept += 1
-        return kept
+    def fits(self, cards: Ranks) -> bool:
+        """Whether any of these ranks, which are in order, may be played."""
+        return bool(cards) and self.count + _VALUES[cards[0]] <= MAX_COUNT
 
-    def ways(self, hand: int, left: int) -> float:
-        """To deal these ranks from the unseen cards."""
-        ways, alike = 1.0, 0
-        for slot in range(left):
-            rank = self.cards[4 * hand + slot]
-            alike = alike + 1 if slot and rank == self.cards[4 * hand + slot - 1] else 0
-            ways = ways * max(self.unseen[rank] - alike, 0) / (alike + 1)
-        return ways
 
-    def likelihood(self, hand: int, left: int) -> float:
-        """That a seat which holds this now would have kept and played what it did."""
-        chance = 1.0
-        for size in range(left + 1, 5):
-            at = 4 * (4 - size)
-            rank, tail, count = self.plays[at], self.plays[at + 1], self.plays[at + 2]
-            hand, slot = self.more[13 * hand + rank], 0
-            if size == 1:
+@cache
+def chances_after_show(model: Model) -> Array:
+    """[role, own score, other score]: a seat's chance once the deal is over.
+
+    A point is always a gain here, however flat or noisy the model's own table is.
+    """
+    pone = np.minimum.accumulate(np.maximum.accumulate(after_show(model.wins), 0), 1).astype(float)
+    lead = np.subtract.outer(np.arange(TARGET), np.arange(len(pone)))
+    pone[:TARGET] += 1e-6 * (0.58 + lead / 310 - pone[:TARGET])
+    return np.stack([pone, 1 - pone.T])
+
+
+class _Search:
+    """One view's search. A method gives the sum of weight times winning chance over `holdings`."""
+
+    def __init__(self, habits: Habits, view: View) -> None:
+        assert view.starter
+        self._habits = habits
+        self._model = habits.model
+        self._role = int(view.own_crib)
+        self._show = show_points(view.kept, view.starter)
+        self._crib_nobs = "J" + view.starter[1] in view.thrown
+        ranks = [RANK_OF[card] for card in (*view.thrown, view.starter)]
+        crib = self._model.cribs[(self._role, *ranks)].astype(float)
+        self._crib = crib / crib.sum()
+        self._known: dict[tuple[int, int], float] = {}
+
+    def we_play(self, node: _Node, rank: int, holdings: list[Holding]) -> float:
+        points, tail, count = self._lay(node, rank)
+        node = _Node(without(node.hand, rank), tail, count, node.ours + points, node.theirs)
+        if node.ours >= TARGET:
+            return self._at_the_end(node, holdings)
+        return self._their_turn(node, holdings, we_played=True)
+
+    def _lay(self, node: _Node, rank: int) -> tuple[int, int, int]:
+        """The points that a rank pegs, and the tail and the count that it leaves."""
+        points = self._model.tail_points.item(node.tail, rank) + COUNT_POINTS.item(node.count, rank)
+        return points, self._model.next_tail.item(node.tail, rank), node.count + _VALUES[rank]
+
+    def _our_turn(self, node: _Node, holdings: list[Holding]) -> float:
+        if not node.fits(node.hand):
+            return self._their_turn(node, holdings, we_played=False)
+        ranks = (rank for rank in set(node.hand) if node.fits((rank,)))
+        return max(self.we_play(node, rank, holdings) for rank in ranks)
+
+    def _their_turn(self, node: _Node, holdings: list[Holding], we_played: bool) -> float:
+        """`we_played` says whose card is on top of the pile."""
+        stuck = []
+        by_reply = defaultdict(list)
+        alone = not (we_played and node.hand)
+        for holding in holdings:
+            ranks, weight, shows = holding
+            if not node.fits(ranks):
+                stuck.append(holding)
                 continue
-            while self.cards[4 * hand + slot] != rank:
-                slot += 1
-            if size == 4:
-                share = self.first_card[4 * (2380 * self.tops[tail] + hand) + slot]
-                choices = self.kinds[hand]
-            else:
-                choices = self.list_odds(hand, size, tail, count, self.plays[at + 3])
-                share = self.odds[slot]
-            chance *= (1 - self.doubt) * share + self.doubt / choices
-        return chance * self.keeping[2380 * (1 - self.role) + hand]
-
-    def list_odds(self, hand: int, size: int, tail: int, count: int, alone: int) -> int:
-        """Fill `odds` with the chance that the other seat plays from each slot of a hand of two or
-        three. Gives the number of different ranks that fit, which must not be 0."""
-        stage, first = 2 * (3 * (1 - self.role) + size - 2) + alone, 4 * hand
-        on_count, on_top = 13 * (32 * stage + count), 13 * (14 * stage + self.tops[tail])
-        on_tail, choices, total, last = 13 * (12 * tail + stage), 0, 0.0, 13
-        for slot in range(size):
-            rank, odds = self.cards[first + slot], 0.0
-            if rank != last and count + self.values[rank] <= 31:
-                odds = self.by_count[on_count + rank] * self.by_tail[on_tail + rank]
-                odds *= self.by_points[16 * stage + self.points(tail, count, rank)]
-                for other in range(size):
-                    if other != slot:
-                        pair = 13 * rank + self.cards[first + other]
-                        odds *= self.by_count_held[13 * on_count + pair]
-                        odds *= self.by_top_held[13 * on_top + pair]
-                choices, total = choices + 1, total + odds
-            self.odds[slot], last = odds, rank
-        for slot in range(size):
-            self.odds[slot] /= total
-        return choices
-
-    def list_shows(self, entry: int, hand: int, left: int) -> None:
-        """Its ranks' points, with or without nobs, and with or without a flush."""
-        whole, jacks, flush = hand, 0, 1.0 if self.flush_points else 0.0
-        for back in range(4 - left):
-            whole = self.more[13 * whole + self.plays[4 * back]]
-        for slot in range(left):
-            rank = self.cards[4 * hand + slot]
-            repeated = slot > 0 and rank == self.cards[4 * hand + slot - 1]
-            flush *= 0.0 if repeated else self.suited[rank] * 1.0 / self.unseen[rank]
-            jacks += 1 if rank == 10 else 0
-        nobs = jacks * 1.0 / self.unseen[10] if jacks and self.nobs_unseen else 0.0
-        both = flush * (1.0 if jacks and self.flush_points == 5 else 0.0)
-        points = self.shows[13 * whole + self.starter] + self.their_nobs
-        at = self.add_show(5 * entry, points, 1 - flush - nobs + both)
-        at = self.add_show(at, points + 1, nobs - both)
-        at = self.add_show(at, points + self.flush_points, flush - both)
-        at = self.add_show(at, points + self.flush_points + 1, both)
-        self.show_share[at] = 0
-
-    def add_show(self, at: int, points: int, share: float) -> int:
-        self.their_show[at], self.show_share[at] = points, share
-        return at + 1 if share > 1e-9 else at
-
-    def points(self, tail: int, count: int, rank: int) -> int:
-        count += self.values[rank]
-        return self.tail_points[14 * tail + rank] + (2 if count in (15, 31) else 0)
-
-    # Each of the rest gives the sum of weight times winning chance over the entries from `start` to
-    # `end`. `level` is the first free one of the stack, `hand` is ours, and they hold `left` cards.
-    # fmt: off
-
-    def we_play(
-        self, rank: int, start: int, end: int, level: int,
-        hand: int, left: int, tail: int, count: int, ours: int, theirs: int,
-    ) -> float:
-        ours += self.points(tail, count, rank)
-        if ours >= 121:
-            return self.at_the_end(start, end, ours, theirs)
-        hand, tail = self.less[13 * hand + rank], self.next_tail[14 * tail + rank]
-        count += self.values[rank]
-        if left == 0:
-            return self.they_cannot(1, start, end, level, hand, 0, tail, count, ours, theirs)
-        return self.their_turn(1, start, end, level, hand, left, tail, count, ours, theirs)
-
-    def our_turn(
-        self, start: int, end: int, level: int,
-        hand: int, left: int, tail: int, count: int, ours: int, theirs: int,
-    ) -> float:
-        """After a card of theirs, or to lead."""
-        best, last = -1.0, 13
-        for slot in range(4):
-            rank = self.cards[4 * hand + slot]
-            if count + self.values[rank] > 31:
-                break
-            if rank != last:
-                last = rank
-                best = max(best, self.we_play(
-                    rank, start, end, level, hand, left, tail, count, ours, theirs))
-        if best >= 0:
-            return best
-        if left == 0:
-            return self.they_cannot(0, start, end, level, hand, 0, tail, count, ours, theirs)
-        return self.their_turn(0, start, end, level, hand, left, tail, count, ours, theirs)
-
-    def their_turn(
-        self, we_played: int, start: int, end: int, level: int,
-        hand: int, left: int, tail: int, count: int, ours: int, theirs: int,
-    ) -> float:
-        if left == 0 or count == 31:
-            return self.they_cannot(
-                we_played, start, end, level, hand, left, tail, count, ours, theirs)
-        if left == 1:
-            return self.their_last(we_played, start, end, level, hand, tail, count, ours, theirs)
-        self.split(start, end, level, left, tail, count, 0 if we_played and hand else 1)
-        total = 0.0
-        for rank in range(14):
-            first = 455 * (14 * level + rank)
-            last = first + self.sizes[14 * level + rank]
-            if last == first:
-                continue
-            if rank == 13:
-                total += self.they_cannot(
-                    we_played, first, last, level + 1, hand, left, tail, count, ours, theirs)
-                continue
-            pegged = theirs + self.points(tail, count, rank)
-            if pegged < 121:
-                total += self.our_turn(
-                    first, last, level + 1, hand, left - 1,
-                    self.next_tail[14 * tail + rank], count + self.values[rank], ours, pegged)
+            choices = self._habits.choices(1 - self._role, ranks, node.tail, node.count, alone)
+            likely = {rank: chance for rank, chance in choices.items() if chance > RARE}
+            for rank, chance in likely.items():
+                share = chance / sum(likely.values())
+                by_reply[rank].append(Holding(without(ranks, rank), weight * share, shows))
+        total = self._they_cannot(node, stuck, we_played) if stuck else 0.0
+        for rank, rest in by_reply.items():
+            points, tail, count = self._lay(node, rank)
+            if node.theirs + points < TARGET:
+                after = _Node(node.hand, tail, count, node.ours, node.theirs + points)
+                total += self._our_turn(after, rest)
         return total
 
-    def their_last(
-        self, we_played: int, start: int, end: int, level: int,
-        hand: int, tail: int, count: int, ours: int, theirs: int,
-    ) -> float:
-        """Each entry is one card, and they are in order, so those that do not fit come last."""
-        total = 0.0
-        for entry in range(start, end):
-            rank = self.cards[4 * self.held[entry]]
-            if count + self.values[rank] > 31:
-                return total + self.they_cannot(
-                    we_played, entry, end, level, hand, 1, tail, count, ours, theirs)
-            pegged = theirs + self.points(tail, count, rank)
-            if pegged < 121:
-                total += self.our_turn(
-                    entry, entry + 1, level, hand, 0,
-                    self.next_tail[14 * tail + rank], count + self.values[rank], ours, pegged)
-        return total
-
-    def they_cannot(
-        self, we_played: int, start: int, end: int, level: int,
-        hand: int, left: int, tail: int, count: int, ours: int, theirs: int,
-    ) -> float:
+    def _they_cannot(self, node: _Node, holdings: list[Holding], we_played: bool) -> float:
         """We play on if we can. Otherwise the last card pegs its go, and the other seat leads."""
-        if count + self.values[self.cards[4 * hand]] <= 31:
-            return self.our_turn(start, end, level, hand, left, tail, count, ours, theirs)
-        if count < 31:
-            ours, theirs = ours + we_played, theirs + 1 - we_played
-        if ours >= 121 or theirs >= 121 or (hand == 0 and left == 0):
-            return self.at_the_end(start, end, ours, theirs)
+        if node.fits(node.hand):
+            return self._our_turn(node, holdings)
+        go = node.count < MAX_COUNT
+        ours = node.ours + (go and we_played)
+        theirs = node.theirs + (go and not we_played)
+        node = _Node(node.hand, 0, 0, ours, theirs)
+        if max(ours, theirs) >= TARGET or not (node.hand or holdings[0].ranks):
+            return self._at_the_end(node, holdings)
         if we_played:
-            return self.their_turn(1, start, end, level, hand, left, 0, 0, ours, theirs)
-        return self.our_turn(start, end, level, hand, left, 0, 0, ours, theirs)
+            return self._their_turn(node, holdings, we_played=True)
+        return self._our_turn(node, holdings)
 
-    def split(
-        self, start: int, end: int, level: int, left: int, tail: int, count: int, alone: int
-    ) -> None:
-        """Share each hand's weight among the cards that it may play, as groups of this level."""
-        for group in range(14 * level, 14 * level + 14):
-            self.sizes[group] = 0
-        for entry in range(start, end):
-            hand = self.held[entry]
-            if count + self.values[self.cards[4 * hand]] > 31:
-                self.add(14 * level + 13, entry, hand, 1.0)
-            else:
-                self.list_odds(hand, left, tail, count, alone)
-                likely = 0.0
-                for slot in range(left):
-                    likely += self.odds[slot] if self.odds[slot] > self.rare else 0.0
-                for slot in range(left):
-                    if self.odds[slot] > self.rare:
-                        rank = self.cards[4 * hand + slot]
-                        rest = self.less[13 * hand + rank]
-                        self.add(14 * level + rank, entry, rest, self.odds[slot] / likely)
-
-    # fmt: on
-
-    def add(self, group: int, entry: int, hand: int, share: float) -> None:
-        at = 455 * group + self.sizes[group]
-        self.sizes[group] += 1
-        self.held[at], self.root[at] = hand, self.root[entry]
-        self.weight[at] = self.weight[entry] * share
-
-    def at_the_end(self, start: int, end: int, ours: int, theirs: int) -> float:
-        total = 0.0
-        for entry in range(start, end if theirs < 121 else start):
-            if ours >= 121:
-                total += self.weight[entry]
-                continue
-            at = 5 * self.root[entry]
-            while self.show_share[at] > 0:
-                chance = self.after_their_show(ours, theirs + self.their_show[at])
-                total, at = total + self.weight[entry] * self.show_share[at] * chance, at + 1
-        return total
-
-    def after_their_show(self, ours: int, theirs: int) -> float:
-        """Our chance over every crib. `theirs` has their show in it, and `ours` has not ours."""
-        if ours + self.show >= 121 and (theirs < 121 or not self.role):  # pone counts first
-            return 1.0
-        if theirs >= 121:
+    def _at_the_end(self, node: _Node, holdings: list[Holding]) -> float:
+        if node.theirs >= TARGET:
             return 0.0
-        cell = 121 * ours + theirs
-        if self.known_in[cell] != self.searches:
-            pone = theirs if self.role else ours + self.show
-            dealer, chance = self.crib_nobs + (ours + self.show if self.role else theirs), 0.0
-            for points in range(25):
-                after = self.after_show[176 * pone + dealer + points]
-                chance += self.cribs[self.crib_at + points] * (1 - after if self.role else after)
-            self.known[cell], self.known_in[cell] = chance, self.searches
-        return self.known[cell]
+        if node.ours >= TARGET:
+            return sum(holding.weight for holding in holdings)
+        return sum(
+            holding.weight * share * self._after_their_show(node.ours, node.theirs + points)
+            for holding in holdings
+            for points, share in holding.shows
+        )
+
+    def _after_their_show(self, ours: int, theirs: int) -> float:
+        """Our chance over every crib. `theirs` has their show in it, and `ours` has not ours."""
+        ours += self._show
+        if ours >= TARGET and (theirs < TARGET or not self._role):  # pone counts first
+            return 1.0
+        if theirs >= TARGET:
+            return 0.0
+        if (ours, theirs) not in self._known:
+            table = chances_after_show(self._model)[self._role]
+            by_crib = table[ours:, theirs] if self._role else table[ours, theirs:]
+            by_crib = by_crib[self._crib_nobs :][:SHOWS]
+            self._known[ours, theirs] = float((self._crib * by_crib).sum())
+        return self._known[ours, theirs]
+
+
+def can_search(view: View) -> bool:
+    """From a seat's second card on. Before it there is little to infer, and much to search."""
+    return view.starter is not None and len(view.hand) < KEPT
+
+
+def weigh_by_search(habits: Habits, view: View) -> dict[Move, float]:
+    """The winning chance after each legal card. Of equal cards, the one that pegs most is first."""
+    tail = 0
+    for card in view.pile:
+        tail = habits.model.next_tail.item(tail, RANK_OF[card])
+    hand = tuple(RANK_OF[card] for card in view.hand)
+    node = _Node(hand, tail, view.count, *own_and_other_score(view))
+    search = _Search(habits, view)
+    holdings = believe(habits, view)
+    total = sum(holding.weight for holding in holdings)
+    chances: dict[int, float] = {}
+    for rank in dict.fromkeys(RANK_OF[card] for card in view.legal):
+        chance = search.we_play(node, rank, holdings) / total
+        equal = (other for other in chances.values() if abs(other - chance) < _EQUAL)
+        chances[rank] = next(equal, chance)
+    cards = sorted(view.legal, key=lambda card: -pegging_points(view.pile, card))
+    return {(card,): round(chances[RANK_OF[card]], 13) for card in cards}

@@ -1,0 +1,21 @@
+"""The champion's twin in C. Each file mirrors a plain one, and tests hold it to that."""
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+from bots.champion.multiplayer.model import trained_multiplayer
+from bots.champion.search.habits import trained_habits
+from referee.fast import COMPILED
+
+if TYPE_CHECKING:
+    from bots.champion.compiled.twin import Twin
+
+
+@cache
+def trained_twin() -> "Twin | None":
+    """The compiled champion, or None where nothing is compiled."""
+    if not COMPILED:
+        return None
+    from bots.champion.compiled.twin import Twin
+
+    return Twin(trained_habits(), trained_multiplayer)

@@ -1,0 +1,79 @@
+# What `champion.h` declares, for `twin.pyx`.
+
+from libc.stdint cimport uint8_t
+
+from referee.fast.cards cimport Cards
+
+cdef extern from "champion.h":
+    ctypedef struct Net:
+        int outputs
+        const void* of_position
+        const void* of_option
+        const void* bias1
+        const void* middle
+        const void* bias2
+        const void* last
+        const void* bias3
+
+    ctypedef struct Model:
+        const void* show
+        const void* next_tail
+        const void* tail_points
+        const void* count_points
+        const void* cribs
+        const void* crib_shift
+        const void* crib_mean
+        const void* any_crib_mean
+        const void* hand_mean
+        const void* keep_odds
+        const void* likely_show
+        const void* before_crib_too
+        const void* after_show
+        const void* before_their_show[2]
+        Net pegging, forecast
+
+    ctypedef struct Habits:
+        double doubt, rare
+        double[4] unlikely
+        const void* tops
+        const void* keeping
+        const void* first_card
+        const void* by_points
+        const void* by_count
+        const void* by_tail
+        const void* by_count_held
+        const void* by_top_held
+        const void* with_rank
+        const void* ranks
+
+    ctypedef struct Race:
+        const void* finishing
+        const void* lasting
+
+    ctypedef struct MultiplayerModel:
+        double slope, offset
+        const void* thrown_worth
+        Race from_show, from_play, with_better_crib
+        Net pegging, throwing
+
+    ctypedef struct Champion:
+        Model model
+        Habits habits
+        MultiplayerModel[2] multiplayer
+
+    ctypedef struct SeatView:
+        int players, target, seat, dealer
+        int[4] scores
+        Cards hand, thrown
+        int starter, events
+        uint8_t[46] history
+
+    ctypedef struct Judgement:
+        int size
+        Cards[15] moves
+        double[15] chances
+
+    bint judge(Champion* champion, const SeatView* view, Judgement* found)
+    Cards best_move(Champion* champion, const SeatView* view)
+    bint keep_work(Champion* champion)
+    void drop_work(Champion* champion)

@@ -1,0 +1,375 @@
+"""Python's way into the compiled champion. Whatever it is given is checked here, and not in C."""
+
+from bots.champion.compiled.tables import habit_tables, model_tables, multiplayer_tables
+from referee.cribbage import MAX_TARGET, CountReset, Phase, Played, SaidGo
+
+from libc.stdint cimport uint8_t, uintptr_t
+from libc.string cimport memcpy, memset
+
+from referee.fast.cards cimport (
+    ALL_CARDS, NO_CARD, Card, Cards, card_of, lowest, names_of, only, read_cards, size_of, value,
+)
+from referee.fast.game cimport (
+    GO, MAX_HISTORY, PLAY, RESET, THROW, Deal, DealtCards, Game, apply, begin_deal, is_legal,
+)
+from referee.fast.scoring cimport MAX_COUNT, playable
+
+cdef object THROWING = Phase.THROW, PLAYING = Phase.PLAY
+
+cdef struct World:
+    # As `rollouts/worlds.py` lays it out.
+    Cards[4] hands
+    Cards[4] thrown
+    Cards starter, extra
+
+cdef struct Ending:
+    # As `rollouts/__init__.py` reads it.
+    short[4] scores
+    uint8_t[4] pegged
+    Card[16] plays
+
+
+cdef int number_below(object number, int limit) noexcept:
+    """Gives -1 for anything but a whole number from 0 up to the limit."""
+    return number if type(number) is int and 0 <= number < limit else -1
+
+
+cdef Cards ordered_set(object names) noexcept:
+    """Empty unless these are up to six cards, in order."""
+    cdef Card[6] cards
+    cdef Cards found = 0
+    for index in range(read_cards(names, cards, 6)):
+        if only(cards[index]) <= found:
+            return 0
+        found |= only(cards[index])
+    return found
+
+
+cdef bint read_play(SeatView* seen, object view) except -1:
+    """Add what the play has shown, and say whether it all fits together."""
+    cdef Card[16] pile
+    cdef Card[16] given_pile
+    cdef int[4] played = [0, 0, 0, 0]
+    cdef int seat, what, count = 0, pile_size = 0
+    seen.thrown, seen.starter = ordered_set(view.thrown), card_of(view.starter)
+    if seen.starter == NO_CARD or size_of(seen.thrown) != (2 if seen.players == 2 else 1):
+        return False
+    cdef Cards cards = seen.hand | seen.thrown | only(seen.starter)
+    for event in view.history:
+        if type(event) is CountReset:
+            seat, what, count, pile_size = 0, RESET, 0, 0
+        elif type(event) is SaidGo:
+            seat, what = number_below(event.seat, seen.players), GO
+        elif type(event) is Played:
+            seat, what = number_below(event.seat, seen.players), card_of(event.card)
+        else:
+            return False
+        if seat < 0 or what == NO_CARD or seen.events == MAX_HISTORY:
+            return False
+        if what < GO:
+            count += value(what)
+            played[seat] += 1
+            if count > MAX_COUNT or played[seat] > 4:
+                return False
+            cards |= only(what)
+            pile[pile_size] = what
+            pile_size += 1
+        seen.history[seen.events] = 64 * seat + what
+        seen.events += 1
+
+    if read_cards(view.pile, given_pile, 16) != pile_size or view.count != count:
+        return False
+    for index in range(pile_size):
+        if pile[index] != given_pile[index]:
+            return False
+    cdef int others = played[0] + played[1] + played[2] + played[3] - played[seen.seat]
+    cdef Cards legal = playable(seen.hand, count)
+    return (
+        size_of(seen.hand) + played[seen.seat] == 4
+        and size_of(cards) == 5 + size_of(seen.thrown) + others
+        and (others > 0 or played[seen.seat] == 0)
+        and legal != 0
+        and ordered_set(view.legal) == legal
+    )
+
+
+cdef bint read_view(SeatView* seen, object view) except -1:
+    """Say whether the view is a usual one, of a seat on turn. Only such a one may go to C."""
+    rules, scores = view.rules, view.scores
+    memset(seen, 0, sizeof(SeatView))
+    seen.players, seen.target = number_below(rules.players, 5), number_below(rules.target, 1 << 14)
+    if seen.players < 2 or len(scores) != seen.players or view.turn != view.seat:
+        return False
+    for seat in range(seen.players):
+        seen.scores[seat] = number_below(scores[seat], seen.target)
+        if seen.scores[seat] < 0:
+            return False
+    seen.seat = number_below(view.seat, seen.players)
+    seen.dealer = number_below(view.dealer, seen.players)
+    seen.hand = ordered_set(view.hand)
+    if seen.seat < 0 or seen.dealer < 0:
+        return False
+    if view.phase is THROWING:
+        return size_of(seen.hand) == (6 if seen.players == 2 else 5)
+    return view.phase is PLAYING and read_play(seen, view)
+
+
+cdef int read_usual_view(SeatView* seen, object view) except -1:
+    if not read_view(seen, view):
+        raise ValueError(f"no game leads to this view: {view!r}")
+    return 0
+
+
+cdef void view_of(SeatView* seen, const Game* game) noexcept:
+    """What the seat on turn knows of a game in its play."""
+    seen.players, seen.target = game.players, game.target
+    seen.seat, seen.dealer = game.turn, game.deal.dealer
+    for seat in range(4):
+        seen.scores[seat] = game.scores[seat]
+    seen.hand, seen.thrown = game.hands[game.turn], game.deal.thrown[game.turn]
+    seen.starter, seen.events = game.deal.cards.starter, game.deal.events
+    memcpy(seen.history, game.deal.history, MAX_HISTORY)
+
+
+cdef Cards played_by(const SeatView* seen, int seat) noexcept:
+    cdef Cards cards = 0
+    for event in range(seen.events):
+        if seen.history[event] // 64 == seat and seen.history[event] % 64 < GO:
+            cards |= only(seen.history[event] % 64)
+    return cards
+
+
+cdef int make_move(Game* game, Cards move) except -1:
+    if game.phase not in (THROW, PLAY) or not is_legal(game, move):
+        raise ValueError("a move is not legal in its world")
+    apply(game, move)
+    return 0
+
+
+cdef int deal_world(Game* game, const SeatView* seen, const World* world) except -1:
+    cdef DealtCards cards
+    cdef Cards every = world.starter | world.extra
+    cdef int hand_size = 6 if seen.players == 2 else 5
+    cdef bint whole = size_of(world.starter) == 1 and size_of(world.extra) == (seen.players == 3)
+    for seat in range(4):
+        cards.hands[seat] = world.hands[seat]
+        whole &= size_of(world.hands[seat]) == (hand_size if seat < seen.players else 0)
+        whole &= not every & world.hands[seat]
+        every |= world.hands[seat]
+    if not whole or world.starter == world.extra or every & ~ALL_CARDS:
+        raise ValueError("a world's cards are no deal")
+    cards.starter, cards.extra = lowest(world.starter), lowest(world.extra) if world.extra else NO_CARD
+    game.players, game.target = seen.players, MAX_TARGET
+    memset(game.scores, 0, sizeof(game.scores))
+    begin_deal(game, seen.dealer, &cards)
+    return 0
+
+
+cdef void set_scores(Game* game, const SeatView* seen) noexcept:
+    game.target = seen.target
+    for seat in range(seen.players):
+        game.scores[seat] = seen.scores[seat]
+
+
+cdef int lead_to_move(Game* game, const SeatView* seen, const World* world, Cards move) except -1:
+    """Play a world from its deal, through the view, to just after the move."""
+    deal_world(game, seen, world)
+    if not seen.thrown:
+        set_scores(game, seen)
+    while game.phase == THROW:
+        make_move(game, move if game.turn == seen.seat and not seen.thrown else world.thrown[game.turn])
+    if seen.thrown:
+        for event in range(seen.events):
+            if seen.history[event] % 64 < GO:
+                make_move(game, only(seen.history[event] % 64))
+        set_scores(game, seen)
+        make_move(game, move)
+    return 0
+
+
+cdef class Twin:
+    """The compiled champion, with the tables of the plain models that it is given."""
+
+    cdef Champion champion
+    cdef list tables  # which C points into
+    cdef object multiplayer  # gives the model for a table size
+    cdef bint[5] has_tables  # by the number of players
+
+    def __init__(self, habits, multiplayer):
+        self.tables, self.multiplayer = [], multiplayer
+        self.load_model(&self.champion.model, model_tables(habits))
+        self.load_habits(&self.champion.habits, habit_tables(habits))
+        self.has_tables[2] = True
+
+    def __dealloc__(self):
+        drop_work(&self.champion)
+
+    cdef const void* keep(self, table) except NULL:
+        self.tables.append(table)
+        return <const void*> <uintptr_t> table.ctypes.data
+
+    cdef int load_net(self, Net* net, dict layers) except -1:
+        net.outputs = layers["outputs"]
+        net.of_position = self.keep(layers["of_position"])
+        net.of_option = self.keep(layers["of_option"])
+        net.bias1 = self.keep(layers["bias1"])
+        net.middle = self.keep(layers["middle"])
+        net.bias2 = self.keep(layers["bias2"])
+        net.last = self.keep(layers["last"])
+        net.bias3 = self.keep(layers["bias3"])
+        return 0
+
+    cdef int load_model(self, Model* model, dict tables) except -1:
+        model.show = self.keep(tables["show"])
+        model.next_tail = self.keep(tables["next_tail"])
+        model.tail_points = self.keep(tables["tail_points"])
+        model.count_points = self.keep(tables["count_points"])
+        model.cribs = self.keep(tables["cribs"])
+        model.crib_shift = self.keep(tables["crib_shift"])
+        model.crib_mean = self.keep(tables["crib_mean"])
+        model.any_crib_mean = self.keep(tables["any_crib_mean"])
+        model.hand_mean = self.keep(tables["hand_mean"])
+        model.keep_odds = self.keep(tables["keep_odds"])
+        model.likely_show = self.keep(tables["likely_show"])
+        model.before_their_show[0] = self.keep(tables["as_pone"])
+        model.before_their_show[1] = self.keep(tables["as_dealer"])
+        model.before_crib_too = self.keep(tables["before_crib_too"])
+        model.after_show = self.keep(tables["after_show"])
+        self.load_net(&model.pegging, tables["pegging"])
+        self.load_net(&model.forecast, tables["forecast"])
+        return 0
+
+    cdef int load_habits(self, Habits* habits, dict tables) except -1:
+        habits.doubt = tables["doubt"]
+        habits.rare = tables["rare"]
+        for left in range(4):
+            habits.unlikely[left] = tables["unlikely"][left]
+        habits.tops = self.keep(tables["tops"])
+        habits.keeping = self.keep(tables["keeping"])
+        habits.first_card = self.keep(tables["first_card"])
+        habits.by_points = self.keep(tables["by_points"])
+        habits.by_count = self.keep(tables["by_count"])
+        habits.by_tail = self.keep(tables["by_tail"])
+        habits.by_count_held = self.keep(tables["by_count_held"])
+        habits.by_top_held = self.keep(tables["by_top_held"])
+        habits.with_rank = self.keep(tables["with_rank"])
+        habits.ranks = self.keep(tables["ranks"])
+        return 0
+
+    cdef int load_race(self, Race* race, tables) except -1:
+        race.finishing = self.keep(tables[0])
+        race.lasting = self.keep(tables[1])
+        return 0
+
+    cdef Champion* ready_for(self, int players) except NULL:
+        """The champion, with the tables for so many players loaded."""
+        cdef MultiplayerModel* model
+        if not self.has_tables[2]:
+            raise ValueError("the twin has been given no tables")
+        if not self.has_tables[players]:
+            model = &self.champion.multiplayer[players - 3]
+            tables = multiplayer_tables(self.multiplayer(players), players)
+            model.slope, model.offset = tables["honesty"]
+            model.thrown_worth = self.keep(tables["thrown_worth"])
+            self.load_race(&model.from_show, tables["from_show"])
+            self.load_race(&model.from_play, tables["from_play"])
+            self.load_race(&model.with_better_crib, tables["with_better_crib"])
+            self.load_net(&model.pegging, tables["pegging"])
+            self.load_net(&model.throwing, tables["throwing"])
+            self.has_tables[players] = True
+        return &self.champion
+
+    cdef Champion* ready_to_roll_out(self, int players) except NULL:
+        if not keep_work(&self.champion):
+            raise MemoryError
+        return self.ready_for(players)
+
+    def judge(self, view):
+        """The twin of `judge.judge` for one view. It gives None for one that it cannot judge."""
+        cdef SeatView seen
+        cdef Judgement found
+        if not read_view(&seen, view) or not judge(self.ready_for(seen.players), &seen, &found):
+            return None
+        chances = {}
+        for each in range(found.size):
+            chances[names_of(found.moves[each])] = found.chances[each]
+        return chances
+
+    def best_move(self, view):
+        """The move that `judge` puts first, or None."""
+        cdef SeatView seen
+        if not read_view(&seen, view):
+            return None
+        return names_of(best_move(self.ready_for(seen.players), &seen)) or None
+
+    def throws_that_fit(self, throwing, list turns, Cards kept, Cards not_kept, bytes hands not None, int wanted):
+        """The twin of the function in `rollouts/plain.py`."""
+        cdef SeatView dealt
+        cdef SeatView[4] seen
+        cdef Cards[4] played
+        cdef Cards[4] before
+        cdef Cards hand, thrown, public = 0
+        cdef int size = min(len(turns), 4), turn
+        read_usual_view(&dealt, throwing)
+        cdef Champion* champion = self.ready_to_roll_out(dealt.players)
+        cdef int hand_size = size_of(dealt.hand), throw_size = hand_size - 4
+        for turn in range(size):
+            read_usual_view(&seen[turn], turns[turn][0])
+            played[turn] = ordered_set(turns[turn][1])
+            before[turn] = played_by(&seen[turn], seen[turn].seat)
+            is_alike = seen[turn].players == dealt.players and seen[turn].thrown and not dealt.thrown
+            if not is_alike or not played[turn] & seen[turn].hand or (played[turn] | before[turn]) & ~kept:
+                raise ValueError("the turns are not those of one seat in one deal")
+            if not played[turn] & ordered_set(turns[turn][0].legal):
+                raise ValueError("a card of the turns is not legal")
+            for seat in range(4):
+                public |= played_by(&seen[turn], seat) & ~before[turn] | only(seen[turn].starter)
+
+        found = []
+        for index in range(len(hands) // sizeof(Cards)):
+            memcpy(&hand, <const char*> hands + index * sizeof(Cards), sizeof(Cards))
+            if size_of(hand) != hand_size or hand & (public | ~ALL_CARDS) or kept & ~hand or dealt.thrown:
+                raise ValueError("a hand cannot be the seat's")
+            if size_of(hand & not_kept) > throw_size:
+                continue
+            dealt.hand = hand
+            thrown = best_move(champion, &dealt)
+            if thrown & kept or hand & ~thrown & not_kept:
+                continue
+            for turn in range(size):
+                seen[turn].hand, seen[turn].thrown = hand & ~thrown & ~before[turn], thrown
+                if best_move(champion, &seen[turn]) != played[turn]:
+                    break
+            else:
+                found.append((hand, thrown))
+                if len(found) == wanted:
+                    break
+        return found
+
+    def play_out(self, view, list moves, bytes worlds not None):
+        """The twin of the function in `rollouts/plain.py`."""
+        cdef SeatView seen, mover
+        cdef World world
+        cdef Deal deal
+        cdef Game game
+        cdef Ending ending
+        cdef Cards move
+        read_usual_view(&seen, view)
+        cdef Champion* champion = self.ready_to_roll_out(seen.players)
+        memset(&game, 0, sizeof(Game))
+        game.deal = &deal
+        endings = bytearray()
+        for names in moves:
+            move = ordered_set(names)
+            for index in range(len(worlds) // sizeof(World)):
+                memcpy(&world, <const char*> worlds + index * sizeof(World), sizeof(World))
+                lead_to_move(&game, &seen, &world, move)
+                while game.phase == PLAY:
+                    view_of(&mover, &game)
+                    make_move(&game, best_move(champion, &mover))
+                memcpy(ending.scores, game.scores, sizeof(ending.scores))
+                memcpy(ending.pegged, deal.pegged, sizeof(ending.pegged))
+                memset(ending.plays, NO_CARD, sizeof(ending.plays))
+                memcpy(ending.plays, deal.plays, deal.played)
+                endings += (<const char*> &ending)[: sizeof(Ending)]
+        return endings

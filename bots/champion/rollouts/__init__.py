@@ -1,0 +1,61 @@
+"""Roll-outs: what each of some moves leads to, if champion then plays every seat to the deal's end.
+
+Every move is played in the same worlds, so luck cancels out of the differences between them. Only
+a view goes in, so nothing here can depend on a hidden card.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from bots.champion.board import winning_chances
+from bots.champion.compiled import trained_twin
+from bots.champion.net import Array
+from bots.champion.rollouts.layout import ENDING
+from bots.champion.rollouts.plain import PlainPlayer, Player
+from bots.champion.rollouts.worlds import Fit, draw_worlds
+from referee.cribbage import Game, Move, View, in_order, left_of
+from referee.fast.plain_game import number_from
+
+__all__ = ["Fit", "RollOuts", "roll_out"]
+
+
+class RollOuts(NamedTuple):
+    """What happened after each move in each world. Arrays are indexed by move, and then by world."""
+
+    chances: Array  # that the seat's side wins, by the scores at the end of the deal
+    scores: Array  # and by seat: at the end of the deal or of the game
+    pegged: Array  # and by seat: in the whole play, with heels
+    plays: Array  # and by turn: each card's place in the deck, and then `layout.NO_CARD`
+    worlds: Array  # by world alone, as `layout.WORLD`
+    fit: Fit  # how much of the other seats' behaviour all the worlds agree with
+
+
+def roll_out(
+    view: View,
+    moves: Sequence[Move],
+    worlds: int = 200,
+    seed: int | str = 0,
+    fit: Fit = Fit.PLAYS,
+    player: Player | None = None,
+) -> RollOuts:
+    """Play out moves of the seat on turn. The worlds depend on the view and the seed alone.
+
+    `fit` is the most that is asked of a world, and less is asked where no world meets that.
+    """
+    moves = [in_order(move) for move in moves]
+    if illegal := [move for move in moves if move not in view.legal_moves()]:
+        raise ValueError(f"{' '.join(illegal[0])} is not a legal move in this view")
+    if worlds < 1:
+        raise ValueError(f"a roll-out needs at least one world, not {worlds}")
+    player = player or trained_twin() or PlainPlayer()
+    game = Game.from_view(view, seed=0)
+    drawn, fit = draw_worlds(player, game, worlds, np.random.default_rng(number_from(seed)), fit)
+    played = player.play_out(game.view(view.seat), moves, drawn.tobytes())
+    endings = np.frombuffer(played, ENDING).reshape(len(moves), worlds)
+    scores = endings["scores"][..., : view.players]
+    dealer = left_of(view.dealer, view.players)
+    chances = winning_chances(view.rules, scores.reshape(-1, view.players), dealer)
+    own = chances[:, view.rules.side_of(view.seat)].reshape(len(moves), worlds)
+    return RollOuts(own, scores, endings["pegged"][..., : view.players], endings["plays"], drawn, fit)
