@@ -31,10 +31,14 @@ class Champion(Bot):
             trained_multiplayer(players)
 
     def batch(self, requests: Sequence[Request]) -> list[tuple[Card, ...]]:
-        views = [request.view for request in requests]
-        if twin := self._twin:
-            return [twin.best_move(view) or best_moves([view])[0] for view in views]
-        return best_moves(views)
+        if not (twin := self._twin):
+            return best_moves([request.view for request in requests])
+        return [
+            twin.answer(type(request) is Play, request.line, request.target)
+            or twin.best_move(request.view)
+            or best_moves([request.view])[0]
+            for request in requests
+        ]
 
     def discard(self, request: Discard) -> tuple[Card, ...]:
         return self.batch([request])[0]

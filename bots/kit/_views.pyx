@@ -118,17 +118,24 @@ cdef bint is_as_written(str line, const Game* game) noexcept:
     return rest.at == characters(line) + len(line) and strspn(token, "0123456789abcdef") == TOKEN
 
 
+cdef bint read_request(Game* game, Deal* deal, bint playing, object line, object target) noexcept:
+    """Fill in what the line's seat knows, and say whether the referee would write that line."""
+    memset(game, 0, sizeof(Game))
+    memset(deal, 0, sizeof(Deal))
+    game.deal, game.phase = deal, PLAY if playing else THROW
+    if type(line) is not str or not is_ascii(line) or len(line) <= 40:
+        return False
+    if type(target) is not int or not 1 <= target <= 1000:
+        return False
+    game.target = target
+    return read_position(characters(line), game) and is_as_written(line, game)
+
+
 def read_view(playing, line, target):
     cdef Game game
     cdef Deal deal
-    memset(&game, 0, sizeof(Game))
-    memset(&deal, 0, sizeof(Deal))
-    game.deal, game.phase = &deal, PLAY if playing else THROW
-    usual = type(line) is str and is_ascii(line) and len(line) > 40
-    if usual and type(target) is int and 1 <= target <= 1000:
-        game.target = target
-        if read_position(characters(line), &game) and is_as_written(line, &game):
-            key = 8 * game.target + game.players
-            rules = RULES.get(key) or RULES.setdefault(key, Rules(game.players, target))
-            return view_of(&game, rules, game.turn)
-    return views.read_view(playing, line, target)
+    if not read_request(&game, &deal, playing, line, target):
+        return views.read_view(playing, line, target)
+    key = 8 * game.target + game.players
+    rules = RULES.get(key) or RULES.setdefault(key, Rules(game.players, target))
+    return view_of(&game, rules, game.turn)

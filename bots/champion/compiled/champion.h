@@ -43,6 +43,7 @@ typedef struct {
     const int16_t (*next_tail)[14];
     const int8_t (*tail_points)[14];
     const int8_t (*count_points)[14];
+    const int8_t (*last_points)[14]; /* the same for a count's last card, which may peg a go */
     const float (*cribs)[13][13][13][SHOWS];
     const double (*crib_shift)[13][13][13];
     const double (*crib_mean)[13][13][13];
@@ -82,16 +83,16 @@ typedef struct {
     Net pegging, throwing;
 } MultiplayerModel;
 
-typedef struct Outlook Outlook;
-typedef struct Searched Searched;
+typedef struct KnownThrows KnownThrows;
+typedef struct KnownSearches KnownSearches;
 
 typedef struct {
     Model model;
     Habits habits;
     MultiplayerModel multiplayer[2]; /* for three players and for four */
     /* Work that roll-outs would repeat is kept in these, unless they are NULL. */
-    Outlook *outlooks;
-    Searched *searches;
+    KnownThrows *throws;
+    KnownSearches *searches;
 } Champion;
 
 /* All that one seat may know. `twin.pyx` lets none through that is at odds with itself. */

@@ -33,7 +33,7 @@ static bool weigh(Champion *champion, const SeatView *view, bool may_search, Jud
     if (view->players > 2)
         weigh_multiplayer(champion, view, found);
     else if (!view->thrown)
-        weigh_throws(champion, view, found);
+        weigh_throws(champion, view, false, found);
     else if (may_search && __builtin_popcountll(view->hand) < 4)
         return weigh_by_search(champion, view, found);
     else
@@ -104,20 +104,30 @@ CardSet best_move(Champion *champion, const SeatView *view) {
     CardSet legal = legal_cards(view);
     if (view->thrown && __builtin_ctzll(legal) / 4 == (63 - __builtin_clzll(legal)) / 4)
         return legal & -legal;
+    if (view->players == 2 && !view->thrown) {
+        weigh_throws(champion, view, true, &found);
+        int best = best_of(&found);
+        if (!skunk_is_all_that_is_left(view, found.chances[best]))
+            return found.moves[best];
+        if (found.size == MOST_MOVES) {
+            tip_by_level_game(champion, view, found.chances[best], &found);
+            return found.moves[best_of(&found)];
+        }
+    }
     return weigh_for_skunks_too(champion, view, &found) ? found.moves[best_of(&found)] : 0;
 }
 
 bool keep_work(Champion *champion) {
-    if (!champion->outlooks)
-        champion->outlooks = new_outlooks();
+    if (!champion->throws)
+        champion->throws = new_known_throws();
     if (!champion->searches)
-        champion->searches = new_searches();
-    return champion->outlooks && champion->searches;
+        champion->searches = new_known_searches();
+    return champion->throws && champion->searches;
 }
 
 void drop_work(Champion *champion) {
-    free(champion->outlooks);
+    free(champion->throws);
     free(champion->searches);
-    champion->outlooks = NULL;
+    champion->throws = NULL;
     champion->searches = NULL;
 }

@@ -13,12 +13,15 @@ enum {
     SEARCHES = 1 << 12,
 };
 
+typedef double Pair __attribute__((vector_size(16), aligned(8), may_alias));
+#define PAIR(at) (*(const Pair *) (at))
+
 static const int FIRST_OF_SIZE[5] = {0, 1, 14, 105, 560};
 
 /* All that a search depends on. It has no suits, so that equal positions are known to be. */
 typedef struct {
     uint16_t tail, their_tails[4];
-    uint16_t suited; /* a bit for each rank with an unseen card that would go on with their flush */
+    uint16_t suited; /* a bit for each rank that could go on with their flush */
     uint8_t their_ranks[4], their_counts[4], they_were_alone[4];
     uint8_t hand[4], thrown[2], unseen[13];
     uint8_t role, ours, theirs, show, starter, count, left, floor;
@@ -26,9 +29,13 @@ typedef struct {
     uint8_t padding[1];
 } Question;
 
-struct Searched {
+typedef struct {
     Question question;
     double by_rank[13];
+} Searched;
+
+struct KnownSearches {
+    Searched by_hash[SEARCHES];
 };
 
 typedef struct {
@@ -53,6 +60,7 @@ typedef struct {
     const Model *model;
     const Habits *habits;
     const Question *asked;
+    int flush_points;
     Shows shows[MOST_HOLDINGS];
     double crib[SHOWS];
     /* By our score before the show, with one row for a win, and by theirs after it. */
@@ -67,7 +75,7 @@ typedef struct {
     const float (*by_top_held)[13];
 } Odds;
 
-Searched *new_searches(void) { return calloc(SEARCHES, sizeof(Searched)); }
+KnownSearches *new_known_searches(void) { return calloc(1, sizeof(KnownSearches)); }
 
 INLINE int rank_at(uint32_t ranks, int slot) { return ranks >> 8 * slot & 0xFF; }
 
@@ -81,6 +89,7 @@ INLINE uint32_t packed(const uint8_t ranks[4]) {
 }
 
 INLINE bool fits(int count, uint32_t ranks) { return count + VALUES[rank_at(ranks, 0)] <= 31; }
+INLINE int ranks_that_fit(int count) { return count <= 21 ? 13 : 31 - count; }
 INLINE bool is_empty(uint32_t ranks) { return rank_at(ranks, 0) == NO_RANK; }
 
 /* The other seat's habits */
@@ -88,7 +97,7 @@ INLINE bool is_empty(uint32_t ranks) { return rank_at(ranks, 0) == NO_RANK; }
 static void find_odds(const Search *search, int size, int tail, int count, bool alone, Odds *odds) {
     const Habits *habits = search->habits;
     int stage = 2 * (3 * (1 - search->asked->role) + size - 2) + alone;
-    int fitting = count <= 21 ? 13 : 31 - count;
+    int fitting = ranks_that_fit(count);
     for (int rank = 0; rank < fitting; rank++) {
         double by_count = habits->by_count[stage][count][rank];
         int points = points_for(search->model, tail, count, rank);
@@ -134,10 +143,10 @@ INLINE uint32_t ranks_of(const Habits *habits, int hand) {
     return packed((const uint8_t *) habits->ranks[hand]);
 }
 
-INLINE double ways_to_deal(const Question *asked, uint32_t ranks) {
+INLINE double ways_to_deal(const Question *asked, uint32_t ranks, int left) {
     static const double SHARE_OF_ORDERS[3] = {1, 1.0 / 2, 1.0 / 3};
     double ways = 1;
-    for (int slot = 0, alike = 0; slot < asked->left; slot++) {
+    UNROLLED for (int slot = 0, alike = 0; slot < left; slot++) {
         int rank = rank_at(ranks, slot);
         alike = (alike + 1) * (slot && rank == rank_at(ranks, slot - 1));
         ways *= most(asked->unseen[rank] - alike, 0) * SHARE_OF_ORDERS[alike];
@@ -146,12 +155,12 @@ INLINE double ways_to_deal(const Question *asked, uint32_t ranks) {
 }
 
 /* How likely a seat that holds this hand now is to have kept and played what it did. */
-INLINE double likelihood(const Search *search, const Odds odds[4], int hand) {
+INLINE double likelihood(const Search *search, const Odds odds[4], int hand, int left) {
     static const double ONE_IN[5] = {0, 1, 1.0 / 2, 1.0 / 3, 1.0 / 4};
     const Habits *habits = search->habits;
     const Question *asked = search->asked;
     double chance = 1;
-    for (int turn = 3 - asked->left; turn >= 0; turn--) {
+    UNROLLED for (int turn = 3 - left; turn >= 0; turn--) {
         int size = 4 - turn, played = asked->their_ranks[turn], slot = 0, choices = 0;
         hand = habits->with_rank[hand][played];
         uint32_t ranks = ranks_of(habits, hand);
@@ -176,53 +185,67 @@ INLINE double likelihood(const Search *search, const Odds odds[4], int hand) {
     return chance * habits->keeping[1 - asked->role][hand];
 }
 
-static void find_shows(const Search *search, uint32_t ranks, const double flush_shares[13], Shows *shows) {
+INLINE void find_shows(const Search *search, uint32_t ranks, int left, const double flush_shares[13], Shows *shows) {
     const Question *asked = search->asked;
     int whole[4], jacks = 0;
     double flush = asked->flush_points > 0;
-    for (int slot = 0; slot < asked->left; slot++) {
+    UNROLLED for (int slot = 0; slot < left; slot++) {
         int rank = whole[slot] = rank_at(ranks, slot);
         flush *= flush_shares[rank] * (!slot || rank != whole[slot - 1]);
         jacks += rank == JACK_RANK;
     }
-    for (int slot = asked->left; slot < 4; slot++)
-        whole[slot] = asked->their_ranks[slot - asked->left];
+    UNROLLED for (int slot = left; slot < 4; slot++)
+        whole[slot] = asked->their_ranks[slot - left];
     double nobs = jacks && asked->nobs_unseen ? (double) jacks / asked->unseen[JACK_RANK] : 0;
-    double both = jacks && asked->flush_points == 5 ? flush : 0;
+    double both = nobs && asked->flush_points == 5 ? flush : 0;
     int points = search->model->show[whole[0]][whole[1]][whole[2]][whole[3]][asked->starter];
     *shows = (Shows){{1 - flush - nobs + both, nobs - both, flush - both, both}, points + asked->their_nobs};
 }
 
 /* List the other seat's likely holdings, and give how many there are. */
-static int believe(Search *search, Holding holdings[MOST_HOLDINGS]) {
+INLINE int believe_in(Search *search, Holding holdings[MOST_HOLDINGS], int left) {
     const Question *asked = search->asked;
     Odds odds[4];
-    for (int turn = 1; turn < least(4 - asked->left, 3); turn++) {
+    for (int turn = 1; turn < least(4 - left, 3); turn++) {
         int tail = asked->their_tails[turn], count = asked->their_counts[turn];
         find_odds(search, 4 - turn, tail, count, asked->they_were_alone[turn], &odds[turn]);
     }
     int size = 0, kept = 0;
     double total = 0, flush_shares[13];
-    for (int hand = FIRST_OF_SIZE[asked->left]; hand < FIRST_OF_SIZE[asked->left + 1]; hand++) {
+    for (int hand = FIRST_OF_SIZE[left]; hand < FIRST_OF_SIZE[left + 1]; hand++) {
         uint32_t ranks = ranks_of(search->habits, hand);
-        double ways = ways_to_deal(asked, ranks);
+        double ways = ways_to_deal(asked, ranks, left);
         if (ways > 0 && VALUES[rank_at(ranks, 0)] > asked->floor) {
-            holdings[size] = (Holding){ways * likelihood(search, odds, hand), ranks, 0};
+            holdings[size] = (Holding){ways * likelihood(search, odds, hand, left), ranks, 0};
             total += holdings[size++].weight;
         }
     }
-    double unlikely = search->habits->unlikely[asked->left] * total / most(size, 1);
+    double unlikely = search->habits->unlikely[left] * total / most(size, 1);
     for (int each = 0; each < size; each++) {
         holdings[kept] = holdings[each];
         kept += holdings[each].weight >= unlikely;
     }
     for (int rank = 0; rank < 13; rank++)
-        flush_shares[rank] = asked->suited >> rank & 1 ? 1.0 / asked->unseen[rank] : 0;
+        flush_shares[rank] = asked->suited >> rank & 1 ? 1.0 / (left == 1 ? asked->unseen[rank] : 4) : 0;
     for (int each = 0; each < kept; each++) {
         holdings[each].root = each;
-        find_shows(search, holdings[each].ranks, flush_shares, &search->shows[each]);
+        find_shows(search, holdings[each].ranks, left, flush_shares, &search->shows[each]);
     }
     return kept;
+}
+
+/* The loops are written out for each number of cards. */
+static int believe(Search *search, Holding holdings[MOST_HOLDINGS]) {
+    switch (search->asked->left) {
+    case 3:
+        return believe_in(search, holdings, 3);
+    case 2:
+        return believe_in(search, holdings, 2);
+    case 1:
+        return believe_in(search, holdings, 1);
+    default:
+        return believe_in(search, holdings, 0);
+    }
 }
 
 /* The end of the deal */
@@ -234,14 +257,15 @@ VECTORISED static void find_chances(Search *search, int ours) {
     bool pegged_out = ours == TARGET_SCORE, shows_out = ours + asked->show >= TARGET_SCORE;
     for (int theirs = asked->theirs; theirs < TARGET_SCORE && shows_out; theirs++)
         chances[theirs] = 1;
-    for (int theirs = asked->theirs; theirs < TARGET_SCORE && !shows_out; theirs += 16) {
+    for (int theirs = asked->theirs; theirs < TARGET_SCORE && !shows_out; theirs += 32) {
         int step = asked->role ? BOARD : 1; /* from one point of the crib to the next */
         const double *after = search->model->after_show[asked->role][ours + asked->show] + theirs;
-        Doubles sums[4] = {0};
+        Doubles sums[8];
+        CLEAR(sums);
         for (int points = 0; points < SHOWS; points++)
-            UNROLLED for (int part = 0; part < 4; part++)
+            EACH_PART(sums)
                 sums[part] += search->crib[points] * DOUBLES(after + step * (points + asked->crib_nobs) + 4 * part);
-        memcpy(chances + theirs, sums, sizeof sums);
+        STORE(chances + theirs, sums);
     }
     bool wins_first = pegged_out || (shows_out && !asked->role); /* pone counts first */
     for (int theirs = TARGET_SCORE; theirs < ROW; theirs++)
@@ -249,16 +273,19 @@ VECTORISED static void find_chances(Search *search, int ours) {
     search->is_known[ours] = true;
 }
 
-/* Our chance against one holding, once the play is over. If both have pegged out, they were first. */
-INLINE double after_play(Search *search, int root, int ours, int theirs) {
-    const Shows *shows = &search->shows[root];
+INLINE const double *chances_at(Search *search, int ours) {
     ours = least(ours, TARGET_SCORE);
     if (__builtin_expect(!search->is_known[ours], false))
         find_chances(search, ours);
-    const double *plain = search->chances[ours] + (theirs < TARGET_SCORE ? theirs + shows->points : LOST);
-    const double *flush = plain + search->asked->flush_points;
-    return (shows->shares[0] * plain[0] + shows->shares[1] * plain[1])
-         + (shows->shares[2] * flush[0] + shows->shares[3] * flush[1]);
+    return search->chances[ours];
+}
+
+/* Our chance against one holding, once the play is over. If both have pegged out, they were first. */
+INLINE double after_play(const Search *search, const Shows *shows, const double *chances, int theirs) {
+    const double *plain = chances + (theirs < TARGET_SCORE ? theirs + shows->points : LOST);
+    const double *flush = plain + search->flush_points;
+    Pair sums = PAIR(shows->shares) * PAIR(plain) + PAIR(shows->shares + 2) * PAIR(flush);
+    return sums[0] + sums[1];
 }
 
 /* The tree. Each function gives the sum of weight times winning chance over its holdings. */
@@ -267,9 +294,10 @@ static double our_turn(Search *search, const Node *node, const Holding *holdings
 static double their_turn(Search *search, const Node *node, const Holding *holdings, int size, bool we_played);
 
 static double at_the_end(Search *search, const Node *node, const Holding *holdings, int size) {
+    const double *chances = chances_at(search, node->ours);
     double total = 0;
-    for (int each = 0; each < size; each++)
-        total += holdings[each].weight * after_play(search, holdings[each].root, node->ours, node->theirs);
+    for (const Holding *holding = holdings; holding < holdings + size; holding++)
+        total += holding->weight * after_play(search, &search->shows[holding->root], chances, node->theirs);
     return total;
 }
 
@@ -315,52 +343,67 @@ static double they_cannot(Search *search, const Node *before, const Holding *hol
     return we_played ? their_turn(search, &node, holdings, size, true) : our_turn(search, &node, holdings, size);
 }
 
-/* How the play ends once they have one card left and we have no choice. Most of a search's
-   positions are such, so they are worked out in one step. Their card pegs on one pile if it fits
-   there, and on another if not. */
+/* The pile on which they play their last card, and the scores at the end but for what that pegs. */
 typedef struct {
-    int room; /* the highest value that fits */
-    struct {
-        int tail, count, ours, theirs;
-    } piles[2]; /* `ours` and `theirs` are the scores at the end, but for their last card */
+    const int8_t *tail_points, *last_points;
+    const double *chances; /* at our score */
+    int theirs;
+} LastPile;
+
+/* How the play ends once they have one card left and we have no choice. Most of a search's
+   positions are such, so they are worked out in one step. */
+typedef struct {
+    LastPile piles[2]; /* if their card does not fit this count, and if it does */
+    int fitting;       /* the number of ranks that do */
 } Ending;
 
-/* The ending after they play a rank and keep one card, while we hold at most one. */
-INLINE Ending ending_after(const Search *search, Node node, int rank) {
-    int ours = node.ours, theirs = node.theirs + lay(search, &node, rank), last = rank_at(node.hand, 0);
-    if (theirs >= TARGET_SCORE)
-        return (Ending){0, {{0, 0, ours, theirs}}};
-    if (!fits(node.count, node.hand)) {
-        int holds = last != NO_RANK, go = node.count < 31;
-        int led_tail = search->model->next_tail[0][last], led_count = holds * VALUES[last];
-        return (Ending){31 - node.count, {{led_tail, led_count, ours, theirs + go}, {node.tail, node.count, ours + holds, theirs}}};
-    }
-    ours += lay(search, &node, last);
-    int go = node.count < 31;
-    /* Once we have pegged out, what they peg does not count. */
-    int theirs_after_go = ours + go >= TARGET_SCORE ? least(theirs, TARGET_SCORE - 2) : theirs;
-    int room = ours >= TARGET_SCORE ? 0 : 31 - node.count;
-    return (Ending){room, {{0, 0, ours + go, theirs_after_go}, {node.tail, node.count, ours, theirs}}};
+INLINE LastPile last_pile(Search *search, int tail, int count, int ours, int theirs) {
+    const Model *model = search->model;
+    return (LastPile){model->tail_points[tail], model->last_points[count], chances_at(search, ours), theirs};
 }
 
-INLINE double value_ending(Search *search, const Ending *ending, int rank, int root) {
-    __auto_type pile = &ending->piles[VALUES[rank] <= ending->room];
-    int points = points_for(search->model, pile->tail, pile->count, rank) + (pile->count + VALUES[rank] < 31);
-    return after_play(search, root, pile->ours, pile->theirs + points);
+/* Find the ending after they play a rank and keep one card, while we hold at most one. */
+INLINE void find_ending(Search *search, Node node, int rank, Ending *ending) {
+    int ours = node.ours, theirs = node.theirs + lay(search, &node, rank), last = rank_at(node.hand, 0);
+    if (!fits(node.count, node.hand)) {
+        bool holds = last != NO_RANK, go = node.count < 31;
+        int lead = search->model->next_tail[0][last];
+        ending->piles[0] = last_pile(search, lead, holds * VALUES[last], ours, theirs + go);
+        ending->piles[1] = last_pile(search, node.tail, node.count, ours + holds, theirs);
+        ending->fitting = ranks_that_fit(node.count);
+        return;
+    }
+    ours += lay(search, &node, last);
+    bool go = node.count < 31;
+    /* If we peg out and they have not, their last card must not seem to beat us to it. */
+    bool we_are_first = ours + go >= TARGET_SCORE && theirs < TARGET_SCORE;
+    ending->piles[0] = last_pile(search, 0, 0, ours + go, theirs - we_are_first);
+    ending->piles[1] = last_pile(search, node.tail, node.count, ours, theirs);
+    ending->fitting = ours >= TARGET_SCORE ? 0 : ranks_that_fit(node.count);
+}
+
+INLINE double value_ending(const Search *search, const Ending *ending, int rank, const Shows *shows) {
+    const LastPile *pile = &ending->piles[rank < ending->fitting];
+    int theirs = pile->theirs + pile->tail_points[rank] + pile->last_points[rank];
+    return after_play(search, shows, pile->chances, theirs);
 }
 
 /* Their turn with two cards, where we hold at most one. Each holding has a card that fits. */
 static double their_last_two(Search *search, const Node *node, const Holding *holdings, int size, const Odds *odds) {
     Ending endings[13];
+    int fitting = ranks_that_fit(node->count);
     double total = 0, shares[3];
-    for (int rank = 0; rank < 13; rank++)
-        endings[rank] = odds->alone[rank] ? ending_after(search, *node, rank) : endings[0];
+    for (int rank = 0; rank < fitting; rank++)
+        find_ending(search, *node, rank, &endings[rank]);
     for (const Holding *holding = holdings; holding < holdings + size; holding++) {
+        const Shows *shows = &search->shows[holding->root];
         int low = rank_at(holding->ranks, 0), high = rank_at(holding->ranks, 1);
-        likely_replies(search, odds, holding->ranks, 2, shares);
-        double low_first = value_ending(search, &endings[low], high, holding->root);
-        double high_first = value_ending(search, &endings[high], low, holding->root);
-        total += holding->weight * (shares[0] * low_first + shares[1] * high_first);
+        double value = value_ending(search, &endings[low], high, shows);
+        if (high < fitting) {
+            likely_replies(search, odds, holding->ranks, 2, shares);
+            value = shares[0] * value + shares[1] * value_ending(search, &endings[high], low, shows);
+        }
+        total += holding->weight * value;
     }
     return total;
 }
@@ -422,6 +465,7 @@ static bool answer(const Champion *champion, const Question *asked, double by_ra
     search.model = &champion->model;
     search.habits = &champion->habits;
     search.asked = asked;
+    search.flush_points = asked->flush_points;
     memset(search.is_known, 0, sizeof search.is_known);
     const float *crib = search.model->cribs[asked->role][asked->thrown[0]][asked->thrown[1]][asked->starter];
     double whole = 0, total = 0;
@@ -478,19 +522,20 @@ static void put_question(const SeatView *view, const Position *at, Question *ask
         asked->their_counts[turn] = they->turns[turn].count;
         asked->they_were_alone[turn] = they->turns[turn].alone;
     }
+    CardSet ruled_out = asked->left == 1 ? seen : they->laid;
     for (int rank = 0; rank < 13; rank++) {
         asked->unseen[rank] = at->unseen[rank];
-        asked->suited |= (asked->flush_points && !(seen & only_card(4 * rank + suit))) << rank;
+        asked->suited |= (asked->flush_points && !(ruled_out & only_card(4 * rank + suit))) << rank;
     }
 }
 
-static Searched *place_for(Searched *searches, const Question *asked) {
+static Searched *place_for(KnownSearches *known, const Question *asked) {
     uint64_t words[sizeof *asked / 8], hash = 0;
     _Static_assert(sizeof words == sizeof *asked, "a question is a whole number of words");
     memcpy(words, asked, sizeof words);
     for (size_t word = 0; word < sizeof words / 8; word++)
         hash = mixed(hash, words[word]);
-    return &searches[hash >> 32 & (SEARCHES - 1)];
+    return &known->by_hash[hash >> 32 & (SEARCHES - 1)];
 }
 
 bool weigh_by_search(Champion *champion, const SeatView *view, Judgement *found) {

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from bots.champion.model import BOARD, COUNT_POINTS, SHOWS, TARGET
+from bots.champion.model import BOARD, COUNT_POINTS, SHOWS, TARGET, VALUES
 from bots.champion.multiplayer.model import MultiplayerModel
 from bots.champion.multiplayer.race import MOST_SHOW, Race
 from bots.champion.net import Array, Net
 from bots.champion.search import belief, tree
 from bots.champion.search.habits import Habits
 from bots.champion.search.hands import CARDS, FIRST_OF_SIZE, HANDS, NUMBERS
-from referee.cribbage import Rules
+from referee.cribbage import MAX_COUNT, Rules
 
 _TAILS = 8872
 _WIDE, _NARROW = 128, 48
@@ -49,12 +49,14 @@ def _net(net: Net, positions: int, options: int, outputs: int) -> dict[str, Any]
 def model_tables(habits: Habits) -> dict[str, Any]:
     """The tables of C's `Model`."""
     model = habits.model
+    pegs_a_go = np.arange(len(COUNT_POINTS))[:, None] + VALUES < MAX_COUNT
     as_pone, as_dealer = model.before_their_show
     return {
         "show": _checked(model.show, np.int8, 13, 13, 13, 13, 13),
         "next_tail": _checked(model.next_tail, np.int16, _TAILS, 14),
         "tail_points": _checked(model.tail_points, np.int8, _TAILS, 14),
         "count_points": _checked(COUNT_POINTS, np.int8, 42, 14),
+        "last_points": _checked(COUNT_POINTS + pegs_a_go, np.int8, 42, 14),
         "cribs": _checked(model.cribs, np.float32, 2, 13, 13, 13, SHOWS),
         "crib_shift": _checked(model.crib_shift, float, 2, 13, 13, 13),
         "crib_mean": _checked(model.crib_mean, float, 2, 13, 13, 13),

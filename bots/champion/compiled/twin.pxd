@@ -20,6 +20,7 @@ cdef extern from "champion.h":
         const void* next_tail
         const void* tail_points
         const void* count_points
+        const void* last_points
         const void* cribs
         const void* crib_shift
         const void* crib_mean

@@ -6,6 +6,7 @@ from referee.cribbage import MAX_TARGET, CountReset, Phase, Played, SaidGo
 from libc.stdint cimport uint8_t, uintptr_t
 from libc.string cimport memcpy, memset
 
+from bots.kit._views cimport read_request
 from referee.fast.cards cimport (
     ALL_CARDS, NO_CARD, Card, Cards, card_of, lowest, names_of, only, read_cards, size_of, value,
 )
@@ -121,7 +122,7 @@ cdef int read_usual_view(SeatView* seen, object view) except -1:
 
 
 cdef void view_of(SeatView* seen, const Game* game) noexcept:
-    """What the seat on turn knows of a game in its play."""
+    """Fill in what the seat on turn knows of a game."""
     seen.players, seen.target = game.players, game.target
     seen.seat, seen.dealer = game.turn, game.deal.dealer
     for seat in range(4):
@@ -224,6 +225,7 @@ cdef class Twin:
         model.next_tail = self.keep(tables["next_tail"])
         model.tail_points = self.keep(tables["tail_points"])
         model.count_points = self.keep(tables["count_points"])
+        model.last_points = self.keep(tables["last_points"])
         model.cribs = self.keep(tables["cribs"])
         model.crib_shift = self.keep(tables["crib_shift"])
         model.crib_mean = self.keep(tables["crib_mean"])
@@ -299,6 +301,18 @@ cdef class Twin:
         """The move that `judge` puts first, or None."""
         cdef SeatView seen
         if not read_view(&seen, view):
+            return None
+        return names_of(best_move(self.ready_for(seen.players), &seen)) or None
+
+    def answer(self, bint playing, line, target):
+        """The best move for a request as the referee writes it, or None for any other."""
+        cdef Game game
+        cdef Deal deal
+        cdef SeatView seen
+        if not read_request(&game, &deal, playing, line, target):
+            return None
+        view_of(&seen, &game)
+        if 0 < deal.played == size_of(played_by(&seen, seen.seat)):  # no other seat has had a turn
             return None
         return names_of(best_move(self.ready_for(seen.players), &seen)) or None
 

@@ -17,10 +17,13 @@
 #define INLINE static inline __attribute__((always_inline))
 
 typedef double Doubles __attribute__((vector_size(32), aligned(8), may_alias));
-typedef float Floats __attribute__((vector_size(16), aligned(4), may_alias));
 #define DOUBLES(at) (*(Doubles *) (at))
-#define WIDENED(at) __builtin_convertvector(*(const Floats *) (at), Doubles)
+#define WIDENED(at) ((Doubles){(at)[0], (at)[1], (at)[2], (at)[3]})
 #define UNROLLED _Pragma("GCC unroll 16")
+/* An array of Doubles that is only used part by part, as these do, stays in registers. */
+#define EACH_PART(sums) UNROLLED for (size_t part = 0; part < sizeof(sums) / sizeof(Doubles); part++)
+#define CLEAR(sums) EACH_PART(sums) sums[part] = (Doubles){0}
+#define STORE(at, sums) EACH_PART(sums) DOUBLES((at) + 4 * part) = sums[part]
 
 static const int8_t VALUES[14] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10, 10, 99};
 static const int SAMPLED[6] = {1, 2, 3, 4, 6, 9};
@@ -130,13 +133,13 @@ void list_plays(const SeatView *view, const Position *at, const double by_rank[1
 
 /* Each of these lists the legal moves with their chances, in the order that breaks ties. */
 
-void weigh_throws(Champion *champion, const SeatView *view, Judgement *found);
+void weigh_throws(Champion *champion, const SeatView *view, bool only_hopeful, Judgement *found);
 void weigh_plays(const Champion *champion, const SeatView *view, Judgement *found);
 bool weigh_by_search(Champion *champion, const SeatView *view, Judgement *found);
 void weigh_multiplayer(const Champion *champion, const SeatView *view, Judgement *found);
 
 void sort_moves(Judgement *found, const double *keys);
-Outlook *new_outlooks(void);
-Searched *new_searches(void);
+KnownThrows *new_known_throws(void);
+KnownSearches *new_known_searches(void);
 
 #endif

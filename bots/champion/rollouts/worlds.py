@@ -19,7 +19,7 @@ from referee.cribbage import KEPT, Card, Game, Move, Phase, View, ruled_out, val
 _BITS = np.uint64(1) << np.arange(52, dtype=np.uint64)
 _BATCH = 1024  # hands that are dealt together
 _BATCHES_FOR_ONE = 8  # if none of these fits, no hand is taken to
-_DEALS_FOR_EACH = 500  # at most, for each hand that is wanted; the hands that fit then repeat
+_DEALS_FOR_EACH = 100  # at most, for each hand that is wanted; the hands that fit then repeat
 _LEAST_TO_MIX = 64  # hands for each seat, where those of several must share no card
 _MIXES_FOR_ONE = 100
 

@@ -99,13 +99,17 @@ def _shows(
     assert view.starter
     suit, nobs_card = played[0][1], "J" + view.starter[1]
     flush = 0.0
-    if len(set(ranks)) == len(ranks) and all(card[1] == suit for card in played):
-        flush = prod((RANKS[rank] + suit in unseen) / copies[rank] for rank in ranks)
+    whole = (*ranks, *(RANK_OF[card] for card in played))
+    if len(set(whole)) == KEPT and all(card[1] == suit for card in played):
+        # Which cards of the suit have been seen matters little until one is left. Leaving that
+        # out lets roll-outs use one search for many worlds.
+        flush = 0.25 ** len(ranks)
+        if len(ranks) == 1:
+            flush = (RANKS[ranks[0]] + suit in unseen) / copies[ranks[0]]
     flush_points = 5 if suit == view.starter[1] else 4
     nobs = ranks.count(JACK) / copies[JACK] if nobs_card in unseen else 0.0
-    both = flush if JACK in ranks and flush_points == 5 else 0.0
-    whole = (*ranks, *(RANK_OF[card] for card in played), RANK_OF[view.starter])
-    points = habits.model.show.item(whole) + (nobs_card in played)
+    both = flush if nobs and flush_points == 5 else 0.0
+    points = habits.model.show.item(*whole, RANK_OF[view.starter]) + (nobs_card in played)
     shows = (
         (points, 1 - flush - nobs + both),
         (points + 1, nobs - both),
