@@ -4,7 +4,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import islice
+from itertools import chain, islice
 from queue import SimpleQueue
 from typing import TypeVar, cast
 
@@ -25,10 +25,25 @@ def pieces(items: Iterable[_In], size: int) -> Iterator[list[_In]]:
 def map_on_cores(work: Callable[[_In], _Out], items: Iterable[_In]) -> Iterator[_Out]:
     """Give the result of `work` on each item, in order. Only a few items are read ahead."""
     source, cores, began = iter(items), usable_cores(), time.monotonic()
-    for item in source:
+    for done, item in enumerate(source, 1):
         yield work(item)
         if cores > 1 and time.monotonic() - began > _SECONDS_ALONE:
-            yield from _map_on_workers(work, source, cores)
+            ahead = list(islice(source, 2 * done))
+            if len(ahead) < 2 * done:  # it will be done about as soon as workers could do it
+                yield from map(work, ahead)
+            else:
+                yield from _map_on_workers(work, chain(ahead, source), cores)
+
+
+def map_on_threads(work: Callable[[_In], _Out], items: Iterable[_In]) -> list[_Out]:
+    """Do the same without processes, for work that is mostly in compiled code that frees the GIL."""
+    source = iter(items)
+    first = [work(item) for item in islice(source, 1)]  # alone, since it may load what all need
+    threads = ThreadPoolExecutor(usable_cores())
+    try:
+        return [*first, *threads.map(work, source)]
+    finally:
+        threads.shutdown(cancel_futures=True)
 
 
 def _map_on_workers(work: Callable[[_In], _Out], items: Iterator[_In], size: int) -> Iterator[_Out]:

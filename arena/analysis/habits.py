@@ -2,13 +2,13 @@
 
 from enum import StrEnum
 
+from bots.kit import pegging_points
 from referee.cribbage import (
     DECK,
     MAX_COUNT,
     Move,
     Phase,
     View,
-    play_points,
     playable,
     rank,
     run_in_play,
@@ -45,13 +45,14 @@ def habit_of(view: View, move: Move, best: Move) -> Habit:
     if is_late(view) or not pile:
         return Habit.LATE_PLAYS if is_late(view) else Habit.LEADS
     gap, count = abs(rank(card) - rank(pile[-1])), view.count + value(card)
-    for habit, fits in (
-        (Habit.PASSED_UP, play_points([*pile, *best]) > play_points([*pile, card])),
-        (Habit.PAIRS, gap == 0 and count + value(card) <= MAX_COUNT),
-        (Habit.FIVES, count in (5, 21)),
-        (Habit.REPLIES, len(pile) == 1),
-        (Habit.RUNS, any(run_in_play((*pile, card, c)) for c in playable(DECK[::4], count))),
-    ):
-        if fits:
-            return habit
+    if pegging_points(pile, best[0]) > pegging_points(pile, card):
+        return Habit.PASSED_UP
+    if gap == 0 and count + value(card) <= MAX_COUNT:
+        return Habit.PAIRS
+    if count in (5, 21):
+        return Habit.FIVES
+    if len(pile) == 1:
+        return Habit.REPLIES
+    if any(run_in_play((*pile, card, reply)) for reply in playable(DECK[::4], count)):
+        return Habit.RUNS
     return Habit.OTHER

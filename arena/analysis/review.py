@@ -5,8 +5,6 @@ import random
 import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from math import sqrt
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -20,8 +18,8 @@ from arena.errors import BadInput
 from arena.stats import Interval, student
 from bots.kit import Card
 from referee.cribbage import Move, Phase, Rules, View
+from referee.fast import logged_views
 from referee.formats import GameRecord, LogError, batch_lines
-from referee.match import Replay
 
 BLUNDER = 0.03
 _T = TypeVar("_T")
@@ -46,8 +44,7 @@ class Mistake(Struct):
     why: str
 
 
-@dataclass(frozen=True)
-class Judgement:
+class Judgement(Struct, frozen=True, gc=False):
     log: Path
     game: int
     bot: str
@@ -58,7 +55,7 @@ class Judgement:
     chance: float  # after the move made
     cost: float
 
-    @cached_property
+    @property
     def habit(self) -> Habit:
         return habit_of(self.view, self.move, self.best)
 
@@ -115,17 +112,19 @@ def judge_games(games: Sequence[Logged], bot: str | None = None) -> list[Judgeme
     made = []
     for log, rules, record in games:
         try:
-            decisions = [each for each in Replay(rules, record).decisions() if each.move]
+            decisions = logged_views(rules, record)
         except LogError as error:
             raise BadInput(f"{log}: {error}") from None
-        seated = ((log, record.game, record.seats[each.view.seat], each) for each in decisions)
-        made += [each for each in seated if bot in (None, each[2])]
+        for view, request, move in decisions:
+            by = record.seats[view.seat]
+            if move and bot in (None, by):
+                made.append((log, record.game, by, view, request, move))
     judgements = []
-    for (log, game, by, decision), chances in zip(
-        made, evaluate([m[3].view for m in made]), strict=True
-    ):
-        best, chance = next(iter(chances)), chances[decision.move]
-        judgements.append(Judgement(log, game, by, *decision, best, chance, chances[best] - chance))
+    evaluated = evaluate([view for _, _, _, view, _, _ in made])
+    for (log, game, by, view, request, move), chances in zip(made, evaluated, strict=True):
+        best = next(iter(chances))
+        cost = chances[best] - chances[move]
+        judgements.append(Judgement(log, game, by, view, request, move, best, chances[move], cost))
     return judgements
 
 
@@ -150,7 +149,9 @@ def add_up(bot: str, games: Sequence[Logged], judgements: Sequence[Judgement]) -
     round_of = {
         (g.log, g.record.game): (g.log, g.record.round) for g in games if bot in g.record.seats
     }
-    sizes, own = Counter(round_of.values()), [each for each in judgements if each.bot == bot]
+    sizes = Counter(round_of.values())
+    own = [each for each in judgements if each.bot == bot]
+    costly = [each for each in own if each.cost]
 
     def mean(some: Iterable[Judgement]) -> tuple[float, Interval | None]:
         costs = dict.fromkeys(sizes, 0.0)
@@ -167,17 +168,17 @@ def add_up(bot: str, games: Sequence[Logged], judgements: Sequence[Judgement]) -
         )
 
     total, discards, plays, as_dealer, as_pone, endgame = (
-        mean(own),
-        *(mean(e for e in own if e.view.phase is phase) for phase in (Phase.THROW, Phase.PLAY)),
-        *(mean(e for e in own if e.view.own_crib == dealing) for dealing in (True, False)),
-        mean(e for e in own if is_late(e.view)),
+        mean(costly),
+        *(mean(e for e in costly if e.view.phase is phase) for phase in (Phase.THROW, Phase.PLAY)),
+        *(mean(e for e in costly if e.view.own_crib == dealing) for dealing in (True, False)),
+        mean(e for e in costly if is_late(e.view)),
     )
-    habits = []
-    for habit in Habit:
-        if mistakes := costliest((each for each in own if each.habit is habit), len(own)):
-            habits.append(
-                HabitCost(habit, len(mistakes), *mean(mistakes), mistakes[0].as_mistake())
-            )
+    by_habit = _by_habit(costly)
+    habits = [
+        HabitCost(habit, len(mistakes), *mean(mistakes), mistakes[0].as_mistake())
+        for habit in Habit
+        if (mistakes := by_habit.get(habit))
+    ]
     return Costs(
         *(bot, len(round_of), len(own)),
         *(total[0], discards[0], plays[0], as_dealer[0], as_pone[0], endgame[0]),
@@ -191,10 +192,16 @@ def costliest(judgements: Iterable[Judgement], most: int) -> list[Judgement]:
     return heapq.nlargest(most, worth_telling, key=lambda each: each.cost)
 
 
-def worst_of_each_habit(judgements: Sequence[Judgement], most: int) -> list[Judgement]:
-    """The habits that cost most in all come first."""
+def _by_habit(judgements: Sequence[Judgement]) -> dict[Habit, list[Judgement]]:
+    """Group the mistakes by habit, with the costliest of each first."""
     by_habit: dict[Habit, list[Judgement]] = defaultdict(list)
     for each in costliest(judgements, len(judgements)):
         by_habit[each.habit].append(each)
-    habits = sorted(by_habit.values(), key=lambda some: -sum(each.cost for each in some))
+    return by_habit
+
+
+def worst_of_each_habit(judgements: Sequence[Judgement], most: int) -> list[Judgement]:
+    """The habits that cost most in all come first."""
+    groups = _by_habit(judgements).values()
+    habits = sorted(groups, key=lambda some: -sum(each.cost for each in some))
     return [some[0] for some in habits[:most]]

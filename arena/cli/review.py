@@ -20,7 +20,7 @@ from arena.analysis import (
 from arena.cli.flags import add_game, add_json, number
 from arena.cli.sources import logs_at
 from arena.errors import BadInput
-from arena.parallel import map_on_cores, pieces
+from arena.parallel import map_on_cores, map_on_threads, pieces
 from arena.store import LogFile, distinct_games, named_bot
 from arena.ui.terminal import (
     JUDGE,
@@ -32,11 +32,12 @@ from arena.ui.terminal import (
     repeat_warnings,
     say,
 )
+from referee.fast import COMPILED
 from referee.formats import printable
 
 EXAMPLE = "arena review runs/duel --bot greedy"
 _LISTED, _KEPT = 10, 20
-_TOGETHER = 20  # games
+_TOGETHER = 10  # games
 
 
 def add_flags(parser: ArgumentParser) -> None:
@@ -71,7 +72,8 @@ def main(args: Namespace) -> int:
     if not games:
         raise BadInput(f"{args.paths[0]} holds no games")
     with progress_bar("Reviewing", None):
-        judged = map_on_cores(partial(judge_games, bot=only), pieces(games, _TOGETHER))
+        spread = map_on_threads if COMPILED else map_on_cores
+        judged = spread(partial(judge_games, bot=only), pieces(games, _TOGETHER))
         judgements = list(chain.from_iterable(judged))
     bots = [only] if only else sorted({bot for game in games for bot in game.record.seats})
     costs = sorted((add_up(bot, games, judgements) for bot in bots), key=lambda each: each.total)

@@ -8,6 +8,7 @@ from bots.champion.judge import best_moves, judge
 from bots.champion.multiplayer.model import trained_multiplayer
 from bots.champion.search.habits import trained_habits
 from bots.kit import Bot, Card, Discard, Play, Request
+from bots.kit.hello import Hello
 from referee.cribbage import Move, View
 
 __all__ = ["Champion", "evaluate", "winning_chance"]
@@ -17,7 +18,8 @@ def evaluate(requests: Sequence[Request | View]) -> list[dict[Move, float]]:
     """For each request or view, the seat's winning chance after each legal move, best first."""
     views = [each if isinstance(each, View) else each.view for each in requests]
     if twin := trained_twin():
-        return [twin.judge(view) or judge([view])[0] for view in views]
+        judged = zip(views, twin.judge(tuple(views)), strict=True)
+        return [chances or judge([view])[0] for view, chances in judged]
     return judge(views)
 
 
@@ -26,9 +28,11 @@ class Champion(Bot):
         self._twin = trained_twin()
         if not self._twin:  # a whole batch is answered at once, and must fit the clock
             self.tables = 16
-        trained_habits()  # load before the greeting, off the move clock
-        for players in (3, 4):
-            trained_multiplayer(players)
+
+    def _before_ready(self, hello: Hello) -> None:
+        trained_habits()
+        if hello.players > 2:
+            trained_multiplayer(hello.players)
 
     def batch(self, requests: Sequence[Request]) -> list[tuple[Card, ...]]:
         if not (twin := self._twin):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bots.kit.hello import Hello
 from bots.kit.requests import Discard, Play, Request, Result
 from referee.cribbage import Card
 
@@ -26,6 +27,9 @@ class Bot:
 
     def result(self, result: Result) -> None:
         """Override this to hear how each deal ended."""
+
+    def _before_ready(self, hello: Hello) -> None:
+        """A house bot loads what the match needs here, where the move clock does not run."""
 
 
 def overrides(bot: Bot, method: str) -> bool:

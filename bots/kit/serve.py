@@ -92,6 +92,7 @@ def serve(bot: Bot, lines: Iterable[str], output: TextIO) -> None:
         elif verb == "hello":
             hello = Hello(line)
             target = hello.target
+            bot._before_ready(hello)
             replies.append(_greeting(bot, hello.players))
         elif verb == "quit":
             break

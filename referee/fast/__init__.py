@@ -1,6 +1,7 @@
 """The compiled fast path where it is built, and otherwise the plain code that it stands for."""
 
 import os
+from collections.abc import Sequence
 from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING
 from referee.fast.sources import is_current
 
 if TYPE_CHECKING:
-    from referee.cribbage import Move, Rules
+    from referee.cribbage import Move, Rules, View
     from referee.formats import GameRecord, LineReader
     from referee.match import Engine, MatchSpec
 
@@ -18,6 +19,7 @@ __all__ = [
     "FastGame",
     "load_compiled",
     "logged_decisions",
+    "logged_views",
     "new_engine",
     "new_line_reader",
 ]
@@ -78,6 +80,18 @@ def logged_decisions(rules: "Rules", record: "GameRecord") -> "list[tuple[int, s
     if COMPILED:
         from referee.fast.replay import usual_decisions
 
-        if (decisions := usual_decisions(rules, record)) is not None:
+        if (decisions := usual_decisions(rules, record, views=False)) is not None:
             return decisions
     return [(view.seat, line, move) for view, line, move in Replay(rules, record).decisions()]
+
+
+def logged_views(rules: "Rules", record: "GameRecord") -> "Sequence[tuple[View, str, Move]]":
+    """The same, with the seat's whole view in place of its number."""
+    from referee.match import Replay
+
+    if COMPILED:
+        from referee.fast.replay import usual_decisions
+
+        if (decisions := usual_decisions(rules, record, views=True)) is not None:
+            return decisions
+    return list(Replay(rules, record).decisions())

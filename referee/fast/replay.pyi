@@ -1,4 +1,8 @@
+from typing import Any
+
 from referee.cribbage import Move, Rules
 from referee.formats import GameRecord
 
-def usual_decisions(rules: Rules, record: GameRecord) -> list[tuple[int, str, Move]] | None: ...
+def usual_decisions(
+    rules: Rules, record: GameRecord, views: bool
+) -> list[tuple[Any, str, Move]] | None: ...

@@ -16,6 +16,7 @@ from referee.fast.game cimport (
 from referee.fast.lines cimport points_of_seat, put_request
 from referee.fast.tables cimport Table, random_of
 from referee.fast.text cimport MAX_LINE, ascii_text
+from referee.fast.views cimport view_of
 
 
 cdef int read_row(object text, Card* cards, int most) except -2:
@@ -57,7 +58,7 @@ cdef bint read_dealt(object logged, int players, DealtCards* cards) except -1:
     return size_of(dealt) == players * size + 1 + (players == 3)
 
 
-cdef bint play_deal(Table* table, object logged, list decisions) except -1:
+cdef bint play_deal(Table* table, object logged, list decisions, object rules) except -1:
     """Make a deal's moves, and say whether they end it on the logged scores."""
     cdef Game* game = &table.game
     cdef Card[16] plays
@@ -73,12 +74,13 @@ cdef bint play_deal(Table* table, object logged, list decisions) except -1:
             return False
         if size_of(game.legal) != 1:
             end = put_request(line, game, table.tokens[game.turn], random_of(table))
-            decisions.append((game.turn, ascii_text(line, end - line), names_of(move)))
+            asked = game.turn if rules is None else view_of(game, rules, game.turn)
+            decisions.append((asked, ascii_text(line, end - line), names_of(move)))
         apply(game, move)
     return game.phase != PLAY and game.deal.played == size and scores_of(game) == logged.scores
 
 
-cdef list play_deals(Table* table, object record, const char* seed):
+cdef list play_deals(Table* table, object record, const char* seed, object rules):
     cdef Game* game = &table.game
     cdef DealtCards cards
     cdef list decisions = []
@@ -90,7 +92,7 @@ cdef list play_deals(Table* table, object record, const char* seed):
             return None
         deal_cards(game, dealer, &cards)
         draw_randoms(seed, game.number, table.randoms)
-        if not play_deal(table, logged, decisions):
+        if not play_deal(table, logged, decisions, rules):
             return None
     if game.phase != OVER or (record.scores, record.winner) != (scores_of(game), game.winner):
         return None
@@ -98,8 +100,11 @@ cdef list play_deals(Table* table, object record, const char* seed):
     return decisions if record.points in (None, points) else None
 
 
-def usual_decisions(rules, record):
-    """Each seat that was asked, its request and its move, or None if the rule book must look."""
+def usual_decisions(rules, record, bint views):
+    """List who was asked, the request and the move, or give None if the rule book must look.
+
+    Who was asked is given as the seat's view if `views` are wanted, and otherwise as its number.
+    """
     cdef Table table
     cdef str seed = record.chance
     memset(&table, 0, sizeof(Table))
@@ -111,7 +116,7 @@ def usual_decisions(rules, record):
     for seat in range(table.game.players):
         put_token(table.tokens[seat], characters(seed), record.game, seat)
     try:
-        return play_deals(&table, record, characters(seed))
+        return play_deals(&table, record, characters(seed), rules if views else None)
     except LogError:
         return None
     finally:

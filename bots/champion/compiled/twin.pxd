@@ -61,6 +61,8 @@ cdef extern from "champion.h":
         Model model
         Habits habits
         MultiplayerModel[2] multiplayer
+        void* throws
+        void* searches
 
     ctypedef struct SeatView:
         int players, target, seat, dealer
@@ -74,7 +76,7 @@ cdef extern from "champion.h":
         Cards[15] moves
         double[15] chances
 
-    bint judge(Champion* champion, const SeatView* view, Judgement* found)
+    bint judge(Champion* champion, const SeatView* view, Judgement* found) nogil
     Cards best_move(Champion* champion, const SeatView* view)
     bint keep_work(Champion* champion)
     void drop_work(Champion* champion)

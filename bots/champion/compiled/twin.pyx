@@ -17,6 +17,11 @@ from referee.fast.scoring cimport MAX_COUNT, playable
 
 cdef object THROWING = Phase.THROW, PLAYING = Phase.PLAY
 
+cdef struct Question:
+    SeatView seen
+    bint is_usual
+    Judgement found
+
 cdef struct World:
     # As `rollouts/worlds.py` lays it out.
     Cards[4] hands
@@ -130,6 +135,13 @@ cdef void view_of(SeatView* seen, const Game* game) noexcept:
     seen.hand, seen.thrown = game.hands[game.turn], game.deal.thrown[game.turn]
     seen.starter, seen.events = game.deal.cards.starter, game.deal.events
     memcpy(seen.history, game.deal.history, MAX_HISTORY)
+
+
+cdef dict by_move(const Judgement* found):
+    chances = {}
+    for each in range(found.size):
+        chances[names_of(found.moves[each])] = found.chances[each]
+    return chances
 
 
 cdef Cards played_by(const SeatView* seen, int seat) noexcept:
@@ -286,16 +298,31 @@ cdef class Twin:
             raise MemoryError
         return self.ready_for(players)
 
-    def judge(self, view):
-        """The twin of `judge.judge` for one view. It gives None for one that it cannot judge."""
-        cdef SeatView seen
-        cdef Judgement found
-        if not read_view(&seen, view) or not judge(self.ready_for(seen.players), &seen, &found):
-            return None
-        chances = {}
-        for each in range(found.size):
-            chances[names_of(found.moves[each])] = found.chances[each]
-        return chances
+    def judge(self, tuple views not None):
+        """The twin of `judge.judge`. It gives None for a view that it cannot judge.
+
+        Other threads run meanwhile, so it leaves alone the work that is kept for roll-outs.
+        """
+        cdef Py_ssize_t size = len(views), index
+        cdef bytearray room = bytearray(size * sizeof(Question))
+        cdef Question* questions = <Question*> <char*> room
+        cdef Question* each
+        for index in range(size):
+            each = &questions[index]
+            each.is_usual = read_view(&each.seen, views[index])
+            if each.is_usual:
+                self.ready_for(each.seen.players)
+        cdef Champion champion = self.champion
+        champion.throws = NULL
+        champion.searches = NULL
+        with nogil:
+            for index in range(size):
+                each = &questions[index]
+                each.is_usual = each.is_usual and judge(&champion, &each.seen, &each.found)
+        judged = []
+        for index in range(size):
+            judged.append(by_move(&questions[index].found) if questions[index].is_usual else None)
+        return judged
 
     def best_move(self, view):
         """The move that `judge` puts first, or None."""
