@@ -35,15 +35,23 @@ def map_on_cores(work: Callable[[_In], _Out], items: Iterable[_In]) -> Iterator[
                 yield from _map_on_workers(work, chain(ahead, source), cores)
 
 
-def map_on_threads(work: Callable[[_In], _Out], items: Iterable[_In]) -> list[_Out]:
-    """Do the same without processes, for work that is mostly in compiled code that frees the GIL."""
-    source = iter(items)
-    first = [work(item) for item in islice(source, 1)]  # alone, since it may load what all need
-    threads = ThreadPoolExecutor(usable_cores())
-    try:
-        return [*first, *threads.map(work, source)]
-    finally:
-        threads.shutdown(cancel_futures=True)
+def map_on_threads(work: Callable[[_In], _Out], items: Iterable[_In]) -> Iterator[_Out]:
+    """Do the same without processes, for work that is mostly compiled and frees the GIL."""
+    source, cores = iter(items), usable_cores()
+    yield from map(work, islice(source, 1))  # alone, since it may load what all need
+    with ThreadPoolExecutor(cores) as threads:
+        yield from _in_order((threads.submit(work, item) for item in source), 2 * cores)
+
+
+def _in_order(futures: Iterable[Future[_Out]], ahead: int) -> Iterator[_Out]:
+    """Give each one's result, with only so many started before they are needed."""
+    waiting: deque[Future[_Out]] = deque()
+    for future in futures:
+        waiting.append(future)
+        if len(waiting) > ahead:
+            yield waiting.popleft().result()
+    while waiting:
+        yield waiting.popleft().result()
 
 
 def _map_on_workers(work: Callable[[_In], _Out], items: Iterator[_In], size: int) -> Iterator[_Out]:
@@ -57,18 +65,15 @@ def _map_on_workers(work: Callable[[_In], _Out], items: Iterator[_In], size: int
         finally:
             idle.put(worker)
 
-    waiting: deque[Future[_Out]] = deque()
+    def start(item: _In) -> Future[_Out]:
+        if len(workers) < size:
+            workers.append(Worker())
+            idle.put(workers[-1])
+        return threads.submit(work_on, item)
+
     with ThreadPoolExecutor(size) as threads:
         try:
-            for item in items:
-                if len(workers) < size:
-                    workers.append(Worker())
-                    idle.put(workers[-1])
-                waiting.append(threads.submit(work_on, item))
-                if len(waiting) > 2 * size:
-                    yield waiting.popleft().result()
-            while waiting:
-                yield waiting.popleft().result()
+            yield from _in_order(map(start, items), 2 * size)
         finally:
             for worker in workers:
                 worker.close()

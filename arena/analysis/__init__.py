@@ -3,6 +3,7 @@
 from arena.analysis.advice import Adviser, Option, Throw
 from arena.analysis.card_input import Told, read_position, read_scores, read_typed, with_suits
 from arena.analysis.comparison import Answers, Comparison, compare
+from arena.analysis.costs import Costs, Review
 from arena.analysis.explaining import Spell, explain
 from arena.analysis.exporting import export
 from arena.analysis.habits import ENDGAME
@@ -11,16 +12,13 @@ from arena.analysis.judge import AS_GOOD, evaluate, winning_chance
 from arena.analysis.positions import Position, keep_positions, read_positions
 from arena.analysis.review import (
     BLUNDER,
-    Costs,
     Judgement,
     Logged,
     Mistake,
-    add_up,
     costliest,
     judge_game,
     judge_games,
     sample,
-    worst_of_each_habit,
 )
 from arena.analysis.verifying import verify
 
@@ -40,10 +38,10 @@ __all__ = [
     "Mistake",
     "Option",
     "Position",
+    "Review",
     "Spell",
     "Throw",
     "Told",
-    "add_up",
     "compare",
     "costliest",
     "evaluate",
@@ -60,5 +58,4 @@ __all__ = [
     "verify",
     "winning_chance",
     "with_suits",
-    "worst_of_each_habit",
 ]

@@ -53,6 +53,9 @@ def habit_of(view: View, move: Move, best: Move) -> Habit:
         return Habit.FIVES
     if len(pile) == 1:
         return Habit.REPLIES
-    if any(run_in_play((*pile, card, reply)) for reply in playable(DECK[::4], count)):
+    replies = (
+        reply for reply in playable(DECK[::4], count) if pegging_points((*pile, card), reply)
+    )
+    if any(run_in_play((*pile, card, reply)) for reply in replies):
         return Habit.RUNS
     return Habit.OTHER

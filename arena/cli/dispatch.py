@@ -1,10 +1,12 @@
 """The entry point: parse, call one command, and turn errors into a message and a status."""
 
 import contextlib
+import gc
+import os
 import signal
 import sys
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from importlib import import_module
 from textwrap import indent
 
@@ -87,8 +89,20 @@ def _print_version() -> None:
         print(f"arena: the engine is not compiled. To mend that, {remedy}", file=sys.stderr)
 
 
-def _dispatch(argv: Sequence[str]) -> int:
-    parser = build_parser(argv)
+@contextlib.contextmanager
+def _loading() -> Iterator[None]:
+    """Keep the garbage collector off what is loaded here, which lasts as long as the process."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def _dispatch(argv: Sequence[str], owns_process: bool) -> int:
+    with _loading() if owns_process else contextlib.nullcontext():
+        parser = build_parser(argv)
     args = parser.parse_args(argv)
     if args.version:
         _print_version()
@@ -98,6 +112,8 @@ def _dispatch(argv: Sequence[str]) -> int:
         return BadInput.status
     if args.command in _RUN_BOTS:
         require_posix()
+    elif owns_process:  # NumPy's threads only slow small products, and no bot will inherit this
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A listing may stop when its reader does. Any other command owes its exit status.
     listing = args.command == "export" or (args.command == "replay" and not args.verify)
     with contextlib.redirect_stdout(sys.stdout if listing else Forgiving(sys.stdout)):
@@ -116,7 +132,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _main(argv: Sequence[str] | None) -> int:
     usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        return _dispatch(sys.argv[1:] if argv is None else argv)
+        return _dispatch(sys.argv[1:] if argv is None else argv, owns_process=argv is None)
     except BaseException as raised:
         error = first_cause(raised)
         if isinstance(error, KeyboardInterrupt):
@@ -131,3 +147,5 @@ def _main(argv: Sequence[str] | None) -> int:
         return error.status if isinstance(error, ArenaError) else BadInput.status
     finally:
         signal.signal(signal.SIGTERM, usual)
+        if argv is None:
+            gc.freeze()  # or Python would search all that is left for garbage as it exits

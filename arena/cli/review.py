@@ -8,15 +8,7 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from arena.analysis import (
-    Logged,
-    add_up,
-    costliest,
-    judge_games,
-    keep_positions,
-    sample,
-    worst_of_each_habit,
-)
+from arena.analysis import Logged, Review, judge_games, keep_positions, sample
 from arena.cli.flags import add_game, add_json, number
 from arena.cli.sources import logs_at
 from arena.errors import BadInput
@@ -74,18 +66,18 @@ def main(args: Namespace) -> int:
     with progress_bar("Reviewing", None):
         spread = map_on_threads if COMPILED else map_on_cores
         judged = spread(partial(judge_games, bot=only), pieces(games, _TOGETHER))
-        judgements = list(chain.from_iterable(judged))
+        review = Review(games, chain.from_iterable(judged))
     bots = [only] if only else sorted({bot for game in games for bot in game.record.seats})
-    costs = sorted((add_up(bot, games, judgements) for bot in bots), key=lambda each: each.total)
+    costs = sorted(map(review.costs_of, bots), key=lambda each: each.total)
 
     if args.positions:
-        added = keep_positions(args.positions, costliest(judgements, _KEPT))
+        added = keep_positions(args.positions, review.costliest(_KEPT))
         print(
             f"Added {plural(added, 'position')} to {printable(str(args.positions))}",
             file=sys.stderr,
         )
     if args.json:
-        mistakes = [each.as_mistake() for each in costliest(judgements, _LISTED)]
+        mistakes = [each.as_mistake() for each in review.costliest(_LISTED)]
         sizes = {"games": len(games), "games_in_log": total, "sampled": len(games) < total}
         print_json({"judge": "champion", **sizes, "bots": costs, "costliest": mistakes})
         return 0
@@ -96,7 +88,7 @@ def main(args: Namespace) -> int:
     say(JUDGE)
     print()
     print_costs(costs)
-    worst = (costliest if len(games) == 1 else worst_of_each_habit)(judgements, _LISTED)
+    worst = (review.costliest if len(games) == 1 else review.worst_of_each_habit)(_LISTED)
     heading = "The costliest decisions" + ", one for each habit" * (len(games) > 1)
     print(heading if worst else "The judge would have chosen no better.")
     for each in worst:

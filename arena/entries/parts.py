@@ -9,8 +9,6 @@ from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
-from packaging.requirements import InvalidRequirement, Requirement
-
 from arena.config import is_scratch, read_text
 from arena.errors import BadInput
 from arena.store import walk
@@ -50,6 +48,8 @@ def _is_pointer(file: Path) -> bool:
 
 def is_installed(wanted: str) -> bool:
     """Whether the arena's Python meets a requirement."""
+    from packaging.requirements import Requirement  # slow to load, and seldom needed
+
     requirement = Requirement(wanted)
     try:
         return requirement.specifier.contains(metadata.version(requirement.name), prereleases=True)
@@ -65,6 +65,8 @@ def unmet_requirements(*bots: BotSpec) -> tuple[list[str], list[str]]:
     for line in (line for bot in ours for line in _lines(Path(bot.dir, "requirements.txt"))):
         if not (line := re.sub(r"(^|\s)#.*|\s--hash.*", "", line).strip()):
             continue
+        from packaging.requirements import InvalidRequirement, Requirement
+
         try:
             needed = Requirement(line)
             if needed.marker and not needed.marker.evaluate():

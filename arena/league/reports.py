@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from arena.analysis import FORFEIT, Costs, Highlights, Logged, add_up, judge_games, sample
+from arena.analysis import FORFEIT, Costs, Highlights, Logged, Review, judge_games, sample
 from arena.store import LogFile
 
 
@@ -46,12 +46,12 @@ def report_on(job: tuple[Path, dict[str, str], int, bool]) -> MatchReport:
                 yield Logged(Path(path.name), log.header.rules, record)
 
     chosen, _ = sample(played(), reviewed)
-    judged = judge_games(chosen)
+    review = Review(chosen, judge_games(chosen))
     to_watch = [
         GameToWatch(each.title, each.why, each.merit, each.record.game, each.deal, each.shown, bot)
         for bot, highlights in found.items()
         for place, each in enumerate(highlights.chosen())
         if each.title == FORFEIT or not (brief and place)
     ]
-    costs = [add_up(bot, chosen, judged) for bot in log.header.bots if chosen]
+    costs = [review.costs_of(bot) for bot in log.header.bots if chosen]
     return MatchReport(log.header.bots, games, costs, to_watch)

@@ -40,12 +40,21 @@ def winning_chances(rules: Rules, scores: Array, dealer: int) -> Array:
     # Beyond 121 to go, the lead is kept and the distance is not.
     excess = (needs.max(1, keepdims=True) - TARGET).clip(0)
     needs = np.maximum(needs - excess, needs.clip(1, 30))
-    if rules.players == 2:
-        pone = trained().wins[TARGET - needs[:, 1 - dealer], TARGET - needs[:, dealer]]
-        pone = pone.astype(float)[:, None]
-        return np.where(over, won, np.where(sides == dealer, 1 - pone, pone))
+    chances = _of_two(needs, dealer) if rules.players == 2 else _of_more(rules, needs, dealer)
+    return np.where(over, won, chances)
+
+
+def _of_two(needs: Array, dealer: int) -> Array:
+    pone = trained().wins[TARGET - needs[:, 1 - dealer], TARGET - needs[:, dealer]].astype(float)
+    return np.column_stack([pone, 1 - pone] if dealer else [1 - pone, pone])
+
+
+def _of_more(rules: Rules, needs: Array, dealer: int) -> Array:
     model = trained_multiplayer(rules.players)
-    places = (sides - dealer - 1) % rules.players
-    by_side = [model.before_deal(place, np.roll(needs, -side, 1)) for side, place in enumerate(places)]
+    by_side = [
+        model.before_deal((side - dealer - 1) % rules.players, np.roll(needs, -side, 1))
+        for side in range(rules.sides)
+    ]
     chances = model.stated(np.column_stack(by_side))
-    return np.where(over, won, chances / chances.sum(1, keepdims=True))
+    shares: Array = chances / chances.sum(1, keepdims=True)
+    return shares

@@ -58,12 +58,12 @@ class Model:
         self.hands = data["hands"]  # [role, starter, show]: how likely each show is
         self.cribs = data["cribs"]  # [role, thrown, thrown, starter, show]
         # [role, thrown, thrown, rank kept]: what holding that rank adds to the crib's mean
-        self.crib_shift = data["crib_shift"].astype(precision)
+        self.crib_shift: Array = data["crib_shift"].astype(precision)
         self.any_crib = data["any_crib"]  # [starter, show]
         # [role, three ranks played, rank]: the odds that it is held
-        self.keep_odds = data["keep_odds"].astype(precision)
+        self.keep_odds: Array = data["keep_odds"].astype(precision)
         # [role, three ranks played, starter]: the mean show
-        self.likely_show = data["likely_show"].astype(precision)
+        self.likely_show: Array = data["likely_show"].astype(precision)
         self.pegging = net_of(data, "pegging", precision)
         self.forecast = net_of(data, "forecast", precision)
 

@@ -179,7 +179,9 @@ def export():
 
 
 def champion():
-    against_previous("20,000 of champion against greedy", playing(["champion", "greedy"], 20_000), 1)
+    against_previous(
+        "20,000 of champion against greedy", playing(["champion", "greedy"], 20_000), 1
+    )
 
 
 def house():

@@ -37,7 +37,7 @@ class MultiplayerModel:
         return finishing
 
     def before_deal(self, place: int, needs: Array) -> Array:
-        """The race's chance for a seat that has no cards yet. `needs` is [row, side], from its own."""
+        """The race's chance for a seat with no cards yet. `needs` is as for `Race.chance`."""
         finishing = self._finishing_with_any_show[place, needs[:, 0]]
         chance: Array = (finishing * self.from_play.all_lasting(np.array(place), needs)).sum(1)
         return chance

@@ -22,7 +22,7 @@ __all__ = ["Fit", "RollOuts", "roll_out"]
 
 
 class RollOuts(NamedTuple):
-    """What happened after each move in each world. Arrays are indexed by move, and then by world."""
+    """What happened after each move in each world. Arrays are by move, and then by world."""
 
     chances: Array  # that the seat's side wins, by the scores at the end of the deal
     scores: Array  # and by seat: at the end of the deal or of the game
@@ -58,4 +58,6 @@ def roll_out(
     dealer = left_of(view.dealer, view.players)
     chances = winning_chances(view.rules, scores.reshape(-1, view.players), dealer)
     own = chances[:, view.rules.side_of(view.seat)].reshape(len(moves), worlds)
-    return RollOuts(own, scores, endings["pegged"][..., : view.players], endings["plays"], drawn, fit)
+    return RollOuts(
+        own, scores, endings["pegged"][..., : view.players], endings["plays"], drawn, fit
+    )

@@ -1,4 +1,4 @@
-"""The two steps of a roll-out that ask champion, on the rule book. `compiled/twin.pyx` has twins."""
+"""The two steps of a roll-out that ask champion, on the rule book."""
 
 from typing import Protocol
 
@@ -36,7 +36,7 @@ class Player(Protocol):
         """List the first `wanted` of the dealt `hands` that fit a seat's deal, with their throws.
 
         A hand fits if champion keeps all of `kept` and none of `not_kept` from it, and then makes
-        the move of each turn. `throwing` and the turns are that seat's views, with any hand in them.
+        the move of each turn. `throwing` and the turns are that seat's views, with any hand.
         """
 
     def play_out(self, view: View, moves: list[Move], worlds: bytes) -> bytearray:

@@ -53,7 +53,7 @@ class _Evidence(NamedTuple):
 def draw_worlds(
     player: Player, game: Game, size: int, rng: Generator, fit: Fit
 ) -> tuple[Array, Fit]:
-    """Draw worlds for the seat on turn, and say how well they fit. Only its view of `game` counts."""
+    """Draw worlds for the view of the seat on turn, and say how well they fit."""
     view = game.view(game.turn)
     others = _evidence(game)
     worlds = np.zeros(size, WORLD)
