@@ -5,6 +5,7 @@ outcome of each goes out. It has a session of its own, so Ctrl-C is left to the 
 when its input ends, so it never outlives the arena.
 """
 
+import gc
 import inspect
 import os
 import pickle
@@ -26,6 +27,7 @@ from arena.errors import ArenaError, first_cause
 _T = TypeVar("_T")
 Handler: TypeAlias = Callable[[Any], Awaitable[object]]
 LEAVING_SECONDS = 1.2  # for which a worker may tidy up once its input has ended
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # the work makes many objects, and hardly any cycles
 
 
 class WorkerLost(ArenaError):
@@ -119,6 +121,8 @@ async def service() -> AsyncIterator[Handler]:
         os.environ["OPENBLAS_NUM_THREADS"] = "1"
         import_module("numpy")
         del os.environ["OPENBLAS_NUM_THREADS"]  # or a bot would be checked under it
+
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
     async def call(request: tuple[Callable[..., object], tuple[object, ...]]) -> object:
         function, args = request

@@ -7,7 +7,7 @@ from arena.analysis.costs import Costs, Review
 from arena.analysis.explaining import Spell, explain
 from arena.analysis.exporting import export
 from arena.analysis.habits import ENDGAME
-from arena.analysis.highlights import FORFEIT, Highlight, Highlights
+from arena.analysis.highlights import Highlight, Highlights
 from arena.analysis.judge import AS_GOOD, evaluate, winning_chance
 from arena.analysis.positions import Position, keep_positions, read_positions
 from arena.analysis.review import (
@@ -26,7 +26,6 @@ __all__ = [
     "AS_GOOD",
     "BLUNDER",
     "ENDGAME",
-    "FORFEIT",
     "Adviser",
     "Answers",
     "Comparison",

@@ -6,6 +6,7 @@ from math import comb
 from statistics import fmean
 from typing import NamedTuple
 
+from bots.kit.twins import pegging_points, rank_points, show_points
 from referee.cribbage import (
     GO_POINTS,
     KEPT,
@@ -14,11 +15,8 @@ from referee.cribbage import (
     Move,
     View,
     clockwise_after,
-    play_points,
     playable,
-    rank_points,
     ruled_out,
-    show_points,
     total,
     value,
     without,
@@ -66,7 +64,7 @@ class Lay:
 
     def __init__(self, view: View, card: Card) -> None:
         self.pile, self._rest = (*view.pile, card), without(view.hand, (card,))
-        self.count, self.points = total(self.pile), play_points(self.pile)
+        self.count, self.points = total(self.pile), pegging_points(view.pile, card)
         floors, played = ruled_out(view), Counter(seat for seat, _ in view.played)
         able = [
             seat
@@ -92,7 +90,7 @@ class Lay:
         fitting = playable(self._pool, self.count)
         copies = Counter(card[0] for card in fitting)
         points = {
-            card: play_points((*self.pile, card)) for card in {c[0]: c for c in fitting}.values()
+            card: pegging_points(self.pile, card) for card in {c[0]: c for c in fitting}.values()
         }
         for card, pegs in points.items():
             more = sum(copies[other[0]] for other in points if points[other] > pegs)
@@ -100,7 +98,7 @@ class Lay:
             share = (self.holds_any(more + alike) - self.holds_any(more)) * copies[card[0]] / alike
             pile = (*self.pile, card)
             answers = playable(self._rest, total(pile)) if head_to_head else ()
-            most, answer = max(((play_points((*pile, a)), a) for a in answers), default=(0, None))
+            most, answer = max(((pegging_points(pile, a), a) for a in answers), default=(0, None))
             self.replies.append(
                 Reply(card, copies[card[0]], pegs, share, answer if most else None, most)
             )
@@ -111,7 +109,7 @@ def _run_on(pile: Sequence[Card], hand: Sequence[Card]) -> int:
     """The most that a seat can still peg in this count, go and all, if nobody else can play."""
     return max(
         (
-            play_points([*pile, card]) + _run_on([*pile, card], without(hand, (card,)))
+            pegging_points(pile, card) + _run_on([*pile, card], without(hand, (card,)))
             for card in playable(hand, total(pile))
         ),
         default=GO_POINTS * (total(pile) < MAX_COUNT),

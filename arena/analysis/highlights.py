@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from arena.store import LogFile
 from bots.kit import show_points
+from referee.fast import logged_decisions
 from referee.formats import GameRecord
 from referee.match import Replay
 
@@ -49,7 +50,9 @@ _CARDS = msgspec.json.Decoder(_Cards)
 
 
 class Highlights:
-    def __init__(self) -> None:
+    def __init__(self, brief: bool = False) -> None:
+        """If it is `brief`, it looks only for the closest game and a forfeit."""
+        self._brief = brief
         self._best: dict[str, Highlight] = {}
         self._bars: dict[str, tuple[int, ...]] = defaultdict(lambda: (0,))
 
@@ -81,6 +84,8 @@ class Highlights:
         if 10_000 - margin >= self._bars[CLOSEST][0]:
             closeness = 10_000 - margin, -sum(map(abs, leads))
             self._offer(log, record, CLOSEST, closeness, f"{name} wins by {margin}", len(leads))
+        if self._brief:
+            return
         if -worst > self._bars[COMEBACK][0]:
             why = f"{name} wins from {-worst} behind"
             self._offer(
@@ -119,7 +124,7 @@ class Highlights:
         shown: int | None = None,
     ) -> None:
         if merit > self._bars[title]:
-            Replay(log.header.rules, record).run()  # only a sound game is shown
+            logged_decisions(log.header.rules, record)  # only a sound game is shown
             self._best[title] = Highlight(merit, title, why, log, record, deal, shown)
             self._bars[title] = merit
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from arena.analysis.figures import Lay, Reply, hand_after
 from arena.analysis.judge import AS_GOOD, at_level_scores, evaluate, forecasts
+from bots.kit import pegging_points
 from referee.cribbage import (
     MAX_COUNT,
     Card,
@@ -127,6 +128,9 @@ def _telling(
 
 
 def _names(*pile: Card) -> tuple[str, ...]:
+    """The names of what the pile's last card makes."""
+    if not pegging_points(pile[:-1], pile[-1]):
+        return ()
     return tuple(each.name for each in play_combinations(pile))
 
 

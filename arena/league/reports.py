@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from arena.analysis import FORFEIT, Costs, Highlights, Logged, Review, judge_games, sample
+from arena.analysis import Costs, Highlights, Logged, Review, judge_games, sample
 from arena.store import LogFile
 
 
@@ -34,7 +34,7 @@ def report_on(job: tuple[Path, dict[str, str], int, bool]) -> MatchReport:
     path, names, reviewed, brief = job
     log = LogFile(path, names)
     # Each bot's forfeits are kept apart, so that each has one to watch.
-    found = {bot: Highlights() for bot in (None, *log.header.bots)}
+    found = {bot: Highlights(brief) for bot in (None, *log.header.bots)}
     games = 0
 
     def played() -> Iterator[Logged]:
@@ -50,8 +50,7 @@ def report_on(job: tuple[Path, dict[str, str], int, bool]) -> MatchReport:
     to_watch = [
         GameToWatch(each.title, each.why, each.merit, each.record.game, each.deal, each.shown, bot)
         for bot, highlights in found.items()
-        for place, each in enumerate(highlights.chosen())
-        if each.title == FORFEIT or not (brief and place)
+        for each in highlights.chosen()
     ]
     costs = [review.costs_of(bot) for bot in log.header.bots if chosen]
     return MatchReport(log.header.bots, games, costs, to_watch)

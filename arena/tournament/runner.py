@@ -23,6 +23,7 @@ from referee.match import BotSpec, MatchSettings
 
 _T = TypeVar("_T")
 _TRIES = 5
+_SHORT_MATCH = 32  # rounds, which bots that have shown their speed may play in their first block
 _RECOUNT_SECONDS = 1.0
 
 
@@ -44,6 +45,7 @@ class Runner:
         self._cores = cores or trio.CapacityLimiter(math.inf)
         self._threads = trio.CapacityLimiter(math.inf)
         self._schedules: dict[str, MatchSchedule] = {}  # by log
+        self._block_rounds: dict[tuple[str, str | None], int] = {}  # that last suited each bot
         self._prepared: list[BotSpec] = []
         self._waiting: deque[MatchSchedule] = deque()  # wanted, and with no job
         self._going: list[MatchSchedule] = []
@@ -179,8 +181,12 @@ class Runner:
                 await self._changed.wait()
                 continue
             self._busy_jobs, match.workers = self._busy_jobs + 1, match.workers + 1
+            bots = [(bot.name, bot.version) for bot in match.ledger.pairing.bots]
+            if not match.block_rounds and all(bot in self._block_rounds for bot in bots):
+                match.start_with(min(_SHORT_MATCH, *(self._block_rounds[bot] for bot in bots)))
             while match.unclaimed and not self._outranked(match):
                 await self._play_block(job, match)
+            self._block_rounds |= dict.fromkeys(bots, match.block_rounds or 1)
             while match.ledger.owes_forfeits:
                 with self._reporting(match.ledger):
                     match.ledger.concede_some()

@@ -34,9 +34,14 @@ class MatchSchedule:
             return 0
         return max(self.ledger.rounds + 1 - self._next, 0)
 
+    @property
+    def block_rounds(self) -> int | None:
+        """The rounds that suit a block, once one has been timed."""
+        return self._sizer.rounds if self._sizer.rate else None
+
     def start_with(self, rounds: int) -> None:
         """Have the first blocks be this long, rather than grow from one round."""
-        self._sizer.rounds = min(rounds, self._sizer.most)
+        self._sizer.rounds = max(min(rounds, self._sizer.most), self._sizer.rounds)
 
     def _versions(self) -> dict[str, str]:
         return {bot.name: self._version_of(bot) for bot in self.ledger.pairing.bots}

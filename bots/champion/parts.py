@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bots.champion import evaluate
+from bots.champion.compiled import trained_twin
 from bots.champion.judge import throw_figures
 from bots.champion.model import trained
 from bots.champion.multiplayer.model import trained_multiplayer
@@ -25,8 +26,11 @@ class Forecast(NamedTuple):
 def forecasts(view: View, suitless: Collection[Card] = ()) -> dict[Move, Forecast]:
     """By throw. With two players, the suits of `suitless` cards are taken to be unknown."""
     if view.players == 2:
-        unknown = np.array([[card in suitless for card in view.hand]])
-        (rows,) = np.stack(throw_figures(trained(), [view], unknown), -1).tolist()
+        twin = trained_twin()
+        rows = twin.forecast(view) if twin and not suitless else None
+        if not rows:
+            unknown = np.array([[card in suitless for card in view.hand]])
+            rows = np.stack(throw_figures(trained(), [view], unknown), -1)[0].tolist()
         return dict(zip(view.legal_moves(), map(Forecast._make, rows), strict=True))
     model = trained_multiplayer(view.players)
     cribs = model.crib_mean + model.thrown_worth[(view.seat - view.dealer - 1) % view.players]

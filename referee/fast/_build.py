@@ -47,7 +47,7 @@ def _translate(source: Path, built_from: str, scratch: Path) -> Any:
     extension = Extension(
         ".".join(source.with_suffix("").parts),
         [str(path) for path in (source, *_c_files(source, ".c"))],
-        include_dirs=[str(source.parent)],
+        include_dirs=[os.getcwd()],
         define_macros=[("SOURCES", f'"{built_from}"')],
         extra_compile_args=[*_FLAGS, *os.environ.get("ARENA_CFLAGS", "").split()],
     )

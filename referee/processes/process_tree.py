@@ -192,7 +192,8 @@ class Child:
         with _awaiting_children_of(self.pid) if self._is_sandbox else contextlib.nullcontext():
             _signal(-self.pid, signal.SIGKILL)
             self._process.wait()
-        _kill_marked(self._mark)
+        if not self._is_sandbox:  # in which every process ends with the first
+            _kill_marked(self._mark)
         self._tell_guardian()
 
 

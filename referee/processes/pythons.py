@@ -10,6 +10,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 _MOST_LINKS = 10
@@ -60,11 +61,20 @@ def _start_of(file: Path) -> str:
         return text.read(2000).partition("\0")[0]
 
 
+@cache
+def _arenas() -> Pythons:
+    """The arena's own Python, which every bot is shown."""
+    pythons = Pythons()
+    with suppress(OSError, RuntimeError):
+        pythons.add(Path(os.path.normpath(sys.executable)))
+    return pythons
+
+
 def pythons_for(folder: Path, argv: Sequence[str]) -> Pythons:
-    programs = [sys.executable, *(word for word in argv if os.sep in word)]
+    programs = [word for word in argv if os.sep in word and word != sys.executable]
     programs += re.findall(r"\A#! *(/\S+)", _start_of(Path(argv[0])))
     programs += [str(settings.with_name("bin") / "python") for settings in _own(folder)]
-    pythons = Pythons()
+    pythons = Pythons(list(_arenas().shown), dict(_arenas().links))
     for program in programs:
         with suppress(OSError, RuntimeError):  # such as a loop of links
             pythons.add(Path(os.path.normpath(folder / program)))

@@ -150,6 +150,7 @@ def _python() -> list[Path]:
     ]
 
 
+@cache
 def _toolchain(program: Path) -> list[Path]:
     """The installation of a program on the arena's PATH, such as Node.js in a home folder."""
     found = []
@@ -183,9 +184,29 @@ def _covers(hidden: Sequence[str], mounted: Collection[Path], own: Path) -> dict
     return covers
 
 
-def _is_link_within(path: Path, shown: list[Path]) -> bool:
+def _is_link_within(path: Path, shown: set[Path]) -> bool:
     """Whether it is a link that is shown already, over which bubblewrap can mount nothing."""
-    return path.is_symlink() and any(other in path.parents for other in shown)
+    return os.path.islink(path) and not shown.isdisjoint(path.parents)
+
+
+def _in_order(mounts: Mapping[Path, list[str]]) -> Iterator[list[str]]:
+    """Give the mounts, outer folders first, without those that would show nothing more.
+
+    Each mount takes bubblewrap longer than the one before.
+    """
+    around: list[tuple[str, str]] = []  # each mount that this one lies in, and its kind
+    for path in sorted(mounts, key=lambda path: path.parts):
+        name, mount = str(path), mounts[path]
+        while around and not name.startswith(f"{around[-1][0]}/"):
+            around.pop()
+        kind = "shown" if mount[:2] == ["--ro-bind", name] else "other"
+        if not (kind == "shown" and around and around[-1][1] == kind and _is_real(name)):
+            around.append((name, kind))
+            yield mount
+
+
+def _is_real(path: str) -> bool:
+    return os.path.realpath(path) == path
 
 
 def confine(
@@ -227,7 +248,8 @@ def confine(
         shown.append(Path(env["RUSTUP_HOME"]))
     if argv[0] == sys.executable:
         env["PYTHONPATH"] = str(_PACKAGES)
-    shown = [path for path in set(shown) if not _is_link_within(path, shown)]
+    distinct = set(shown)
+    shown = [path for path in distinct if not _is_link_within(path, distinct)]
 
     mounts = {path: ["--ro-bind", str(path), str(path)] for path in shown if path.exists()}
     if bot.kind != "house":
@@ -235,7 +257,7 @@ def confine(
     mounts |= _covers([*sandbox.hidden, *sandbox.stores], mounts, folder)
 
     for link, real in pythons.links.items():
-        if not any(map(link.is_relative_to, mounts)):
+        if mounts.keys().isdisjoint([link, *link.parents]):
             mounts[link] = ["--symlink", str(real), str(link)]
 
     bwrap = shutil.which("bwrap") or "bwrap"
@@ -244,8 +266,8 @@ def confine(
     command = [bwrap, *_walls(bwrap, limits.disk)]
     for name, descriptor in files.items():
         command += ["--ro-bind-data", str(descriptor), name]
-    for path in sorted(mounts):  # outer folders first
-        command += mounts[path]
+    for mount in _in_order(mounts):
+        command += mount
     for path, mount in mounts.items():
         if mount[0] == "--tmpfs":
             command += ["--remount-ro", str(path)]

@@ -1,8 +1,8 @@
 """python tests/benchmarks/fuzz.py [SECONDS]
 
 Builds a copy of the compiled modules under AddressSanitizer and UndefinedBehaviorSanitizer, and
-gives the engine, `FastGame`, the kit's readers and the vector environment damaged input, with ever
-new seeds. The first finding ends it with a report.
+gives the engine, `FastGame`, the kit's readers, the vector environment and champion damaged input,
+with ever new seeds. The first finding ends it with a report.
 """
 
 import inspect
@@ -22,7 +22,11 @@ ROOT = Path(__file__).resolve().parents[2]
 def fuzz(seconds):
     tests = runpy.run_path(str(ROOT / "tests/referee/test_fast.py"))
     assert tests["COMPILED"]
-    for other in ("referee/test_fast_game.py", "bots/test_env.py"):
+    for other in (
+        "referee/test_fast_game.py",
+        "bots/test_env.py",
+        "bots/test_compiled_champion.py",
+    ):
         tests |= runpy.run_path(str(ROOT / "tests" / other))
     seeded = [
         test
@@ -47,8 +51,8 @@ def build_and_fuzz(seconds):
             shutil.copytree(ROOT / package, package, ignore=shutil.ignore_patterns("*.so"))
         os.environ["ARENA_CFLAGS"] = "-O1 -g -fsanitize=address,undefined -fno-sanitize-recover"
         os.environ["LDFLAGS"] = "-fsanitize=address,undefined"
-        compile_group = runpy.run_path("referee/fast/_build.py")["compile_group"]
-        built = compile_group(["referee/**/*.pyx", "bots/**/*.pyx"], Path("build").resolve())
+        compile_modules = runpy.run_path("referee/fast/_build.py")["compile_modules"]
+        built = compile_modules(["referee/**/*.pyx", "bots/**/*.pyx"], Path("build").resolve())
         for place, module in built.items():
             shutil.copy(module, place)
         runtime = subprocess.check_output(["cc", "-print-file-name=libasan.so"], text=True)

@@ -6,6 +6,7 @@ import resource
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from functools import partial
 from importlib import import_module
@@ -16,7 +17,7 @@ from statistics import mean
 from timeit import timeit
 
 import numpy as np
-from harness import SCRATCH, arena, choose_parts, installed, instant_bots, run, show
+from harness import HERE, SCRATCH, arena, choose_parts, installed, instant_bots, run, show
 
 from arena.config import read_league_config
 from arena.league import LeagueFolder
@@ -184,6 +185,48 @@ def champion():
     )
 
 
+def review():
+    _, folder = run(["expert", "greedy"], 2000)
+    for size, pairs in (200, 5), (2000, 1):
+        command = "review", folder, "--sample", size
+        measure = lambda python: arena(*command, python=python)  # noqa: B023, E731
+        against_previous(f"arena review, {size:,} games", measure, pairs)
+
+
+def short_league():
+    """A sandboxed league of 60 C starters, with 20 games a match, from nothing to its site."""
+    home = Path(SCRATCH.name, "short")
+    arena("new", home / "starter", "--lang", "c")
+    for number in range(60):
+        entry = shutil.copytree(home / "starter", home / f"entries/c{number}")
+        with open(entry / "bot.c", "a") as source:
+            source.write(f"// entry {number}\n")
+    (home / "league.yaml").write_text("{bots: [entries/*], games: 20}")
+
+    def measure(python):
+        command = "league", home / "league.yaml", "--out", tempfile.mkdtemp(dir=home), "--json"
+        timed = arena(*command, python=python, stderr=subprocess.DEVNULL)
+        show(f"  {timed.figures['played']:,} games", f"{timed.seconds:6.1f} s")
+        return timed
+
+    against_previous("60 C starters, 20 games a match", measure, 1)
+
+
+def install():
+    """`pip install .` into a new environment, with what it needs already in pip's cache."""
+
+    def seconds(commit):
+        home = Path(tempfile.mkdtemp(dir=SCRATCH.name))
+        subprocess.run(["git", "clone", "-q", HERE.parents[1], home / "source"], check=True)
+        subprocess.run(["git", "-C", home / "source", "checkout", "-q", commit], check=True)
+        subprocess.run([sys.executable, "-m", "venv", home / "env"], check=True)
+        command = [home / "env/bin/pip", "install", "-q", home / "source"]
+        return timeit(partial(subprocess.run, command, check=True, capture_output=True), number=1)
+
+    before, now = seconds(PREVIOUS), seconds("HEAD")
+    show("pip install .", f"{now:6.1f} s  {now / before:.0%} of the {before:.0f} s of {PREVIOUS}")
+
+
 def house():
     against_previous("20,000 of greedy against expert", playing(["greedy", "expert"], 20_000), 2)
 
@@ -257,5 +300,5 @@ def crowd():
 
 if __name__ == "__main__":
     parts = peer, search, env, variants, previous, tables, scale, crowd, starts, league
-    parts += instant, one_table, sandboxed, house, export, champion
+    parts += instant, one_table, sandboxed, house, export, champion, review, short_league, install
     choose_parts({part.__name__: part for part in parts}, ["peer", "search", "env", "previous"])

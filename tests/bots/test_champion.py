@@ -15,15 +15,13 @@ from bots.champion._training.lookahead import advance, opening
 from bots.champion._training.passes import first_trainers, one_pass
 from bots.champion.model import FILE, Model, trained
 from bots.champion.positions import position_of
-from bots.champion.shows import through_the_show
 from bots.champion.throws import THROWS, weigh_throws
 from bots.kit import parse_request, rank, show_points
 from bots.practice import play_games
 from referee.cribbage import DECK, Game, Rules
-from referee.fast import COMPILED
 from referee.formats import as_text
 from referee.match import points_by_seat
-from support import at_table, need, staged, tables
+from support import at_table, staged, tables
 
 
 def chances(hands, starter, plays, **options):
@@ -199,17 +197,6 @@ def test_new_nets_are_as_wide_as_the_trained_ones():
     fresh = first_trainers(np.random.default_rng(1), dict(np.load(FILE)))
     for trainer, net in zip(fresh, (trained().pegging, trained().forecast), strict=True):
         assert [w.shape for w in trainer.net.weights] == [w.shape for w in net.weights]
-
-
-@pytest.mark.parametrize("role", [0, 1])
-def test_throws_weigh_the_same_in_plain_and_in_compiled_code(monkeypatch, role):
-    need(COMPILED, "the compiled engine")
-    rng = np.random.default_rng(role)
-    hands = np.sort(rng.permuted(np.tile(np.arange(52), (60, 1)), axis=1)[:, :6])
-    scores = np.vstack([rng.integers(0, 121, (30, 2)), rng.integers(100, 121, (30, 2))])
-    compiled = weigh_throws(trained(), role, scores, hands).chance
-    monkeypatch.setattr("bots.champion.throws.through_the_show", through_the_show)
-    assert np.abs(weigh_throws(trained(), role, scores, hands).chance - compiled).max() < 1e-5
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])

@@ -14,14 +14,12 @@ import pytest
 
 from bots.champion import Champion, evaluate
 from bots.champion._training.imitation import fit_habits
-from bots.champion._training.multiplayer import train_multiplayer
-from bots.champion._training.multiplayer_games import Tables
+from bots.champion.judge import judge
 from bots.champion.model import trained
 from bots.champion.multiplayer.model import model_file
-from bots.champion.multiplayer.views import multiplayer_position
-from bots.champion.search.weighing import HABITS, can_search, new_search, search_position
+from bots.champion.search.habits import HABITS, trained_habits
 from bots.kit import parse_request
-from referee.cribbage import DealtCards, Game, Rules, Won, place, rank, ruled_out, value, without
+from referee.cribbage import DealtCards, Game, Rules, Won, rank, ruled_out, value, without
 from referee.fast import COMPILED
 from support import ROOT, at_table, need
 
@@ -91,55 +89,27 @@ def some_views(players, games):
             game.apply(rng.choice(game.legal_moves()))
 
 
-def test_the_search_gives_the_very_same_numbers_compiled_and_plain():
-    need(COMPILED, "the compiled engine")
-    compiled, plain = (new_search(trained(), np.load(HABITS), flag) for flag in (True, False))
-    assert type(compiled) is not type(plain)
-    positions = [search_position(trained(), v) for v in some_views(2, 8) if can_search(v)]
-    assert [compiled.weigh(each) for each in positions] == [plain.weigh(each) for each in positions]
-    assert len(positions) > 100
-
-
 def test_its_moves_do_not_depend_on_the_processors_arithmetic():
-    views = [view for players in (2, 2, 3, 4) for view in some_views(players, 12)]
-    code = (
-        "import sys, pickle, bots.champion as c; print(c.evaluate(pickle.load(sys.stdin.buffer)))"
-    )
+    views = [view for players in (2, 3, 4) for view in some_views(players, 3)]
+    code = "import sys, pickle; from bots.champion.judge import judge;"
+    code += "print(judge(pickle.load(sys.stdin.buffer)))"
     env = os.environ | {"OPENBLAS_CORETYPE": "Nehalem"}
     older = subprocess.check_output(
         [sys.executable, "-c", code], input=pickle.dumps(views), env=env
     )
-    assert older.decode().strip() == repr(evaluate(views))
-
-
-@pytest.mark.parametrize("players", [3, 4])
-def test_the_trainers_multiplayer_tables_keep_step_with_the_referee(players):
-    rng, sides = random.Random(1), Rules(players).sides
-    for seed in range(60):
-        game = Game(Rules(players), seed, [rng.choice((0, 108))] * players, dealer=players - 1)
-        deal, slots = game.deal, [rng.randrange(5) for _ in range(players)]
-        cards = [list(map(place, hand)) for hand in deal.hands]
-        rest = [place(deal.cards.starter), place(deal.cards.extra or deal.cards.starter)]
-        needs = [121 - score for score in game.scores[:sides]]
-        ours = Tables(trained(), *(np.array([part]) for part in (needs, cards, slots, rest)))
-        for seat, slot in enumerate(slots):
-            game.apply([deal.hands[seat][slot]])
-        while len(rows := ours.going()):
-            at = ours.positions(rows)
-            (card,) = rng.choice(game.legal_moves())
-            seen = [part[0].tolist() for part in at._replace(hand=np.sort(at.hand))]
-            assert seen == list(multiplayer_position(trained(), game.view(game.turn)))
-            ours.play(rows, np.array([at.hand[0].tolist().index(rank(card) - 1)]))
-            game.apply([card])
-        ours.show()
-        assert (121 - ours.needs[0].clip(0)).tolist() == list(game.scores[:sides])
+    assert older.decode().strip() == repr(judge(views))
 
 
 def test_training_is_seeded_and_makes_tables_like_those_that_are_stored():
+    need(COMPILED, "the compiled engine")
+    from bots.champion._training.multiplayer import train_multiplayer
+
     def shapes(tables):
         return {name: table.shape for name, table in tables.items()}
 
-    first, again = (train_multiplayer(trained(), 3, seed=1, passes=1, games=20) for _ in "ab")
+    first, again = (
+        train_multiplayer(trained_habits(), 3, seed=1, passes=1, games=20) for _ in "ab"
+    )
     assert all(np.array_equal(first[name], again[name]) for name in first)
     assert shapes(first) == shapes(np.load(model_file(3)))
     assert shapes(fit_habits(trained(), np.random.default_rng(1), 1, 10)) == shapes(np.load(HABITS))

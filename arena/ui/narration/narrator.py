@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum, auto
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -32,6 +33,7 @@ from referee.formats import FaultRecord, GameRecord, excerpt
 from referee.match import Replay
 
 YOU = "You"  # the name of a seat that is spoken to
+_show_combinations = lru_cache(maxsize=64)(show_combinations)  # each narrator of a game asks
 
 
 class Moment(StrEnum):
@@ -97,7 +99,7 @@ class Narrator:
                 return self._dealt(event)
             case Threw(seat, cards):
                 self._lay_down(seat, cards)
-                self._crib += cards
+                self._crib = list(in_order([*self._crib, *cards]))
                 seen = cards if self.sees(seat) else ()
                 what = self._list(seen) or ("two cards" if len(cards) == 2 else "a card")
                 text = f"{self._does(seat, 'throw')} {what} to the crib."
@@ -143,7 +145,7 @@ class Narrator:
         self._lay_down(event.seat, (event.card,))
         self._face_up.add(event.card)
         self._pile.append(event.card)
-        found = play_combinations(self._pile)
+        found = play_combinations(self._pile) if event.points else []
         text = f"{self._does(event.seat, 'play')} {self._spell(event.card)}"
         text += f", count {total(self._pile)}{': ' if found else ''}{call_play(found)}."
         return self._step(Moment.PLAY, event.seat, text, (event.card,), event.points, found)
@@ -152,7 +154,7 @@ class Narrator:
         assert self._starter
         self._hands, self._pile = self._kept.copy(), []
         self._face_up.update(event.cards)
-        found = show_combinations(event.cards, self._starter, event.crib)
+        found = _show_combinations(event.cards, self._starter, event.crib)
         kind, name = Moment.CRIB if event.crib else Moment.HAND, self._names[event.seat]
         whose = "Your" if name is YOU else f"{name}'s"
         text = (
@@ -190,7 +192,7 @@ class Narrator:
 
     def _faces(self, cards: Sequence[Card]) -> list[Card | None]:
         """Face-down cards go last, or their places in the order would give their ranks away."""
-        known = in_order(card for card in cards if card in self._face_up)
+        known = [card for card in cards if card in self._face_up]
         return [*known, *[None] * (len(cards) - len(known))]
 
     def _step(
@@ -223,11 +225,13 @@ class Narrator:
         )
 
 
-def tell_game(rules: Rules, record: GameRecord, narrator: Narrator) -> list[Step]:
-    """A logged game, with the comments that the narrator's onlooker may read."""
+def tell_game(rules: Rules, record: GameRecord, *narrators: Narrator) -> list[list[Step]]:
+    """A logged game as each narrator tells it, with the comments that its onlooker may read."""
     replay = Replay(rules, record)
-    steps = [narrator.tell(event, record.fault) for event in replay.events()]
-    for step in steps:
-        if step.kind in (Moment.THROW, Moment.PLAY) and narrator.sees(step.seat):
-            step.comment = excerpt(replay.comment(step.deal, step.cards), 400)
-    return steps
+    events = replay.events()
+    told = [[narrator.tell(event, record.fault) for event in events] for narrator in narrators]
+    for narrator, steps in zip(narrators, told, strict=True):
+        for step in steps:
+            if step.kind in (Moment.THROW, Moment.PLAY) and narrator.sees(step.seat):
+                step.comment = excerpt(replay.comment(step.deal, step.cards), 400)
+    return told

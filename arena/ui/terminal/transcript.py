@@ -15,7 +15,7 @@ class Transcript:
         self._rules, self._record = rules, record
         self._names = seat_names(record.seats)
         self._narrator = Narrator(rules, self._names, seat)
-        self.steps = tell_game(rules, record, self._narrator)
+        (self.steps,) = tell_game(rules, record, self._narrator)
 
     def opening(self) -> str:
         record = self._record

@@ -30,9 +30,10 @@ def with_signs(cards: Iterable[Card]) -> str:
 
 def _changes(steps: list[Step]) -> Iterator[dict[str, object]]:
     """Of each step, only what differs from the one before, to keep a page small."""
-    before: dict[str, object] = {}
-    for step in msgspec.to_builtins(steps):
-        yield {key: now for key, now in step.items() if before.get(key, ...) != now}
+    before: tuple[object, ...] = (...,) * len(Step.__struct_fields__)
+    for step in map(msgspec.structs.astuple, steps):
+        fields = zip(Step.__struct_fields__, before, step, strict=True)
+        yield {name: now for name, then, now in fields if then != now}
         before = step
 
 
@@ -91,12 +92,13 @@ def viewer_data(
         for each in judge_game(rules, record)
         if only in (None, each.view.seat)
     ]
-    for seat in (None, *range(rules.players)) if only is None else (only,):
-        narrator = Narrator(rules, names, seat, with_sign)
-        steps = tell_game(rules, record, narrator)
+    onlookers = (None, *range(rules.players)) if only is None else (only,)
+    narrators = [Narrator(rules, names, seat, with_sign) for seat in onlookers]
+    told = tell_game(rules, record, *narrators)
+    for seat, narrator, steps in zip(onlookers, narrators, told, strict=True):
         verdicts = _verdicts(steps, (each for each in judged if narrator.sees(each[0].view.seat)))
         views["all" if seat is None else str(seat)] = {
-            "changes": [*_changes(steps)],
+            "changes": msgspec.to_builtins([*_changes(steps)]),
             "judged": verdicts,
         }
     bots = list(map(printable, record.seats))

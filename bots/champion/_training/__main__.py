@@ -13,12 +13,12 @@ from bots.champion._training.exact import exact_tables
 from bots.champion._training.habits import habit_tables, no_habits
 from bots.champion._training.imitation import fit_habits
 from bots.champion._training.learning import blend
-from bots.champion._training.multiplayer import train_multiplayer
 from bots.champion._training.passes import first_trainers, one_pass, with_nets
 from bots.champion.model import FILE, Model
 from bots.champion.multiplayer.model import model_file
 from bots.champion.net import Array
-from bots.champion.search.habits import HABITS
+from bots.champion.search.habits import HABITS, Habits
+from referee.fast import COMPILED
 
 _LEARNERS = 2  # each plays and learns alone for a pass, and then their weights are averaged
 _DECKS = 384  # for each learner in each pass
@@ -45,12 +45,20 @@ def _two_players(pool: Pool, seed: int, passes: int) -> dict[str, Array]:
     return with_nets(tables, pegging, forecast)
 
 
+def _more_players(model: Model, habits: dict[str, Array], *args: int) -> dict[str, Array]:
+    from bots.champion._training.multiplayer import train_multiplayer
+
+    return train_multiplayer(Habits(model, habits), *args)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m bots.champion._training", description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--length", type=float, default=1, help="as a share of the usual")
     parser.add_argument("--out", type=Path, default=FILE.parent, metavar="FOLDER")
     args = parser.parse_args()
+    if not COMPILED:
+        parser.error("training needs the compiled engine: see `arena --version`")
 
     def scaled(usual: int) -> int:
         return max(round(usual * args.length), 1)
@@ -65,13 +73,13 @@ def main() -> None:
     with multiprocessing.get_context("spawn").Pool(_LEARNERS) as pool:
         save(FILE, tables := _two_players(pool, args.seed, scaled(300)))
         model, rng = Model(tables), np.random.default_rng(args.seed)
+        save(HABITS, habits := pool.apply(fit_habits, (model, rng, scaled(50))))
         multiplayer = {
             players: pool.apply_async(
-                train_multiplayer, (model, players, args.seed, *map(scaled, sizes))
+                _more_players, (model, habits, players, args.seed, scaled(passes), scaled(20_000))
             )
-            for players, sizes in ((4, (2200, 20_000)), (3, (4500, 20_000)))
+            for players, passes in ((4, 1100), (3, 1600))
         }
-        save(HABITS, pool.apply(fit_habits, (model, rng, scaled(50))))
         for players, learning in multiplayer.items():
             save(model_file(players), learning.get())
 

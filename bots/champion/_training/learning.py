@@ -26,14 +26,13 @@ class Trainer:
 
     def step(self, inputs: Inputs, slope: Callable[[Array], Array], rate: float) -> None:
         """`slope` gives the loss's derivative by the outputs."""
-        positions, options = inputs.positions.astype(np.float32), inputs.options.astype(np.float32)
+        positions, options = (np.asarray(each, np.float32) for each in inputs[:2])
         first, second, outputs = self.net.layers(Inputs(positions, options, inputs.owner))
         d3 = (slope(outputs) / len(outputs)).astype(np.float32)
         d2 = d3 @ self.net.weights[5].T * (second > 0)
         d1 = d2 @ self.net.weights[3].T * (first > 0)
-        d0 = np.add.reduceat(d1, np.flatnonzero(np.diff(inputs.owner, prepend=-1)))
         gradients = [
-            *(positions.T @ d0, options.T @ d1, d0.sum(0)),
+            *(positions[inputs.owner].T @ d1, options.T @ d1, d1.sum(0)),
             *(first.T @ d2, d2.sum(0), second.T @ d3, d3.sum(0)),
         ]
         for weight, mean, square, gradient in zip(
@@ -45,8 +44,8 @@ class Trainer:
             weight -= rate * (mean / np.sqrt(square) + 0.01 * weight)
 
 
-def new_trainer(rng: Generator, sample: Inputs, outputs: int) -> Trainer:
-    positions, options = sample.positions.shape[1], sample.options.shape[1]
+def new_trainer(rng: Generator, positions: int, options: int, outputs: int) -> Trainer:
+    """An untrained net, for so many features of a position and of an option."""
     wide, narrow = 128, 48
     weights = [
         rng.normal(0, 0.12, (positions, wide)),

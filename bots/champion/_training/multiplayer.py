@@ -1,46 +1,46 @@
-"""Learning to play with three or four, by self-play and Q(lambda)."""
+"""Learning to play with three or four, by self-play in which every card is played out."""
 
-import itertools
+from collections.abc import Mapping
 from functools import partial
 
 import numpy as np
 from numpy.random import Generator
 
 from bots.champion._training.learning import Trainer, new_trainer
-from bots.champion._training.multiplayer_games import Decisions, Tables, play_deals
-from bots.champion.model import TARGET, Model
+from bots.champion._training.practice import Practice, practise
+from bots.champion.compiled.tables import pegging_widths, throwing_widths
+from bots.champion.compiled.twin import Twin
+from bots.champion.model import TARGET
+from bots.champion.multiplayer import belief
 from bots.champion.multiplayer.model import MultiplayerModel
-from bots.champion.multiplayer.plays import play_choices
 from bots.champion.multiplayer.race import MOST_SHOW
-from bots.champion.multiplayer.throws import throw_choices
-from bots.champion.net import Array, Inputs, sigmoid, softly_clipped
+from bots.champion.net import Array, Inputs, sigmoid
+from bots.champion.search.habits import Habits
 from referee.cribbage import Rules
+from referee.fast import FastGame
 
-_DEALS = 1024  # in a pass
-_RETABLE = 100  # passes
-_LAMBDA = 0.6
-_BATCH = 512
-
-
-def _some_needs(rng: Generator, sides: int) -> Array:
-    """As games pass through them, with more than their share of close endings."""
-    made = rng.uniform(0, TARGET, (_DEALS, 1))
-    needs = np.abs(TARGET - made + rng.normal(0, 3 + 0.08 * made, (_DEALS, sides)))
-    late = rng.random(_DEALS) < 0.2
-    needs[late] = rng.uniform(0, 25, (late.sum(), sides))
-    return np.ceil(needs).clip(1, TARGET).astype(np.intp)
+_DEALS = 2048  # in a pass
+_RETABLE = 50  # passes
+_BATCH = 256  # decisions
+_FOR_BELIEF = 1500  # decisions of each pass
 
 
-def _count(counts: dict[str, Array], needs: Array, tables: Tables) -> None:
+def _first_counts(players: int) -> dict[str, Array]:
+    guess, sides = 0.8 ** np.arange(MOST_SHOW + 1), Rules(players).sides
+    counts = {"pegs": np.tile(guess**2, (sides, 1)), "hand": guess.copy(), "crib": guess.copy()}
+    return counts | {name: np.zeros((players, 13)) for name in ("throws", "cribs_made")}
+
+
+def _count(counts: dict[str, Array], played: Practice) -> None:
     """Only deals far from the end count, since those are played to their last card."""
-    usual = needs.min(1) > 28
-    pegs = (needs - tables.needs)[usual].clip(0, MOST_SHOW)
-    np.add.at(counts["pegs"], (np.arange(tables.sides), pegs), 1)
-    np.add.at(counts["hand"], tables.shows[usual], 1)
-    np.add.at(counts["crib"], tables.crib[usual], 1)
-    thrown = np.arange(tables.players), tables.thrown[usual] // 4
+    usual = played.needs.min(1) > 28
+    pegs = played.pegs[usual].clip(0, MOST_SHOW)
+    np.add.at(counts["pegs"], (np.arange(pegs.shape[1]), pegs), 1)
+    np.add.at(counts["hand"], played.shows[usual], 1)
+    np.add.at(counts["crib"], played.crib[usual], 1)
+    thrown = np.arange(played.thrown.shape[1]), played.thrown[usual]
     np.add.at(counts["throws"], thrown, 1)
-    np.add.at(counts["cribs_made"], thrown, tables.crib[usual, None])
+    np.add.at(counts["cribs_made"], thrown, played.crib[usual, None])
 
 
 def _tables_of(counts: dict[str, Array]) -> dict[str, Array]:
@@ -50,95 +50,146 @@ def _tables_of(counts: dict[str, Array]) -> dict[str, Array]:
     return tables | {"thrown_worth": worth, "honesty": np.array([1.0, 0.0])}
 
 
-def _first_counts(players: int) -> dict[str, Array]:
-    guess, sides = 0.8 ** np.arange(MOST_SHOW + 1), Rules(players).sides
-    counts = {"pegs": np.tile(guess**2, (sides, 1)), "hand": guess.copy(), "crib": guess.copy()}
-    return counts | {name: np.zeros((players, 13)) for name in ("throws", "cribs_made")}
-
-
-def _first_trainers(rng: Generator, model: MultiplayerModel) -> dict[str, Trainer]:
-    needs, cards = (
-        np.full((1, model.sides), TARGET),
-        np.arange(20).reshape(1, 4, 5)[:, : model.players],
-    )
-    first = np.zeros(1, np.intp)
-    tables = Tables(model.exact, needs, cards, cards[..., 0] * 0, np.array([[50, 51]]))
-    return {
-        "pegging": new_trainer(rng, play_choices(model, tables.positions(first)).inputs, 1),
-        "throwing": new_trainer(
-            rng, throw_choices(model, first, needs, cards[:, 0]).choices.inputs, 1
-        ),
-    }
-
-
-def _outcomes(model: MultiplayerModel, tables: Tables) -> Array:
-    """[deal, place]: each seat's chance when the play has ended, knowing only its own show."""
-    rows, found = np.arange(len(tables.needs)), []
+def _outcomes(model: MultiplayerModel, lessons: Array) -> Array:
+    """[lesson, option]: the seat's chance by the race, once the deal has been played out."""
+    outcomes = np.zeros((len(lessons), 4))
     for seat in range(model.players):
-        place, show = np.full(len(rows), seat), tables.shows[:, seat, None]
-        found.append(model.from_show.chance(place, tables.needs_from(rows, place), show, show * 0))
-    return np.hstack(found)
+        own = lessons["seat"] == seat
+        sides = (seat + np.arange(model.sides)) % model.sides
+        needs = TARGET - lessons["scores"][own][..., sides].reshape(-1, model.sides).astype(np.intp)
+        going_on = model.before_deal((seat - 1) % model.players, needs.clip(1))
+        outcomes[own] = np.where(needs.min(1) > 0, going_on, needs[:, 0] <= 0).reshape(-1, 4)
+    return outcomes
 
 
-def _learn(
-    trainer: Trainer, rng: Generator, turns: list[Decisions], to_come: Array, rate: float
+def _cards_slope(owner: Array, targets: Array, outputs: Array) -> Array:
+    """Squared error on the gaps between a decision's options, and a little on their level.
+
+    The options are played out on the same cards, so their gaps have far less luck in them.
+    """
+    sizes = np.bincount(owner)
+    errors = outputs[:, 0] - targets
+    level = (np.bincount(owner, errors) / sizes)[owner]
+    gaps = (errors - level).clip(-30, 30)
+    gaps -= (np.bincount(owner, gaps) / sizes)[owner]
+    slope: Array = (gaps + 0.05 * level.clip(-100, 100))[:, None]
+    return slope
+
+
+def _learn_cards(
+    model: MultiplayerModel, trainer: Trainer, rng: Generator, lessons: Array, rate: float
 ) -> None:
-    """Going back through the turns, `to_come` is each seat's return from its next decision on."""
-    lessons = []
-    for turn in reversed(turns):
-        outcome, open_ = to_come[turn.rows, turn.place], turn.scale > 0
-        target = ((outcome - turn.base)[open_] / turn.scale[open_]).clip(-25, 25)
-        lessons.append((turn.positions[open_], turn.options[open_], target))
-        to_come[turn.rows, turn.place] = turn.best + _LAMBDA * (outcome - turn.chosen)
-    positions, options, targets = map(np.concatenate, zip(*lessons, strict=True))
-    for rows in np.array_split(rng.permutation(len(targets)), len(targets) // _BATCH + 1):
-        inputs = Inputs(positions[rows], options[rows], np.arange(len(rows)))
-        trainer.step(inputs, partial(np.add, -targets[rows, None]), rate)
+    positions, options = pegging_widths(model.players)
+    targets = (_outcomes(model, lessons) - lessons["base"]) / lessons["scale"][:, None]
+    for rows in np.array_split(rng.permutation(len(lessons)), len(lessons) // _BATCH + 1):
+        owner, option = np.nonzero(np.arange(4) < lessons["size"][rows, None])
+        of_options = lessons["options"][rows[owner], option, :options]
+        inputs = Inputs(lessons["position"][rows, :positions], of_options, owner)
+        trainer.step(inputs, partial(_cards_slope, owner, targets[rows[owner], option]), rate)
 
 
-def _honesty(model: MultiplayerModel, rng: Generator, games: int) -> Array:
+def _learn_throws(model: MultiplayerModel, trainer: Trainer, played: Practice, rate: float) -> None:
+    """A throw's net learns only what the play adds, since the rest is worked out."""
+    targets = []
+    for place, throws in enumerate(played.throws):
+        needs = np.roll(played.needs - played.pegs, -place, 1)
+        show = played.shows[:, place, None]
+        outcome = model.from_show.chance(np.full(len(needs), place), needs, show, 0 * show)[:, 0]
+        targets.append(((outcome - throws.base) / throws.scale).clip(-25, 25))
+    for rows in np.array_split(np.arange(_DEALS), model.players * _DEALS // (2 * _BATCH)):
+        positions = np.vstack([each.inputs.positions[rows] for each in played.throws])
+        options = np.vstack([each.inputs.options[rows] for each in played.throws])
+        wanted = np.concatenate([each[rows] for each in targets])[:, None]
+        inputs = Inputs(positions, options, np.arange(len(wanted)))
+        trainer.step(inputs, partial(np.add, -wanted), rate)
+
+
+class _Believer:
+    """The logarithms of the belief's odds, fitted by maximum likelihood with AdaGrad."""
+
+    def __init__(self) -> None:
+        self._logs = {name: np.zeros(shape) for name, shape in belief.SHAPES.items()}
+        self._squares = {name: np.full(shape, 10.0) for name, shape in belief.SHAPES.items()}
+
+    @property
+    def odds(self) -> dict[str, Array]:
+        return {name: np.exp(logs).astype(np.float32) for name, logs in self._logs.items()}
+
+    def learn(self, model: MultiplayerModel, lessons: Array) -> None:
+        others = model.players - 1
+        places = (lessons["seat"][:, None] + 1 + np.arange(others)) % model.players
+        seen = belief.Evidence(places, lessons["floor"][:, :others], lessons["turns"][:, :others])
+        cards = lessons["held"][:, :others, None] >> np.arange(52, dtype=np.uint64) & np.uint64(1)
+        held = cards.reshape(len(lessons), others, 13, 4).sum(3).astype(float)
+        expected = belief.believe(model.exact, self.odds, seen, lessons["unseen"])
+        slope = (held - held.sum(2, keepdims=True) * expected)[:, :, None]
+        rows, points = belief.factors_of(model.exact, seen)
+        for name, cells in ("by_rank", 13 * rows[..., None] + np.arange(13)), ("by_points", points):
+            logs = self._logs[name]
+            slopes = np.broadcast_to(slope, cells.shape).ravel()
+            gradient = np.bincount(cells.ravel(), slopes, logs.size).reshape(logs.shape)
+            gradient[0] = 0  # a turn that has not come says nothing
+            self._squares[name] += gradient**2
+            logs += 0.1 * gradient / np.sqrt(self._squares[name])
+
+
+def _honesty(twin: Twin, rules: Rules, seed: int, games: int) -> Array:
     """Platt scaling: a logistic regression of whole games' results on the chances stated."""
-    needs, alive = np.full((games, model.sides), TARGET), np.arange(games)
-    winners, said = np.zeros(games, np.intp), []
-    for deal in itertools.count():
-        tables, throws, plays = play_deals(model, rng, needs, oddness=0)
-        said += [(alive[t.rows], (t.place + deal) % model.sides, t.best) for t in throws + plays]
-        tables.show()
-        over = (tables.needs <= 0).any(1)
-        winners[alive[over]] = (tables.needs[over].argmin(1) + deal) % model.sides
-        needs, alive = np.roll(tables.needs[~over], -1, 1), alive[~over]
-        if not len(alive):
-            break
-    game, side, chance = map(np.concatenate, zip(*said, strict=True))
-    chance = softly_clipped(chance)
-    design = np.column_stack([np.log(chance / (1 - chance)), np.ones(len(chance))])
+    chances, won = [], []
+    for number in range(games):
+        game, sides = FastGame(rules, f"training {seed} {number}"), []
+        while game.winner is None:
+            (judged,) = twin.judge((game.view(game.turn),))
+            assert judged
+            move, chance = next(iter(judged.items()))
+            if len(judged) > 1 and 0 < chance < 1:
+                chances.append(chance)
+                sides.append(rules.side_of(game.turn))
+            game.apply(move)
+        won += [side == game.winner for side in sides]
+    said = np.array(chances)
+    design = np.column_stack([np.log(said / (1 - said)), np.ones(len(said))])
     fit = np.array([1.0, 0.0])
     for _ in range(8):  # Newton's method
         fitted = sigmoid(design @ fit)
         curvature = design.T * (fitted * (1 - fitted)) @ design
-        fit += np.linalg.solve(curvature, design.T @ ((winners[game] == side) - fitted))
+        fit += np.linalg.solve(curvature, design.T @ (won - fitted))
     return fit
 
 
+def _twin_of(habits: Habits, model: MultiplayerModel) -> Twin:
+    return Twin(habits, lambda players: model)
+
+
+def _layers(trainers: Mapping[str, Trainer]) -> dict[str, Array]:
+    return {
+        f"{name}{layer}": weights
+        for name, trainer in trainers.items()
+        for layer, weights in enumerate(trainer.net.weights)
+    }
+
+
 def train_multiplayer(
-    exact: Model, players: int, seed: int, passes: int, games: int
+    habits: Habits, players: int, seed: int, passes: int, games: int
 ) -> dict[str, Array]:
-    rng, counts = np.random.default_rng([seed, players]), _first_counts(players)
-    model = MultiplayerModel(exact, tables := _tables_of(counts), np.float32)
-    trainers = _first_trainers(rng, model)
+    """Learn for so many passes, and then fit the stated chances to so many games."""
+    rng = np.random.default_rng([seed, players])
+    counts = _first_counts(players)
+    believer = _Believer()
+    pegging = new_trainer(rng, *pegging_widths(players), 1)
+    throwing = new_trainer(rng, *throwing_widths(players), 1)
     for number in range(passes):
         if number % _RETABLE == 0 or number in (1, 10):
-            model = MultiplayerModel(exact, tables := _tables_of(counts), np.float32)
+            tables = _tables_of(counts)
+            model = MultiplayerModel(habits.model, tables | believer.odds, np.float32)
             counts = {name: count * 0.85 for name, count in counts.items()}  # clumsy play fades
-        model.pegging, model.throwing = trainers["pegging"].net, trainers["throwing"].net
-        needs, rate = _some_needs(rng, model.sides), 0.0015 * (1.005 - number / passes)
-        played, throws, plays = play_deals(model, rng, needs, oddness=1)
-        to_come = _outcomes(model, played)
-        _learn(trainers["pegging"], rng, plays, to_come, rate)
-        _learn(trainers["throwing"], rng, throws, to_come, rate)
-        _count(counts, needs, played)
-    tables |= {
-        f"{name}{n}": w for name in trainers for n, w in enumerate(trainers[name].net.weights)
-    }
-    tables["honesty"] = _honesty(MultiplayerModel(exact, tables, np.float32), rng, games)
-    return tables
+        model.pegging, model.throwing, model.odds = pegging.net, throwing.net, believer.odds
+        played = practise(_twin_of(habits, model), model, rng, _DEALS)
+        rate = 0.0015 * (1.003 - number / passes)
+        _learn_cards(model, pegging, rng, played.lessons, rate)
+        _learn_throws(model, throwing, played, rate)
+        believer.learn(model, played.lessons[:_FOR_BELIEF])
+        _count(counts, played)
+    tables |= believer.odds | _layers({"pegging": pegging, "throwing": throwing})
+    twin = _twin_of(habits, MultiplayerModel(habits.model, tables, np.float64))
+    return tables | {"honesty": _honesty(twin, Rules(players), seed, games)}

@@ -29,10 +29,15 @@ def first_trainers(rng: np.random.Generator, tables: dict[str, Array]) -> tuple[
         sample.apply(sample.legal_moves()[0])
     position = np.array([position_of(model, sample.view(sample.turn))], np.int16)
     needs, kept = np.full((1, 2), TARGET), position[:, None, HAND]
-    return (
-        new_trainer(rng, list_options(model, position).inputs, 2),
-        new_trainer(rng, forecast_inputs(model, position[:, ROLE], needs, kept), 3 + 2 * PEGS),
+    samples = (
+        list_options(model, position).inputs,
+        forecast_inputs(model, position[:, ROLE], needs, kept),
     )
+    pegging, forecast = (
+        new_trainer(rng, sample.positions.shape[1], sample.options.shape[1], outputs)
+        for sample, outputs in zip(samples, (2, 3 + 2 * PEGS), strict=True)
+    )
+    return pegging, forecast
 
 
 def one_pass(

@@ -79,6 +79,7 @@ typedef struct {
 typedef struct {
     double slope, offset;
     const double (*thrown_worth)[13];
+    const double (*by_rank)[13], *by_points; /* the odds of the belief */
     Race from_show, from_play, with_better_crib;
     Net pegging, throwing;
 } MultiplayerModel;
@@ -111,11 +112,26 @@ typedef struct {
     double chances[MOST_MOVES];
 } Judgement;
 
+/* A choice of cards with three or four players, as training reads it. */
+typedef struct {
+    CardSet moves[4];
+    int32_t size;
+    float scale, base[4], estimates[4];
+    float position[196], options[4][92]; /* features, and then zeros */
+    int16_t turns[3][3][4], floor[3], unseen[13]; /* for the belief */
+} Lesson;
+
+/* Give false if there is nothing to learn, because there is one choice or a card wins at once. */
+bool describe_lesson(const Champion *champion, const SeatView *view, Lesson *lesson);
+
 /* Weigh each legal move, best first. Gives false if no hidden cards fit the view. */
 bool judge(Champion *champion, const SeatView *view, Judgement *found);
 
 /* The move that `judge` puts first, or none if that fails. */
 CardSet best_move(Champion *champion, const SeatView *view);
+
+/* Write the figures of `throws.Throws`, for each throw of two players. */
+void forecast_throws(Champion *champion, const SeatView *view, float figures[MOST_MOVES][5]);
 
 /* Begin to keep work for roll-outs. Gives false if there is not the memory. */
 bool keep_work(Champion *champion);

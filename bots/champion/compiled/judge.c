@@ -30,8 +30,10 @@ static int best_of(const Judgement *found) {
 }
 
 static bool weigh(Champion *champion, const SeatView *view, bool may_search, Judgement *found) {
-    if (view->players > 2)
-        weigh_multiplayer(champion, view, found);
+    if (view->players > 2 && view->thrown)
+        weigh_multiplayer_plays(champion, view, found);
+    else if (view->players > 2)
+        weigh_multiplayer_throws(champion, view, found);
     else if (!view->thrown)
         weigh_throws(champion, view, false, found);
     else if (may_search && __builtin_popcountll(view->hand) < 4)
@@ -96,7 +98,7 @@ static CardSet legal_cards(const SeatView *view) {
         int what = view->history[event] % 64;
         count = what == COUNT_RESET ? 0 : what == SAID_GO ? count : count + VALUES[what / 4];
     }
-    return count <= 21 ? view->hand : view->hand & (only_card(4 * (31 - count)) - 1);
+    return view->hand & (only_card(4 * ranks_that_fit(count)) - 1);
 }
 
 CardSet best_move(Champion *champion, const SeatView *view) {

@@ -16,10 +16,6 @@ typedef struct {
 
 static double logit(double chance) { return log((chance + 0.01) / (1.01 - chance)); }
 
-static int played_rank(const Seat *seat, int turn) {
-    return turn < seat->played ? seat->turns[turn].rank : NO_RANK;
-}
-
 static bool passed_up(const Model *model, const Seat *seat, int rank) {
     for (const Turn *turn = seat->turns; turn < seat->turns + seat->played; turn++) {
         int pegged = points_for(model, turn->tail, turn->count, turn->rank);
@@ -35,7 +31,7 @@ static void believe(const Model *model, const SeatView *view, const Position *at
     int first = played_rank(they, 0), second = played_rank(they, 1), third = played_rank(they, 2);
     double total = 0;
     ahead->left = 4 - they->played;
-    ahead->their_show = model->likely_show[role][first][second][third][view->starter / 4];
+    ahead->their_show = likely_show_of(model, role, they, view->starter / 4);
     for (int rank = 0; rank < 13; rank++) {
         double odds = model->keep_odds[role][first][second][third][rank] * at->unseen[rank];
         odds *= ahead->left && VALUES[rank] > they->floor;

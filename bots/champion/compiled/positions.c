@@ -25,7 +25,7 @@ int show_of(const Model *model, const int kept[4], int starter) {
 static void lay_card(const Model *model, Position *at, Seat *seat, int card) {
     int rank = card / 4;
     bool alone = at->seats[0].said_go || at->seats[0].played == 4;
-    seat->turns[seat->played++] = (Turn){rank, at->tail, at->count, alone};
+    seat->turns[seat->played++] = (Turn){rank, at->tail, at->count, at->pile[0], alone};
     seat->laid |= only_card(card);
     at->tail = model->next_tail[at->tail][rank];
     at->count += VALUES[rank];

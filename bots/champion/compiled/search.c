@@ -89,7 +89,6 @@ INLINE uint32_t packed(const uint8_t ranks[4]) {
 }
 
 INLINE bool fits(int count, uint32_t ranks) { return count + VALUES[rank_at(ranks, 0)] <= 31; }
-INLINE int ranks_that_fit(int count) { return count <= 21 ? 13 : 31 - count; }
 INLINE bool is_empty(uint32_t ranks) { return rank_at(ranks, 0) == NO_RANK; }
 
 /* The other seat's habits */

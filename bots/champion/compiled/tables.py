@@ -10,7 +10,7 @@ from bots.champion.multiplayer.model import MultiplayerModel
 from bots.champion.multiplayer.race import MOST_SHOW, Race
 from bots.champion.net import Array, Net
 from bots.champion.search import belief, tree
-from bots.champion.search.habits import Habits
+from bots.champion.search.habits import RARE, Habits
 from bots.champion.search.hands import CARDS, FIRST_OF_SIZE, HANDS, NUMBERS
 from referee.cribbage import MAX_COUNT, Rules
 
@@ -92,7 +92,7 @@ def habit_tables(habits: Habits) -> dict[str, Any]:
         **{name: _checked(habits.tables[name], np.float32, *shapes[name]) for name in shapes},
         "doubt": belief.DOUBT,
         "unlikely": belief.UNLIKELY,
-        "rare": tree.RARE,
+        "rare": RARE,
         "tops": _checked(habits.tops, np.int8, _TAILS),
         "with_rank": np.array(with_rank, np.int16),
         "ranks": CARDS.astype(np.int8),
@@ -108,16 +108,27 @@ def _race(race: Race, players: int, rivals: int) -> Sequence[Array]:
     )
 
 
+def throwing_widths(players: int) -> tuple[int, int]:
+    """The number of features of a position and of an option, for the throw."""
+    return 12 + 14 * Rules(players).sides, 31
+
+
+def pegging_widths(players: int) -> tuple[int, int]:
+    """The same for the play."""
+    return throwing_widths(players)[0] + 52 + 34 * (players - 1), 65 + 6 * players
+
+
 def multiplayer_tables(model: MultiplayerModel, players: int) -> dict[str, Any]:
     """The tables of C's `MultiplayerModel`."""
     sides = Rules(players).sides
-    stakes = 12 + 14 * sides
     return {
         "honesty": model.honesty.tolist(),
         "thrown_worth": _checked(model.thrown_worth, float, players, 13),
+        "by_rank": _checked(model.odds["by_rank"], float, 271, 13),
+        "by_points": _checked(model.odds["by_points"], float, 21),
         "from_show": _race(model.from_show, players, sides - 1),
         "from_play": _race(model.from_play, players, sides - 1),
         "with_better_crib": _race(model.with_better_crib, players, sides - 1),
-        "pegging": _net(model.pegging, stakes + 52 + 19 * (players - 1), 61 + 6 * players, 1),
-        "throwing": _net(model.throwing, stakes, 31, 1),
+        "pegging": _net(model.pegging, *pegging_widths(players), 1),
+        "throwing": _net(model.throwing, *throwing_widths(players), 1),
     }

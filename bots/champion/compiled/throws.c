@@ -65,6 +65,11 @@ typedef struct {
 
 KnownThrows *new_known_throws(void) { return calloc(1, sizeof(KnownThrows)); }
 
+/* The points of the kept ranks, by starter. */
+INLINE const int8_t *shows_of(const Model *model, Keep keep) {
+    return model->show[keep.ranks[0]][keep.ranks[1]][keep.ranks[2]][keep.ranks[3]];
+}
+
 static void describe_position(Features *row, Keep keep) {
     begin(row);
     put(row, 2 * keep.role - 1);
@@ -179,7 +184,7 @@ static const Outlook *outlook_of(Hand *hand, Keep keep, Outlook *fresh) {
         if (outlook->keep.bits == keep.bits)
             return outlook;
     }
-    const int8_t *shows = champion->model.show[keep.ranks[0]][keep.ranks[1]][keep.ranks[2]][keep.ranks[3]];
+    const int8_t *shows = shows_of(&champion->model, keep);
     double shares[MOST_OUTPUTS];
     forecast(hand, keep, shows, shares);
     outlook->keep = keep;
@@ -243,37 +248,52 @@ static const int8_t SLOTS[MOST_MOVES][6] = {
     {0, 1, 2, 5, 3, 4}, {0, 1, 2, 4, 3, 5}, {0, 1, 2, 3, 4, 5},
 };
 
-static double weigh_throw(Hand *hand, int move) {
+/* What a move keeps and throws, and the points that its suits add. */
+typedef struct {
+    Keep keep; /* with the bonus of a flush alone */
+    int low, high;
+    int hand_extra; /* in 46ths of a point */
+    double crib_extra;
+} Split;
+
+INLINE Split split_of(const Hand *hand, int move) {
     const int8_t *slots = SLOTS[move];
     int first = hand->cards[slots[4]], second = hand->cards[slots[5]], role = hand->role;
     const double *crib_shift = hand->champion->model.crib_shift[role][first / 4][second / 4];
-    Keep keep = {.needs = {hand->needs[0], hand->needs[1]}, .role = role};
+    Split split = {
+        .keep = {.needs = {hand->needs[0], hand->needs[1]}, .role = role},
+        .low = first / 4,
+        .high = second / 4,
+        .crib_extra = THEIR_NOBS[role] + CRIB_FLUSH * (first % 4 == second % 4),
+    };
     int suits = 0;
-    int hand_extra = 0, crib_nobs = 0; /* in 46ths of a point */
-    double crib_extra = THEIR_NOBS[role] + CRIB_FLUSH * (first % 4 == second % 4);
     UNROLLED for (int each = 0; each < 6; each++) {
         unsigned card = hand->cards[slots[each]];
         int nobs = hand->follows[slots[each]] * (card / 4 == JACK_RANK);
         if (each < 4) {
-            keep.ranks[each] = card / 4;
+            split.keep.ranks[each] = card / 4;
             suits |= 1 << card % 4;
-            hand_extra += nobs;
-            crib_extra += crib_shift[card / 4];
-        } else {
-            crib_nobs += nobs;
+            split.hand_extra += nobs;
         }
+        split.crib_extra += each < 4 ? crib_shift[card / 4] : nobs * (1 / 46.0);
     }
     bool flush = !(suits & (suits - 1));
-    hand_extra += flush * hand->follows[slots[0]];
+    split.hand_extra += flush * hand->follows[slots[0]];
+    split.keep.bonus = 4 * flush;
+    return split;
+}
 
+static double weigh_throw(Hand *hand, int move) {
+    Split split = split_of(hand, move);
+    Keep keep = split.keep;
+    double extra = clip(split.crib_extra + keep.role * split.hand_extra * (1 / 46.0) + 1, 0, 2);
     /* Pone's own extra is shared between the whole points on either side of it. */
-    int pones_extra = role ? 0 : hand_extra;
-    double extra = clip(crib_extra + (crib_nobs + role * hand_extra) * (1 / 46.0) + 1, 0, 2);
-    keep.bonus = 4 * flush + pones_extra / 46;
-    double chance = chance_of(hand, keep, move, first / 4, second / 4, extra);
+    int pones_extra = keep.role ? 0 : split.hand_extra;
+    keep.bonus += pones_extra / 46;
+    double chance = chance_of(hand, keep, move, split.low, split.high, extra);
     if (pones_extra % 46) {
         keep.bonus++;
-        chance += pones_extra % 46 / 46.0 * (chance_of(hand, keep, move, first / 4, second / 4, extra) - chance);
+        chance += pones_extra % 46 / 46.0 * (chance_of(hand, keep, move, split.low, split.high, extra) - chance);
     }
     return (float) clip(chance, 0, 1);
 }
@@ -319,26 +339,45 @@ static int shortlist(const Hand *hand) {
     return 0.05 < best && best < 0.95 ? moves : all;
 }
 
-void weigh_throws(Champion *champion, const SeatView *view, bool only_hopeful, Judgement *found) {
-    Hand hand;
-    hand.champion = champion;
-    hand.role = view->seat == view->dealer;
-    hand.has_seen = false;
-    list_cards(view->hand, hand.cards);
-    find_needs(view, hand.needs);
+static void take_up(Champion *champion, const SeatView *view, Hand *hand) {
     int copies[13] = {0}, suited[4] = {0};
     uint64_t ranks = 0;
+    hand->champion = champion;
+    hand->role = view->seat == view->dealer;
+    hand->has_seen = false;
+    list_cards(view->hand, hand->cards);
+    find_needs(view, hand->needs);
     for (int slot = 0; slot < 6; slot++) {
-        ranks = 13 * ranks + hand.cards[slot] / 4;
-        copies[hand.cards[slot] / 4]++;
-        suited[hand.cards[slot] % 4]++;
+        ranks = 13 * ranks + hand->cards[slot] / 4;
+        copies[hand->cards[slot] / 4]++;
+        suited[hand->cards[slot] % 4]++;
     }
-    hand.known = champion->throws ? champion->throws->averages[mixed(0, ranks) >> 32 & (KNOWN_HANDS - 1)] : NULL;
+    hand->known = champion->throws ? champion->throws->averages[mixed(0, ranks) >> 32 & (KNOWN_HANDS - 1)] : NULL;
     for (int slot = 0; slot < 6; slot++)
-        hand.follows[slot] = 13 - suited[hand.cards[slot] % 4];
+        hand->follows[slot] = 13 - suited[hand->cards[slot] % 4];
     for (int rank = 0; rank < 13; rank++)
-        hand.starters[rank] = (4 - copies[rank]) * (1 / 46.0);
+        hand->starters[rank] = (4 - copies[rank]) * (1 / 46.0);
+}
 
+void forecast_throws(Champion *champion, const SeatView *view, float figures[MOST_MOVES][5]) {
+    Hand hand;
+    take_up(champion, view, &hand);
+    for (int move = 0; move < MOST_MOVES; move++) {
+        Split split = split_of(&hand, move);
+        double shares[MOST_OUTPUTS], crib = split.crib_extra, pegging = 0;
+        forecast(&hand, split.keep, shows_of(&champion->model, split.keep), shares);
+        for (int starter = 0; starter < 13; starter++)
+            crib += hand.starters[starter] * champion->model.crib_mean[hand.role][split.low][split.high][starter];
+        for (int pegs = 0; pegs < PEGS; pegs++)
+            pegging += pegs * (shares[3 + pegs] - shares[3 + PEGS + pegs]);
+        float found[5] = {weigh_throw(&hand, move), crib, pegging, shares[1], shares[2]};
+        memcpy(figures[move], found, sizeof found);
+    }
+}
+
+void weigh_throws(Champion *champion, const SeatView *view, bool only_hopeful, Judgement *found) {
+    Hand hand;
+    take_up(champion, view, &hand);
     int moves = only_hopeful ? shortlist(&hand) : -1;
     found->size = 0;
     for (int move = 0; move < MOST_MOVES; move++) {

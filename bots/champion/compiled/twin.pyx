@@ -1,18 +1,16 @@
 """Python's way into the compiled champion. Whatever it is given is checked here, and not in C."""
 
 from bots.champion.compiled.tables import habit_tables, model_tables, multiplayer_tables
-from referee.cribbage import MAX_TARGET, CountReset, Phase, Played, SaidGo
+from referee.cribbage import CountReset, Phase, Played, SaidGo
 
-from libc.stdint cimport uint8_t, uintptr_t
+from libc.stdint cimport uintptr_t
 from libc.string cimport memcpy, memset
 
 from bots.kit._views cimport read_request
 from referee.fast.cards cimport (
-    ALL_CARDS, NO_CARD, Card, Cards, card_of, lowest, names_of, only, read_cards, size_of, value,
+    NO_CARD, Card, Cards, card_of, names_of, only, read_cards, size_of, value,
 )
-from referee.fast.game cimport (
-    GO, MAX_HISTORY, PLAY, RESET, THROW, Deal, DealtCards, Game, apply, begin_deal, is_legal,
-)
+from referee.fast.game cimport GO, MAX_HISTORY, RESET, Deal, Game
 from referee.fast.scoring cimport MAX_COUNT, playable
 
 cdef object THROWING = Phase.THROW, PLAYING = Phase.PLAY
@@ -21,18 +19,6 @@ cdef struct Question:
     SeatView seen
     bint is_usual
     Judgement found
-
-cdef struct World:
-    # As `rollouts/worlds.py` lays it out.
-    Cards[4] hands
-    Cards[4] thrown
-    Cards starter, extra
-
-cdef struct Ending:
-    # As `rollouts/__init__.py` reads it.
-    short[4] scores
-    uint8_t[4] pegged
-    Card[16] plays
 
 
 cdef int number_below(object number, int limit) noexcept:
@@ -152,61 +138,8 @@ cdef Cards played_by(const SeatView* seen, int seat) noexcept:
     return cards
 
 
-cdef int make_move(Game* game, Cards move) except -1:
-    if game.phase not in (THROW, PLAY) or not is_legal(game, move):
-        raise ValueError("a move is not legal in its world")
-    apply(game, move)
-    return 0
-
-
-cdef int deal_world(Game* game, const SeatView* seen, const World* world) except -1:
-    cdef DealtCards cards
-    cdef Cards every = world.starter | world.extra
-    cdef int hand_size = 6 if seen.players == 2 else 5
-    cdef bint whole = size_of(world.starter) == 1 and size_of(world.extra) == (seen.players == 3)
-    for seat in range(4):
-        cards.hands[seat] = world.hands[seat]
-        whole &= size_of(world.hands[seat]) == (hand_size if seat < seen.players else 0)
-        whole &= not every & world.hands[seat]
-        every |= world.hands[seat]
-    if not whole or world.starter == world.extra or every & ~ALL_CARDS:
-        raise ValueError("a world's cards are no deal")
-    cards.starter, cards.extra = lowest(world.starter), lowest(world.extra) if world.extra else NO_CARD
-    game.players, game.target = seen.players, MAX_TARGET
-    memset(game.scores, 0, sizeof(game.scores))
-    begin_deal(game, seen.dealer, &cards)
-    return 0
-
-
-cdef void set_scores(Game* game, const SeatView* seen) noexcept:
-    game.target = seen.target
-    for seat in range(seen.players):
-        game.scores[seat] = seen.scores[seat]
-
-
-cdef int lead_to_move(Game* game, const SeatView* seen, const World* world, Cards move) except -1:
-    """Play a world from its deal, through the view, to just after the move."""
-    deal_world(game, seen, world)
-    if not seen.thrown:
-        set_scores(game, seen)
-    while game.phase == THROW:
-        make_move(game, move if game.turn == seen.seat and not seen.thrown else world.thrown[game.turn])
-    if seen.thrown:
-        for event in range(seen.events):
-            if seen.history[event] % 64 < GO:
-                make_move(game, only(seen.history[event] % 64))
-        set_scores(game, seen)
-        make_move(game, move)
-    return 0
-
-
 cdef class Twin:
     """The compiled champion, with the tables of the plain models that it is given."""
-
-    cdef Champion champion
-    cdef list tables  # which C points into
-    cdef object multiplayer  # gives the model for a table size
-    cdef bint[5] has_tables  # by the number of players
 
     def __init__(self, habits, multiplayer):
         self.tables, self.multiplayer = [], multiplayer
@@ -285,6 +218,8 @@ cdef class Twin:
             tables = multiplayer_tables(self.multiplayer(players), players)
             model.slope, model.offset = tables["honesty"]
             model.thrown_worth = self.keep(tables["thrown_worth"])
+            model.by_rank = self.keep(tables["by_rank"])
+            model.by_points = self.keep(tables["by_points"])
             self.load_race(&model.from_show, tables["from_show"])
             self.load_race(&model.from_play, tables["from_play"])
             self.load_race(&model.with_better_crib, tables["with_better_crib"])
@@ -293,10 +228,17 @@ cdef class Twin:
             self.has_tables[players] = True
         return &self.champion
 
-    cdef Champion* ready_to_roll_out(self, int players) except NULL:
-        if not keep_work(&self.champion):
+    cdef int ready_to_roll_out(self, int players) except -1:
+        if not keep_work(self.ready_for(players)):
             raise MemoryError
-        return self.ready_for(players)
+        return 0
+
+    cdef Cards move_for(self, const SeatView* seen) noexcept:
+        """The best move, once it is ready for the view's number of players."""
+        return best_move(&self.champion, seen)
+
+    cdef bint describe(self, const SeatView* seen, Lesson* lesson) noexcept:
+        return describe_lesson(&self.champion, seen, lesson)
 
     def judge(self, tuple views not None):
         """The twin of `judge.judge`. It gives None for a view that it cannot judge.
@@ -324,6 +266,15 @@ cdef class Twin:
             judged.append(by_move(&questions[index].found) if questions[index].is_usual else None)
         return judged
 
+    def forecast(self, view):
+        """The twin of `judge.throw_figures` for one view, by throw. It gives None for an odd one."""
+        cdef SeatView seen
+        cdef float[15][5] figures
+        if not read_view(&seen, view) or seen.players != 2 or seen.thrown:
+            return None
+        forecast_throws(self.ready_for(2), &seen, figures)
+        return figures
+
     def best_move(self, view):
         """The move that `judge` puts first, or None."""
         cdef SeatView seen
@@ -342,75 +293,3 @@ cdef class Twin:
         if 0 < deal.played == size_of(played_by(&seen, seen.seat)):  # no other seat has had a turn
             return None
         return names_of(best_move(self.ready_for(seen.players), &seen)) or None
-
-    def throws_that_fit(self, throwing, list turns, Cards kept, Cards not_kept, bytes hands not None, int wanted):
-        """The twin of the function in `rollouts/plain.py`."""
-        cdef SeatView dealt
-        cdef SeatView[4] seen
-        cdef Cards[4] played
-        cdef Cards[4] before
-        cdef Cards hand, thrown, public = 0
-        cdef int size = min(len(turns), 4), turn
-        read_usual_view(&dealt, throwing)
-        cdef Champion* champion = self.ready_to_roll_out(dealt.players)
-        cdef int hand_size = size_of(dealt.hand), throw_size = hand_size - 4
-        for turn in range(size):
-            read_usual_view(&seen[turn], turns[turn][0])
-            played[turn] = ordered_set(turns[turn][1])
-            before[turn] = played_by(&seen[turn], seen[turn].seat)
-            is_alike = seen[turn].players == dealt.players and seen[turn].thrown and not dealt.thrown
-            if not is_alike or not played[turn] & seen[turn].hand or (played[turn] | before[turn]) & ~kept:
-                raise ValueError("the turns are not those of one seat in one deal")
-            if not played[turn] & ordered_set(turns[turn][0].legal):
-                raise ValueError("a card of the turns is not legal")
-            for seat in range(4):
-                public |= played_by(&seen[turn], seat) & ~before[turn] | only(seen[turn].starter)
-
-        found = []
-        for index in range(len(hands) // sizeof(Cards)):
-            memcpy(&hand, <const char*> hands + index * sizeof(Cards), sizeof(Cards))
-            if size_of(hand) != hand_size or hand & (public | ~ALL_CARDS) or kept & ~hand or dealt.thrown:
-                raise ValueError("a hand cannot be the seat's")
-            if size_of(hand & not_kept) > throw_size:
-                continue
-            dealt.hand = hand
-            thrown = best_move(champion, &dealt)
-            if thrown & kept or hand & ~thrown & not_kept:
-                continue
-            for turn in range(size):
-                seen[turn].hand, seen[turn].thrown = hand & ~thrown & ~before[turn], thrown
-                if best_move(champion, &seen[turn]) != played[turn]:
-                    break
-            else:
-                found.append((hand, thrown))
-                if len(found) == wanted:
-                    break
-        return found
-
-    def play_out(self, view, list moves, bytes worlds not None):
-        """The twin of the function in `rollouts/plain.py`."""
-        cdef SeatView seen, mover
-        cdef World world
-        cdef Deal deal
-        cdef Game game
-        cdef Ending ending
-        cdef Cards move
-        read_usual_view(&seen, view)
-        cdef Champion* champion = self.ready_to_roll_out(seen.players)
-        memset(&game, 0, sizeof(Game))
-        game.deal = &deal
-        endings = bytearray()
-        for names in moves:
-            move = ordered_set(names)
-            for index in range(len(worlds) // sizeof(World)):
-                memcpy(&world, <const char*> worlds + index * sizeof(World), sizeof(World))
-                lead_to_move(&game, &seen, &world, move)
-                while game.phase == PLAY:
-                    view_of(&mover, &game)
-                    make_move(&game, best_move(champion, &mover))
-                memcpy(ending.scores, game.scores, sizeof(ending.scores))
-                memcpy(ending.pegged, deal.pegged, sizeof(ending.pegged))
-                memset(ending.plays, NO_CARD, sizeof(ending.plays))
-                memcpy(ending.plays, deal.plays, deal.played)
-                endings += (<const char*> &ending)[: sizeof(Ending)]
-        return endings

@@ -34,6 +34,7 @@ INLINE int most(int a, int b) { return a > b ? a : b; }
 INLINE double clip(double x, double low, double high) { return x < low ? low : x > high ? high : x; }
 INLINE double sigmoid(double logit) { return 0.5 + 0.5 * tanh(logit / 2); }
 INLINE double rounded(double x, double parts) { return rint(x * parts) / parts; }
+INLINE int ranks_that_fit(int count) { return count <= 21 ? 13 : 31 - count; }
 INLINE CardSet only_card(int card) { return (CardSet) 1 << card; }
 
 /* The chance that any of so many cards is of a kind, given the chance that one is. */
@@ -94,7 +95,7 @@ double softly_bent(double chance);
 
 /* A card that a seat played, and the pile that it was played on. */
 typedef struct {
-    int rank, tail, count;
+    int rank, tail, count, top;
     bool alone; /* whether the viewer was out of the count */
 } Turn;
 
@@ -123,6 +124,14 @@ typedef struct {
     int then;       /* the most of those that the rest of the hand has */
 } Option;
 
+INLINE int played_rank(const Seat *seat, int turn) {
+    return turn < seat->played ? seat->turns[turn].rank : NO_RANK;
+}
+
+INLINE double likely_show_of(const Model *model, int role, const Seat *seat, int starter) {
+    return model->likely_show[role][played_rank(seat, 0)][played_rank(seat, 1)][played_rank(seat, 2)][starter];
+}
+
 INLINE int sides_of(const SeatView *view) { return view->players == 3 ? 3 : 2; }
 void find_needs(const SeatView *view, int needs[3]);
 int show_of(const Model *model, const int kept[4], int starter);
@@ -136,7 +145,8 @@ void list_plays(const SeatView *view, const Position *at, const double by_rank[1
 void weigh_throws(Champion *champion, const SeatView *view, bool only_hopeful, Judgement *found);
 void weigh_plays(const Champion *champion, const SeatView *view, Judgement *found);
 bool weigh_by_search(Champion *champion, const SeatView *view, Judgement *found);
-void weigh_multiplayer(const Champion *champion, const SeatView *view, Judgement *found);
+void weigh_multiplayer_throws(const Champion *champion, const SeatView *view, Judgement *found);
+void weigh_multiplayer_plays(const Champion *champion, const SeatView *view, Judgement *found);
 
 void sort_moves(Judgement *found, const double *keys);
 KnownThrows *new_known_throws(void);

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from bots.champion.model import Model, net_of, trained
+from bots.champion.multiplayer import belief
 from bots.champion.multiplayer.race import Race
 from bots.champion.net import Array, sigmoid, softly_clipped
 from referee.cribbage import Rules
@@ -26,6 +27,7 @@ class MultiplayerModel:
         self.crib_mean = float(data["crib"] @ np.arange(len(data["crib"])))
         self.shows = data["hand"]  # how likely each show is
         self.honesty = data["honesty"]  # a slope and an offset for the logit of a stated chance
+        self.odds = {name: data[name] for name in belief.SHAPES}
         self.pegging, self.throwing = (net_of(data, n, precision) for n in ("pegging", "throwing"))
         self.from_show = Race(data, self.players, playing=False)
         self.from_play = Race(data, self.players, playing=True)

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bots.champion.model import COUNT_POINTS, VALUES
+from bots.champion.model import COUNT_POINTS, VALUES, Model
+from bots.champion.multiplayer.belief import Evidence, believe
 from bots.champion.multiplayer.model import MultiplayerModel
 from bots.champion.multiplayer.stakes import Choices, stakes_of
 from bots.champion.net import Array, Inputs, columns
@@ -22,10 +23,12 @@ class Positions(NamedTuple):
     place: Array
     needs: Array  # [side]
     show: Array
-    hand: Array  # ascending, with gaps where cards were played
+    hand: Array  # ascending
     unseen: Array  # copies of each rank
     played: Array  # [seat, rank]
-    floor: Array  # [seat]: its goes rule out every card of this value or less
+    floor: Array  # [other seat], as in `Evidence`
+    turns: Array  # the same
+    starter: Array
     tail: Array
     count: Array  # type: ignore[assignment]
     pile: Array  # its last three ranks, the latest first
@@ -39,18 +42,45 @@ def fitting(hand: Array, count: Array) -> Array:
     return fits
 
 
+def _after_the_reply(
+    exact: Model, tail: Array, count: Array, rest: Array, beliefs: Array, left: Array
+) -> Array:
+    """[option, 4]: what the seat after the next one can peg on its reply, and what we could.
+
+    Each is summed over the replies that peg nothing, and over those that peg.
+    """
+    reply = (exact.tail_points[tail] + COUNT_POINTS[count])[:, :13]
+    counts = count[:, None] + VALUES[:13]
+    follow = np.maximum(exact.tail_points[exact.next_tail[tail, :13]] + COUNT_POINTS[counts], 0)
+    theirs = np.einsum("ors,os->or", follow[..., :13], beliefs[:, 1]) * left[:, 2, None]
+    ours = np.take_along_axis(follow, rest[:, None], 2).max(2)
+    quiet = beliefs[:, 0] * (reply == 0) * (left[:, 1, None] > 0)
+    scoring = beliefs[:, 0] * (reply > 0) * left[:, 1, None]
+    return np.column_stack(
+        [(replies * pegs).sum(1) for pegs in (theirs, ours) for replies in (quiet, scoring)]
+    )
+
+
 def play_choices(model: MultiplayerModel, at: Positions) -> Choices:
     exact, rows = model.exact, len(at.place)
     left = KEPT - at.played.sum(2)
     usual = left.reshape(rows, -1, model.sides).sum(1) // 2
     stakes = stakes_of(model.from_show, at.place, at.needs, at.show, usual)
+    others = np.arange(1, model.players)
+    seen = Evidence((at.place[:, None] + others) % model.players, at.floor, at.turns)
+    beliefs = believe(exact, model.odds, seen, at.unseen)
+    # The table for two players serves to tell a strong hand from a weak one.
+    their_shows = exact.likely_show[(0, *np.moveaxis(at.turns[..., 0], 2, 0), at.starter[:, None])]
     positions = columns(
         stakes=stakes.features,
         pile=ONE_HOT[at.pile].reshape(rows, -1),
         unseen=at.unseen - 3,
         others_played=at.played[:, 1:].reshape(rows, -1),
         others_cards_left=ONE_HOT[left[:, 1:], :5].reshape(rows, -1),
-        ruled_out=at.floor[:, 1:] / 5,
+        ruled_out=at.floor / 5,
+        others_may_hold=(5 * beliefs * (left[:, 1:, None] > 0)).reshape(rows, -1),
+        others_shows=their_shows / 4 - 2,
+        others_need_after_show=((at.needs[:, others % model.sides] - their_shows) / 8).clip(-1, 2),
     )
 
     owner, slot = np.nonzero(fitting(at.hand, at.count))
@@ -67,9 +97,7 @@ def play_choices(model: MultiplayerModel, at: Positions) -> Choices:
     kinds = np.stack([reply >= 0, *(reply >= size for size in _AT_LEAST), reply * (reply > 0)], 1)
     gain = (stakes.chance - stakes.chance[:, :1]) / stakes.scale[:, None]
     for seat in range(1, model.players):
-        belief = (at.unseen * (VALUES[:13] > at.floor[:, seat, None])).astype(gain.dtype)
-        belief /= belief.sum(1, keepdims=True) + 1e-9
-        shares = np.einsum("okr,or->ok", kinds.astype(gain.dtype), belief[owner])
+        shares = np.einsum("okr,or->ok", kinds.astype(gain.dtype), beliefs[owner, seat - 1])
         holds = 1 - (1 - shares[:, :-1].clip(0, 1)) ** left[owner, seat, None]
         side = seat % model.sides
         worth = -stakes.loss[:, side - 1] if side else gain
@@ -99,6 +127,7 @@ def play_choices(model: MultiplayerModel, at: Positions) -> Choices:
         we_play_on=unasked * (then >= 0),
         we_peg_playing_on=unasked * np.maximum(then, 0),
         we_could_follow=np.maximum(then, -1) / 2,
+        after_the_reply=_after_the_reply(exact, tail, count, rest, beliefs[owner], left[owner]),
     )
     scale = stakes.scale[owner] * (points < needs[:, 0])
     base = stakes.chance[owner, points] + scale * swing

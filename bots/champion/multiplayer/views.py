@@ -1,17 +1,30 @@
 """From views of three or four players to the chance of each move."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from bots.champion.model import NONE, Model
+from bots.champion.multiplayer.belief import TURNS
 from bots.champion.multiplayer.model import MultiplayerModel, trained_multiplayer
 from bots.champion.multiplayer.plays import Positions, play_choices
 from bots.champion.multiplayer.throws import throw_choices
 from bots.champion.net import Array
-from bots.champion.positions import needs_of
+from bots.champion.positions import RANK_OF, needs_of
 from bots.kit import show_points
-from referee.cribbage import Move, Phase, View, place, rank, ruled_out
+from referee.cribbage import (
+    KEPT,
+    Card,
+    CountReset,
+    Move,
+    Phase,
+    Played,
+    View,
+    place,
+    ruled_out,
+    value,
+)
 
 
 def _place(view: View) -> int:
@@ -21,32 +34,39 @@ def _place(view: View) -> int:
 def multiplayer_position(exact: Model, view: View) -> Positions:
     """One row, in lists."""
     assert view.starter
-    played, unseen, tail = [[0] * 13 for _ in range(view.players)], [4] * 13, 0
-    for card in (*view.hand, *view.thrown, view.starter):
-        unseen[rank(card) - 1] -= 1
-    for seat, card in view.played:
-        played[(seat - view.seat) % view.players][rank(card) - 1] += 1
-        unseen[rank(card) - 1] -= 1
-    for card in view.pile:
-        tail = exact.next_tail[tail, rank(card) - 1]
-    hand, pile = (
-        [*(rank(c) - 1 for c in cards), *[NONE] * 4] for cards in (view.hand, view.pile[::-1])
+    played = [[0] * 13 for _ in range(view.players)]
+    turns: list[list[tuple[int, int, int, int]]] = [[] for _ in range(view.players)]
+    tail, count, top = 0, 0, NONE
+    for event in view.history:
+        if isinstance(event, Played):
+            seat, its_rank = (event.seat - view.seat) % view.players, RANK_OF[event.card]
+            played[seat][its_rank] += 1
+            turns[seat].append((its_rank, tail, count, top))
+            tail, count, top = exact.next_tail[tail, its_rank], count + value(event.card), its_rank
+        elif isinstance(event, CountReset):
+            tail, count, top = 0, 0, NONE
+    copies = Counter(RANK_OF[card] for card in view.unseen)
+    floors = ruled_out(view)
+    return Positions._make(
+        (
+            _place(view),
+            needs_of(view),
+            show_points(view.kept, view.starter),
+            _ranks(view.hand, KEPT),
+            [copies[each] for each in range(13)],
+            played,
+            [floors[(view.seat + seat) % view.players] for seat in range(1, view.players)],
+            [[*some, *[(NONE, 0, 0, NONE)] * TURNS][:TURNS] for some in turns[1:]],
+            RANK_OF[view.starter],
+            tail,
+            count,
+            _ranks(view.pile[::-1], 3),
+        )
     )
-    floors, show = ruled_out(view), show_points(view.kept, view.starter)
-    floor = floors[view.seat :] + floors[: view.seat]
-    row = (
-        _place(view),
-        needs_of(view),
-        show,
-        hand[:4],
-        unseen,
-        played,
-        floor,
-        tail,
-        view.count,
-        pile[:3],
-    )
-    return Positions._make(row)
+
+
+def _ranks(cards: Sequence[Card], size: int) -> list[int]:
+    return [*(RANK_OF[card] for card in cards), *[NONE] * size][:size]
 
 
 def _by_move(

@@ -16,7 +16,6 @@ from bots.champion.rollouts.layout import ENDING
 from bots.champion.rollouts.plain import PlainPlayer, Player
 from bots.champion.rollouts.worlds import Fit, draw_worlds
 from referee.cribbage import Game, Move, View, in_order, left_of
-from referee.fast.plain_game import number_from
 
 __all__ = ["Fit", "RollOuts", "roll_out"]
 
@@ -30,6 +29,14 @@ class RollOuts(NamedTuple):
     plays: Array  # and by turn: each card's place in the deck, and then `layout.NO_CARD`
     worlds: Array  # by world alone, as `layout.WORLD`
     fit: Fit  # how much of the other seats' behaviour all the worlds agree with
+
+
+def _usual_player() -> Player:
+    if not (twin := trained_twin()):
+        return PlainPlayer()
+    from bots.champion.rollouts.compiled_player import CompiledPlayer
+
+    return CompiledPlayer(twin)
 
 
 def roll_out(
@@ -49,9 +56,10 @@ def roll_out(
         raise ValueError(f"{' '.join(illegal[0])} is not a legal move in this view")
     if worlds < 1:
         raise ValueError(f"a roll-out needs at least one world, not {worlds}")
-    player = player or trained_twin() or PlainPlayer()
+    player = player or _usual_player()
     game = Game.from_view(view, seed=0)
-    drawn, fit = draw_worlds(player, game, worlds, np.random.default_rng(number_from(seed)), fit)
+    rng = np.random.default_rng(list(str(seed).encode()))
+    drawn, fit = draw_worlds(player, game, worlds, rng, fit)
     played = player.play_out(game.view(view.seat), moves, drawn.tobytes())
     endings = np.frombuffer(played, ENDING).reshape(len(moves), worlds)
     scores = endings["scores"][..., : view.players]

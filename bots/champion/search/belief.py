@@ -6,6 +6,8 @@ from itertools import combinations_with_replacement
 from math import comb, prod
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from bots.champion.model import JACK, VALUES
 from bots.champion.positions import RANK_OF
 from bots.champion.search.habits import Habits
@@ -17,7 +19,7 @@ DOUBT = 0.2  # the share of the other seat's plays that are taken to follow no h
 UNLIKELY = (0.0, 0.0, 0.14, 0.7)
 
 
-class Holding(NamedTuple):
+class Holding(Struct, frozen=True, gc=False):
     """Cards that the other seat may still hold."""
 
     ranks: Ranks

@@ -15,6 +15,7 @@ from bots.champion.search.hands import NUMBERS, Ranks, tops_of, without
 from referee.cribbage import KEPT, MAX_COUNT
 
 HABITS = Path(__file__).with_name("habits.npz")
+RARE = 0.12  # a reply that is less likely than this is not followed
 
 
 class Habits:
@@ -24,7 +25,8 @@ class Habits:
         self.model = model
         self.tables = {name: table.astype(np.float32) for name, table in tables.items()}
         self.tops = tops_of(model.next_tail)
-        self.choices = lru_cache(maxsize=1 << 15)(self._choices)
+        self.choices = lru_cache(maxsize=1 << 14)(self._choices)
+        self.likely_replies = lru_cache(maxsize=1 << 16)(self._likely_replies)
 
     def keeping(self, role: int, hand: Ranks) -> float:
         """How much likelier the seat is to keep these four ranks than to be dealt them."""
@@ -34,7 +36,7 @@ class Habits:
         self, role: int, hand: Ranks, tail: int, count: int, alone: bool
     ) -> dict[int, float]:
         """The chance of each rank that fits. A seat is `alone` if its rival is out of the count."""
-        ranks = [rank for rank in dict.fromkeys(hand) if count + VALUES[rank] <= MAX_COUNT]
+        ranks = [rank for rank in dict.fromkeys(hand) if count + VALUES.item(rank) <= MAX_COUNT]
         if len(hand) == KEPT:
             by_slot = self.tables["first_card"][self.tops[tail], NUMBERS[hand]].tolist()
             return {rank: by_slot[hand.index(rank)] for rank in ranks}
@@ -44,6 +46,15 @@ class Habits:
         odds = {rank: self._odds(stage, rank, without(hand, rank), tail, count) for rank in ranks}
         total = sum(odds.values())
         return {rank: each / total for rank, each in odds.items()}
+
+    def _likely_replies(
+        self, role: int, hand: Ranks, tail: int, count: int, alone: bool
+    ) -> list[tuple[int, Ranks, float]]:
+        """The same without the rare ones: each rank, the hand that it leaves, and its chance."""
+        choices = self._choices(role, hand, tail, count, alone)
+        likely = {rank: chance for rank, chance in choices.items() if chance > RARE}
+        total = sum(likely.values())
+        return [(rank, without(hand, rank), chance / total) for rank, chance in likely.items()]
 
     def _odds(self, stage: int, rank: int, rest: Ranks, tail: int, count: int) -> float:
         tables = self.tables

@@ -6,9 +6,9 @@ hands into groups, and we choose one card for a whole group, so no choice rests 
 
 from collections import defaultdict
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from bots.champion.model import COUNT_POINTS, SHOWS, TARGET, VALUES, Model, after_show
 from bots.champion.net import Array
@@ -19,17 +19,16 @@ from bots.champion.search.hands import Ranks, without
 from bots.kit import pegging_points, show_points
 from referee.cribbage import KEPT, MAX_COUNT, Move, View
 
-RARE = 0.12  # a reply that is less likely than this is not followed
 _EQUAL = 2e-14  # chances that are closer than this differ only by rounding
 _VALUES = VALUES.tolist()
 
 
-class _Node(NamedTuple):
+class _Node(Struct, frozen=True, gc=False):
     """What both seats can see of a position, and our own hand."""
 
     hand: Ranks
     tail: int
-    count: int  # type: ignore[assignment]
+    count: int
     ours: int  # score
     theirs: int
 
@@ -63,7 +62,7 @@ class _Search:
         ranks = [RANK_OF[card] for card in (*view.thrown, view.starter)]
         crib = self._model.cribs[(self._role, *ranks)].astype(float)
         self._crib = crib / crib.sum()
-        self._known: dict[tuple[int, int], float] = {}
+        self._after_their_show = cache(self._chance_over_cribs)
 
     def we_play(self, node: _Node, rank: int, holdings: list[Holding]) -> float:
         points, tail, count = self._lay(node, rank)
@@ -80,30 +79,33 @@ class _Search:
     def _our_turn(self, node: _Node, holdings: list[Holding]) -> float:
         if not node.fits(node.hand):
             return self._their_turn(node, holdings, we_played=False)
+        if len(node.hand) == 1:
+            return self.we_play(node, node.hand[0], holdings)
         ranks = (rank for rank in set(node.hand) if node.fits((rank,)))
         return max(self.we_play(node, rank, holdings) for rank in ranks)
 
     def _their_turn(self, node: _Node, holdings: list[Holding], we_played: bool) -> float:
         """`we_played` says whose card is on top of the pile."""
+        if not holdings[0].ranks:
+            return self._they_cannot(node, holdings, we_played)
         stuck = []
         by_reply = defaultdict(list)
-        alone = not (we_played and node.hand)
+        pile = node.tail, node.count, not (we_played and node.hand)
         for holding in holdings:
-            ranks, weight, shows = holding
-            if not node.fits(ranks):
+            if not node.fits(holding.ranks):
                 stuck.append(holding)
-                continue
-            choices = self._habits.choices(1 - self._role, ranks, node.tail, node.count, alone)
-            likely = {rank: chance for rank, chance in choices.items() if chance > RARE}
-            for rank, chance in likely.items():
-                share = chance / sum(likely.values())
-                by_reply[rank].append(Holding(without(ranks, rank), weight * share, shows))
+            elif len(holding.ranks) == 1:
+                by_reply[holding.ranks[0]].append(Holding((), holding.weight, holding.shows))
+            else:
+                replies = self._habits.likely_replies(1 - self._role, holding.ranks, *pile)
+                for rank, rest, share in replies:
+                    by_reply[rank].append(Holding(rest, holding.weight * share, holding.shows))
         total = self._they_cannot(node, stuck, we_played) if stuck else 0.0
-        for rank, rest in by_reply.items():
+        for rank, group in by_reply.items():
             points, tail, count = self._lay(node, rank)
             if node.theirs + points < TARGET:
                 after = _Node(node.hand, tail, count, node.ours, node.theirs + points)
-                total += self._our_turn(after, rest)
+                total += self._our_turn(after, group)
         return total
 
     def _they_cannot(self, node: _Node, holdings: list[Holding], we_played: bool) -> float:
@@ -125,25 +127,23 @@ class _Search:
             return 0.0
         if node.ours >= TARGET:
             return sum(holding.weight for holding in holdings)
-        return sum(
-            holding.weight * share * self._after_their_show(node.ours, node.theirs + points)
-            for holding in holdings
-            for points, share in holding.shows
-        )
+        total = 0.0
+        for holding in holdings:
+            for points, share in holding.shows:
+                chance = self._after_their_show(node.ours, node.theirs + points)
+                total += holding.weight * share * chance
+        return total
 
-    def _after_their_show(self, ours: int, theirs: int) -> float:
+    def _chance_over_cribs(self, ours: int, theirs: int) -> float:
         """Our chance over every crib. `theirs` has their show in it, and `ours` has not ours."""
         ours += self._show
         if ours >= TARGET and (theirs < TARGET or not self._role):  # pone counts first
             return 1.0
         if theirs >= TARGET:
             return 0.0
-        if (ours, theirs) not in self._known:
-            table = chances_after_show(self._model)[self._role]
-            by_crib = table[ours:, theirs] if self._role else table[ours, theirs:]
-            by_crib = by_crib[self._crib_nobs :][:SHOWS]
-            self._known[ours, theirs] = float((self._crib * by_crib).sum())
-        return self._known[ours, theirs]
+        table = chances_after_show(self._model)[self._role]
+        by_crib = table[ours:, theirs] if self._role else table[ours, theirs:]
+        return float((self._crib * by_crib[self._crib_nobs :][:SHOWS]).sum())
 
 
 def can_search(view: View) -> bool:

@@ -1,0 +1,94 @@
+"""Deals of self-play with three or four, in which the compiled champion tries every card."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from bots.champion.compiled.twin import Twin
+from bots.champion.model import TARGET
+from bots.champion.multiplayer.model import MultiplayerModel
+from bots.champion.multiplayer.throws import KEEPS, shows_of, throw_choices
+from bots.champion.net import Array, Inputs
+from bots.champion.rollouts.compiled_player import CompiledPlayer
+from bots.champion.rollouts.layout import ENDING, EXERCISE, PRACTISED
+
+
+class Throws(NamedTuple):
+    """One seat's throw in each deal."""
+
+    inputs: Inputs  # of the option that was taken
+    base: Array  # its chance with the starter that was cut, and a usual play and crib
+    scale: Array
+
+
+class Practice(NamedTuple):
+    """Arrays are by deal, and then by place or by side."""
+
+    needs: Array  # before the deal
+    thrown: Array  # a rank
+    pegs: Array  # by side, with heels
+    shows: Array
+    crib: Array
+    throws: list[Throws]  # by place
+    lessons: Array  # a `PRACTISED` for each choice of cards
+
+
+def _some_needs(rng: Generator, deals: int, sides: int) -> Array:
+    """Needs as games pass through them, with more than their share of close endings."""
+    made = rng.uniform(0, TARGET, (deals, 1))
+    needs = np.abs(TARGET - made + rng.normal(0, 3 + 0.08 * made, (deals, sides)))
+    late = rng.random(deals) < 0.3
+    needs[late] = rng.uniform(0, 27, (late.sum(), sides))
+    return np.ceil(needs).clip(1, TARGET).astype(np.intp)
+
+
+def _noise(rng: Generator, *shape: int) -> Array:
+    """Noise in points for each option, so that now and then another than the best is taken."""
+    heat = np.where(rng.random((*shape[:-1], 1)) < 0.15, 1.2, 0.1)
+    noise: Array = heat * rng.gumbel(size=shape)
+    return noise
+
+
+def _bits(cards: Array) -> Array:
+    bits: Array = np.uint64(1) << cards.astype(np.uint64)
+    return bits
+
+
+def practise(twin: Twin, model: MultiplayerModel, rng: Generator, deals: int) -> Practice:
+    """Play so many deals. The twin has the model's tables."""
+    players, every = model.players, np.arange(deals)
+    needs = _some_needs(rng, deals, model.sides)
+    deck = rng.permuted(np.tile(np.arange(52), (deals, 1)), axis=1)
+    cards = np.sort(deck[:, : 5 * players].reshape(deals, players, 5))
+    starter, extra = deck[:, -1], deck[:, -2]
+    thrown, shows = np.empty((2, deals, players), np.intp)
+    throws = []
+    for place in range(players):
+        own_needs = np.roll(needs, -place, 1)
+        throwing = throw_choices(model, np.full(deals, place), own_needs, cards[:, place])
+        choices = throwing.choices
+        scale = choices.scale[::5]
+        merits = choices.chances(model.throwing) + scale[:, None] * _noise(rng, deals, 5)
+        slot = merits.argmax(1)
+        thrown[:, place] = cards[every, place, slot]
+        kept = np.take_along_axis(cards[:, place], KEEPS[slot], 1)
+        shows[:, place] = shows_of(model.exact, kept, starter)
+        taken = Inputs(choices.inputs.positions, choices.inputs.options[5 * every + slot], every)
+        throws.append(Throws(taken, throwing.by_show[every, shows[:, place]], scale))
+
+    exercises = np.zeros(deals, EXERCISE)
+    worlds = exercises["world"]
+    worlds["hands"][:, :players] = _bits(cards).sum(2)
+    worlds["thrown"][:, :players] = _bits(thrown)
+    worlds["starter"] = _bits(starter)
+    worlds["extra"] = _bits(extra) if players == 3 else 0
+    exercises["scores"][:, :players] = TARGET - needs[:, np.arange(players) % model.sides]
+    exercises["noise"] = _noise(rng, deals, 16, 4)
+    lessons, endings = CompiledPlayer(twin).practise(players, exercises.tobytes())
+    pegged = np.frombuffer(endings, ENDING)["pegged"][:, :players].astype(np.intp)
+    pegs = pegged.reshape(deals, -1, model.sides).sum(1)
+    crib = shows_of(model.exact, np.column_stack([thrown, extra])[:, :4], starter, crib=True)
+    return Practice(
+        needs, thrown // 4, pegs, shows, crib, throws, np.frombuffer(lessons, PRACTISED)
+    )

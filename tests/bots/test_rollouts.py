@@ -1,0 +1,243 @@
+"""Roll-outs: the worlds that are drawn, and what is played in them."""
+
+import random
+from collections import Counter
+from itertools import combinations, product
+
+import numpy as np
+import pytest
+
+from bots.champion import evaluate, winning_chance
+from bots.champion.compiled import trained_twin
+from bots.champion.rollouts import Fit, roll_out
+from bots.champion.rollouts.layout import NO_CARD, cards_of, dealt_in
+from bots.champion.rollouts.plain import PlainPlayer
+from referee.cribbage import DECK, DealtCards, Game, Phase, Rules, in_order, without
+from referee.cribbage.redeal import StackedDeck
+from referee.fast import COMPILED
+from support import need, staged
+
+
+def champions_move(game):
+    return next(iter(evaluate([game.view(game.turn)])[0]))
+
+
+def game_after(players, seed, moves, scores=None):
+    """A first deal in which champion has made so many moves, and the scores that it began at."""
+    scores = scores or [0] * players
+    game = Game(Rules(players), seed, scores)
+    for _ in range(moves):
+        game.apply(champions_move(game))
+    return game, scores
+
+
+def with_cards(game, scores, cards):
+    return Game(
+        game.rules, 0, scores, game.deal.dealer, deck=StackedDeck(cards, Game(game.rules)._deck)
+    )
+
+
+def leads_to(view, game, own_moves):
+    """Play the viewer's own moves and champion's for the rest, and say if the view comes."""
+    own_moves = list(own_moves)
+    while game.view(view.seat) != view:
+        if game.deal.plays != [card for _, card in view.played][: len(game.deal.plays)]:
+            return False
+        if game.turn == view.seat and not (own_moves and own_moves[0] in game.legal_moves()):
+            return False
+        game.apply(own_moves.pop(0) if game.turn == view.seat else champions_move(game))
+    return True
+
+
+def own_moves_of(view):
+    plays = [(card,) for seat, card in view.played if seat == view.seat]
+    return [view.thrown, *plays] if view.thrown else []
+
+
+@pytest.mark.parametrize(("players", "made"), [(2, 1), (2, 5), (3, 0), (3, 7), (4, 2), (4, 9)])
+@pytest.mark.parametrize("score", [20, 108])
+def test_each_world_leads_to_the_view_and_is_played_out_as_the_rule_book_has_it(
+    players, made, score
+):
+    game, scores = game_after(players, "worlds", made, [score] * players)
+    view = game.view(game.turn)
+    moves = view.legal_moves()[:2]
+    found = roll_out(view, moves, worlds=4)
+    assert found.fit is Fit.PLAYS
+    for (index, move), (number, world) in product(enumerate(moves), enumerate(found.worlds)):
+        replay = with_cards(game, scores, dealt_in(world))
+        assert leads_to(view, replay, own_moves_of(view))
+        deal = replay.deal
+        replay.apply(move)
+        while replay.winner is None and replay.deal is deal:
+            replay.apply(champions_move(replay))
+        assert found.scores[index, number].tolist() == list(replay.scores)
+        assert found.pegged[index, number].tolist() == deal.pegged
+        assert [DECK[card] for card in found.plays[index, number] if card != NO_CARD] == deal.plays
+        next_dealer = (view.dealer + 1) % players
+        chance = winning_chance(replay.scores, next_dealer, view.seat)
+        assert found.chances[index, number] == pytest.approx(chance)
+
+
+def assert_as_frequent(drawn, exact):
+    """Hold each count to within four standard errors of what the exact count makes it."""
+    assert set(drawn) <= set(exact)
+    for kind in exact:
+        expected = drawn.total() * exact[kind] / exact.total()
+        assert abs(drawn[kind] - expected) < 4 * expected**0.5 + 1, kind
+
+
+def test_with_two_players_worlds_come_as_often_as_an_exact_count_has_them():
+    need(COMPILED, "the compiled engine")
+    game, scores = game_after(2, "count", 7)
+    view = game.view(game.turn)
+    other = 1 - view.seat
+    played = [card for seat, card in view.played if seat == other]
+    assert len(played) == 3
+    exact = Counter()
+    for hidden in combinations(view.unseen, 3):
+        hands = list(game.deal.cards.hands)
+        hands[other] = in_order([*played, *hidden])
+        replay = with_cards(game, scores, DealtCards(tuple(hands), view.starter))
+        if leads_to(view, replay, own_moves_of(view)):
+            exact[replay.deal.hands[other][0][0], replay.deal.thrown[other][0][0]] += 1
+    worlds = roll_out(view, view.legal_moves()[:1], worlds=3000).worlds
+    drawn = Counter(
+        (without(cards_of(hand), [*played, *cards_of(thrown)])[0][0], cards_of(thrown)[0][0])
+        for hand, thrown in zip(worlds["hands"][:, other], worlds["thrown"][:, other], strict=True)
+    )
+    assert 5 < len(exact) < 100
+    assert_as_frequent(drawn, exact)
+
+
+def test_with_three_players_worlds_come_as_often_as_an_exact_count_has_them():
+    """Each other seat has two cards hidden. Its hands are counted apart, and then paired."""
+    need(COMPILED, "the compiled engine")
+    game, scores = game_after(3, "count", 12)
+    view = game.view(game.turn)
+    others = [seat for seat in range(3) if seat != view.seat]
+    fitting = []
+    for seat in others:
+        played = [card for by, card in view.played if by == seat]
+        assert len(played) == 3
+        fitting.append([])
+        for hidden in combinations(view.unseen, 2):
+            hands = list(game.deal.cards.hands)
+            hands[seat] = in_order([*played, *hidden])
+            # The third seat keeps its true cards. One of them in two hands changes no move.
+            replay = with_cards(
+                game, scores, DealtCards(tuple(hands), view.starter, game.deal.cards.extra)
+            )
+            if leads_to(view, replay, own_moves_of(view)):
+                fitting[-1].append((set(hidden), replay.deal.hands[seat][0][0]))
+    pairs = product(*fitting)
+    exact = Counter((one[1], other[1]) for one, other in pairs if one[0].isdisjoint(other[0]))
+    drawn = Counter()
+    played = [card for _, card in view.played]
+    for world in roll_out(view, view.legal_moves()[:1], worlds=3000).worlds:
+        kept = (cards_of(world["hands"][seat] - world["thrown"][seat]) for seat in others)
+        drawn[tuple(without(cards, played)[0][0] for cards in kept)] += 1
+    assert len(exact) > 5
+    assert_as_frequent(drawn, exact)
+
+
+@pytest.mark.parametrize(("players", "made"), [(2, 0), (2, 3), (3, 1), (3, 6), (4, 9)])
+def test_the_compiled_and_the_plain_roll_outs_are_the_same(players, made):
+    need(COMPILED, "the compiled engine")
+    game, _ = game_after(players, "twins", made, [100] * players)
+    view = game.view(game.turn)
+    moves = view.legal_moves()[-2:]
+    compiled, plain = (roll_out(view, moves, 3, player=each) for each in (None, PlainPlayer()))
+    assert all(map(np.array_equal, compiled, plain))
+
+
+def test_work_that_is_kept_for_roll_outs_changes_no_move():
+    need(COMPILED, "the compiled engine")
+    views = []
+    for seed in range(40):
+        game = Game(seed=seed, scores=[seed // 20 * 100] * 2)
+        while game.winner is None and game.deal.number == 1:
+            views.append(game.view(game.turn))
+            game.apply(random.Random(seed).choice(game.legal_moves()))
+    best = [next(iter(chances)) for chances in evaluate(views)]
+    for view in views[:3] + views[-12::3]:
+        roll_out(view, view.legal_moves()[:2], 100)
+    for _ in range(2):
+        assert [trained_twin().best_move(view) for view in views] == best
+
+
+def test_the_worlds_depend_on_the_view_and_the_seed_and_not_on_the_hidden_cards_or_the_moves():
+    game, _ = game_after(2, "seeded", 3)
+    view = game.view(game.turn)
+    first, last = view.legal_moves()[0], view.legal_moves()[-1]
+    same_view = Game.from_view(view, seed=5).view(view.seat)
+    both, one = roll_out(view, [first, last], 5, seed=1), roll_out(same_view, [last], 5, seed=1)
+    assert np.array_equal(both.worlds, one.worlds)
+    assert np.array_equal(both.scores[1], one.scores[0])
+    assert not np.array_equal(both.worlds, roll_out(view, [first], 5, seed=2).worlds)
+
+
+def test_where_champion_would_never_have_played_so_the_worlds_fit_less_and_say_so():
+    need(COMPILED, "the compiled engine")
+    # The dealer passed up a fifteen with the 5 that it played next.
+    game = staged(["TC 2C 3C 9C", "KD 5D 7H 8H"], "AS", "TC 7H 2C 5D", dealer=1)
+    view = game.view(game.turn)
+    assert roll_out(view, view.legal_moves(), 5).fit is Fit.THROWS
+    assert roll_out(view, view.legal_moves(), 5, fit=Fit.GOES).fit is Fit.GOES
+
+
+@pytest.mark.parametrize("fit", Fit)
+def test_no_world_gives_a_seat_a_card_that_its_go_rules_out(fit):
+    need(COMPILED, "the compiled engine")
+    game = staged(["TC 5C 2C AC", "KD 9D 8H QH"], "AS", "TC KD 5C", dealer=1)
+    view = game.view(game.turn)
+    assert view.phase is Phase.PLAY and view.seat == 0
+    worlds = roll_out(view, view.legal_moves(), 50, fit=fit).worlds
+    kept = {
+        card[0] for bits in (worlds["hands"] - worlds["thrown"])[:, 1] for card in cards_of(bits)
+    }
+    assert kept <= set("789TJQK") and len(kept) > 3
+
+
+def test_a_move_that_is_not_legal_is_refused():
+    game, _ = game_after(2, "refused", 2)
+    view = game.view(game.turn)
+    with pytest.raises(ValueError, match="is not a legal move"):
+        roll_out(view, [view.thrown[:1]])
+
+
+@pytest.mark.parametrize("players", [3, 4])
+def test_practice_gives_each_card_what_the_rule_book_does(players):
+    need(COMPILED, "the compiled engine")
+    from bots.champion.rollouts.compiled_player import CompiledPlayer
+    from bots.champion.rollouts.layout import EXERCISE, PRACTISED, card_set
+
+    game = Game(Rules(players), "practice", [30] * players, dealer=players - 1)
+    exercise = np.zeros(1, EXERCISE)
+    exercise["scores"] = 30
+    exercise["noise"] = np.random.default_rng(1).normal(0, 3, (16, 4))
+    world, cards = exercise["world"], game.deal.cards
+    world["hands"][0, :players] = [card_set(hand) for hand in cards.hands]
+    world["thrown"][0, :players] = [card_set(hand[:1]) for hand in cards.hands]
+    world["starter"], world["extra"] = (
+        card_set([cards.starter]),
+        card_set(filter(None, [cards.extra])),
+    )
+    lessons, ending = CompiledPlayer(trained_twin()).practise(players, exercise.tobytes())
+    lessons = list(np.frombuffer(lessons, PRACTISED))
+    assert len(lessons) > 4
+    for hand in cards.hands:
+        game.apply(hand[:1])
+    for card in ending[12 : 12 + 4 * players]:
+        if len({each[0] for each in game.legal}) > 1:
+            lesson = lessons.pop(0)
+            for move, scores in zip(
+                lesson["moves"][: lesson["size"]], lesson["scores"], strict=False
+            ):
+                trial = game.copy()
+                trial.apply(cards_of(move))
+                while trial.deal.number == 1:
+                    trial.apply(champions_move(trial))
+                assert scores[:players].tolist() == list(trial.scores)
+        game.apply((DECK[card],))
+    assert not lessons
