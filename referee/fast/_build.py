@@ -1,5 +1,6 @@
 """The build's hook. It compiles the modules if it can, and the install goes on if not."""
 
+import gc
 import os
 import runpy
 import shutil
@@ -19,9 +20,10 @@ _DIRECTIVES = {
     "cdivision": True,
     "auto_pickle": False,
     "infer_types": True,
+    "emit_code_comments": False,
 }
 # With no fused multiply-add, sums are rounded the same way on every processor.
-_FLAGS = ["-O2", "-g0", "-ffp-contract=off"]
+_FLAGS = ["-O2", "-g0", "-ffp-contract=off", "-pipe", "-w"]
 
 
 def _c_files(source: Path, suffix: str) -> list[Path]:
@@ -91,6 +93,7 @@ def compile_modules(patterns: list[str], scratch: Path) -> dict[Path, Path]:
 class Compile(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         self._scratch = tempfile.TemporaryDirectory()
+        gc.disable()  # Cython makes many objects, and collecting them would double its time
         try:
             modules = compile_modules(self.config["sources"], Path(self._scratch.name))
         except Exception as error:
