@@ -55,13 +55,15 @@ def chromium(started):
 
 
 @contextlib.contextmanager
-def browser_page(**options):
-    """A page of headless Chromium, which must meet with no error and no dialog."""
+def browser_page(failing_requests=False, **options):
+    """A page of headless Chromium, which must meet with no other error and no dialog."""
     with playwright() as started:
         page, complaints = chromium(started).new_page(**options), []
         for event in ("console", "pageerror", "dialog"):
             page.on(event, lambda what: complaints.append(str(what)))
         yield page
+    if failing_requests:
+        complaints = [each for each in complaints if not each.startswith("Failed to load resource")]
     assert complaints == [], complaints
 
 

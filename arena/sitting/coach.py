@@ -25,7 +25,7 @@ COSTLY = 0.015  # the coach speaks up when a move gives away this much winning c
 _HINTED, _MISTAKES = 3, 5
 _T = TypeVar("_T")
 _Ts = TypeVarTuple("_Ts")
-_ONE_AT_A_TIME = trio.CapacityLimiter(1)  # the champion's search keeps its work in one place
+_ONE_AT_A_TIME = trio.CapacityLimiter(1)  # so that champion is loaded once, and takes one core
 
 
 async def ask_judge(question: Callable[[*_Ts], _T], *args: *_Ts) -> _T:

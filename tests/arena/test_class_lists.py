@@ -92,7 +92,7 @@ def test_each_layout_gives_the_same_people_however_it_is_saved(layout):
 
 def test_whatever_is_left_out_is_said():
     (note,) = read(CANVAS).notes
-    assert "line 2 (Manual Posting), line 3 (Points Possible), line 8 (Student, Test)" in note
+    assert "line 2 (Manual Posting); line 3 (Points Possible); line 8 (Student, Test)" in note
     assert (
         'write entrants: {file: "class.csv", team: "Groups"}' in read(LAYOUTS["Moodle"][0]).notes[0]
     )

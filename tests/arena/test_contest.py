@@ -332,7 +332,7 @@ def test_the_heat_maps_figures_can_be_read_in_both_schemes():
 @pytest.mark.slow
 def test_an_open_page_says_when_its_link_is_replaced_or_its_server_stops():
     contest_config(deadline=in_seconds(0))
-    with browser_page() as page:
+    with browser_page(failing_requests=True) as page:
         with Server() as server:
             page.goto(server.url(links()["ada"]))
             page.click("text=Hand in late")

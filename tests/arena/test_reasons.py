@@ -25,7 +25,7 @@ from referee.cribbage import (
     total,
     value,
 )
-from support import slow, write_log
+from support import slow, staged, write_log
 
 CARDS = r"((?:[A2-9TJQK][CDHS] ?)+?)"
 NUMBER = r"([\d.]+|nothing)"
@@ -243,7 +243,11 @@ CHECKS = {
 
 def test_every_figure_and_card_of_a_reason_is_right_and_favours_the_better_move():
     met = Counter()
-    for view, best, other in positions(1000):
+    # Random positions seldom give a seat a choice that matters when nobody else can play.
+    alone = staged(["KD KH KS KC", "QD QH QS QC", "2C 4C 5C 8C"], "9S", "KD QD 2C", dealer=2).view(
+        2
+    )
+    for view, best, other in [*positions(1000), (alone, ("4C",), ("8C",))]:
         checker, why = Checker(view, best, other), explain(view, best, other, 1, to_person=True)
         assert set(re.findall(r"\b[A2-9TJQK][CDHS]\b", why)) <= set(view.hand)
         for sentence in why.removesuffix(".").split(". "):

@@ -13,6 +13,11 @@ def test_two_thousand_contests_keep_the_promises(first):
     simulate(range(first, first + 250))
 
 
+def test_contests_with_rare_turns_keep_the_promises():
+    """A deadline goes back and forth past a dropped build, and a retired entrant uploads."""
+    simulate([686, 1293, 1764])
+
+
 def test_a_few_contests_keep_the_promises():
     simulate(range(2000, 2020))
 

@@ -145,7 +145,7 @@ class League(Contest):
 
     def _receive(self, entrant: Entrant, arrival: Arrival) -> None:
         submission = arrival.submission
-        if self.final and not entrant.is_past_deadline(submission.received):
+        if self.final and not (entrant.retired or entrant.is_past_deadline(submission.received)):
             # The config may bring older files, but they are too late for a roster that is fixed.
             assert entrant.listing.deadline
             submission.received = max(self.now, entrant.listing.deadline)

@@ -87,8 +87,10 @@ def drop_build(entrant: Entrant, version: Version) -> None:
     """Have a version built again before any submission of it can play."""
     version.built = False
     for submission in entrant.submissions:
-        if submission.version == version.id and submission.state is State.PASSED:
-            submission.state = State.RECEIVED
+        if submission.version == version.id:
+            submission.provisional = False
+            if submission.state is State.PASSED:
+                submission.state = State.RECEIVED
 
 
 def check_all_again(entrant: Entrant) -> None:
