@@ -17,7 +17,7 @@ from statistics import mean
 from timeit import timeit
 
 import numpy as np
-from harness import HERE, SCRATCH, arena, choose_parts, installed, instant_bots, run, show
+from harness import HERE, PREVIOUS, SCRATCH, arena, choose_parts, installed, instant_bots, run, show
 
 from arena.config import read_league_config
 from arena.league import LeagueFolder
@@ -27,8 +27,6 @@ from referee.cribbage import Game
 from referee.fast import FastGame
 from referee.match import BotSpec
 from referee.processes.launch import launch
-
-PREVIOUS = "3da922a"  # the last release
 
 
 def peer_rate(seconds=5):

@@ -7,7 +7,7 @@ import time
 from collections import defaultdict
 from statistics import mean, stdev
 
-from harness import HERE, SCRATCH, arena, choose_parts, installed, run, show
+from harness import HERE, PREVIOUS, SCRATCH, arena, choose_parts, installed, run, show
 
 from bots.champion import evaluate
 from bots.champion.judge import throw_figures
@@ -34,20 +34,24 @@ def house():
 
 
 def release():
-    """New weights must beat these, and do no worse in `champion`, before they are shipped."""
-    released = {"name": "released", "run": [installed("87986f8"), "-I", "-m", "bots", "champion"]}
-    versus("champion", [released], 100_000, "champion against that of 87986f8")
+    """New weights must do no worse than the last release's against any house bot, or that one."""
+    old = {"name": "released", "run": [installed(PREVIOUS), "-I", "-m", "bots", "champion"]}
+    versus("champion", [old], 40_000, f"champion against that of {PREVIOUS}")
+    for other in ("greedy", "expert"):
+        versus(old, [other], 40_000, f"that of {PREVIOUS} against {other}")
+    multiplayer(old)
 
 
 def champion():
     for other in ("greedy", "expert"):
-        versus("champion", [other], 20_000)
+        versus("champion", [other], 40_000)
 
 
-def multiplayer():
-    twin = {"name": "twin", "run": "expert"}
-    versus("champion", ["expert", twin], 12_000, "against two experts", rules={"players": 3})
-    versus("champion", ["expert"], 12_000, "against partnered experts", rules={"players": 4})
+def multiplayer(bot="champion"):
+    for other, games in ("expert", 36_000), ("greedy", 12_000):
+        twin = {"name": "twin", "run": other}
+        versus(bot, [other, twin], games, f"against two of {other}", rules={"players": 3})
+        versus(bot, [other], games, f"against {other}, partnered", rules={"players": 4})
 
 
 def parts():
@@ -109,7 +113,7 @@ def cost():
     def one_core():
         os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
 
-    timed, _ = run(["champion", "greedy"], 3000, options={"preexec_fn": one_core})
+    timed, _ = run(["champion", "greedy"], 10_000, options={"preexec_fn": one_core})
     show("against greedy, everything on one core", f"{timed.rate:.0f} games/s")
     for engine, env in (("compiled", {}), ("plain", {"ARENA_PLAIN": "1"})):
         config, out = HERE / "../../configs/roundrobin.yaml", f"{SCRATCH.name}/{engine}"

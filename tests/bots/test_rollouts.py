@@ -12,10 +12,12 @@ from bots.champion.compiled import trained_twin
 from bots.champion.rollouts import Fit, roll_out
 from bots.champion.rollouts.layout import NO_CARD, cards_of, dealt_in
 from bots.champion.rollouts.plain import PlainPlayer
+from bots.house.expert import Expert
+from bots.kit import parse_request
 from referee.cribbage import DECK, DealtCards, Game, Phase, Rules, in_order, without
 from referee.cribbage.redeal import StackedDeck
 from referee.fast import COMPILED
-from support import need, staged
+from support import at_table, need, staged
 
 
 def champions_move(game):
@@ -206,8 +208,9 @@ def test_a_move_that_is_not_legal_is_refused():
         roll_out(view, [view.thrown[:1]])
 
 
-@pytest.mark.parametrize("players", [3, 4])
-def test_practice_gives_each_card_what_the_rule_book_does(players):
+@pytest.mark.parametrize(("players", "simple"), [(3, ()), (4, ()), (3, (1,)), (4, (0, 2))])
+def test_practice_gives_each_card_what_the_rule_book_does(players, simple):
+    """The club players of practice play as `expert` does."""
     need(COMPILED, "the compiled engine")
     from bots.champion.rollouts.compiled_player import CompiledPlayer
     from bots.champion.rollouts.layout import EXERCISE, PRACTISED, card_set
@@ -215,6 +218,7 @@ def test_practice_gives_each_card_what_the_rule_book_does(players):
     game = Game(Rules(players), "practice", [30] * players, dealer=players - 1)
     exercise = np.zeros(1, EXERCISE)
     exercise["scores"] = 30
+    exercise["simple"] = sum(1 << seat for seat in simple)
     exercise["noise"] = np.random.default_rng(1).normal(0, 3, (16, 4))
     world, cards = exercise["world"], game.deal.cards
     world["hands"][0, :players] = [card_set(hand) for hand in cards.hands]
@@ -225,11 +229,11 @@ def test_practice_gives_each_card_what_the_rule_book_does(players):
     )
     lessons, ending = CompiledPlayer(trained_twin()).practise(players, exercise.tobytes())
     lessons = list(np.frombuffer(lessons, PRACTISED))
-    assert len(lessons) > 4
+    assert len(lessons) > 2
     for hand in cards.hands:
         game.apply(hand[:1])
     for card in ending[12 : 12 + 4 * players]:
-        if len({each[0] for each in game.legal}) > 1:
+        if game.turn not in simple and len({each[0] for each in game.legal}) > 1:
             lesson = lessons.pop(0)
             for move, scores in zip(
                 lesson["moves"][: lesson["size"]], lesson["scores"], strict=False
@@ -237,7 +241,9 @@ def test_practice_gives_each_card_what_the_rule_book_does(players):
                 trial = game.copy()
                 trial.apply(cards_of(move))
                 while trial.deal.number == 1:
-                    trial.apply(champions_move(trial))
+                    request = parse_request(at_table(trial).request())
+                    is_simple = trial.turn in simple
+                    trial.apply([Expert().play(request)] if is_simple else champions_move(trial))
                 assert scores[:players].tolist() == list(trial.scores)
         game.apply((DECK[card],))
     assert not lessons

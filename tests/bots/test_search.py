@@ -108,7 +108,7 @@ def test_training_is_seeded_and_makes_tables_like_those_that_are_stored():
         return {name: table.shape for name, table in tables.items()}
 
     first, again = (
-        train_multiplayer(trained_habits(), 3, seed=1, passes=1, games=20) for _ in "ab"
+        train_multiplayer(trained_habits(), 3, seed=1, passes=(1, 1), games=20) for _ in "ab"
     )
     assert all(np.array_equal(first[name], again[name]) for name in first)
     assert shapes(first) == shapes(np.load(model_file(3)))

@@ -22,6 +22,7 @@ from referee.fast import COMPILED
 
 _LEARNERS = 2  # each plays and learns alone for a pass, and then their weights are averaged
 _DECKS = 384  # for each learner in each pass
+_PASSES = {3: (1600, 1200), 4: (1100, 600)}  # by table size: by itself, and in company
 
 
 def _two_players(pool: Pool, seed: int, passes: int) -> dict[str, Array]:
@@ -45,10 +46,17 @@ def _two_players(pool: Pool, seed: int, passes: int) -> dict[str, Array]:
     return with_nets(tables, pegging, forecast)
 
 
-def _more_players(model: Model, habits: dict[str, Array], *args: int) -> dict[str, Array]:
+def _more_players(
+    model: Model, habits: dict[str, Array], players: int, seed: int, length: float
+) -> dict[str, Array]:
     from bots.champion._training.multiplayer import train_multiplayer
 
-    return train_multiplayer(Habits(model, habits), *args)
+    alone, in_company, games = (_scaled(usual, length) for usual in (*_PASSES[players], 20_000))
+    return train_multiplayer(Habits(model, habits), players, seed, (alone, in_company), games)
+
+
+def _scaled(usual: int, length: float) -> int:
+    return max(round(usual * length), 1)
 
 
 def main() -> None:
@@ -60,9 +68,6 @@ def main() -> None:
     if not COMPILED:
         parser.error("training needs the compiled engine: see `arena --version`")
 
-    def scaled(usual: int) -> int:
-        return max(round(usual * args.length), 1)
-
     def save(file: Path, tables: dict[str, Any]) -> None:
         place = args.out / file.relative_to(FILE.parent)
         place.parent.mkdir(parents=True, exist_ok=True)
@@ -71,14 +76,14 @@ def main() -> None:
 
     os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
     with multiprocessing.get_context("spawn").Pool(_LEARNERS) as pool:
-        save(FILE, tables := _two_players(pool, args.seed, scaled(300)))
+        save(FILE, tables := _two_players(pool, args.seed, _scaled(300, args.length)))
         model, rng = Model(tables), np.random.default_rng(args.seed)
-        save(HABITS, habits := pool.apply(fit_habits, (model, rng, scaled(50))))
+        save(HABITS, habits := pool.apply(fit_habits, (model, rng, _scaled(50, args.length))))
         multiplayer = {
             players: pool.apply_async(
-                _more_players, (model, habits, players, args.seed, scaled(passes), scaled(20_000))
+                _more_players, (model, habits, players, args.seed, args.length)
             )
-            for players, passes in ((4, 1100), (3, 1600))
+            for players in _PASSES
         }
         for players, learning in multiplayer.items():
             save(model_file(players), learning.get())

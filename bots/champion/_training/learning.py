@@ -56,8 +56,11 @@ def new_trainer(rng: Generator, positions: int, options: int, outputs: int) -> T
         rng.normal(0, 0.01, (narrow, outputs)),
         np.zeros(outputs),
     ]
-    weights = [weight.astype(np.float32) for weight in weights]
-    return Trainer(Net(weights), [w * 0 for w in weights], [w * 0 + 1e-3 for w in weights])
+    return trainer_of(Net([weight.astype(np.float32) for weight in weights]))
+
+
+def trainer_of(net: Net) -> Trainer:
+    return Trainer(net, [w * 0 for w in net.weights], [w * 0 + 1e-3 for w in net.weights])
 
 
 def blend(trainers: list[Trainer]) -> Trainer:

@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
-from bots.champion._training.learning import Trainer, new_trainer
-from bots.champion._training.practice import Practice, practise
+from bots.champion._training.learning import Trainer, new_trainer, trainer_of
+from bots.champion._training.practice import Practice, practise, practise_in_company
 from bots.champion.compiled.tables import pegging_widths, throwing_widths
 from bots.champion.compiled.twin import Twin
 from bots.champion.model import TARGET
@@ -62,7 +62,7 @@ def _outcomes(model: MultiplayerModel, lessons: Array) -> Array:
     return outcomes
 
 
-def _cards_slope(owner: Array, targets: Array, outputs: Array) -> Array:
+def _cards_slope(owner: Array, targets: Array, weights: Array, outputs: Array) -> Array:
     """Squared error on the gaps between a decision's options, and a little on their level.
 
     The options are played out on the same cards, so their gaps have far less luck in them.
@@ -72,7 +72,7 @@ def _cards_slope(owner: Array, targets: Array, outputs: Array) -> Array:
     level = (np.bincount(owner, errors) / sizes)[owner]
     gaps = (errors - level).clip(-30, 30)
     gaps -= (np.bincount(owner, gaps) / sizes)[owner]
-    slope: Array = (gaps + 0.05 * level.clip(-100, 100))[:, None]
+    slope: Array = ((gaps + 0.05 * level.clip(-100, 100)) * weights[owner])[:, None]
     return slope
 
 
@@ -81,11 +81,14 @@ def _learn_cards(
 ) -> None:
     positions, options = pegging_widths(model.players)
     targets = (_outcomes(model, lessons) - lessons["base"]) / lessons["scale"][:, None]
+    # Where a point hardly matters, outcomes are mostly noise in units of what it is worth.
+    weights = (lessons["scale"] / 0.012).clip(0, 1)
     for rows in np.array_split(rng.permutation(len(lessons)), len(lessons) // _BATCH + 1):
         owner, option = np.nonzero(np.arange(4) < lessons["size"][rows, None])
         of_options = lessons["options"][rows[owner], option, :options]
         inputs = Inputs(lessons["position"][rows, :positions], of_options, owner)
-        trainer.step(inputs, partial(_cards_slope, owner, targets[rows[owner], option]), rate)
+        slope = partial(_cards_slope, owner, targets[rows[owner], option], weights[rows])
+        trainer.step(inputs, slope, rate)
 
 
 def _learn_throws(model: MultiplayerModel, trainer: Trainer, played: Practice, rate: float) -> None:
@@ -107,8 +110,8 @@ def _learn_throws(model: MultiplayerModel, trainer: Trainer, played: Practice, r
 class _Believer:
     """The logarithms of the belief's odds, fitted by maximum likelihood with AdaGrad."""
 
-    def __init__(self) -> None:
-        self._logs = {name: np.zeros(shape) for name, shape in belief.SHAPES.items()}
+    def __init__(self, odds: Mapping[str, Array]) -> None:
+        self._logs = {name: np.log(odds[name].astype(float)) for name in belief.SHAPES}
         self._squares = {name: np.full(shape, 10.0) for name, shape in belief.SHAPES.items()}
 
     @property
@@ -169,13 +172,9 @@ def _layers(trainers: Mapping[str, Trainer]) -> dict[str, Array]:
     }
 
 
-def train_multiplayer(
-    habits: Habits, players: int, seed: int, passes: int, games: int
-) -> dict[str, Array]:
-    """Learn for so many passes, and then fit the stated chances to so many games."""
-    rng = np.random.default_rng([seed, players])
+def _learn_by_itself(habits: Habits, players: int, rng: Generator, passes: int) -> dict[str, Array]:
     counts = _first_counts(players)
-    believer = _Believer()
+    believer = _Believer({name: np.ones(shape) for name, shape in belief.SHAPES.items()})
     pegging = new_trainer(rng, *pegging_widths(players), 1)
     throwing = new_trainer(rng, *throwing_widths(players), 1)
     for number in range(passes):
@@ -190,6 +189,30 @@ def train_multiplayer(
         _learn_throws(model, throwing, played, rate)
         believer.learn(model, played.lessons[:_FOR_BELIEF])
         _count(counts, played)
-    tables |= believer.odds | _layers({"pegging": pegging, "throwing": throwing})
+    return tables | believer.odds | _layers({"pegging": pegging, "throwing": throwing})
+
+
+def _learn_in_company(
+    habits: Habits, tables: dict[str, Array], rng: Generator, passes: int
+) -> dict[str, Array]:
+    """Go on with the cards and the belief, since what beats champion alone may beat nobody else."""
+    model = MultiplayerModel(habits.model, tables, np.float32)
+    believer = _Believer(tables)
+    pegging = trainer_of(model.pegging)
+    for number in range(passes):
+        model.odds = believer.odds
+        lessons = practise_in_company(_twin_of(habits, model), model, rng, 2 * _DEALS)
+        _learn_cards(model, pegging, rng, lessons, 0.0007 * (1.003 - number / passes))
+        believer.learn(model, lessons[:_FOR_BELIEF])
+    return tables | believer.odds | _layers({"pegging": pegging})
+
+
+def train_multiplayer(
+    habits: Habits, players: int, seed: int, passes: tuple[int, int], games: int
+) -> dict[str, Array]:
+    """Learn for so many passes by itself and in company, and fit the stated chances to games."""
+    rng = np.random.default_rng([seed, players])
+    tables = _learn_by_itself(habits, players, rng, passes[0])
+    tables = _learn_in_company(habits, tables, rng, passes[1])
     twin = _twin_of(habits, MultiplayerModel(habits.model, tables, np.float64))
     return tables | {"honesty": _honesty(twin, Rules(players), seed, games)}

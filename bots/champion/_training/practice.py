@@ -13,6 +13,8 @@ from bots.champion.net import Array, Inputs
 from bots.champion.rollouts.compiled_player import CompiledPlayer
 from bots.champion.rollouts.layout import ENDING, EXERCISE, PRACTISED
 
+_SIMPLE = 0.8  # the chance that another side is a club player, in company
+
 
 class Throws(NamedTuple):
     """One seat's throw in each deal."""
@@ -55,11 +57,36 @@ def _bits(cards: Array) -> Array:
     return bits
 
 
-def practise(twin: Twin, model: MultiplayerModel, rng: Generator, deals: int) -> Practice:
-    """Play so many deals. The twin has the model's tables."""
-    players, every = model.players, np.arange(deals)
+def _deal(rng: Generator, model: MultiplayerModel, deals: int) -> tuple[Array, Array, Array]:
+    """Give an `EXERCISE` for each deal with nothing thrown yet, and its needs and shuffled deck."""
+    players = model.players
     needs = _some_needs(rng, deals, model.sides)
     deck = rng.permuted(np.tile(np.arange(52), (deals, 1)), axis=1)
+    exercises = np.zeros(deals, EXERCISE)
+    worlds = exercises["world"]
+    worlds["hands"][:, :players] = _bits(deck[:, : 5 * players]).reshape(deals, players, 5).sum(2)
+    worlds["starter"] = _bits(deck[:, -1])
+    worlds["extra"] = _bits(deck[:, -2]) if players == 3 else 0
+    exercises["scores"][:, :players] = TARGET - needs[:, np.arange(players) % model.sides]
+    exercises["noise"] = _noise(rng, deals, 16, 4)
+    return exercises, needs, deck
+
+
+def practise_in_company(twin: Twin, model: MultiplayerModel, rng: Generator, deals: int) -> Array:
+    """Give the `PRACTISED` choices of deals in which most other sides are club players."""
+    exercises, _, _ = _deal(rng, model, deals)
+    is_simple = rng.random((deals, model.sides)) < _SIMPLE
+    is_simple[np.arange(deals), rng.integers(model.sides, size=deals)] = False
+    seats = np.arange(model.players)
+    exercises["simple"] = is_simple[:, seats % model.sides] @ (1 << seats)
+    lessons, _ = CompiledPlayer(twin).practise(model.players, exercises.tobytes())
+    return np.frombuffer(lessons, PRACTISED)
+
+
+def practise(twin: Twin, model: MultiplayerModel, rng: Generator, deals: int) -> Practice:
+    """Play so many deals against itself. The twin has the model's tables."""
+    players, every = model.players, np.arange(deals)
+    exercises, needs, deck = _deal(rng, model, deals)
     cards = np.sort(deck[:, : 5 * players].reshape(deals, players, 5))
     starter, extra = deck[:, -1], deck[:, -2]
     thrown, shows = np.empty((2, deals, players), np.intp)
@@ -77,14 +104,7 @@ def practise(twin: Twin, model: MultiplayerModel, rng: Generator, deals: int) ->
         taken = Inputs(choices.inputs.positions, choices.inputs.options[5 * every + slot], every)
         throws.append(Throws(taken, throwing.by_show[every, shows[:, place]], scale))
 
-    exercises = np.zeros(deals, EXERCISE)
-    worlds = exercises["world"]
-    worlds["hands"][:, :players] = _bits(cards).sum(2)
-    worlds["thrown"][:, :players] = _bits(thrown)
-    worlds["starter"] = _bits(starter)
-    worlds["extra"] = _bits(extra) if players == 3 else 0
-    exercises["scores"][:, :players] = TARGET - needs[:, np.arange(players) % model.sides]
-    exercises["noise"] = _noise(rng, deals, 16, 4)
+    exercises["world"]["thrown"][:, :players] = _bits(thrown)
     lessons, endings = CompiledPlayer(twin).practise(players, exercises.tobytes())
     pegged = np.frombuffer(endings, ENDING)["pegged"][:, :players].astype(np.intp)
     pegs = pegged.reshape(deals, -1, model.sides).sum(1)

@@ -6,10 +6,13 @@ from libc.string cimport memcpy, memset
 from bots.champion.compiled.twin cimport (
     Lesson, SeatView, Twin, ordered_set, played_by, read_usual_view, view_of,
 )
-from referee.fast.cards cimport ALL_CARDS, NO_CARD, Card, Cards, lowest, only, rank, size_of
-from referee.fast.game cimport (
-    GO, PLAY, THROW, Deal, DealtCards, Game, apply, begin_deal, is_legal,
+from referee.fast.cards cimport (
+    ALL_CARDS, NO_CARD, Card, Cards, lowest, only, rank, size_of, take_lowest, value,
 )
+from referee.fast.game cimport (
+    GO, PLAY, THROW, Deal, DealtCards, Game, apply, begin_deal, is_legal, left_of, pile,
+)
+from referee.fast.scoring cimport MAX_COUNT, play_points
 
 cdef enum:
     ENDLESS = 1000  # a target that no deal reaches
@@ -29,6 +32,7 @@ cdef struct Ending:
 cdef struct Exercise:
     World world
     short[4] scores
+    long long simple  # a bit for each seat that plays by `simple_move`
     float[16][4] noise  # by turn and option, in units of a lesson's scale
 
 cdef struct Practised:
@@ -86,6 +90,51 @@ cdef int lead_to_move(Game* game, const SeatView* seen, const World* world, Card
     return 0
 
 
+cdef double best_reply(Card* cards, int size, int count, Cards unseen, int held) noexcept:
+    """What a hand of so many unseen cards can peg on a pile, on average."""
+    cdef int[16] copies  # by the points that they would peg
+    cdef int harmless = size_of(unseen), total = harmless
+    cdef double mean = 0, none_better = 1, none
+    memset(copies, 0, sizeof(copies))
+    for card in range(0, 52, 4):
+        if count + value(card) <= MAX_COUNT:
+            cards[size] = card
+            copies[play_points(cards, size + 1, count + value(card))] += size_of(unseen >> card & 15)
+    for points in range(15, 0, -1):
+        if copies[points]:
+            harmless -= copies[points]
+            none = 1
+            for drawn in range(held):
+                none *= <double> (harmless - drawn) / (total - drawn)
+            mean += points * (none_better - none)
+            none_better = none
+    return mean
+
+
+cdef Cards simple_move(const Game* game) noexcept:
+    """The card of a club player, who weighs its points against the next seat's reply."""
+    cdef Card[18] cards
+    cdef int size = game.pile_size, replier = left_of(game, game.turn), count
+    cdef Cards legal = game.legal, best = 0
+    cdef Cards seen = game.hands[game.turn] | game.deal.thrown[game.turn] | only(game.deal.cards.starter)
+    cdef double worth, most = -99
+    for index in range(game.deal.played):
+        seen |= only(game.deal.plays[index])
+    while not game.hands[replier]:
+        replier = left_of(game, replier)
+    cdef int held = 0 if replier == game.turn else size_of(game.hands[replier])
+    cdef double share = -0.5 if game.players == 3 else 1 if replier == game.turn ^ 2 else -1
+    memcpy(cards, pile(game), size)
+    while legal:
+        cards[size] = take_lowest(&legal)
+        count = game.count + value(cards[size])
+        worth = play_points(cards, size + 1, count) + 0.015 * rank(cards[size])
+        worth += share * best_reply(cards, size + 1, count, ALL_CARDS ^ seen, held)
+        if worth > most:
+            best, most = only(cards[size]), worth
+    return best
+
+
 cdef int best_option(const Lesson* lesson, const float* noise) noexcept:
     cdef float[4] merits
     cdef int best = 0
@@ -104,11 +153,19 @@ cdef class CompiledPlayer:
     def __cinit__(self, Twin twin not None):
         self.twin = twin
 
-    cdef int finish(self, Game* game, Ending* ending) except -1:
+    cdef Cards move_in(self, const Game* game, int simple) noexcept:
+        """The move of the seat on turn, which is champion's unless its bit in `simple` is set."""
         cdef SeatView mover
+        if game.phase == PLAY and size_of(game.legal) == 1:
+            return game.legal
+        if game.phase == PLAY and simple >> game.turn & 1:
+            return simple_move(game)
+        view_of(&mover, game)
+        return self.twin.move_for(&mover)
+
+    cdef int finish(self, Game* game, Ending* ending, int simple=0) except -1:
         while game.phase == PLAY:
-            view_of(&mover, game)
-            make_move(game, self.twin.move_for(&mover))
+            make_move(game, self.move_in(game, simple))
         memcpy(ending.scores, game.scores, sizeof(ending.scores))
         memcpy(ending.pegged, game.deal.pegged, sizeof(ending.pegged))
         memset(ending.plays, NO_CARD, sizeof(ending.plays))
@@ -179,7 +236,7 @@ cdef class CompiledPlayer:
                 endings += (<const char*> &ending)[: sizeof(Ending)]
         return endings
 
-    cdef int try_other_moves(self, const Game* game, Practised* practised, int taken) except -1:
+    cdef int try_other_moves(self, const Game* game, Practised* practised, int taken, int simple) except -1:
         cdef Game trial
         cdef Deal deal
         cdef Ending ending
@@ -191,7 +248,7 @@ cdef class CompiledPlayer:
                 trial, deal = game[0], game.deal[0]
                 trial.deal = &deal
                 make_move(&trial, practised.lesson.moves[option])
-                self.finish(&trial, &ending)
+                self.finish(&trial, &ending, simple)
                 memcpy(practised.scores[option], ending.scores, sizeof(ending.scores))
         return 0
 
@@ -206,11 +263,11 @@ cdef class CompiledPlayer:
             view_of(&seen, game)
             lesson = &choices[size].lesson
             is_one_rank = game.legal >> 4 * rank(lowest(game.legal)) < 16
-            if is_one_rank or not self.twin.describe(&seen, lesson):
-                make_move(game, self.twin.move_for(&seen))
+            if is_one_rank or exercise.simple >> game.turn & 1 or not self.twin.describe(&seen, lesson):
+                make_move(game, self.move_in(game, exercise.simple))
                 continue
             taken[size] = best_option(lesson, exercise.noise[game.deal.played])
-            self.try_other_moves(game, &choices[size], taken[size])
+            self.try_other_moves(game, &choices[size], taken[size], exercise.simple)
             make_move(game, lesson.moves[taken[size]])
             size += 1
         # The card that was taken leads to whatever the best one of the next choice does.
@@ -223,7 +280,8 @@ cdef class CompiledPlayer:
     def practise(self, int players, bytes exercises not None):
         """Play the cards of each `EXERCISE`, in which the last seat deals, to 121.
 
-        At each choice every card is played out in the true world, which is one of those that fit.
+        Champion makes any throw that is not given.
+        At each of its choices every card is played out in the true world, which is one that fits.
         Gives a `PRACTISED` for each choice, and an `ENDING` for each deal.
         """
         cdef Exercise exercise
@@ -247,7 +305,7 @@ cdef class CompiledPlayer:
             deal_world(&game, &seen, &exercise.world)
             set_scores(&game, &seen)
             while game.phase == THROW:
-                make_move(&game, exercise.world.thrown[game.turn])
+                make_move(&game, exercise.world.thrown[game.turn] or self.move_in(&game, 0))
             size = self.practise_play(&game, &exercise, choices)
             lessons.extend((<const char*> choices)[: size * sizeof(Practised)])
             self.finish(&game, &ending)

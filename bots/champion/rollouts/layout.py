@@ -11,7 +11,9 @@ NO_CARD = 255
 WORLD = np.dtype([("hands", "u8", 4), ("thrown", "u8", 4), ("starter", "u8"), ("extra", "u8")])
 ENDING = np.dtype([("scores", "i2", 4), ("pegged", "u1", 4), ("plays", "u1", 16)])
 # A deal of self-play, and a choice in it, as `compiled_player.pyx` and `champion.h` describe them.
-EXERCISE = np.dtype([("world", WORLD), ("scores", "i2", 4), ("noise", "f4", (16, 4))])
+EXERCISE = np.dtype(
+    [("world", WORLD), ("scores", "i2", 4), ("simple", "i8"), ("noise", "f4", (16, 4))]
+)
 _LESSON = [
     ("moves", "u8", 4),
     ("size", "i4"),
