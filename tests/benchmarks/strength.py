@@ -24,7 +24,8 @@ def versus(bot, others, games, what=None, **keys):
     timed, _ = run([bot, *others], games, seed=SEED, **keys)
     row = next(row for row in timed.figures["standings"] if row["bot"] == name)
     low, high = row["win_rate_ci"]
-    text = f"{row['win_rate']:.1%} ±{50 * (high - low):.1f} of {row['games']:,}"
+    text = f"{row['win_rate']:.2%} ±{50 * (high - low):.2f} of {row['games']:,}"
+    text += f", at {timed.rate:,.0f} games/s"
     show(what or f"{name} against {others[0]}", text)
 
 
@@ -34,24 +35,33 @@ def house():
 
 
 def release():
-    """New weights must do no worse than the last release's against any house bot, or that one."""
+    """The last release's figures on the same cards, and the two against each other."""
     old = {"name": "released", "run": [installed(PREVIOUS), "-I", "-m", "bots", "champion"]}
     versus("champion", [old], 40_000, f"champion against that of {PREVIOUS}")
+    print(f"  in {PREVIOUS}:")
+    champion(options={"python": installed(PREVIOUS)})
+    multiplayer(options={"python": installed(PREVIOUS)})
+
+
+def champion(**keys):
     for other in ("greedy", "expert"):
-        versus(old, [other], 40_000, f"that of {PREVIOUS} against {other}")
-    multiplayer(old)
+        versus("champion", [other], 40_000, **keys)
 
 
-def champion():
-    for other in ("greedy", "expert"):
-        versus("champion", [other], 40_000)
-
-
-def multiplayer(bot="champion"):
+def multiplayer(**keys):
     for other, games in ("expert", 36_000), ("greedy", 12_000):
         twin = {"name": "twin", "run": other}
-        versus(bot, [other, twin], games, f"against two of {other}", rules={"players": 3})
-        versus(bot, [other], games, f"against {other}, partnered", rules={"players": 4})
+        versus(
+            "champion",
+            [other, twin],
+            games,
+            f"against two of {other}",
+            rules={"players": 3},
+            **keys,
+        )
+        versus(
+            "champion", [other], games, f"against {other}, partnered", rules={"players": 4}, **keys
+        )
 
 
 def parts():
