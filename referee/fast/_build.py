@@ -3,7 +3,9 @@
 import gc
 import os
 import runpy
+import shlex
 import shutil
+import subprocess
 import sysconfig
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -31,6 +33,10 @@ def _c_files(source: Path, suffix: str) -> list[Path]:
     return sorted(source.parent.glob(f"*{suffix}"))
 
 
+def _size(source: Path) -> int:
+    return sum(file.stat().st_size for file in (source, *_c_files(source, ".c")))
+
+
 def _describe(sources: list[Path]) -> str:
     """The record of what the modules were compiled from."""
     files = list(sources)
@@ -41,37 +47,39 @@ def _describe(sources: list[Path]) -> str:
     return str(describe(".", (path.as_posix() for path in files)))
 
 
-def _translate(source: Path, built_from: str, scratch: Path) -> Any:
-    """Turn a module into C, and give the command that compiles that."""
-    from Cython.Build import cythonize
-    from setuptools import Distribution, Extension
+def _translate(source: Path, scratch: Path) -> Path:
+    """Turn a module into C, and give that file."""
+    from Cython.Compiler import Main
 
-    extension = Extension(
-        ".".join(source.with_suffix("").parts),
-        [str(path) for path in (source, *_c_files(source, ".c"))],
-        include_dirs=[os.getcwd()],
-        define_macros=[("SOURCES", f'"{built_from}"')],
-        extra_compile_args=[*_FLAGS, *os.environ.get("ARENA_CFLAGS", "").split()],
+    translated = scratch / source.with_suffix(".c")
+    translated.parent.mkdir(parents=True, exist_ok=True)
+    options = {"include_path": [os.getcwd()], "compiler_directives": _DIRECTIVES}
+    if Main.compile(str(source), output_file=str(translated), **options).num_errors:
+        raise RuntimeError(f"Cython could not translate {source}")
+    return translated
+
+
+def _compiler() -> list[str]:
+    """The command that builds a module as this Python was built, with any usual variables."""
+    compiler, flags, shared, linker = (
+        shlex.split(sysconfig.get_config_var(name) or "")
+        for name in ("CC", "CFLAGS", "CCSHARED", "LDSHARED")
     )
-    modules = cythonize(
-        [extension],
-        include_path=[os.getcwd()],
-        compiler_directives=_DIRECTIVES,
-        build_dir=str(scratch),
-        quiet=True,
-        force=True,
-    )
-    command = Distribution({"ext_modules": modules}).get_command_obj("build_ext")
-    command.build_lib = command.build_temp = str(scratch)
-    command.ensure_finalized()
-    return command
+    if not linker:
+        raise RuntimeError("this Python names no C compiler")
+    own = shlex.split(" ".join(os.environ.get(name, "") for name in ("CFLAGS", "LDFLAGS")))
+    chosen = shlex.split(os.environ.get("CC", "")) or compiler
+    include = f"-I{sysconfig.get_path('include')}"
+    return [*chosen, *linker[len(compiler) :], *flags, *shared, *_FLAGS, *own, include, "-I."]
 
 
-def _compile(command: Any) -> tuple[Path, Path]:
-    command.run()
-    name = command.extensions[0].name
-    place = name.replace(".", "/") + sysconfig.get_config_var("EXT_SUFFIX")
-    return Path(place), Path(command.get_ext_fullpath(name))
+def _compile(source: Path, translated: Path, built_from: str) -> tuple[Path, Path]:
+    """Compile a module. Gives its place in the package, and its file."""
+    suffix = sysconfig.get_config_var("EXT_SUFFIX")
+    built = translated.with_suffix(suffix)
+    files = translated, *_c_files(source, ".c")
+    subprocess.check_call([*_compiler(), f'-DSOURCES="{built_from}"', *files, "-o", built])
+    return source.with_suffix(suffix), built
 
 
 def compile_modules(patterns: list[str], scratch: Path) -> dict[Path, Path]:
@@ -79,11 +87,13 @@ def compile_modules(patterns: list[str], scratch: Path) -> dict[Path, Path]:
     sources = [path for pattern in patterns for path in sorted(Path().glob(pattern))]
     built_from = _describe(sources)
     # The largest go first, so that the compilers end together.
-    sources.sort(key=lambda source: source.stat().st_size, reverse=True)
+    sources.sort(key=_size, reverse=True)
     with ThreadPoolExecutor(os.cpu_count()) as compilers:
         builds = []
         for source in sources:  # Cython takes one at a time, while the compilers work
-            builds.append(compilers.submit(_compile, _translate(source, built_from, scratch)))
+            builds.append(
+                compilers.submit(_compile, source, _translate(source, scratch), built_from)
+            )
             for each in builds:
                 if each.done():
                     each.result()  # so that a missing compiler ends the attempt at once

@@ -49,8 +49,7 @@ def build_and_fuzz(seconds):
         os.chdir(copy)
         for package in ("referee", "bots"):
             shutil.copytree(ROOT / package, package, ignore=shutil.ignore_patterns("*.so"))
-        os.environ["ARENA_CFLAGS"] = "-O1 -g -fsanitize=address,undefined -fno-sanitize-recover"
-        os.environ["LDFLAGS"] = "-fsanitize=address,undefined"
+        os.environ["CFLAGS"] = "-O1 -g -fsanitize=address,undefined -fno-sanitize-recover"
         compile_modules = runpy.run_path("referee/fast/_build.py")["compile_modules"]
         built = compile_modules(["referee/**/*.pyx", "bots/**/*.pyx"], Path("build").resolve())
         for place, module in built.items():
