@@ -25,7 +25,10 @@ _DIRECTIVES = {
     "emit_code_comments": False,
 }
 # With no fused multiply-add, sums are rounded the same way on every processor.
-_FLAGS = ["-O2", "-g0", "-ffp-contract=off", "-pipe", "-w"]
+_FLAGS = ["-g0", "-ffp-contract=off", "-pipe", "-w"]
+# Most modules spend their time in Python's own functions, and are compiled with less effort.
+_FOR_SPEED, _FOR_GLUE = "-O2", "-O1"
+_HOT = "blake2", "deck", "game", "lines", "replies", "scoring", "tables", "_encoding"
 
 
 def _c_files(source: Path, suffix: str) -> list[Path]:
@@ -59,7 +62,7 @@ def _translate(source: Path, scratch: Path) -> Path:
     return translated
 
 
-def _compiler() -> list[str]:
+def _compiler(level: str) -> list[str]:
     """The command that builds a module as this Python was built, with any usual variables."""
     compiler, flags, shared, linker = (
         shlex.split(sysconfig.get_config_var(name) or "")
@@ -70,15 +73,30 @@ def _compiler() -> list[str]:
     own = shlex.split(" ".join(os.environ.get(name, "") for name in ("CFLAGS", "LDFLAGS")))
     chosen = shlex.split(os.environ.get("CC", "")) or compiler
     include = f"-I{sysconfig.get_path('include')}"
-    return [*chosen, *linker[len(compiler) :], *flags, *shared, *_FLAGS, *own, include, "-I."]
+    return [
+        *chosen,
+        *linker[len(compiler) :],
+        *flags,
+        *shared,
+        level,
+        *_FLAGS,
+        *own,
+        include,
+        "-I.",
+    ]
 
 
 def _compile(source: Path, translated: Path, built_from: str) -> tuple[Path, Path]:
     """Compile a module. Gives its place in the package, and its file."""
     suffix = sysconfig.get_config_var("EXT_SUFFIX")
     built = translated.with_suffix(suffix)
-    files = translated, *_c_files(source, ".c")
-    subprocess.check_call([*_compiler(), f'-DSOURCES="{built_from}"', *files, "-o", built])
+    parts = []
+    for file in _c_files(source, ".c"):
+        parts.append(translated.with_name(f"{file.stem}.o"))
+        subprocess.check_call([*_compiler(_FOR_SPEED), "-c", file, "-o", parts[-1]])
+    level = _FOR_SPEED if source.stem in _HOT else _FOR_GLUE
+    command = [*_compiler(level), f'-DSOURCES="{built_from}"', translated, *parts, "-o", built]
+    subprocess.check_call(command)
     return source.with_suffix(suffix), built
 
 
