@@ -95,8 +95,8 @@ def _compile(source: Path, translated: Path, built_from: str) -> tuple[Path, Pat
         parts.append(translated.with_name(f"{file.stem}.o"))
         subprocess.check_call([*_compiler(_FOR_SPEED), "-c", file, "-o", parts[-1]])
     level = _FOR_SPEED if source.stem in _HOT else _FOR_GLUE
-    command = [*_compiler(level), f'-DSOURCES="{built_from}"', translated, *parts, "-o", built]
-    subprocess.check_call(command)
+    record = f'-DSOURCES="{built_from}"'
+    subprocess.check_call([*_compiler(level), record, translated, *parts, "-o", built])
     return source.with_suffix(suffix), built
 
 

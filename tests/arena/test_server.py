@@ -13,6 +13,7 @@ import trio
 from starlette.responses import PlainTextResponse
 
 from arena.ui.web import LOOPBACK, league_app, listen, serve
+from arena.ui.web.contest import _Site
 from leagues import Server, contest_config, edit_config, links, until, zipped
 from support import league_config
 from tables import Table
@@ -171,3 +172,13 @@ def test_the_table_outlasts_malformed_requests(no_strays):
     with Table("greedy") as table:
         send_each_malformed_request(table.port)
         assert table.state()["prompt"]
+
+
+def test_a_page_that_is_replaced_as_it_is_asked_for_is_sent_whole():
+    page = Path("index.html")
+    page.write_text("the old page")
+    size_taken = page.stat()
+    page.write_text("a new page, which is longer")
+    response = _Site(directory=".").file_response(page, size_taken, {})
+    assert response.body == b"a new page, which is longer"
+    assert response.headers["content-length"] == str(len(response.body))

@@ -1,11 +1,13 @@
 """The routes of a league's server: its site, and each entrant's own page behind a secret link."""
 
+import mimetypes
 import os
 import secrets
 import socket
 from collections.abc import AsyncGenerator
 from contextlib import closing, suppress
 from functools import partial
+from pathlib import Path
 from typing import BinaryIO
 from urllib.parse import urlsplit
 
@@ -223,8 +225,19 @@ class _Site(StaticFiles):
     async def check_config(self) -> None:
         """Nothing is checked, since the site may not have been written yet."""
 
-    def is_not_modified(self, *_: object) -> bool:
-        return False  # a page can change twice within the second that its date shows
+    def file_response(
+        self,
+        full_path: str | os.PathLike[str],
+        stat_result: os.stat_result,
+        scope: Scope,
+        status_code: int = 200,
+    ) -> Response:
+        """Send the file as it is now. It may have been replaced since its size was taken."""
+        try:
+            content = Path(full_path).read_bytes()
+        except FileNotFoundError:
+            raise HTTPException(404) from None
+        return Response(content, status_code, media_type=mimetypes.guess_type(full_path)[0])
 
 
 def league_app(runner: LeagueRunner, host: str) -> ASGIApp:
