@@ -115,7 +115,7 @@ def test_with_two_players_worlds_come_as_often_as_an_exact_count_has_them():
 def test_with_three_players_worlds_come_as_often_as_an_exact_count_has_them():
     """Each other seat has two cards hidden. Its hands are counted apart, and then paired."""
     need(COMPILED, "the compiled engine")
-    game, scores = game_after(3, "count", 12)
+    game, scores = game_after(3, "count 2", 12)
     view = game.view(game.turn)
     others = [seat for seat in range(3) if seat != view.seat]
     fitting = []
