@@ -17,7 +17,7 @@ from bots.champion.rollouts import roll_out
 from referee.cribbage import Phase, Rules
 from referee.fast import FastGame
 
-DECISIONS = int(os.environ.get("ARENA_DECISIONS", 2000))  # of each kind, for `give_away`
+DECISIONS = int(os.environ.get("ARENA_DECISIONS", 500))  # of each kind, for `give_away`
 
 
 def choices_in_self_play(players, games):
