@@ -106,7 +106,8 @@ def test_ctrl_c_while_the_site_is_written_shows_no_traceback():
 
     def described():
         ours = {each.pid for each in family()}
-        return (each for each in psutil.process_iter(["cmdline"]) if each.pid in ours)
+        every = psutil.process_iter(["cmdline"], ad_value=[])  # one that has ended has none
+        return (each for each in every if each.pid in ours)
 
     with start(
         "league", league_config(["greedy", "random"]), "--out", "league", process_group=0
