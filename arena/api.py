@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
@@ -13,13 +13,17 @@ import msgspec
 import trio
 from msgspec.structs import asdict
 
+from arena.analysis import Ratings, find_games, weigh_games
+from arena.analysis import rate as rate_games
 from arena.config import (
     DUEL_GAMES,
     DUEL_MARGIN,
     MAX_JOBS,
+    RATED_GAMES,
     Config,
     Overrides,
     config_of_duel,
+    config_of_rating,
     from_arguments,
     margin_points,
     read_config,
@@ -29,10 +33,22 @@ from arena.config import (
 from arena.entries import resolve
 from arena.errors import ArenaError, BadInput, describe, require_posix
 from arena.stats import Duel, Standings
+from arena.store import LogFile, open_logs
 from arena.tournament import begin
 from referee.cribbage import MAX_TARGET
 
-__all__ = ["ArenaError", "DuelResult", "RunResult", "duel", "duel_async", "run", "run_async"]
+__all__ = [
+    "ArenaError",
+    "DuelResult",
+    "RatingResult",
+    "RunResult",
+    "duel",
+    "duel_async",
+    "rate",
+    "rate_async",
+    "run",
+    "run_async",
+]
 
 _T = TypeVar("_T")
 _Path: TypeAlias = str | os.PathLike[str]
@@ -58,7 +74,17 @@ class DuelResult(Duel):
         return _figures(self)
 
 
-def _figures(result: Standings) -> dict[str, Any]:
+class RatingResult(Ratings):
+    """Some ratings. Its attributes are the keys of `arena rate --json`, and its `folder`."""
+
+    folder: Path | None  # None if it rated logs
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give what `arena rate --json` prints."""
+        return _figures(self)
+
+
+def _figures(result: Standings | Ratings) -> dict[str, Any]:
     figures = {name: value for name, value in asdict(result).items() if name != "folder"}
     return msgspec.json.decode(msgspec.json.encode(figures), type=dict[str, Any])
 
@@ -90,6 +116,17 @@ async def _resolving(read: Callable[[], _T]) -> _T:
         raise ArenaError(describe(error)) from error
 
 
+async def _rate(logs: list[LogFile], warnings: list[str], most: int | None = None) -> Ratings:
+    """Rate logs on a thread, which gives up after its next game if it is cancelled."""
+
+    def work() -> Ratings:
+        games = find_games(logs, most)
+        weighed, notes = weigh_games(games, lambda _: trio.from_thread.check_cancelled())
+        return rate_games(weighed, [*warnings, *notes])
+
+    return await trio.to_thread.run_sync(work)
+
+
 async def _play(
     config: Config, out: _Path | None, jobs: int | None, cluster: str | None
 ) -> dict[str, Any]:
@@ -97,11 +134,15 @@ async def _play(
     jobs = _optional("jobs", jobs, partial(whole_number, most=MAX_JOBS))
     try:
         with begin(config, None if out is None else Path(_text("out", out))) as new:
-            await new.play(jobs, cluster)
+            again = f"`arena resume {new.folder.path}` goes on with it."
+            try:
+                await new.play(jobs, cluster)
+            except ArenaError as error:
+                raise ArenaError(f"{error}\n{again}") if new.started else error from None
             if new.halts:
-                again = f"`arena resume {new.folder.path}` goes on with it."
                 raise ArenaError("\n".join([*new.halts, again]))
-            return {**asdict(new.standings()), "folder": new.folder.path}
+            figures = await _rate(new.logs(), new.warnings()) if config.rated else new.standings()
+            return {**asdict(figures), "folder": new.folder.path}
     except OSError as error:
         raise ArenaError(describe(error)) from error
 
@@ -158,6 +199,43 @@ async def duel_async(
         seed=_optional("seed", seed, str),
     )
     return DuelResult(**await _play(config, out, jobs, cluster))
+
+
+def _texts(name: str, values: _Path | Sequence[_Path]) -> list[str]:
+    many = values if isinstance(values, list | tuple) else [values]
+    return [_text(name, value) for value in many]
+
+
+async def rate_async(
+    bots: _Path | Sequence[_Path] = (),
+    out: _Path | None = None,
+    jobs: int | None = None,
+    *,
+    logs: _Path | Sequence[_Path] = (),
+    games: int | None = None,
+    seed: int | str | None = None,
+    target: int = 121,
+    move_time: float | str | None = None,
+    sandbox: bool | None = None,
+    cluster: str | None = None,
+) -> RatingResult:
+    """Do as `rate` does, for trio. If it is cancelled, `arena resume` finishes it."""
+    if bool(bots) == bool(logs):
+        raise BadInput("give either `bots` to rate, or the `logs` of games against champion")
+    games = _optional("games", games, whole_number)
+    if logs:
+        ratings = await _rate(*open_logs(list(map(Path, _texts("logs", logs)))), games)
+        if not ratings.ratings:
+            raise BadInput("the logs hold no game of two players against champion")
+        return RatingResult(**asdict(ratings), folder=None)
+    overrides = Overrides(
+        target=_argument("target", target, partial(whole_number, most=MAX_TARGET)),
+        move_time=_optional("move_time", move_time, seconds),
+        sandbox=sandbox,
+    )
+    terms = games or RATED_GAMES, _optional("seed", seed, str)
+    read = partial(config_of_rating, _texts("bots", bots), overrides, resolve, *terms)
+    return RatingResult(**await _play(await _resolving(read), out, jobs, cluster))
 
 
 def _wait_for(work: Callable[[], Awaitable[_T]]) -> _T:
@@ -235,6 +313,40 @@ def duel(
             max_games=max_games,
             seed=seed,
             players=players,
+            target=target,
+            move_time=move_time,
+            sandbox=sandbox,
+            cluster=cluster,
+        )
+    )
+
+
+def rate(
+    bots: _Path | Sequence[_Path] = (),
+    out: _Path | None = None,
+    jobs: int | None = None,
+    *,
+    logs: _Path | Sequence[_Path] = (),
+    games: int | None = None,
+    seed: int | str | None = None,
+    target: int = 121,
+    move_time: float | str | None = None,
+    sandbox: bool | None = None,
+    cluster: str | None = None,
+) -> RatingResult:
+    """Estimate win rates against champion, as `arena rate` does, from `bots` or from `logs`.
+
+    Raises `ArenaError` for bad input, or if the games cannot go on.
+    """
+    return _wait_for(
+        partial(
+            rate_async,
+            bots,
+            out,
+            jobs,
+            logs=logs,
+            games=games,
+            seed=seed,
             target=target,
             move_time=move_time,
             sandbox=sandbox,

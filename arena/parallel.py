@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import chain, islice
 from queue import SimpleQueue
@@ -22,8 +22,8 @@ def pieces(items: Iterable[_In], size: int) -> Iterator[list[_In]]:
         yield piece
 
 
-def map_on_cores(work: Callable[[_In], _Out], items: Iterable[_In]) -> Iterator[_Out]:
-    """Give the result of `work` on each item, in order. Only a few items are read ahead."""
+def map_on_cores(work: Callable[[_In], _Out], items: Iterable[_In]) -> Generator[_Out, None, None]:
+    """Give the result of `work` on each item, in order. About a second's items are read ahead."""
     source, cores, began = iter(items), usable_cores(), time.monotonic()
     for done, item in enumerate(source, 1):
         yield work(item)

@@ -38,7 +38,7 @@ def in_empty_folder(tmp_path, monkeypatch):
     resource_tracker.ensure_running()  # Dask starts it
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("ARENA_TEST", os.getcwd())
-    monkeypatch.setattr("arena.entries.kept.user_cache_path", lambda _: tmp_path / ".cache")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / ".cache"))
 
 
 @pytest.fixture

@@ -2,21 +2,22 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from math import sqrt
 from pathlib import Path
-from typing import TypeAlias
 
 from msgspec import Struct
 
 from arena.analysis.habits import Habit, is_late
 from arena.analysis.judge import AS_GOOD
 from arena.analysis.review import Judgement, Logged, Mistake, costliest
-from arena.stats import Interval, student
+from arena.analysis.rollout_costs import stage_of
+from arena.errors import BadInput
+from arena.stats import GameSample, Interval, MeanCost, SampledGame, Stage, standard_error, student
 from referee.cribbage import Phase
+from referee.fast import logged_views
+from referee.formats import LogError
 
 _PARTS = "total", "discards", "plays", "as_dealer", "as_pone", "endgame"
-_MOST_KEPT = 20  # of the costliest decisions
-_ByRound: TypeAlias = dict[int, float]
+MOST_KEPT = 20  # of the costliest decisions
 
 
 class HabitCost(Struct):
@@ -46,20 +47,21 @@ class Costs(Struct):
     as_pone_ci: Interval | None
     endgame_ci: Interval | None
     habits: list[HabitCost]  # the costliest first
+    forfeits: int
+    finished: int  # of its games; with none, its costs are of only the start of a game
 
 
 class _Sums:
-    """One bot's costs so far, by round."""
+    """One bot's costs so far."""
 
-    def __init__(self) -> None:
+    def __init__(self, games: Sequence[SampledGame]) -> None:
+        self.sample = GameSample(games)
         self.decisions = 0
-        self.costs: dict[str, _ByRound] = defaultdict(
-            lambda: defaultdict(float)
-        )  # by part or habit
+        self.costs: dict[str, MeanCost] = defaultdict(lambda: MeanCost(self.sample))  # by kind
         self.mistakes: Counter[Habit] = Counter()
         self.worst: dict[Habit, Judgement] = {}
 
-    def add(self, judgement: Judgement, round_number: int) -> None:
+    def add(self, judgement: Judgement, game: SampledGame) -> None:
         view, cost = judgement.view, judgement.cost
         kinds = ["total", "as_dealer" if view.own_crib else "as_pone"]
         kinds.append("discards" if view.phase is Phase.THROW else "plays")
@@ -72,31 +74,45 @@ class _Sums:
             if habit not in self.worst or cost > self.worst[habit].cost:
                 self.worst[habit] = judgement
         for kind in kinds:
-            self.costs[kind][round_number] += cost
+            self.costs[kind].add(game, stage_of(view), cost)
+
+    def mean(self, kind: str) -> tuple[float, Interval | None]:
+        """Give a cost a game, with its interval. The round is the sample."""
+        mean, residuals = self.costs[kind].mean, self.costs[kind].residuals().values()
+        if len(residuals) < 2:
+            return round(mean, 6), None
+        half_width = student(len(residuals) - 1) * standard_error(residuals)
+        return round(mean, 6), (round(max(mean - half_width, 0), 6), round(mean + half_width, 6))
 
 
-def _mean(costs: _ByRound, sizes: Counter[int]) -> tuple[float, Interval | None]:
-    """The cost a game, with its interval. The round is the sample, since its games share cards."""
-    games, rounds = sizes.total(), len(sizes)
-    centre = sum(costs.values()) / games
-    if rounds < 2:
-        return round(centre, 6), None
-    squares = sum((costs.get(number, 0) - centre * size) ** 2 for number, size in sizes.items())
-    half_width = student(rounds - 1) * sqrt(squares * rounds / (rounds - 1)) / games
-    return round(centre, 6), (round(max(centre - half_width, 0), 6), round(centre + half_width, 6))
+def _last_stage(game: Logged) -> Stage | None:
+    """Give the stage just before any forfeit, at which no move was made."""
+    if not game.record.fault:
+        return None
+    try:
+        forfeited, _, _ = logged_views(game.rules, game.record)[-1]
+    except LogError as error:
+        raise BadInput(f"{game.log}: {error}") from None
+    score, cards = stage_of(forfeited)
+    return score, cards - 1
 
 
 class Review:
     """The sums of the judgements of some games. It keeps only the judgements that may be shown."""
 
     def __init__(self, games: Sequence[Logged], judgements: Iterable[Judgement]) -> None:
-        self._games = games
-        rounds: dict[tuple[Path, int], int] = {}
-        self._round_of = {
-            (log, record.game): rounds.setdefault((log, record.round), len(rounds))
-            for log, _, record in games
-        }
-        self._sums: dict[str, _Sums] = defaultdict(_Sums)
+        self._sampled: dict[tuple[Path, int], SampledGame] = {}
+        self._forfeits: Counter[str] = Counter()
+        by_bot: dict[str, list[SampledGame]] = defaultdict(list)
+        for game in games:
+            record = game.record
+            sampled = SampledGame((game.log, record.round), _last_stage(game))
+            self._sampled[game.log, record.game] = sampled
+            for bot in set(record.seats):
+                by_bot[bot].append(sampled)
+            if record.fault:
+                self._forfeits[record.seats[record.fault.seat]] += 1
+        self._sums = {bot: _Sums(own) for bot, own in by_bot.items()}
         self._costliest: list[Judgement] = []
         for each in judgements:
             self._add(each)
@@ -105,25 +121,22 @@ class Review:
         sums = self._sums[judgement.bot]
         sums.decisions += 1
         if judgement.cost:
-            sums.add(judgement, self._round_of[judgement.log, judgement.game])
+            sums.add(judgement, self._sampled[judgement.log, judgement.game])
             kept = self._costliest
-            if len(kept) < _MOST_KEPT or judgement.cost > kept[-1].cost:
-                self._costliest = costliest([*kept, judgement], _MOST_KEPT)
+            if len(kept) < MOST_KEPT or judgement.cost > kept[-1].cost:
+                self._costliest = costliest([*kept, judgement], MOST_KEPT)
 
     def costs_of(self, bot: str) -> Costs:
-        own = (game for game in self._games if bot in game.record.seats)
-        sizes = Counter(self._round_of[log, record.game] for log, _, record in own)
         sums = self._sums[bot]
-        means, intervals = zip(*(_mean(sums.costs[part], sizes) for part in _PARTS), strict=True)
+        means, intervals = zip(*map(sums.mean, _PARTS), strict=True)
         habits = [
-            HabitCost(
-                habit, sums.mistakes[habit], *_mean(sums.costs[habit], sizes), worst.as_mistake()
-            )
-            for habit in Habit
-            if (worst := sums.worst.get(habit))
+            HabitCost(habit, sums.mistakes[habit], *sums.mean(habit), worst.as_mistake())
+            for habit, worst in sums.worst.items()
         ]
         habits.sort(key=lambda habit: -habit.cost)
-        return Costs(bot, sizes.total(), sums.decisions, *means, *intervals, habits)  # type: ignore[call-arg]
+        games = len(sums.sample.games)
+        extent = habits, self._forfeits[bot], sums.sample.finished
+        return Costs(bot, games, sums.decisions, *means, *intervals, *extent)  # type: ignore[call-arg]
 
     def costliest(self, most: int) -> list[Judgement]:
         """Give the costliest decisions, of which twenty are kept."""
@@ -135,7 +148,7 @@ class Review:
         worst: dict[Habit, list[Judgement]] = defaultdict(list)
         for sums in self._sums.values():
             for habit, judgement in sums.worst.items():
-                lost[habit] += sum(sums.costs[habit].values())
+                lost[habit] += sums.costs[habit].mean * len(sums.sample.games)
                 worst[habit].append(judgement)
         habits = sorted(lost, key=lambda habit: -lost[habit])
         return [costliest(worst[habit], 1)[0] for habit in habits[:most]]

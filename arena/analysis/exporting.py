@@ -8,14 +8,17 @@ from msgspec import Struct
 from arena.errors import BadInput
 from arena.parallel import map_on_cores, pieces
 from arena.store import LogFile, distinct_games
+from bots.kit import parse_request
 from referee.cribbage import Move, Rules
 from referee.fast import logged_decisions
-from referee.formats import GameRecord, LogError, encode_lines, printable
+from referee.formats import GameRecord, LogError, encode_lines, printable, read_deals
 
 _PIECE = 100  # games
 
 
-class Example(Struct, gc=False):
+class Example(Struct, gc=False, omit_defaults=True):
+    """One decision, as a line of an export."""
+
     bot: str
     request: str
     move: Move
@@ -24,6 +27,18 @@ class Example(Struct, gc=False):
     log: str
     target: int  # which the request does not say
     forfeit: bool  # whether a fault ended the game
+    comment: str = ""
+    numbers: dict[str, float] | None = None
+
+
+def _add_remarks(examples: list[Example], record: GameRecord) -> None:
+    """Give each of a game's examples the comment and the numbers that came with its move."""
+    deals = read_deals(record)
+    for example in examples:
+        deal = deals[parse_request(example.request).deal - 1]
+        cards = " ".join(example.move)
+        example.comment = (deal.comments or {}).get(cards, "")
+        example.numbers = (deal.numbers or {}).get(cards)
 
 
 def _encode_piece(job: tuple[list[tuple[Path, Rules, GameRecord]], str | None]) -> bytes:
@@ -36,11 +51,14 @@ def _encode_piece(job: tuple[list[tuple[Path, Rules, GameRecord]], str | None]) 
             raise BadInput(f"{log}: {error}") from None
         about = record.game, printable(str(log)), rules.target, bool(record.fault)
         won = [rules.side_of(seat) == record.winner for seat in range(rules.players)]
-        examples += [
+        of_game = [
             Example(record.seats[seat], f"{request} more=0", move, won[seat], *about)
             for seat, request, move in decisions
             if move and only in (None, record.seats[seat])
         ]
+        if record.numbers or b'"comments"' in bytes(record.deals):
+            _add_remarks(of_game, record)
+        examples += of_game
     return encode_lines(examples)
 
 

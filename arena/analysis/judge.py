@@ -7,6 +7,7 @@ from referee.cribbage import Card, Move, View
 
 if TYPE_CHECKING:
     from bots.champion.parts import Forecast
+    from bots.champion.rollouts import RollOuts
 
 AS_GOOD = 0.002  # a move that gives away less winning chance than this is as good as the best
 
@@ -37,3 +38,10 @@ def winning_chance(view: View) -> float:
     from bots.champion import winning_chance
 
     return winning_chance(view.scores, view.dealer, view.seat, view.rules.target)
+
+
+def roll_out(view: View, moves: Sequence[Move], worlds: int, seed: str) -> "RollOuts":
+    """Play some moves to the end of the deal, in the same worlds."""
+    from bots.champion.rollouts import roll_out
+
+    return roll_out(view, moves, worlds, seed)

@@ -15,6 +15,10 @@ _STRAY = Problem(
     "The bot prints something that is no reply, such as debugging, on standard output.",
     "Send it to standard error, or start the line with `#` to make it a comment.",
 )
+_PAUSED = Problem(
+    "The bot asks to pause, for the reason that it gives.",
+    "Mend what it names, and try again. In a league, a pause is a fault.",
+)
 _BY_REASON: dict[Reason, Problem] = {
     Malformed.NO_TOKEN: Problem(
         "The bot asks for tables, and omits `game=` from its reply.",
@@ -63,6 +67,8 @@ _BY_KIND = {
 def plain_finding(fault: Fault, sent: list[str]) -> Problem:
     """What a fault shows with no experiment, after these lines were `sent`."""
     reply = fault.reply or ""
+    if fault.reason is Malformed.PAUSE:
+        return _PAUSED
     if reply and any(line in reply or (len(reply) > 99 and reply in line) for line in sent):
         return _ECHO
     verb = (reply.lower().split() or [""])[0]

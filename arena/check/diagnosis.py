@@ -13,7 +13,16 @@ from msgspec.structs import replace
 
 from arena.check.causes import plain_finding
 from arena.check.experiments import Lab, alone
-from referee.formats import Crash, ErrorReport, Fault, Problem, ProblemKind, Timeout, excerpt
+from referee.formats import (
+    Crash,
+    ErrorReport,
+    Fault,
+    Malformed,
+    Problem,
+    ProblemKind,
+    Timeout,
+    excerpt,
+)
 from referee.processes import (
     BotProcess,
     CannotStart,
@@ -172,6 +181,8 @@ async def diagnose(lab: Lab, incident: Incident) -> Problem:
     finding = evidence or plain_finding(fault, [lab.greeting, *incident.batch])
     lines, recurs = incident.batch, False
     if problem_of_limit(fault):  # to bring that about again would only strain the machine
+        return _problem(fault, process, finding, [])
+    if fault.reason is Malformed.PAUSE:  # it has given its own cause
         return _problem(fault, process, finding, [])
     inferred: Problem | None = None
     traced: ErrorReport | None = None

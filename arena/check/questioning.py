@@ -77,6 +77,8 @@ async def _play(
         await lineup.start()
         records = await lineup.play(spec, spec.games_of(range(1, games + 1)))
         await lineup.quit()
+    if lineup.pause:
+        raise CannotStart(str(lineup.pause))
     for record in records:
         if (fault := record.fault) and fault.out:
             name = seated[record.seats[fault.seat]].name

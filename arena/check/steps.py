@@ -90,7 +90,8 @@ async def _greeting(check: _Check) -> str:
             check.processes.close()
             continue
         ready = check.games.process.ready
-        return f"tables={ready.tables} results={'yes' if ready.results else 'no'}"
+        note = f"tables={ready.tables} results={'yes' if ready.results else 'no'}"
+        return f"{note} stateless=yes" if ready.stateless else note
     raise ProblemError(_refusal(check))
 
 

@@ -12,7 +12,7 @@ from arena.analysis import Position, read_positions
 from arena.check import answers_to, check_fully, with_missing_parts
 from arena.cli.flags import BOT, add_sandbox, typed
 from arena.cli.loop import run_until_signal
-from arena.config import Kind, entry_of_argument, sandbox_of, seconds
+from arena.config import Kind, Overrides, entry_of_argument, seconds
 from arena.entries import InvalidEntry, missing_from, origin_of, resolve, snapshot, source_of
 from arena.errors import ArenaError, BadInput
 from arena.ui.terminal import plural, position, say, wrapped
@@ -32,28 +32,31 @@ def add_flags(parser: ArgumentParser) -> None:
     add_sandbox(parser)
     kept = "put these kept positions to it, in place of the usual steps"
     parser.add_argument("--positions", type=Path, metavar="FILE", help=kept)
-    usual = MatchSettings()
-    for flag, default in (("--move-time", usual.move_time), ("--start-time", usual.start_time)):
-        parser.add_argument(
-            flag,
-            type=typed(seconds),
-            default=default,
-            metavar="TIME",
-            help=f"default: {default:g}s",
-        )
+    clock = "default: what its bot.yaml asks for, or 2s"
+    parser.add_argument("--move-time", type=typed(seconds), metavar="TIME", help=clock)
+    parser.add_argument(
+        "--start-time",
+        type=typed(seconds),
+        default=MatchSettings().start_time,
+        metavar="TIME",
+        help="default: 30s",
+    )
+
+
+def _settings_for(bot: BotSpec, args: Namespace) -> MatchSettings:
+    """Give the settings that the flags ask for. Raises if they need a sandbox, and none is here."""
+    settings = Overrides(move_time=args.move_time, sandbox=args.sandbox).settings_for([bot])
+    if advice := lacking_sandbox([bot], settings):
+        raise ArenaError(advice)
+    return replace(settings, start_time=args.start_time)
 
 
 def main(args: Namespace) -> int:
-    settings = MatchSettings(
-        move_time=args.move_time,
-        start_time=args.start_time,
-        sandbox=sandbox_of(args.sandbox, MatchSettings().sandbox),
-    )
-    check = partial(_check_named, settings=settings)
+    check = partial(_check_named, args=args)
     if args.positions:
         if not (positions := read_positions(args.positions)):
             raise BadInput(f"{args.positions} holds no positions")
-        check = partial(_put_positions, settings=settings, positions=positions)
+        check = partial(_put_positions, args=args, positions=positions)
     if len(args.bots) == 1:
         return check(args.bots[0])
     failed = []
@@ -72,14 +75,10 @@ def main(args: Namespace) -> int:
     return int(bool(failed))
 
 
-def _require_sandbox(bot: BotSpec, settings: MatchSettings) -> None:
-    if advice := lacking_sandbox([bot], settings):
-        raise ArenaError(advice)
-
-
-def _put_positions(text: str, settings: MatchSettings, positions: list[Position]) -> int:
-    bot, wrong = resolve(entry_of_argument(text)), 0
-    _require_sandbox(bot, settings)
+def _put_positions(text: str, args: Namespace, positions: list[Position]) -> int:
+    bot = resolve(entry_of_argument(text))
+    settings = _settings_for(bot, args)
+    wrong = 0
     try:
         answers = run_until_signal(partial(answers_to, bot, settings, positions))
     except CannotStart as error:
@@ -101,13 +100,11 @@ def _put_positions(text: str, settings: MatchSettings, positions: list[Position]
     return int(bool(wrong))
 
 
-def _check_named(text: str, settings: MatchSettings) -> int:
+def _check_named(text: str, args: Namespace) -> int:
     entry = entry_of_argument(text)
     if entry.kind is not Kind.FILE or not os.path.exists(entry.place):
         bot = resolve(entry)
-        return _check(
-            bot, settings, missing_from(bot, Path(bot.dir)) if bot.kind == "folder" else []
-        )
+        return _check(bot, args, missing_from(bot, Path(bot.dir)) if bot.kind == "folder" else [])
     with tempfile.TemporaryDirectory(prefix="arena-") as scratch:
         try:
             copy = snapshot(source_of(entry), Path(scratch, "bot"))
@@ -115,11 +112,11 @@ def _check_named(text: str, settings: MatchSettings) -> int:
             print("FAIL  unpacking\n")
             return _tell(error.problem)
         bot = replace(copy.bot, origin=origin_of(entry, copy))
-        return _check(bot, settings, missing_from(bot, copy.folder, copy.submodules))
+        return _check(bot, args, missing_from(bot, copy.folder, copy.submodules))
 
 
-def _check(bot: BotSpec, settings: MatchSettings, missing: list[Problem]) -> int:
-    _require_sandbox(bot, settings)
+def _check(bot: BotSpec, args: Namespace, missing: list[Problem]) -> int:
+    settings = _settings_for(bot, args)
     failure = run_until_signal(partial(check_fully, bot, settings, _passed))
     if not failure:
         for part in missing:

@@ -11,7 +11,6 @@ from arena.config import from_arguments
 from arena.entries import resolve
 from arena.errors import ArenaError, first_cause
 from arena.ui.terminal import position, print_comparison, print_json, progress_bar
-from referee.match import MatchSettings
 from referee.processes import CannotStart, lacking_sandbox
 
 EXAMPLE = "arena compare greedy expert --games 20"
@@ -29,7 +28,7 @@ def add_flags(parser: ArgumentParser) -> None:
 
 def main(args: Namespace) -> int:
     bots = from_arguments([args.first, args.second], resolve=resolve)
-    settings = overrides_of(args).applied_to(MatchSettings())
+    settings = overrides_of(args).settings_for(bots)
     if advice := lacking_sandbox(bots, settings):
         raise ArenaError(advice)
     with progress_bar("Comparing", None):

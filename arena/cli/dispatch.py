@@ -19,10 +19,12 @@ _GROUPS = {
         "new": "start a bot in a new folder",
         "check": "test that bots speak the protocol",
         "duel": "play until it is clear whether NEW is stronger than OLD",
+        "rate": "estimate win rates against champion, from few games",
         "tune": "search for the best values of a bot's settings",
         "compare": "show where two bots choose differently",
         "review": "find the habits and decisions that cost a bot most",
         "replay": "list, tell or verify the games of a log",
+        "export": "write the decisions of logs, to train an agent on",
         "bots": "list the house bots",
     },
     "If you organise a contest": {
@@ -32,7 +34,6 @@ _GROUPS = {
         "standings": "add up the logs of runs",
         "report": "write the results of runs as one web page",
     },
-    "If you train agents": {"export": "write the decisions of logs, to learn from"},
     "If you are learning the game": {
         "play": "sit at the table yourself, in the terminal or a browser",
         "advise": "rank the throws or the plays of a position",

@@ -1,11 +1,12 @@
 """`arena new`"""
 
 import os
+import shutil
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from arena.config import MAX_NAME, SOURCE_LANGUAGES, from_argument
-from arena.entries import STARTERS
+from arena.entries import STARTERS, install_command, is_installed
 from arena.errors import BadInput
 from arena.ui.terminal import command, warn
 from bots.house import HOUSE
@@ -13,7 +14,12 @@ from referee.formats import printable
 from referee.processes import CannotStart, find_program
 
 EXAMPLE = "arena new mybot --lang python"
-_BUILT = {"python": "__pycache__/", "javascript": "/node_modules/", "java": "/classes/"}
+_BUILT = {
+    "python": "__pycache__/",
+    "javascript": "/node_modules/",
+    "java": "/classes/",
+    "llm": "/calls.log",
+}
 
 
 def _protocol() -> Path:
@@ -24,8 +30,18 @@ def _protocol() -> Path:
 
 def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument("name", type=Path, metavar="NAME")
-    languages = list(SOURCE_LANGUAGES.values())
+    languages = [*SOURCE_LANGUAGES.values(), "llm"]
     parser.add_argument("--lang", type=str.lower, choices=languages, default="python")
+
+
+def _tell_of_llm(path: str) -> None:
+    prompt = printable(os.path.join(path, "prompt.txt"))
+    print(f"Made a bot that asks a language model. Its prompt is in {prompt}.\n")
+    if not is_installed("openai"):
+        print(f"  {install_command(['openai'])}")
+    print("  export OPENAI_BASE_URL=https://api.openai.com/v1 OPENAI_API_KEY=... MODEL=...")
+    print(f"  {command('rate', path, '--games', 100)}")
+    print("\nA game takes about 35 calls. Ctrl-C loses only those in flight.")
 
 
 def main(args: Namespace) -> int:
@@ -35,15 +51,19 @@ def main(args: Namespace) -> int:
     if folder.name.casefold() in HOUSE or not 0 < len(folder.name.strip()) <= MAX_NAME:
         raise BadInput(f"a bot's name has up to {MAX_NAME} characters, and is not a house bot's")
     folder.mkdir(parents=True)
-    for source in (*(STARTERS / args.lang).glob("*.*"), STARTERS / "roundrobin.yaml"):
-        text = source.read_text("utf-8")
-        if source.suffix != ".yaml":
-            code = folder / source.name
-        (folder / source.name).write_text(text, "utf-8")
+    sources = list((STARTERS / args.lang).glob("*.*"))
+    if args.lang != "llm":  # whose every move is paid for
+        sources.append(STARTERS / "roundrobin.yaml")
+    for source in sources:
+        shutil.copyfile(source, folder / source.name)
     ignored = ["/runs/", _BUILT.get(args.lang, "/bot")]
     (folder / ".gitignore").write_text("".join(f"{line}\n" for line in ignored), "utf-8")
 
     path = str(folder) if not str(folder).startswith("-") else f"./{folder}"
+    if args.lang == "llm":
+        _tell_of_llm(path)
+        return 0
+    code = next(folder / source.name for source in sources if source.suffix != ".yaml")
     print(f"Made {printable(str(code))}. It plays as greedy does, until you improve it.\n")
     print(f"  {command('check', path)}")
     print(f"  {command('run', os.path.join(path, 'roundrobin.yaml'))}")

@@ -20,7 +20,6 @@ from arena.sitting import Sitting, SittingFolder, counting_summary, debrief
 from arena.ui.seat import Left, Person, print_debrief
 from arena.ui.terminal import command, warn
 from referee.cribbage import MAX_TARGET, Rules
-from referee.match import MatchSettings
 from referee.processes import lacking_sandbox
 
 EXAMPLE = "arena play expert --web"
@@ -114,7 +113,7 @@ def main(args: Namespace) -> int:
     if len(names) > 3:
         raise BadInput(f"a table seats you and up to three bots, not {len(names)}")
     bots = from_arguments(names or ["champion"], ["you"], resolve)
-    if advice := lacking_sandbox(bots, Overrides(sandbox=args.sandbox).applied_to(MatchSettings())):
+    if advice := lacking_sandbox(bots, Overrides(sandbox=args.sandbox).settings_for(bots)):
         raise ArenaError(advice)
     listener = None if args.web is None else _listen(port)
     rules = Rules(1 + len(bots), args.target)

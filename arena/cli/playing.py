@@ -25,28 +25,54 @@ def play_and_report(run: Run, args: Namespace) -> int:
     test = run.format.test if isinstance(run.format, DuelFormat) else None
     whole = (run.games, run.format.budget) if isinstance(run.format, TuneFormat) else None
     try:
-        with Progress(test, whole) as progress:
+        with Progress(test, whole, run.saved_answers) as progress:
             run_until_signal(partial(run.play, args.jobs, args.cluster, progress.hear))
     except (KeyboardInterrupt, ArenaError, OSError) as error:
         if not (run.started or isinstance(error, KeyboardInterrupt)):
             raise
         stopped = error
-    standings = run.standings()
     cluster = ["--cluster", args.cluster] if args.cluster else []
     resume = command("resume", run.folder.path, *cluster)
-    if args.json:
+    is_finished = not (stopped or run.halts)
+    status = 0
+    if not run.plan.rated:
+        status = _report_standings(run, args.json, resume if is_finished else None)
+    elif not isinstance(stopped, KeyboardInterrupt):  # roll-outs would hold up a Ctrl-C
+        _report_ratings(run, args.json)
+    if is_finished:
+        return status
+    safe = f"The {run.games:,} games so far are safe"
+    if answers := run.saved_answers():
+        safe += f", and so are {answers:,} moves of games in progress"
+    return tell_of_stop(stopped, run.halts, f"{safe}.", resume)
+
+
+def _report_standings(run: Run, as_json: bool, resume: str | None) -> int:
+    """Print the standings and give the exit status. An undecided duel offers to `resume`."""
+    standings = run.standings()
+    if as_json:
         print_json(standings)
     elif isinstance(standings, Duel):
         print_commits(standings)
         print_duel(standings, run.folder.path)
-        if standings.verdict == "undecided" and not (stopped or run.halts):
+        if standings.verdict == "undecided" and resume:
             print(f"To play more:\n  {resume} --games {2 * standings.games}")
     else:
         print_results(standings)
-    repeat_warnings(standings.warnings, shown=not args.json)
-    if not (stopped or run.halts):
-        return int(isinstance(standings, Duel) and not standings.passed)
-    return tell_of_stop(stopped, run.halts, f"The {run.games:,} games so far are safe.", resume)
+    repeat_warnings(standings.warnings, shown=not as_json)
+    return int(isinstance(standings, Duel) and not standings.passed)
+
+
+def _report_ratings(run: Run, as_json: bool) -> None:
+    from arena.cli.rating import rate_logs, show_ratings  # whose pages other runs need not load
+
+    try:
+        ratings = rate_logs(run.logs(), run.warnings())
+    except KeyboardInterrupt:
+        again = command("resume", run.folder.path)
+        print(f"\nThe games are safe. To go on with their rating:\n  {again}", file=sys.stderr)
+        raise
+    show_ratings(ratings, as_json, run.folder.path)
 
 
 def tell_of_stop(stopped: BaseException | None, halts: list[str], safe: str, again: str) -> int:

@@ -22,15 +22,15 @@ def add_flags(parser: ArgumentParser) -> None:
 
 def main(args: Namespace) -> int:
     source, *others = args.paths
+    beside = source / "report.html" if source.is_dir() else source.with_suffix(".html")
+    page = args.out or (Path("report.html") if others else beside)
+    title = excerpt(", ".join(path.resolve().name for path in args.paths), 200)
     highlights = Highlights()
     results = results_at(args.paths, highlights.consider)
     standings, tallies = results.standings, results.tallies
     repeat_warnings(standings.warnings, shown=False)
     if not standings.games:
         raise BadInput(f"{source} holds no games")
-    beside = source / "report.html" if source.is_dir() else source.with_suffix(".html")
-    page = args.out or (Path("report.html") if others else beside)
-    title = excerpt(", ".join(path.resolve().name for path in args.paths), 200)
     write_report(page, title, standings, tallies, highlights.chosen())
     print(f"Wrote {printable(str(page))}")
     return 0

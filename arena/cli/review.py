@@ -8,7 +8,7 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from arena.analysis import Logged, Review, judge_games, keep_positions, sample
+from arena.analysis import MOST_KEPT, Logged, Review, judge_games, keep_positions, sample
 from arena.cli.flags import add_game, add_json, number
 from arena.cli.sources import logs_at
 from arena.errors import BadInput
@@ -28,7 +28,7 @@ from referee.fast import COMPILED
 from referee.formats import printable
 
 EXAMPLE = "arena review runs/duel --bot greedy"
-_LISTED, _KEPT = 10, 20
+_LISTED = 10
 _TOGETHER = 10  # games
 
 
@@ -68,10 +68,10 @@ def main(args: Namespace) -> int:
         judged = spread(partial(judge_games, bot=only), pieces(games, _TOGETHER))
         review = Review(games, chain.from_iterable(judged))
     bots = [only] if only else sorted({bot for game in games for bot in game.record.seats})
-    costs = sorted(map(review.costs_of, bots), key=lambda each: each.total)
+    costs = sorted(map(review.costs_of, bots), key=lambda each: (not each.finished, each.total))
 
     if args.positions:
-        added = keep_positions(args.positions, review.costliest(_KEPT))
+        added = keep_positions(args.positions, review.costliest(MOST_KEPT))
         print(
             f"Added {plural(added, 'position')} to {printable(str(args.positions))}",
             file=sys.stderr,

@@ -9,7 +9,6 @@ from arena.config import Config, from_arguments, read_setting
 from arena.entries import resolve
 from arena.errors import BadInput
 from arena.tournament import begin, least_budget
-from referee.match import MatchSettings
 
 EXAMPLE = "arena tune mybot CRIB=0.0..2.0 --against expert --games 20000"
 _MOST_SETTINGS = 50
@@ -39,6 +38,6 @@ def main(args: Namespace) -> int:
     if args.games < (least := least_budget(len(names))):
         raise BadInput(f"--games must be at least {least} for these settings; 100,000 is usual")
     bots = from_arguments([args.bot, args.against], resolve=resolve)
-    config = Config(bots, args.games, args.seed, overrides_of(args).applied_to(MatchSettings()))
+    config = Config(bots, args.games, args.seed, overrides_of(args).settings_for(bots))
     with begin(replace(config, tuned=args.settings), args.out) as run:
         return play_and_report(run, args)

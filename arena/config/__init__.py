@@ -6,13 +6,18 @@ from arena.config.config import (
     DUEL_GAMES,
     DUEL_MARGIN,
     MAX_MATCHES,
+    RATED_GAMES,
+    YARDSTICK,
     Config,
     Overrides,
     config_of_bots,
     config_of_duel,
+    config_of_rating,
     read_config,
     sandbox_of,
+    usual_move_time,
 )
+from arena.config.credentials import with_secrets, without_secrets
 from arena.config.entry import SOURCE_LANGUAGES, Entry, Kind, entry_at, entry_of_argument
 from arena.config.ignored import ENVIRONMENT_MARK, is_clutter, is_environment, is_output, is_scratch
 from arena.config.inplace import from_argument, from_arguments, in_place
@@ -30,7 +35,9 @@ __all__ = [
     "MAX_JOBS",
     "MAX_MATCHES",
     "MAX_NAME",
+    "RATED_GAMES",
     "SOURCE_LANGUAGES",
+    "YARDSTICK",
     "ClassList",
     "Config",
     "Entry",
@@ -42,6 +49,7 @@ __all__ = [
     "bot_yaml_in",
     "config_of_bots",
     "config_of_duel",
+    "config_of_rating",
     "entry_at",
     "entry_of_argument",
     "from_argument",
@@ -60,5 +68,8 @@ __all__ = [
     "read_text",
     "sandbox_of",
     "seconds",
+    "usual_move_time",
     "whole_number",
+    "with_secrets",
+    "without_secrets",
 ]

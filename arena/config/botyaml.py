@@ -5,7 +5,8 @@ import shlex
 from pathlib import Path
 
 from arena.config.naming import MAX_NAME
-from arena.config.yamlfile import Node, read_yaml
+from arena.config.values import seconds
+from arena.config.yamlfile import Node, read_field, read_yaml
 from referee.formats import excerpt
 from referee.match import PYTHON, BotSpec
 
@@ -84,7 +85,7 @@ def from_folder(folder: Path) -> BotSpec:
         remedy = f"{near} is likely meant for it" if near else "`arena new` makes one"
         raise ValueError(f"is the folder {folder}, which has no bot.yaml; {remedy}")
     top = read_yaml(file)
-    fields = top.fields("a bot.yaml", BOT_KEYS)
+    fields = top.fields("a bot.yaml", (*BOT_KEYS, "move_time"))
     if "run" not in fields:
         raise top.error("`run` is missing: it is the command that starts the bot")
     folder = folder.resolve()
@@ -95,4 +96,5 @@ def from_folder(folder: Path) -> BotSpec:
         build=read_command(fields, "build"),
         env=read_env(fields),
         kind="folder",
+        move_time=read_field(fields, "move_time", seconds, None),
     )

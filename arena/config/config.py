@@ -1,6 +1,6 @@
 """A run's config file."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
@@ -22,7 +22,8 @@ from referee.formats import MAX_TABLES, excerpt
 from referee.match import BotSpec, MatchSettings, ResourceLimits, Sandbox
 
 MAX_BOTS, MAX_MATCHES = 200, 20_000
-DUEL_MARGIN, DUEL_GAMES = 2.0, 200_000  # the defaults
+DUEL_MARGIN, DUEL_GAMES, RATED_GAMES = 2.0, 200_000, 100  # the defaults
+YARDSTICK = "champion"  # against which bots are rated
 COMMON_KEYS = (
     *("bots", "games", "seed", "rules", "move_time", "start_time", "max_faults", "tables"),
     *(*LIMIT_KEYS, "sandbox"),
@@ -42,6 +43,7 @@ class Config:
     margin: float | None = None  # makes it a duel
     no_worse: bool = False  # makes that duel a gate
     tuned: Sequence[Setting] = ()  # makes it a tuning of the first bot, with `games` to spend
+    rated: bool = False  # makes it a rating of all the bots but the last
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,17 @@ class Overrides:
             move_time=self.move_time or usual.move_time,
             sandbox=sandbox_of(self.sandbox, usual.sandbox),
         )
+
+    def settings_for(self, bots: Iterable[BotSpec]) -> MatchSettings:
+        """Give the settings of a command that has no config."""
+        return self.applied_to(MatchSettings(move_time=usual_move_time(bots)))
+
+
+def usual_move_time(bots: Iterable[BotSpec]) -> float:
+    """Give the clock where none is set: the longest that a bot of the user's own asks for."""
+    members = (member for bot in bots for member in bot.members)
+    asked = (each.move_time or 0 for each in members if not (each.origin and each.origin.foreign))
+    return max([MatchSettings().move_time, *asked])
 
 
 def sandbox_of(wanted: bool | None, usual: Sandbox | None) -> Sandbox | None:
@@ -179,10 +192,8 @@ def _limited(bot: BotSpec, limits: ResourceLimits) -> BotSpec:
 
 def config_of_bots(texts: Sequence[str], overrides: Overrides, resolve: Resolver) -> Config:
     """A run that has no file."""
-    settings, bots = (
-        overrides.applied_to(MatchSettings()),
-        numbered(tell_apart(given_bots(texts, resolve))),
-    )
+    bots = numbered(tell_apart(given_bots(texts, resolve)))
+    settings = overrides.settings_for(bots)
     if not settings.rules.sides <= len(bots) <= MAX_BOTS:
         raise BadInput(
             f"give a CONFIG, or from {settings.rules.sides} to {MAX_BOTS} bots, each with --bot"
@@ -199,8 +210,20 @@ def config_of_duel(
     max_games: int,
     seed: str | None,
 ) -> Config:
-    settings = overrides.applied_to(MatchSettings())
+    settings = overrides.settings_for(bots)
     return Config(bots, max_games, seed, settings, margin=margin, no_worse=no_worse)
+
+
+def config_of_rating(
+    texts: Sequence[str], overrides: Overrides, resolve: Resolver, games: int, seed: str | None
+) -> Config:
+    """Give the run in which each of these bots plays the yardstick, all on the same cards."""
+    rated = numbered(tell_apart(given_bots(texts, resolve)))
+    if not 0 < len(rated) < MAX_BOTS:
+        raise BadInput(f"give from 1 to {MAX_BOTS - 1} bots to rate")
+    bots = numbered([*rated, *given_bots([YARDSTICK], resolve)])
+    settings = overrides.settings_for(bots)
+    return Config(bots, games, seed, settings, gauntlet=[bots[-1].name], shared=True, rated=True)
 
 
 def read_config(
@@ -213,10 +236,13 @@ def read_config(
     path = source if isinstance(source, Path) else None
     top, base = (read_yaml(path), path.parent) if path else (node_of(source, "config"), Path())
     fields = read_fields(top, (*COMMON_KEYS, "gauntlet", "deals"))
-    settings = (overrides or Overrides()).applied_to(read_settings(fields))
+    overrides = overrides or Overrides()
+    settings = overrides.applied_to(read_settings(fields))
     bots, swept = _bots(
         fields["bots"], base, given_bots(extra_bots, resolve), settings.rules.players, resolve
     )
+    if not (overrides.move_time or "move_time" in fields):
+        settings = replace(settings, move_time=usual_move_time(bots.values()))
     shared = read_field(fields, "deals", _is_shared, bool(swept))
     if swept and not shared:
         raise fields["deals"].error("a `sweep` is played on shared deals, so leave `deals` out")

@@ -49,6 +49,7 @@ def in_place(entry: Entry, resolve: Resolver | None = None) -> BotSpec:
         build=entry.build or own.build,
         env=own.env | entry.env,
         limits=entry.limits.or_else(own.limits),
+        move_time=None if entry.matched_in else own.move_time,  # a pattern may find anybody's
     )
 
 

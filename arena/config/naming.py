@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from itertools import chain
@@ -12,6 +13,12 @@ from msgspec.structs import replace
 from referee.match import BotSpec
 
 MAX_NAME = 100
+_SECRET = re.compile(r"(?i)(.*_)?(API_?KEY|ACCESS_KEY|SECRET(_KEY)?|PASSWORD|TOKEN)")
+
+
+def is_secret(variable: str) -> bool:
+    """Say whether a variable's name shows that it holds a key or a password."""
+    return bool(_SECRET.fullmatch(variable))
 
 
 def tell_apart(bots: Sequence[BotSpec], fixed: Collection[int] = ()) -> list[BotSpec]:
@@ -78,7 +85,7 @@ def _place(bot: BotSpec) -> Path:
 
 
 def _settings(bot: BotSpec) -> list[str]:
-    variables = [f"{name}={value}" for name, value in bot.env.items()]
+    variables = [f"{name}={value}" for name, value in bot.env.items() if not is_secret(name)]
     if bot.kind != "command":
         return variables
     itself = main_file(bot.run, Path(bot.dir))

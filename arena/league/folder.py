@@ -119,6 +119,7 @@ class LeagueFolder:
             start_time=limits.start_time,
             tables=limits.tables,
             sandbox=self.sandbox() if limits.sandbox else None,
+            in_league=True,
         )
 
     def sandbox(self) -> Sandbox:

@@ -7,10 +7,20 @@ from pathlib import Path
 from typing import Annotated
 
 from msgspec import Meta, Struct, field
+from msgspec.structs import replace
 
-from arena.config import sandbox_of
+from arena.config import sandbox_of, usual_move_time, with_secrets, without_secrets
 from arena.errors import BadInput
-from arena.store import RUNS, BotRecord, LogFile, RunFolder, as_stored, read_stored, write_whole
+from arena.store import (
+    RUNS,
+    BotRecord,
+    LogFile,
+    RunFolder,
+    as_stored,
+    dropped_log_path,
+    read_stored,
+    write_whole,
+)
 from referee.cribbage import Card, Rules
 from referee.formats import (
     TAKEN_BACK_VERSION,
@@ -26,12 +36,16 @@ _Count = Annotated[int, Meta(ge=0, le=10**9)]
 
 
 class GameInHand(Struct):
+    """The game that is being played, or that has just ended."""
+
     number: Annotated[int, Meta(ge=1, le=10**9)] = 1
     moves: list[tuple[str, str]] = []  # every seat's, in order: the cards, and any comment
     seen: _Count = 1  # how many of its steps the person has been shown
     held: tuple[Card, ...] = ()  # a costly move of theirs that the coach has asked about
     claims: dict[_Count, _Count] = {}  # by step, the points that they counted
     taken_back: _Count = 0
+    first_choices: dict[str, str] = {}  # by request, the moves that they have taken back
+    hinted: list[str] = []  # the requests for which they saw a hint before choosing
 
 
 class SittingRecord(Struct):
@@ -67,8 +81,12 @@ def _read(path: Path) -> SittingRecord:
     return record
 
 
+def _games_in(log: Path) -> list[GameRecord]:
+    return list(LogFile(log).games()) if log.exists() else []
+
+
 class SittingFolder:
-    """It is locked until it is closed."""
+    """The folder of a person's games, which is locked until it is closed."""
 
     def __init__(self, folder: RunFolder, record: SittingRecord) -> None:
         self._folder, self.path, self.record = folder, folder.path, record
@@ -123,18 +141,22 @@ class SittingFolder:
         names, sides = ["you", *(bot.name for bot in self.record.bots)], self.rules.sides
         return ["+".join(names[side::sides]) for side in range(sides)]
 
+    def bots(self) -> list[BotSpec]:
+        return [bot.spec().with_each(with_secrets) for bot in self.record.bots]
+
     def settings(self) -> MatchSettings:
         """Give the settings of its games. A bot in the sandbox cannot see the seed."""
         hidden = [str(path.resolve()) for path in (self.path, RUNS)]
         sandbox = sandbox_of(self.record.sandbox, Sandbox(hidden, for_all=False))
-        return MatchSettings(self.rules, sandbox=sandbox)
-
-    def _logged(self) -> list[GameRecord]:
-        return list(LogFile(self.log).games()) if self.log.exists() else []
+        return MatchSettings(
+            self.rules, usual_move_time(bot.spec() for bot in self.record.bots), sandbox=sandbox
+        )
 
     def finished_game(self) -> GameRecord | None:
         """The record of the game in hand, if it has been decided."""
-        return next((each for each in self._logged() if each.game == self.record.game.number), None)
+        return next(
+            (each for each in _games_in(self.log) if each.game == self.record.game.number), None
+        )
 
     def is_seen_through(self) -> bool:
         """Whether the game in hand is over, and the person has been shown its end."""
@@ -142,14 +164,24 @@ class SittingFolder:
         return bool(record and self.record.game.seen >= len(Replay(self.rules, record).events()))
 
     def save(self) -> None:
-        write_whole(self.path / _FILE, as_stored(self.record), 0o600)
+        bots = [BotRecord.of(bot.spec().with_each(without_secrets)) for bot in self.record.bots]
+        write_whole(self.path / _FILE, as_stored(replace(self.record, bots=bots)), 0o600)
 
     def add_to_log(self, record: GameRecord) -> None:
-        records = [*self._logged(), record]
-        header = new_header(self.sides, self.rules, MatchSettings().move_ms)
+        self._add(self.log, record)
+
+    def add_dropped(self, record: GameRecord) -> None:
+        """Keep a game that was left for a new one. Only a rating reads it."""
+        path = dropped_log_path(self.log)
+        path.parent.mkdir(exist_ok=True)
+        self._add(path, record)
+
+    def _add(self, log: Path, record: GameRecord) -> None:
+        records = [*(each for each in _games_in(log) if each.game != record.game), record]
+        header = new_header(self.sides, self.rules, self.settings().move_ms)
         if any(each.taken_back for each in records):
             header.version = TAKEN_BACK_VERSION
-        write_whole(self.log, encode_lines([header, *records]))
+        write_whole(log, encode_lines([header, *records]))
 
     def abandon(self) -> None:
         """Leave no trace of a sitting in which the person has done nothing."""

@@ -8,7 +8,9 @@ from collections.abc import Callable, Iterable
 from contextlib import closing
 
 import trio
+from msgspec.structs import replace
 
+from arena.analysis import DROPPED
 from arena.errors import ArenaError, BadInput, ungrouped
 from arena.sitting.coach import COSTLY, ask_judge, judge_move
 from arena.sitting.counting import covered, judge_count
@@ -16,7 +18,7 @@ from arena.sitting.folder import GameInHand, SittingFolder
 from arena.sitting.player import Player, TakeBack
 from arena.ui.narration import YOU, Moment, Narrator, Step, short_names
 from referee.cribbage import Card, Deck, Event, Game, IllegalMove, Move, in_order, match_key
-from referee.formats import GameRecord
+from referee.formats import FaultRecord, GameRecord, Paused
 from referee.match import (
     Driver,
     Fixture,
@@ -51,10 +53,41 @@ class Sitting:
         return " ".join(map(self._spell, cards))
 
     def next_game(self) -> None:
-        """Deal another. One that is unfinished is dropped."""
+        """Deal another game. One that is unfinished is dropped, but its moves are still rated."""
+        if not self.record and (self._own_moves or self.game.first_choices or self.game.held):
+            self.folder.add_dropped(self._dropped_game())
         self.folder.record.game = GameInHand(self.game.number + 1)
         self.folder.save()
         self._restore()
+
+    def note_hint(self) -> None:
+        """Set apart the move that the person is about to choose, unless they have chosen before."""
+        game, request = self.game, self._table.request()
+        if request not in (*game.first_choices, *game.hinted):
+            game.hinted.append(request)
+            self.folder.save()
+
+    def _note_first_choice(self, move: Move) -> None:
+        """Remember a move for the request that is due, which the person is taking back."""
+        self.game.first_choices.setdefault(self._table.request(), " ".join(move))
+
+    def _with_persons_notes(self, record: GameRecord) -> GameRecord:
+        record.taken_back = self.game.taken_back
+        record.first_choices = self.game.first_choices or None
+        record.hinted = self.game.hinted or None
+        return record
+
+    def _dropped_game(self) -> GameRecord:
+        table = self._table
+        if self.game.held:
+            self._note_first_choice(self.game.held)
+        while forced := table.forced_move():
+            table.move(forced)
+        fault = None
+        if table.game.winner is None:
+            fault = FaultRecord(table.game.turn, DROPPED, request=table.request())
+            table.forfeit(fault.seat)
+        return self._with_persons_notes(replace(table.record(), fault=fault))
 
     async def play(self, player: Player) -> GameRecord:
         """Play the game in hand from where it stands. Raises `ArenaError` if a bot cannot start."""
@@ -62,7 +95,7 @@ class Sitting:
         player.begin(self.steps)
         with ungrouped():
             async with trio.open_nursery() as nursery:
-                bots = [bot.spec() for bot in self.folder.record.bots]
+                bots = self.folder.bots()
                 if not self.record and (advice := lacking_sandbox(bots, self._settings)):
                     raise ArenaError(advice)
                 if not self.record and (problems := await prepare(nursery, bots, self._settings)):
@@ -73,6 +106,8 @@ class Sitting:
                     except TakeBack:
                         self._take_back()
                         player.begin(self.steps)
+                    except Paused as pause:
+                        raise ArenaError(str(pause)) from None
         await self._catch_up(player)
         return self.record
 
@@ -116,22 +151,27 @@ class Sitting:
     def _take_back(self) -> None:
         game = self.game
         moves, game.seen = self._own_moves[-1]
-        game.moves, game.held, game.taken_back = game.moves[:moves], (), game.taken_back + 1
+        taken_back, _ = game.moves[moves]
+        game.moves = game.moves[:moves]
+        game.held = ()
+        game.taken_back += 1
         game.claims = {step: points for step, points in game.claims.items() if step < game.seen}
-        self.folder.save()
         self._restore()
+        self._note_first_choice(tuple(taken_back.split()))
+        self.folder.save()
 
     async def _play_on(self, nursery: trio.Nursery, player: Player) -> None:
         """Until the game is decided, and logged."""
-        table, bots = self._table, self.folder.record.bots
+        table = self._table
         own_chair, *chairs = ((name, seat) for seat, name in enumerate(table.fixture.seats))
-        entrants = {chair: bot.spec() for chair, bot in zip(chairs, bots, strict=True)}
+        entrants = dict(zip(chairs, self.folder.bots(), strict=True))
         with closing(Lineup(nursery, entrants, self._settings)) as lineup:
             try:
                 await lineup.start()
             except CannotStart as error:
                 raise ArenaError(str(error)) from None
-            driver = Driver(PlainEngine([table]), {own_chair: PlayerState(), **lineup.player_at})
+            players = {own_chair: PlayerState(), **lineup.player_at}
+            driver = Driver(PlainEngine([table]), players, may_pause=True)
             for chair in chairs if self.game.moves else ():
                 driver.take_over(chair)
                 table.results(chair[1])  # the last process was told these
@@ -145,8 +185,7 @@ class Sitting:
                 else:
                     await lineup.ask(driver, batch)
             (record,) = driver.records
-            record.taken_back = self.game.taken_back
-            self.folder.add_to_log(record)
+            self.folder.add_to_log(self._with_persons_notes(record))
             self.record = record
             await lineup.quit()
 
@@ -164,7 +203,9 @@ class Sitting:
             self.folder.save()
             if await player.keeps(verdict):
                 break
-            game.held, game.taken_back = (), game.taken_back + 1
+            self._note_first_choice(move)
+            game.held = ()
+            game.taken_back += 1
             self.folder.save()
         game.held = ()
         return move

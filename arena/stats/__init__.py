@@ -1,6 +1,7 @@
 """Figures from games: tallies, intervals, Elo, the standings and the sequential test."""
 
-from arena.stats.caveats import commits_of, plan_caveats
+from arena.stats.caveats import bot_caveats, commits_of, plan_caveats
+from arena.stats.censoring import GameSample, MeanCost, SampledGame, Stage
 from arena.stats.duel import Duel, judge_duel
 from arena.stats.intervals import Rounds, elo, estimate, totals
 from arena.stats.matches import Match
@@ -8,7 +9,8 @@ from arena.stats.perdeal import Interval, PerDeal, gains, student
 from arena.stats.ranking import Measure, groups_of, rate
 from arena.stats.reading import Results, Watcher, read_results
 from arena.stats.sequential import BOUND, SequentialTest, verdicts_of
-from arena.stats.standings import Row, Standings, headline_of, summarise
+from arena.stats.skewed import skewed_interval, standard_error
+from arena.stats.standings import FaultRow, Row, Standings, headline_of, summarise
 from arena.stats.sweep import Gap, rivals_of_best
 from arena.stats.tally import Tally, TallyRecord
 from arena.stats.tuning import Tuning, judge_tuning, win_rate_of_first
@@ -16,20 +18,26 @@ from arena.stats.tuning import Tuning, judge_tuning, win_rate_of_first
 __all__ = [
     "BOUND",
     "Duel",
+    "FaultRow",
+    "GameSample",
     "Gap",
     "Interval",
     "Match",
+    "MeanCost",
     "Measure",
     "PerDeal",
     "Results",
     "Rounds",
     "Row",
+    "SampledGame",
     "SequentialTest",
+    "Stage",
     "Standings",
     "Tally",
     "TallyRecord",
     "Tuning",
     "Watcher",
+    "bot_caveats",
     "commits_of",
     "elo",
     "estimate",
@@ -42,6 +50,8 @@ __all__ = [
     "rate",
     "read_results",
     "rivals_of_best",
+    "skewed_interval",
+    "standard_error",
     "student",
     "summarise",
     "totals",

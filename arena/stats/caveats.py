@@ -64,6 +64,11 @@ def plan_caveats(plan: Plan, folder: Path, tallies: Iterable[Tally]) -> Iterator
             "This run was begun before version 0.3.0, so the arena cannot tell whether these bots"
             f" were edited before it was resumed: {_some(list(plan.renamed))}."
         )
+    tallies = list(tallies)
+    resume = shlex.join(["arena", "resume", str(folder)])
+    sides = (side for tally in tallies for side in tally.sides.values())
+    if any(side.faults.times["out"] for side in sides) and not (plan.margin or plan.tuned):
+        yield f"Once a bot that was out is mended, `{resume}` plays the games that it missed."
     logged = {tally.path.name.removesuffix(".gz"): tally.logged for tally in tallies}
     short = [match for match in plan.matches if logged.get(match.log, 0) < plan.match_games]
     if short and plan.margin is None:
@@ -71,7 +76,7 @@ def plan_caveats(plan: Plan, folder: Path, tallies: Iterable[Tally]) -> Iterator
         yield (
             f"{games:,} planned games are not played yet, in these matches:"
             f" {_some([' v '.join(match.bots) for match in short])}."
-            f" `{shlex.join(['arena', 'resume', str(folder)])}` plays them."
+            f" `{resume}` plays them."
         )
 
 

@@ -1,5 +1,6 @@
 """From logs and run folders on disk to their standings."""
 
+import shlex
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, nullcontext, suppress
@@ -96,6 +97,9 @@ def read_results(paths: Sequence[Path], watch: Watcher | None = None) -> Results
     tallies = [tally for group in groups for tally in _tally_alike(group, watcher, notes)]
     for folder, plan in plans.items():
         notes += plan_caveats(plan, folder, (t for t in tallies if t.path.parent == folder))
+        if plan.rated:
+            rate = shlex.join(["arena", "rate", "--logs", str(folder)])
+            notes.append(f"These figures count wins. `{rate}` rates the same games more closely.")
     standings: Standings
     if test:
         standings = judge_duel(tallies[0], test, notes)

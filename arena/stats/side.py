@@ -1,12 +1,13 @@
 """What is counted for one bot in one match."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from msgspec import Struct
 
 from referee.cribbage import Loss
-from referee.formats import FaultRecord
+from referee.formats import MAX_NUMBERS, FaultRecord
 
 _MOST_KINDS = 8  # of fault, since a log from elsewhere may name any number
 
@@ -37,6 +38,12 @@ class Side:
     faults: Incidents = field(default_factory=Incidents)  # "out" is the kind of a conceded game
     restart_causes: Incidents = field(default_factory=Incidents)
     versions: set[str] = field(default_factory=set)
+    numbers: dict[str, float] = field(default_factory=dict)  # the totals of those on its replies
+
+    def add_numbers(self, numbers: Mapping[str, float]) -> None:
+        for name, number in numbers.items():
+            if name in self.numbers or len(self.numbers) < MAX_NUMBERS:
+                self.numbers[name] = self.numbers.get(name, 0) + number
 
 
 class SideRecord(Struct):
@@ -48,6 +55,7 @@ class SideRecord(Struct):
     restarts: int
     incidents: list[tuple[dict[str, int], dict[str, tuple[int, FaultRecord]]]]
     versions: set[str]
+    numbers: dict[str, int | float] = {}
 
     @classmethod
     def of(cls, side: Side) -> "SideRecord":
@@ -60,6 +68,7 @@ class SideRecord(Struct):
             restarts=side.restarts,
             incidents=[(dict(i.times), i.first) for i in (side.faults, side.restart_causes)],
             versions=side.versions,
+            numbers=side.numbers,
         )
 
     def side(self) -> Side:
@@ -74,4 +83,5 @@ class SideRecord(Struct):
             faults=faults,
             restart_causes=restarts,
             versions=self.versions,
+            numbers=self.numbers,
         )

@@ -51,6 +51,7 @@ class Row(Struct):
     points_per_deal_ci: PerDeal[Interval] | None = None
     match_points_per_game: float = 0
     match_points_per_game_ci: Interval = (0, 0)
+    numbers: dict[str, float] = {}  # the totals of those on its replies, such as `tokens`
 
 
 class MatchRow(Struct):
@@ -151,6 +152,9 @@ def _row(bot: str, matches: list[Match]) -> Row:
     match_points = total_of(matches, bot, MATCH_POINTS)
     given = {loss: sum(side.given[loss] for side in sides) for loss in Loss}
     taken = {loss: sum(side.taken[loss] for side in sides) for loss in Loss}
+    totals = Side()
+    for side in sides:
+        totals.add_numbers(side.numbers)
     return Row(
         bot=bot,
         games=games,
@@ -170,6 +174,7 @@ def _row(bot: str, matches: list[Match]) -> Row:
         points_per_deal_ci=points_ci,
         match_points_per_game=match_points / games if games else 0.0,
         match_points_per_game_ci=interval_a_game(matches, bot, MATCH_POINTS, most),
+        numbers={name: round(total, 9) for name, total in totals.numbers.items()},
     )
 
 

@@ -98,6 +98,9 @@ class Tally:
                 side = self.sides[bot]
                 side.moves += moves
                 side.microseconds += microseconds
+        if record.numbers:
+            for bot, numbers in zip(record.seats, record.numbers, strict=True):
+                self.sides[bot].add_numbers(numbers)
         row, games = self._row(record), 1
         if earlier := self._open.pop(record.round, None):
             row, games = tuple(map(add, row, earlier[1])), earlier[0] + 1
@@ -119,6 +122,7 @@ class Tally:
             side.given.update(theirs.given)
             side.taken.update(theirs.taken)
             side.pegs.update(theirs.pegs)
+            side.add_numbers(theirs.numbers)
             side.moves += theirs.moves
             side.microseconds += theirs.microseconds
 
@@ -212,7 +216,7 @@ class Tally:
     def _note_versions(self, versions: Mapping[str, str]) -> None:
         for bot, version in versions.items():
             if bot in self.sides and len(self.sides[bot].versions) < 100:
-                self.sides[bot].versions.add(version)
+                self.sides[bot].versions.update(version.split(","))
 
     def _work_out(self, record: GameRecord) -> Sequence[tuple[int, ...]]:
         """`points` is optional in a log. A game that does not replay has none to give."""

@@ -1,5 +1,6 @@
 """What is kept on disk: run folders, their plans, and reading, mending and merging logs."""
 
+from arena.store.answers import AnswerFiles
 from arena.store.botfiles import files_in, link_target, named_files, walk
 from arena.store.duplicates import SeenGames, alike_logs, distinct_games
 from arena.store.folder import RUNS, FolderInUse, RunFolder, write_whole
@@ -7,6 +8,8 @@ from arena.store.logfile import (
     EmptyLog,
     LogFile,
     NumberSet,
+    dropped_games_of,
+    dropped_log_path,
     is_gzipped,
     named_bot,
     open_log,
@@ -14,7 +17,7 @@ from arena.store.logfile import (
     read_lines,
     size_of,
 )
-from arena.store.matchlog import append_to_log, recover_log
+from arena.store.matchlog import append_to_log, drop_conceded_games, recover_log
 from arena.store.moving import follow_move
 from arena.store.plan import MatchRecord, Plan, read_plan, slug
 from arena.store.records import BotRecord, as_stored, read_stored
@@ -29,6 +32,7 @@ from arena.store.versions import (
 
 __all__ = [
     "RUNS",
+    "AnswerFiles",
     "BotRecord",
     "EmptyLog",
     "FolderInUse",
@@ -45,6 +49,9 @@ __all__ = [
     "commands_of",
     "digest_of_file",
     "distinct_games",
+    "drop_conceded_games",
+    "dropped_games_of",
+    "dropped_log_path",
     "files_in",
     "follow_move",
     "is_gzipped",

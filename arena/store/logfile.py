@@ -221,6 +221,16 @@ def open_logs(paths: Sequence[Path]) -> tuple[list[LogFile], list[str]]:
     return list(logs.values()), notes
 
 
+def dropped_log_path(log: Path) -> Path:
+    """Give the place of the games that a person left unfinished, beside their finished ones."""
+    return log.parent / "dropped" / log.name
+
+
+def dropped_games_of(log: Path) -> LogFile | None:
+    path = dropped_log_path(log)
+    return LogFile(path) if path.is_file() else None
+
+
 def named_bot(logs: Sequence[LogFile], name: str) -> str:
     """The bot of these logs that has this name, in whatever letter case."""
     bots = dict.fromkeys(bot for log in logs for bot in log.header.bots)

@@ -10,7 +10,6 @@ from pathlib import Path
 from arena.errors import BadInput
 from arena.store.logfile import EmptyLog, LogFile, is_gzipped, read_lines
 from referee.formats import GameRecord, Header, encode_lines
-from referee.match import round_size
 
 
 def append_to_log(path: Path, header: Header, lines: bytes) -> None:
@@ -28,8 +27,8 @@ def append_to_log(path: Path, header: Header, lines: bytes) -> None:
             raise
 
 
-def recover_log(path: Path, header: Header) -> Iterator[list[GameRecord]]:
-    """Give the whole rounds of a log, then drop the rest of it so that it can be added to.
+def recover_log(path: Path, header: Header) -> Iterator[GameRecord]:
+    """Give the games of a log, then drop any half-written line so that it can be added to.
 
     `header` is the one expected, and is given the log's own `versions`.
     """
@@ -45,33 +44,29 @@ def recover_log(path: Path, header: Header) -> Iterator[list[GameRecord]]:
     if (log.header.bots, log.header.rules) != (header.bots, header.rules):
         raise BadInput(f"{source}: its bots or rules are not those of this run")
     header.versions = log.header.versions or {}
-    rounds: dict[int, dict[int, GameRecord]] = {}  # unfinished ones, by line number
-    last_whole = 0
-    for record in log.games():
-        games = rounds.setdefault(record.round, {})
-        games[log.line_number] = record
-        if len(games) == round_size(header.rules.players):
-            last_whole = log.line_number
-            yield list(rounds.pop(record.round).values())
+    yield from log.games()
 
-    dropped = {number for games in rounds.values() for number in games}
-    dropped |= {log.torn} if log.torn else set()
     if is_gzipped(source):
         with _replacing(path) as draft, gzip.open(source) as old, draft.open("wb") as new:
             shutil.copyfileobj(old, new)
         if source != path:
             source.unlink()
-    if dropped and min(dropped) < last_whole:
-        with _replacing(path) as draft, draft.open("wb") as new:
-            new.writelines(line for number, line in read_lines(path) if number not in dropped)
-    elif dropped:  # the usual case, which needs no room on the disk
+    if log.torn:
         with path.open("rb") as file:
-            size = sum(len(file.readline()) for _ in range(min(dropped) - 1))
+            size = sum(len(file.readline()) for _ in range(log.torn - 1))
         os.truncate(path, size)
     with path.open("rb+") as tail:
         tail.seek(-1, os.SEEK_END)
         if tail.read() != b"\n":
             tail.write(b"\n")
+
+
+def drop_conceded_games(path: Path) -> None:
+    """Take the games that were never played out of a log that has been recovered."""
+    log = LogFile(path)
+    conceded = {log.line_number for record in log.games() if record.conceded}
+    with _replacing(path) as draft, draft.open("wb") as new:
+        new.writelines(line for number, line in read_lines(path) if number not in conceded)
 
 
 @contextlib.contextmanager

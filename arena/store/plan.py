@@ -8,7 +8,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from arena.config import Setting
+from arena.config import Setting, without_secrets
 from arena.store.records import BotRecord, SettingsRecord, as_stored, read_stored
 from referee.match import BotSpec, MatchSettings, whole_rounds
 
@@ -34,6 +34,7 @@ class Plan:
     no_worse: bool = False  # makes that duel a gate
     tuned: list[Setting] = field(default_factory=list)  # makes it a tuning, with `games` in all
     candidates: list[str] = field(default_factory=list)  # of a sweep
+    rated: bool = False  # makes it a rating of all its bots but the last
     home: str | None = None  # the run's folder when this was written, to follow it if it moves
     release: str | None = None  # that began the run; those before 0.3.0 did not say
     # If there is no `release`: by bot, its version when it was first resumed, and that in its logs.
@@ -69,6 +70,7 @@ class _PlanRecord(Struct, kw_only=True):
     release: str | None = None
     no_worse: bool = False
     tuned: list[Setting] = []
+    rated: bool = False
     terms: SettingsRecord
 
     def __post_init__(self) -> None:
@@ -91,7 +93,7 @@ def encode_plan(plan: Plan) -> bytes:
         version=_VERSION,
         seed=plan.seed,
         games=plan.games,
-        bots=list(map(BotRecord.of, plan.bots)),
+        bots=[BotRecord.of(bot.with_each(without_secrets)) for bot in plan.bots],
         matches=plan.matches,
         wire=plan.wire,
         margin=plan.margin,
@@ -101,6 +103,7 @@ def encode_plan(plan: Plan) -> bytes:
         release=plan.release,
         no_worse=plan.no_worse,
         tuned=plan.tuned,
+        rated=plan.rated,
         terms=SettingsRecord.of(plan.settings),
     )
     return as_stored(record)
@@ -122,5 +125,6 @@ def read_plan(folder: Path) -> Plan:
         release=record.release,
         no_worse=record.no_worse,
         tuned=record.tuned,
+        rated=record.rated,
         renamed=record.renamed,
     )

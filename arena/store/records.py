@@ -45,6 +45,7 @@ class BotRecord(Struct, frozen=True, omit_defaults=True):
     kind: Literal["command", "house", "folder"] = "command"
     partner: "BotRecord | None" = None
     origin: OriginRecord | None = None
+    move_time: float | None = None
 
     @classmethod
     def of(cls, bot: BotSpec) -> "BotRecord":
@@ -58,6 +59,7 @@ class BotRecord(Struct, frozen=True, omit_defaults=True):
             processes=bot.limits.processes,
             disk=bot.limits.disk,
             kind=bot.kind,
+            move_time=bot.move_time,
             partner=cls.of(bot.partner) if bot.partner else None,
             origin=msgspec.convert(bot.origin, OriginRecord, from_attributes=True)
             if bot.origin
@@ -73,6 +75,7 @@ class BotRecord(Struct, frozen=True, omit_defaults=True):
             env=self.env,
             limits=ResourceLimits(self.memory, self.processes, self.disk),
             kind=self.kind,
+            move_time=self.move_time,
             partner=self.partner.spec() if self.partner else None,
             origin=self.origin.origin() if self.origin else None,
         )

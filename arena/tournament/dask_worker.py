@@ -93,7 +93,7 @@ class _Deployment:
 
     def play(self, order: Order) -> BlockResult:
         assert order.block
-        block = replace(order.block, bots=self._moved(order.block.bots))
+        block = replace(order.block, bots=self._moved(order.block.bots), answers=None)
         return self._do(Order(block), block.match)
 
     def _do(self, order: Order, match: object) -> BlockResult:

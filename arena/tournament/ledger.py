@@ -1,24 +1,39 @@
 """What a match has logged, and all that follows from it in schedule order."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from hashlib import blake2b
 from itertools import islice
 from pathlib import Path
 
 from arena.stats import Tally
-from arena.store import NumberSet, append_to_log, recover_log
+from arena.store import AnswerFiles, NumberSet, append_to_log, drop_conceded_games, recover_log
 from arena.tournament.formats.format import Format, Pairing
 from referee.cribbage import match_key
 from referee.formats import GameRecord, encode, new_header, read_game, with_versions
 from referee.match import MatchSpec, Streaks, round_size, set_tables, whole_rounds
 
 
+@dataclass(frozen=True)
+class Keeping:
+    """What is kept in a folder beside its logs, and what is not."""
+
+    transcripts: bool = False  # of each process
+    answers: bool = False  # in the unfinished games of stateless bots
+    concessions: bool = True  # or else the games that a bot lost unplayed are played after all
+
+
 class MatchLedger:
-    def __init__(self, pairing: Pairing, folder: Path, seed: str, wire: bool = False) -> None:
-        """Reads the log so far, and mends it if it was cut off. A bot that was out starts anew."""
+    """One match's log, with its tally."""
+
+    def __init__(self, pairing: Pairing, folder: Path, seed: str, keeping: Keeping) -> None:
+        """Read the log so far, and mend it if it was cut off. A bot that was out starts anew."""
         settings = pairing.settings
-        self.pairing, self.path = pairing, folder / pairing.log
-        self.wire = folder.absolute() / "wire" / self.path.stem if wire else None  # transcripts
+        self.pairing = pairing
+        self.path = folder / pairing.log
+        home, stem = folder.absolute(), self.path.stem
+        self.wire = home / "wire" / stem if keeping.transcripts else None
+        self.answers = AnswerFiles(home / "answers" / stem) if keeping.answers else None
         cards = pairing.names if pairing.cards is None else pairing.cards
         self.spec = MatchSpec(settings.rules, pairing.names, match_key(seed, cards))
         self.logged = NumberSet()  # rounds
@@ -34,13 +49,17 @@ class MatchLedger:
         self._round_size = round_size(settings.rules.players)
         self._streaks = Streaks(settings.max_faults)
         self.tally = Tally(self.path, self._header)
-        for games in recover_log(self.path, self._header):
-            for game in games:
-                self._streaks.add(game)
-                if self._streaks.out:
-                    self._streaks.forgive()
-            self._decided_by(games)
-            self._count(games)
+        self._unfinished: dict[int, dict[int, GameRecord]] = {}  # logged games, by their round
+        self._has_stale_concessions = False  # which go from the log once there is more to add
+        for game in recover_log(self.path, self._header):
+            if game.conceded and not keeping.concessions:
+                self._has_stale_concessions = True
+                continue
+            self._streaks.add(game)
+            if self._streaks.out:
+                self._streaks.forgive()
+            if whole_round := self._count(game):
+                self._decided_by(whole_round)
         self.tally.flush()
 
     @property
@@ -95,33 +114,40 @@ class MatchLedger:
         """
         if self._header.versions is None:
             self._header.versions = self.versions
-        if not tally or self._stop_rule or self.versions != self._header.versions:
-            self._enter_one_by_one(rounds, played)
-        else:
+        if self._has_stale_concessions:
+            drop_conceded_games(self.path)
+            self._has_stale_concessions = False
+        is_usual = self.versions == self._header.versions and not self._unfinished
+        if tally and is_usual and not self._stop_rule:
             append_to_log(self.path, self._header, played)
             self._streaks.forgive()
             self.tally.merge(tally)
             for number in rounds:
                 self.logged.add(number)
+        else:
+            self._enter_one_by_one(rounds, played)
+        self.discard_answers()
         self.tally.flush()
+
+    def discard_answers(self) -> None:
+        """Delete the saved answers that no game will need. Those of conceded games are kept."""
+        if self.answers and not self._streaks.out:
+            self.answers.discard(lambda number: number in self.logged or self._decided)
 
     def _enter_one_by_one(self, rounds: Iterable[int], played: bytes) -> None:
         source = iter(played.split(b"\n"))
         if self.versions != self._header.versions:
             source = (with_versions(line, self.versions) for line in source)
         lines: list[bytes] = []
-        records: list[list[GameRecord]] = []
+        records: list[GameRecord] = []
         for number in rounds:
-            games: list[GameRecord] = []
-            while len(games) < self._round_size and not self._streaks.out:
-                lines.append(next(source))
-                games.append(read_game(lines[-1], self._header))
-                self._streaks.add(games[-1])
-            unplayed = self.spec.games_of(range(number, number + 1))[len(games) :]
-            for table in set_tables(self.spec, unplayed) if unplayed else ():
-                games.append(self._streaks.concede(table))
-                lines.append(encode(games[-1]))
-            records.append(games)
+            logged = self._unfinished.get(number, {})
+            games = list(logged.values())
+            for line, game in self._games_of_round(number, source):
+                if game.game not in logged:
+                    lines.append(line)
+                    games.append(game)
+                    records.append(game)
             if self._decided_by(games):
                 break
             if self._stop_rule and self._streaks.out:
@@ -131,27 +157,48 @@ class MatchLedger:
                 )
                 break
         append_to_log(self.path, self._header, b"\n".join([*lines, b""]))
-        for games in records:
-            self._count(games)
+        for game in records:
+            self._count(game)
+
+    def _games_of_round(
+        self, number: int, played: Iterator[bytes]
+    ) -> Iterator[tuple[bytes, GameRecord]]:
+        """Give a round's games with their lines: as played, until a bot is out."""
+        for game in self.spec.games_of(range(number, number + 1)):
+            if self._streaks.out:
+                (table,) = set_tables(self.spec, [game])
+                record = self._streaks.concede(table)
+                yield encode(record), record
+            else:
+                line = next(played)
+                record = read_game(line, self._header)
+                self._streaks.add(record)
+                yield line, record
 
     def _decided_by(self, games: list[GameRecord]) -> bool:
         if self._stop_rule:
             self._stop_rule.add_round(games)
         return self._decided
 
-    def _count(self, games: list[GameRecord]) -> None:
-        self.logged.add(games[0].round)
-        for game in games:
-            self.tally.add(game)
+    def _count(self, game: GameRecord) -> list[GameRecord]:
+        """Count a logged game. If it completes its round, give that round's games."""
+        self.tally.add(game)
+        games = self._unfinished.setdefault(game.round, {})
+        games[game.game] = game
+        if len(games) < self._round_size:
+            return []
+        self.logged.add(game.round)
+        return list(self._unfinished.pop(game.round).values())
 
 
 class Ledgers:
     """The ledgers of the matches that are logged in one folder, with cards from one seed."""
 
-    def __init__(self, folder: Path, seed: str, wire: bool = False) -> None:
-        """With `wire`, each process's transcript is kept too."""
+    def __init__(self, folder: Path, seed: str, keeping: Keeping | None = None) -> None:
         self.results: dict[str, Tally] = {}  # by log
-        self._folder, self._seed, self._wire = folder, seed, wire
+        self._folder = folder
+        self._seed = seed
+        self._keeping = keeping or Keeping()
         self._open: dict[str, MatchLedger] = {}
 
     def __iter__(self) -> Iterator[MatchLedger]:
@@ -169,7 +216,7 @@ class Ledgers:
         """The ledger of each match, whose log is read the first time that it is asked for."""
         for pairing in pairings:
             if pairing.log not in self._open:
-                ledger = MatchLedger(pairing, self._folder, self._seed, self._wire)
+                ledger = MatchLedger(pairing, self._folder, self._seed, self._keeping)
                 self._open[pairing.log], self.results[pairing.log] = ledger, ledger.tally
             self._open[pairing.log].pairing = pairing
         return [self._open[pairing.log] for pairing in pairings]

@@ -47,6 +47,7 @@ def make_plan(config: Config, wire: bool = False) -> Plan:
         margin=config.margin,
         no_worse=config.no_worse,
         tuned=list(config.tuned),
+        rated=config.rated,
         candidates=list(config.candidates),
         release=metadata.version("cribbage-arena"),
     )

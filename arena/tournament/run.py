@@ -6,12 +6,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from arena.config import Config, Overrides
+from arena.config import Config, Overrides, with_secrets
 from arena.entries import restore
 from arena.errors import ArenaError, BadInput
 from arena.stats import Standings, commits_of, plan_caveats
 from arena.store import (
     RUNS,
+    LogFile,
     Plan,
     RunFolder,
     VersionWatch,
@@ -20,7 +21,7 @@ from arena.store import (
     version_of,
 )
 from arena.tournament.events import RunnerEvent, Scheduled
-from arena.tournament.ledger import Ledgers, MatchLedger
+from arena.tournament.ledger import Keeping, Ledgers, MatchLedger
 from arena.tournament.planning import format_of, make_plan
 from arena.tournament.pool import open_pool
 from arena.tournament.runner import Runner
@@ -39,7 +40,9 @@ class Run:
             hidden = sorted({*sandbox.hidden, *map(str, self._private), *folders})
             plan.settings = replace(plan.settings, sandbox=replace(sandbox, hidden=hidden))
         self.format = format_of(plan)
-        self._ledgers = Ledgers(folder.path, plan.seed, plan.wire)
+        # In a duel or a tuning, what has been logged has decided what was played next.
+        keeping = Keeping(plan.wire, answers=True, concessions=bool(plan.margin or plan.tuned))
+        self._ledgers = Ledgers(folder.path, plan.seed, keeping)
         self._ledgers.catch_up(self.format)
 
     @property
@@ -55,13 +58,20 @@ class Run:
         """Why each match that could not go on was left."""
         return [match.halted for match in self.matches if match.halted]
 
-    def standings(self) -> Standings:
+    def logs(self) -> list[LogFile]:
+        return [LogFile(match.path) for match in self.matches if match.tally.games]
+
+    def warnings(self) -> list[str]:
+        """Say what its bots lack, and what it has yet to play."""
         tallies = [match.tally for match in self.matches]
-        warnings = [
+        return [
             *plan_caveats(self.plan, self.folder.path, tallies),
             *(f"{halt.splitlines()[0]}." for halt in self.halts),
         ]
-        standings = self.format.standings(tallies, warnings)
+
+    def standings(self) -> Standings:
+        tallies = [match.tally for match in self.matches]
+        standings = self.format.standings(tallies, self.warnings())
         standings.commits = commits_of(self.plan)
         return standings
 
@@ -84,6 +94,16 @@ class Run:
         pool = open_pool(jobs, cluster, self._private)
         versions = VersionWatch(self._version_of)
         await Runner(self._ledgers, pool, hear, versions=versions).play(self.format)
+        for match in self.matches:
+            match.discard_answers()
+            if match.answers:
+                match.answers.remove_if_empty()
+
+    def saved_answers(self) -> int:
+        """Count the answers that are saved from games which are not yet logged."""
+        if not (self.folder.path / "answers").exists():
+            return 0
+        return sum(match.answers.count() for match in self.matches if match.answers)
 
     def _version_of(self, bot: BotSpec) -> str:
         """Give a bot's version. In a run from before 0.3.0, it keeps the name that its logs use."""
@@ -123,6 +143,7 @@ def resume(path: Path, games: int | None, sandbox: bool | None = None) -> Iterat
         plan = read_plan(path)
         plan.bots = [bot.with_each(restore) for bot in plan.bots]
         follow_move(plan, path)
+        plan.bots = [bot.with_each(with_secrets) for bot in plan.bots]
         plan.settings = Overrides(sandbox=sandbox).applied_to(plan.settings)
         if plan.tuned and games not in (None, plan.games):
             raise BadInput(

@@ -23,7 +23,7 @@ from referee.match import BotSpec, MatchSettings
 
 _T = TypeVar("_T")
 _TRIES = 5
-_SHORT_MATCH = 32  # rounds, which bots that have shown their speed may play in their first block
+_GRACE_SECONDS = 10.0  # after a pause, for the answers that other jobs are waiting for
 _RECOUNT_SECONDS = 1.0
 
 
@@ -45,7 +45,7 @@ class Runner:
         self._cores = cores or trio.CapacityLimiter(math.inf)
         self._threads = trio.CapacityLimiter(math.inf)
         self._schedules: dict[str, MatchSchedule] = {}  # by log
-        self._block_rounds: dict[tuple[str, str | None], int] = {}  # that last suited each bot
+        self._pause: str | None = None  # which bot has paused, and why
         self._prepared: list[BotSpec] = []
         self._waiting: deque[MatchSchedule] = deque()  # wanted, and with no job
         self._going: list[MatchSchedule] = []
@@ -80,7 +80,11 @@ class Runner:
     async def _direct(self, format: Format, nursery: trio.Nursery) -> None:
         jobs, next_recount = 0, trio.current_time() + _RECOUNT_SECONDS
         while True:
-            if self._must_ask or (self._match_ended and not self._waiting):
+            if self._pause:
+                if not self._busy_jobs:
+                    raise ArenaError(self._pause)
+                await self._changed.wait()
+            elif self._must_ask or (self._match_ended and not self._waiting):
                 await self._ask(format)
             elif not (self._waiting or self._busy_jobs):
                 return
@@ -108,15 +112,13 @@ class Runner:
             await self._prepare([ledger.pairing for ledger in wanted])
             games = sum(ledger.tally.games for ledger in ledgers)
             self._listen(Scheduled(games, sum(ledger.planned for ledger in ledgers)))
-        rounds = sum(ledger.rounds_left for ledger in wanted)
+        share = math.ceil(sum(ledger.rounds_left for ledger in wanted) / max(self._pool.jobs, 1))
         for schedule in self._schedules.values():
             schedule.priority = None
         self._waiting.clear()
         for priority, ledger in enumerate(wanted):
             if (log := ledger.pairing.log) not in self._schedules:
-                self._schedules[log] = MatchSchedule(ledger, self._versions)
-                if ledger.pairing.vetted_as:
-                    self._schedules[log].start_with(math.ceil(rounds / self._pool.jobs))
+                self._schedules[log] = MatchSchedule(ledger, self._versions, share)
             self._schedules[log].priority = priority
             if not self._schedules[log].workers:
                 self._waiting.append(self._schedules[log])
@@ -165,10 +167,12 @@ class Runner:
 
     def _choose(self) -> MatchSchedule | None:
         """A job's next match: its own if one waits, since joining costs a start of the bots."""
+        if self._pause:
+            return None
         if self._waiting:
             self._going.append(self._waiting.popleft())
             return self._going[-1]
-        self._going = [match for match in self._going if match.unclaimed]
+        self._going = [match for match in self._going if match.unclaimed or match.workers]
         open_ = (match for match in self._going if match.worth_joining())
         return max(open_, key=lambda match: match.unclaimed / (match.workers + 1), default=None)
 
@@ -181,12 +185,8 @@ class Runner:
                 await self._changed.wait()
                 continue
             self._busy_jobs, match.workers = self._busy_jobs + 1, match.workers + 1
-            bots = [(bot.name, bot.version) for bot in match.ledger.pairing.bots]
-            if not match.block_rounds and all(bot in self._block_rounds for bot in bots):
-                match.start_with(min(_SHORT_MATCH, *(self._block_rounds[bot] for bot in bots)))
-            while match.unclaimed and not self._outranked(match):
+            while match.unclaimed and not (self._pause or self._outranked(match)):
                 await self._play_block(job, match)
-            self._block_rounds |= dict.fromkeys(bots, match.block_rounds or 1)
             while match.ledger.owes_forfeits:
                 with self._reporting(match.ledger):
                     match.ledger.concede_some()
@@ -211,9 +211,12 @@ class Runner:
             return
         with self._reporting(match.ledger):
             match.hand_in(ticket, result)
+        self._pause = self._pause or result.pause
         for other, playing in self._playing.values():
             if other.ledger.settled:
                 playing.cancel()
+            elif result.pause:
+                playing.deadline = min(playing.deadline, trio.current_time() + _GRACE_SECONDS)
         self._notify()
 
     @contextmanager

@@ -1,6 +1,6 @@
 """Hands out a match's rounds in blocks, and passes them to its ledger in schedule order."""
 
-from collections import deque
+from bisect import insort
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import ceil
@@ -10,58 +10,70 @@ from arena.tournament.sizing import BlockSizer
 from arena.tournament.work import Block, BlockResult
 from referee.match import BotSpec, round_size
 
+_FIRST_OF_A_DUEL = 32  # rounds, since a few dozen may settle it
+
 
 @dataclass(eq=False)
 class Ticket:
+    """A block that a job has claimed."""
+
     block: Block
+    rounds: range  # those of the block, or fewer once a worker has given some back
     result: BlockResult | None = None  # once it is played
 
 
 class MatchSchedule:
-    def __init__(self, ledger: MatchLedger, versions: Callable[[BotSpec], str]) -> None:
+    """The rounds of one match that are being played, or are waiting to be."""
+
+    def __init__(self, ledger: MatchLedger, versions: Callable[[BotSpec], str], share: int) -> None:
+        """`share` is the rounds that fall to each job, over all the matches that are wanted."""
         self.ledger = ledger
         self.workers = 0
         self.priority: int | None = None  # its place among the matches wanted, if it is one
         self._version_of = versions
-        self._tickets: deque[Ticket] = deque()
+        self._tickets: list[Ticket] = []  # in schedule order
+        self._next = 1  # the first round that is neither logged nor claimed
+        self._skip_taken_rounds()
+        pairing = ledger.pairing
         self._sizer = BlockSizer(round_size(ledger.spec.rules.players))
-        self._next = ledger.logged.through + 1
+        self._on_trial = not pairing.vetted_as
+        most = pairing.settings.tables if self._on_trial else self._sizer.most
+        self._sizer.rounds = min(share, most, _FIRST_OF_A_DUEL if pairing.stop_rule else most)
 
     @property
     def unclaimed(self) -> int:
         """The rounds that are wanted, and that no block has."""
         if self.ledger.settled or self.priority is None:
             return 0
-        return max(self.ledger.rounds + 1 - self._next, 0)
-
-    @property
-    def block_rounds(self) -> int | None:
-        """The rounds that suit a block, once one has been timed."""
-        return self._sizer.rounds if self._sizer.rate else None
-
-    def start_with(self, rounds: int) -> None:
-        """Have the first blocks be this long, rather than grow from one round."""
-        self._sizer.rounds = max(min(rounds, self._sizer.most), self._sizer.rounds)
+        claimed = sum(len(t.rounds) for t in self._tickets if t.rounds.start > self._next)
+        return max(self.ledger.rounds + 1 - self._next - claimed, 0)
 
     def _versions(self) -> dict[str, str]:
         return {bot.name: self._version_of(bot) for bot in self.ledger.pairing.bots}
 
     def worth_joining(self) -> bool:
-        """Whether the rounds left would outlast the start of another set of bots."""
+        """Say whether the rounds left would outlast the start of another set of bots."""
         return self.unclaimed > self._sizer.rate * self._sizer.start_seconds * self.workers
 
-    def claim(self, jobs: int) -> Ticket | None:
-        """The next block, unless there is none or too many wait behind a slow one."""
-        ledger, logged = self.ledger, self.ledger.logged
-        while self._next in logged:
+    def _is_taken(self, number: int) -> bool:
+        return number in self.ledger.logged or any(number in t.rounds for t in self._tickets)
+
+    def _skip_taken_rounds(self) -> None:
+        self._next = max(self._next, self.ledger.logged.through + 1)
+        while self._is_taken(self._next):
             self._next += 1
+
+    def claim(self, jobs: int) -> Ticket | None:
+        """Give the next block, unless there is none or too many wait behind a slow one."""
+        ledger = self.ledger
         blocked = any(ticket.result and ticket.result.cannot_begin for ticket in self._tickets)
-        if not self.unclaimed or blocked or len(self._tickets) >= 4 * jobs:
+        earlier = sum(ticket.rounds.start < self._next for ticket in self._tickets)
+        if not self.unclaimed or blocked or earlier >= 4 * jobs:
             return None
         share = max(ceil(self.unclaimed / max(self.workers, 1)), self._sizer.least)
-        rounds = min(self._sizer.rounds, share, self.unclaimed)
-        if logged.beyond:
-            rounds = next((n for n in range(rounds) if self._next + n in logged), rounds)
+        size = min(self._sizer.rounds, share, self.unclaimed)
+        if ledger.logged.beyond or earlier < len(self._tickets):
+            size = next((n for n in range(size) if self._is_taken(self._next + n)), size)
         if not ledger.versions:  # before its bots start, so that any later change shows
             ledger.versions = self._versions()
         block = Block(
@@ -69,25 +81,48 @@ class MatchSchedule:
             settings=ledger.pairing.settings,
             key=ledger.spec.key,
             first=self._next,
-            rounds=rounds,
+            rounds=size,
+            on_trial=self._on_trial,
             wire=str(ledger.wire) if ledger.wire else None,
             cards=ledger.tally.cards,
+            answers=ledger.answers,
+            versions=ledger.versions,
         )
-        self._tickets.append(Ticket(block))
-        self._next += rounds
-        return self._tickets[-1]
+        ticket = Ticket(block, block.numbers)
+        insort(self._tickets, ticket, key=lambda each: each.rounds.start)
+        self._next += size
+        self._skip_taken_rounds()
+        return ticket
 
     def hand_in(self, ticket: Ticket, result: BlockResult) -> None:
-        if not result.cannot_begin:
-            self._sizer.learn(ticket.block.rounds, result)
+        """Take a block's result, and log whatever no earlier round is still holding up."""
         ticket.result = result
+        if not result.cannot_begin:
+            self._learn(result)
+            self._take_back(ticket, result.rounds)
         while self._tickets and not self.ledger.settled:
             first = self._tickets[0]
-            if first.result is None:
+            if first.result is None or first.rounds.start > self._next:
                 return
-            self._tickets.popleft()
+            del self._tickets[0]
             if problem := first.result.cannot_begin:
                 self.ledger.cannot_start(*problem)
                 return
-            self.ledger.enter(first.block.numbers, first.result.games, first.result.tally)
+            self.ledger.versions = self.ledger.versions | first.result.mixed_versions
+            self.ledger.enter(first.rounds, first.result.games, first.result.tally)
             self.ledger.versions = self._versions()
+
+    def _learn(self, result: BlockResult) -> None:
+        if result.rounds:
+            self._sizer.learn(result)
+        elif self._on_trial:
+            self._sizer.rounds = 1
+        self._on_trial = False
+
+    def _take_back(self, ticket: Ticket, played: int) -> None:
+        """Free the rounds of a block that its worker has left unplayed."""
+        if played < len(ticket.rounds):
+            self._next = min(self._next, ticket.rounds[played])
+            ticket.rounds = ticket.rounds[:played]
+        if not played:
+            self._tickets.remove(ticket)

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from arena.stats import Tally
+from arena.store import AnswerFiles
 from arena.workers import Worker
 from referee.match import BotSpec, MatchSettings
 from referee.processes import cannot_play
@@ -16,6 +17,9 @@ class Block(Struct, frozen=True):
     key: bytes
     first: int
     rounds: int
+    on_trial: bool = False  # if so, it is one wave at most, and is given back if that is too slow
+    answers: AnswerFiles | None = None  # for the games of a stateless bot
+    versions: dict[str, str] = {}  # by bot
     wire: str | None = None  # how the transcripts' paths begin
     cards: str | None = None  # as in its log's header
 
@@ -38,16 +42,24 @@ class Preparation(Struct, frozen=True):
 
 
 class Order(Struct, frozen=True):
+    """One thing for a worker to do."""
+
     block: Block | None = None
     preparation: Preparation | None = None
 
 
 class BlockResult(Struct, frozen=True):
-    games: bytes = b""  # log lines, in order; fewer than asked if a bot forfeits the match
+    """What came of an order."""
+
+    rounds: int = 0  # of the block; any after these are given back
+    games: bytes = b""  # log lines, in order; fewer than those rounds if a bot forfeits the match
     tally: Tally | None = None  # of those games, unless a bot had a fault in any
     start_seconds: float = 0
     play_seconds: float = 0
     tables: int = 1
+    may_gain_from_batches: bool = True
+    mixed_versions: dict[str, str] = {}  # of each bot whose saved answers are another version's
+    pause: str | None = None  # which bot has paused, and why
     problem: str | None = None  # why the run cannot go on
     cannot_begin: tuple[str, str] | None = None  # the bot that kept it from being played, and why
     unfit: dict[str, str] = {}  # from a preparation: why each of these bots cannot play

@@ -4,17 +4,19 @@ import gc
 import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, closing
+from functools import partial
 from pathlib import Path
 
 import trio
+from msgspec.structs import replace
 
 from arena.stats import Tally
 from arena.store import slug
 from arena.tournament.work import Block, BlockResult, Order, Preparation
 from arena.workers import Handler
 from referee.formats import GameRecord, encode_lines, new_header
-from referee.match import MatchSpec
-from referee.processes import CannotStart, Lineup, lacking_sandbox, prepare
+from referee.match import MatchSpec, SavedAnswers, round_size
+from referee.processes import BlockTooLarge, CannotStart, Lineup, lacking_sandbox, prepare
 
 
 class _BlockPlayer:
@@ -61,13 +63,16 @@ class _BlockPlayer:
                 await self.release()
                 return BlockResult(cannot_begin=(failed, str(error)))
         lineup = self._lineup
-        started = time.monotonic()
-        spec = MatchSpec(block.settings.rules, [bot.name for bot in block.bots], block.key)
-        records = await lineup.play(spec, spec.games_of(block.numbers))
-        games, tally = encode_lines(records), _tally(spec, records, block.cards)
-        del records
+        start_seconds = time.monotonic() - began
+        try:
+            result = await _play(lineup, block)
+        except BlockTooLarge:
+            result = BlockResult()
+        if result.pause or not result.rounds:  # it is in the middle of games that will be dropped
+            lineup.close()
+            self._lineup = None
         gc.collect(0)
-        return BlockResult(games, tally, started - began, time.monotonic() - started, lineup.tables)
+        return replace(result, start_seconds=start_seconds)
 
     async def _prepare(self, order: Preparation) -> BlockResult:
         if advice := lacking_sandbox(order.bots, order.settings):
@@ -94,6 +99,44 @@ class _BlockPlayer:
             with closing(lineup):
                 await lineup.quit()
             gc.collect()
+
+
+async def _play(lineup: Lineup, block: Block) -> BlockResult:
+    """Play a block's games. Raises `BlockTooLarge`."""
+    began = time.monotonic()
+    rules = block.settings.rules
+    spec = MatchSpec(rules, [bot.name for bot in block.bots], block.key)
+    rounds = block.numbers[: lineup.tables] if block.on_trial else block.numbers
+    answers, mixed_versions = _saved_answers(block, rounds, lineup.has_stateless_bot)
+    records = await lineup.play(spec, spec.games_of(rounds), answers, block.on_trial)
+    if lineup.pause:
+        rounds = rounds[: len(records) // round_size(rules.players)]
+        del records[len(rounds) * round_size(rules.players) :]
+    return BlockResult(
+        rounds=len(rounds),
+        games=encode_lines(records),
+        tally=_tally(spec, records, block.cards),
+        play_seconds=time.monotonic() - began,
+        tables=lineup.tables,
+        may_gain_from_batches=lineup.gains_from_batches or not block.on_trial,
+        mixed_versions=mixed_versions,
+        pause=str(lineup.pause) if lineup.pause else None,
+    )
+
+
+def _saved_answers(
+    block: Block, rounds: range, is_wanted: bool
+) -> tuple[SavedAnswers | None, dict[str, str]]:
+    """Read the answers that these rounds have so far, and list the versions that gave them."""
+    if not (block.answers and is_wanted):
+        return None, {}
+    earlier, versions = block.answers.read(rounds)
+    versions |= block.versions.items()
+    mixed = {
+        bot: ",".join(sorted(version for each, version in versions if each == bot))
+        for bot, _ in versions - block.versions.items()
+    }
+    return SavedAnswers(earlier, partial(block.answers.add, rounds, block.versions)), mixed
 
 
 def _tally(spec: MatchSpec, records: Sequence[GameRecord], cards: str | None) -> Tally | None:

@@ -3,7 +3,7 @@
 Cards are strings such as "5H" and "TD".
 """
 
-from bots.kit.bot import Bot
+from bots.kit.bot import Bot, Pause
 from bots.kit.hello import Hello
 from bots.kit.requests import Discard, Play, Request, Result, parse_request, unseen_cards
 from bots.kit.serve import run
@@ -16,6 +16,7 @@ __all__ = [
     "Card",
     "Discard",
     "Hello",
+    "Pause",
     "Play",
     "Request",
     "Result",

@@ -7,11 +7,17 @@ from bots.kit.requests import Discard, Play, Request, Result
 from referee.cribbage import Card
 
 
+class Pause(Exception):
+    """Raise this with a reason when the bot cannot go on for now. The run stops, to be resumed."""
+
+
 class Bot:
     """One object serves many games at once, so keep anything about a game under `request.game`."""
 
     tables = 256  # the most games at a time
     players: Sequence[int] = (2, 3, 4)  # it refuses other table sizes
+    stateless = False  # whether a move depends on its request alone; if so, none is asked twice
+    threads = 1  # how many calls of `discard` and `play` go on at once, for a bot that waits
 
     def discard(self, request: Discard) -> Sequence[Card]:
         """The `request.throw` cards to throw."""

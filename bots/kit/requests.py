@@ -3,6 +3,8 @@
 One that the line lacks raises `ValueError`.
 """
 
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import TypeAlias
 
 from bots.kit.fields import all_fields, list_field
@@ -75,6 +77,7 @@ class _Message:
 
 class _Request(_Message):
     comment = ""  # set this to say something with the move; replays show it
+    numbers: Mapping[str, float] = MappingProxyType({})  # and this to have figures totalled
 
     @property
     def view(self) -> View:

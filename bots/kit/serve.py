@@ -2,12 +2,13 @@
 
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from time import monotonic
 from types import TracebackType
 from typing import TextIO
 
-from bots.kit.bot import Bot, answer_all, overrides
+from bots.kit.bot import Bot, Pause, answer_all, overrides
 from bots.kit.hello import Hello
 from bots.kit.requests import Discard, Play, Request, Result
 from bots.kit.twins import optional_field
@@ -16,6 +17,7 @@ from referee.cribbage import Card
 # Seconds that replies may wait to be sent together. Each has its own clock, so a slow bot must not
 # sit on the first ones of a batch.
 _HOLD = 0.02
+_COMMENT_LINE = 100_000  # characters
 
 
 def run(bot: Bot | type[Bot]) -> None:
@@ -37,10 +39,9 @@ def _name_the_request(trace: TracebackType | None) -> None:
     """Print the request that a failed call was given, since a batch leaves it in doubt."""
     requests = []
     while trace:
-        values = (
-            trace.tb_frame.f_locals.values() if trace.tb_frame.f_globals is not globals() else ()
-        )
-        requests += [value for value in values if isinstance(value, Play | Discard)]
+        if trace.tb_frame.f_globals is not globals():
+            values = trace.tb_frame.f_locals.values()
+            requests += [value for value in values if isinstance(value, Play | Discard)]
         trace = trace.tb_next
     if requests:
         print(f"The request was: {requests[-1].line}", file=sys.stderr)
@@ -49,7 +50,9 @@ def _name_the_request(trace: TracebackType | None) -> None:
 def _greeting(bot: Bot, players: int) -> str:
     if players not in bot.players:
         return f"refuse it plays with {' or '.join(map(str, bot.players))} players only\n"
-    return f"ready tables={bot.tables}{' results=yes' if overrides(bot, 'result') else ''}\n"
+    results = " results=yes" if overrides(bot, "result") else ""
+    stateless = " stateless=yes" if bot.stateless else ""
+    return f"ready tables={bot.tables}{results}{stateless}\n"
 
 
 def reply_line(request: Request, move: Card | Sequence[Card]) -> str:
@@ -57,36 +60,87 @@ def reply_line(request: Request, move: Card | Sequence[Card]) -> str:
     if move is None:
         raise TypeError(f"`{verb}` returned None: is a `return` missing?")
     cards = move if isinstance(move, str) else " ".join(move)
+    if request.numbers:
+        cards += "".join(f" {name}={number}" for name, number in request.numbers.items())
     reply = f"{verb} {cards} game={optional_field(request.line, ' game=')}\n"
-    if request.comment:
-        return f"# {' '.join(str(request.comment).split())[:1000]}\n{reply}"
-    return reply
+    if not request.comment:
+        return reply
+    comment = " ".join(str(request.comment).split())
+    starts = range(0, len(comment), _COMMENT_LINE)
+    return "".join(f"# {comment[start : start + _COMMENT_LINE]}\n" for start in starts) + reply
+
+
+def _pause_line(pause: Pause) -> str:
+    return f"pause {' '.join(str(pause).split())[:900]}\n"
+
+
+def _answer(bot: Bot, request: Request) -> str:
+    try:
+        move = bot.play(request) if isinstance(request, Play) else bot.discard(request)
+    except Pause as pause:
+        return _pause_line(pause)
+    return reply_line(request, move)
+
+
+def _answer_together(bot: Bot, requests: Sequence[Request]) -> list[str]:
+    try:
+        return list(map(reply_line, requests, answer_all(bot, requests)))
+    except Pause as pause:
+        return [_pause_line(pause)] * len(requests)
+
+
+def _answer_on_threads(bot: Bot, requests: Sequence[Request]) -> Iterator[str]:
+    """Give each reply as soon as its turn comes. No more are begun than a stop may cost.
+
+    A pause waits for the calls in flight, so that their answers reach the referee with it.
+    """
+    from concurrent.futures import ThreadPoolExecutor  # which few bots need
+
+    waiting = deque(requests)
+    with ThreadPoolExecutor(bot.threads) as threads:
+        first = (waiting.popleft() for _ in range(min(bot.threads, len(waiting))))
+        calls = deque(threads.submit(_answer, bot, request) for request in first)
+        while calls:
+            reply = calls.popleft().result()
+            if reply.startswith("pause "):
+                yield "".join([reply, *(call.result() for call in calls), reply * len(waiting)])
+                return
+            yield reply
+            if waiting:
+                calls.append(threads.submit(_answer, bot, waiting.popleft()))
 
 
 def serve(bot: Bot, lines: Iterable[str], output: TextIO) -> None:
+    """Answer the referee's lines until `quit`."""
     together = overrides(bot, "batch")
-    hello, target, due = None, 121, 0.0
+    reads_whole_batches = together or bot.threads > 1
+    hello: Hello | None = None
+    target = 121
+    due = 0.0  # when the replies that are held must be sent
+    pause = ""  # the reply to the rest of a batch, once the bot has paused
     batch: list[Request] = []
     replies: list[str] = []
     for line in map(str.strip, lines):
         verb = "play" if line[:5] == "play " else line.partition(" ")[0]
         if verb == "play" or verb == "discard":
-            last = optional_field(line, " more=") in ("0", "")
-            due = due or monotonic() + _HOLD
-            if together:
-                batch.append((Play if verb == "play" else Discard)(line, target, hello))
-                if not last:
+            request = Play(line, target, hello) if verb == "play" else Discard(line, target, hello)
+            is_last = optional_field(line, " more=") in ("0", "")
+            if reads_whole_batches:
+                batch.append(request)
+                if not is_last:
                     continue
-                replies += map(reply_line, batch, answer_all(bot, batch))
+                if together:
+                    replies += _answer_together(bot, batch)
+                else:
+                    for reply in _answer_on_threads(bot, batch):
+                        print(reply, end="", file=output, flush=True)
                 batch = []
-            elif verb == "play":
-                replies.append(reply_line(play := Play(line, target, hello), bot.play(play)))
             else:
-                replies.append(
-                    reply_line(discard := Discard(line, target, hello), bot.discard(discard))
-                )
-            if not last and monotonic() < due:
-                continue
+                due = due or monotonic() + _HOLD
+                replies.append(pause or _answer(bot, request))
+                pause = replies[-1] if replies[-1].startswith("pause ") and not is_last else ""
+                if not is_last and monotonic() < due:
+                    continue
         elif verb == "result":
             bot.result(Result(line, target, hello))
         elif verb == "hello":

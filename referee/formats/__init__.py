@@ -1,6 +1,6 @@
 """What is written down: the protocol's lines, faults, and the records of a match log."""
 
-from referee.formats.faults import Crash, Fault, Malformed, Reason, Refused, Timeout
+from referee.formats.faults import Crash, Fault, Malformed, Paused, Reason, Refused, Timeout
 from referee.formats.log import (
     MAX_LOG_LINE,
     TAKEN_BACK_VERSION,
@@ -33,19 +33,26 @@ from referee.formats.protocol import (
     result_line,
 )
 from referee.formats.replies import (
+    MAX_COMMENT,
+    MAX_NUMBERS,
     MAX_REPLY_BYTES,
     LineReader,
     Ready,
     Replies,
+    is_pause,
+    parse_numbers,
     parse_ready,
     parse_reply,
+    pause_reason,
     plain_lines,
 )
-from referee.formats.text import excerpt, megabytes, name_list, printable
+from referee.formats.text import excerpt, megabytes, name_list, printable, shortened
 from referee.formats.tracebacks import ErrorReport, find_compile_error, find_crash
 
 __all__ = [
+    "MAX_COMMENT",
     "MAX_LOG_LINE",
+    "MAX_NUMBERS",
     "MAX_REPLY_BYTES",
     "MAX_TABLES",
     "TAKEN_BACK_VERSION",
@@ -62,6 +69,7 @@ __all__ = [
     "LineReader",
     "LogError",
     "Malformed",
+    "Paused",
     "Points",
     "Problem",
     "ProblemError",
@@ -82,11 +90,14 @@ __all__ = [
     "find_compile_error",
     "find_crash",
     "hello",
+    "is_pause",
     "megabytes",
     "name_list",
     "new_header",
+    "parse_numbers",
     "parse_ready",
     "parse_reply",
+    "pause_reason",
     "plain_lines",
     "printable",
     "read_deals",
@@ -94,5 +105,6 @@ __all__ = [
     "read_header",
     "request_line",
     "result_line",
+    "shortened",
     "with_versions",
 ]

@@ -18,6 +18,7 @@ class Malformed(Enum):
     EXTRA_LINE = auto()
     LONG_LINE = auto()
     NOT_TEXT = auto()
+    PAUSE = auto()  # where none is allowed
 
 
 class Timeout(Enum):
@@ -59,3 +60,7 @@ class Fault(Exception):
 
 class Refused(Exception):
     """The bot declines the rules."""
+
+
+class Paused(Exception):
+    """A bot cannot go on for now, through no fault of its own. The message names it and why."""

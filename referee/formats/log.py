@@ -17,6 +17,7 @@ MAX_LOG_LINE = 4 << 20  # bytes
 _Count: TypeAlias = Annotated[int, Meta(ge=0, le=10**9)]
 _Number: TypeAlias = Annotated[int, Meta(ge=1, le=10**15)]
 _Microseconds: TypeAlias = Annotated[int, Meta(ge=0, le=10**15)]
+_Numbers: TypeAlias = dict[str, int | float]
 _Seat: TypeAlias = Annotated[int, Meta(ge=0, le=3)]
 # A seat's totals over the deals played to their end. As dealer: deals, play, hand, crib.
 # Otherwise: deals, play, hand.
@@ -111,6 +112,7 @@ class DealRecord(Struct, omit_defaults=True, gc=False):
     scores: list[_Count]
     extra: str | None = None
     comments: dict[str, str] | None = None  # by the cards of the move
+    numbers: dict[str, _Numbers] | None = None  # likewise
 
 
 class GameRecord(Struct, omit_defaults=True, gc=False):
@@ -128,6 +130,9 @@ class GameRecord(Struct, omit_defaults=True, gc=False):
     time: list[tuple[_Count, _Microseconds]] | None = None  # by seat: its replies, and their time
     versions: dict[str, str] | None = None  # where they are not the header's
     taken_back: _Count = 0  # moves, by a person; such a game is in no standings
+    numbers: list[_Numbers] | None = None  # by seat, the totals of those on its replies
+    first_choices: dict[str, str] | None = None  # by request, the moves that a person took back
+    hinted: list[str] | None = None  # the requests that a person answered after a hint
 
     @property
     def conceded(self) -> bool:
@@ -184,7 +189,7 @@ def _is_seating(seats: tuple[str, ...], *bots: str) -> bool:
 def read_game(line: bytes, header: Header) -> GameRecord:
     record = _decode(_GAME, line)
     players, sides, seats = header.rules.players, len(header.bots), record.seats
-    for name in ("seats", "scores", "points", "restarts", "time"):
+    for name in ("seats", "scores", "points", "restarts", "time", "numbers"):
         if (values := getattr(record, name)) is not None and len(values) != players:
             raise LogError(f"`{name}` must have {players} entries, one a seat")
     if not _is_seating(tuple(seats), *header.bots):

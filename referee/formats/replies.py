@@ -8,15 +8,21 @@ from msgspec import Struct, field
 
 from referee.cribbage import CardError, Move, parse_card
 from referee.formats.faults import Fault, Malformed, Refused
+from referee.formats.text import excerpt, shortened
 
 MAX_REPLY_BYTES = 4096
-MAX_COMMENT = 300  # characters kept with one move
+MAX_COMMENT_BYTES = 1 << 20  # in one line
+MAX_COMMENT = 20_000  # characters kept with one move
+MAX_NUMBERS = 16  # on one reply, and in one bot's totals
+_NUMBER_NAME = re.compile(r"[a-z][a-z0-9_.-]{0,31}")
+_NUMBER = re.compile(r"[+-]?(\d{1,15}(\.\d*)?|\.\d+)(e-\d{1,3})?", re.ASCII | re.IGNORECASE)
 _PLAIN_LINES = re.compile(rb"(?:[a-z][ -~]{1,200}+\n)*+")
 
 
 class Ready(NamedTuple):
     tables: int = 1
     results: bool = False
+    stateless: bool = False
 
 
 class Replies(Struct):
@@ -54,8 +60,9 @@ class LineReader:
                     continue
                 end = data.find(b"\n", at)
                 raw = data[at:] if end < 0 else data[at:end]
-                if len(raw) >= MAX_REPLY_BYTES:
-                    problem = f"a line must be under {MAX_REPLY_BYTES:,} bytes"
+                limit = MAX_COMMENT_BYTES if raw.startswith(b"#") else MAX_REPLY_BYTES
+                if len(raw) >= limit:
+                    problem = f"a line must be under {limit:,} bytes"
                     raise Fault(Malformed.LONG_LINE, problem, raw[:300].decode(errors="replace"))
                 if end < 0:
                     return
@@ -69,7 +76,7 @@ def _take_line(line: str, replies: Replies) -> None:
     if line.startswith("#"):
         index = len(replies.lines)
         said = f"{replies.comments.get(index, '')} {line[1:].strip()}"
-        replies.comments[index] = said.strip()[:MAX_COMMENT]
+        replies.comments[index] = shortened(said.strip(), MAX_COMMENT)
     elif "\ufffd" in line:
         raise Fault(Malformed.NOT_TEXT, "the line is not UTF-8 text", line)
     elif line:
@@ -100,15 +107,40 @@ def parse_ready(line: str) -> Ready:
     tables = fields.get("tables", "1")
     if not (tables.isascii() and tables.isdigit() and len(tables) < 20 and int(tables) > 0):
         raise Fault(Malformed.BAD_FIELD, "`tables` must be a whole number from 1 up", line)
-    results = fields.get("results", "no").lower()
-    if results not in ("yes", "no"):
-        raise Fault(Malformed.BAD_FIELD, "`results` must be `yes` or `no`", line)
-    return Ready(int(tables), results == "yes")
+    switches = []
+    for name in ("results", "stateless"):
+        word = fields.get(name, "no").lower()
+        if word not in ("yes", "no"):
+            raise Fault(Malformed.BAD_FIELD, f"`{name}` must be `yes` or `no`", line)
+        switches.append(word == "yes")
+    return Ready(int(tables), *switches)
+
+
+def is_pause(line: str) -> bool:
+    return line[:6].lower().rstrip(": \t") == "pause"
+
+
+def pause_reason(line: str) -> str:
+    reason = re.sub(r"(?i)\sgame=\S+", "", line)[len("pause ") :].strip()
+    return excerpt(reason, 500) or "no reason given"
+
+
+def parse_numbers(line: str) -> dict[str, float]:
+    """Give the fields of a reply that hold numbers, such as `tokens=412`."""
+    _, _, fields = _parts(line)
+    numbers = [
+        (name, int(text) if text.lstrip("+-").isdigit() else float(text))
+        for name, text in fields.items()
+        if name != "game" and _NUMBER_NAME.fullmatch(name) and _NUMBER.fullmatch(text)
+    ]
+    return dict(numbers[:MAX_NUMBERS])
 
 
 def parse_reply(line: str, verb: str, token: str, needs_token: bool) -> Move:
     """The cards of a reply to a `verb` request. Whether they are allowed is for the rules."""
     said, words, fields = _parts(line)
+    if is_pause(line):
+        raise Fault(Malformed.PAUSE, f"it asked to pause: {pause_reason(line)}", line)
     if said != verb:
         raise Fault(Malformed.WRONG_VERB, f"expected a `{verb}` reply", line)
     try:

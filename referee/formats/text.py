@@ -25,3 +25,12 @@ def name_list(names: Sequence[str], most: int | None = None) -> str:
 
 def megabytes(size: int) -> str:
     return f"{round(size / 2**20, 1):,g} MB"
+
+
+def shortened(text: str, limit: int) -> str:
+    """Cut the middle out of a text that is too long, since its end often holds the conclusion."""
+    if len(text) <= limit:
+        return text
+    mark = f" [... cut to {limit:,} characters ...] "
+    kept = max(limit - len(mark), 4)
+    return text[: kept // 4] + mark + text[-(kept - kept // 4) :]

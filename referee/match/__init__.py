@@ -1,5 +1,6 @@
 """A match with no I/O: its rounds and tables, the driver that plays them, and their replay."""
 
+from referee.match.answers import Answer, SavedAnswers, SavedBatch
 from referee.match.driver import Batch, Driver
 from referee.match.engine import Engine, PlainEngine
 from referee.match.player import PlayerState
@@ -12,6 +13,7 @@ from referee.match.table import Table, points_by_seat, set_tables
 
 __all__ = [
     "PYTHON",
+    "Answer",
     "Batch",
     "BotSpec",
     "Chair",
@@ -29,6 +31,8 @@ __all__ = [
     "Replay",
     "ResourceLimits",
     "Sandbox",
+    "SavedAnswers",
+    "SavedBatch",
     "Streaks",
     "Table",
     "points_by_seat",

@@ -7,27 +7,34 @@ The chairs are visited in a fixed order, and a game makes one move at a visit, w
 chosen or forced. So the batch that a game joins follows from its public history alone.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import zip_longest
 
 from msgspec import Struct
 
-from referee.cribbage import IllegalMove, Move
+from referee.cribbage import IllegalMove, Move, in_order
 from referee.formats import (
     Crash,
     Fault,
     FaultRecord,
     GameRecord,
+    Malformed,
+    Paused,
     Replies,
     RestartRecord,
     as_text,
     batch_lines,
     excerpt,
+    parse_numbers,
     parse_reply,
+    pause_reason,
+    printable,
 )
 from referee.match.engine import Engine
 from referee.match.player import PlayerState
+from referee.match.remarks import ReplyNumbers, add_numbers, fit_comments
 from referee.match.rounds import Chair
 from referee.match.streaks import Streaks
 
@@ -42,8 +49,15 @@ class Batch(Struct, frozen=True, gc=False):
 
 class Driver:
     def __init__(
-        self, engine: Engine, player_at: Mapping[Chair, PlayerState], streaks: Streaks | None = None
+        self,
+        engine: Engine,
+        player_at: Mapping[Chair, PlayerState],
+        streaks: Streaks | None = None,
+        may_pause: bool = False,
     ) -> None:
+        """If bots `may_pause`, that reply raises `Paused`. Otherwise it is a fault."""
+        self._may_pause = may_pause
+        self._numbers: dict[int, list[ReplyNumbers]] = {}  # by game
         self.records: list[GameRecord] = []  # of the games that are over, in order and with no gap
         self.faults: dict[int, Fault] = {}  # by the game that each has cost
         self._engine, self._player_at = engine, player_at
@@ -64,40 +78,73 @@ class Driver:
                     yield from self._ask(chair, waiting)
         for chair in self._player_at:
             yield from self._last_results(chair)
+        self.stop()
+
+    def stop(self) -> None:
+        """Complete the records of the games that are over, since no more will be played."""
+        self._record_finished()
         self._record_restarts()
 
     def take_replies(self, batch: Batch, replies: Replies, stderr: Callable[[], str] = str) -> bool:
         """Make the moves. False means that the process has failed, and must be replaced."""
         done = len(replies.lines) if batch.reminder else self._make_moves(batch, replies, stderr)
-        if fault := replies.fault:
+        if not (fault := replies.fault):
+            self._player_at[batch.chair].answered(replies)
+        elif done < len(batch.games):
             fault.stderr = fault.stderr or stderr()
             self._process_failed(batch, done, fault)
-        else:
-            self._player_at[batch.chair].answered(replies)
         return not fault
 
     def _make_moves(self, batch: Batch, replies: Replies, stderr: Callable[[], str]) -> int:
-        """Gives how many replies were taken. A malformed one is left, as the replies' fault."""
+        """Give how many replies were taken. A malformed one becomes the replies' fault.
+
+        It ends the batch, since later lines may be out of step. But a stateless bot's lines have
+        been matched to their requests, so there it costs only its own game.
+        """
         engine, games, lines = self._engine, batch.games, replies.lines
-        needs_token = self._player_at[batch.chair].ready.tables > 1
+        ready = self._player_at[batch.chair].ready
+        needs_token = ready.tables > 1
         if replies.seconds and not replies.fault:
             engine.charge(games, batch.chair[1], replies.seconds / len(games))
         done = 0
         while (done := engine.take_usual(games, replies, done, needs_token)) < len(lines):
             try:
-                cards = parse_reply(lines[done], *engine.expected(games[done]), needs_token)
-                engine.move(games[done], cards, replies.comments.get(done, ""))
+                self._make_move(batch, replies, done, needs_token)
             except IllegalMove as error:
                 self._forfeit(batch, done, Fault(error.reason, str(error), lines[done], stderr()))
-            except Fault as malformed:
-                replies.fault = malformed
-                break
+            except Fault as fault:
+                if fault.reason is Malformed.PAUSE and self._may_pause:
+                    bot = printable(batch.chair[0])
+                    raise Paused(f"{bot} has paused: {pause_reason(lines[done])}") from None
+                if not ready.stateless:
+                    replies.fault = fault
+                    break
+                fault.stderr = stderr()
+                replies.fault = replies.fault or fault
+                self._note_restart(games[done], batch.chair[1], fault)
+                self._forfeit(batch, done, fault)
             done += 1
         return done
 
+    def _make_move(self, batch: Batch, replies: Replies, index: int, needs_token: bool) -> None:
+        """Parse a reply and make its move. Its numbers count even if it is at fault."""
+        game, line = batch.games[index], replies.lines[index]
+        numbers = parse_numbers(line)
+        deal = re.findall(r" deal=(\d+)", self._engine.requests([game])) if numbers else []
+        made = ""
+        try:
+            cards = parse_reply(line, *self._engine.expected(game), needs_token)
+            self._engine.move(game, cards, replies.comments.get(index, ""))
+            made = " ".join(in_order(cards))
+        finally:
+            if numbers:
+                reply = ReplyNumbers(batch.chair[1], int(deal[0]), made, numbers)
+                self._numbers.setdefault(game, []).append(reply)
+
     def take_over(self, chair: Chair) -> None:
-        """The chair's process is new to games that have begun, so it is reminded of each."""
-        self._inherited[chair].update(range(len(self._engine)))
+        """Have a chair's new process reminded of the games that have begun, if it has a memory."""
+        if not self._player_at[chair].ready.stateless:
+            self._inherited[chair].update(range(len(self._engine)))
 
     def take_move(self, batch: Batch, cards: Move) -> None:
         """A move that comes as cards, from a person. Raises `IllegalMove`."""
@@ -118,6 +165,9 @@ class Driver:
             game = len(self.records)
             record = self._engine.record(game)
             record.fault = self._fault_records.get(game)
+            if game in self._numbers:
+                add_numbers(record, self._numbers.pop(game))
+            fit_comments(record)
             self._streaks.add(record)
             self.records.append(record)
 
@@ -189,12 +239,12 @@ class Driver:
 
     def _process_failed(self, batch: Batch, done: int, fault: Fault) -> None:
         """Only a request that was alone loses its game. Several are asked again, one at a time."""
-        open_games, chair, (_, seat) = batch.games[done:], batch.chair, batch.chair
+        open_games, chair = batch.games[done:], batch.chair
+        _, seat = chair
         self._failures += 1
         self.take_over(chair)
         if fault.reason not in (Crash.NO_RESTART, Crash.NEVER_RESTARTS):
-            cause = RestartRecord(seat, fault.kind, fault.detail, fault.stderr)
-            self._restarts.setdefault(open_games[0], []).append(cause)
+            self._note_restart(open_games[0], seat, fault)
         if len(open_games) > 1:
             self._suspects[chair].update(open_games)
             self._player_at[chair].failed(len(open_games))
@@ -202,6 +252,10 @@ class Driver:
             self._forfeit(batch, done, fault)
             self._engine.results(open_games, seat)  # the next process never hears of this game
             self._look_ahead(1)
+
+    def _note_restart(self, game: int, seat: int, fault: Fault) -> None:
+        cause = RestartRecord(seat, fault.kind, fault.detail, fault.stderr)
+        self._restarts.setdefault(game, []).append(cause)
 
     def _forfeit(self, batch: Batch, index: int, fault: Fault) -> None:
         game, (_, seat) = batch.games[index], batch.chair

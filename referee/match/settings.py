@@ -62,6 +62,7 @@ class BotSpec(Struct, frozen=True):
     partner: "BotSpec | None" = None  # another bot, which sits opposite this one
     version: str | None = None  # given only for a copy that is built, checked and will not change
     origin: Origin | None = None
+    move_time: float | None = None  # that its `bot.yaml` asks for
 
     @property
     def members(self) -> "list[BotSpec]":
@@ -91,6 +92,7 @@ class MatchSettings(Struct, frozen=True):
     max_faults: int = 10
     tables: int = 256
     sandbox: Sandbox | None = Sandbox(for_all=False)
+    in_league: bool = False  # where a pause is a fault, and comments are kept short
 
     def sandbox_for(self, bot: BotSpec) -> Sandbox | None:
         """Give the sandbox in which a bot is built and run, if it has one."""

@@ -4,6 +4,7 @@ from referee.processes.findings import problem_of_error
 from referee.processes.launch import build
 from referee.processes.limits import problem_of_limit
 from referee.processes.lineup import Lineup
+from referee.processes.pace import BlockTooLarge
 from referee.processes.preparing import ONE_COPY_ONLY, cannot_play, prepare
 from referee.processes.process import BotProcess
 from referee.processes.programs import CannotStart, find_program, how_to_install
@@ -14,6 +15,7 @@ from referee.processes.system import MACHINE_ERRORS, remove_folder, try_lock, us
 __all__ = [
     "MACHINE_ERRORS",
     "ONE_COPY_ONLY",
+    "BlockTooLarge",
     "BotProcess",
     "CannotStart",
     "Lineup",

@@ -2,6 +2,7 @@
 
 import os
 import select
+from collections.abc import Callable
 from contextlib import nullcontext
 
 import trio
@@ -19,6 +20,7 @@ from referee.formats import (
     Timeout,
     excerpt,
     find_crash,
+    is_pause,
     parse_ready,
     printable,
 )
@@ -37,6 +39,7 @@ _STDERR_KEPT, _STDERR_SEARCHED = 1500, 1 << 16  # bytes, for a log and for a tra
 _UNREAD = 8 << 20  # bytes of our lines that a bot may leave waiting
 _GLANCE_MS = round(1000 * GLANCE)
 _EXIT_SECONDS = 1.0  # from the end of its output to its exit, if it has last words
+_AFTER_PAUSE = 1.0  # seconds for each reply that follows a pause, since none need come
 
 
 class BotProcess:
@@ -115,18 +118,33 @@ class BotProcess:
             raise self._gone()
         self.ready = parse_ready(replies.lines[0])
 
-    async def exchange(self, text: str, wanted: int, seconds: float) -> Replies:
-        """Send lines and read `wanted` replies, each within `seconds` of the one before."""
+    async def exchange(
+        self,
+        text: str,
+        wanted: int,
+        seconds: float,
+        on_replies: Callable[[Replies], None] | None = None,
+    ) -> Replies:
+        """Send lines and read `wanted` replies, each within `seconds` of the one before.
+
+        `on_replies` is shown the replies so far, each time that more have come.
+        """
         replies = Replies()
         self.tell(text)
         try:
             with self._turn:
-                await self._collect(replies, wanted, seconds)
+                await self._collect(replies, wanted, seconds, on_replies)
         except Fault as fault:
             replies.fault = fault
         return replies
 
-    async def _collect(self, replies: Replies, wanted: int, seconds: float) -> None:
+    async def _collect(
+        self,
+        replies: Replies,
+        wanted: int,
+        seconds: float,
+        on_replies: Callable[[Replies], None] | None,
+    ) -> None:
         if self._reader.unread:
             self._reader.read(b"", replies, 1)
             if replies.lines:
@@ -163,8 +181,10 @@ class BotProcess:
             if len(replies.lines) > before:
                 replies.seconds += clock.spent
                 replies.close_call |= clock.spent > seconds / 4
+                if on_replies:
+                    on_replies(replies)
                 if len(replies.lines) < wanted:
-                    clock.start(seconds)
+                    clock.start(_AFTER_PAUSE if is_pause(replies.lines[-1]) else seconds)
             elif clock.has_run_out():
                 raise self._timed_out(seconds)
 

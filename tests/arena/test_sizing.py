@@ -2,12 +2,14 @@ from arena.tournament.sizing import BlockSizer
 from arena.tournament.work import BlockResult
 
 
-def sizes(seconds_for, tables=256, blocks=12):
+def sizes(seconds_for, tables=256, first=1, gains=True):
     """The rounds of each block, if playing that many takes `seconds_for(rounds)`."""
     sizer, found = BlockSizer(2), []
-    for _ in range(blocks):
+    sizer.rounds = first
+    for block in range(12):
         found.append(rounds := sizer.rounds)
-        sizer.learn(rounds, BlockResult(play_seconds=seconds_for(rounds), tables=tables))
+        timing = {"play_seconds": seconds_for(rounds), "may_gain_from_batches": gains or block > 0}
+        sizer.learn(BlockResult(rounds, tables=tables, **timing))
     return found
 
 
@@ -16,11 +18,13 @@ def test_quick_bots_soon_reach_the_largest_block():
 
 
 def test_blocks_grow_while_a_batch_costs_the_same_whatever_its_size():
-    assert sizes(lambda rounds: 10)[-1] == 256
+    assert sizes(lambda rounds: 100)[-1] == 256
+    assert set(sizes(lambda rounds: 100, first=256)) == {256}
 
 
 def test_slow_bots_have_their_rounds_logged_one_at_a_time():
     assert sizes(lambda rounds: 4.6 * rounds) == [1, 2, *[1] * 10]
+    assert sizes(lambda rounds: 4.6 * rounds, first=256, gains=False) == [256, *[1] * 11]
 
 
 def test_a_block_is_a_whole_number_of_waves():

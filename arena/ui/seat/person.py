@@ -56,6 +56,7 @@ class Person:
 
         def read(typed: str) -> Move:
             if typed.lower() in ("?", "hint"):
+                self._sitting.note_hint()
                 raise Slip(_hint(view))
             return read_move(typed, view)
 

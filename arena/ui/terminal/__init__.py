@@ -12,6 +12,7 @@ from arena.ui.terminal.league import (
     print_league,
 )
 from arena.ui.terminal.printing import (
+    amount,
     command,
     decimal,
     milliseconds,
@@ -24,6 +25,7 @@ from arena.ui.terminal.printing import (
     wrapped,
 )
 from arena.ui.terminal.progress import Progress, logged_size, progress_bar
+from arena.ui.terminal.ratings import METHOD, cost_text, print_ratings
 from arena.ui.terminal.results import print_commits, print_results
 from arena.ui.terminal.review import (
     JUDGE,
@@ -43,13 +45,16 @@ from arena.ui.terminal.tuning import how_to_enter, tuning_findings
 __all__ = [
     "BOARD_COLUMNS",
     "JUDGE",
+    "METHOD",
     "LeagueNews",
     "Progress",
     "Transcript",
+    "amount",
     "board_lines",
     "change_sentence",
     "choice",
     "command",
+    "cost_text",
     "deadline_sentence",
     "decimal",
     "elo_text",
@@ -74,6 +79,7 @@ __all__ = [
     "print_league",
     "print_mistake",
     "print_moves",
+    "print_ratings",
     "print_results",
     "print_rows",
     "print_throws",

@@ -4,7 +4,7 @@ from msgspec.structs import astuple
 
 from arena.stats import BOUND, Duel, verdicts_of
 from arena.ui.terminal.printing import command, percent, plural, say, width
-from arena.ui.terminal.standings import print_faults, print_warnings
+from arena.ui.terminal.standings import print_faults, print_numbers, print_warnings
 
 _HALF_TRACK = 15
 
@@ -24,6 +24,7 @@ def print_duel(duel: Duel, folder: object) -> None:
     if not duel.games:
         print("No games have been played.")
         return
+    print_numbers({row.bot: row.numbers for row in duel.standings})
     print_faults(duel)
     print(f"See where it goes wrong:\n  {command('review', folder, '--bot', duel.new)}\n")
     print_verdict(duel)

@@ -63,6 +63,13 @@ def decimal(number: float | None, places: int = 2) -> str:
     return "-" if number is None else f"{number:.{places}f}"
 
 
+def amount(number: float | None) -> str:
+    """Write a total that may be a count or a small cost."""
+    if number is None:
+        return "-"
+    return f"{number:,.0f}" if abs(number) >= 1000 else f"{number:.4g}"
+
+
 def milliseconds(number: float | None) -> str:
     if number is None:
         return "-"

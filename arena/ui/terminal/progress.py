@@ -25,10 +25,15 @@ class Progress:
     """Listens to a runner. For a duel, it shows the evidence of its `test`."""
 
     def __init__(
-        self, test: SequentialTest | None = None, whole: tuple[int, int] | None = None
+        self,
+        test: SequentialTest | None = None,
+        whole: tuple[int, int] | None = None,
+        saved_answers: Callable[[], int] = int,
     ) -> None:
         """`whole` has the games so far and in all, if a format asks for only a part at a time."""
-        self._test, self._whole = test, whole
+        self._test = test
+        self._whole = whole
+        self._saved_answers = saved_answers
         self._began: float | None = None
         self._games = self._planned = self._played = self._forfeits = 0
         self._waiting_for = ""
@@ -87,16 +92,18 @@ class Progress:
         rate = self._played / max(time.monotonic() - self._began, 1e-3)
         pace = f"{rate:,.{0 if rate >= 10 else 1}f} games/s"
         faults = f"  {forfeits:,} forfeits" if forfeits else ""
+        if moves := self._saved_answers():
+            pace = f"{moves:,} moves of games in progress"
         if self._test:
             drawn = gauge(self._test.evidence, self._test.no_worse)
             return f"{drawn}\n{games:,} games  {pace}{faults}"
-        left = "-:--"
+        left = ""
         if rate:
             minutes, seconds = divmod(round(max(total - games, 0) / rate), 60)
             hours = f"{minutes // 60}:{minutes % 60:02}" if minutes >= 60 else minutes
-            left = f"{hours}:{seconds:02}"
+            left = f"  {hours}:{seconds:02} left"
         line = Table.grid(padding=(0, 2))
-        figures = f"{games:,}/{total:,}  {pace}  {left} left{faults}"
+        figures = f"{games:,}/{total:,}  {pace}{left}{faults}"
         line.add_row(ProgressBar(total, games, width=max(width() - 4 - len(figures), 10)), figures)
         return line
 

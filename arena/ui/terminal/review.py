@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from arena.analysis import ENDGAME, Costs, Judgement, Mistake, Spell
 from arena.stats import Interval
-from arena.ui.terminal.printing import percent, say
+from arena.ui.terminal.printing import percent, plural, say
 from arena.ui.terminal.tables import print_table
 from bots.kit import parse_request
 from referee.cribbage import Card, Phase, View
@@ -62,6 +62,12 @@ def print_costs(costs: Sequence[Costs]) -> None:
         words=(0,),
     )
     say(f"The endgame starts when any side needs {ENDGAME} or fewer.")
+    for each in costs:
+        if not each.finished:
+            say(f"{each.bot} finished no game, so its figures are less than a whole game's.")
+        elif each.forfeits:
+            forfeited = f"{each.bot} forfeited {each.forfeits:,} of {plural(each.games, 'game')}"
+            say(f"{forfeited}. Its figures are for a game that is played to its end.")
     print()
     for each in (each for each in costs if each.habits):
         print_table(

@@ -60,6 +60,8 @@ def _cells(row: Row | None) -> dict[str, object]:
         value = getattr(row, name, None)
         if name == "points_per_deal":
             cells |= asdict(value) if value else dict.fromkeys(PerDeal.__struct_fields__)
+        elif name == "numbers":
+            cells |= {f"total_{each}": total for each, total in (value or {}).items()}
         elif not name.endswith("_ci"):
             cells[name] = value
         elif name != "points_per_deal_ci":

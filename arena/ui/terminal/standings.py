@@ -1,11 +1,12 @@
 """The standings in the terminal."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec.structs import astuple
 
-from arena.stats import Measure, Row, Standings
+from arena.stats import FaultRow, Measure, Row, Standings
 from arena.ui.terminal.printing import (
+    amount,
     command,
     decimal,
     milliseconds,
@@ -131,6 +132,19 @@ def print_points(rows: list[Row]) -> None:
     )
 
 
+def print_numbers(totals: Mapping[str, Mapping[str, float]]) -> None:
+    """Print the totals of the numbers on each bot's replies, if any bot gave some."""
+    names = list(dict.fromkeys(name for numbers in totals.values() for name in numbers))
+    if names:
+        rows = (
+            [bot, *(amount(numbers.get(name)) for name in names)]
+            for bot, numbers in totals.items()
+            if numbers
+        )
+        headers = ["Bot", *(excerpt(name, 32) for name in names)]
+        print_table("Numbers on replies, in all", headers, rows, words=(0,))
+
+
 def print_faults(standings: Standings) -> None:
     for restart in standings.restart_causes:
         times, kind = plural(restart.times, "time"), excerpt(restart.kind, 20)
@@ -140,7 +154,11 @@ def print_faults(standings: Standings) -> None:
             for line in restart.stderr.splitlines()[-12:]:
                 print(f"  stderr:  {excerpt(line, 400)}")
         print()
-    for fault in standings.faults:
+    print_fault_rows(standings.faults)
+
+
+def print_fault_rows(faults: Iterable[FaultRow]) -> None:
+    for fault in faults:
         games = plural(fault.games, "game")
         if fault.kind == "out":
             say(f"{fault.bot} forfeited {games} more without playing, after too many faults.")
@@ -165,5 +183,6 @@ def print_standings(standings: Standings, first_game: int = 1) -> None:
     _skunks(standings.standings)
     _head_to_head(standings)
     print_points(standings.standings)
+    print_numbers({row.bot: row.numbers for row in standings.standings})
     print_faults(standings)
     print(f"Replay a game:\n  {command('replay', standings.matches[0].log, '--game', first_game)}")

@@ -2,7 +2,7 @@
 
 from arena.ui.web.contest import league_app, link_to
 from arena.ui.web.games import Opening, write_game
-from arena.ui.web.report import write_report
+from arena.ui.web.report import write_ratings, write_report
 from arena.ui.web.serving import LOOPBACK, address_of, listen, serve
 from arena.ui.web.site import publish
 from arena.ui.web.table.routes import serve_table
@@ -18,5 +18,6 @@ __all__ = [
     "serve",
     "serve_table",
     "write_game",
+    "write_ratings",
     "write_report",
 ]

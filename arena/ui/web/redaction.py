@@ -33,16 +33,16 @@ class Redaction:
         def own(seat: int, text: str | None) -> str:
             return self.own(text or "") if record.seats[seat] == owner else ""
 
-        def own_comments(deal: DealRecord) -> dict[str, str]:
+        def own_words(deal: DealRecord) -> DealRecord:
             holders = {card: seat for seat, hand in enumerate(deal.hands) for card in hand.split()}
             said = (deal.comments or {}).items()
             kept = {cards: own(holders[cards.split()[0]], text) for cards, text in said}
-            return {cards: text for cards, text in kept.items() if text}
+            comments = {cards: text for cards, text in kept.items() if text}
+            return replace(deal, comments=comments or None, numbers=None)
 
         deals = record.deals
-        if b'"comments"' in bytes(deals):
-            redacted = [replace(d, comments=own_comments(d) or None) for d in read_deals(record)]
-            deals = msgspec.Raw(encode(redacted))
+        if record.numbers or b'"comments"' in bytes(deals):
+            deals = msgspec.Raw(encode(list(map(own_words, read_deals(record)))))
         if fault := record.fault:
             fault = replace(
                 fault,
@@ -54,4 +54,6 @@ class Redaction:
             replace(each, detail=own(each.seat, each.detail), stderr=own(each.seat, each.stderr))
             for each in record.restart_causes or ()
         ]
-        return replace(record, deals=deals, fault=fault, restart_causes=causes or None)
+        return replace(
+            record, deals=deals, fault=fault, restart_causes=causes or None, numbers=None
+        )

@@ -11,7 +11,9 @@ from markupsafe import Markup, escape
 
 from arena.errors import BadInput
 from arena.ui.terminal import (
+    amount,
     change_sentence,
+    cost_text,
     decimal,
     elo_text,
     gap_text,
@@ -44,7 +46,7 @@ def _templates() -> jinja2.Environment:
     pages.filters |= {"text": printable, "excerpt": excerpt, "number": "{:,}".format}
     pages.filters |= {"milliseconds": milliseconds, "span": span, "public": _public}
     pages.filters |= {"own": _own, "megabytes": megabytes, "quoted": shlex.quote}
-    pages.filters |= {"mistake": mistake_text, "gap": gap_text}
+    pages.filters |= {"amount": amount, "cost": cost_text, "mistake": mistake_text, "gap": gap_text}
     pages.filters |= {"give_or_take": give_or_take, "points_span": points_span}
     pages.filters |= {"moment": _moment, "code": _with_code, "change": change_sentence}
     pages.globals |= {"games": [], "pages": {}, "members": {}}

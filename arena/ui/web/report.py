@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from arena.analysis import Highlight
-from arena.stats import Duel, Standings, Tally, Tuning
+from arena.analysis import ENDGAME, Highlight, Part, Ratings
+from arena.stats import Duel, FaultRow, Standings, Tally, Tuning
 from arena.ui.terminal import (
+    METHOD,
     command,
     gain_sentence,
     how_to_enter,
@@ -54,6 +55,24 @@ def _findings(standings: Standings) -> list[str]:
     return [sweep_sentence(standings)] if standings.sweep else []
 
 
+def _replay_command(fault: FaultRow) -> str:
+    return command("replay", os.path.relpath(fault.log), "--game", fault.game)
+
+
+def write_ratings(path: Path, title: str, ratings: Ratings) -> None:
+    page = render(
+        "ratings.html",
+        title=printable(title),
+        summary=ratings,
+        rows=ratings.ratings,
+        method=METHOD,
+        parts=list(Part),
+        endgame=ENDGAME,
+        replay=_replay_command,
+    )
+    write_page(path, page)
+
+
 def write_report(
     path: Path, title: str, standings: Standings, tallies: Sequence[Tally], games: list[Highlight]
 ) -> None:
@@ -80,6 +99,6 @@ def write_report(
         bar_width=width,
         lines=skunk_lines(rules.target),
         games=views,
-        replay=lambda fault: command("replay", os.path.relpath(fault.log), "--game", fault.game),
+        replay=_replay_command,
     )
     write_page(path, page)

@@ -138,6 +138,7 @@ class _Table:
         prompt = self._browser.prompt
         if not (prompt and prompt.view and prompt.name == request.query_params.get("prompt")):
             raise HTTPException(409, "The game has moved on.")
+        self._sitting.note_hint()
         return _json(await ask_judge(hint, prompt.view, with_signs))
 
     async def retry(self, request: Request) -> Response:

@@ -1,0 +1,56 @@
+"""The command `arena rate` estimates win rates against champion from decisions."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from arena.cli.flags import BOT, add_new_run, add_playing, add_sandbox, number, typed
+from arena.cli.playing import play_and_report
+from arena.cli.rating import rate_logs, show_ratings
+from arena.cli.sources import logs_at
+from arena.config import RATED_GAMES, Overrides, config_of_rating, seconds
+from arena.entries import resolve
+from arena.errors import BadInput, require_posix
+from arena.tournament import begin
+from referee.cribbage import MAX_TARGET
+
+EXAMPLE = "arena rate expert greedy --games 20 --out runs/rating"
+_FOR_PLAYING = "seed", "target", "move_time", "sandbox", "jobs", "cluster"
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    parser.add_argument("bots", nargs="*", metavar="BOT", help=BOT)
+    logs = "rate games that have been played against champion"
+    parser.add_argument("--logs", type=Path, nargs="+", metavar="DIR_OR_LOG", help=logs)
+    games = f"for each bot; default: {RATED_GAMES}, or all that the logs hold"
+    parser.add_argument("--games", type=number(), metavar="N", help=games)
+    parser.add_argument("--target", type=number(most=MAX_TARGET), metavar="N", help="default: 121")
+    clock = "default: what a bot.yaml asks for, or 2s"
+    parser.add_argument("--move-time", type=typed(seconds), metavar="TIME", help=clock)
+    add_sandbox(parser)
+    add_new_run(parser)
+    add_playing(parser)
+
+
+def _rate_logs(args: Namespace) -> int:
+    for flag in _FOR_PLAYING:
+        if getattr(args, flag) is not None:
+            raise BadInput(f"--logs plays no games, so it takes no --{flag.replace('_', '-')}")
+    logs, notes = logs_at(args.logs)
+    ratings = rate_logs(logs, notes, args.games)
+    if not ratings.ratings:
+        problem = f"{args.logs[0]} holds no game of two players against champion"
+        raise BadInput("\n".join([problem, *ratings.warnings]))
+    show_ratings(ratings, args.json, args.out)
+    return 0
+
+
+def main(args: Namespace) -> int:
+    if bool(args.bots) == bool(args.logs):
+        raise BadInput("give either the bots to rate, or --logs with games that have been played")
+    if args.logs:
+        return _rate_logs(args)
+    require_posix()
+    overrides = Overrides(target=args.target, move_time=args.move_time, sandbox=args.sandbox)
+    config = config_of_rating(args.bots, overrides, resolve, args.games or RATED_GAMES, args.seed)
+    with begin(config, args.out) as run:
+        return play_and_report(run, args)

@@ -1,0 +1,28 @@
+"""What the commands that give ratings share."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from arena.analysis import Ratings, find_games, rate, weigh_games
+from arena.store import LogFile
+from arena.ui.terminal import print_json, print_ratings, progress_bar, repeat_warnings
+from arena.ui.web import write_ratings
+from referee.formats import printable
+
+
+def rate_logs(logs: Sequence[LogFile], warnings: Sequence[str], most: int | None = None) -> Ratings:
+    games = find_games(logs, most)
+    with progress_bar("Rolling out", len(games)) as advance:
+        weighed, notes = weigh_games(games, advance)
+    return rate(weighed, [*warnings, *notes])
+
+
+def show_ratings(ratings: Ratings, as_json: bool, folder: Path | None) -> None:
+    """Print the ratings, and write their page if there is a folder for it."""
+    (print_json if as_json else print_ratings)(ratings)
+    repeat_warnings(ratings.warnings, shown=not as_json)
+    if folder and ratings.ratings:
+        page = folder / "ratings.html"
+        write_ratings(page, folder.resolve().name, ratings)
+        print(f"Wrote {printable(str(page))}", file=sys.stderr if as_json else sys.stdout)

@@ -1,0 +1,68 @@
+"""Ratings in the terminal."""
+
+from collections.abc import Sequence
+
+from arena.analysis import ENDGAME, Part, Rating, Ratings
+from arena.stats import Interval
+from arena.ui.terminal.printing import percent, plural, say
+from arena.ui.terminal.standings import print_fault_rows, print_numbers, print_warnings
+from arena.ui.terminal.tables import print_table
+
+METHOD = (
+    "A rating is the win rate against champion, estimated from each decision by roll-outs."
+    " Champion itself rates 50%."
+)
+
+
+def _with_span(share: float | None, interval: Interval | None) -> str:
+    if share is None or interval is None:
+        return "-"
+    return f"{percent(share)} {100 * interval[0]:4.1f}-{percent(interval[1])}"
+
+
+def cost_text(rating: Rating, part: Part) -> str:
+    """Write what a part of the game costs, in points, with half the width of its interval."""
+    if part not in rating.costs:
+        return "-"
+    low, high = rating.costs_ci[part]
+    return f"{100 * rating.costs[part]:.1f} ±{50 * (high - low):.1f}"
+
+
+def _print_ranking(ratings: Sequence[Rating]) -> None:
+    rows = (
+        [
+            f"{place}{'~' if each.apart_from_next is False else ''}",
+            each.bot,
+            _with_span(each.win_rate if each.costs else None, each.win_rate_ci),
+            _with_span(each.won, each.won_ci),
+            each.games,
+            each.forfeits,
+        ]
+        for place, each in enumerate(ratings, 1)
+    )
+    headers = ["#", "Bot", "Rating\n95% interval", "Really won\n95% interval", "Games", "Forfeits"]
+    print_table("Win rates against champion", headers, rows)
+    if any(each.apart_from_next is False for each in ratings):
+        say("The games do not yet tell this bot from the one below it.", "~ ")
+        print()
+
+
+def print_ratings(found: Ratings) -> None:
+    say(f"{found.headline}.")
+    if not found.ratings:
+        print_warnings(found.warnings)
+        return
+    say(f"{plural(found.games, 'game')}. {METHOD}")
+    print()
+    _print_ranking(found.ratings)
+    print_warnings(found.warnings)
+    print_table(
+        "Where the points of win rate went",
+        ["Bot", "Throws", "The play", "The endgame"],
+        ([each.bot, *(cost_text(each, part) for part in Part)] for each in found.ratings),
+        words=(0,),
+    )
+    say(f"The endgame is every move once either side needs {ENDGAME} or fewer.")
+    print()
+    print_numbers({each.bot: each.numbers for each in found.ratings})
+    print_fault_rows(found.faults)

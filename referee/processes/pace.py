@@ -1,0 +1,53 @@
+"""Whether a bot gains from batches, as its first block of games shows.
+
+A match begins with full batches, since a bot may take as long over one request as over hundreds.
+A slow bot that answers one after another gains nothing by them, and would log no game for long.
+"""
+
+import math
+
+from referee.formats import Replies, Timeout
+
+_SLOW_BATCH = 0.5  # seconds; a game takes dozens of batches
+_EARLY_BATCHES = 3  # by which one has had a request from nearly every game
+_LEAST_GAIN = 4  # the requests that a bot answers in the time of one, if batches help it
+
+
+class BlockTooLarge(Exception):
+    """A bot has shown, in a match's first deal, that it is better given fewer games at once."""
+
+
+class Pace:
+    """The times of one chair's batches."""
+
+    def __init__(self) -> None:
+        self.seconds = 0.0
+        self._batches = 0
+        self._replies = 0
+        self._quickest_batch = math.inf
+        self._first_reply = 0.0  # its seconds
+
+    @property
+    def gains_from_batches(self) -> bool:
+        """Whether even its quickest batch took as long as several replies do on average."""
+        return self._quickest_batch * self._replies > _LEAST_GAIN * self.seconds
+
+    def watch(self, replies: Replies) -> None:
+        """Raise `BlockTooLarge` if the replies to its first batch are trickling in."""
+        if self._replies:
+            return
+        self._first_reply = self._first_reply or replies.seconds
+        is_slow = replies.seconds > max(_SLOW_BATCH, _LEAST_GAIN * self._first_reply)
+        at_once = len(replies.lines) * self._first_reply / max(replies.seconds, 1e-9)
+        if is_slow and at_once < _LEAST_GAIN:
+            raise BlockTooLarge
+
+    def add(self, replies: Replies, requests: int) -> None:
+        """Count a batch. Raise `BlockTooLarge` if it is an early one, and too much for the clock."""
+        is_late = replies.fault is not None and replies.fault.reason is Timeout.SILENT
+        if is_late and requests > 1 and self._batches < _EARLY_BATCHES:
+            raise BlockTooLarge
+        self.seconds += replies.seconds
+        self._batches += 1
+        self._replies += requests
+        self._quickest_batch = min(self._quickest_batch, replies.seconds)

@@ -1,0 +1,73 @@
+"""How true, how close and how quick ratings are: `rating.py [truth] [speed] [batches]`.
+
+ARENA_TRUTH may name the folder of an earlier `truth`'s real games, so that they are played once.
+"""
+
+import os
+import random
+import statistics
+from collections import defaultdict
+from pathlib import Path
+
+from harness import HERE, SCRATCH, arena, choose_parts, run, show
+from msgspec.structs import replace
+
+from arena.analysis import Estimate, find_games, weigh_games
+from arena.store import open_logs
+
+os.environ.setdefault("ARENA_CACHE", SCRATCH.name)
+os.environ["XDG_CACHE_HOME"] = os.environ["ARENA_CACHE"]
+FLAWED = [{"name": n, "run": f"{{python}} {HERE}/flawed.py {n}"} for n in ("rare", "endgame")]
+BOTS = ["champion", "expert", "greedy", *FLAWED]
+
+
+def covers(rounds, truth):
+    games = [
+        game._replace(record=replace(game.record, round=number))
+        for number, pair in enumerate(rounds, 1)
+        for game in pair
+    ]
+    low, high = Estimate(games).win_rate_interval
+    return low <= truth <= high
+
+
+def truth():
+    real = os.environ.get("ARENA_TRUTH") or run(BOTS, 60_000, seed="truth", gauntlet="champion")[1]
+    rows = {row["bot"]: row for row in arena("standings", real, "--json").figures["standings"]}
+    _, folder = run(BOTS, 2000, seed="rated", gauntlet="champion")
+    by_bot = defaultdict(lambda: defaultdict(list))
+    for game in weigh_games(find_games(open_logs([folder])[0]))[0]:
+        by_bot[game.bot][game.record.round].append(game)
+    for bot, by_round in by_bot.items():
+        rounds, row = list(by_round.values()), rows[bot]
+        whole = Estimate([game for pair in rounds for game in pair])
+        for what, rate, (low, high) in (
+            ("won, of 60,000", row["win_rate"], row["win_rate_ci"]),
+            ("rated, from 2,000", whole.win_rate, whole.win_rate_interval),
+        ):
+            show(f"{bot}: {what}", f"{rate:.2%} ({low:.2%} to {high:.2%})")
+        wins = [sum(g.record.seats[g.record.winner] == bot for g in pair) / 2 for pair in rounds]
+        variance = sum(each**2 for each in whole.total.residuals().values())
+        ratio = statistics.variance(wins) / len(wins) / variance
+        show(f"{bot}: variance of wins over the rating's", f"{ratio:.1f}")
+        cuts = [covers(rounds[n : n + 50], row["win_rate"]) for n in range(0, 1000, 50)]
+        rng = random.Random(1)
+        drawn = [covers(rng.choices(rounds, k=50), row["win_rate"]) for _ in range(1000)]
+        show(f"{bot}: 100 games cover it", f"{sum(cuts)} of 20; {sum(drawn) / 10}% of 1,000 drawn")
+
+
+def speed():
+    for bot in ("expert", "greedy"):
+        timed = arena("rate", bot, "--out", Path(SCRATCH.name, bot), "--json")
+        show(f"100 games of {bot}", f"{timed.seconds:.1f} s")
+
+
+def batches():
+    slow = {"name": "slow", "run": f"{{python}} {HERE.parent}/fixtures/paid.py seconds=1"}
+    timed, _ = run([slow, "champion"], 200)
+    show("200 games, at 1 s for a batch of any size", f"{timed.seconds:.0f} s")
+
+
+if __name__ == "__main__":
+    parts = {"truth": truth, "speed": speed, "batches": batches}
+    choose_parts(parts, list(parts))
