@@ -56,7 +56,8 @@ class PoolHere:
             named = (name for name in ("expert", "greedy") if name in note_of(bot))
             movers[bot.name] = house_bot(next(named, "random"))
         played = tables(block.settings.rules, list(movers), block.key, block.numbers)
-        return BlockResult(encode_lines(play_out(played, movers)), play_seconds=0.001)
+        games = encode_lines(play_out(played, movers))
+        return BlockResult(block.rounds, games, play_seconds=0.001)
 
     def prepare(self, order):
         return BlockResult()

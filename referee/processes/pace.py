@@ -8,7 +8,8 @@ import math
 
 from referee.formats import Replies, Timeout
 
-_SLOW_BATCH = 0.5  # seconds; a game takes dozens of batches
+_SLOW_BATCH = 0.25  # seconds; a game takes dozens of batches
+_PROMPT_REPLY = 0.05  # seconds; a bot that begins so soon loses little by small batches
 _EARLY_BATCHES = 3  # by which one has had a request from nearly every game
 _LEAST_GAIN = 4  # the requests that a bot answers in the time of one, if batches help it
 
@@ -39,11 +40,11 @@ class Pace:
         self._first_reply = self._first_reply or replies.seconds
         is_slow = replies.seconds > max(_SLOW_BATCH, _LEAST_GAIN * self._first_reply)
         at_once = len(replies.lines) * self._first_reply / max(replies.seconds, 1e-9)
-        if is_slow and at_once < _LEAST_GAIN:
+        if is_slow and (at_once < _LEAST_GAIN or self._first_reply < _PROMPT_REPLY):
             raise BlockTooLarge
 
     def add(self, replies: Replies, requests: int) -> None:
-        """Count a batch. Raise `BlockTooLarge` if it is an early one, and too much for the clock."""
+        """Count a batch. Raise `BlockTooLarge` if an early one was too much for the clock."""
         is_late = replies.fault is not None and replies.fault.reason is Timeout.SILENT
         if is_late and requests > 1 and self._batches < _EARLY_BATCHES:
             raise BlockTooLarge

@@ -103,11 +103,11 @@ def test_resume_gives_a_bot_that_was_out_a_fresh_start(arena):
     arena("run", "run.yaml", "--out", "o")
     Path("habit").write_text("")
     frail = rows_of(arena("resume", "o", "--games", 40, "--json").json)["frail"]
-    assert (frail["games"], frail["forfeits"]) == (40, 20)
+    assert (frail["games"], frail["forfeits"]) == (40, 2)
 
 
 def test_a_slow_bots_rounds_are_logged_one_by_one_and_its_time_is_given(arena):
-    write_config([script_bot("dawdles"), A], games=4)
+    write_config([script_bot("dawdles single", "dawdles"), A], games=4)
     sizes = []
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Progress, "hear", lambda self, event: sizes.append(vars(event).get("games")))

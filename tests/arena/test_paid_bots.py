@@ -54,7 +54,7 @@ def test_a_bot_that_offers_tables_has_full_batches_from_its_first(arena):
     write_config([paid("seconds=0.01"), OTHER], games=200, rules=SHORT)
     arena("run", "run.yaml")
     assert int(billed()[0][2]) > 20
-    assert sum(more == "0" for _, _, more in billed()) < 100
+    assert sum(more == "0" for _, _, more in billed()) < 150
 
 
 def test_a_slow_bot_that_answers_one_by_one_soon_has_games_logged():

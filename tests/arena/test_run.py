@@ -131,7 +131,7 @@ def test_a_terminal_gets_a_progress_bar():
     os.close(master)
     os.close(terminal)
     assert b"games/s" in shown
-    assert b" left" in shown
+    assert b"/200" in shown
 
 
 @pytest.mark.slow

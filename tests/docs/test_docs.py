@@ -120,7 +120,7 @@ def test_the_help_fits_a_screen_and_each_commands_has_an_example(arena):
     assert len(lines) <= 23
     assert max(map(len, lines)) <= 80
     commands = [line.split()[0] for line in lines if line.startswith("  ")]
-    assert len(commands) == 17
+    assert len(commands) == 18
     for command in commands:
         _, examples = arena(command, "--help").out.split("\nexample:\n")
         for _, *words in map(shlex.split, examples.splitlines()):

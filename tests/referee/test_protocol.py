@@ -43,8 +43,8 @@ def test_lines_are_the_same_however_the_bytes_arrive_and_a_surplus_waits(piece):
 
 
 def test_greetings():
-    assert parse_ready("ready") == (1, False)
-    assert parse_ready("READY author=me results=yes tables=8") == (8, True)
+    assert parse_ready("ready") == (1, False, False)
+    assert parse_ready("READY author=me results=yes tables=8") == (8, True, False)
     with pytest.raises(Refused, match=r"^two players only$"):
         parse_ready("refuse two players only")
     with pytest.raises(Fault, match="tables"):
