@@ -1,43 +1,52 @@
 """Looking into games: review, advice and highlights."""
 
-from arena.analysis.advice import Adviser, Option, Throw
+from arena.analysis.advice import Adviser, Hint, Option, Throw
 from arena.analysis.card_input import Told, read_position, read_scores, read_typed, with_suits
 from arena.analysis.comparison import Answers, Comparison, compare
-from arena.analysis.costs import MOST_KEPT, Costs, Review
-from arena.analysis.explaining import Spell, explain
+from arena.analysis.costs import Costs, Review, worst_of_each_habit
+from arena.analysis.evidence import BRIEF, QUICK
+from arena.analysis.explaining import FormatCards, Voice
 from arena.analysis.exporting import export
-from arena.analysis.habits import ENDGAME
+from arena.analysis.habits import ENDGAME, Habit
 from arena.analysis.highlights import Highlight, Highlights
-from arena.analysis.judge import AS_GOOD, evaluate, winning_chance
+from arena.analysis.judge import evaluate, winning_chance
 from arena.analysis.positions import Position, keep_positions, read_positions
-from arena.analysis.rated_games import RatedGame, challenger_in, find_games, weigh_games
+from arena.analysis.rated_games import Candidate, RatedGame, challenger_in, find_games, weigh_games
 from arena.analysis.rating import Estimate, Rating, Ratings, rate
 from arena.analysis.review import (
     BLUNDER,
     Judgement,
     Logged,
     Mistake,
+    confirmed,
     costliest,
+    judge_first_choices,
     judge_game,
     judge_games,
     sample,
 )
-from arena.analysis.rollout_costs import DROPPED, Part
+from arena.analysis.rollout_costs import DROPPED, Part, was_dropped
+from arena.analysis.verdicts import COSTLY, Verdict
 from arena.analysis.verifying import verify
 
 __all__ = [
-    "AS_GOOD",
     "BLUNDER",
+    "BRIEF",
+    "COSTLY",
     "DROPPED",
     "ENDGAME",
-    "MOST_KEPT",
+    "QUICK",
     "Adviser",
     "Answers",
+    "Candidate",
     "Comparison",
     "Costs",
     "Estimate",
+    "FormatCards",
+    "Habit",
     "Highlight",
     "Highlights",
+    "Hint",
     "Judgement",
     "Logged",
     "Mistake",
@@ -48,16 +57,18 @@ __all__ = [
     "Rating",
     "Ratings",
     "Review",
-    "Spell",
     "Throw",
     "Told",
+    "Verdict",
+    "Voice",
     "challenger_in",
     "compare",
+    "confirmed",
     "costliest",
     "evaluate",
-    "explain",
     "export",
     "find_games",
+    "judge_first_choices",
     "judge_game",
     "judge_games",
     "keep_positions",
@@ -68,7 +79,9 @@ __all__ = [
     "read_typed",
     "sample",
     "verify",
+    "was_dropped",
     "weigh_games",
     "winning_chance",
     "with_suits",
+    "worst_of_each_habit",
 ]

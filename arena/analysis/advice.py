@@ -1,17 +1,34 @@
 """The moves of a position, best first, each with its reason."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from itertools import accumulate
+from math import sqrt
+from statistics import fmean, pvariance
+from typing import NamedTuple
 
 from msgspec import Struct
 
-from arena.analysis.explaining import Spell, explain, in_words
-from arena.analysis.figures import hand_after
-from arena.analysis.judge import AS_GOOD, evaluate
-from arena.analysis.reasons import Reasoner
-from referee.cribbage import Card, Move, Phase, View, play_points, without
+from arena.analysis.evidence import THOROUGH, Effort
+from arena.analysis.explaining import FormatCards, Voice, Wording
+from arena.analysis.judge import as_good_within, evaluate, roll_out, skunks_after
+from arena.analysis.play_reasons import Both
+from arena.analysis.throw_reasons import ThrowReasons
+from arena.analysis.verdicts import COSTLY, Verdict, verdict_on
+from referee.cribbage import SKUNK_MARGIN, Card, Move, Phase, View, play_points, without
+from referee.fast import COMPILED
+
+_WORLDS = 400 if COMPILED else 8
+_SKUNK_RIVALS = 4  # of champion's best moves, which are weighed for skunks
+_LOPSIDED = 0.1  # a winning chance this near to 0 or 1
+_WIDE = 0.03  # of the mark, in a winning chance
+_SKUNK_GAP = 0.02  # that decides between moves which win as often
+_COSTLY_SKUNK_GAP = 0.05
 
 
 class Throw(Struct):
+    """A throw from a two-player hand, with its figures."""
+
     cards: list[str]
     keep: list[str]
     hand_least: int
@@ -21,64 +38,189 @@ class Throw(Struct):
     net_mean: float  # the hand, with one's own crib added or the other's taken away
     pegging: float  # the seat's mean pegs less the other's
     win_chance: float
+    skunk_chance: float
+    skunked_chance: float
     why: str
 
 
 class Option(Struct):
+    """Any other move, with its figures."""
+
     cards: list[str]
     points: int  # that it pegs
     win_chance: float
+    skunk_chance: float
+    skunked_chance: float
     why: str
+
+
+class Hint(Struct):
+    """The best move's reason, and the first few moves with their winning chances."""
+
+    moves: list[tuple[Move, float]]
+    why: str
+
+
+class _PlayedOut(NamedTuple):
+    """The chances of a win, and of a skunk each way, after one move. Each is by world."""
+
+    wins: list[float]
+    given: list[float]
+    taken: list[float]
 
 
 class Adviser:
     """The advice on one position. `typed` has each card as it was given, perhaps with no suit."""
 
-    def __init__(self, view: View, typed: Mapping[Card, str] = {}, spell: Spell = " ".join) -> None:
-        self._view, self._typed, self._spell = view, typed, spell
-        self._suitless = [card for card in view.hand if typed.get(card, card) != card]
-        self._reasoner = Reasoner(view, self._suitless)
-        chances = evaluate([view])[0]
-        if self._suitless and view.phase is Phase.THROW:
-            chances = {move: each.chance for move, each in self._reasoner.forecasts.items()}
-        ranked = sorted(chances, key=lambda move: -chances[move])
-        distinct = {tuple(self._as_typed(move)): move for move in reversed(ranked)}
-        self._chances = {move: chances[move] for move in ranked if move in distinct.values()}
+    def __init__(
+        self,
+        view: View,
+        typed: Mapping[Card, str] = {},
+        format_cards: FormatCards = " ".join,
+        effort: Effort = THOROUGH,
+    ) -> None:
+        self._view = view
+        self._typed = typed
+        self._effort = effort
+        self._voice = Voice(lambda cards: format_cards(self._as_typed(cards)), to_person=True)
+        suitless = [card for card in view.hand if typed.get(card, card) != card]
+        self._throws = ThrowReasons(view, suitless) if view.phase is Phase.THROW else None
+        (self._chances,) = evaluate([view])
+        if suitless and self._throws:
+            self._chances = {move: self._throws.forecasts[move].chance for move in self._chances}
+        self._played_out: dict[Move, _PlayedOut] = {}
+        self._verdicts: dict[Move, Verdict] = {}
 
     def _as_typed(self, cards: Iterable[Card]) -> list[str]:
         return [self._typed.get(card, card) for card in cards]
 
-    def _spelled(self, cards: Iterable[Card]) -> str:
-        return self._spell(self._as_typed(cards))
+    @cached_property
+    def ranked(self) -> list[Move]:
+        """The moves by winning chance. Of those that win as often, a skunk may decide the first."""
+        by_chance = sorted(self._chances, key=lambda move: -round(self._chances[move], 9))
+        distinct = {tuple(self._as_typed(move)): move for move in reversed(by_chance)}
+        ranked = [move for move in by_chance if move in distinct.values()]
+        rivals = [move for move in ranked[:_SKUNK_RIVALS] if self._is_level(ranked[0], move)]
+        if len(rivals) > 1 and self._is_skunk_at_stake:
+            self._play_out(rivals)
+            first = max(rivals, key=lambda move: self._skunk_gap(move, ranked[0]))
+            ranked.sort(key=lambda move: move != first)
+        return ranked
 
-    def why(self, move: Move) -> str:
-        """The best move is set against the first that is worse, and any other against the best."""
-        best, top = next(iter(self._chances.items()))
-        worse = [each for each, chance in self._chances.items() if top - chance >= AS_GOOD]
-        if move != best and move not in worse:
-            return explain(self._view, best, move, 0, self._spelled)
-        if not worse:
-            return "Nothing is better, and the choice makes little or no difference."
-        reason = self._reasoner.reason(best, worse[0] if move == best else move)
-        return in_words(reason, self._spelled)
+    def _is_level(self, best: Move, move: Move) -> bool:
+        return self._chances[best] - self._chances[move] < as_good_within(self._view)
 
-    def moves(self, most: int | None = None) -> list[Option]:
+    @cached_property
+    def _is_skunk_at_stake(self) -> bool:
+        is_lopsided = not _LOPSIDED < max(self._chances.values()) < 1 - _LOPSIDED
+        return is_lopsided and self._view.rules.target - min(self._view.scores) > SKUNK_MARGIN
+
+    def _play_out(self, moves: Sequence[Move]) -> None:
+        if new := [move for move in moves if move not in self._played_out]:
+            found = roll_out(self._view, new, _WORLDS, "0")
+            figures = (each.tolist() for each in (found.chances, *skunks_after(self._view, found)))
+            self._played_out |= dict(zip(new, map(_PlayedOut, *figures), strict=True))
+
+    def _win_chances(self, moves: Sequence[Move]) -> dict[Move, float]:
+        """Give champion's chances for these moves, unless roll-outs put any wide of the mark."""
+        self._play_out(moves)
+        wins = [self._played_out[move].wins for move in moves]
+        champions = [self._chances[move] for move in moves]
+        is_wide = any(
+            abs(fmean(each) - chance) > _WIDE + 3 * sqrt(pvariance(each) / len(each))
+            for each, chance in zip(wins, champions, strict=True)
+        )
+        chances = accumulate(map(fmean, wins), min) if is_wide and COMPILED else champions
+        return dict(zip(moves, chances, strict=True))
+
+    def _skunk_chances(self, move: Move, win_chance: float) -> tuple[float, float]:
+        """Give the chance of a skunk for and against, which are parts of winning and of losing."""
+        _, given, taken = map(fmean, self._played_out[move])
+        return min(given, win_chance), min(taken, 1 - win_chance)
+
+    def _skunk_gap(self, best: Move, other: Move) -> float:
+        """Give what a move gains in skunks over another, or 0 unless that is large and sure."""
+        worlds = zip(*self._played_out[best][1:], *self._played_out[other][1:], strict=True)
+        gains = [(given - taken) - (given2 - taken2) for given, taken, given2, taken2 in worlds]
+        error = sqrt(pvariance(gains) / len(gains))
+        return fmean(gains) if fmean(gains) > max(_SKUNK_GAP, 3 * error) else 0.0
+
+    def _verdict_by_skunks(self, best: Move, move: Move) -> Verdict | None:
+        self._play_out([best, move])
+        if not (gap := self._skunk_gap(best, move)):
+            return None
+        both = (self._skunk_chances(each, self._chances[each]) for each in (best, move))
+        skunks, skunked = map(Both, *both)
+        reaches = None
+        if self._throws:
+            needs = self._view.rules.target - SKUNK_MARGIN - self._view.scores[self._view.seat]
+            reaches = Both(*(self._throws.hand_after(each).reaches(needs) for each in (best, move)))
+        why = Wording(self._view, best, move, self._voice).of_skunk(skunks, skunked, reaches)
+        return Verdict(move, best, 0, why, gap >= _COSTLY_SKUNK_GAP, gap)
+
+    def _against_best(self, move: Move) -> Verdict:
+        if move not in self._verdicts:
+            best = self.ranked[0]
+            is_for_skunks = self._is_level(best, move) and self._is_skunk_at_stake
+            by_skunks = self._verdict_by_skunks(best, move) if is_for_skunks else None
+            gap = self._chances[best] - self._chances[move]
+            self._verdicts[move] = by_skunks or verdict_on(
+                self._view, best, move, gap, self._voice, self._effort, self._throws
+            )
+        return self._verdicts[move]
+
+    def verdict(self, move: Move) -> Verdict:
+        """Judge a move against the best, and the best against the first that is a mistake."""
+        best, *others = self.ranked
+        if move != best:
+            return self._against_best(move)
+        for other in others:
+            if (verdict := self._against_best(other)).is_mistake:
+                return Verdict(best, best, 0, verdict.why, played_out=verdict.played_out)
+        return Verdict(best, best, 0, "Nothing is better, and the choice makes little difference.")
+
+    def is_mistake(self, move: Move) -> bool:
+        return move != self.ranked[0] and self._against_best(move).is_mistake
+
+    def may_be_costly(self, move: Move) -> bool:
+        """Say, with no roll-out, whether a move could be found costly."""
+        return (
+            self._is_skunk_at_stake or max(self._chances.values()) - self._chances[move] >= COSTLY
+        )
+
+    def hint(self, most: int) -> Hint:
+        """Give a hint. Its chances are checked only if its reason has cast doubt on them."""
+        moves = self.ranked[:most]
+        verdict = self.verdict(moves[0])
+        chances = {move: self._chances[move] for move in moves}
+        if (
+            verdict.played_out is not None
+            and abs(verdict.played_out - chances[moves[0]]) > 2 * _WIDE
+        ):
+            chances = self._win_chances(moves)
+        return Hint(list(chances.items()), verdict.why)
+
+    def moves(self) -> list[Option]:
         view = self._view
         return [
             Option(
-                cards=self._as_typed(move),
-                points=play_points(view.pile + move) if view.starter else 0,
-                win_chance=chance,
-                why=self.why(move),
+                self._as_typed(move),
+                play_points(view.pile + move) if view.starter else 0,
+                chance,
+                *self._skunk_chances(move, chance),
+                self.verdict(move).why,
             )
-            for move, chance in list(self._chances.items())[:most]
+            for move, chance in self._win_chances(self.ranked).items()
         ]
 
     def throws(self) -> list[Throw]:
-        """With their figures, for a two-player hand."""
+        """List the throws of a two-player hand."""
+        assert self._throws
+        self._play_out(self.ranked)
         view, throws = self._view, []
-        for move, chance in self._chances.items():
-            hand, forecast = hand_after(view, move, self._suitless), self._reasoner.forecasts[move]
+        for move in self.ranked:
+            hand, forecast = self._throws.hand_after(move), self._throws.forecasts[move]
+            skunk_chance, skunked_chance = self._skunk_chances(move, self._chances[move])
             throw = Throw(
                 cards=self._as_typed(move),
                 keep=self._as_typed(without(view.hand, move)),
@@ -88,8 +230,10 @@ class Adviser:
                 crib_mean=forecast.crib,
                 net_mean=hand.mean + (forecast.crib if view.own_crib else -forecast.crib),
                 pegging=forecast.pegging,
-                win_chance=chance,
-                why=self.why(move),
+                win_chance=self._chances[move],
+                skunk_chance=skunk_chance,
+                skunked_chance=skunked_chance,
+                why=self.verdict(move).why,
             )
             throws.append(throw)
         return throws

@@ -19,7 +19,6 @@ from referee.cribbage import (
     CardError,
     DealtCards,
     Game,
-    IllegalMove,
     Move,
     Phase,
     Rules,
@@ -28,6 +27,7 @@ from referee.cribbage import (
     check_start,
     in_order,
     seeded_deck,
+    value,
     without,
 )
 
@@ -125,6 +125,13 @@ def read_position(
     return Told(_view_of_play(view, thrown, turned[0], played), typed, notes)
 
 
+class _Snag(NamedTuple):
+    """Why some cards cannot have been played in the order given."""
+
+    cards_played: int  # before it
+    cause: str
+
+
 def _view_of_play(
     start: View, thrown: Sequence[Card], starter: Card, played: Sequence[Card]
 ) -> View:
@@ -134,36 +141,53 @@ def _view_of_play(
     """
     others = [card for card in played if card not in start.hand]
     choices = combinations(others, KEPT - len(start.hand)) if len(start.hand) <= KEPT else ()
-    found = [
-        view
-        for own in choices
-        if (view := _after(start, (*start.hand, *own), thrown, starter, played))
-    ]
+    tries = [_after(start, (*start.hand, *own), thrown, starter, played) for own in choices]
+    found = [each for each in tries if isinstance(each, View)]
     if len(found) > 1:
         raise ValueError("it is not clear who played which card: give all four cards that you kept")
     if not found:
-        raise ValueError(
-            "by the rules these cards do not lead to a turn of yours. Give the cards that you kept,"
-            " and those that both players have played, in order from pone's lead"
-        )
+        snags = (each for each in tries if isinstance(each, _Snag))
+        usual = _Snag(0, "you keep four cards, so give those that you hold and have played")
+        raise ValueError(max(snags, default=usual).cause)
     return structs.replace(found[0], rules=start.rules, scores=start.scores)
 
 
 def _after(
     start: View, kept: Move, thrown: Sequence[Card], starter: Card, played: Sequence[Card]
-) -> View | None:
-    """The other's hidden cards are taken to be high, so that it says go wherever it can have."""
-    theirs, rules = without(played, kept), Rules(2, MAX_TARGET)
+) -> View | _Snag:
+    """Play the cards. The other's hidden ones are taken to be high, so it says go if it can."""
+    theirs = without(played, kept)
+    rules = Rules(2, MAX_TARGET)
     if len(theirs) > KEPT:
-        return None
+        return _Snag(0, f"{len(theirs)} of the cards played are not yours, and the opponent has 4")
     spare = without(DECK, {*kept, *thrown, starter, *played})
     hidden = spare[::-1][: KEPT - len(theirs)]
     hands = in_order([*kept, *thrown]), in_order([*theirs, *hidden, *spare[:2]])
     deck = StackedDeck(DealtCards(hands, starter), seeded_deck(rules, 0))
-    game, throws = Game(rules, dealer=start.dealer, deck=deck), (tuple(thrown), spare[:2])
-    try:
-        for move in (throws[1 - start.dealer], throws[start.dealer], *((card,) for card in played)):
-            game.apply(move)
-    except IllegalMove:
-        return None
-    return game.view(0) if game.turn == 0 and game.phase is Phase.PLAY else None
+    game = Game(rules, dealer=start.dealer, deck=deck)
+    throws = tuple(thrown), spare[:2]
+    for _ in throws:
+        game.apply(throws[game.turn])
+    for number, card in enumerate(played):
+        if card not in game.legal:
+            return _Snag(number, _why_not(game.view(0), card, card in kept))
+        game.apply((card,))
+    if game.phase is not Phase.PLAY or set(kept) <= set(played):
+        return _Snag(len(played), "you have played all your cards, so there is nothing to choose")
+    if game.turn != 0:
+        when = f"after {played[-1]} it is the opponent's turn" if played else "the opponent leads"
+        return _Snag(len(played), f"{when}, so add the card that they played")
+    return game.view(0)
+
+
+def _why_not(view: View, card: Card, is_own: bool) -> str:
+    """Say why a card cannot be played next."""
+    if is_own == (view.turn == 0):
+        return f"{card} would take the count to {view.count + value(card)}, and 31 is the limit"
+    if not view.played:
+        leader = "you lead, since the crib is theirs" if view.turn == 0 else "the opponent leads"
+        return f"{leader}, and {card} is {'your' if is_own else 'not your'} card"
+    last = view.played[-1][1]
+    if view.turn == 0:
+        return f"after {last} it is your turn, and {card} is not one of the cards that you kept"
+    return f"after {last} it is the opponent's turn, and {card} is your card"

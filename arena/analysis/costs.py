@@ -6,10 +6,12 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from arena.analysis.evidence import THOROUGH, Effort
+from arena.analysis.explaining import Voice
 from arena.analysis.habits import Habit, is_late
-from arena.analysis.judge import AS_GOOD
-from arena.analysis.review import Judgement, Logged, Mistake, costliest
+from arena.analysis.review import Judgement, Logged, Mistake, confirmed, costliest
 from arena.analysis.rollout_costs import stage_of
+from arena.analysis.verdicts import Verdict
 from arena.errors import BadInput
 from arena.stats import GameSample, Interval, MeanCost, SampledGame, Stage, standard_error, student
 from referee.cribbage import Phase
@@ -17,10 +19,13 @@ from referee.fast import logged_views
 from referee.formats import LogError
 
 _PARTS = "total", "discards", "plays", "as_dealer", "as_pone", "endgame"
-MOST_KEPT = 20  # of the costliest decisions
+_MOST_KEPT = 40  # of the costliest decisions
+_KEPT_FOR_A_HABIT = 3  # in case roll-outs do not bear the first out
 
 
 class HabitCost(Struct):
+    """What one habit costs a bot a game."""
+
     habit: Habit
     mistakes: int
     cost: float
@@ -59,7 +64,7 @@ class _Sums:
         self.decisions = 0
         self.costs: dict[str, MeanCost] = defaultdict(lambda: MeanCost(self.sample))  # by kind
         self.mistakes: Counter[Habit] = Counter()
-        self.worst: dict[Habit, Judgement] = {}
+        self.worst: dict[Habit, list[Judgement]] = defaultdict(list)
 
     def add(self, judgement: Judgement, game: SampledGame) -> None:
         view, cost = judgement.view, judgement.cost
@@ -67,12 +72,11 @@ class _Sums:
         kinds.append("discards" if view.phase is Phase.THROW else "plays")
         if is_late(view):
             kinds.append("endgame")
-        if cost >= AS_GOOD:
+        if judgement.may_be_mistake:
             habit = judgement.habit
             kinds.append(habit)
             self.mistakes[habit] += 1
-            if habit not in self.worst or cost > self.worst[habit].cost:
-                self.worst[habit] = judgement
+            self.worst[habit] = costliest([*self.worst[habit], judgement], _KEPT_FOR_A_HABIT)
         for kind in kinds:
             self.costs[kind].add(game, stage_of(view), cost)
 
@@ -123,32 +127,36 @@ class Review:
         if judgement.cost:
             sums.add(judgement, self._sampled[judgement.log, judgement.game])
             kept = self._costliest
-            if len(kept) < MOST_KEPT or judgement.cost > kept[-1].cost:
-                self._costliest = costliest([*kept, judgement], MOST_KEPT)
+            if len(kept) < _MOST_KEPT or judgement.cost > kept[-1].cost:
+                self._costliest = costliest([*kept, judgement], _MOST_KEPT)
 
-    def costs_of(self, bot: str) -> Costs:
+    def costs_of(self, bot: str, explained: int = len(Habit), effort: Effort = THOROUGH) -> Costs:
+        """Give a bot's costs. The worst cases of so many of its habits are `explained`."""
         sums = self._sums[bot]
         means, intervals = zip(*map(sums.mean, _PARTS), strict=True)
-        habits = [
-            HabitCost(habit, sums.mistakes[habit], *sums.mean(habit), worst.as_mistake())
-            for habit, worst in sums.worst.items()
-        ]
-        habits.sort(key=lambda habit: -habit.cost)
+        habits = []
+        for place, habit in enumerate(sorted(sums.worst, key=lambda each: -sums.costs[each].mean)):
+            cases = sums.worst[habit]
+            borne_out = confirmed(cases, 1, Voice(), effort) if place < explained else []
+            worst = Judgement.as_mistake(*borne_out[0]) if borne_out else cases[0].as_mistake()
+            habits.append(HabitCost(habit, sums.mistakes[habit], *sums.mean(habit), worst))
         games = len(sums.sample.games)
         extent = habits, self._forfeits[bot], sums.sample.finished
         return Costs(bot, games, sums.decisions, *means, *intervals, *extent)  # type: ignore[call-arg]
 
-    def costliest(self, most: int) -> list[Judgement]:
-        """Give the costliest decisions, of which twenty are kept."""
-        return self._costliest[:most]
+    def costliest(self, most: int) -> list[tuple[Judgement, Verdict]]:
+        """Give the costliest mistakes that roll-outs bear out."""
+        return confirmed(self._costliest, most, Voice())
 
-    def worst_of_each_habit(self, most: int) -> list[Judgement]:
-        """Give each habit's costliest decision. The habits that cost most in all come first."""
-        lost: dict[Habit, float] = defaultdict(float)
-        worst: dict[Habit, list[Judgement]] = defaultdict(list)
-        for sums in self._sums.values():
-            for habit, judgement in sums.worst.items():
-                lost[habit] += sums.costs[habit].mean * len(sums.sample.games)
-                worst[habit].append(judgement)
-        habits = sorted(lost, key=lambda habit: -lost[habit])
-        return [costliest(worst[habit], 1)[0] for habit in habits[:most]]
+
+def worst_of_each_habit(costs: Iterable[Costs], most: int) -> list[Mistake]:
+    """Give each habit's costliest mistake. The habits that cost most in all come first."""
+    lost: dict[Habit, float] = defaultdict(float)
+    cases: dict[Habit, list[Mistake]] = defaultdict(list)
+    for bot in costs:
+        for each in bot.habits:
+            lost[each.habit] += each.cost * bot.games
+            if each.worst.why:
+                cases[each.habit].append(each.worst)
+    habits = sorted(cases, key=lambda habit: -lost[habit])
+    return [max(cases[habit], key=lambda case: case.cost) for habit in habits[:most]]

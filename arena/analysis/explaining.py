@@ -1,176 +1,266 @@
 """Reasons in words. Every command and page that gives a reason takes its sentences from here."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
-from arena.analysis.figures import Reply
-from arena.analysis.judge import AS_GOOD
-from arena.analysis.reasons import Kind, Part, Reason, Reasoner
-from referee.cribbage import Card, Move, Phase, View, play_combinations, points_of, total
+from arena.analysis.play_reasons import Both, Example, Holding, PlayReason, Turn
+from arena.analysis.race import race_of
+from arena.analysis.throw_reasons import Figure, Measure, ThrowReason
+from referee.cribbage import SKUNK_MARGIN, Card, Move, View, play_combinations, total
 
-Spell: TypeAlias = Callable[[Iterable[Card]], str]
-_RANKS = {"A": "an ace", "8": "an 8", "T": "a 10", "J": "a jack", "Q": "a queen", "K": "a king"}
+FormatCards: TypeAlias = Callable[[Iterable[Card]], str]
+_RANK_NAMES = {"A": "ace", "T": "10", "J": "jack", "Q": "queen", "K": "king"}
+_WORTH_NAMING = 0.1  # pegs
+_FRACTIONS = (1, 5), (1, 4), (1, 3), (2, 5), (1, 2), (3, 5), (2, 3), (3, 4), (4, 5), (9, 10)
 
 
-def _any_of(replies: Sequence[Reply]) -> str:
-    ranks = [reply.card[0] for reply in replies]
-    names = [_RANKS.get(rank, f"a {rank}") for rank in ranks]
-    if ranks[-4:] == list("TJQK"):
-        names[-4:] = ["a ten-card"]
+class Voice(NamedTuple):
+    """How a reason names cards, and whether it speaks to the player or about a bot."""
+
+    format_cards: FormatCards = " ".join
+    to_person: bool = False
+
+
+def _a(rank: str) -> str:
+    return f"{'an' if rank in 'A8' else 'a'} {_RANK_NAMES.get(rank, rank)}"
+
+
+def _any_of(ranks: str) -> str:
+    names = [_a(rank) for rank in ranks.removesuffix("TJQK")]
+    if ranks.endswith("TJQK"):
+        names.append("a ten-card")
     return " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
-def _makes(*pile: Card) -> str:
-    found = play_combinations(pile)
-    return f"{' and '.join(each.name for each in found)} for {points_of(found)}"
+def odds_in_words(chance: float) -> str:
+    if chance > 0.95:
+        return "nearly always"
+    if chance < 0.04:
+        return "now and then"
+    times, in_all = min(_FRACTIONS, key=lambda each: abs(each[0] / each[1] - chance))
+    if chance < 0.18:
+        times, in_all = 1, round(1 / chance) if chance > 0.095 else 5 * round(0.2 / chance)
+    return f"about {times} time{'s' * (times > 1)} in {in_all}"
 
 
-def _often(chance: float) -> str:
-    return f"{chance:.0%} of the time"
+def _paragraph(sentences: Iterable[str]) -> str:
+    return " ".join(each[0].upper() + each[1:] for each in sentences)
 
 
-class _Wording:
-    def __init__(self, reason: Reason, spell: Spell, to_person: bool) -> None:
-        self._reason, view = reason, reason.view
-        self._spell, self._throwing = spell, view.phase is Phase.THROW
-        self._best, self._other = spell(reason.best), spell(reason.other)
-        self._you, self._your, self._s = ("you", "your", "") if to_person else ("it", "its", "s")
-        self._next = "the next player" if view.players > 2 else "the opponent"
+class Wording:
+    """The sentences on two moves of one position."""
 
-    def sentences(self) -> Iterator[str]:
-        reason = self._reason
-        if reason.parts and reason.parts[0].kind is Kind.PEGS_OUT and not self._throwing:
-            yield f"{self._best} pegs out, and wins the game."
-            return
-        if reason.turns_on_the_race:
-            yield self._race()
-        elif reason.by_score:
-            yield f"The score decides it: at the start of a game {self._other} would be as good."
-        for place, part in enumerate(reason.parts):
-            subject = "It also" if place else f"Throwing {self._best}"
-            yield f"{subject} {self._throw(part)}" if self._throwing else self._card(part)
-        if reason.against and (offset := self._offset(reason.against)):
-            yield offset
-        if not reason.parts and (reason.turns_on_the_race or not reason.by_score):
-            yield self._unexplained()
+    def __init__(self, view: View, best: Move, other: Move, voice: Voice) -> None:
+        self._view = view
+        self._race = race_of(view)
+        self._format_cards = voice.format_cards
+        self._best = voice.format_cards(best)
+        self._other = voice.format_cards(other)
+        self._you = "you" if voice.to_person else "it"
+        self._your = "your" if voice.to_person else "its"
+        self._side = f"{self._your} side" if view.players == 4 else self._you
+        self._opponents = "the opponent" if view.players == 2 else "the opponents"
+        self._an_opponent = "the opponent" if view.players == 2 else "an opponent"
 
-    def _race(self) -> str:
-        race, you, s = self._reason.race, self._you, self._s
-        they = "an opponent" if self._reason.view.players > 2 else "the opponent"
-        if race.shows_out:
+    def _does(self, subject: str, verb: str) -> str:
+        """Join a subject and a verb, such as "go out", so that they agree."""
+        if subject in ("you", "the opponents"):
+            return f"{subject} {verb}"
+        first, space, rest = verb.partition(" ")
+        third_person = {"go": "goes", "are": "is"}.get(first, f"{first}s")
+        return f"{subject} {third_person}{space}{rest}"
+
+    def _seat_name(self, seat: int) -> str:
+        view = self._view
+        places_left = (seat - view.seat) % view.players
+        if view.players == 2:
+            return "the opponent"
+        if places_left == 1:
+            return "the next player"
+        if places_left == view.players - 1:
+            return f"the player on {self._your} right"
+        return f"{self._your} partner"
+
+    def _how_often(self, what: str, chances: Both) -> str:
+        places = 0 if abs(chances.gain) >= 0.03 else 1
+        return (
+            f"after {self._best} {what} {chances.best:.{places}%} of the time,"
+            f" against {chances.other:.{places}%} after {self._other}."
+        )
+
+    def _state_of_the_race(self) -> str:
+        race, you = self._race, self._you
+        needs = f"{self._does(you, 'need')} {race.needs}"
+        they_need = f"{self._an_opponent} needs {race.they_need}"
+        if race.first_show is not None and race.needs - race.first_show <= 8:
+            first = f"{needs} and {self._does(you, 'count').split()[1]} first"
+            if race.first_show >= race.needs:
+                return f"{first} with {race.first_show} in hand, but {they_need} from the play."
+            short = race.needs - race.first_show
             return (
-                f"{you} count{s} first and hold{s} enough to go out,"
-                f" so all that matters is that {they} does not peg {race.they_need}."
+                f"{first} with {race.first_show} in hand, which leaves {short} to peg; {they_need}."
             )
         if race.show_comes_too_late:
             return (
-                f"{they} counts first and needs only {race.they_need},"
-                f" so {self._your} best hope is to peg {race.needs}."
+                f"{they_need} and counts first, so {self._your} best hope is to peg {race.needs}."
             )
-        first = ", and counts first" * race.they_count_first
-        own = f" and count{s} first" * (self._reason.view.players == 2 and not first)
-        return f"{you} need{s} {race.needs}{own}; {they} needs {race.they_need}{first}."
+        return f"{needs}; {they_need}{' and counts first' * race.they_count_first}."
+
+    def as_good(self) -> str:
+        return f"{self._other} is as good as {self._best}, to within champion's own error."
+
+    def not_borne_out(self, chances: Both) -> str:
+        return _paragraph(
+            [
+                f"{self._other} is no mistake.",
+                *([self._state_of_the_race()] if self._race.is_near_the_end else []),
+                f"champion leans to {self._best}, but when both are played out,"
+                f" {self._does(self._side, 'win')} {chances.other:.1%} of the time after"
+                f" {self._other} and {chances.best:.1%} after {self._best}.",
+            ]
+        )
+
+    def played_out(self, chances: Both) -> str:
+        return _paragraph(self._going_out(chances))
+
+    def of_play(self, reason: PlayReason) -> str:
+        example = reason.example
+        if example and example.follows_best and example.turns[0].goes_out and not example.holding:
+            return f"{self._best} pegs out, and wins the game."
+        sentences = (
+            self._going_out(reason.chances) if reason.turns_on_going_out else self._pegs(reason)
+        )
+        return _paragraph([*sentences, *(self._example(example) if example else ())])
+
+    def _going_out(self, chances: Both) -> list[str]:
+        goes_out = self._does(self._side, "go out first")
+        return [self._state_of_the_race(), self._how_often(goes_out, chances)]
+
+    def _pegs(self, reason: PlayReason) -> Iterator[str]:
+        own, theirs = reason.own_pegs, reason.their_pegs
+        sides = [(own.gain, self._side, own), (-theirs.gain, self._opponents, theirs)]
+        (gain, who, pegs), (second_gain, second, second_pegs) = sorted(sides, reverse=True)
+        yield (
+            f"after {self._best} {self._does(who, 'peg')} {pegs.best:.1f} on average from here,"
+            f" against {pegs.other:.1f} after {self._other}."
+        )
+        if abs(second_gain) >= max(2 * _WORTH_NAMING, gain / 3):
+            change = f"{abs(second_gain):.1f} {'more' if second_pegs.gain > 0 else 'less'}"
+            also = f"{self._does(second, 'peg')} {change}"
+            if second_gain > 0:
+                yield f"{also}, too."
+            elif gain + second_gain > 0 or self._view.players == 3:
+                yield f"{also}, but that counts for less."
+            else:
+                yield f"{also}, but at this score that counts for less."
+
+    def _example(self, example: Example) -> Iterator[str]:
+        turns = example.turns
+        if not example.holding:
+            lead_in = "" if len(turns) == 1 else "for example, "
+            yield f"{lead_in}{self._line(turns)}."
+            return
+        holds = f"{self._holds(example.holding)}, which is {odds_in_words(example.odds)}"
+        yield (
+            f"much of the difference comes when {holds}."
+            if example.is_much
+            else f"suppose that {holds}."
+        )
+        yield f"then it may go: {self._line(turns)}."
+
+    def _holds(self, holding: Holding) -> str:
+        who = self._seat_name(holding.seat)
+        if holding.held:
+            return f"{who} holds {_any_of(holding.ranks)}"
+        if holding.ranks == "A":
+            return f"{who} holds no ace"
+        return f"{who} holds nothing as low as {_a(holding.ranks[-1])}"
+
+    def _line(self, turns: Sequence[Turn]) -> str:
+        """Tell a line of play, with the count after each card and whatever each pegs."""
+        told = []
+        for number, turn in enumerate(turns):
+            if turn.seat == self._view.seat:
+                card = f"{self._your} {self._format_cards([turn.card])}"
+            else:
+                owner = "their" if self._view.players == 2 else f"{self._seat_name(turn.seat)}'s"
+                card = f"{owner} {_RANK_NAMES.get(turn.card[0], turn.card[0])}"
+            is_new_count = number > 0 and len(turn.pile) == 1
+            count = "starts a new count" if is_new_count else f"makes {total(turn.pile)}"
+            told.append(f"{card} {count}{self._score(turn)}")
+        return ", then ".join(told)
+
+    def _score(self, turn: Turn) -> str:
+        made = [each.name for each in play_combinations(turn.pile)]
+        if turn.go:
+            made.append("last card" if turn.is_last else "the go")
+        if not made:
+            return ""
+        is_the_count = made in (["fifteen"], ["thirty-one"])
+        cause = "" if is_the_count else f" for {' and '.join(made)}"
+        return f" and pegs {turn.pegs}{cause}{', to go out' * turn.goes_out}"
+
+    def of_throw(self, reason: ThrowReason) -> str:
+        sentences = []
+        if self._race.is_near_the_end and (reason.turns_on_going_out or reason.by_score):
+            sentences.append(self._state_of_the_race())
+        for place, figure in enumerate(reason.figures):
+            subject = "it also" if place else f"throwing {self._best}"
+            sentences.append(f"{subject} {self._figure(figure)}")
+        if reason.against:
+            outweighs = "at this score, that outweighs" if reason.by_score else "that outweighs"
+            sentences.append(f"{outweighs} the {self._offset(reason.against)}.")
+        return _paragraph(sentences)
 
     def _crib(self) -> str:
-        view = self._reason.view
+        view = self._view
         if view.seat == view.dealer:
             return f"{self._your} crib"
         if view.own_crib:
             return f"{self._your} partner's crib"
         return "the opponent's crib" if view.players == 2 else "the dealer's crib"
 
-    def _throw(self, part: Part) -> str:
-        """What the better throw does."""
-        figures = f"{part.best:.1f} on average, against {part.other:.1f} after {self._other}."
-        chances = f"{_often(part.best)}, against {part.other:.0%} after {self._other}."
-        match part.kind:
-            case Kind.HAND:
-                return f"keeps a hand that scores {figures}"
-            case Kind.CRIB:
-                verb = "lifts" if part.weight > 0 else "holds"
-                return f"{verb} {self._crib()} to {figures}"
-            case Kind.PEGGING:
-                return f"keeps cards that should do {part.gain:.1f} better in the pegging."
-            case Kind.SHOWS_OUT:
-                short = self._reason.race.needs - part.needs
+    def _figure(self, figure: Figure) -> str:
+        """Say what the better throw does."""
+        means = f"{figure.best:.1f} on average, against {figure.other:.1f} after {self._other}."
+        chances = f"{figure.best:.0%} of the time, against {figure.other:.0%} after {self._other}."
+        match figure.measure:
+            case Measure.HAND:
+                return f"keeps a hand that scores {means}"
+            case Measure.CRIB:
+                return f"{'lifts' if figure.weight > 0 else 'holds'} {self._crib()} to {means}"
+            case Measure.PEGGING:
+                return f"keeps cards that should do {figure.gain:.1f} better in the pegging."
+            case Measure.HAND_REACHES:
+                return f"keeps a hand that scores {figure.needs} or more {chances}"
+            case Measure.SHOWS_OUT:
+                short = self._race.needs - figure.needs
                 rest = f", which leaves {short} to peg," if short else ""
-                return f"keeps a hand that scores {part.needs} or more{rest} {chances}"
-            case Kind.PEGS_OUT:
+                return f"keeps a hand that scores {figure.needs} or more{rest} {chances}"
+            case Measure.PEGS_OUT:
                 return f"keeps cards that peg out about {chances}"
-            case _:
+            case Measure.PEGGED_OUT:
                 return f"lets the opponent peg out about {chances}"
 
-    def _card(self, part: Part) -> str:
-        best, other, pile = self._best, self._other, self._reason.view.pile
-        after_best, after_other = pile + self._reason.best, pile + self._reason.other
-        match part.kind:
-            case Kind.PEGS:
-                less = f"only {part.other}" if part.other else "nothing"
-                return f"{best} makes {_makes(*after_best)}, and {other} pegs {less}."
-            case Kind.REPLY:
-                safer = f"{part.best:.1f}" if part.best else "nothing"
-                return (
-                    f"{other} lets {_any_of(part.replies)} make"
-                    f" {_makes(*after_other, part.replies[0].card)}, and {self._next} holds one"
-                    f" {_often(part.held)}. The reply to {other} pegs {part.other:.1f} on average,"
-                    f" and the reply to {best} pegs {safer}."
-                )
-            case Kind.ANSWER:
-                reply = part.replies[0]
-                assert reply.answer
-                return (
-                    f"If {best} is met by {_any_of(part.replies)}, {self._your}"
-                    f" {self._spell([reply.answer])} makes"
-                    f" {_makes(*after_best, reply.card, reply.answer)}."
-                )
-            case Kind.RUN_ON:
-                return (
-                    f"Nobody else can play on this count, and {self._you} go{'es' * bool(self._s)}"
-                    f" on to peg {part.best} after {best}, against {part.other} after {other}."
-                )
-            case Kind.GO:
-                return (
-                    f"{best} takes the count to {total(after_best)}, where {self._next} is unable"
-                    f" to play {_often(part.best)}, against {part.other:.0%} after {other}."
-                )
-            case _:
-                return (
-                    f"{other} lets {_any_of(part.replies)} peg out, and {self._next} holds one"
-                    f" {_often(part.other)}. After {best} that risk is {part.best:.0%}."
-                )
+    def _offset(self, figure: Figure) -> str:
+        saves = figure.measure is Measure.CRIB and figure.weight < 0
+        where = {Measure.HAND: "hand", Measure.CRIB: "crib"}.get(figure.measure, "pegging")
+        gap = abs(figure.best - figure.other)
+        return f"{gap:.1f} that {self._other} {'saves' if saves else 'gains'} in the {where}"
 
-    def _offset(self, part: Part) -> str:
-        gap = abs(part.best - part.other)
-        gains = {
-            Kind.HAND: f"{gap:.1f} that {self._other} gains in the hand",
-            Kind.CRIB: f"{gap:.1f} that {self._other} {'gains' if part.weight > 0 else 'saves'}"
-            " in the crib",
-            Kind.PEGGING: f"{gap:.1f} that {self._other} gains in the pegging",
-            Kind.PEGS: f"{part.other} that {self._other} pegs at once",
-        }
-        return f"That outweighs the {gains[part.kind]}." if part.kind in gains else ""
-
-    def _unexplained(self) -> str:
-        if self._throwing:
-            return f"Champion prefers {self._best}, though no one average shows why."
-        return f"Champion prefers {self._best}, though the next two cards do not show why."
-
-
-def in_words(reason: Reason, spell: Spell = " ".join, to_person: bool = True) -> str:
-    """Unless it is said `to_person`, the seat is "it"."""
-    sentences = _Wording(reason, spell, to_person).sentences()
-    return " ".join(each[0].upper() + each[1:] for each in sentences)
-
-
-def explain(
-    view: View,
-    best: Move,
-    other: Move,
-    cost: float,
-    spell: Spell = " ".join,
-    to_person: bool = False,
-) -> str:
-    """Why `other` gives away `cost` of winning chance against `best`."""
-    if cost < AS_GOOD:
-        return f"{spell(other)} is as good as {spell(best)}, to within champion's own error."
-    return in_words(Reasoner(view).reason(best, other), spell, to_person)
+    def of_skunk(self, skunks: Both, skunked: Both, reaches: Both | None) -> str:
+        """Say how the skunk line decides it. `reaches` is how often each hand passes that line."""
+        sentences = ["the winning chances are about the same, so the skunk line decides it."]
+        if skunks.gain > -skunked.gain:
+            sentences.append(self._how_often(self._does(self._side, "win by a skunk"), skunks))
+            return _paragraph(sentences)
+        sentences.append(self._how_often(self._does(self._side, "are skunked"), skunked))
+        if reaches and reaches.gain > 0:
+            needs = self._race.needs - SKUNK_MARGIN
+            often = "sure" if reaches.best == 1 else f"{reaches.best:.0%} likely"
+            sentences.append(f"a hand of {needs} passes the line by itself.")
+            sentences.append(
+                f"that is {often} after {self._best}, and {reaches.other:.0%} likely after"
+                f" {self._other}."
+            )
+        return _paragraph(sentences)

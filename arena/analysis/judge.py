@@ -3,38 +3,38 @@
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
-from referee.cribbage import Card, Move, View
+from referee.cribbage import Card, Move, Phase, View, left_of
 
 if TYPE_CHECKING:
+    from bots.champion.net import Array
     from bots.champion.parts import Forecast
     from bots.champion.rollouts import RollOuts
 
-AS_GOOD = 0.002  # a move that gives away less winning chance than this is as good as the best
+# Champion's own error in the gap between two close moves, from `tests/benchmarks/coach.py`.
+_OWN_ERROR = {Phase.THROW: 0.003, Phase.PLAY: 0.005}
+
+
+def as_good_within(view: View) -> float:
+    """Give the winning chance that a move may give away, and still be as good as the best."""
+    return _OWN_ERROR[view.phase]
 
 
 def evaluate(views: Sequence[View]) -> list[dict[Move, float]]:
-    """For each view, the winning chance after each legal move, best first."""
+    """For each view, give the winning chance after each legal move, best first."""
     from bots.champion import evaluate
 
     return evaluate(views)
 
 
-def at_level_scores(view: View) -> View:
-    """The same cards, as if in the first deal of a game."""
-    from bots.champion.judge import at_level_scores
-
-    return at_level_scores(view)
-
-
 def forecasts(view: View, suitless: Collection[Card]) -> dict[Move, "Forecast"]:
-    """What is expected of each throw."""
+    """Give what is expected of each throw."""
     from bots.champion.parts import forecasts
 
     return forecasts(view, suitless)
 
 
 def winning_chance(view: View) -> float:
-    """The seat's chance by the scores alone, before the view's deal is dealt."""
+    """Give the seat's chance by the scores alone, before the view's deal is dealt."""
     from bots.champion import winning_chance
 
     return winning_chance(view.scores, view.dealer, view.seat, view.rules.target)
@@ -45,3 +45,12 @@ def roll_out(view: View, moves: Sequence[Move], worlds: int, seed: str) -> "Roll
     from bots.champion.rollouts import roll_out
 
     return roll_out(view, moves, worlds, seed)
+
+
+def skunks_after(view: View, roll_outs: "RollOuts") -> "tuple[Array, Array]":
+    """Give the seat's chance of a skunk for and against, by move and world."""
+    from bots.champion.skunks import skunk_chances
+
+    return skunk_chances(
+        view.rules, roll_outs.scores, left_of(view.dealer, view.players), view.seat
+    )

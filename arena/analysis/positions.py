@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from arena.analysis.judge import AS_GOOD, evaluate
+from arena.analysis.advice import Adviser
 from arena.analysis.review import Judgement
 from arena.config import read_text
 from arena.errors import BadInput
@@ -66,12 +66,12 @@ def read_positions(file: Path) -> list[Position]:
 
 
 def _lines_of(judgement: Judgement) -> Iterator[str]:
-    view, (chances,) = judgement.view, evaluate([judgement.view])
-    best = max(chances.values())
+    view = judgement.view
+    adviser = Adviser(view)
     what = f"{judgement.bot} chose {' '.join(judgement.move)}, which cost {judgement.cost:.1%}"
     yield f"# {judgement.habit.capitalize()}: {printable(what)} of winning chance."
     yield f"> {' '.join(w for w in judgement.request.split() if not w.startswith('game='))}"
-    for move in (move for move, chance in chances.items() if best - chance < AS_GOOD):
+    for move in (move for move in adviser.ranked if not adviser.is_mistake(move)):
         yield f"< {VERBS[view.phase]} {' '.join(move)}"
 
 
@@ -82,9 +82,10 @@ def keep_positions(file: Path, judgements: Iterable[Judgement]) -> int:
     lines = [read_text(file).rstrip("\n"), ""] if os.path.lexists(file) else []
     target = None if any("hello" in text for text in lines) else Rules().target
     for each in judgements:
-        if each.cost >= AS_GOOD and each.view not in views:
+        if each.view not in views:
             views.add(each.view)
-            if target != (target := each.view.rules.target):
+            if each.view.rules.target != target:
+                target = each.view.rules.target
                 lines.append(f"> hello target={target}")
             lines += [*_lines_of(each), ""]
             added += 1

@@ -12,7 +12,7 @@ from math import hypot
 from msgspec import Struct
 
 from arena.analysis.rated_games import RatedGame
-from arena.analysis.rollout_costs import DROPPED, Part
+from arena.analysis.rollout_costs import Part, was_dropped
 from arena.stats import (
     FaultRow,
     GameSample,
@@ -60,10 +60,6 @@ class Ratings(Struct):
     ratings: list[Rating]  # best first
     faults: list[FaultRow]
     warnings: list[str]
-
-
-def _was_dropped(game: RatedGame) -> bool:
-    return bool(game.record.fault and game.record.fault.kind == DROPPED)
 
 
 def _unknown_take_backs(game: RatedGame) -> int:
@@ -137,7 +133,7 @@ class Estimate:
         least, most = self.cost_interval(self.total)
         return _as_chance(0.5 - most), _as_chance(0.5 - least)
 
-    def is_apart_from(self, other: "Estimate") -> bool:
+    def is_apart_from(self, other: "Estimate", widening: float = 1) -> bool:
         """Say whether the gap's 95% interval leaves out 0. Luck on shared cards cancels out."""
         if not (self.is_known and other.is_known):
             return False
@@ -146,7 +142,7 @@ class Estimate:
             return False
         gaps = [ours.get(each, 0) - theirs.get(each, 0) for each in ours.keys() | theirs.keys()]
         error = hypot(standard_error(gaps), self.unseen, other.unseen)
-        return abs(self.win_rate - other.win_rate) > student(rounds - 1) * error
+        return abs(self.win_rate - other.win_rate) > widening * student(rounds - 1) * error
 
 
 def _as_chance(number: float) -> float:
@@ -157,7 +153,7 @@ def _tallies(games: Iterable[RatedGame]) -> list[Tally]:
     """Count the games that a standings would count."""
     tallies: dict[LogFile, Tally] = {}
     for game in games:
-        if not (game.record.taken_back or _was_dropped(game)):
+        if not (game.record.taken_back or was_dropped(game.record)):
             if game.log not in tallies:
                 tallies[game.log] = Tally(game.log.path, game.log.header)
             tallies[game.log].add(game.record)
@@ -174,7 +170,7 @@ def _rating(bot: str, games: Sequence[RatedGame], estimate: Estimate) -> Rating:
         bot=bot,
         win_rate=estimate.win_rate if estimate.is_known else 0.0,
         win_rate_ci=estimate.win_rate_interval if estimate.is_known else (0.0, 1.0),
-        games=sum(not _was_dropped(game) for game in games),
+        games=sum(not was_dropped(game.record) for game in games),
         forfeits=row.forfeits if row else 0,
         won=row.win_rate if row else None,
         won_ci=row.win_rate_ci if row else None,
@@ -190,7 +186,7 @@ def _caveats(rating: Rating, games: Sequence[RatedGame]) -> Iterator[str]:
     bot = rating.bot
     if not rating.costs:
         why = "every move in some part of the game came after a hint"
-        yield f"{bot} cannot be rated, because {why if rating.hinted else 'it finished no game'}."
+        yield f"There is no rating for {bot}: {why if rating.hinted else 'no game was finished'}."
     elif rating.forfeits:
         yield (
             f"{bot} forfeited {rating.forfeits:,} of {rating.games:,} games. Its rating is what it"
@@ -198,16 +194,16 @@ def _caveats(rating: Rating, games: Sequence[RatedGame]) -> Iterator[str]:
         )
     if rating.hinted and rating.costs:
         yield (
-            f"{rating.hinted:,} of the {rating.decisions:,} moves of {bot} came after a hint."
+            f"{rating.hinted:,} of {rating.decisions:,} moves came after a hint."
             " They are set apart, and the other moves stand in for them."
         )
     if unknown := sum(map(_unknown_take_backs, games)):
         yield (
-            f"An earlier version did not keep the moves that {bot} took back, so each of the"
+            f"An earlier version did not keep the moves that were taken back, so each of the"
             f" {unknown:,} is charged {100 * _UNKNOWN_TAKE_BACK:g} points of winning chance."
         )
     if len({game.log.header.rules.target for game in games}) > 1:
-        yield f"The games of {bot} were played to different targets, and are rated together."
+        yield f"Games to different targets are rated together, for {bot}."
 
 
 def _headline(ratings: Sequence[Rating]) -> str:
@@ -215,7 +211,8 @@ def _headline(ratings: Sequence[Rating]) -> str:
         return "No game can be rated"
     top = ratings[0]
     if len(ratings) == 1:
-        finding = f"{top.bot}: rated {top.win_rate:.1%} against champion"
+        low, high = top.win_rate_ci
+        finding = f"{top.bot}: rated {top.win_rate:.1%} against champion ({low:.1%} to {high:.1%})"
     elif top.apart_from_next:
         finding = f"{top.bot} is rated highest"
     else:

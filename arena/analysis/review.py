@@ -4,31 +4,40 @@ import heapq
 import random
 import shlex
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from msgspec import Struct
 
-from arena.analysis.explaining import Spell, explain
+from arena.analysis.evidence import THOROUGH, Effort
+from arena.analysis.explaining import Voice
 from arena.analysis.habits import Habit, habit_of
-from arena.analysis.judge import AS_GOOD, evaluate
+from arena.analysis.judge import as_good_within, evaluate
+from arena.analysis.rollout_costs import first_choices
+from arena.analysis.verdicts import Verdict, verdict_on
 from arena.errors import BadInput
 from bots.kit import Card
 from referee.cribbage import Move, Rules, View
 from referee.fast import logged_views
 from referee.formats import GameRecord, LogError, batch_lines
+from referee.match import Decision
 
 BLUNDER = 0.03
 _T = TypeVar("_T")
 
 
 class Logged(NamedTuple):
+    """A game, with its log and its rules."""
+
     log: Path
     rules: Rules
     record: GameRecord
 
 
 class Mistake(Struct):
+    """A decision as a review shows it."""
+
     bot: str
     game: int
     deal: int
@@ -39,9 +48,12 @@ class Mistake(Struct):
     replay: str
     habit: Habit
     why: str
+    target: int = 121  # which the request does not say
 
 
 class Judgement(Struct, frozen=True, gc=False):
+    """A decision as champion judges it, before any roll-out."""
+
     log: Path
     game: int
     bot: str
@@ -56,10 +68,15 @@ class Judgement(Struct, frozen=True, gc=False):
     def habit(self) -> Habit:
         return habit_of(self.view, self.move, self.best)
 
-    def why(self, spell: Spell = " ".join, to_person: bool = False) -> str:
-        return explain(self.view, self.best, self.move, self.cost, spell, to_person)
+    @property
+    def may_be_mistake(self) -> bool:
+        return self.cost >= as_good_within(self.view)
 
-    def as_mistake(self) -> Mistake:
+    def verdict(self, voice: Voice, effort: Effort = THOROUGH) -> Verdict:
+        return verdict_on(self.view, self.best, self.move, self.cost, voice, effort)
+
+    def as_mistake(self, verdict: Verdict | None = None) -> Mistake:
+        """Describe the decision. Without a `verdict` it has champion's cost, and no reason."""
         log, deal = shlex.quote(str(self.log)), self.view.deal
         return Mistake(
             bot=self.bot,
@@ -68,32 +85,47 @@ class Judgement(Struct, frozen=True, gc=False):
             request=batch_lines([self.request])[0],
             move=list(self.move),
             better=list(self.best),
-            cost=self.cost,
+            cost=verdict.cost if verdict else self.cost,
             replay=f"arena replay {log} --game {self.game} --deal {deal}",
             habit=self.habit,
-            why=self.why(),
+            why=verdict.why if verdict else "",
+            target=self.view.rules.target,
         )
 
 
-def judge_games(games: Sequence[Logged], bot: str | None = None) -> list[Judgement]:
-    """The judge is given the seat's view, and so nothing that the seat could not see."""
-    made = []
-    for log, rules, record in games:
-        try:
-            decisions = logged_views(rules, record)
-        except LogError as error:
-            raise BadInput(f"{log}: {error}") from None
-        for view, request, move in decisions:
-            by = record.seats[view.seat]
-            if move and bot in (None, by):
-                made.append((log, record.game, by, view, request, move))
+def _judged(made: Sequence[tuple[Logged, Decision]]) -> list[Judgement]:
+    """Judge decisions, each from its seat's view alone."""
     judgements = []
-    evaluated = evaluate([view for _, _, _, view, _, _ in made])
-    for (log, game, by, view, request, move), chances in zip(made, evaluated, strict=True):
+    evaluated = evaluate([decision.view for _, decision in made])
+    for (game, (view, request, move)), chances in zip(made, evaluated, strict=True):
         best = next(iter(chances))
+        where = game.log, game.record.game, game.record.seats[view.seat]
         cost = chances[best] - chances[move]
-        judgements.append(Judgement(log, game, by, view, request, move, best, chances[move], cost))
+        judgements.append(Judgement(*where, view, request, move, best, chances[move], cost))
     return judgements
+
+
+def _moves_made(game: Logged) -> list[Decision]:
+    try:
+        return [Decision(*each) for each in logged_views(game.rules, game.record) if each[2]]
+    except LogError as error:
+        raise BadInput(f"{game.log}: {error}") from None
+
+
+def judge_games(games: Sequence[Logged], bot: str | None = None) -> list[Judgement]:
+    """Judge every move of some games, or only those of one bot."""
+    made = ((game, decision) for game in games for decision in _moves_made(game))
+    return _judged([(g, d) for g, d in made if bot in (None, g.record.seats[d.view.seat])])
+
+
+def judge_first_choices(game: Logged, seat: int) -> list[Judgement]:
+    """Judge a person's moves as they first chose them, leaving out any that followed a hint."""
+    own = (decision for decision in _moves_made(game) if decision.view.seat == seat)
+    try:
+        chosen = list(first_choices(game.rules, game.record, own))
+    except LogError as error:
+        raise BadInput(f"{game.log}: {error}") from None
+    return _judged([(game, d) for d in chosen if d.request not in (game.record.hinted or ())])
 
 
 def judge_game(rules: Rules, record: GameRecord) -> list[Judgement]:
@@ -113,5 +145,14 @@ def sample(games: Iterable[_T], size: int) -> tuple[list[_T], int]:
 
 
 def costliest(judgements: Iterable[Judgement], most: int) -> list[Judgement]:
-    worth_telling = (each for each in judgements if each.cost >= AS_GOOD)
-    return heapq.nlargest(most, worth_telling, key=lambda each: each.cost)
+    suspects = (each for each in judgements if each.may_be_mistake)
+    return heapq.nlargest(most, suspects, key=lambda each: each.cost)
+
+
+def confirmed(
+    judgements: Iterable[Judgement], most: int, voice: Voice, effort: Effort = THOROUGH
+) -> list[tuple[Judgement, Verdict]]:
+    """Give the first `most` of these that roll-outs bear out, the costliest first."""
+    judged = ((each, each.verdict(voice, effort)) for each in judgements)
+    mistakes = islice(((each, verdict) for each, verdict in judged if verdict.cost), most)
+    return sorted(mistakes, key=lambda pair: -pair[1].cost)

@@ -1,10 +1,9 @@
 """What a seat's moves in one game cost against champion's, by roll-outs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from itertools import pairwise
 from math import sqrt
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -15,6 +14,7 @@ from bots.kit import parse_request
 from referee.cribbage import Move, Phase, Rules, View, in_order, parse_cards
 from referee.fast import COMPILED, logged_views
 from referee.formats import GameRecord, LogError
+from referee.match import Decision
 
 DROPPED = "dropped"  # the kind of fault that ends a game which a person left for a new one
 _WORLDS = {6: 200, 4: 130, 3: 90, 2: 40}  # by the cards in hand, in a level game before its end
@@ -50,10 +50,8 @@ class GameCosts(Struct, array_like=True):
     opponents_departures: int  # from what champion does today
 
 
-class _Choice(NamedTuple):
-    view: View
-    request: str
-    move: Move  # empty if the seat forfeited in place of moving
+def was_dropped(record: GameRecord) -> bool:
+    return bool(record.fault and record.fault.kind == DROPPED)
 
 
 def stage_of(view: View) -> Stage:
@@ -78,7 +76,7 @@ def _worlds(view: View, chance: float) -> int:
     return max(round(worlds * _ENGINE_SHARE), _FEWEST_WORLDS)
 
 
-def _cost(choice: _Choice, chances: dict[Move, float]) -> float:
+def _cost(choice: Decision, chances: dict[Move, float]) -> float:
     """Give a move's cost. A forfeit costs what the worst legal move would have."""
     view = choice.view
     best, *_, worst = chances
@@ -89,7 +87,7 @@ def _cost(choice: _Choice, chances: dict[Move, float]) -> float:
     return float((after[0] - after[1]).mean())
 
 
-def _first_choices(rules: Rules, record: GameRecord, made: list[_Choice]) -> Iterator[_Choice]:
+def first_choices(rules: Rules, record: GameRecord, made: Iterable[Decision]) -> Iterator[Decision]:
     """Give each decision as it was first made, with those of any line that was taken back."""
     first = dict(record.first_choices or {})
     for choice in made:
@@ -103,10 +101,10 @@ def _first_choices(rules: Rules, record: GameRecord, made: list[_Choice]) -> Ite
             raise LogError(f"game {record.game}: in `first_choices`: {error}") from None
         if move not in view.legal_moves():
             raise LogError(f"game {record.game}: in `first_choices`: {cards} is not a legal move")
-        yield _Choice(view, request, move)
+        yield Decision(view, request, move)
 
 
-def _levelling_luck(choices: list[_Choice], costs: list[float]) -> float:
+def _levelling_luck(choices: list[Decision], costs: list[float]) -> float:
     """Add up each deal's luck, counted as positive when it favoured the side that was behind.
 
     Luck is the change in winning chance over a deal, less what the seat's own moves gave away.
@@ -125,11 +123,11 @@ def _levelling_luck(choices: list[_Choice], costs: list[float]) -> float:
 
 def costs_of_game(rules: Rules, record: GameRecord, bot: str) -> GameCosts:
     """Weigh a bot's moves in a game of two players. Raises `LogError`."""
-    decisions = [_Choice(*each) for each in logged_views(rules, record)]
+    decisions = [Decision(*each) for each in logged_views(rules, record)]
     seat = record.seats.index(bot)
-    was_dropped = bool(record.fault and record.fault.kind == DROPPED)
-    made = [each for each in decisions if each.view.seat == seat and (each.move or not was_dropped)]
-    own = list(_first_choices(rules, record, made))
+    asked = [each for each in decisions if each.view.seat == seat]
+    made = [each for each in asked if each.move or not was_dropped(record)]
+    own = list(first_choices(rules, record, made))
     costs = list(map(_cost, own, evaluate([each.view for each in own])))
     hinted = set(record.hinted or ())
     theirs = [each for each in decisions if each.view.seat != seat and each.move]

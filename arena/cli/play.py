@@ -7,6 +7,7 @@ import webbrowser
 from argparse import ArgumentParser, Namespace
 from contextlib import closing, suppress
 from functools import partial
+from pathlib import Path
 from threading import Thread
 
 import trio
@@ -16,8 +17,8 @@ from arena.cli.loop import run_until_signal
 from arena.config import Overrides, from_arguments
 from arena.entries import resolve
 from arena.errors import ArenaError, BadInput
-from arena.sitting import Sitting, SittingFolder, counting_summary, debrief
-from arena.ui.seat import Left, Person, print_debrief
+from arena.sitting import Drills, Sitting, SittingFolder, counting_summary, debrief, home_of
+from arena.ui.seat import Left, Person, drill_in_terminal, print_debrief
 from arena.ui.terminal import command, warn
 from referee.cribbage import MAX_TARGET, Rules
 from referee.processes import lacking_sandbox
@@ -35,6 +36,8 @@ def add_flags(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--count", action="store_true", help="count your own hand and crib")
     parser.add_argument("--no-coach", action="store_true", help="hear nothing of costly moves")
+    drill = "practise your past mistakes, in place of a game"
+    parser.add_argument("--drill", action="store_true", help=drill)
     add_sandbox(parser)
     add_new_run(parser)
 
@@ -58,7 +61,7 @@ def _in_terminal(sitting: Sitting) -> int:
     print()
     if counting := counting_summary(sitting.steps, sitting.game.claims):
         print(counting)
-    print_debrief(debrief(sitting.rules, record, sitting.opening))
+    print_debrief(debrief(sitting.rules, record, sitting.opening, " ".join))
     print(f"See the game again:\n  {command('replay', folder.log, '--game', record.game)}")
     return 0
 
@@ -82,16 +85,35 @@ def _open_browser(address: str) -> None:
             browser.open(address)
 
 
-def _in_browser(folder: SittingFolder, listener: socket.socket) -> int:
-    from arena.ui.web import LOOPBACK, address_of, serve_table
+def _open_table(listener: socket.socket, on_leaving: str) -> None:
+    from arena.ui.web import LOOPBACK, address_of
 
     address = address_of(LOOPBACK, listener.getsockname()[1])
-    folder.save()
     print(f"The table is at {address}", flush=True)
-    kept = f"Ctrl-C closes it, and loses nothing: `{command('resume', folder.path)}` goes on."
-    print(kept, file=sys.stderr)
+    print(on_leaving, file=sys.stderr)
     Thread(target=_open_browser, args=[address], daemon=True).start()
+
+
+def _in_browser(folder: SittingFolder, listener: socket.socket) -> int:
+    from arena.ui.web import serve_table
+
+    folder.save()
+    resume = command("resume", folder.path)
+    _open_table(listener, f"Ctrl-C closes it, and loses nothing: `{resume}` goes on.")
     run_until_signal(partial(serve_table, folder, listener, warn))
+    return 0
+
+
+def _drill(out: Path | None, seed: str | None, listener: socket.socket | None) -> int:
+    if out and out.is_file():
+        raise BadInput(f"{out} is a file. With --drill, --out names a folder of your games")
+    if not listener:
+        drill_in_terminal(Drills(home_of(out), " ".join, seed))
+        return 0
+    from arena.ui.web import serve_drills
+
+    _open_table(listener, "Ctrl-C closes it, and loses nothing.")
+    run_until_signal(partial(serve_drills, home_of(out), seed, listener))
     return 0
 
 
@@ -110,6 +132,10 @@ def main(args: Namespace) -> int:
         names = [args.web, *names]
     elif args.web and (port := int(args.web)) > 65535:
         raise BadInput(f"--web takes a port from 0 to 65535, not {port}")
+    if args.drill:
+        if names:
+            raise BadInput("--drill plays no game, so it takes no bots")
+        return _drill(args.out, args.seed, None if args.web is None else _listen(port))
     if len(names) > 3:
         raise BadInput(f"a table seats you and up to three bots, not {len(names)}")
     bots = from_arguments(names or ["champion"], ["you"], resolve)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from arena.analysis import Costs, Highlights, Logged, Review, judge_games, sample
+from arena.analysis import BRIEF, Costs, Highlights, Logged, Review, judge_games, sample
 from arena.store import LogFile
 
 
@@ -52,5 +52,5 @@ def report_on(job: tuple[Path, dict[str, str], int, bool]) -> MatchReport:
         for bot, highlights in found.items()
         for each in highlights.chosen()
     ]
-    costs = [review.costs_of(bot) for bot in log.header.bots if chosen]
+    costs = [review.costs_of(bot, 1 if brief else 3, BRIEF) for bot in log.header.bots if chosen]
     return MatchReport(log.header.bots, games, costs, to_watch)

@@ -56,6 +56,12 @@ class Habit(NamedTuple):
     match_up: MatchUp
 
 
+def _merit(case: tuple[Mistake, MatchUp]) -> tuple[bool, float]:
+    """Rank a habit's cases: those that have been explained come first, and then the costliest."""
+    mistake, _ = case
+    return bool(mistake.why), mistake.cost
+
+
 class LeagueView:
     def __init__(self, status: LeagueStatus, seconds: float = math.inf) -> None:
         """Reviews are brought up to date for so many `seconds`, and kept in the cache."""
@@ -71,6 +77,11 @@ class LeagueView:
         for match_up in self.match_ups:
             for bot in match_up.versions:
                 self._own[bot].append(match_up)
+
+    @property
+    def is_large(self) -> bool:
+        """Whether it has so many matches that each one's pages must say less."""
+        return len(self.table.current) > _MANY_MATCHES
 
     def _name_of(self, log: str) -> str:
         return public_log_name(self.status.league, self._entrants, log, self.table.shown[log].sides)
@@ -89,7 +100,7 @@ class LeagueView:
         stale = [log for log, had in known.items() if not had or had.games != current[log].games]
         stale.sort(key=lambda log: bool(known[log]))
         size = min(max(_REVIEWED_IN_ALL // max(len(current), 1), _REVIEWED[0]), _REVIEWED[1])
-        is_brief = len(current) > _MANY_MATCHES
+        is_brief = self.is_large
         jobs = [(current[log].path, self._names_in(log), size, is_brief) for log in stale]
         spread, deadline = map if seconds < math.inf else map_on_cores, time.monotonic() + seconds
         for log, report in zip(stale, spread(report_on, jobs), strict=True):
@@ -141,14 +152,16 @@ class LeagueView:
 
     def habits_of(self, bot: str) -> tuple[int, list[Habit]]:
         """The games of the bot's that have been reviewed, and its habits, the costliest first."""
-        games, worst = 0, dict[str, tuple[Mistake, MatchUp]]()
+        games = 0
+        cases: dict[str, list[tuple[Mistake, MatchUp]]] = defaultdict(list)
         lost: dict[str, float] = defaultdict(float)
         for match_up in self.match_ups_of(bot):
             if costs := match_up.costs_of(bot):
                 games += costs.games
                 for each in costs.habits:
                     lost[each.habit] += each.cost * costs.games
-                    if each.habit not in worst or each.worst.cost > worst[each.habit][0].cost:
-                        worst[each.habit] = each.worst, match_up
-        habits = (Habit(cost / games, *worst[habit]) for habit, cost in lost.items())
+                    cases[each.habit].append((each.worst, match_up))
+        habits = (
+            Habit(cost / games, *max(cases[habit], key=_merit)) for habit, cost in lost.items()
+        )
         return games, sorted(habits, key=lambda habit: -habit.cost)

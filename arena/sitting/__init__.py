@@ -1,24 +1,31 @@
 """A person's games against bots: their course, their coach and their folder. Nothing is drawn."""
 
-from arena.sitting.coach import Debrief, Verdict, ask_judge, debrief, hint, judge_move
+from arena.sitting.coach import Debrief, ask_judge, debrief, hint, judge_move
 from arena.sitting.counting import counting_summary
-from arena.sitting.folder import SittingFolder, is_sitting
+from arena.sitting.drills import Drill, Drills
+from arena.sitting.folder import OWN_SEAT, SittingFolder, is_sitting
 from arena.sitting.player import Player, TakeBack
-from arena.sitting.sitting import OWN_SEAT, SHOWS, Sitting
+from arena.sitting.progress import Progress, progress_of
+from arena.sitting.record import home_of
+from arena.sitting.sitting import SHOWS, Sitting
 
 __all__ = [
     "OWN_SEAT",
     "SHOWS",
     "Debrief",
+    "Drill",
+    "Drills",
     "Player",
+    "Progress",
     "Sitting",
     "SittingFolder",
     "TakeBack",
-    "Verdict",
     "ask_judge",
     "counting_summary",
     "debrief",
     "hint",
+    "home_of",
     "is_sitting",
     "judge_move",
+    "progress_of",
 ]

@@ -4,25 +4,25 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeVar, TypeVarTuple
 
 import trio
-from msgspec import Struct
 
 from arena.analysis import (
-    AS_GOOD,
+    QUICK,
     Adviser,
+    FormatCards,
+    Hint,
     Judgement,
-    Option,
-    Spell,
+    Verdict,
+    Voice,
+    confirmed,
     costliest,
-    evaluate,
-    explain,
     judge_game,
     winning_chance,
 )
 from referee.cribbage import Move, Rules, View
 from referee.formats import GameRecord
 
-COSTLY = 0.015  # the coach speaks up when a move gives away this much winning chance
-_HINTED, _MISTAKES = 3, 5
+_HINTED = 3
+_MISTAKES = 5
 _T = TypeVar("_T")
 _Ts = TypeVarTuple("_Ts")
 _ONE_AT_A_TIME = trio.CapacityLimiter(1)  # so that champion is loaded once, and takes one core
@@ -31,13 +31,6 @@ _ONE_AT_A_TIME = trio.CapacityLimiter(1)  # so that champion is loaded once, and
 async def ask_judge(question: Callable[[*_Ts], _T], *args: *_Ts) -> _T:
     """Call a function that asks `champion`, away from the event loop."""
     return await trio.to_thread.run_sync(question, *args, limiter=_ONE_AT_A_TIME)
-
-
-class Verdict(Struct):
-    move: Move
-    best: Move
-    cost: float  # 0 if the move is as good as the best
-    why: str
 
 
 class Debrief(NamedTuple):
@@ -49,25 +42,28 @@ class Debrief(NamedTuple):
     opponents_moves: float  # 0 among three, where one's loss is not all another's gain
     luck: float
     decisions: list[Judgement]  # the person's own
-    mistakes: list[Judgement]  # the costliest of those
+    mistakes: list[tuple[Judgement, Verdict]]  # the costliest of those
 
 
-def hint(view: View, spell: Spell) -> list[Option]:
-    return Adviser(view, spell=spell).moves(_HINTED)
+def hint(view: View, format_cards: FormatCards) -> Hint:
+    return Adviser(view, format_cards=format_cards, effort=QUICK).hint(_HINTED)
 
 
-def judge_move(view: View, move: Move, spell: Spell) -> Verdict:
-    (chances,) = evaluate([view])
-    best = next(iter(chances))
-    cost = chances[best] - chances[move]
-    if move == best:
-        return Verdict(move, best, 0, Adviser(view, spell=spell).why(best))
-    why = explain(view, best, move, cost, spell, to_person=True)
-    return Verdict(move, best, cost if cost >= AS_GOOD else 0, why)
+def judge_move(view: View, move: Move, format_cards: FormatCards) -> Verdict:
+    return Adviser(view, format_cards=format_cards).verdict(move)
 
 
-def debrief(rules: Rules, record: GameRecord, opening: View) -> Debrief:
-    """For the seat whose first view is `opening`."""
+def objection_to(view: View, move: Move, format_cards: FormatCards) -> Verdict | None:
+    """Give the verdict on a move if it is costly enough to stop the player for."""
+    adviser = Adviser(view, format_cards=format_cards)
+    if not adviser.may_be_costly(move):
+        return None
+    verdict = adviser.verdict(move)
+    return verdict if verdict.is_costly else None
+
+
+def debrief(rules: Rules, record: GameRecord, opening: View, format_cards: FormatCards) -> Debrief:
+    """Go through a finished game for the seat whose first view is `opening`."""
     judged, seat = judge_game(rules, record), opening.seat
     costs = [sum(j.cost for j in judged if j.view.seat == each) for each in range(rules.players)]
     side = sum(costs[rules.side_of(seat) :: rules.sides])
@@ -80,5 +76,7 @@ def debrief(rules: Rules, record: GameRecord, opening: View) -> Debrief:
         opponents_moves=gifts,
         luck=(record.winner == rules.side_of(seat)) - start + side - gifts,
         decisions=own,
-        mistakes=costliest(own, _MISTAKES),
+        mistakes=confirmed(
+            costliest(own, len(own)), _MISTAKES, Voice(format_cards, to_person=True)
+        ),
     )

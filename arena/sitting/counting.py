@@ -6,6 +6,8 @@ from msgspec import structs
 
 from arena.ui.narration import Step
 
+NOTHING = 19  # no hand scores it, so that is what players call a hand of no points
+
 
 def covered(show: Step, before: Step, words: str) -> Step:
     """A show with nothing that would give its points away. The pegs stay where they were."""

@@ -32,6 +32,9 @@ from referee.formats import (
 from referee.match import BotSpec, MatchSettings, Replay, Sandbox
 
 _FILE, _FORMAT, _VERSION = "sitting.json", "cribbage-sitting", 2
+LOG_NAME = "game.jsonl"
+OWN_NAME = "you"
+OWN_SEAT = 0
 _Count = Annotated[int, Meta(ge=0, le=10**9)]
 
 
@@ -81,6 +84,11 @@ def _read(path: Path) -> SittingRecord:
     return record
 
 
+def check_sitting(path: Path) -> None:
+    """Raise `BadInput` if a folder's `sitting.json` is damaged."""
+    _read(path)
+
+
 def _games_in(log: Path) -> list[GameRecord]:
     return list(LogFile(log).games()) if log.exists() else []
 
@@ -90,7 +98,7 @@ class SittingFolder:
 
     def __init__(self, folder: RunFolder, record: SittingRecord) -> None:
         self._folder, self.path, self.record = folder, folder.path, record
-        self.log, self.rules = folder.path / "game.jsonl", record.rules.rules()
+        self.log, self.rules = folder.path / LOG_NAME, record.rules.rules()
 
     @classmethod
     def reopen(cls, path: Path) -> "SittingFolder":
@@ -101,7 +109,7 @@ class SittingFolder:
     def open(
         cls, out: Path | None, bots: Sequence[BotSpec], rules: Rules, seed: str | None, web: bool
     ) -> "SittingFolder":
-        """The sitting in `out`, or a new one. With none, a browser's unfinished game goes on."""
+        """Open the sitting in `out`, or a new one. With none, a browser's last sitting goes on."""
         if out and is_sitting(out):
             if not (found := _read(out)).is_for(bots, rules, seed):
                 names = ", ".join(bot.name for bot in found.bots)
@@ -110,8 +118,8 @@ class SittingFolder:
                     " Choose another --out, or go on with it by `arena resume`"
                 )
             folder = cls.reopen(out)
-        elif not out and web and (unfinished := cls._unfinished(bots, rules, seed)):
-            folder = unfinished
+        elif not out and web and (latest := cls._latest(bots, rules, seed)):
+            folder = latest
         else:
             seed = secrets.token_hex(16) if seed is None else seed
             stored = list(map(BotRecord.of, bots)), RulesRecord.of(rules)
@@ -122,23 +130,19 @@ class SittingFolder:
         return folder
 
     @classmethod
-    def _unfinished(
+    def _latest(
         cls, bots: Sequence[BotSpec], rules: Rules, seed: str | None
     ) -> "SittingFolder | None":
         for file in sorted(RUNS.glob(f"*/{_FILE}"), key=lambda file: -file.stat().st_mtime):
             with suppress(BadInput):  # it is damaged, or in use
                 if (record := _read(file.parent)).web and record.is_for(bots, rules, seed):
-                    folder = cls.reopen(file.parent)
-                    if not folder.is_seen_through():
-                        return folder
-                    folder.close()
-                    break
+                    return cls.reopen(file.parent)
         return None
 
     @property
     def sides(self) -> list[str]:
         """The log names sides, so a partnership goes under both its names."""
-        names, sides = ["you", *(bot.name for bot in self.record.bots)], self.rules.sides
+        names, sides = [OWN_NAME, *(bot.name for bot in self.record.bots)], self.rules.sides
         return ["+".join(names[side::sides]) for side in range(sides)]
 
     def bots(self) -> list[BotSpec]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from arena.sitting.coach import Verdict
+from arena.analysis import Verdict
 from arena.ui.narration import Step
 from referee.cribbage import Move, View
 

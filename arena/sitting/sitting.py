@@ -12,9 +12,9 @@ from msgspec.structs import replace
 
 from arena.analysis import DROPPED
 from arena.errors import ArenaError, BadInput, ungrouped
-from arena.sitting.coach import COSTLY, ask_judge, judge_move
-from arena.sitting.counting import covered, judge_count
-from arena.sitting.folder import GameInHand, SittingFolder
+from arena.sitting.coach import ask_judge, objection_to
+from arena.sitting.counting import NOTHING, covered, judge_count
+from arena.sitting.folder import OWN_SEAT, GameInHand, SittingFolder
 from arena.sitting.player import Player, TakeBack
 from arena.ui.narration import YOU, Moment, Narrator, Step, short_names
 from referee.cribbage import Card, Deck, Event, Game, IllegalMove, Move, in_order, match_key
@@ -30,7 +30,6 @@ from referee.match import (
 )
 from referee.processes import CannotStart, Lineup, cannot_play, lacking_sandbox, prepare
 
-OWN_SEAT = 0
 SHOWS = Moment.HAND, Moment.CRIB
 
 
@@ -96,9 +95,10 @@ class Sitting:
         with ungrouped():
             async with trio.open_nursery() as nursery:
                 bots = self.folder.bots()
+                to_vet = [bot for bot in bots if bot.kind != "house"]
                 if not self.record and (advice := lacking_sandbox(bots, self._settings)):
                     raise ArenaError(advice)
-                if not self.record and (problems := await prepare(nursery, bots, self._settings)):
+                if not self.record and (problems := await prepare(nursery, to_vet, self._settings)):
                     raise ArenaError(cannot_play(problems))
                 while not self.record:
                     try:
@@ -196,8 +196,8 @@ class Sitting:
             move = game.held if is_held else in_order(await player.choose(view))
             if not self.folder.record.coach:
                 break
-            verdict = await ask_judge(judge_move, view, move, self.spelled)
-            if verdict.cost < COSTLY:
+            verdict = await ask_judge(objection_to, view, move, self.spelled)
+            if not verdict:
                 break
             game.held = move
             self.folder.save()
@@ -232,7 +232,8 @@ class Sitting:
             if self.folder.record.counts and step.kind in SHOWS and step.seat == OWN_SEAT:
                 cards, starter = self.spelled(step.cards), self.spelled([step.starter or ""])
                 words = f"Your {step.kind} is {cards}, with the starter {starter}."
-                game.claims[len(self.steps)] = await player.count(covered(step, before, words))
+                claimed = await player.count(covered(step, before, words))
+                game.claims[len(self.steps)] = 0 if claimed == NOTHING else claimed
             self._add(step)
             game.seen = len(self.steps)
             await player.see(step)

@@ -71,7 +71,8 @@ class MatchSchedule:
         if not self.unclaimed or blocked or earlier >= 4 * jobs:
             return None
         share = max(ceil(self.unclaimed / max(self.workers, 1)), self._sizer.least)
-        size = min(self._sizer.rounds, share, self.unclaimed)
+        size = min(self._sizer.rounds, self.unclaimed)
+        size = size if self._on_trial else min(size, share)
         if ledger.logged.beyond or earlier < len(self._tickets):
             size = next((n for n in range(size) if self._is_taken(self._next + n)), size)
         if not ledger.versions:  # before its bots start, so that any later change shows

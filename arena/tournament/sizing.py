@@ -37,6 +37,8 @@ class BlockSizer:
                 self._size_to_try = 2 * rounds
         elif rounds >= self._size_to_try:
             self._size_to_try = 0
+        if result.play_seconds > _LONGEST:  # if batches help, a smaller block would take as long
+            self.least = max(self.least, self._best_size)
         for_batches = min(max(rate * _LONGEST, self._best_size, self._size_to_try), result.tables)
         most = max(self.most, result.tables)
         size = max(min(int(max(rate * _QUICK, for_batches)), 32 * rounds, most), 1)

@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import compress
-from operator import itemgetter
+from itertools import accumulate, compress
 from typing import TypeAlias
 
 import numpy as np
@@ -86,22 +85,32 @@ def judge(views: Sequence[View]) -> list[Chances]:
     """Each view's moves with their winning chances, best first.
 
     In a game that is all but decided every move looks alike, and a skunk may still be at stake.
-    There the moves are also weighed as in a level game, which tips them by about 0.04% a point.
+    There the moves are also weighed as in a level game, which tips their order by about 0.04%
+    a point. That is no part of a chance.
     """
     if any(view.phase is Phase.OVER or view.turn != view.seat for view in views):
         raise ValueError("only the view of a seat that is on turn can be judged")
     model = trained()
     found = _weigh(model, views)
-    decided = [pair for pair in zip(views, found, strict=True) if _skunk_is_all_that_is_left(*pair)]
+    merits = [chances.copy() for chances in found]
+    decided = [
+        pair for pair in zip(views, merits, strict=True) if _skunk_is_all_that_is_left(*pair)
+    ]
     level_games = _weigh(model, [at_level_scores(view) for view, _ in decided], search=False)
-    for (view, chances), level in zip(decided, level_games, strict=True):
-        base = (max if max(chances.values()) > 0.5 else min)(level.values())
+    for (view, merit), level in zip(decided, level_games, strict=True):
+        base = (max if max(merit.values()) > 0.5 else min)(level.values())
         # Against one card the search is exact, so points may break only true ties.
         weight = 1e-11 if _against_one_card(view) else _FOR_POINTS
-        for move, chance in chances.items():
+        for move, chance in merit.items():
             if chance < 1:
-                chances[move] += weight * (level[move] - base)
-    return [dict(sorted(chances.items(), key=itemgetter(1), reverse=True)) for chances in found]
+                merit[move] += weight * (level[move] - base)
+    return list(map(_in_order_of_merit, found, merits))
+
+
+def _in_order_of_merit(chances: Chances, merits: Chances) -> Chances:
+    """Order the moves. None is given a higher chance than one that is put before it."""
+    moves = sorted(merits, key=merits.__getitem__, reverse=True)
+    return dict(zip(moves, accumulate(map(chances.__getitem__, moves), min), strict=True))
 
 
 def best_moves(views: Sequence[View]) -> list[Move]:

@@ -149,7 +149,10 @@ def test_a_build_is_held_to_the_limits_and_leaves_nothing(arena, script, cause):
     assert (entry["state"], "Cause: Its build" in entry["problem"]) == ("broken", True)
     assert cause in entry["problem"]
     assert cause in arena("run", write_config(["entries/*", "random"], disk="8MB"), status=1).err
-    assert [*Path("league/entries").glob("*/*"), *Path(".cache/cribbage-arena/bots").iterdir()] == []
+    assert [
+        *Path("league/entries").glob("*/*"),
+        *Path(".cache/cribbage-arena/bots").iterdir(),
+    ] == []
 
 
 def hog(habit):

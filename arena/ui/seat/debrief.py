@@ -14,7 +14,7 @@ def print_debrief(found: Debrief) -> None:
         f"Review: you gave away {percent(given_away)} of winning chance,"
         f" {percent(throws)} in discards and {percent(max(given_away - throws, 0))} in plays."
     )
-    for each in found.mistakes[:_TOLD]:
-        say(f"Deal {each.view.deal}: you {choice(each)}", f"{percent(each.cost):>6}  ")
-        say(f"as {position(each.view)}. {each.why(to_person=True)}", " " * 8)
+    for each, verdict in found.mistakes[:_TOLD]:
+        say(f"Deal {each.view.deal}: you {choice(each)}", f"{percent(verdict.cost):>6}  ")
+        say(f"as {position(each.view)}. {verdict.why}", " " * 8)
     print(JUDGE)

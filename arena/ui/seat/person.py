@@ -5,12 +5,13 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from arena.sitting import OWN_SEAT, SHOWS, Sitting, TakeBack, Verdict, hint
+from arena.analysis import Verdict
+from arena.sitting import OWN_SEAT, SHOWS, Sitting, TakeBack, hint
 from arena.ui.narration import Moment, Step
 from arena.ui.seat.choosing import Slip, read_count, read_move
 from arena.ui.seat.help import help_page, reasons
 from arena.ui.seat.screen import Screen
-from arena.ui.terminal import percent
+from arena.ui.terminal import percent, what_it_cost
 from referee.cribbage import Card, Move, Phase, View
 
 _T = TypeVar("_T")
@@ -64,16 +65,12 @@ class Person:
 
     async def keeps(self, verdict: Verdict) -> bool:
         """The game is not held up: `undo` is there for the person to type."""
-        move, best = " ".join(verdict.move), " ".join(verdict.best)
-        self._remark = (
-            f"Coach: {move} cost {percent(verdict.cost)} of winning chance, and {best} was better."
-            f" {verdict.why} Type undo to take it back."
-        )
+        self._remark = f"Coach: {what_it_cost(verdict)} {verdict.why} Type undo to take it back."
         return True
 
     def _help(self) -> None:
         self._screen.page(help_page(self._sitting.rules.target))
-        self._read("Press Enter to go on.")
+        read_line("Press Enter to go on.")
 
     def _settle(self) -> None:
         if not self._is_welcomed:
@@ -100,7 +97,7 @@ class Person:
         aside, self._remark = self._remark, ""
         while True:
             self._screen.draw(self._step, legal, aside)
-            typed = self._read(prompt)
+            typed = read_line(prompt)
             if typed.lower() in ("undo", "u"):
                 if self._sitting.can_take_back:
                     raise TakeBack
@@ -115,23 +112,25 @@ class Person:
                 except Slip as slip:
                     aside = str(slip)
 
-    def _read(self, prompt: str) -> str:
-        print(f" {prompt} ", end="", flush=True)
-        # A read would sleep through a Ctrl-C that came just before it began.
-        while sys.stdin.isatty() and not select.select([sys.stdin], [], [], 0.2)[0]:
-            pass
-        try:
-            text = input().strip()
-        except EOFError:
-            raise KeyboardInterrupt from None
-        except UnicodeError:
-            return "\ufffd"
-        if text.lower() in ("quit", "exit") or text == "q":
-            raise Left
-        return text
+
+def read_line(prompt: str) -> str:
+    """Ask for a line. Raises `Left` if the person wants to stop."""
+    print(f" {prompt} ", end="", flush=True)
+    # A read would sleep through a Ctrl-C that came just before it began.
+    while sys.stdin.isatty() and not select.select([sys.stdin], [], [], 0.2)[0]:
+        pass
+    try:
+        text = input().strip()
+    except EOFError:
+        raise KeyboardInterrupt from None
+    except UnicodeError:
+        return "\ufffd"
+    if text.lower() in ("quit", "exit") or text == "q":
+        raise Left
+    return text
 
 
 def _hint(view: View) -> str:
-    options = hint(view, " ".join)
-    best, *others = (f"{' '.join(each.cards)} ({percent(each.win_chance)})" for each in options)
-    return f"Hint, by winning chance: {best}, then {', '.join(others)}. {options[0].why}"
+    found = hint(view, " ".join)
+    best, *others = (f"{' '.join(move)} ({percent(chance)})" for move, chance in found.moves)
+    return f"Hint, by winning chance: {best}, then {', '.join(others)}. {found.why}"

@@ -30,11 +30,14 @@ from arena.ui.terminal.results import print_commits, print_results
 from arena.ui.terminal.review import (
     JUDGE,
     choice,
+    drill_result,
     give_or_take,
     mistake_text,
     position,
     print_costs,
     print_mistake,
+    standing,
+    what_it_cost,
 )
 from arena.ui.terminal.spreadsheet import print_csv, print_rows, with_columns
 from arena.ui.terminal.standings import elo_text, points_span
@@ -57,6 +60,7 @@ __all__ = [
     "cost_text",
     "deadline_sentence",
     "decimal",
+    "drill_result",
     "elo_text",
     "gain_sentence",
     "gap_text",
@@ -87,10 +91,12 @@ __all__ = [
     "progress_bar",
     "repeat_warnings",
     "say",
+    "standing",
     "sweep_sentence",
     "tuning_findings",
     "verdict_sentence",
     "warn",
+    "what_it_cost",
     "with_columns",
     "wrapped",
 ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from arena.analysis import ENDGAME, Costs, Judgement, Mistake, Spell
+from arena.analysis import ENDGAME, Costs, FormatCards, Judgement, Mistake, Verdict
 from arena.stats import Interval
 from arena.ui.terminal.printing import percent, plural, say
 from arena.ui.terminal.tables import print_table
@@ -16,14 +16,14 @@ JUDGE = "The judge is champion, not the truth. It sees only what the seat could 
 _HABITS = 4  # for each of several bots
 
 
-def position(view: View, spell: Spell = " ".join) -> str:
+def position(view: View, format_cards: FormatCards = " ".join) -> str:
     scores, side_of = view.scores, view.rules.side_of
     role = "dealer" if view.seat == view.dealer else "pone" if view.players == 2 else "a player"
     best_other = max(n for seat, n in enumerate(scores) if side_of(seat) != side_of(view.seat))
-    text = f"{role} on {scores[view.seat]} against {best_other}, holding {spell(view.hand)}"
+    text = f"{role} on {scores[view.seat]} against {best_other}, holding {format_cards(view.hand)}"
     if view.phase is Phase.PLAY:
-        pile = f"count {view.count} after {spell(view.pile)}" if view.pile else "to lead"
-        text += f", starter {spell([view.starter or ''])}, {pile}"
+        pile = f"count {view.count} after {format_cards(view.pile)}" if view.pile else "to lead"
+        text += f", starter {format_cards([view.starter or ''])}, {pile}"
     return text
 
 
@@ -36,8 +36,36 @@ def choice(judgement: Judgement) -> str:
     return _choice(judgement.view, judgement.move, judgement.best)
 
 
-def mistake_text(mistake: Mistake, target: int) -> str:
-    view = parse_request(mistake.request, target).view
+def what_it_cost(verdict: Verdict, format_cards: FormatCards = " ".join) -> str:
+    """Say what a mistake gives away, and which move is better."""
+    move, best = format_cards(verdict.move), format_cards(verdict.best)
+    if verdict.cost:
+        return (
+            f"{move} gives away {percent(verdict.cost)} of your winning chance. {best} is better."
+        )
+    return f"{move} gives away {percent(verdict.skunk_cost, 0)} of a skunk. {best} is better."
+
+
+def drill_result(verdict: Verdict, format_cards: FormatCards = " ".join) -> str:
+    if verdict.is_mistake:
+        return f"Not this time. {what_it_cost(verdict, format_cards)}"
+    return f"Right: nothing is better than {format_cards(verdict.move)}."
+
+
+def standing(view: View) -> str:
+    """Tell a person the scores, and whose crib it is."""
+    rules = view.rules
+    others = [view.scores[(view.seat + side) % view.players] for side in range(1, rules.sides)]
+    crib = "yours" if view.seat == view.dealer else "your partner's" if view.own_crib else "theirs"
+    table = f"{view.players} play. " if view.players > 2 else ""
+    return (
+        f"{table}You have {view.scores[view.seat]} of {rules.target},"
+        f" against {' and '.join(map(str, others))}. The crib is {crib}."
+    )
+
+
+def mistake_text(mistake: Mistake) -> str:
+    view = parse_request(mistake.request, mistake.target).view
     return f"As {position(view)}, it {_choice(view, mistake.move, mistake.better)}. {mistake.why}"
 
 
@@ -81,10 +109,11 @@ def print_costs(costs: Sequence[Costs]) -> None:
         )
 
 
-def print_mistake(judgement: Judgement) -> None:
-    where = f"{judgement.habit.capitalize()}. Game {judgement.game}, deal {judgement.view.deal}"
-    say(f"{where}: {judgement.bot} {choice(judgement)}", f"{percent(judgement.cost):>6}  ")
-    say(f"as {position(judgement.view)}", " " * 8)
-    mistake = judgement.as_mistake()
+def print_mistake(mistake: Mistake) -> None:
+    view = parse_request(mistake.request, mistake.target).view
+    where = f"{mistake.habit.capitalize()}. Game {mistake.game}, deal {mistake.deal}"
+    what = _choice(view, mistake.move, mistake.better)
+    say(f"{where}: {mistake.bot} {what}", f"{percent(mistake.cost):>6}  ")
+    say(f"as {position(view)}", " " * 8)
     say(mistake.why, " " * 8)
     print(f"        {printable(mistake.replay)}")

@@ -5,7 +5,7 @@ from arena.ui.web.games import Opening, write_game
 from arena.ui.web.report import write_ratings, write_report
 from arena.ui.web.serving import LOOPBACK, address_of, listen, serve
 from arena.ui.web.site import publish
-from arena.ui.web.table.routes import serve_table
+from arena.ui.web.table.routes import serve_drills, serve_table
 
 __all__ = [
     "LOOPBACK",
@@ -16,6 +16,7 @@ __all__ = [
     "listen",
     "publish",
     "serve",
+    "serve_drills",
     "serve_table",
     "write_game",
     "write_ratings",

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from arena.analysis import AS_GOOD, BLUNDER, Highlight, Judgement, judge_game
+from arena.analysis import BLUNDER, BRIEF, Highlight, Judgement, Verdict, Voice, judge_game
 from arena.ui.narration import Moment, Narrator, Step, seat_names, tell_game
 from arena.ui.web.rendering import render, write_page
 from referee.cribbage import DOUBLE_SKUNK_MARGIN, SKUNK_MARGIN, SUITS, Card, Rules
@@ -37,7 +37,9 @@ def _changes(steps: list[Step]) -> Iterator[dict[str, object]]:
         before = step
 
 
-def _verdicts(steps: list[Step], judged: Iterable[tuple[Judgement, str]]) -> list[object]:
+def _verdicts(
+    steps: list[Step], judged: Iterable[tuple[Judgement, Verdict | None]]
+) -> list[object]:
     moves = (Moment.THROW, Moment.PLAY)
     at = {(step.deal, *step.cards): n for n, step in enumerate(steps) if step.kind in moves}
     return [
@@ -45,12 +47,12 @@ def _verdicts(steps: list[Step], judged: Iterable[tuple[Judgement, str]]) -> lis
             "step": at[(each.view.deal, *each.move)],
             "seat": each.view.seat,
             "chance": round(each.chance, 4),
-            "cost": round(each.cost, 4),
+            "cost": round(verdict.cost, 4) if verdict else 0,
             "better": each.best,
-            "why": why,
-            "blunder": each.cost >= BLUNDER,
+            "why": verdict.why if verdict else "",
+            "blunder": bool(verdict and verdict.cost >= BLUNDER),
         }
-        for each, why in judged
+        for each, verdict in judged
     ]
 
 
@@ -81,17 +83,19 @@ def viewer_data(
     opening: Opening,
     only: int | None = None,
     seats: Sequence[str] = (),
+    least_cost: float = 0,
 ) -> dict[str, object]:
     """A game's steps in each view. With `only`, it holds nothing but what that seat saw.
 
-    `seats` names each seat's own bot, where the log names only its partnership.
+    `seats` names each seat's own bot, where the log names only its partnership. Nothing is said
+    of a move that gives away less than `least_cost`.
     """
     names, views = seat_names(seats or record.seats, 100), {}
-    judged = [
-        (each, each.why(with_signs) if each.cost >= AS_GOOD else "")
-        for each in judge_game(rules, record)
-        if only in (None, each.view.seat)
-    ]
+    judged = []
+    for each in judge_game(rules, record):
+        if only in (None, each.view.seat):
+            is_told = each.may_be_mistake and each.cost >= least_cost
+            judged.append((each, each.verdict(Voice(with_signs), BRIEF) if is_told else None))
     onlookers = (None, *range(rules.players)) if only is None else (only,)
     narrators = [Narrator(rules, names, seat, with_sign) for seat in onlookers]
     told = tell_game(rules, record, *narrators)
@@ -130,10 +134,11 @@ def write_game(
     seat: int | None = None,
     links: Mapping[str, str] = {},
     members: Mapping[str, Sequence[str]] = {},
+    least_cost: float = 0,
 ) -> None:
     """Write one game's page, with `links` by their words. `members` has the bots of any pair."""
     seats = [(members.get(bot) or [bot] * 2)[place // 2] for place, bot in enumerate(record.seats)]
-    data = viewer_data(rules, record, opening, seat, seats)
+    data = viewer_data(rules, record, opening, seat, seats, least_cost)
     names = seat_names(seats, 100)
     pairs = (f"{names[side]} has {names[side + 2]} as its partner." for side in (0, 1))
     page = render(

@@ -46,7 +46,13 @@ def _templates() -> jinja2.Environment:
     pages.filters |= {"text": printable, "excerpt": excerpt, "number": "{:,}".format}
     pages.filters |= {"milliseconds": milliseconds, "span": span, "public": _public}
     pages.filters |= {"own": _own, "megabytes": megabytes, "quoted": shlex.quote}
-    pages.filters |= {"amount": amount, "cost": cost_text, "mistake": mistake_text, "gap": gap_text}
+    pages.filters |= {
+        "zip": zip,
+        "amount": amount,
+        "cost": cost_text,
+        "mistake": mistake_text,
+        "gap": gap_text,
+    }
     pages.filters |= {"give_or_take": give_or_take, "points_span": points_span}
     pages.filters |= {"moment": _moment, "code": _with_code, "change": change_sentence}
     pages.globals |= {"games": [], "pages": {}, "members": {}}

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from arena.analysis import BLUNDER, COSTLY
 from arena.league import (
     GameToWatch,
     LeagueStatus,
@@ -41,6 +42,7 @@ class _Replay(NamedTuple):
     names: dict[str, str]
     members: dict[str, list[str]]
     redact: Redaction
+    least_cost: float  # of the moves that it explains
 
 
 def _write_replay(job: _Replay) -> None:
@@ -48,7 +50,9 @@ def _write_replay(job: _Replay) -> None:
     record = job.redact.game(log.game(job.game.game))
     opening = Opening(job.game.deal, job.game.shown, bool(record.fault))
     links = {"The match-up": f"../matches/{job.match_up}.html", "The leaderboard": "../index.html"}
-    write_game(job.page, log.header.rules, record, opening, links=links, members=job.members)
+    write_game(
+        job.page, log.header.rules, record, opening, None, links, job.members, job.least_cost
+    )
 
 
 class _Pages:
@@ -142,11 +146,12 @@ class _Pages:
 
 def _replays(view: LeagueView, site: Path, draft: Path) -> Iterator[_Replay]:
     redact = Redaction(view.status)
+    least_cost = BLUNDER if view.is_large else COSTLY
     for each in view.match_ups:
         for game in each.to_watch:
             if not (site / (name := f"games/{each.page_of(game)}")).exists():
                 about = each.name, each.names, each.members
-                yield _Replay(draft / name, each.tally.path, game, *about, redact)
+                yield _Replay(draft / name, each.tally.path, game, *about, redact, least_cost)
 
 
 def _edition(status: LeagueStatus) -> str:

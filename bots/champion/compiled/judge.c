@@ -75,19 +75,20 @@ static void tip_by_level_game(Champion *champion, const SeatView *view, double b
     }
 }
 
-static bool weigh_for_skunks_too(Champion *champion, const SeatView *view, Judgement *found) {
-    if (!weigh(champion, view, true, found))
-        return false;
+static void tip_if_decided(Champion *champion, const SeatView *view, Judgement *found) {
     double best = found->chances[best_of(found)];
     if (skunk_is_all_that_is_left(view, best))
         tip_by_level_game(champion, view, best, found);
-    return true;
 }
 
 bool judge(Champion *champion, const SeatView *view, Judgement *found) {
-    if (!weigh_for_skunks_too(champion, view, found))
+    if (!weigh(champion, view, true, found))
         return false;
-    sort_moves(found, found->chances);
+    Judgement merits = *found;
+    tip_if_decided(champion, view, &merits);
+    sort_moves(found, merits.chances);
+    for (int each = 1; each < found->size; each++)
+        found->chances[each] = fmin(found->chances[each], found->chances[each - 1]);
     return true;
 }
 
@@ -116,7 +117,10 @@ CardSet best_move(Champion *champion, const SeatView *view) {
             return found.moves[best_of(&found)];
         }
     }
-    return weigh_for_skunks_too(champion, view, &found) ? found.moves[best_of(&found)] : 0;
+    if (!weigh(champion, view, true, &found))
+        return 0;
+    tip_if_decided(champion, view, &found);
+    return found.moves[best_of(&found)];
 }
 
 bool keep_work(Champion *champion) {

@@ -11,9 +11,11 @@ from typing import Annotated, Literal, NamedTuple
 import trio
 from msgspec import Meta, Struct, structs
 
-from arena.sitting import Sitting, TakeBack, Verdict
+from arena.analysis import Verdict
+from arena.sitting import Sitting, TakeBack
 from arena.ui.narration import Moment, Step, call_count
-from arena.ui.web.games import skunk_lines
+from arena.ui.terminal import what_it_cost
+from arena.ui.web.games import skunk_lines, with_signs
 from referee.cribbage import DECK, Card, Move, View, in_order
 
 
@@ -152,4 +154,6 @@ class Browser:
         return (await self.ask(view.phase.value, "move", view=view, legal=legal, size=size)).move
 
     async def keeps(self, verdict: Verdict) -> bool:
-        return (await self.ask("costly", "go on", "take back", verdict=verdict)).action == "go on"
+        words = what_it_cost(verdict, with_signs)
+        answer = await self.ask("costly", "go on", "take back", verdict=verdict, words=words)
+        return answer.action == "go on"

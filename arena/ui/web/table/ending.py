@@ -1,9 +1,11 @@
 """A finished game as the page shows it: its course, its luck, and the moves to try again."""
 
-from arena.analysis import BLUNDER, Judgement
+from msgspec.structs import asdict
+
+from arena.analysis import BLUNDER, Judgement, Verdict
 from arena.sitting import OWN_SEAT, Debrief, Sitting, counting_summary
 from arena.ui.terminal import command
-from arena.ui.web.games import with_signs
+from arena.ui.web.table.messages import position_to_try
 from referee.formats import GameRecord
 
 _FAULTS = {
@@ -14,27 +16,13 @@ _FAULTS = {
 }
 
 
-def _mistake(judgement: Judgement) -> dict[str, object]:
-    view = judgement.view
-    return {
-        "deal": view.deal,
-        "dealer": view.dealer,
-        "scores": view.scores[: view.rules.sides],
-        "hand": view.hand,
-        "legal": view.legal or view.hand,
-        "starter": view.starter,
-        "pile": view.pile,
-        "count": view.count,
-        "played": [card for _, card in view.played],
-        "move": judgement.move,
-        "cost": judgement.cost,
-        "best": judgement.best,
-        "why": judgement.why(with_signs, to_person=True),
-    }
+def _mistake(judgement: Judgement, verdict: Verdict) -> dict[str, object]:
+    return position_to_try(judgement.view) | asdict(verdict)
 
 
 def ending(sitting: Sitting, record: GameRecord, found: Debrief) -> dict[str, object]:
     fault, rules = record.fault, sitting.rules
+    blunders = [each for each, verdict in found.mistakes if verdict.cost >= BLUNDER]
     shares = {"Your moves": found.own_moves}
     if rules.players == 4:
         shares["Your partner's moves"] = found.partners_moves
@@ -48,10 +36,10 @@ def ending(sitting: Sitting, record: GameRecord, found: Debrief) -> dict[str, ob
         "start": found.start,
         "shares": [] if fault else list(shares.items()),
         "chances": [
-            {"deal": each.view.deal, "chance": each.chance, "blunder": each.cost >= BLUNDER}
+            {"deal": each.view.deal, "chance": each.chance, "blunder": each in blunders}
             for each in found.decisions
         ],
-        "mistakes": list(map(_mistake, found.mistakes)),
+        "mistakes": [_mistake(*each) for each in found.mistakes],
         "counting": counting_summary(sitting.steps, sitting.game.claims),
         "replay": command("replay", sitting.folder.log, "--game", record.game),
     }

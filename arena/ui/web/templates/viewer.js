@@ -68,7 +68,8 @@ function drawWords(step) {
   light(step.combinations.length ? step.combinations.flatMap((each) => each.cards) : step.points ? step.cards : []);
   const judged = game.judged.find((each) => each.step === at);
   let verdict = judged ? `Winning chance ${percent(judged.chance)}.` : "";
-  if (judged && judged.why) {
+  if (judged?.why && !judged.cost) verdict += ` ${judged.why}`;
+  else if (judged?.why) {
     verdict += ` ${judged.blunder ? "▼ A blunder: " : ""}${cardNames(judged.better)} was better by ${percent(judged.cost)}. ${judged.why}`;
   }
   part("verdict").textContent = verdict;

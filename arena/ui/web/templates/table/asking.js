@@ -47,3 +47,28 @@ function cardChoice(hand, legal, size, changed, refused) {
   mark();
   return buttons;
 }
+
+// What a seat knows of the deal so far, beyond the cards that are drawn.
+function cardsSoFar(position) {
+  const earlier = position.played.slice(0, position.played.length - position.pile.length);
+  const thrown = position.thrown.length ? ` You threw ${cardNames(position.thrown)}.` : "";
+  return `${thrown}${earlier.length ? ` Played earlier: ${cardNames(earlier)}.` : ""}`;
+}
+
+// The felt of a position in which a move is to be chosen.
+function positionToTry(position, changed, refused) {
+  const cards = cardChoice(position.hand, position.legal, position.size, changed, refused);
+  const pile = position.pile.length ? `Count ${position.count}` : "Your lead";
+  const middle = position.starter ? [cardGroup("Starter", [position.starter], "starter"), cardGroup(pile, position.pile, "pile")] : [];
+  return html("div", { class: "felt to-try" }, ...middle, html("div", { class: "cards choice", role: "group", "aria-label": "Your hand" }, ...cards));
+}
+
+// The person's settings. Where the browser keeps no site data, they last as long as the page.
+const settings = (() => {
+  try {
+    localStorage.setItem("kept", "yes");
+    return localStorage;
+  } catch {
+    return {};
+  }
+})();

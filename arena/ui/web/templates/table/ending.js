@@ -33,20 +33,17 @@ function drawMistake(game, mistake, place) {
   const answer = `${cardNames(mistake.best)} was best. ${mistake.why}`;
   async function judge(cards) {
     if (cards.length < mistake.move.length) return say();
-    const { cost } = await ask("retry", { prompt: game.prompt.name, mistake: place, cards });
-    if (cost) say(`${cardNames(cards)} gives away ${percent(cost)}. Try another.`);
-    else say(`Yes: nothing is better than ${cardNames(cards)}.`, mistake.why);
+    const { cost, right } = await ask("retry", { prompt: game.prompt.name, mistake: place, cards });
+    if (right) say(`Yes: nothing is better than ${cardNames(cards)}.`, mistake.why);
+    else say(`${cardNames(cards)} gives away ${cost ? percent(cost) : "the chance of a skunk"}. Try another.`);
   }
-  const cards = cardChoice(mistake.hand, mistake.legal, mistake.move.length, judge, () => say("That would pass 31."));
   const scores = mistake.scores.map((score, side) => `${game.sides[side]} ${score}`).join(", ");
-  const earlier = mistake.played.slice(0, mistake.played.length - mistake.pile.length);
-  const middle = mistake.starter ? [cardGroup("Starter", [mistake.starter], "starter"), cardGroup(`Count ${mistake.count}`, mistake.pile, "pile")] : [];
   return html(
     "li",
     {},
     html("h3", {}, ...withCards(`Deal ${mistake.deal}: ${verb}ing ${cardNames(mistake.move)} cost ${percent(mistake.cost)}`)),
-    paragraph(`${scores}. ${whose(game, mistake.dealer)} crib.${earlier.length ? ` Played earlier: ${cardNames(earlier)}.` : ""} What would you ${verb} now?`, { class: "note" }),
-    html("div", { class: "felt" }, ...middle, html("div", { class: "cards choice", role: "group", "aria-label": "Your hand" }, ...cards)),
+    paragraph(`${scores}. ${whose(game, mistake.dealer)} crib.${cardsSoFar(mistake)} What would you ${verb} now?`, { class: "note" }),
+    positionToTry(mistake, judge, () => say("That would pass 31.")),
     outcome,
     button("Show the answer", () => say(answer)),
   );

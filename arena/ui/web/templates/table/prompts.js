@@ -18,12 +18,13 @@ async function answer(prompt, action, more = {}) {
 }
 
 async function giveHint(prompt) {
-  const moves = await ask(`hint?prompt=${prompt.name}`).catch(() => null);
-  if (!moves || prompt.answered) return;
-  const chances = moves.map((each) => `${cardNames(each.cards)} ${percent(each.win_chance)}`).join(", ");
+  const hint = await ask(`hint?prompt=${prompt.name}`).catch(() => null);
+  if (!hint || prompt.answered) return;
+  const [[best]] = hint.moves;
+  const chances = hint.moves.map(([cards, chance]) => `${cardNames(cards)} ${percent(chance)}`).join(", ");
   const verb = prompt.kind === "throw" ? "Throw" : "Play";
-  coachSays(paragraph(`${verb} ${cardNames(moves[0].cards)}. ${moves[0].why}`), paragraph(`Winning chances: ${chances}.`, { class: "note" }));
-  light(moves[0].cards);
+  coachSays(paragraph(`${verb} ${cardNames(best)}. ${hint.why}`), paragraph(`Winning chances: ${chances}.`, { class: "note" }));
+  light(best);
 }
 
 // Each draws its part of the table, and gives the words to say and the main controls.
@@ -50,10 +51,9 @@ const PROMPTS = {
     return [words, html("p", { class: "turn" }, words)];
   },
   costly(game, prompt) {
-    const { move, best, cost, why } = prompt.verdict;
+    const { move, why } = prompt.verdict;
     for (const card of part("hand").children) card.classList.toggle("raised", move.includes(card.dataset.card));
-    const costs = `${cardNames(move)} gives away ${percent(cost)} of your winning chance. ${cardNames(best)} is better.`;
-    coachSays(paragraph(costs, { class: "lead" }), paragraph(why));
+    coachSays(paragraph(prompt.words, { class: "lead" }), paragraph(why));
     return ["", primary("Take it back", () => answer(prompt, "take back")), button("Let it stand", () => answer(prompt, "go on"), { id: "stand" })];
   },
   count(game, prompt) {

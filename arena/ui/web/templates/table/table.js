@@ -26,7 +26,7 @@ function drawStep(place) {
   part("log").scrollTop = part("log").scrollHeight;
   const scores = step.scores.map((score, side) => `${game.sides[side]} ${score}`).join(", ");
   announce(step.points ? `${step.text} ${scores}.` : step.text);
-  if (step.kind === "end" && localStorage.teaching === undefined) localStorage.teaching = "";
+  if (step.kind === "end" && settings.teaching === undefined) settings.teaching = "";
 }
 
 function clearPrompt() {
@@ -37,12 +37,15 @@ function clearPrompt() {
   for (const card of part("hand").querySelectorAll("button")) card.disabled = true;
 }
 
+// A card that pegs stays on the table for longer, since its caption says why.
+const timeToRead = (step) => (step?.points && !isShow(step) ? 3.5 : 1) * pace();
+
 function advance() {
   clearTimeout(timer);
   const last = game.first + game.steps.length - 1;
   if (drawn.prompt?.name !== game.prompt?.name || !game.prompt || drawn.step < last) clearPrompt();
   while (drawn.step < last) {
-    const wait = drawn.at + pace() - Date.now();
+    const wait = drawn.at + timeToRead(game.steps[drawn.step - game.first]) - Date.now();
     if (wait > 0) return void (timer = setTimeout(advance, wait));
     drawn.step = Math.max(drawn.step + 1, game.first);
     drawn.at = Date.now();
@@ -59,7 +62,7 @@ function receive(state) {
     part("felt").hidden = false;
     part("ending").hidden = true;
     part("target").textContent = game.target;
-    part("teaching").checked = localStorage.teaching !== "";
+    part("teaching").checked = settings.teaching !== "";
     movePegs = drawBoard(part("board"), game);
   }
   part("coaching").checked = game.coach;
@@ -84,12 +87,12 @@ async function follow() {
 
 part("coaching").onchange = part("counting").onchange = () => ask("options", { coach: part("coaching").checked, counts: part("counting").checked });
 part("teaching").onchange = () => {
-  localStorage.teaching = part("teaching").checked ? "yes" : "";
+  settings.teaching = part("teaching").checked ? "yes" : "";
   teach(game.steps[Math.max(drawn.step - game.first, 0)]);
 };
-part("pace").value = localStorage.pace ?? part("pace").value;
-part("pace").onchange = () => (localStorage.pace = pace());
-part("abandon").onclick = () => drawn.prompt && confirm("Give up this game? It will not be logged.") && answer(drawn.prompt, "new game");
+part("pace").value = settings.pace ?? part("pace").value;
+part("pace").onchange = () => (settings.pace = pace());
+part("abandon").onclick = () => drawn.prompt && confirm("Give up this game? It counts as no loss, but its moves are still rated.") && answer(drawn.prompt, "new game");
 document.onkeydown = (event) => {
   if (event.repeat && event.key === "Enter") event.preventDefault();
   if (event.repeat || event.altKey || event.ctrlKey || event.metaKey || event.target.closest("input, select")) return;

@@ -1,0 +1,81 @@
+"""Two moves played out in the same worlds, for as long as it takes to tell them apart."""
+
+from collections.abc import Sequence
+from math import sqrt
+from statistics import fmean
+from typing import NamedTuple
+
+from arena.analysis.judge import roll_out
+from referee.cribbage import DECK, Card, Move, View
+from referee.fast import COMPILED
+
+_PLAIN_WORLDS = 24  # the plain engine is far slower
+
+
+class Effort(NamedTuple):
+    """How long roll-outs may go on."""
+
+    batches: tuple[int, ...]  # of worlds
+    errors: float  # the standard errors by which a gap must be clear of a line, for them to stop
+
+
+THOROUGH = Effort((200, 200, 400, 800, 1200), 2.5)
+QUICK = Effort((200, 200), 2.0)  # for a hint
+BRIEF = Effort((80, 120), 1.0)  # for pages that explain many moves
+
+
+class Outcome(NamedTuple):
+    """How the deal went after one move in one world."""
+
+    chance: float  # of winning
+    scores: Sequence[int]
+    pegged: Sequence[int]  # by seat, in the whole play
+    plays: Sequence[int]  # the places in the deck of all the deal's cards, in order
+
+    @property
+    def cards(self) -> list[Card]:
+        return [DECK[place] for place in self.plays if place < len(DECK)]
+
+
+class World(NamedTuple):
+    """One guess at the hidden cards, and what each move led to there."""
+
+    kept: Sequence[int]  # by seat, a bit for each card of the deck that it kept for the play
+    best: Outcome
+    other: Outcome
+
+    @property
+    def gain(self) -> float:
+        return self.best.chance - self.other.chance
+
+    def holder_of(self, place: int) -> int:
+        return next(seat for seat, cards in enumerate(self.kept) if cards >> place & 1)
+
+
+class Evidence(NamedTuple):
+    """What roll-outs show of the gap between two moves."""
+
+    worlds: list[World]
+    gap: float
+    error: float  # the gap's standard error
+
+
+def _worlds(view: View, moves: Sequence[Move], size: int, seed: str) -> list[World]:
+    found = roll_out(view, moves, size, seed)
+    columns = (each.tolist() for each in (found.chances, found.scores, found.pegged, found.plays))
+    best, other = (map(Outcome, *of_move) for of_move in zip(*columns, strict=True))
+    kept = (found.worlds["hands"] & ~found.worlds["thrown"]).tolist()
+    return list(map(World, kept, best, other))
+
+
+def gather(view: View, best: Move, other: Move, line: float, effort: Effort) -> Evidence:
+    """Play both moves out until their gap is clearly to one side of `line`, or effort runs out."""
+    worlds: list[World] = []
+    for batch, size in enumerate(effort.batches if COMPILED else [_PLAIN_WORLDS]):
+        worlds += _worlds(view, [best, other], size, str(batch))
+        gains = [world.gain for world in worlds]
+        gap = fmean(gains)
+        error = sqrt(fmean([(gain - gap) ** 2 for gain in gains]) / (len(gains) - 1))
+        if abs(gap - line) > effort.errors * error:
+            break
+    return Evidence(worlds, gap, error)

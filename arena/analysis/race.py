@@ -1,0 +1,41 @@
+"""Where a seat stands in the race to go out."""
+
+from typing import NamedTuple
+
+from referee.cribbage import View, clockwise_after, show_points
+
+_NEAR_THE_END = 15  # points to go
+_ALL_BUT_OUT = 4  # a side that needs no more nearly always has it by the end of its show
+
+
+class Race(NamedTuple):
+    """A seat against the side that threatens it most."""
+
+    needs: int
+    they_need: int
+    they_count_first: bool
+    first_show: int | None  # the seat's, if it is known and is counted before any opponent's
+
+    @property
+    def is_near_the_end(self) -> bool:
+        return min(self.needs, self.they_need) <= _NEAR_THE_END
+
+    @property
+    def show_comes_too_late(self) -> bool:
+        return self.they_count_first and self.they_need <= _ALL_BUT_OUT
+
+
+def race_of(view: View) -> Race:
+    side_of = view.rules.side_of
+    order = clockwise_after(view.dealer, view.players)
+    needs = [view.rules.target - score for score in view.scores]
+    rivals = [seat for seat in order if side_of(seat) != side_of(view.seat)]
+    rival = min(rivals, key=needs.__getitem__)
+    place = order.index(view.seat)
+    counts_first = place < order.index(rivals[0])
+    return Race(
+        needs=needs[view.seat],
+        they_need=needs[rival],
+        they_count_first=order.index(rival) < place,
+        first_show=show_points(view.kept, view.starter) if view.starter and counts_first else None,
+    )

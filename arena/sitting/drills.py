@@ -1,0 +1,162 @@
+"""Drills: a player's own mistakes set again in other suits, or else fresh positions."""
+
+import random
+import time
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, permutations
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from arena.analysis import COSTLY, Adviser, FormatCards, Verdict, costliest, evaluate
+from arena.errors import BadInput, describe
+from arena.sitting.drill_schedule import (
+    Attempt,
+    DrillPosition,
+    due_again,
+    read_attempts,
+    write_attempts,
+)
+from arena.sitting.record import read_record
+from referee.cribbage import SUITS, Card, Game, Move, Phase, Played, Rules, View, in_order
+from referee.formats import request_line
+
+_CLEAR_GAP = 0.02  # in winning chance, between a fresh drill's answer and every other
+_OTHER_SUITS = [
+    "".join(order) for order in permutations(SUITS) if all(map(str.__ne__, order, SUITS))
+]
+
+
+class Drill(NamedTuple):
+    """A position as it is set: every suit has been changed for another."""
+
+    position: DrillPosition
+    suits: str  # what the clubs, diamonds, hearts and spades have become
+    is_repeat: bool
+
+    def shown(self, cards: Iterable[Card]) -> Move:
+        return in_order(card[0] + self.suits[SUITS.index(card[1])] for card in cards)
+
+    def original(self, cards: Iterable[Card]) -> Move:
+        return in_order(card[0] + SUITS[self.suits.index(card[1])] for card in cards)
+
+    @property
+    def view(self) -> View:
+        view = self.position.view
+        history = (
+            replace(event, card=self.shown([event.card])[0]) if isinstance(event, Played) else event
+            for event in view.history
+        )
+        return replace(
+            view,
+            hand=self.shown(view.hand),
+            legal=self.shown(view.legal),
+            thrown=self.shown(view.thrown),
+            starter=view.starter and self.shown([view.starter])[0],
+            pile=tuple(self.shown([card])[0] for card in view.pile),
+            history=tuple(history),
+        )
+
+    @property
+    def introduction(self) -> str:
+        if self.position.is_own:
+            return f"A mistake from your own games{', once more' * self.is_repeat}, in other suits."
+        return "A position that you have had before." if self.is_repeat else "A fresh position."
+
+
+def _position_of(view: View, is_own: bool) -> DrillPosition:
+    return DrillPosition(request_line(view, "0", 0), view.rules.target, is_own)
+
+
+def _has_one_clear_answer(view: View) -> bool:
+    (chances,) = evaluate([view])
+    best, *others = chances
+    ranks = [card[0] for card in best]
+    rivals = [move for move in others if [card[0] for card in move] != ranks]
+    if not rivals or chances[best] - chances[rivals[0]] < _CLEAR_GAP:
+        return False
+    adviser = Adviser(view)
+    return all(adviser.verdict(move).is_costly for move in rivals[:3])
+
+
+def _fresh_positions(rng: random.Random, phase: Phase) -> Iterator[DrillPosition]:
+    """Find positions of one kind in first deals that champion plays from middling scores."""
+    while True:
+        lead = rng.randrange(10, 90)
+        game = Game(Rules(), rng.getrandbits(64), scores=(lead, lead + rng.randint(-10, 10)))
+        while not game.past and game.winner is None:
+            view = game.view(game.turn)
+            if view.phase is phase and _has_one_clear_answer(view):
+                yield _position_of(view, is_own=False)
+            game.apply(next(iter(evaluate([view])[0])))
+
+
+class Drills:
+    """One practice. Its methods ask champion, and so may take a moment."""
+
+    def __init__(
+        self,
+        home: Path,
+        format_cards: FormatCards,
+        seed: str | None = None,
+        clock: Callable[[], float] = time.time,
+    ) -> None:
+        """A `seed` fixes the fresh positions."""
+        self._home = home
+        self._format_cards = format_cards
+        self._clock = clock
+        self._began = clock()
+        self._seed = seed
+        self._attempts: list[Attempt] = []
+        self._is_saved = True
+        self._cleared: set[DrillPosition] = set()  # by roll-outs
+        self.notes: list[str] = []  # on files that are left out
+        self.asked = 0
+        self.right = 0
+        self._read_attempts()
+        games, notes = read_record(home)
+        self.notes += notes
+        decisions = [each for game in games for each in game.decisions if each.cost >= COSTLY]
+        self._suspects = costliest(decisions, len(decisions))
+
+    def _read_attempts(self) -> None:
+        """Read them afresh, since a practice elsewhere may have added some."""
+        try:
+            self._attempts = read_attempts(self._home) if self._is_saved else self._attempts
+        except (BadInput, OSError) as error:
+            self._is_saved = False
+            self.notes.append(f"Left out: {describe(error)}. Until it is moved, nothing is saved.")
+
+    def _new_mistakes(self) -> Iterator[DrillPosition]:
+        tried = {attempt.position for attempt in self._attempts}
+        for each in self._suspects:
+            position = _position_of(each.view, is_own=True)
+            if position not in tried and position not in self._cleared:
+                if Adviser(each.view).verdict(each.move).is_costly:
+                    yield position
+                else:
+                    self._cleared.add(position)
+
+    def next_drill(self) -> Drill:
+        phase = Phase.PLAY if len(self._attempts) % 2 else Phase.THROW
+        due = due_again(self._attempts, self._clock(), self._began)
+        rng = random.Random(self._seed and f"{self._seed} {len(self._attempts)}")
+        position = next(chain(due, self._new_mistakes(), _fresh_positions(rng, phase)))
+        times = sum(attempt.position == position for attempt in self._attempts)
+        start = sum(position.request.encode())
+        return Drill(position, _OTHER_SUITS[(start + times) % len(_OTHER_SUITS)], times > 0)
+
+    def answer(self, drill: Drill, move: Move) -> Verdict:
+        """Judge a legal move, in the suits that were shown, and note whether it was right."""
+        adviser = Adviser(
+            drill.position.view, format_cards=lambda cards: self._format_cards(drill.shown(cards))
+        )
+        verdict = adviser.verdict(drill.original(move))
+        self.asked += 1
+        self.right += not verdict.is_mistake
+        self._read_attempts()
+        self._attempts.append(Attempt(drill.position, not verdict.is_mistake, self._clock()))
+        if self._is_saved:
+            write_attempts(self._home, self._attempts)
+        return replace(verdict, move=move, best=drill.shown(verdict.best))

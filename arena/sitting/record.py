@@ -1,0 +1,85 @@
+"""A player's own games, from every folder in which they have played."""
+
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.analysis import Judgement, Logged, judge_first_choices
+from arena.errors import BadInput, describe
+from arena.sitting.folder import LOG_NAME, OWN_NAME, OWN_SEAT, check_sitting, is_sitting
+from arena.store import RUNS, LogFile, dropped_games_of
+from referee.formats import GameRecord
+
+
+class OwnGame(NamedTuple):
+    """A game of the player's, with their decisions as they first made them."""
+
+    log: LogFile
+    record: GameRecord
+    decisions: list[Judgement]
+
+
+class PlayerRecord(NamedTuple):
+    """The games that could be read, oldest first, and a sentence on each file that could not."""
+
+    games: list[OwnGame]
+    notes: list[str]
+
+
+def home_of(folder: Path | None) -> Path:
+    """Give the folder for what belongs to a player and not to one game, such as their drills."""
+    return folder if folder and folder.resolve().parent != RUNS.resolve() else RUNS
+
+
+def _folders(home: Path) -> list[Path]:
+    """List the folders with games: those under `runs/`, and those in and beside a home."""
+    places = {RUNS.resolve(): RUNS, home.resolve(): home}
+    if is_sitting(home):
+        places.setdefault(home.resolve().parent, home.parent)
+    found = {home.resolve(): home}
+    for place in places.values():
+        with suppress(OSError):
+            found |= {each.resolve(): each for each in place.iterdir() if each.is_dir()}
+    folders = []
+    for folder in found.values():
+        with suppress(OSError):  # somebody else's
+            folders += [folder] if is_sitting(folder) or (folder / LOG_NAME).is_file() else []
+    return sorted(folders, key=lambda folder: (_began(folder), folder.name))
+
+
+def _began(folder: Path) -> float:
+    """Give the time in a folder's usual name, which survives a copy, or else its log's time."""
+    with suppress(ValueError):
+        return datetime.strptime(folder.name[:15], "%Y%m%d-%H%M%S").timestamp()
+    log = folder / LOG_NAME
+    return (log if log.exists() else folder).stat().st_mtime
+
+
+def _games_in(folder: Path) -> list[OwnGame]:
+    """Read a folder's finished and dropped games. Raises `BadInput` unless they are a person's."""
+    finished = LogFile(folder / LOG_NAME) if (folder / LOG_NAME).exists() else None
+    games = []
+    for log in filter(None, [finished, dropped_games_of(folder / LOG_NAME)]):
+        if log.header.bots[OWN_SEAT].partition("+")[0] != OWN_NAME:
+            raise BadInput(f"{log.path}: these are not the games of `arena play`")
+        for record in log.games():
+            decisions = judge_first_choices(Logged(log.path, log.header.rules, record), OWN_SEAT)
+            games.append(OwnGame(log, record, decisions))
+        if log.torn:
+            raise log.error("it is half written", log.torn)
+    return sorted(games, key=lambda game: game.record.game)
+
+
+def read_record(home: Path) -> PlayerRecord:
+    games: dict[bytes, OwnGame] = {}  # by their deals, so that a copied folder counts once
+    notes = []
+    for folder in _folders(home):
+        try:
+            for game in _games_in(folder):
+                games.setdefault(bytes(game.record.deals), game)
+            if is_sitting(folder):
+                check_sitting(folder)
+        except (BadInput, OSError) as error:
+            notes.append(f"Left out: {describe(error)}.")
+    return PlayerRecord(list(games.values()), notes)
