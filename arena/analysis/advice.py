@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate
 from math import sqrt
-from statistics import fmean, pvariance
+from statistics import fmean
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -18,7 +18,6 @@ from arena.analysis.verdicts import COSTLY, Verdict, verdict_on
 from referee.cribbage import SKUNK_MARGIN, Card, Move, Phase, View, play_points, without
 from referee.fast import COMPILED
 
-_WORLDS = 400 if COMPILED else 8
 _SKUNK_RIVALS = 4  # of champion's best moves, which are weighed for skunks
 _LOPSIDED = 0.1  # a winning chance this near to 0 or 1
 _WIDE = 0.03  # of the mark, in a winning chance
@@ -69,6 +68,11 @@ class _PlayedOut(NamedTuple):
     taken: list[float]
 
 
+def _variance(values: Sequence[float]) -> float:
+    mean = fmean(values)
+    return fmean([(each - mean) ** 2 for each in values])
+
+
 class Adviser:
     """The advice on one position. `typed` has each card as it was given, perhaps with no suit."""
 
@@ -88,6 +92,7 @@ class Adviser:
         (self._chances,) = evaluate([view])
         if suitless and self._throws:
             self._chances = {move: self._throws.forecasts[move].chance for move in self._chances}
+        self._chances = {move: round(chance, 7) for move, chance in self._chances.items()}
         self._played_out: dict[Move, _PlayedOut] = {}
         self._verdicts: dict[Move, Verdict] = {}
 
@@ -97,7 +102,7 @@ class Adviser:
     @cached_property
     def ranked(self) -> list[Move]:
         """The moves by winning chance. Of those that win as often, a skunk may decide the first."""
-        by_chance = sorted(self._chances, key=lambda move: -round(self._chances[move], 9))
+        by_chance = sorted(self._chances, key=lambda move: -self._chances[move])
         distinct = {tuple(self._as_typed(move)): move for move in reversed(by_chance)}
         ranked = [move for move in by_chance if move in distinct.values()]
         rivals = [move for move in ranked[:_SKUNK_RIVALS] if self._is_level(ranked[0], move)]
@@ -117,7 +122,7 @@ class Adviser:
 
     def _play_out(self, moves: Sequence[Move]) -> None:
         if new := [move for move in moves if move not in self._played_out]:
-            found = roll_out(self._view, new, _WORLDS, "0")
+            found = roll_out(self._view, new, self._effort.for_chances, "0", self._effort.tries)
             figures = (each.tolist() for each in (found.chances, *skunks_after(self._view, found)))
             self._played_out |= dict(zip(new, map(_PlayedOut, *figures), strict=True))
 
@@ -127,7 +132,7 @@ class Adviser:
         wins = [self._played_out[move].wins for move in moves]
         champions = [self._chances[move] for move in moves]
         is_wide = any(
-            abs(fmean(each) - chance) > _WIDE + 3 * sqrt(pvariance(each) / len(each))
+            abs(fmean(each) - chance) > _WIDE + 3 * sqrt(_variance(each) / len(each))
             for each, chance in zip(wins, champions, strict=True)
         )
         chances = accumulate(map(fmean, wins), min) if is_wide and COMPILED else champions
@@ -142,7 +147,7 @@ class Adviser:
         """Give what a move gains in skunks over another, or 0 unless that is large and sure."""
         worlds = zip(*self._played_out[best][1:], *self._played_out[other][1:], strict=True)
         gains = [(given - taken) - (given2 - taken2) for given, taken, given2, taken2 in worlds]
-        error = sqrt(pvariance(gains) / len(gains))
+        error = sqrt(_variance(gains) / len(gains))
         return fmean(gains) if fmean(gains) > max(_SKUNK_GAP, 3 * error) else 0.0
 
     def _verdict_by_skunks(self, best: Move, move: Move) -> Verdict | None:
@@ -174,6 +179,12 @@ class Adviser:
         best, *others = self.ranked
         if move != best:
             return self._against_best(move)
+        if self._is_skunk_at_stake:  # weighing every move for skunks would take too long
+            others = [
+                m
+                for n, m in enumerate(others)
+                if n < _SKUNK_RIVALS - 1 or not self._is_level(best, m)
+            ]
         for other in others:
             if (verdict := self._against_best(other)).is_mistake:
                 return Verdict(best, best, 0, verdict.why, played_out=verdict.played_out)

@@ -106,7 +106,7 @@ def read_position(
     both = Counter(hand) & Counter(played) if len(hand) == KEPT else Counter()
     if any(len(card) == 1 for card in both):
         raise ValueError("without suits, leave out of your hand the cards that you have played")
-    held = [card for card in hand if card not in both]
+    held = sorted(card for card in hand if card not in both)  # so that their order changes nothing
     given = [*starter, *held, *thrown, *played]
     typed = dict(zip(with_suits(given, 0 if starter else None), given, strict=True))
     notes = ["Some suits were not given, so this allows for no flush."] * (list(typed) != given)

@@ -1,11 +1,12 @@
 """Two moves played out in the same worlds, for as long as it takes to tell them apart."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from math import sqrt
 from statistics import fmean
 from typing import NamedTuple
 
 from arena.analysis.judge import roll_out
+from arena.stats import standard_error
 from referee.cribbage import DECK, Card, Move, View
 from referee.fast import COMPILED
 
@@ -17,11 +18,17 @@ class Effort(NamedTuple):
 
     batches: tuple[int, ...]  # of worlds
     errors: float  # the standard errors by which a gap must be clear of a line, for them to stop
+    tries: int  # to deal hidden cards that fit, for each world
+    chance_worlds: int = 200  # for the chances of a win or a skunk
+
+    @property
+    def for_chances(self) -> int:
+        return self.chance_worlds if COMPILED else _PLAIN_WORLDS // 3
 
 
-THOROUGH = Effort((200, 200, 400, 800, 1200), 2.5)
-QUICK = Effort((200, 200), 2.0)  # for a hint
-BRIEF = Effort((80, 120), 1.0)  # for pages that explain many moves
+THOROUGH = Effort((200, 200, 400, 800, 1200), 2.5, 16, 600)
+QUICK = Effort((200, 200), 1.5, 6)  # for a hint
+BRIEF = Effort((80, 120), 1.0, 10)  # for pages that explain many moves
 
 
 class Outcome(NamedTuple):
@@ -40,7 +47,8 @@ class Outcome(NamedTuple):
 class World(NamedTuple):
     """One guess at the hidden cards, and what each move led to there."""
 
-    kept: Sequence[int]  # by seat, a bit for each card of the deck that it kept for the play
+    dealt: Sequence[int]  # by seat, a bit for each card of the deck that it was dealt
+    kept: Sequence[int]  # likewise, those that it kept for the play
     best: Outcome
     other: Outcome
 
@@ -60,22 +68,29 @@ class Evidence(NamedTuple):
     error: float  # the gap's standard error
 
 
-def _worlds(view: View, moves: Sequence[Move], size: int, seed: str) -> list[World]:
-    found = roll_out(view, moves, size, seed)
+def _worlds(view: View, moves: Sequence[Move], size: int, seed: str, tries: int) -> list[World]:
+    found = roll_out(view, moves, size, seed, tries)
     columns = (each.tolist() for each in (found.chances, found.scores, found.pegged, found.plays))
     best, other = (map(Outcome, *of_move) for of_move in zip(*columns, strict=True))
     kept = (found.worlds["hands"] & ~found.worlds["thrown"]).tolist()
-    return list(map(World, kept, best, other))
+    return list(map(World, found.worlds["hands"].tolist(), kept, best, other))
+
+
+def _standard_error(worlds: Sequence[World], gap: float) -> float:
+    """Give the error of the mean gain. Where few hands fit they repeat, and each counts once."""
+    by_deal: dict[tuple[int, ...], float] = defaultdict(float)
+    for world in worlds:
+        by_deal[tuple(world.dealt)] += world.gain - gap
+    return standard_error(by_deal.values()) / len(worlds)
 
 
 def gather(view: View, best: Move, other: Move, line: float, effort: Effort) -> Evidence:
     """Play both moves out until their gap is clearly to one side of `line`, or effort runs out."""
     worlds: list[World] = []
     for batch, size in enumerate(effort.batches if COMPILED else [_PLAIN_WORLDS]):
-        worlds += _worlds(view, [best, other], size, str(batch))
-        gains = [world.gain for world in worlds]
-        gap = fmean(gains)
-        error = sqrt(fmean([(gain - gap) ** 2 for gain in gains]) / (len(gains) - 1))
+        worlds += _worlds(view, [best, other], size, str(batch), effort.tries)
+        gap = fmean([world.gain for world in worlds])
+        error = _standard_error(worlds, gap)
         if abs(gap - line) > effort.errors * error:
             break
     return Evidence(worlds, gap, error)

@@ -92,8 +92,8 @@ class Wording:
         race, you = self._race, self._you
         needs = f"{self._does(you, 'need')} {race.needs}"
         they_need = f"{self._an_opponent} needs {race.they_need}"
+        first = f"{needs} and {self._does(you, 'count').split()[1]} first"
         if race.first_show is not None and race.needs - race.first_show <= 8:
-            first = f"{needs} and {self._does(you, 'count').split()[1]} first"
             if race.first_show >= race.needs:
                 return f"{first} with {race.first_show} in hand, but {they_need} from the play."
             short = race.needs - race.first_show
@@ -104,7 +104,9 @@ class Wording:
             return (
                 f"{they_need} and counts first, so {self._your} best hope is to peg {race.needs}."
             )
-        return f"{needs}; {they_need}{' and counts first' * race.they_count_first}."
+        if race.they_count_first:
+            return f"{needs}; {they_need} and counts first."
+        return f"{first if self._view.players == 2 else needs}; {they_need}."
 
     def as_good(self) -> str:
         return f"{self._other} is as good as {self._best}, to within champion's own error."

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from bots.champion.rollouts import RollOuts
 
 # Champion's own error in the gap between two close moves, from `tests/benchmarks/coach.py`.
-_OWN_ERROR = {Phase.THROW: 0.003, Phase.PLAY: 0.005}
+_OWN_ERROR = {Phase.THROW: 0.002, Phase.PLAY: 0.006}
 
 
 def as_good_within(view: View) -> float:
@@ -40,11 +40,13 @@ def winning_chance(view: View) -> float:
     return winning_chance(view.scores, view.dealer, view.seat, view.rules.target)
 
 
-def roll_out(view: View, moves: Sequence[Move], worlds: int, seed: str) -> "RollOuts":
-    """Play some moves to the end of the deal, in the same worlds."""
+def roll_out(
+    view: View, moves: Sequence[Move], worlds: int, seed: str, tries: int = 140
+) -> "RollOuts":
+    """Play some moves to the end of the deal, in worlds that get so many `tries` to fit."""
     from bots.champion.rollouts import roll_out
 
-    return roll_out(view, moves, worlds, seed)
+    return roll_out(view, moves, worlds, seed, tries=tries)
 
 
 def skunks_after(view: View, roll_outs: "RollOuts") -> "tuple[Array, Array]":

@@ -91,7 +91,9 @@ def test_a_game_that_is_left_can_be_resumed_and_a_move_can_be_taken_back(arena):
 
     told = typing("\nundo\n1 6\nq\n", "play", "greedy", "--target", 21, "--seed", 1, "--out", "o")
     assert "You have not moved yet" in told
-    assert re.search(r"Coach: .. .. cost .*% of winning chance.* on average.* Type undo", told)
+    assert re.search(
+        r"Coach: .. .. gives away .*% of your winning chance.* on average.* Type undo", told
+    )
     assert told.endswith("arena resume o")
     held = re.findall(r"You hold (?:\d:.. )+", told)
     told = typing("\nundo\n" + "1 2\n1\n2\n3\n4\n" * 50, "resume", "o")

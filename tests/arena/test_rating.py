@@ -2,44 +2,22 @@
 
 import random
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 from msgspec.structs import replace
 
 from arena import api
-from arena.analysis import Estimate, Logged, Part, RatedGame, Review, judge_games, rate
-from arena.analysis.rollout_costs import GameCosts, MoveCost, costs_of_game
+from arena.analysis import Estimate, Logged, Review, judge_games, rate
+from arena.analysis.rollout_costs import costs_of_game
 from arena.stats import GameSample, MeanCost, SampledGame
 from bots.champion import evaluate
 from bots.house import house_bot
+from ratings import RULES, made_up
 from referee.cribbage import Rules
 from referee.fast import COMPILED
-from referee.formats import FaultRecord, new_header
+from referee.formats import FaultRecord
 from referee.match import Replay
-from support import finish, play_out, tables, write_log
-
-RULES = Rules(2, 31)
-RECORD = finish(tables(RULES, ["x", "champion"], b"k", range(1, 2))[0], random.Random(1)).record()
-
-
-class Log(SimpleNamespace):
-    __hash__ = object.__hash__
-
-
-def made_up(bot, costs, cards="same", hinted=(), **fields):
-    """Rated games, each of which has these costs at successive stages."""
-    header = new_header([bot, "champion"], RULES, 0)
-    header.cards = cards
-    log = Log(path=Path(bot), header=header)
-    games = []
-    for number, row in enumerate(costs):
-        moves = [MoveCost((n, 0), Part.PLAY, cost, n in hinted) for n, cost in enumerate(row)]
-        record = replace(
-            RECORD, game=number + 1, round=number // 2 + 1, seats=header.bots, **fields
-        )
-        games.append(RatedGame(bot, log, record, GameCosts(moves, None, 0, 0, 0)))
-    return games
+from support import play_out, tables, write_log
 
 
 def test_a_game_cut_short_is_filled_in_from_those_that_went_on():
@@ -81,7 +59,7 @@ def test_moves_after_a_hint_flatter_nobody():
 def test_a_take_back_whose_first_choice_was_not_kept_is_charged():
     found = rate(made_up("you", [[0.05]] * 4, taken_back=2))
     assert (found.ratings[0].win_rate, found.ratings[0].won) == (0.39, None)
-    assert "took back" in found.warnings[0]
+    assert "taken back" in found.warnings[0]
 
 
 def champions_game():

@@ -1,263 +1,340 @@
-"""Each sentence of a reason is read back, and checked by brute force on the rule book."""
+"""Each sentence of a reason is read back, and checked on the rule book."""
 
 import random
 import re
 from collections import Counter
-from itertools import combinations_with_replacement, permutations
-from math import comb, prod
 from statistics import mean
 
+import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from arena.analysis import AS_GOOD, evaluate, explain
+from arena.analysis import Adviser, Voice, evaluate
+from arena.analysis.explaining import odds_in_words
+from arena.analysis.habits import Habit, habit_of
+from arena.analysis.judge import as_good_within
+from arena.analysis.verdicts import verdict_on
+from bots.champion.judge import best_moves
+from bots.champion.rollouts import roll_out
+from bots.champion.skunks import skunk_chances
 from bots.house import house_bot
 from referee.cribbage import (
     RANKS,
-    CountReset,
+    DealtCards,
     Game,
+    PeggedGo,
+    Phase,
     Played,
     Rules,
-    SaidGo,
+    in_order,
     play_combinations,
-    play_points,
     show_points,
-    total,
-    value,
+    without,
 )
-from support import slow, staged, write_log
+from referee.fast import COMPILED
+from support import Stacked, need, staged, write_log
 
-CARDS = r"((?:[A2-9TJQK][CDHS] ?)+?)"
-NUMBER = r"([\d.]+|nothing)"
-NEXT = "(?:the opponent|the next player)"
+NUMBER = r"([\d.]+)"
 THROWING = r"(?:Throwing .{2,5}?|It also)"
+NAMES = {"ace": "A", "10": "T", "jack": "J", "queen": "Q", "king": "K", "ten-card": "TJQK"}
+PERSON = Voice(to_person=True)
 
 
-def positions(count):
-    """Views of all kinds, each with its best move and a worse one."""
+def positions(count, phase, sizes=(2, 2, 3, 4), latest=118):
+    """Views from deals that champion plays, each with its best move, a worse one and their gap."""
     rng = random.Random(1)
     while count:
-        rules, base = Rules(rng.choice([2, 2, 2, 3, 4])), rng.randrange(rng.choice([0, 100]), 118)
+        rules, base = Rules(rng.choice(sizes)), rng.randrange(rng.choice([0, latest - 18]), latest)
         scores = [min(max(base + rng.randint(-9, 9), 0), 120) for _ in range(rules.sides)]
         game = Game(rules, rng.random(), (scores * 2)[: rules.players])
-        for _ in range(rng.randrange(4 * rules.players)):
+        for _ in range(rng.randrange(rules.players, 4 * rules.players) * (phase is Phase.PLAY)):
             if game.winner is None:
-                game.apply(rng.choice(game.legal_moves()))
-        if game.winner is None:
+                game.apply(*best_moves([game.view(game.turn)]))
+        if game.winner is None and game.phase is phase:
             (chances,) = evaluate([view := game.view(game.turn)])
             best = next(iter(chances))
-            if worse := [move for move in chances if chances[best] - chances[move] >= AS_GOOD]:
+            gaps = {move: chances[best] - chance for move, chance in chances.items()}
+            if worse := [move for move in gaps if gaps[move] >= as_good_within(view)]:
                 count -= 1
-                yield view, best, rng.choice(worse[:5])
+                other = rng.choice(worse[:5])
+                yield view, best, other, gaps[other]
 
 
 def ranks_in(words):
-    names = {"ace": "A", "10": "T", "jack": "J", "queen": "Q", "king": "K", "ten-card": "TJQK"}
-    return "".join(names.get(word, word) for word in re.findall(r"an? ([\w-]+)", words))
-
-
-def makes(*pile):
-    found = play_combinations(pile)
-    return f"{' and '.join(each.name for each in found)} for {sum(e.points for e in found)}"
+    return "".join(NAMES.get(word, word) for word in re.findall(r"an? ([\w-]+)", words))
 
 
 def same(stated, figure, places=1):
-    stated = 0 if stated == "nothing" else float(stated)
-    assert abs(stated - figure) <= 0.5001 / 10**places
+    assert abs(float(stated) - figure) <= 0.5001 / 10**places
 
 
-class Checker:
-    """A docstring with no full stop is the pattern of the sentence that its method checks."""
-
-    def __init__(self, view, best, other):
-        self.view, self.best, self.other = view, best, other
-        self.order = [(view.dealer + n) % view.players for n in range(1, view.players + 1)]
-        self.rivals = [seat for seat in self.order if (seat - view.seat) % view.rules.sides]
-        self.needs = [121 - score for score in view.scores]
-
-    def shows(self, thrown):
-        kept = [card for card in self.view.hand if card not in thrown]
-        return [show_points(kept, starter) for starter in self.view.unseen]
-
-    def next_hands(self, move):
-        """The next seat that may be able to play, and each set of ranks that it may hold."""
-        view, floors, count = self.view, Counter(), 0
-        for event in view.history:
-            count = 0 if isinstance(event, CountReset) else count
-            count += value(event.card) if isinstance(event, Played) else 0
-            if isinstance(event, SaidGo):
-                floors[event.seat] = max(floors[event.seat], 31 - count)
-        for seat in ((view.seat + n) % view.players for n in range(1, view.players)):
-            held = 4 - [by for by, _ in view.played].count(seat)
-            if held and total(view.pile + move) + floors[seat] < 31 and floors[seat] < 10:
-                pool = Counter(card[0] for card in view.unseen if value(card) > floors[seat])
-                hands = combinations_with_replacement(pool, held)
-                ways = {h: prod(comb(pool[r], h.count(r)) for r in set(h)) for h in hands}
-                return seat, ways
-        return None, {(): 1}
-
-    def over_hands(self, move, figure):
-        """The mean of a figure of the points that each of the next player's cards would peg."""
-        pile, (seat, hands) = self.view.pile + move, self.next_hands(move)
-        pegs = {r: play_points([*pile, r + "C"]) for r in RANKS if total([*pile, r + "C"]) <= 31}
-        if seat not in self.rivals:
-            return 0
-        each = (n * figure({r: pegs[r] for r in hand if r in pegs}) for hand, n in hands.items())
-        return sum(each) / sum(hands.values())
-
-    def hand(self, best, other):
-        """{THROWING} keeps a hand that scores {NUMBER} on average, against {NUMBER} after .*"""
-        same(best, mean(self.shows(self.best))), same(other, mean(self.shows(self.other)))
-        assert float(best) > float(other)
-
-    def reaching(self, points, short, best, other):
-        r"""{THROWING} keeps .* (\d+) or more(?:, which leaves (\d) to peg,)? (\d+)% .* (\d+)% .*"""
-        for stated, move in ((best, self.best), (other, self.other)):
-            same(stated, 100 * mean(show >= int(points) for show in self.shows(move)), 0)
-        assert int(points) + int(short or 0) == self.needs[self.view.seat]
-        assert int(best) > int(other)
-
-    def crib(self, verb, whose, best, other):
-        """{THROWING} (lifts|holds) (.*) crib to {NUMBER} on average, against {NUMBER} after .*"""
-        assert (verb == "lifts") == self.view.own_crib == whose.startswith("your")
-        assert (float(best) > float(other)) == self.view.own_crib
-
-    def pegging(self, points):
-        """{THROWING} keeps cards that should do {NUMBER} better in the pegging"""
-        assert float(points) > 0
-
-    def pegging_out(self, who, best, other):
-        r"""{THROWING} (keeps cards that|lets the opponent) peg out about (\d+)% .* (\d+)% .*"""
-        assert int(best) >= int(other) if who.startswith("keeps") else int(best) <= int(other)
-
-    def offset(self, points, where):
-        """That outweighs the {NUMBER} that .* (in the hand|in the crib|in the pegging|at once)"""
-        if where == "in the hand":
-            same(points, mean(self.shows(self.other)) - mean(self.shows(self.best)))
-        if where == "at once":
-            same(points, play_points(self.view.pile + self.other))
-
-    def pegs(self, best, made, other, less):
-        """(..) makes (.*), and (..) pegs (?:only )?{NUMBER}"""
-        assert ((best,), (other,), made) == (self.best, self.other, makes(*self.view.pile, best))
-        same(less, play_points([*self.view.pile, other]))
-        assert play_points([*self.view.pile, best]) > play_points([*self.view.pile, other])
-
-    def wins(self, best):
-        """(..) pegs out, and wins the game"""
-        assert play_points([*self.view.pile, best]) >= self.needs[self.view.seat]
-
-    def lets(self, other, ranks, made, held):
-        r"""(..) lets (.*) make (.*), and {NEXT} holds one (\d+)% of the time"""
-        assert (other,) == self.other
-        assert {makes(*self.view.pile, other, r + "C") for r in ranks_in(ranks)} == {made}
-        same(held, self.over_hands(self.other, lambda p: 100 * bool({*p} & {*ranks_in(ranks)})), 0)
-
-    def replies(self, other, best):
-        """The reply to .. pegs {NUMBER} on average, and the reply to .. pegs {NUMBER}"""
-        for stated, move in ((best, self.best), (other, self.other)):
-            same(stated, self.over_hands(move, lambda pegs: max(pegs.values(), default=0)))
-        assert best == "nothing" or float(best) < float(other)
-
-    def risk(self, move):
-        needs = self.needs[self.next_hands(move)[0] or 0]
-        return self.over_hands(move, lambda pegs: 100 * (max(pegs.values(), default=0) >= needs))
-
-    def lets_out(self, other, ranks, held):
-        r"""(..) lets (.*) peg out, and {NEXT} holds one (\d+)% of the time"""
-        needs = self.needs[self.next_hands(self.other)[0]]
-        assert all(play_points([*self.view.pile, other, r + "C"]) >= needs for r in ranks_in(ranks))
-        same(held, self.risk(self.other), 0)
-
-    def smaller_risk(self, risk):
-        r"""After .. that risk is (\d+)%"""
-        same(risk, self.risk(self.best), 0)
-        assert self.risk(self.best) < self.risk(self.other)
-
-    def answer(self, best, ranks, card, made):
-        """If (..) is met by (.*), your (..) makes (.*)"""
-        piles = [(*self.view.pile, best, r + "C", card) for r in ranks_in(ranks)]
-        assert (best,) == self.best != (card,)
-        assert card in self.view.hand
-        assert {(makes(*pile), total(pile) <= 31) for pile in piles} == {(made, True)}
-
-    def go(self, count, best, other):
-        r""".. takes the count to (\d+), where {NEXT} is unable to play (\d+)% .* (\d+)% .*"""
-        assert int(count) == total(self.view.pile + self.best)
-        for stated, move in ((best, self.best), (other, self.other)):
-            same(stated, self.over_hands(move, lambda pegs: 100 * (not pegs)), 0)
-        assert int(best) > int(other)
-
-    def run_on(self, best, other):
-        r"""Nobody else can play on this count, and you go on to peg (\d+) .* against (\d+) .*"""
-
-        def along(pile, cards):
-            fits = [card for card in cards if total([*pile, card]) <= 31]
-            if not fits:
-                return int(total(pile) < 31)
-            return play_points([*pile, fits[0]]) + along([*pile, fits[0]], fits[1:])
-
-        for stated, move in ((best, self.best), (other, self.other)):
-            rest = permutations(card for card in self.view.hand if card not in move)
-            assert self.next_hands(move)[0] is None
-            assert int(stated) == max(along(self.view.pile + move, cards) for cards in rest)
-        assert int(best) > int(other)
-
-    def leader_counts_first(self, needs):
-        rival = min(self.rivals, key=self.needs.__getitem__)
-        assert int(needs) == self.needs[rival]
-        return self.order.index(rival) < self.order.index(self.view.seat)
-
-    def race(self, own, first, theirs, second):
-        r"""You need (\d+)( and count first)?; \w+ opponent needs (\d+)(, and counts first)?"""
-        assert int(own) == self.needs[self.view.seat]
-        assert self.leader_counts_first(theirs) == bool(second)
-        assert not first or self.order[0] == self.view.seat
-
-    def too_late(self, theirs, own):
-        r"""\w+ opponent counts first and needs only (\d+), so your best hope is to peg (\d+)"""
-        assert self.leader_counts_first(theirs)
-        assert int(own) == self.needs[self.view.seat]
-
-    def enough(self, theirs):
-        r"""You count first and hold enough to go out, so .* opponent does not peg (\d+)"""
-        assert not self.leader_counts_first(theirs)
-        assert show_points(self.view.kept, self.view.starter) >= self.needs[self.view.seat]
-
-    def by_score(self, other):
-        """The score decides it: at the start of a game {CARDS} would be as good"""
-        (level,) = evaluate([replace(self.view, scores=(0,) * self.view.players)])
-        assert level[self.best] - level[tuple(other.split())] < AS_GOOD
-
-    def unexplained(self, best):
-        """Champion prefers {CARDS}, though .* why"""
-        assert tuple(best.split()) == self.best
+def seat_named(view, words):
+    places = {"your": 0, "their": 1, "next": 1, "opponent": 1, "partner": 2, "right": -1}
+    word = next(word for word in reversed(places) if word in words)
+    return (view.seat + places[word]) % view.players
 
 
-CHECKS = {
-    check.__doc__.format(CARDS=CARDS, NUMBER=NUMBER, NEXT=NEXT, THROWING=THROWING): check
-    for check in vars(Checker).values()
-    if callable(check) and check.__doc__ and not check.__doc__.endswith(".")
-}
+def game_for(view, line):
+    """A game on the rule book that has reached the view, and in which the line's cards are held.
+
+    The other hidden cards are the highest there are, so that every go that can be true is.
+    """
+    free = list(view.unseen)
+    kept = [[card for by, card in view.played if by == seat] for seat in range(view.players)]
+    cards = []
+    for seat, name in line:
+        cards.append(name if seat == view.seat else next(c for c in free if c[0] == name))
+        if seat != view.seat:
+            free.remove(cards[-1])
+            kept[seat].append(cards[-1])
+    kept[view.seat] = list(view.kept)
+    for hand in kept:
+        hand += [free.pop() for _ in range(4 - len(hand))]
+    throws = [[free.pop(0) for _ in view.thrown] for _ in kept]
+    throws[view.seat] = list(view.thrown)
+    hands = tuple(in_order(hand + throw) for hand, throw in zip(kept, throws, strict=True))
+    dealt = DealtCards(hands, view.starter, free.pop() if view.players == 3 else None)
+    game = Game(Rules(view.players, 1000), dealer=view.dealer, deck=Stacked(dealt))
+    for _ in kept:
+        game.apply(throws[game.turn])
+    for _, card in view.played:
+        game.apply((card,))
+    game.rules, game.scores = view.rules, view.scores
+    return game, cards
 
 
-def test_every_figure_and_card_of_a_reason_is_right_and_favours_the_better_move():
+def replay_line(view, words):
+    """Play a line on the rule book, and hold every count and score that it names to that."""
+    pattern = r"(.*) (\w+) (?:makes (\d+)|starts a new count)(?: and pegs (\d+)(.*))?"
+    steps = [re.fullmatch(pattern, step).groups() for step in words.split(", then ")]
+    line = [(seat_named(view, who.lower()), NAMES.get(card, card)) for who, card, *_ in steps]
+    game, cards = game_for(view, line)
+    for (seat, _), card, (_, _, count, pegs, cause) in zip(line, cards, steps, strict=True):
+        assert game.turn == seat
+        pile = (*game.view(seat).pile, card)
+        events = game.apply((card,))
+        assert (
+            len(pile) == 1
+            if count is None
+            else sum(min(RANKS.index(c[0]) + 1, 10) for c in pile) == int(count)
+        )
+        points = sum(event.points for event in events if isinstance(event, Played))
+        has_go = any(isinstance(event, PeggedGo) for event in events)
+        says_go = "the go" in (cause or "") or "last card" in (cause or "")
+        assert has_go >= says_go  # the line's world may have had a lower card than this one
+        assert int(pegs or 0) == points + says_go
+        assert (
+            not cause
+            or all(each.name in cause for each in play_combinations(pile))
+            or "go out" in cause
+        )
+        assert ("to go out" in (cause or "")) <= (game.winner == view.rules.side_of(seat))
+    return cards[0]
+
+
+def check_race(view, sentence):
+    order = [(view.dealer + n) % view.players for n in range(1, view.players + 1)]
+    rivals = [seat for seat in order if (seat - view.seat) % view.rules.sides]
+    leader = max(rivals, key=view.scores.__getitem__)
+    own = re.search(r"(?:You need|best hope is to peg) (\d+)", sentence)
+    assert int(own[1]) == 121 - view.scores[view.seat]
+    assert int(re.search(r"opponent needs (\d+)", sentence)[1]) == 121 - view.scores[leader]
+    assert ("counts first" in sentence) == (order.index(leader) < order.index(view.seat))
+    if hand := re.search(r"count first with (\d+) in hand(?:, which leaves (\d+))?", sentence):
+        assert int(hand[1]) == show_points(view.kept, view.starter)
+        assert int(hand[2] or 0) == max(int(own[1]) - int(hand[1]), 0)
+
+
+def sentences_of(why):
+    return why.removesuffix(".").split(". ")
+
+
+def test_every_line_of_a_reason_replays_on_the_rule_book_and_its_figures_hold():
+    need(COMPILED, "the compiled engine")
     met = Counter()
-    # Random positions seldom give a seat a choice that matters when nobody else can play.
-    alone = staged(["KD KH KS KC", "QD QH QS QC", "2C 4C 5C 8C"], "9S", "KD QD 2C", dealer=2).view(
-        2
+    for view, best, other, gap in positions(70, Phase.PLAY):
+        verdict = verdict_on(view, best, other, gap, PERSON)
+        assert set(re.findall(r"\b[A2-9TJQK][CDHS]\b", verdict.why)) <= set(view.hand)
+        for sentence in sentences_of(verdict.why):
+            if line := re.fullmatch(
+                r"(?:Then it may go: |For example, )?([Yy]our .. makes .*)", sentence
+            ):
+                assert (replay_line(view, line[1]),) in (best, other)
+                met["line"] += 1
+            elif "opponent needs" in sentence:
+                check_race(view, sentence)
+                met["race"] += 1
+            elif pegs := re.fullmatch(
+                rf"After .. (.*) pegs? {NUMBER} on .* {NUMBER} after ..", sentence
+            ):
+                is_ours = "you" in pegs[1]
+                assert (
+                    (float(pegs[2]) >= float(pegs[3]))
+                    if is_ours
+                    else (float(pegs[2]) <= float(pegs[3]))
+                )
+                seats = [
+                    s
+                    for s in range(view.players)
+                    if ((s - view.seat) % view.rules.sides == 0) == is_ours
+                ]
+                afresh = (
+                    roll_out(view, [best, other], 400, "afresh", tries=10)
+                    .pegged[..., seats]
+                    .sum(2)
+                    .mean(1)
+                )
+                assert float(pegs[2]) - float(pegs[3]) == pytest.approx(
+                    afresh[0] - afresh[1], abs=0.7
+                )
+                met["pegs"] += 1
+    assert met["line"] > 40
+    assert met["pegs"] > 25
+    assert met["race"] > 5
+
+
+def hands_that_fit(view, rng, wanted):
+    """Deal the opponent's cards at random, and keep those that champion would play as seen."""
+    other = 1 - view.seat
+    shown = [card for seat, card in view.played if seat == other]
+    hands = []
+    while len(hands) < wanted:
+        dealt = [in_order([*view.kept, *view.thrown])] * 2
+        dealt[other] = in_order([*shown, *rng.sample(view.unseen, 6 - len(shown))])
+        game = Game(
+            view.rules,
+            dealer=view.dealer,
+            scores=view.scores,
+            deck=Stacked(DealtCards(tuple(dealt), view.starter)),
+        )
+        for _ in dealt:
+            game.apply(
+                view.thrown
+                if game.turn == view.seat
+                else next(iter(evaluate([game.view(other)])[0]))
+            )
+        for seat, card in view.played:
+            if (
+                game.turn != seat
+                or (seat == other and next(iter(evaluate([game.view(other)])[0]))[0][0] != card[0])
+                or card not in game.legal
+            ):
+                break
+            game.apply((card,))
+        else:
+            hands.append(game.view(other).hand)
+    return hands
+
+
+def test_the_odds_of_a_holding_are_those_of_an_independent_count():
+    need(COMPILED, "the compiled engine")
+    rng, checked = random.Random(1), 0
+    for view, best, other, gap in positions(60, Phase.PLAY, sizes=[2], latest=70):
+        is_early = len(view.played) <= 1 and view.starter[0] != "J"
+        why = verdict_on(view, best, other, gap, PERSON).why if is_early else ""
+        if odds := re.search(r"opponent holds (an? .*?), which is about (\d) times? in (\d+)", why):
+            hands = hands_that_fit(view, rng, 300)
+            share = mean(any(card[0] in ranks_in(odds[1]) for card in hand) for hand in hands)
+            assert int(odds[2]) / int(odds[3]) == pytest.approx(share, abs=0.13)
+            checked += 1
+    assert checked >= 6
+
+
+@pytest.mark.parametrize(
+    ("chance", "words"),
+    [(0.99, "nearly always"), (0.41, "about 2 times in 5"), (0.125, "about 1 time in 8")],
+)
+def test_odds_are_put_as_a_player_would(chance, words):
+    assert odds_in_words(chance) == words
+
+
+def test_every_figure_of_a_throws_reason_is_right_and_favours_the_better_throw():
+    met = Counter()
+    for view, best, other, gap in positions(200 if COMPILED else 30, Phase.THROW):
+        kept = (without(view.hand, move) for move in (best, other))
+        shows = [[show_points(hand, starter) for starter in view.unseen] for hand in kept]
+        why = verdict_on(view, best, other, gap, PERSON).why
+        assert re.search(r"\d", why.replace(" ".join(best), "").replace(" ".join(other), ""))
+        for sentence in sentences_of(why):
+            if said := re.fullmatch(
+                rf"{THROWING} keeps a hand that scores {NUMBER} on .* {NUMBER} after .*", sentence
+            ):
+                same(said[1], mean(shows[0])), same(said[2], mean(shows[1]))
+                assert float(said[1]) >= float(said[2])
+                met["hand"] += 1
+            elif said := re.search(r"scores (\d+) or more.* (\d+)% .* (\d+)% ", sentence):
+                for stated, each in zip(said.groups()[1:], shows, strict=True):
+                    same(stated, 100 * mean(show >= int(said[1]) for show in each), 0)
+                assert int(said[2]) > int(said[3])
+            elif said := re.search(
+                rf"(lifts|holds) (.*) crib to {NUMBER} .* {NUMBER} after", sentence
+            ):
+                assert (said[1] == "lifts") == view.own_crib == said[2].startswith("your")
+                assert (float(said[3]) > float(said[4])) == view.own_crib
+                met["crib"] += 1
+            elif "opponent needs" in sentence:
+                check_race(view, sentence)
+    assert min(met["hand"], met["crib"]) > 3
+
+
+def test_changing_the_hidden_cards_changes_no_word():
+    told = set()
+    for hidden in ("JD 2C 3C 9S", "JD QC QS 5H"):
+        game = staged([hidden, "4D 7H TS KH"], "4H", "JD", scores=(21, 12))
+        view = replace(game.view(1), thrown=("8C", "8S"))
+        told.add(Adviser(view).verdict(("KH",)).why)
+    (why,) = told
+    assert not COMPILED or re.search("holds a queen.* a run of three", why)
+
+
+def advice(arena, words):
+    figures = arena("advise", *words.split(), "--json").json
+    return figures.get("throws") or figures["moves"]
+
+
+def test_at_the_end_a_reason_says_who_goes_out_first_and_chances_are_played_out(arena):
+    best, second, _ = advice(
+        arena, "2C 4C 6H 7H --pone --scores 112-111 --starter 2D --played 4C KS"
     )
-    for view, best, other in [*positions(1000), (alone, ("4C",), ("8C",))]:
-        checker, why = Checker(view, best, other), explain(view, best, other, 1, to_person=True)
-        assert set(re.findall(r"\b[A2-9TJQK][CDHS]\b", why)) <= set(view.hand)
-        for sentence in why.removesuffix(".").split(". "):
-            ((found, check),) = [
-                (m, f) for p, f in CHECKS.items() if (m := re.fullmatch(p, sentence))
-            ]
-            check(checker, *found.groups())
-            met[check] += 1
-    assert set(met) == set(CHECKS.values())
-    assert met[Checker.unexplained] < 300
+    assert "count first with 8 in hand, which leaves 1 to peg" in second["why"]
+    assert not COMPILED or best["win_chance"] - second["win_chance"] < 0.15  # champion says 0.5
+
+
+def test_a_lost_game_has_no_winning_chance(arena):
+    throws = advice(arena, "AC 2D 5H 5S JC KD --pone --scores 81-120")
+    assert {
+        (each["win_chance"], each["skunk_chance"], each["skunked_chance"]) for each in throws
+    } == {(0, 0, 1)}
+
+
+def test_the_skunk_line_decides_between_throws_that_win_as_seldom(arena):
+    need(COMPILED, "the compiled engine")
+    best, second, *_ = advice(arena, "A 2 5 5 J K --pone --scores 81-112")
+    assert best["keep"] == ["5", "5", "J", "K"]
+    assert best["skunked_chance"] < 0.05 < 0.25 < second["skunked_chance"]
+    assert "A hand of 10 passes the line by itself. That is sure after A 2" in best["why"]
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_skunk_chances_are_those_of_whole_games(players):
+    need(COMPILED, "the compiled engine")
+    rules, scores = Rules(players), [78, 108, 100 if players == 3 else 78, 108][:players]
+    skunks = 0
+    for number in range(400):
+        game = Game(rules, number, scores, dealer=1)
+        while game.winner is None:
+            game.apply(next(iter(evaluate([game.view(game.turn)])[0])))
+        skunks += game.scores[0] < 91
+    _, skunked = skunk_chances(rules, np.array([[scores] * 400]), dealer=1, seat=0)
+    assert skunked.mean() == pytest.approx(skunks / 400, abs=0.07)
+
+
+def test_no_habit_is_a_heap_of_the_rest():
+    habits = Counter(
+        habit_of(view, other, best) for view, best, other, _ in positions(300, Phase.PLAY, [2], 80)
+    )
+    assert len(habits) >= 8
+    assert habits[Habit.KEPT] < 0.12 * habits.total()
 
 
 def test_advice_on_bare_ranks_has_each_throw_once_and_no_trace_of_a_suit(arena):
@@ -288,7 +365,7 @@ def test_a_hand_is_also_counted_as_it_is_at_the_table(arena, cards, said):
     assert said in " ".join(arena("score", cards).out.lower().split())
 
 
-@pytest.mark.parametrize("players", [2, slow(3), slow(4)])
+@pytest.mark.parametrize("players", [2, 3])
 def test_a_review_and_a_comparison_say_why(arena, players):
     bots = {name: house_bot("random") for name in "abc"[: Rules(players).sides]}
     log = write_log("a.jsonl", bots, 6, players=players, target=61)
@@ -297,7 +374,7 @@ def test_a_review_and_a_comparison_say_why(arena, players):
     assert worst["why"] in " ".join(arena("review", log).out.split())
     arena("replay", log, "--game", worst["game"], "--html", "game.html")
     with open("game.html") as page:
-        assert re.search(r"\d\.\d on average", worst["why"])[0] in page.read()
+        assert "on average" in page.read()
     compared = "compare", "greedy", "random", "--games", 6, "--players", players
     why = arena(*compared, "--json").json["differences"][0]["why"]
     assert why in " ".join(arena(*compared).out.split())

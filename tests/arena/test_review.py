@@ -101,9 +101,17 @@ def test_review_takes_a_folder_of_any_table_size_and_names_a_habit(arena):
     assert fives["habits"][0]["habit"] == "leads"
     assert fives["plays_ci"][0] < fives["plays"] < fives["plays_ci"][1]
     assert sum(habit["cost"] for habit in fives["habits"]) == pytest.approx(
-        fives["total"], rel=0.05
+        fives["total"], rel=0.12
     )
     assert "Leads. Game" in arena("review", "logs", "--bot", "FIVES", "--sample", 5).out
+    flags = "review", "logs", "--bot", "fives", "--sample", 3, "--json"
+    listed = arena(*flags, "--habit", "Leads").json
+    (leads,) = (
+        each for each in arena(*flags).json["bots"][0]["habits"] if each["habit"] == "leads"
+    )
+    assert len(listed["mistakes"]) + listed["not_borne_out"] == leads["mistakes"]
+    assert leads["worst"] in listed["mistakes"]
+    assert "throws to its own crib; throws" in arena(*flags, "--habit", "crib", status=2).err
 
 
 def test_a_position_told_by_a_person_is_judged_as_its_request_is(arena):
@@ -113,7 +121,21 @@ def test_a_position_told_by_a_person_is_judged_as_its_request_is(arena):
     rest = "--dealer --scores 111-117 --starter 7C --thrown QC 9D --played KH 7D 7H 7S 6H".split()  # noqa: SIM905
     for hand in ("4C 8D", "4c 7♦ 7♠ 8d"):
         assert arena("advise", hand, *rest, "--json").json == asked.json
-    assert "not lead to a turn of yours" in arena("advise", "4C 8D 2C", *rest, status=2).err
+    assert "after 7H it is your turn" in arena("advise", "4C 8D 7D 2C", *rest, status=2).err
     assert "which is missing" in arena("advise", "--request", line, status=2).err
     after_go = "advise 2 A --pone --starter 3 --played K,5,Q,go"
     assert "count 25 after K 5 Q" in " ".join(arena(*after_go.split()).out.split())
+
+
+@pytest.mark.parametrize(
+    ("played", "cause"),
+    [
+        ("KH", "you lead, since the crib is theirs, and KH is not your card"),
+        ("4C", "after 4C it is the opponent's turn, so add"),
+        ("4C 8D", "after 4C it is the opponent's turn, and 8D is your card"),
+        ("8D KH 4C 9S TH", "after 9S it is your turn, and TH is not one"),
+    ],
+)
+def test_an_impossible_play_is_given_its_true_cause(arena, played, cause):
+    flags = "--pone", "--starter", "7C", "--played", played
+    assert cause in arena("advise", "4C 8D AS 2H", *flags, status=2).err

@@ -9,9 +9,11 @@ from pathlib import Path
 
 import pytest
 
+from arena.analysis import Adviser
+from arena.sitting import Drills
 from arena.store import LogFile
 from browsers import chromium, cut_numbers, playwright
-from support import need, slow
+from support import lay_out_recorded, need, slow
 from tables import Firefox, Table, by_keyboard, by_pointer, prompt_of, sit_down
 
 AXE = Path(sys.prefix, "node_modules/axe-core/axe.min.js")
@@ -187,8 +189,77 @@ def test_the_position_page_says_what_advise_says(arena, new_page):
         page.fill("#mine", "111")
         for card in ("4C", "8D", "AS", "2H", "7C", "4C"):
             page.click(f"#deck [data-card='{card}']")
-        page.wait_for_selector("text=do not lead to a turn of yours")
+        page.wait_for_selector("text=it is the opponent's turn")
         page.click("#deck [data-card='KH']")
         page.reload()
         assert f"wins {best['win_chance']:.1%}" in page.wait_for_selector(".best").inner_text()
         assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+
+
+def test_the_position_page_follows_its_decision_and_its_address(new_page):
+    page = new_page()
+    with Table("--drill") as table:
+        page.goto(f"{table.address}position#hand=2C-5H-9D-TD-JS-KH")
+        assert "Throw" in page.wait_for_selector(".best").inner_text()
+        page.select_option("#decision", "play")
+        page.click("#deck [data-card='7C']")
+        assert "hand=2C-5H-9D-TD&starter=7C" in page.url
+        page.evaluate("location.hash = 'hand=5C-5D-5H-JS-8D-KC'")
+        page.wait_for_selector(".best:has-text('Throw 8')")
+
+
+def test_it_plays_where_site_data_is_blocked_and_leaves_time_to_read_a_score(new_page):
+    page = new_page()
+    refuse = "get() { throw new DOMException('blocked', 'SecurityError'); }"
+    page.add_init_script(f"Object.defineProperty(window, 'localStorage', {{ {refuse} }})")
+    with Table("greedy") as table:
+        page.goto(table.address)
+        assert prompt_of(page) == "throw"
+        assert page.evaluate("timeToRead({ kind: 'play', points: 2 })") > 2000
+
+
+def answer_drill(page, cards):
+    for card in cards:
+        page.click(f"#position button[data-card='{card}']")
+    page.click("#primary")
+    return page.wait_for_selector("#outcome .lead").inner_text()
+
+
+def test_two_games_the_progress_page_and_a_drill_wrong_and_then_right_across_a_restart(new_page):
+    lay_out_recorded("released-3", "sitting")
+    Path("runs/torn").mkdir()
+    Path("runs/torn/game.jsonl").write_text("<b>no log</b>\n")
+    page = new_page(PHONE)
+    with Table("--target", 21, "--seed", 1) as table:
+        sit_down(page, table)
+        for game in (1, 2):
+            while (kind := prompt_of(page)) != "over":
+                by_pointer(page, kind)
+            if game == 1:
+                page.click("text=Play another game")
+        result = page.inner_text("#result")
+        page.click("nav >> text=Progress")
+        rating = page.wait_for_selector("#rating").inner_text()
+        assert "in 4 games against it" in rating
+        assert "runs/torn/game.jsonl" in rating
+        assert "It takes 10 games" in page.inner_text("#change")
+        assert page.locator("#habits li").count()
+        assert serious_findings(page) + cut_numbers(page) == []
+
+        page.click("nav >> text=Drill")
+        page.wait_for_selector("text=A mistake from your own games")
+        assert serious_findings(page) + cut_numbers(page) == []
+        first = Drills(Path("runs"), " ".join).next_drill().view
+        assert "Not this time" in answer_drill(page, Adviser(first).ranked[-1])
+    with Table("--target", 21, "--seed", 1) as table:
+        sit_down(page, table)
+        assert (prompt_of(page), page.inner_text("#result")) == ("over", result)
+    with Table("--drill") as table:
+        page.goto(table.address)
+        page.wait_for_selector("text=once more")
+        again = Drills(Path("runs"), " ".join).next_drill().view
+        assert [card[0] for card in again.hand] == [card[0] for card in first.hand]
+        assert again.hand != first.hand
+        assert "Right" in answer_drill(page, Adviser(again).ranked[0])
+        page.click("#next")
+        page.wait_for_selector("text=A mistake from your own games, in other suits")

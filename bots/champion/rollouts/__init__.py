@@ -5,6 +5,7 @@ a view goes in, so nothing here can depend on a hidden card.
 """
 
 from collections.abc import Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -31,12 +32,24 @@ class RollOuts(NamedTuple):
     fit: Fit  # how much of the other seats' behaviour all the worlds agree with
 
 
+@cache
 def _usual_player() -> Player:
     if not (twin := trained_twin()):
         return PlainPlayer()
     from bots.champion.rollouts.compiled_player import CompiledPlayer
 
     return CompiledPlayer(twin)
+
+
+@lru_cache(maxsize=8)  # since a position's moves are often compared two at a time
+def _draw(
+    player: Player, view: View, worlds: int, seed: str, fit: Fit, tries: int
+) -> tuple[View, Array, Fit]:
+    game = Game.from_view(view, seed=0)
+    rng = np.random.default_rng(list(seed.encode()))
+    drawn, fit = draw_worlds(player, game, worlds, rng, fit, tries)
+    drawn.flags.writeable = False
+    return game.view(view.seat), drawn, fit
 
 
 def roll_out(
@@ -46,10 +59,12 @@ def roll_out(
     seed: int | str = 0,
     fit: Fit = Fit.PLAYS,
     player: Player | None = None,
+    tries: int = 140,
 ) -> RollOuts:
     """Play out moves of the seat on turn. The worlds depend on the view and the seed alone.
 
-    `fit` is the most that is asked of a world, and less is asked where no world meets that.
+    `fit` is the most that is asked of a world, and less is asked where no world meets that. So
+    many hands are dealt for each that is wanted, at most, and if too few fit, those repeat.
     """
     moves = [in_order(move) for move in moves]
     if illegal := [move for move in moves if move not in view.legal_moves()]:
@@ -57,10 +72,8 @@ def roll_out(
     if worlds < 1:
         raise ValueError(f"a roll-out needs at least one world, not {worlds}")
     player = player or _usual_player()
-    game = Game.from_view(view, seed=0)
-    rng = np.random.default_rng(list(str(seed).encode()))
-    drawn, fit = draw_worlds(player, game, worlds, rng, fit)
-    played = player.play_out(game.view(view.seat), moves, drawn.tobytes())
+    whole_view, drawn, fit = _draw(player, view, worlds, str(seed), fit, tries)
+    played = player.play_out(whole_view, moves, drawn.tobytes())
     endings = np.frombuffer(played, ENDING).reshape(len(moves), worlds)
     scores = endings["scores"][..., : view.players]
     dealer = left_of(view.dealer, view.players)

@@ -1,5 +1,6 @@
 """The two steps of a roll-out that ask champion, on the rule book."""
 
+from collections.abc import Hashable
 from typing import Protocol
 
 import numpy as np
@@ -21,7 +22,7 @@ from referee.cribbage import (
 )
 
 
-class Player(Protocol):
+class Player(Hashable, Protocol):
     """Champion, as a roll-out asks it."""
 
     def throws_that_fit(

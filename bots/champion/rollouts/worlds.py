@@ -19,7 +19,6 @@ from referee.cribbage import KEPT, Card, Game, Move, Phase, View, ruled_out, val
 _BITS = np.uint64(1) << np.arange(52, dtype=np.uint64)
 _BATCH = 1024  # hands that are dealt together
 _BATCHES_FOR_ONE = 8  # if none of these fits, no hand is taken to
-_DEALS_FOR_EACH = 100  # at most, for each hand that is wanted; the hands that fit then repeat
 _LEAST_TO_MIX = 64  # hands for each seat, where those of several must share no card
 _MIXES_FOR_ONE = 100
 
@@ -51,7 +50,7 @@ class _Evidence(NamedTuple):
 
 
 def draw_worlds(
-    player: Player, game: Game, size: int, rng: Generator, fit: Fit
+    player: Player, game: Game, size: int, rng: Generator, fit: Fit, tries: int
 ) -> tuple[Array, Fit]:
     """Draw worlds for the view of the seat on turn, and say how well they fit."""
     view = game.view(game.turn)
@@ -61,7 +60,7 @@ def draw_worlds(
     worlds["thrown"][:, view.seat] = card_set(view.thrown)
     worlds["starter"] = card_set([view.starter] if view.starter else [])
     if telling := [seen for seen in others if seen.is_telling]:
-        hands, fit = _fitting_hands(player, telling, size, rng, fit)
+        hands, fit = _fitting_hands(player, telling, size, rng, fit, tries)
         seats = [seen.seat for seen in telling]
         worlds["hands"][:, seats] = hands[..., 0]
         worlds["thrown"][:, seats] = hands[..., 1]
@@ -100,17 +99,18 @@ def _evidence(game: Game) -> list[_Evidence]:
 
 
 def _fitting_hands(
-    player: Player, seats: list[_Evidence], size: int, rng: Generator, fit: Fit
+    player: Player, seats: list[_Evidence], size: int, rng: Generator, fit: Fit, tries: int
 ) -> tuple[Array, Fit]:
     """[world, seat, its hand and its throw], and the least fit of any seat."""
     wanted = size if len(seats) == 1 else max(size, _LEAST_TO_MIX)
-    pools, fits = zip(*(_best_pool(player, seen, wanted, rng, fit) for seen in seats), strict=True)
+    found_for_each = (_best_pool(player, seen, wanted, rng, fit, tries) for seen in seats)
+    pools, fits = zip(*found_for_each, strict=True)
     mixed: list[Array] = []
     while (found := sum(map(len, mixed))) < size:
         if not found and len(mixed) == _MIXES_FOR_ONE:
             if fit is Fit.GOES:
                 raise ValueError("the other seats can hold no cards that fit their goes")
-            return _fitting_hands(player, seats, size, rng, Fit(fit - 1))
+            return _fitting_hands(player, seats, size, rng, Fit(fit - 1), tries)
         hands = np.stack([pool[rng.permutation(wanted) % len(pool)] for pool in pools], 1)
         mixed.append(hands[_share_no_card(hands[..., 0])])
     return np.concatenate(mixed)[:size], min(fits)
@@ -123,11 +123,11 @@ def _share_no_card(sets: Array) -> Array:
 
 
 def _best_pool(
-    player: Player, seen: _Evidence, wanted: int, rng: Generator, fit: Fit
+    player: Player, seen: _Evidence, wanted: int, rng: Generator, fit: Fit, tries: int
 ) -> tuple[Array, Fit]:
     """[hand, it and its throw]: hands of the closest fit that any has, and that fit."""
     for each in (Fit.PLAYS, Fit.THROWS):
-        if each <= fit and (pool := _champions_pool(player, seen, wanted, rng, each)):
+        if each <= fit and (pool := _champions_pool(player, seen, wanted, rng, each, tries)):
             return np.array(pool, np.uint64), each
     return _any_pool(seen, wanted, rng), Fit.GOES
 
@@ -140,13 +140,13 @@ def _draw(rng: Generator, cards: Move | list[Card], size: int) -> Array:
 
 
 def _champions_pool(
-    player: Player, seen: _Evidence, wanted: int, rng: Generator, fit: Fit
+    player: Player, seen: _Evidence, wanted: int, rng: Generator, fit: Fit, tries: int
 ) -> list[tuple[int, int]]:
     hidden = seen.throwing.rules.hand_size - len(seen.turns)
     turns = seen.turns if fit is Fit.PLAYS else []
     not_kept = card_set(seen.unseen) - card_set(seen.may_hold)
     pool: list[tuple[int, int]] = []
-    for batch in range(_BATCHES_FOR_ONE + _DEALS_FOR_EACH * wanted // _BATCH):
+    for batch in range(max(tries * max(wanted, _LEAST_TO_MIX) // _BATCH, 1)):
         if len(pool) == wanted or (not pool and batch == _BATCHES_FOR_ONE):
             break
         drawn = _draw(rng, seen.unseen, hidden)
