@@ -32,7 +32,7 @@ from arena.config import (
 )
 from arena.entries import resolve
 from arena.errors import ArenaError, BadInput, describe, require_posix
-from arena.stats import Duel, Standings
+from arena.stats import Duel, Extent, Standings, state_of_runs
 from arena.store import LogFile, open_logs
 from arena.tournament import begin
 from referee.cribbage import MAX_TARGET
@@ -116,13 +116,15 @@ async def _resolving(read: Callable[[], _T]) -> _T:
         raise ArenaError(describe(error)) from error
 
 
-async def _rate(logs: list[LogFile], warnings: list[str], most: int | None = None) -> Ratings:
+async def _rate(
+    logs: list[LogFile], warnings: list[str], extent: Extent, most: int | None = None
+) -> Ratings:
     """Rate logs on a thread, which gives up after its next game if it is cancelled."""
 
     def work() -> Ratings:
         games = find_games(logs, most)
         weighed, notes = weigh_games(games, lambda _: trio.from_thread.check_cancelled())
-        return rate_games(weighed, [*warnings, *notes])
+        return rate_games(weighed, [*warnings, *notes], extent)
 
     return await trio.to_thread.run_sync(work)
 
@@ -141,7 +143,11 @@ async def _play(
                 raise ArenaError(f"{error}\n{again}") if new.started else error from None
             if new.halts:
                 raise ArenaError("\n".join([*new.halts, again]))
-            figures = await _rate(new.logs(), new.warnings()) if config.rated else new.standings()
+            figures = (
+                await _rate(new.logs(), new.warnings(), new.extent())
+                if config.rated
+                else new.standings()
+            )
             return {**asdict(figures), "folder": new.folder.path}
     except OSError as error:
         raise ArenaError(describe(error)) from error
@@ -224,7 +230,10 @@ async def rate_async(
         raise BadInput("give either `bots` to rate, or the `logs` of games against champion")
     games = _optional("games", games, whole_number)
     if logs:
-        ratings = await _rate(*open_logs(list(map(Path, _texts("logs", logs)))), games)
+        paths = list(map(Path, _texts("logs", logs)))
+        opened, notes = open_logs(paths)
+        extent, caveats = state_of_runs(opened, paths)
+        ratings = await _rate(opened, [*notes, *caveats], extent, games)
         if not ratings.ratings:
             raise BadInput("the logs hold no game of two players against champion")
         return RatingResult(**asdict(ratings), folder=None)

@@ -14,7 +14,10 @@ from msgspec import Struct
 from arena.analysis.rated_games import RatedGame
 from arena.analysis.rollout_costs import Part, was_dropped
 from arena.stats import (
+    FINISHED,
+    Extent,
     FaultRow,
+    Finding,
     GameSample,
     Interval,
     MeanCost,
@@ -22,6 +25,9 @@ from arena.stats import (
     SampledGame,
     Tally,
     bot_caveats,
+    bots_out,
+    headline,
+    lead_of,
     skewed_interval,
     standard_error,
     student,
@@ -206,23 +212,25 @@ def _caveats(rating: Rating, games: Sequence[RatedGame]) -> Iterator[str]:
         yield f"Games to different targets are rated together, for {bot}."
 
 
-def _headline(ratings: Sequence[Rating]) -> str:
-    if not ratings or not ratings[0].costs:
-        return "No game can be rated"
+def _finding(ratings: Sequence[Rating]) -> Finding | None:
+    if not ratings:
+        return None
     top = ratings[0]
+    if not top.costs:
+        return Finding("No game can be rated", "no game can be rated yet")
     if len(ratings) == 1:
         low, high = top.win_rate_ci
-        finding = f"{top.bot}: rated {top.win_rate:.1%} against champion ({low:.1%} to {high:.1%})"
-    elif top.apart_from_next:
-        finding = f"{top.bot} is rated highest"
+        words = f"{top.bot}: rated {top.win_rate:.1%} against champion ({low:.1%} to {high:.1%})"
+        finding = Finding(words, f"{words} so far")
     else:
-        finding = f"{top.bot} has the highest rating, but it is too close to call"
-    if top.forfeits:
-        return f"{finding}; it forfeited {top.forfeits:,} of {top.games:,} games"
-    return finding
+        finding = lead_of(top.bot, bool(top.apart_from_next), "is rated highest")
+    forfeits = f"; it forfeited {top.forfeits:,} of {top.games:,} games" if top.forfeits else ""
+    return Finding(finding.final + forfeits, finding.so_far + forfeits)
 
 
-def rate(games: Sequence[RatedGame], warnings: Iterable[str] = ()) -> Ratings:
+def rate(
+    games: Sequence[RatedGame], warnings: Iterable[str] = (), extent: Extent = FINISHED
+) -> Ratings:
     """Rate and rank the bots of these games."""
     by_bot: dict[str, list[RatedGame]] = defaultdict(list)
     for game in games:
@@ -235,7 +243,7 @@ def rate(games: Sequence[RatedGame], warnings: Iterable[str] = ()) -> Ratings:
     tallies = _tallies(games)
     caveats = [each for rating in ratings for each in _caveats(rating, by_bot[rating.bot])]
     return Ratings(
-        headline=_headline(ratings),
+        headline=headline(_finding(ratings), extent, bots_out(tallies)),
         games=sum(rating.games for rating in ratings),
         ratings=ratings,
         faults=summarise(tallies).faults,

@@ -12,7 +12,7 @@ from arena.analysis import Position, read_positions
 from arena.check import answers_to, check_fully, with_missing_parts
 from arena.cli.flags import BOT, add_sandbox, typed
 from arena.cli.loop import run_until_signal
-from arena.config import Kind, Overrides, entry_of_argument, seconds
+from arena.config import Kind, Overrides, entry_of_argument, from_arguments, seconds
 from arena.entries import InvalidEntry, missing_from, origin_of, resolve, snapshot, source_of
 from arena.errors import ArenaError, BadInput
 from arena.ui.terminal import plural, position, say, wrapped
@@ -76,7 +76,7 @@ def main(args: Namespace) -> int:
 
 
 def _put_positions(text: str, args: Namespace, positions: list[Position]) -> int:
-    bot = resolve(entry_of_argument(text))
+    (bot,) = from_arguments([text], resolve=resolve)
     settings = _settings_for(bot, args)
     wrong = 0
     try:
@@ -103,7 +103,7 @@ def _put_positions(text: str, args: Namespace, positions: list[Position]) -> int
 def _check_named(text: str, args: Namespace) -> int:
     entry = entry_of_argument(text)
     if entry.kind is not Kind.FILE or not os.path.exists(entry.place):
-        bot = resolve(entry)
+        (bot,) = from_arguments([text], resolve=resolve)
         return _check(bot, args, missing_from(bot, Path(bot.dir)) if bot.kind == "folder" else [])
     with tempfile.TemporaryDirectory(prefix="arena-") as scratch:
         try:

@@ -67,7 +67,7 @@ def _report_ratings(run: Run, as_json: bool) -> None:
     from arena.cli.rating import rate_logs, show_ratings  # whose pages other runs need not load
 
     try:
-        ratings = rate_logs(run.logs(), run.warnings())
+        ratings = rate_logs(run.logs(), run.warnings(), run.extent())
     except KeyboardInterrupt:
         again = command("resume", run.folder.path)
         print(f"\nThe games are safe. To go on with their rating:\n  {again}", file=sys.stderr)

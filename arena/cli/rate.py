@@ -10,6 +10,7 @@ from arena.cli.sources import logs_at
 from arena.config import RATED_GAMES, Overrides, config_of_rating, seconds
 from arena.entries import resolve
 from arena.errors import BadInput, require_posix
+from arena.stats import state_of_runs
 from arena.tournament import begin
 from referee.cribbage import MAX_TARGET
 
@@ -36,7 +37,8 @@ def _rate_logs(args: Namespace) -> int:
         if getattr(args, flag) is not None:
             raise BadInput(f"--logs plays no games, so it takes no --{flag.replace('_', '-')}")
     logs, notes = logs_at(args.logs)
-    ratings = rate_logs(logs, notes, args.games)
+    extent, caveats = state_of_runs(logs, args.logs)
+    ratings = rate_logs(logs, [*notes, *caveats], extent, args.games)
     if not ratings.ratings:
         problem = f"{args.logs[0]} holds no game of two players against champion"
         raise BadInput("\n".join([problem, *ratings.warnings]))

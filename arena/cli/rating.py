@@ -5,17 +5,20 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from arena.analysis import Ratings, find_games, rate, weigh_games
+from arena.stats import Extent
 from arena.store import LogFile
 from arena.ui.terminal import print_json, print_ratings, progress_bar, repeat_warnings
 from arena.ui.web import write_ratings
 from referee.formats import printable
 
 
-def rate_logs(logs: Sequence[LogFile], warnings: Sequence[str], most: int | None = None) -> Ratings:
+def rate_logs(
+    logs: Sequence[LogFile], warnings: Sequence[str], extent: Extent, most: int | None = None
+) -> Ratings:
     games = find_games(logs, most)
     with progress_bar("Rolling out", len(games)) as advance:
         weighed, notes = weigh_games(games, advance)
-    return rate(weighed, [*warnings, *notes])
+    return rate(weighed, [*warnings, *notes], extent)
 
 
 def show_ratings(ratings: Ratings, as_json: bool, folder: Path | None) -> None:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from arena.config.entry import LIMIT_KEYS, entries_of_argument, read_entries, read_limits
 from arena.config.inplace import Resolver, in_place
-from arena.config.naming import numbered, tell_apart
+from arena.config.naming import by_module, numbered, tell_apart
 from arena.config.settings import Setting
 from arena.config.sweeps import candidates
 from arena.config.values import seconds, whole_number, yes_or_no
@@ -145,9 +145,9 @@ def _bots(
     if (size := max(len(entries), len(listed.value)) + len(extra)) > MAX_BOTS:
         raise listed.error(f"a run takes at most {MAX_BOTS} bots, and this has {size:,} or more")
     nodes = [node for node, _ in entries]
-    named = [n for n, node in enumerate(nodes) if {"name", "sweep"} & set(node.keys)]
+    fixed = [n for n, node in enumerate(nodes) if {"name", "sweep"} & set(node.keys)]
     bots: dict[str, BotSpec] = {}
-    entered = tell_apart([bot for _, bot in entries], named)
+    entered = tell_apart([bot for _, bot in entries], fixed)
     for node, bot in zip(nodes, entered, strict=True):
         if bots.setdefault(bot.name.casefold(), bot) is not bot:
             raise node.error(
@@ -155,8 +155,9 @@ def _bots(
                 " than letter case. To rename one, enter it as {name: other, run: ...}"
             )
     added = tell_apart([*entered, *extra], range(len(entered)))
-    swept = [bot.name for node, bot in entries if "sweep" in node.keys]
-    return {bot.name.casefold(): bot for bot in numbered(added)}, swept
+    named = by_module(numbered(added), [n for n, node in enumerate(nodes) if "name" in node.keys])
+    swept = [bot.name for node, bot in zip(nodes, named, strict=False) if "sweep" in node.keys]
+    return {bot.name.casefold(): bot for bot in named}, swept
 
 
 def _is_shared(text: str) -> bool:
@@ -167,6 +168,7 @@ def _is_shared(text: str) -> bool:
 
 def _gauntlet(node: Node, bots: dict[str, BotSpec]) -> list[str]:
     names = []
+    bots = {bot.name_for_cards.casefold(): bot for bot in bots.values()} | bots
     for entry in node.value if isinstance(node.value, list) else [node]:
         name = entry.read("gauntlet", str.casefold)
         if name not in bots:
@@ -192,7 +194,7 @@ def _limited(bot: BotSpec, limits: ResourceLimits) -> BotSpec:
 
 def config_of_bots(texts: Sequence[str], overrides: Overrides, resolve: Resolver) -> Config:
     """A run that has no file."""
-    bots = numbered(tell_apart(given_bots(texts, resolve)))
+    bots = by_module(numbered(tell_apart(given_bots(texts, resolve))))
     settings = overrides.settings_for(bots)
     if not settings.rules.sides <= len(bots) <= MAX_BOTS:
         raise BadInput(
@@ -218,7 +220,7 @@ def config_of_rating(
     texts: Sequence[str], overrides: Overrides, resolve: Resolver, games: int, seed: str | None
 ) -> Config:
     """Give the run in which each of these bots plays the yardstick, all on the same cards."""
-    rated = numbered(tell_apart(given_bots(texts, resolve)))
+    rated = by_module(numbered(tell_apart(given_bots(texts, resolve))))
     if not 0 < len(rated) < MAX_BOTS:
         raise BadInput(f"give from 1 to {MAX_BOTS - 1} bots to rate")
     bots = numbered([*rated, *given_bots([YARDSTICK], resolve)])

@@ -45,6 +45,39 @@ def numbered(bots: Iterable[BotSpec], taken: Iterable[str] = ()) -> list[BotSpec
     return named
 
 
+def by_module(bots: Sequence[BotSpec], fixed: Collection[int] = ()) -> list[BotSpec]:
+    """Name each bot that is named after an interpreter by the module that it runs with `-m`.
+
+    Its cards are still drawn from its first name, so that a seed gives the cards that it always
+    has. Those at `fixed` places keep their names.
+    """
+    names = {bot.name.casefold() for bot in bots}
+    named = []
+    for place, bot in enumerate(bots):
+        name = None if place in fixed else _module_name(bot)
+        if name and name.casefold() not in names:
+            names.add(name.casefold())
+            named.append(replace(bot, name=name, seed_name=bot.name))
+        else:
+            named.append(bot)
+    return named
+
+
+def _module_name(bot: BotSpec) -> str | None:
+    if bot.kind != "command" or bot.partner or "-m" not in bot.run[1:-1]:
+        return None
+    interpreter = Path(bot.run[0]).stem.strip("{}")
+    module = bot.run[bot.run.index("-m") + 1]
+    if not (
+        found := re.fullmatch(
+            rf"{re.escape(interpreter)}(-{re.escape(module)})?([- ].*)?", bot.name
+        )
+    ):
+        return None
+    last = module.removesuffix(".__main__").rpartition(".")[2]
+    return (last + (found[2] or ""))[:MAX_NAME]
+
+
 def _by_difference(bots: list[BotSpec]) -> list[str]:
     places = [_place(bot).parts for bot in bots]
     depth = next(

@@ -29,7 +29,17 @@ from arena.league.history import VersionChange, VersionRatings
 from arena.league.names import organisers_names, public_names
 from arena.league.notices import for_the_organiser, waiting_for
 from arena.league.owner import now
-from arena.stats import Match, Standings, Tally, estimate, headline_of, summarise
+from arena.stats import (
+    Extent,
+    Match,
+    Standings,
+    Tally,
+    bots_out,
+    estimate,
+    headline,
+    ranking_finding,
+    summarise,
+)
 from referee.formats import Problem, excerpt, name_list
 from referee.processes import usable_cores
 
@@ -134,9 +144,10 @@ class LeagueTable:
         """Give the organiser's standings, or those in which private entrants have their aliases."""
         league = self._league
         names = public_names(league) if public else organisers_names(league)
-        standings = summarise(self.tallies(names))
+        tallies = self.tallies(names)
+        standings = summarise(tallies, extent=self._extent)
         standings.warnings += [*self._warnings(), *self._forfeits(standings, names)]
-        standings.headline = self._headline(standings)
+        standings.headline = self._headline(standings, tallies)
         ranks = standings.ranks()
         entries = [self._row(e, names[e.name], ranks) for e in self.status.entrants]
         entries += map(_turned_away, league.record.turned_away.items())
@@ -157,14 +168,19 @@ class LeagueTable:
             forecast=forecast(league, self.current.values(), self.status.jobs),
         )
 
-    def _headline(self, standings: Standings) -> str:
-        is_closed = self._league.phase is Phase.CLOSED
-        if standings.standings or not self.shown:
-            ahead = "wins" if is_closed else "is in front"
-            return headline_of(standings.standings, standings.ranked_by, ahead)
-        return (
-            "The table has no games yet" if self._logs else "Too few entries are left for a table"
-        )
+    def _headline(self, standings: Standings, tallies: list[Tally]) -> str:
+        if self.shown and not standings.standings:
+            too_few = "Too few entries are left for a table"
+            return "The table has no games yet" if self._logs else too_few
+        clearly = "wins" if self._league.phase is Phase.CLOSED else "is in front"
+        finding = ranking_finding(standings.standings, standings.ranked_by, clearly)
+        return headline(finding, self._extent, bots_out(tallies))
+
+    @property
+    def _extent(self) -> Extent:
+        """How much of the table is still to be played."""
+        games = [self._games.get(log, 0) for log in self._logs]
+        return Extent.of_matches(games, self._league.match_games)
 
     def _warnings(self) -> Iterator[str]:
         league = self._league

@@ -1,7 +1,7 @@
 """A sitting's folder: `sitting.json` has the game in hand, and `game.jsonl` those that are over."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
@@ -21,7 +21,7 @@ from arena.store import (
     read_stored,
     write_whole,
 )
-from referee.cribbage import Card, Rules
+from referee.cribbage import Card, Rules, match_key
 from referee.formats import (
     TAKEN_BACK_VERSION,
     GameRecord,
@@ -69,7 +69,9 @@ class SittingRecord(Struct):
             raise ValueError("`bots` must fill every seat but one")
 
     def is_for(self, bots: Sequence[BotSpec], rules: Rules, seed: str | None) -> bool:
-        same_bots = [bot.name for bot in self.bots] == [bot.name for bot in bots]
+        same_bots = [bot.spec().name_for_cards for bot in self.bots] == [
+            b.name_for_cards for b in bots
+        ]
         return same_bots and self.rules.rules() == rules and seed in (None, self.seed)
 
 
@@ -126,7 +128,11 @@ class SittingFolder:
             folder = cls(
                 RunFolder.create(out), SittingRecord(_FORMAT, _VERSION, *stored, seed, web)
             )
-        folder.record.bots, folder.record.web = list(map(BotRecord.of, bots)), web
+        folder.record.web = web
+        folder.record.bots = [  # with the names that its log has
+            replace(BotRecord.of(bot), name=stored.name, seed_name=stored.seed_name)
+            for bot, stored in zip(bots, folder.record.bots, strict=True)
+        ]
         return folder
 
     @classmethod
@@ -142,7 +148,16 @@ class SittingFolder:
     @property
     def sides(self) -> list[str]:
         """The log names sides, so a partnership goes under both its names."""
-        names, sides = [OWN_NAME, *(bot.name for bot in self.record.bots)], self.rules.sides
+        return self._sides_of(bot.name for bot in self.record.bots)
+
+    @property
+    def key(self) -> bytes:
+        """The key from which its cards are drawn."""
+        sides = self._sides_of(bot.spec().name_for_cards for bot in self.record.bots)
+        return match_key(self.record.seed, sides)
+
+    def _sides_of(self, bots: Iterable[str]) -> list[str]:
+        names, sides = [OWN_NAME, *bots], self.rules.sides
         return ["+".join(names[side::sides]) for side in range(sides)]
 
     def bots(self) -> list[BotSpec]:

@@ -17,7 +17,7 @@ from arena.sitting.counting import NOTHING, covered, judge_count
 from arena.sitting.folder import OWN_SEAT, GameInHand, SittingFolder
 from arena.sitting.player import Player, TakeBack
 from arena.ui.narration import YOU, Moment, Narrator, Step, short_names
-from referee.cribbage import Card, Deck, Event, Game, IllegalMove, Move, in_order, match_key
+from referee.cribbage import Card, Deck, Event, Game, IllegalMove, Move, in_order
 from referee.formats import FaultRecord, GameRecord, Paused
 from referee.match import (
     Driver,
@@ -114,7 +114,7 @@ class Sitting:
     def _restore(self) -> None:
         """Set the table as the folder has it."""
         rules, game, sides = self.rules, self.game, self.folder.sides
-        key = match_key(self.folder.record.seed, sides)
+        key = self.folder.key
         seats = [sides[rules.side_of(seat)] for seat in range(rules.players)]
         self._table = table = Table(
             Game(rules, deck=Deck(rules, key, game.number)),

@@ -3,22 +3,26 @@
 from arena.stats.caveats import bot_caveats, commits_of, plan_caveats
 from arena.stats.censoring import GameSample, MeanCost, SampledGame, Stage
 from arena.stats.duel import Duel, judge_duel
+from arena.stats.headlines import FINISHED, Extent, Finding, bots_out, headline, lead_of
 from arena.stats.intervals import Rounds, elo, estimate, totals
 from arena.stats.matches import Match
 from arena.stats.perdeal import Interval, PerDeal, gains, student
 from arena.stats.ranking import Measure, groups_of, rate
-from arena.stats.reading import Results, Watcher, read_results
+from arena.stats.reading import Results, Watcher, read_results, standings_of_run, state_of_runs
 from arena.stats.sequential import BOUND, SequentialTest, verdicts_of
 from arena.stats.skewed import skewed_interval, standard_error
-from arena.stats.standings import FaultRow, Row, Standings, headline_of, summarise
+from arena.stats.standings import FaultRow, Row, Standings, ranking_finding, summarise
 from arena.stats.sweep import Gap, rivals_of_best
 from arena.stats.tally import Tally, TallyRecord
 from arena.stats.tuning import Tuning, judge_tuning, win_rate_of_first
 
 __all__ = [
     "BOUND",
+    "FINISHED",
     "Duel",
+    "Extent",
     "FaultRow",
+    "Finding",
     "GameSample",
     "Gap",
     "Interval",
@@ -38,20 +42,25 @@ __all__ = [
     "Tuning",
     "Watcher",
     "bot_caveats",
+    "bots_out",
     "commits_of",
     "elo",
     "estimate",
     "gains",
     "groups_of",
-    "headline_of",
+    "headline",
     "judge_duel",
     "judge_tuning",
+    "lead_of",
     "plan_caveats",
+    "ranking_finding",
     "rate",
     "read_results",
     "rivals_of_best",
     "skewed_interval",
     "standard_error",
+    "standings_of_run",
+    "state_of_runs",
     "student",
     "summarise",
     "totals",

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from arena.stats.headlines import Extent
 from arena.stats.matches import Match
 from arena.stats.ranking import Measure, is_even
 from arena.stats.tally import Tally
@@ -69,15 +70,12 @@ def plan_caveats(plan: Plan, folder: Path, tallies: Iterable[Tally]) -> Iterator
     sides = (side for tally in tallies for side in tally.sides.values())
     if any(side.faults.times["out"] for side in sides) and not (plan.margin or plan.tuned):
         yield f"Once a bot that was out is mended, `{resume}` plays the games that it missed."
-    logged = {tally.path.name.removesuffix(".gz"): tally.logged for tally in tallies}
-    short = [match for match in plan.matches if logged.get(match.log, 0) < plan.match_games]
-    if short and plan.margin is None:
-        games = sum(plan.match_games - logged.get(match.log, 0) for match in short)
-        yield (
-            f"{games:,} planned games are not played yet, in these matches:"
-            f" {_some([' v '.join(match.bots) for match in short])}."
-            f" `{resume}` plays them."
-        )
+    if games := Extent.of_plan(plan, tallies).games_left:
+        logged = {tally.path.name.removesuffix(".gz"): tally.logged for tally in tallies}
+        short = [match for match in plan.matches if logged.get(match.log, 0) < plan.match_games]
+        names = [" v ".join(match.bots) for match in short]
+        where = f", in these matches: {_some(names)}" if names else ""
+        yield f"{games:,} planned games are not played yet{where}. `{resume}` plays them."
 
 
 def commits_of(plan: Plan) -> dict[str, str]:

@@ -4,12 +4,14 @@ from collections.abc import Iterable
 
 from msgspec.structs import asdict
 
+from arena.stats.headlines import Finding, headline
 from arena.stats.matches import Match
 from arena.stats.perdeal import Gains, Interval, gains
 from arena.stats.ranking import Measure
 from arena.stats.sequential import BOUND, SequentialTest, verdicts_of
 from arena.stats.standings import Standings, summarise
 from arena.stats.tally import Tally
+from referee.match import MatchSettings
 
 
 class Duel(Standings):
@@ -33,15 +35,16 @@ class Duel(Standings):
         return self.verdict == self.verdicts[1]
 
 
-def _headline(duel: Duel) -> str:
+def _finding(duel: Duel) -> Finding:
     margin = f"{duel.margin:g} point{'s' * (duel.margin != 1)} of win rate"
-    return {
+    words = {
         "stronger": f"{duel.new} is stronger than {duel.old}",
         "not stronger": f"{duel.new} is not stronger than {duel.old} by {margin}",
         "no worse": f"{duel.new} is no worse than {duel.old}, to within {margin}",
         "worse": f"{duel.new} is worse than {duel.old}",
         "undecided": f"It is undecided whether {duel.new} is {duel.verdicts[1]} than {duel.old}",
     }[duel.verdict]
+    return Finding(words, words)
 
 
 def _caveat(duel: Duel) -> str | None:
@@ -63,7 +66,13 @@ def _caveat(duel: Duel) -> str | None:
     return f"The intervals {'' if is_apart else 'do not '}put {top.bot} ahead. {why}"
 
 
-def judge_duel(tally: Tally, test: SequentialTest, warnings: Iterable[str] = ()) -> Duel:
+def judge_duel(
+    tally: Tally,
+    test: SequentialTest,
+    warnings: Iterable[str] = (),
+    max_faults: int = MatchSettings().max_faults,
+) -> Duel:
+    """Give a duel's outcome. A bot is out if it has forfeited the last `max_faults` games."""
     new, old = tally.sides
     standings = summarise([tally], warnings, Measure.WIN_RATE)
     gain, gain_ci = gains([Match(tally)], new, old)
@@ -80,6 +89,8 @@ def judge_duel(tally: Tally, test: SequentialTest, warnings: Iterable[str] = ())
         gain_per_deal_ci=gain_ci,
         caveat=None,
     )
-    duel.headline = _headline(duel)
+    bot, forfeits = tally.last_forfeits
+    out = [bot] if forfeits >= max_faults and not test.decided else []
+    duel.headline = headline(_finding(duel) if duel.games else None, out=out)
     duel.caveat = _caveat(duel) if duel.standings else None
     return duel

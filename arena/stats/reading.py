@@ -2,7 +2,7 @@
 
 import shlex
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,12 +11,14 @@ from typing import TypeAlias
 from arena.errors import BadInput
 from arena.stats.caveats import commits_of, plan_caveats
 from arena.stats.duel import judge_duel
+from arena.stats.headlines import Extent
 from arena.stats.sequential import SequentialTest
 from arena.stats.standings import Standings, summarise
 from arena.stats.tally import Tally
 from arena.stats.tuning import judge_tuning
 from arena.store import LogFile, Plan, SeenGames, alike_logs, open_logs, read_plan
 from referee.formats import GameRecord
+from referee.match import MatchSettings
 
 Watcher: TypeAlias = Callable[[LogFile, GameRecord], None]
 
@@ -76,13 +78,29 @@ def _test_of(log: LogFile, plan: Plan | None) -> SequentialTest | None:
     return SequentialTest(terms.margin, log.header.bots[0], terms.no_worse)
 
 
+def standings_of_run(plan: Plan, tallies: Sequence[Tally], warnings: Iterable[str]) -> Standings:
+    """Give the standings of any run but a duel."""
+    extent = Extent.of_plan(plan, tallies)
+    if plan.tuned:
+        return judge_tuning([bot.name for bot in plan.bots], plan.tuned, tallies, warnings, extent)
+    return summarise(tallies, warnings, candidates=plan.swept, extent=extent)
+
+
+def _extent_of_all(plans: Mapping[Path, Plan], tallies: Sequence[Tally]) -> Extent:
+    extents = [
+        Extent.of_plan(plan, (tally for tally in tallies if tally.path.parent == folder))
+        for folder, plan in plans.items()
+    ]
+    return Extent(*map(sum, zip(*extents, strict=True)))
+
+
 def read_results(paths: Sequence[Path], watch: Watcher | None = None) -> Results:
     """Read each log once, showing every game that counts to `watch`."""
     logs, notes = open_logs(paths)
     plans = dict(_plans_of(logs, paths))
-    folders = {log.path.parent for log in logs} or set(paths)
-    whole = plans.get(min(folders)) if len(folders) == 1 else None  # if just one run is read
-    test = _test_of(logs[0], whole) if len(logs) == 1 else None
+    logs.sort(key=lambda log: log.path.parent not in plans)  # so that copies come second
+    groups = alike_logs(logs)
+    test = _test_of(groups[0][0], plans.get(groups[0][0].path.parent)) if len(groups) == 1 else None
     unfinished: dict[int, list[GameRecord]] = defaultdict(list)
 
     def see(log: LogFile, record: GameRecord) -> None:
@@ -93,21 +111,36 @@ def read_results(paths: Sequence[Path], watch: Watcher | None = None) -> Results
         if watch:
             watch(log, record)
 
-    groups, watcher = alike_logs(logs), see if test else watch
+    watcher = see if test else watch
     tallies = [tally for group in groups for tally in _tally_alike(group, watcher, notes)]
     for folder, plan in plans.items():
         notes += plan_caveats(plan, folder, (t for t in tallies if t.path.parent == folder))
         if plan.rated:
             rate = shlex.join(["arena", "rate", "--logs", str(folder)])
             notes.append(f"These figures count wins. `{rate}` rates the same games more closely.")
+    played = [tally for tally in tallies if tally.games] or tallies
+    folders = {tally.path.parent for tally in played} or set(paths)
+    whole = plans.get(min(folders)) if len(folders) == 1 else None  # if just one run is read
     standings: Standings
-    if test:
-        standings = judge_duel(tallies[0], test, notes)
-    elif whole and whole.tuned:
-        standings = judge_tuning(whole.tuned, tallies, notes)
+    if test and len(played) == 1:
+        settings = whole.settings if whole else MatchSettings()
+        standings = judge_duel(played[0], test, notes, settings.max_faults)
+    elif whole:
+        standings = standings_of_run(whole, played, notes)
     else:
-        standings = summarise(tallies, notes, candidates=whole.swept if whole else {})
+        standings = summarise(tallies, notes, extent=_extent_of_all(plans, tallies))
     standings.commits = {
         bot: commit for plan in plans.values() for bot, commit in commits_of(plan).items()
     }
     return Results(standings, tallies)
+
+
+def state_of_runs(logs: Sequence[LogFile], paths: Sequence[Path]) -> tuple[Extent, list[str]]:
+    """Give the extent of any runs that these paths hold whole, and what to know of them."""
+    plans = dict(_plans_of(logs, paths))
+    planned = [log for log in logs if log.path.parent in plans]
+    tallies = [tally for log in planned for tally in _tally_alike([log], None, [])]
+    notes: list[str] = []
+    for folder, plan in plans.items():
+        notes += plan_caveats(plan, folder, (t for t in tallies if t.path.parent == folder))
+    return _extent_of_all(plans, tallies), notes

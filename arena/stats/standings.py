@@ -10,6 +10,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from arena.stats.caveats import bot_caveats, schedule_caveats
+from arena.stats.headlines import FINISHED, Extent, Finding, bots_out, headline, lead_of
 from arena.stats.intervals import elo_difference
 from arena.stats.matches import Match, total_of
 from arena.stats.perdeal import Interval, PerDeal, per_deal
@@ -23,7 +24,7 @@ from arena.stats.ranking import (
 )
 from arena.stats.side import Incidents, Side
 from arena.stats.sums import GAMES, MATCH_POINTS, WINS
-from arena.stats.sweep import Gap, effects_of, sweep_gaps, sweep_headline
+from arena.stats.sweep import Gap, effects_of, sweep_finding, sweep_gaps
 from arena.stats.tally import Tally
 from referee.cribbage import Loss
 
@@ -112,6 +113,7 @@ class Standings(Struct):
     sweep: list[Gap]
     effects: dict[str, list[Gap]]  # of a sweep: each value of each setting, if there are several
     commits: dict[str, str]  # by bot
+    games_left: int  # of those that are planned
 
     @property
     def groups(self) -> list[list[Row]]:
@@ -232,18 +234,26 @@ def _ranked(matches: list[Match], measure: Measure) -> list[Row]:
     return rows
 
 
-def headline_of(rows: Sequence[Row], measure: Measure, ahead: str = "finishes first") -> str:
-    """The headline of a ranking. A clear leader is said to be `ahead`."""
+def ranking_finding(rows: Sequence[Row], measure: Measure, clearly: str) -> Finding | None:
+    """Say what a ranking shows. `clearly` is what a clear leader does, such as "wins"."""
     if not rows:
-        return "No games have been played"
-    top, groups = rows[0], rows[-1].group
-    if groups > 1:
-        return f"{groups} separate groups, which never met"
-    if top.apart_from_next:
-        return f"{top.bot} {ahead}"
-    if level := [row.bot for row in rows[1:] if _record(row) == _record(top)]:
-        return f"{top.bot} and {level[0] if len(level) == 1 else f'{len(level)} others'} are level"
-    return f"{top.bot} leads on {measure.words}, but it is too close to call"
+        return None
+    top = rows[0]
+    level = [row.bot for row in rows[1:] if _record(row) == _record(top)]
+    if rows[-1].group > 1:
+        words = f"{rows[-1].group} separate groups, which never met"
+    elif level and not top.apart_from_next:
+        words = f"{top.bot} and {level[0] if len(level) == 1 else f'{len(level)} others'} are level"
+    else:
+        return lead_of(top.bot, bool(top.apart_from_next), clearly, f"leads on {measure.words}")
+    return Finding(words, words)
+
+
+def _run_finding(rows: Sequence[Row], measure: Measure, matches: Iterable[Match]) -> Finding | None:
+    met = {bot for match in matches if rows and rows[0].bot in match.bots for bot in match.bots}
+    if len(met) == len(rows):
+        return ranking_finding(rows, measure, "finishes first")
+    return ranking_finding(rows, measure, "has the highest rating, but has not met every other bot")
 
 
 def summarise(
@@ -251,6 +261,7 @@ def summarise(
     warnings: Iterable[str] = (),
     measure: Measure | None = None,
     candidates: Mapping[str, Mapping[str, str]] = {},
+    extent: Extent = FINISHED,
 ) -> Standings:
     """The standings of some logs. The `candidates` of a sweep come with their variables.
 
@@ -271,8 +282,11 @@ def summarise(
     ]
     sweep = sweep_gaps(matches, list(candidates))
     caveats = *schedule_caveats(groups, measure, bool(candidates)), *bot_caveats(tallies)
+    effects = effects_of(matches, candidates)
+    finding = sweep_finding(sweep, effects) if sweep else _run_finding(rows, measure, matches)
     return Standings(
-        headline=sweep_headline(sweep) if sweep else headline_of(rows, measure),
+        headline=headline(finding, extent, bots_out(tallies)),
+        games_left=extent.games_left,
         games=sum(tally.games for tally in tallies),
         standings=rows,
         matches=list(map(_match_row, matches)),
@@ -281,6 +295,6 @@ def summarise(
         ranked_by=measure,
         warnings=[*caveats, *warnings],
         sweep=sweep,
-        effects=effects_of(matches, candidates),
+        effects=effects,
         commits={},
     )

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
+from arena.stats.headlines import Finding, lead_of
 from arena.stats.intervals import Z, imagined_rounds
 from arena.stats.matches import Match, total_of
 from arena.stats.sharing import by_round
@@ -90,15 +91,22 @@ def rivals_of_best(sweep: Sequence[Gap]) -> list[Gap]:
     return [gap for gap in sweep[1:] if gap.gap_ci[1] >= 0]
 
 
-def sweep_headline(sweep: Sequence[Gap]) -> str:
+def sweep_finding(sweep: Sequence[Gap], effects: Mapping[str, Sequence[Gap]]) -> Finding:
+    """Name the best candidate, or failing that, the best value of each setting that has one."""
     best, *others = sweep
+    settled = [values[0].bot for values in effects.values() if not rivals_of_best(values)]
+    unsettled = [name for name, values in effects.items() if rivals_of_best(values)]
     if not others:
-        return f"{best.bot} is the only candidate"
-    if all(gap.win_rate == best.win_rate for gap in others):
-        return f"All {len(sweep)} candidates are level"
-    if rivals_of_best(sweep):
-        return f"{best.bot} leads, but it is too close to call"
-    return f"{best.bot} is best"
+        words = f"{best.bot} is the only candidate"
+    elif all(gap.win_rate == best.win_rate for gap in others):
+        words = f"All {len(sweep)} candidates are level"
+    elif settled and rivals_of_best(sweep):
+        leader = " with ".join(settled)
+        rest = f", and the games show no best value of {' or '.join(unsettled)}" * bool(unsettled)
+        return Finding(f"{leader} is best on average{rest}", f"{leader} leads so far")
+    else:
+        return lead_of(best.bot, not rivals_of_best(sweep), "is best")
+    return Finding(words, words)
 
 
 def effects_of(

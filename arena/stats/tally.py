@@ -1,6 +1,7 @@
 """Adds up one log's games, in memory that does not grow with their number."""
 
 import copy
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from operator import add
@@ -48,6 +49,7 @@ class Tally:
         self.rules, self.cards, self.move_ms = header.rules, header.cards, header.move_ms
         self.trial = header.trial
         self.games = self.first_game = 0
+        self.last_forfeits: tuple[str, float] = "", 0  # a bot, and its run of them up to the end
         self.copies = 0  # games left out, because another log has them
         self.sides = {bot: Side() for bot in header.bots}
         self._header = header
@@ -92,6 +94,8 @@ class Tally:
         self.games += 1
         if record.fault or record.restarts or record.restart_causes or record.versions:
             self._note_incidents(record)
+        if record.fault or self.last_forfeits[1]:
+            self._note_streak(record)
         self._usual_versions |= not record.versions
         if record.time:
             for bot, (moves, microseconds) in zip(record.seats, record.time):  # noqa: B905
@@ -116,6 +120,7 @@ class Tally:
         """Add a flushed tally of whole rounds, played by the header's versions with no incident."""
         self.first_game = min(self.first_game or other.first_game, other.first_game)
         self.games += other.games
+        self.last_forfeits = "", 0
         self._usual_versions = True
         self._sums.merge(other._sums)
         for side, theirs in zip(self.sides.values(), other.sides.values(), strict=True):
@@ -200,6 +205,14 @@ class Tally:
             return [deal.plays for deal in read_deals(record)] == [""]
         except LogError:
             return False
+
+    def _note_streak(self, record: GameRecord) -> None:
+        if not (fault := record.fault):
+            self.last_forfeits = "", 0
+            return
+        bot = record.seats[fault.seat]
+        earlier = self.last_forfeits[1] if self.last_forfeits[0] == bot else 0
+        self.last_forfeits = bot, math.inf if fault.out else earlier + 1
 
     def _note_incidents(self, record: GameRecord) -> None:
         sides = [self.sides[bot] for bot in record.seats]

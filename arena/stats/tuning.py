@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from arena.config import Setting
+from arena.stats.headlines import Extent, Finding, bots_out, headline
 from arena.stats.matches import Match
 from arena.stats.perdeal import Interval
 from arena.stats.ranking import Measure
@@ -33,6 +34,8 @@ class Generation(Struct):
 class Tuning(Standings):
     """Its standings are those of the last match, between the tuned settings and the first."""
 
+    bot: str
+    opponent: str
     settings: list[Setting]
     best: dict[str, int | float]
     start: dict[str, int | float] | None  # what they are set against; None for the bot as it is
@@ -45,6 +48,10 @@ class Tuning(Standings):
     @property
     def found_a_gain(self) -> bool:
         return bool(self.gain_ci and self.gain_ci[0] > 0)
+
+    @property
+    def is_worse(self) -> bool:
+        return bool(self.gain_ci and self.gain_ci[1] < 0)
 
     @property
     def failures(self) -> list[Candidate]:
@@ -101,17 +108,25 @@ def _at_a_bound(setting: Setting, value: float) -> bool:
     return min(value - setting.low, setting.high - value) <= near
 
 
-def _headline(tuning: Tuning) -> str:
-    if tuning.gain is None:
-        return "The tuning is not finished"
-    if not tuning.found_a_gain:
-        return "The tuning found no gain"
-    return f"The tuned settings gain {100 * tuning.gain:.1f} points of win rate"
+def _finding(tuning: Tuning) -> Finding:
+    points = f"{100 * abs(tuning.gain or 0):.1f} points of win rate"
+    if tuning.found_a_gain:
+        final = f"The tuned settings gain {points}"
+    elif tuning.is_worse:
+        final = f"The tuned settings are worse, by {points}: keep yours"
+    else:
+        final = "The tuning found no gain"
+    return Finding(final, "the tuning has yet to measure its result")
 
 
 def judge_tuning(
-    settings: Sequence[Setting], tallies: Iterable[Tally], warnings: Iterable[str]
+    names: Sequence[str],
+    settings: Sequence[Setting],
+    tallies: Iterable[Tally],
+    warnings: Iterable[str],
+    extent: Extent,
 ) -> Tuning:
+    """Give a tuning's result. `names` are those of its bot and its opponent."""
     played = [tally for tally in tallies if tally.games]
     by_number: dict[int, list[tuple[Tally, Trial]]] = defaultdict(list)
     last = None
@@ -130,14 +145,16 @@ def judge_tuning(
 
     final = last.trial if last else None
     best = typed(final.values if final else generations[-1].mean if generations else {})
-    standings = summarise([last] if last else [], warnings, Measure.WIN_RATE)
-    row = next(
-        (row for row in standings.standings if last and row.bot == next(iter(last.sides))), None
-    )
-    no_effect = _without_effect(settings, generations) if generations else []
+    standings = summarise([last] if last else [], warnings, Measure.WIN_RATE, extent=extent)
+    rows = {row.bot: row for row in standings.standings}
+    row = rows[next(iter(last.sides))] if last and not extent.games_left else None
+    is_worse = bool(row and row.win_rate_ci[1] < 0.5)  # so the settings have made a difference
+    no_effect = _without_effect(settings, generations) if generations and not is_worse else []
     standings.games = sum(tally.games for tally in played)
     tuning = Tuning(
         **asdict(standings),
+        bot=names[0],
+        opponent=names[1],
         settings=list(settings),
         best=best,
         start=typed(final.basis) if final and final.basis else None,
@@ -151,5 +168,7 @@ def judge_tuning(
         ],
         generations=generations,
     )
-    tuning.headline = _headline(tuning)
+    tuning.headline = headline(
+        _finding(tuning) if played else None, extent, bots_out([last] if last else [])
+    )
     return tuning

@@ -46,6 +46,7 @@ class BotRecord(Struct, frozen=True, omit_defaults=True):
     partner: "BotRecord | None" = None
     origin: OriginRecord | None = None
     move_time: float | None = None
+    seed_name: str | None = None
 
     @classmethod
     def of(cls, bot: BotSpec) -> "BotRecord":
@@ -60,6 +61,7 @@ class BotRecord(Struct, frozen=True, omit_defaults=True):
             disk=bot.limits.disk,
             kind=bot.kind,
             move_time=bot.move_time,
+            seed_name=bot.seed_name,
             partner=cls.of(bot.partner) if bot.partner else None,
             origin=msgspec.convert(bot.origin, OriginRecord, from_attributes=True)
             if bot.origin
@@ -76,6 +78,7 @@ class BotRecord(Struct, frozen=True, omit_defaults=True):
             limits=ResourceLimits(self.memory, self.processes, self.disk),
             kind=self.kind,
             move_time=self.move_time,
+            seed_name=self.seed_name,
             partner=self.partner.spec() if self.partner else None,
             origin=self.origin.origin() if self.origin else None,
         )

@@ -31,12 +31,16 @@ def _meetings(config: Config) -> list[Meeting]:
 def make_plan(config: Config, wire: bool = False) -> Plan:
     matches: list[MatchRecord] = []
     taken = set()
+    for_cards = {bot.name: bot.name_for_cards for bot in config.bots}
     for bots in [] if config.tuned else _meetings(config):
         stem = "-vs-".join(map(slug, bots))
         while stem.lower() in taken:
             stem += f"-{len(matches) + 1}"
         taken.add(stem.lower())
-        matches.append(MatchRecord(list(bots), f"{stem}.jsonl", [] if config.shared else None))
+        cards = [] if config.shared else [for_cards[bot] for bot in bots]
+        matches.append(
+            MatchRecord(list(bots), f"{stem}.jsonl", None if cards == [*bots] else cards)
+        )
     return Plan(
         seed=secrets.token_hex(16) if config.seed is None else config.seed,
         games=config.games,
@@ -64,4 +68,4 @@ def format_of(plan: Plan) -> FixedFormat | DuelFormat | TuneFormat:
     ]
     if plan.margin:
         return DuelFormat(pairings[0], plan.margin, plan.no_worse)
-    return FixedFormat(pairings, plan.swept)
+    return FixedFormat(pairings)

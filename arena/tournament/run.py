@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from arena.config import Config, Overrides, with_secrets
 from arena.entries import restore
 from arena.errors import ArenaError, BadInput
-from arena.stats import Standings, commits_of, plan_caveats
+from arena.stats import Extent, Standings, commits_of, judge_duel, plan_caveats, standings_of_run
 from arena.store import (
     RUNS,
     LogFile,
@@ -21,6 +21,7 @@ from arena.store import (
     version_of,
 )
 from arena.tournament.events import RunnerEvent, Scheduled
+from arena.tournament.formats.duel import DuelFormat
 from arena.tournament.ledger import Keeping, Ledgers, MatchLedger
 from arena.tournament.planning import format_of, make_plan
 from arena.tournament.pool import open_pool
@@ -69,9 +70,17 @@ class Run:
             *(f"{halt.splitlines()[0]}." for halt in self.halts),
         ]
 
+    def extent(self) -> Extent:
+        return Extent.of_plan(self.plan, (match.tally for match in self.matches))
+
     def standings(self) -> Standings:
         tallies = [match.tally for match in self.matches]
-        standings = self.format.standings(tallies, self.warnings())
+        standings: Standings
+        if isinstance(self.format, DuelFormat):
+            max_faults = self.plan.settings.max_faults
+            standings = judge_duel(tallies[0], self.format.test, self.warnings(), max_faults)
+        else:
+            standings = standings_of_run(self.plan, tallies, self.warnings())
         standings.commits = commits_of(self.plan)
         return standings
 

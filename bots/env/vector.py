@@ -1,5 +1,6 @@
 """The Gymnasium vector environment: a learner in seat 0, and an opponent in all the other seats."""
 
+import math
 import random
 from collections.abc import Sequence
 from typing import Any, TypeAlias, cast
@@ -35,6 +36,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, NDArray[Any]]):
         dealer: int | None = None,
         seed: int | None = None,
         render_mode: str | None = None,
+        max_episode_steps: int | None = None,
     ) -> None:
         self._task = Task(Rules(players, target), reward, episode, scores, dealer)
         if num_envs < 1:
@@ -47,6 +49,9 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, NDArray[Any]]):
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
         self._seeds, self._games = random.Random(seed), cast(Episodes | None, None)
+        self._most_steps = max_episode_steps or math.inf
+        self._steps = np.zeros(num_envs, int)  # of each game's episode
+        self._truncated = np.zeros(num_envs, bool)
         self._all, self._drawn = list(range(num_envs)), np.zeros(num_envs, int)
 
     def reset(
@@ -62,6 +67,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, NDArray[Any]]):
         chosen = self._chosen_by(options or {})
         if seed is not None and np.ndim(cast(Any, seed)) == 0:
             first = int(cast(int, seed))
+            super().reset(seed=first)
             self._seeds.seed(first)
             seed = None if chosen == self._all else range(first, first + self.num_envs)
         each = cast(Sequence[int | None] | None, seed)
@@ -82,7 +88,13 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, NDArray[Any]]):
             source = self._seeds if own is None else random.Random(int(own))
             games.start_again(game, 1 + source.getrandbits(61))
         self._draw_opponents(chosen)
-        return self._next_choice(games), {"scores": self._scores.copy()}
+        self._steps[chosen] = 0
+        self._truncated[chosen] = False
+        return self._next_choice(games), self._info()
+
+    def _info(self) -> dict[str, Any]:
+        """Give the scores, with the mask by which Gymnasium knows that every game has them."""
+        return {"scores": self._scores.copy(), "_scores": np.ones(self.num_envs, bool)}
 
     def _chosen_by(self, options: dict[str, Any]) -> list[int]:
         for unknown in options.keys() - {"scores", "dealer", "reset_mask"}:
@@ -106,13 +118,22 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, NDArray[Any]]):
     def step(self, actions: Any) -> _Step:
         """A game that has just ended starts again, and its action is ignored."""
         games = self._begun()
-        before = np.where(self._over[:, None], self._start, self._scores)
-        legal = opponents.legal_actions(actions, self._mask, self._all, "`step`", self._over)
-        games.act(self._all, legal)
-        self._draw_opponents(np.flatnonzero(self._over))
+        ended = self._over | self._truncated
+        before = np.where(ended[:, None], self._start, self._scores)
+        legal = opponents.legal_actions(actions, self._mask, self._all, "`step`", ended)
+        if self._truncated.any():
+            going = np.flatnonzero(~self._truncated).tolist()
+            games.act(going, [legal[game] for game in going])
+            for game in np.flatnonzero(self._truncated).tolist():
+                games.start_again(game, 1 + self._seeds.getrandbits(61))
+        else:
+            games.act(self._all, legal)
+        self._draw_opponents(np.flatnonzero(ended))
         observation = self._next_choice(games)
-        rewards, truncated = self._task.rewards(0, before, self._scores), np.zeros_like(self._over)
-        return observation, rewards, self._over.copy(), truncated, {"scores": self._scores.copy()}
+        self._steps = np.where(ended, 0, self._steps + 1)
+        self._truncated = (self._steps >= self._most_steps) & ~self._over
+        rewards = self._task.rewards(0, before, self._scores)
+        return observation, rewards, self._over.copy(), self._truncated.copy(), self._info()
 
     def _against(self, opponent: int, games: list[int]) -> list[int]:
         if len(self._opponents) == 1:

@@ -63,6 +63,11 @@ class BotSpec(Struct, frozen=True):
     version: str | None = None  # given only for a copy that is built, checked and will not change
     origin: Origin | None = None
     move_time: float | None = None  # that its `bot.yaml` asks for
+    seed_name: str | None = None  # from which its cards are drawn, if not from `name`
+
+    @property
+    def name_for_cards(self) -> str:
+        return self.seed_name or self.name
 
     @property
     def members(self) -> "list[BotSpec]":

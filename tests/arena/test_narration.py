@@ -3,8 +3,9 @@ import re
 
 import pytest
 
-from arena.ui.narration import Narrator
-from referee.cribbage import Dealt, Played, Rules, Shown, StarterTurned
+from arena.ui.narration import Narrator, seat_names
+from referee.cribbage import Dealt, Game, Played, Rules, Shown, StarterTurned, Won
+from referee.formats import FaultRecord
 from referee.match import Replay
 from support import finish, tables
 
@@ -28,3 +29,15 @@ def test_a_seat_is_told_of_no_card_before_it_is_played_turned_or_shown(players):
             assert set(re.findall(r"\b[A2-9TJQK][CDHS]\b", repr(step))) <= seen
             assert None not in step.hands[seat]
         assert tuple(step.scores) == table.game.scores[: rules.sides]
+
+
+def test_a_pairs_seats_have_its_bots_names():
+    sides = ["expert+random", "c++"] * 2
+    assert seat_names(sides) == ["expert", "c++/1", "random", "c++/3"]
+
+
+def test_every_seat_is_told_who_forfeited():
+    narrator = Narrator(Rules(3), ["a", "b", "c"], onlooker=0)
+    narrator.tell(Game(Rules(3), 1).deal.dealt)
+    text = narrator.tell(Won(1), FaultRecord(2, "crash", "it held 5H")).text
+    assert text.startswith("c forfeits. b wins")

@@ -118,7 +118,8 @@ def test_a_seats_view_never_shows_what_the_seat_could_not_know(arena, page, play
                 scores[side] = min(scores[side] + points, 41)
                 moves += isinstance(event, Threw | Played) and event.seat == seat
                 named = re.findall(r"\b(?:10|[A2-9TJQK])(?:[♣♦♥♠]|[CDHS]\b)", shown["text"])
-                assert (shown["at"], shown["most"], shown["scores"]) == (number, number, scores)
+                assert (shown["at"], shown["scores"]) == (number, scores)
+                assert shown["most"] == number + 30  # so the slider does not give the end away
                 assert set(shown["cards"]) <= now
                 assert set(read_typed(" ".join(named))) <= ever
                 assert len(shown["points"]) <= 1
@@ -162,7 +163,7 @@ def test_a_page_opens_on_one_seat_and_at_one_deal(arena, page):
         tab.click()
         assert page.inner_text("#view option:checked") == "As a"
         assert re.fullmatch(r"(Game \d of . v .\s*)+", page.inner_text("#tabs"))
-        assert page.input_value("#slider") == page.get_attribute("#slider", "max") == "0"
+        assert page.input_value("#slider") == "0"
 
 
 def test_the_seat_and_the_step_live_in_the_address(arena, page):
@@ -188,15 +189,18 @@ def test_the_seat_and_the_step_live_in_the_address(arena, page):
     assert hands.count() == 6
 
 
-def test_a_partner_keeps_its_seat_from_one_highlight_to_the_next(arena, page):
+def test_a_partner_keeps_its_side_from_one_highlight_to_the_next(arena, page):
     log, _, _ = with_a_forfeit(4, ["a", "b"])
     arena("report", log, "--out", "report.html")
     visit(page, "report.html")
     page.select_option("#view", "2")
+    side = page.inner_text("#view option:checked").partition("/")[0]
     for tab in page.locator("#tabs button").all():
         tab.click()
         page.reload()
-        assert (page.input_value("#view"), tab.get_attribute("aria-pressed")) == ("2", "true")
+        assert page.inner_text("#view option:checked").partition("/")[0] == side
+        assert page.input_value("#view") in ("2", "3")
+        assert tab.get_attribute("aria-pressed") == "true"
 
 
 @pytest.mark.parametrize(("width", "height"), [(375, 553), (667, 375)])

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from arena.config import read_setting
-from arena.stats import Tally
+from arena.stats import FINISHED, Tally, judge_tuning
 from arena.tournament.formats.tune import TuneFormat
 from referee.cribbage import Rules
 from referee.formats import GameRecord, new_header
@@ -38,7 +38,7 @@ def simulated(strength, *ranges, games=20_000, seed=1):
                 winner = seats.index(names[rng.random() > 0.5 + first - second])
                 scores = [100 + 21 * (seat == winner) for seat in (0, 1)]
                 tally.add(GameRecord(game + 1, game // 2 + 1, seats, b"[]", scores, winner))
-    return format.standings(list(results.values()), [])
+    return judge_tuning(["it", "other"], format.settings, results.values(), [], FINISHED)
 
 
 @pytest.mark.slow
@@ -64,7 +64,8 @@ def test_one_setting_alone_can_be_tuned():
 def test_settings_that_do_nothing_seldom_give_a_gain():
     tunings = [simulated(lambda **_: 0.5, "A=0..9", games=1000, seed=n) for n in range(100)]
     headlines = [tuning.headline for tuning in tunings]
-    assert headlines.count("The tuning found no gain") >= 95
+    assert headlines.count("The tuning found no gain") >= 90  # either error is due 2.5 times
+    assert sum(tuning.is_worse for tuning in tunings) <= 5
 
 
 @pytest.mark.parametrize(

@@ -238,3 +238,20 @@ def test_wild_actions_of_a_learner_or_an_opponent_are_refused(seed=1):
         except ValueError:
             refused += 1
     assert refused > 30
+
+
+def test_the_vector_environment_takes_gymnasiums_wrappers_step_limit_and_seed(rl):
+    import gymnasium
+    from gymnasium.wrappers.vector import DictInfoToList
+
+    games = DictInfoToList(gymnasium.make_vec("Cribbage-v0", 3, max_episode_steps=4))
+    seen, infos = games.reset(seed=5)
+    assert [list(info) for info in infos] == [["scores"]] * 3
+    assert games.np_random.random() == np.random.default_rng(5).random()
+    truncations = []
+    for _ in range(10):
+        seen, rewards, _, truncated, infos = games.step(seen["action_mask"].argmax(1))
+        truncations.append(bool(truncated.all()))
+    assert truncations == [False, False, False, True, False] * 2
+    assert max(max(info["scores"]) for info in infos) <= 2
+    assert not rewards.any()

@@ -1,9 +1,9 @@
 """The duel: one match, which goes on until a sequential test has its verdict."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from arena.stats import Duel, SequentialTest, Tally, judge_duel
+from arena.stats import SequentialTest, Tally
 from arena.tournament.formats.format import Pairing
 from referee.formats import DuelTerms
 
@@ -16,6 +16,3 @@ class DuelFormat:
 
     def next_matches(self, results: Mapping[str, Tally]) -> Sequence[Pairing]:
         return [self._pairing]
-
-    def standings(self, tallies: Sequence[Tally], warnings: Iterable[str]) -> Duel:
-        return judge_duel(tallies[0], self.test, warnings)

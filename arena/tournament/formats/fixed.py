@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import TypeAlias
 
-from arena.stats import Standings, Tally, summarise
+from arena.stats import Tally
 from arena.tournament.formats.format import Pairing
 
 Meeting: TypeAlias = tuple[str, ...]  # the names of a match's bots
@@ -32,10 +32,6 @@ class FixedFormat:
     """A format that asks for the same matches until they are played."""
 
     pairings: Sequence[Pairing]
-    candidates: Mapping[str, Mapping[str, str]]  # of a sweep, each with its variables
 
     def next_matches(self, results: Mapping[str, Tally]) -> Sequence[Pairing]:
         return self.pairings
-
-    def standings(self, tallies: Sequence[Tally], warnings: Iterable[str]) -> Standings:
-        return summarise(tallies, warnings, candidates=self.candidates)

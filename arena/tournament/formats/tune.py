@@ -13,7 +13,7 @@ from statistics import fmean
 from msgspec.structs import replace
 
 from arena.config import Setting
-from arena.stats import Tally, Tuning, judge_tuning, win_rate_of_first
+from arena.stats import Tally, win_rate_of_first
 from arena.tournament.formats.format import Pairing
 from referee.formats import Trial
 from referee.match import BotSpec, MatchSettings
@@ -120,6 +120,3 @@ class TuneFormat:
         start = self._start if results[first.log].sides[as_it_is.name].faults.first else None
         bots = [self._with(best, f"{self._bot.name} tuned"), self._with(start or {}, as_it_is.name)]
         return [self._pairing(bots, self._last_games, "last", "last", Trial(0, best, start))]
-
-    def standings(self, tallies: Sequence[Tally], warnings: Iterable[str]) -> Tuning:
-        return judge_tuning(self.settings, tallies, warnings)

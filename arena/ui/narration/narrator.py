@@ -171,8 +171,10 @@ class Narrator:
         if len(partners) > 1:
             who = f"The partnership of {' and '.join(partners)} wins"
         text = f"{who} {ending(self._rules, self._scores, side, fault)}."
-        if fault and fault.detail and self.sees(fault.seat):  # the detail may name a held card
-            text = f"{self._does(fault.seat, 'forfeit')}: {excerpt(fault.detail, 400)}. {text}"
+        if fault:
+            may_tell = fault.detail and self.sees(fault.seat)  # the detail may name a held card
+            detail = f": {excerpt(fault.detail, 400)}" if may_tell else ""
+            text = f"{self._does(fault.seat, 'forfeit')}{detail}. {text}"
         return self._step(Moment.END, side, text)
 
     def _does(self, seat: int, verb: str) -> str:

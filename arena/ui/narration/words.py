@@ -73,7 +73,15 @@ def short_names(names: Sequence[str], length: int) -> list[str]:
     return next((short for short in tries if len(set(short)) == len(set(whole))), whole)
 
 
+def _at_seat(side: str, seat: int, players: int) -> str:
+    """Name the bot in a seat, where its side is a pair such as `expert+random`."""
+    members = side.split("+")
+    return members[seat // 2] if players == 4 and len(members) == 2 and all(members) else side
+
+
 def seat_names(seats: Sequence[str], length: int = 16) -> list[str]:
     """Short names, with the seat added wherever that is needed to tell two apart."""
-    names = short_names(seats, length)
+    names = short_names(
+        [_at_seat(side, seat, len(seats)) for seat, side in enumerate(seats)], length
+    )
     return [f"{name}/{seat}" if names.count(name) > 1 else name for seat, name in enumerate(names)]

@@ -44,7 +44,8 @@ def verdict_sentence(duel: Duel) -> str:
     forfeits = sum(fault.games for fault in duel.faults)
     doubt = f", but {plural(forfeits, 'game')} went by forfeit" if forfeits else ""
     won = f"{percent(row.win_rate)} of {duel.games:,} games"
-    return f"{duel.headline}: it won {won} ({low} to {high}){doubt}."
+    who = "it" if duel.verdict != "undecided" else duel.new
+    return f"{duel.headline}: {who} won {won} ({low} to {high}){doubt}."
 
 
 def gain_sentence(duel: Duel) -> str:

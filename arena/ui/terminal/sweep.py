@@ -8,10 +8,12 @@ from arena.ui.terminal.tables import print_table
 
 def gap_text(gap: Gap) -> str:
     low, high = (100 * end for end in gap.gap_ci)
-    return "best" if low == high else f"{100 * gap.gap:+.2f} ({low:+.2f} to {high:+.2f})"
+    return "-" if low == high else f"{100 * gap.gap:+.2f} ({low:+.2f} to {high:+.2f})"
 
 
 def sweep_sentence(standings: Standings) -> str:
+    if standings.games_left:
+        return "These figures are of the games so far, and the best may be any candidate."
     best, rivals = standings.sweep[0], len(rivals_of_best(standings.sweep))
     candidates = {gap.bot for gap in standings.sweep}
     against = ", ".join(row.bot for row in standings.standings if row.bot not in candidates)
@@ -23,7 +25,7 @@ def sweep_sentence(standings: Standings) -> str:
 def print_sweep(standings: Standings) -> None:
     say(sweep_sentence(standings))
     print()
-    gap = "Gap to the best, in points\n(95% interval)"
+    gap = "Gap to the first, in points\n(95% interval)"
     print_table(
         f"The sweep: {plural(standings.games, 'game')} on shared cards",
         ["#", "Candidate", "Win rate", gap],

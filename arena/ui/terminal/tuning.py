@@ -18,6 +18,7 @@ def as_variables(values: Mapping[str, float]) -> str:
 
 
 def tuning_findings(tuning: Tuning) -> Iterator[str]:
+    yield f"It tunes {tuning.bot}, whose candidates play {tuning.opponent}."
     if tuning.gain is not None and tuning.gain_ci:
         low, high = (100 * end for end in tuning.gain_ci)
         start = as_variables(tuning.start) if tuning.start else "the bot as it was"
@@ -29,7 +30,7 @@ def tuning_findings(tuning: Tuning) -> Iterator[str]:
     if tuning.no_effect:
         names = ", ".join(tuning.no_effect)
         yield f"These made no difference that the games show, so their values say little: {names}."
-    if tuning.at_bound:
+    if tuning.at_bound and not tuning.is_worse:
         names = ", ".join(tuning.at_bound)
         yield f"These ended at a bound, so a wider range may do better: {names}."
     if failed := tuning.failures:
@@ -40,7 +41,9 @@ def tuning_findings(tuning: Tuning) -> Iterator[str]:
 
 
 def how_to_enter(tuning: Tuning) -> list[str]:
-    """The lines of a `bot.yaml` that give the result."""
+    """Give the lines of a `bot.yaml` for the result, unless it is unfinished or worse."""
+    if tuning.gain is None or tuning.is_worse:
+        return []
     return ["env:", *(f"  {name}: {value}" for name, value in tuning.best.items())]
 
 
@@ -59,9 +62,7 @@ def print_tuning(tuning: Tuning) -> None:
         say(sentence)
     print()
     print_faults(tuning)
-    if tuning.found_a_gain:
-        say("To enter the result, put this in its bot.yaml or in its entry:")
-    elif tuning.gain is not None:
-        say("To try these values all the same, put this in its bot.yaml or in its entry:")
-    if tuning.gain is not None:
-        print(*how_to_enter(tuning), sep="\n")
+    if lines := how_to_enter(tuning):
+        purpose = "enter the result" if tuning.found_a_gain else "try these values all the same"
+        say(f"To {purpose}, put this in its bot.yaml or in its entry:")
+        print(*lines, sep="\n")

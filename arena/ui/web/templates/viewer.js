@@ -2,6 +2,7 @@
 const games = JSON.parse(document.getElementById("games").textContent);
 const inReport = Boolean(games[0].about);
 let game, at, movePegs;
+const LOOK_AHEAD = 30; // steps that the slider offers in one seat's view, whenever the game may end
 let furthest = 0; // the last step that has been reached in this game
 
 // One seat's view leaves out what is still to come, too.
@@ -120,7 +121,7 @@ function go(number) {
   at = Math.min(at, game.steps.length - 1);
   furthest = Math.max(furthest, at);
   const step = game.steps[at];
-  part("slider").max = seated() ? furthest : game.steps.length - 1;
+  part("slider").max = seated() ? furthest + LOOK_AHEAD : game.steps.length - 1;
   part("slider").value = at;
   drawScores(part("scores"), game, step);
   movePegs(step);
@@ -131,11 +132,11 @@ function go(number) {
   part("viewer").style.minHeight = `${part("viewer").offsetHeight}px`;
 }
 
-// A view follows its bot into another game. A partnership has two seats, so there the seat stays.
+// A view follows its bot into another game. In a partnership it stays with the same one of the two.
 function viewIn(next) {
   const view = part("view").value;
   const seat = next.bots.indexOf(game.bots[view]);
-  return seat < 0 || next.bots.length === 4 ? view : String(seat);
+  return seat < 0 ? view : String(seat + (next.bots.length === 4 && view >= 2 ? 2 : 0));
 }
 
 // A view that the game lacks shows no cards. With no `number`, the game opens at its moment.
