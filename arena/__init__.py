@@ -1,1 +1,1 @@
-"""What to play and what it means. The command and `arena.api` are public; the rest may change."""
+"""This package decides what to play and what it means. Only the command and `api` are public."""

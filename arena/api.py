@@ -55,32 +55,38 @@ _Path: TypeAlias = str | os.PathLike[str]
 
 
 class RunResult(Standings):
-    """A run's figures. Its attributes are the keys of `arena run --json`, and its `folder`."""
+    """This holds a run's figures.
+
+    Its attributes are the keys of `arena run --json`, and its `folder`.
+    """
 
     folder: Path
 
     def to_dict(self) -> dict[str, Any]:
-        """What `arena run --json` prints."""
+        """Return what `arena run --json` prints."""
         return _figures(self)
 
 
 class DuelResult(Duel):
-    """A duel's figures. Its attributes are the keys of `arena duel --json`, and its `folder`."""
+    """This holds a duel's figures.
+
+    Its attributes are the keys of `arena duel --json`, and `folder`.
+    """
 
     folder: Path
 
     def to_dict(self) -> dict[str, Any]:
-        """What `arena duel --json` prints."""
+        """Return what `arena duel --json` prints."""
         return _figures(self)
 
 
 class RatingResult(Ratings):
-    """Some ratings. Its attributes are the keys of `arena rate --json`, and its `folder`."""
+    """This holds ratings. Its attributes are the keys of `arena rate --json`, and its `folder`."""
 
     folder: Path | None  # None if it rated logs
 
     def to_dict(self) -> dict[str, Any]:
-        """Give what `arena rate --json` prints."""
+        """Return what `arena rate --json` prints."""
         return _figures(self)
 
 
@@ -90,7 +96,7 @@ def _figures(result: Standings | Ratings) -> dict[str, Any]:
 
 
 def _argument(name: str, value: object, parse: Callable[[str], _T]) -> _T:
-    """An argument, held to the same rules as its flag."""
+    """Parse an argument by the same rules as its flag."""
     try:
         return parse(str(value))
     except ValueError as error:
@@ -132,7 +138,7 @@ async def _rate(
 async def _play(
     config: Config, out: _Path | None, jobs: int | None, cluster: str | None
 ) -> dict[str, Any]:
-    """Play a new run to its end, and give the fields of its result."""
+    """Play a new run to its end, and return the fields of its result."""
     jobs = _optional("jobs", jobs, partial(whole_number, most=MAX_JOBS))
     try:
         with begin(config, None if out is None else Path(_text("out", out))) as new:
@@ -160,13 +166,10 @@ async def run_async(
     *,
     cluster: str | None = None,
 ) -> RunResult:
-    """As `run`, for trio. If it is cancelled, `arena resume` finishes it."""
+    """Do as `run` does, for trio. If it is cancelled, `arena resume` finishes it."""
     source = config if isinstance(config, Mapping) else Path(_text("config", config))
-    return RunResult(
-        **await _play(
-            await _resolving(partial(read_config, source, resolve=resolve)), out, jobs, cluster
-        )
-    )
+    read = await _resolving(partial(read_config, source, resolve=resolve))
+    return RunResult(**await _play(read, out, jobs, cluster))
 
 
 async def duel_async(
@@ -185,7 +188,7 @@ async def duel_async(
     sandbox: bool | None = None,
     cluster: str | None = None,
 ) -> DuelResult:
-    """As `duel`, for trio. If it is cancelled, `arena resume` finishes it."""
+    """Do as `duel` does, for trio. If it is cancelled, `arena resume` finishes it."""
     if players not in (2, 4):
         raise BadInput(f"a duel has two sides, so `players` must be 2 or 4, not {players!r:.40}")
     overrides = Overrides(

@@ -1,4 +1,4 @@
-"""Errors that a user is told about, without a traceback."""
+"""This module defines the errors that a user is told about, without a traceback."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -21,7 +21,7 @@ class BadInput(ArenaError):
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:
-    """A sentence that offers the nearest choice, or nothing if none is near."""
+    """Return a sentence that offers the nearest choice, or nothing if none is near."""
     choices, word = list(choices), word[:100]
     nearest = get_close_matches(word, choices, 1, 0.7)
     nearest += [each for each in choices if each in re.split("[_ -]", word)]  # as in `num_games`
@@ -29,7 +29,7 @@ def suggest(word: str, choices: Iterable[str]) -> str:
 
 
 def first_cause(error: BaseException) -> BaseException:
-    """The first error in a group, such as a nursery raises."""
+    """Return the first error in a group, such as a nursery raises."""
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
     return error

@@ -1,4 +1,4 @@
-"""Work that is cut into pieces and spread over every core."""
+"""This module cuts work into pieces, and spreads them over every core."""
 
 import time
 from collections import deque
@@ -23,7 +23,7 @@ def pieces(items: Iterable[_In], size: int) -> Iterator[list[_In]]:
 
 
 def map_on_cores(work: Callable[[_In], _Out], items: Iterable[_In]) -> Generator[_Out, None, None]:
-    """Give the result of `work` on each item, in order. About a second's items are read ahead."""
+    """Yield the result of `work` on each item, in order. About a second's items are read ahead."""
     source, cores, began = iter(items), usable_cores(), time.monotonic()
     for done, item in enumerate(source, 1):
         yield work(item)
@@ -36,7 +36,7 @@ def map_on_cores(work: Callable[[_In], _Out], items: Iterable[_In]) -> Generator
 
 
 def map_on_threads(work: Callable[[_In], _Out], items: Iterable[_In]) -> Iterator[_Out]:
-    """Do the same without processes, for work that is mostly compiled and frees the GIL."""
+    """Map on threads instead of processes, for work that is mostly compiled and frees the GIL."""
     source, cores = iter(items), usable_cores()
     yield from map(work, islice(source, 1))  # alone, since it may load what all need
     with ThreadPoolExecutor(cores) as threads:
@@ -44,7 +44,7 @@ def map_on_threads(work: Callable[[_In], _Out], items: Iterable[_In]) -> Iterato
 
 
 def _in_order(futures: Iterable[Future[_Out]], ahead: int) -> Iterator[_Out]:
-    """Give each one's result, with only so many started before they are needed."""
+    """Yield each future's result, with only so many started before they are needed."""
     waiting: deque[Future[_Out]] = deque()
     for future in futures:
         waiting.append(future)

@@ -1,4 +1,4 @@
-"""The one way to run work in a child process.
+"""This module runs work in a child process.
 
 A worker is `python -m arena.workers SERVICE`. Requests come in on its standard input, and the
 outcome of each goes out. It has a session of its own, so Ctrl-C is left to the arena, and it leaves
@@ -35,10 +35,12 @@ class WorkerLost(ArenaError):
 
 
 class Worker:
-    """A child process that answers one request at a time."""
+    """A `Worker` is a child process that answers one request at a time."""
 
     def __init__(self, module: str = "arena.workers", *arguments: str) -> None:
-        """The module's `service(*arguments)` is an async context that gives the handler.
+        """Start a worker.
+
+        The module's `service(*arguments)` is an async context that yields its handler.
 
         This module's own calls the function of each `(function, arguments)` that it is sent.
         """
@@ -68,25 +70,26 @@ class Worker:
         return result
 
     def dismiss(self) -> None:
-        """End its input, at which it gives up any request and leaves. Any thread may call this."""
+        """End its input, at which it gives up any request and exits. Any thread may call this."""
         with suppress(OSError):
             self._requests.close()
 
     def close(self, seconds: float = 0) -> None:
-        """Dismiss it, and kill it if it has not left within so many seconds."""
+        """End its input, and kill it if it has not exited within so many seconds."""
         if not seconds:
             self._process.kill()
         self.dismiss()
         try:
             self._process.wait(seconds)
         except subprocess.TimeoutExpired:
-            self._process.kill()  # its guardian ends any bots that it has started
+            self._process.kill()  # its watchdog ends any bots that it has started
             self._process.wait()
         self._outcomes.close()
 
 
 class Workers:
-    """Workers that call functions for trio's tasks. Each is used again, until they are closed."""
+    """This is a pool of workers that call functions for trio's tasks, and are reused until closed.
+    """
 
     def __init__(self) -> None:
         self._idle: list[Worker] = []
@@ -96,7 +99,7 @@ class Workers:
         return cast(_T, await self.call(function, *args))
 
     async def call(self, function: Callable[..., _T], *args: object) -> _T:
-        """Give what a module's function returns or raises. Cancelling it kills its worker."""
+        """Return what a module's function returns or raises. Cancelling it kills its worker."""
         request = pickle.dumps((function, args))  # now, before another task changes the arguments
         worker = self._idle.pop() if self._idle else Worker()
         try:
@@ -133,7 +136,10 @@ async def service() -> AsyncIterator[Handler]:
 
 
 class _Child:
-    """The worker's own side. A thread reads its input, so the end is seen even while it is busy."""
+    """This is the worker's own side.
+
+    A thread reads its input, so the end is seen even while it is busy.
+    """
 
     def __init__(self) -> None:
         self._inbox, self._requests = trio.open_memory_channel[bytes](1)

@@ -1,4 +1,7 @@
-"""A seat's view as numbers, and a number as its move. `docs/learning.md` has the layout."""
+"""This module encodes a view as numbers, and decodes an action.
+
+`docs/learning.md` has the layout.
+"""
 
 import math
 import operator
@@ -42,12 +45,12 @@ def _view(position: Request | View) -> View:
 
 
 def _moves(view: View) -> dict[int, Move]:
-    """The legal ones, by action."""
+    """Return the legal moves, by action."""
     return {ACTIONS.index(tuple(map(view.hand.index, move))): move for move in view.legal_moves()}
 
 
 def encode(position: Request | View) -> Observation:
-    """The `observation` and `action_mask` of a kit request or a view."""
+    """Return the `observation` and `action_mask` of a kit request or a view."""
     view = _view(position)
     numbers, mask = np.zeros(WIDTH, np.float32), np.zeros(len(ACTIONS), np.int8)
     part = {name: numbers[LAYOUT[name]].reshape(shape) for name, shape in _SHAPES.items()}
@@ -80,7 +83,7 @@ def encode(position: Request | View) -> Observation:
 
 
 def decode(position: Request | View, action: SupportsIndex) -> Move:
-    """The cards of an action. Raises `ValueError` unless it is legal."""
+    """Return the cards of an action, or raise `ValueError` if it is not legal."""
     view = _view(position)
     moves = _moves(view)
     if not hasattr(action, "__index__") or operator.index(action) not in moves:

@@ -1,4 +1,4 @@
-"""A kit bot in a chair of the driver, with no pipe between them."""
+"""This module lets a kit bot answer the driver directly, with no pipe between them."""
 
 from collections.abc import Sequence
 
@@ -35,7 +35,7 @@ def ask(bot: Bot, driver: Driver, batch: Batch, target: int) -> None:
 
 
 def _culprit(driver: Driver, batch: Batch, replies: Replies) -> int:
-    """The place in the batch of the reply that failed."""
+    """Return the place in the batch of the reply that failed."""
     if replies.fault:
         return replies.lines.index(replies.fault.reply or "")
     return batch.games.index(next(iter(driver.faults)))

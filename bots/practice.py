@@ -17,7 +17,10 @@ __all__ = ["Outcome", "play_games"]
 
 @dataclass(frozen=True)
 class Outcome:
-    """One game. Both fields follow the order in which the bots were given, not the seats."""
+    """An `Outcome` is one game.
+
+    Its fields follow the order in which the bots were given, not the seats.
+    """
 
     winner: int
     scores: tuple[int, ...]

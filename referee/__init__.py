@@ -1,1 +1,1 @@
-"""One match: the rules, the protocol, the log and the bot processes."""
+"""This package referees one match: the rules, the protocol, the log and the bot processes."""

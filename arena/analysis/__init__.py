@@ -1,4 +1,4 @@
-"""Looking into games: review, advice and highlights."""
+"""This package looks into games: it has reviews, ratings, advice and highlights."""
 
 from arena.analysis.advice import Adviser, Hint, Option, Throw
 from arena.analysis.card_input import Told, read_position, read_scores, read_typed, with_suits

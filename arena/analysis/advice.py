@@ -1,4 +1,4 @@
-"""The moves of a position, best first, each with its reason."""
+"""This module ranks the moves of a position, and gives each its reason."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
@@ -26,7 +26,7 @@ _COSTLY_SKUNK_GAP = 0.05
 
 
 class Throw(Struct):
-    """A throw from a two-player hand, with its figures."""
+    """This is a throw from a two-player hand, with its figures."""
 
     cards: list[str]
     keep: list[str]
@@ -43,7 +43,7 @@ class Throw(Struct):
 
 
 class Option(Struct):
-    """Any other move, with its figures."""
+    """This is any move but a two-player throw, with its figures."""
 
     cards: list[str]
     points: int  # that it pegs
@@ -54,14 +54,14 @@ class Option(Struct):
 
 
 class Hint(Struct):
-    """The best move's reason, and the first few moves with their winning chances."""
+    """A `Hint` holds the best move's reason, and the first few moves with their winning chances."""
 
     moves: list[tuple[Move, float]]
     why: str
 
 
 class _PlayedOut(NamedTuple):
-    """The chances of a win, and of a skunk each way, after one move. Each is by world."""
+    """This holds the chances of a win, and of a skunk each way, after one move in each world."""
 
     wins: list[float]
     given: list[float]
@@ -74,7 +74,10 @@ def _variance(values: Sequence[float]) -> float:
 
 
 class Adviser:
-    """The advice on one position. `typed` has each card as it was given, perhaps with no suit."""
+    """An `Adviser` advises on one position.
+
+    `typed` has each card as given, perhaps with no suit.
+    """
 
     def __init__(
         self,
@@ -101,7 +104,10 @@ class Adviser:
 
     @cached_property
     def ranked(self) -> list[Move]:
-        """The moves by winning chance. Of those that win as often, a skunk may decide the first."""
+        """Return the moves by winning chance.
+
+        Of those that win as often, a skunk may decide the first.
+        """
         by_chance = sorted(self._chances, key=lambda move: -self._chances[move])
         distinct = {tuple(self._as_typed(move)): move for move in reversed(by_chance)}
         ranked = [move for move in by_chance if move in distinct.values()]
@@ -127,7 +133,7 @@ class Adviser:
             self._played_out |= dict(zip(new, map(_PlayedOut, *figures), strict=True))
 
     def _win_chances(self, moves: Sequence[Move]) -> dict[Move, float]:
-        """Give champion's chances for these moves, unless roll-outs put any wide of the mark."""
+        """Return champion's chances for these moves, or the roll-outs' if they differ widely."""
         self._play_out(moves)
         wins = [self._played_out[move].wins for move in moves]
         champions = [self._chances[move] for move in moves]
@@ -139,12 +145,13 @@ class Adviser:
         return dict(zip(moves, chances, strict=True))
 
     def _skunk_chances(self, move: Move, win_chance: float) -> tuple[float, float]:
-        """Give the chance of a skunk for and against, which are parts of winning and of losing."""
+        """Return the chance of a skunk for and against, which are parts of winning and of losing.
+        """
         _, given, taken = map(fmean, self._played_out[move])
         return min(given, win_chance), min(taken, 1 - win_chance)
 
     def _skunk_gap(self, best: Move, other: Move) -> float:
-        """Give what a move gains in skunks over another, or 0 unless that is large and sure."""
+        """Return what a move gains in skunks over another, or 0 unless that is large and sure."""
         worlds = zip(*self._played_out[best][1:], *self._played_out[other][1:], strict=True)
         gains = [(given - taken) - (given2 - taken2) for given, taken, given2, taken2 in worlds]
         error = sqrt(_variance(gains) / len(gains))
@@ -194,13 +201,16 @@ class Adviser:
         return move != self.ranked[0] and self._against_best(move).is_mistake
 
     def may_be_costly(self, move: Move) -> bool:
-        """Say, with no roll-out, whether a move could be found costly."""
+        """Return, with no roll-out, whether a move could be found costly."""
         return (
             self._is_skunk_at_stake or max(self._chances.values()) - self._chances[move] >= COSTLY
         )
 
     def hint(self, most: int) -> Hint:
-        """Give a hint. Its chances are checked only if its reason has cast doubt on them."""
+        """Return a hint.
+
+        Its chances are checked only if the roll-outs for its reason disagree with them.
+        """
         moves = self.ranked[:most]
         verdict = self.verdict(moves[0])
         chances = {move: self._chances[move] for move in moves}

@@ -1,4 +1,4 @@
-"""Cards, scores and positions as a person types them."""
+"""This module reads cards, scores and positions as a person types them."""
 
 import re
 import unicodedata
@@ -40,7 +40,7 @@ _ONE = f"[{RANKS}][{SUITS}]?"
 
 
 def read_typed(text: str) -> list[str]:
-    """Cards such as "5H", and bare ranks such as "5". Raises `CardError`."""
+    """Read cards such as "5H" and bare ranks such as "5", or raise `CardError`."""
     found = []
     text = re.sub(r"(?i)\s+of\s+", "", unicodedata.normalize("NFKC", text))
     for word in re.findall(r"[^\s,;+/\[\]()'\"-]+", text):
@@ -57,7 +57,7 @@ def read_typed(text: str) -> list[str]:
 
 
 def with_suits(typed: Sequence[str], starter: int | None = None) -> list[Card]:
-    """Bare ranks are given suits that make no flush, and no nobs with the card at `starter`."""
+    """Give bare ranks suits that make no flush, and no nobs with the card at `starter`."""
     cards = list(typed)
     for card in cards:
         if len(card) == 2 and cards.count(card) > 1:
@@ -84,7 +84,7 @@ def read_scores(text: str) -> tuple[int, int]:
 
 
 class Told(NamedTuple):
-    """A two-player position that a person has described."""
+    """A `Told` holds a two-player position that a person has described."""
 
     view: View
     typed: dict[Card, str]  # each card as it was given, perhaps with no suit
@@ -101,7 +101,7 @@ def read_position(
     thrown: Sequence[str] = (),
     played: Sequence[str] = (),
 ) -> Told:
-    """A throw, or with a `starter` a card of the play. Raises `ValueError`."""
+    """Build the position of a throw, or with a `starter` of a play, or raise `ValueError`."""
     check_start(rules, scores, 0)
     both = Counter(hand) & Counter(played) if len(hand) == KEPT else Counter()
     if any(len(card) == 1 for card in both):
@@ -126,7 +126,7 @@ def read_position(
 
 
 class _Snag(NamedTuple):
-    """Why some cards cannot have been played in the order given."""
+    """This says why some cards cannot have been played in the order given."""
 
     cards_played: int  # before it
     cause: str
@@ -135,7 +135,7 @@ class _Snag(NamedTuple):
 def _view_of_play(
     start: View, thrown: Sequence[Card], starter: Card, played: Sequence[Card]
 ) -> View:
-    """Seat 0's turn after these cards, whose players and goes follow from the rules.
+    """Return seat 0's view after these cards, whose players and goes follow from the rules.
 
     `start` gives the dealer, the scores now, and a hand that may leave out what it has played.
     """

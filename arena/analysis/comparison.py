@@ -1,4 +1,4 @@
-"""Where two bots differ, and which differences matter most as `champion` judges them."""
+"""This module finds where two bots differ, and which differences `champion` thinks matter most."""
 
 import heapq
 from collections.abc import Callable, Sequence

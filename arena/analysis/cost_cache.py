@@ -1,4 +1,4 @@
-"""Games' costs, kept in the user's cache so that no game is rolled out twice."""
+"""This module caches the costs of games for the user, so that no game is rolled out twice."""
 
 import sqlite3
 from contextlib import suppress
@@ -23,7 +23,7 @@ def key_of(rules: Rules, record: GameRecord, bot: str) -> bytes:
 
 
 class CostCache:
-    """A store that may lose anything. If it cannot be read or written, it is just empty."""
+    """This cache may lose anything. If it cannot be read or written, it is just empty."""
 
     def __init__(self) -> None:
         self._database: sqlite3.Connection | None = None

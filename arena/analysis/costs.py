@@ -1,4 +1,4 @@
-"""What each bot's decisions cost it a game, in all and by kind."""
+"""This module adds up what each bot's decisions cost it a game, in all and by kind."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -24,7 +24,7 @@ _KEPT_FOR_A_HABIT = 3  # in case roll-outs do not bear the first out
 
 
 class HabitCost(Struct):
-    """What one habit costs a bot a game."""
+    """This says what one habit costs a bot a game."""
 
     habit: Habit
     mistakes: int
@@ -34,7 +34,10 @@ class HabitCost(Struct):
 
 
 class Costs(Struct):
-    """Winning chance given away a game. Discards and plays add up to the total, as do the roles."""
+    """This holds the winning chance that a bot gives away a game.
+
+    Discards and plays make the total.
+    """
 
     bot: str
     games: int
@@ -57,7 +60,7 @@ class Costs(Struct):
 
 
 class _Sums:
-    """One bot's costs so far."""
+    """This holds one bot's costs so far."""
 
     def __init__(self, games: Sequence[SampledGame]) -> None:
         self.sample = GameSample(games)
@@ -81,7 +84,7 @@ class _Sums:
             self.costs[kind].add(game, stage_of(view), cost)
 
     def mean(self, kind: str) -> tuple[float, Interval | None]:
-        """Give a cost a game, with its interval. The round is the sample."""
+        """Return a cost a game, with its interval. The round is the sample."""
         mean, residuals = self.costs[kind].mean, self.costs[kind].residuals().values()
         if len(residuals) < 2:
             return round(mean, 6), None
@@ -90,7 +93,7 @@ class _Sums:
 
 
 def _last_stage(game: Logged) -> Stage | None:
-    """Give the stage just before any forfeit, at which no move was made."""
+    """Return the stage just before any forfeit, at which no move was made."""
     if not game.record.fault:
         return None
     try:
@@ -102,7 +105,7 @@ def _last_stage(game: Logged) -> Stage | None:
 
 
 class Review:
-    """The sums of the judgements of some games. It keeps only the judgements that may be shown."""
+    """A `Review` sums the judgements of some games, and keeps only those that may be shown."""
 
     def __init__(self, games: Sequence[Logged], judgements: Iterable[Judgement]) -> None:
         self._sampled: dict[tuple[Path, int], SampledGame] = {}
@@ -131,7 +134,7 @@ class Review:
                 self._costliest = costliest([*kept, judgement], _MOST_KEPT)
 
     def costs_of(self, bot: str, explained: int = len(Habit), effort: Effort = THOROUGH) -> Costs:
-        """Give a bot's costs. The worst cases of so many of its habits are `explained`."""
+        """Return a bot's costs. The worst cases of so many of its habits are `explained`."""
         sums = self._sums[bot]
         means, intervals = zip(*map(sums.mean, _PARTS), strict=True)
         habits = []
@@ -145,12 +148,12 @@ class Review:
         return Costs(bot, games, sums.decisions, *means, *intervals, *extent)  # type: ignore[call-arg]
 
     def costliest(self, most: int) -> list[tuple[Judgement, Verdict]]:
-        """Give the costliest mistakes that roll-outs bear out."""
+        """Return the costliest mistakes that roll-outs bear out."""
         return confirmed(self._costliest, most, Voice())
 
 
 def worst_of_each_habit(costs: Iterable[Costs], most: int) -> list[Mistake]:
-    """Give each habit's costliest mistake. The habits that cost most in all come first."""
+    """Return each habit's costliest mistake. The habits that cost most in all come first."""
     lost: dict[Habit, float] = defaultdict(float)
     cases: dict[Habit, list[Mistake]] = defaultdict(list)
     for bot in costs:

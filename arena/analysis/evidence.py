@@ -1,4 +1,5 @@
-"""Two moves played out in the same worlds, for as long as it takes to tell them apart."""
+"""This module plays two moves out in the same worlds, for as long as it takes to tell them apart.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -14,7 +15,7 @@ _PLAIN_WORLDS = 24  # the plain engine is far slower
 
 
 class Effort(NamedTuple):
-    """How long roll-outs may go on."""
+    """An `Effort` says how long roll-outs may go on."""
 
     batches: tuple[int, ...]  # of worlds
     errors: float  # the standard errors by which a gap must be clear of a line, for them to stop
@@ -32,7 +33,7 @@ BRIEF = Effort((80, 120), 1.0, 10)  # for pages that explain many moves
 
 
 class Outcome(NamedTuple):
-    """How the deal went after one move in one world."""
+    """This says how the deal went after one move in one world."""
 
     chance: float  # of winning
     scores: Sequence[int]
@@ -45,7 +46,7 @@ class Outcome(NamedTuple):
 
 
 class World(NamedTuple):
-    """One guess at the hidden cards, and what each move led to there."""
+    """A `World` is one guess at the hidden cards, with what each move led to there."""
 
     dealt: Sequence[int]  # by seat, a bit for each card of the deck that it was dealt
     kept: Sequence[int]  # likewise, those that it kept for the play
@@ -61,7 +62,7 @@ class World(NamedTuple):
 
 
 class Evidence(NamedTuple):
-    """What roll-outs show of the gap between two moves."""
+    """This holds what roll-outs show of the gap between two moves."""
 
     worlds: list[World]
     gap: float
@@ -77,7 +78,7 @@ def _worlds(view: View, moves: Sequence[Move], size: int, seed: str, tries: int)
 
 
 def _standard_error(worlds: Sequence[World], gap: float) -> float:
-    """Give the error of the mean gain. Where few hands fit they repeat, and each counts once."""
+    """Return the error of the mean gain. Where few hands fit they repeat, and each counts once."""
     by_deal: dict[tuple[int, ...], float] = defaultdict(float)
     for world in worlds:
         by_deal[tuple(world.dealt)] += world.gain - gap

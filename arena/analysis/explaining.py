@@ -1,4 +1,4 @@
-"""Reasons in words. Every command and page that gives a reason takes its sentences from here."""
+"""This module puts reasons into words, for every command and page that gives one."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
@@ -15,7 +15,7 @@ _FRACTIONS = (1, 5), (1, 4), (1, 3), (2, 5), (1, 2), (3, 5), (2, 3), (3, 4), (4,
 
 
 class Voice(NamedTuple):
-    """How a reason names cards, and whether it speaks to the player or about a bot."""
+    """This says how a reason names cards, and whether it speaks to the player or about a bot."""
 
     format_cards: FormatCards = " ".join
     to_person: bool = False
@@ -48,7 +48,7 @@ def _paragraph(sentences: Iterable[str]) -> str:
 
 
 class Wording:
-    """The sentences on two moves of one position."""
+    """This writes the sentences about two moves of one position."""
 
     def __init__(self, view: View, best: Move, other: Move, voice: Voice) -> None:
         self._view = view

@@ -1,4 +1,4 @@
-"""Every decision of some games, as lines of JSON to learn from."""
+"""This module exports every decision of some games, as lines of JSON to learn from."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -17,7 +17,7 @@ _PIECE = 100  # games
 
 
 class Example(Struct, gc=False, omit_defaults=True):
-    """One decision, as a line of an export."""
+    """An `Example` is one decision, as a line of an export."""
 
     bot: str
     request: str
@@ -32,7 +32,7 @@ class Example(Struct, gc=False, omit_defaults=True):
 
 
 def _add_remarks(examples: list[Example], record: GameRecord) -> None:
-    """Give each of a game's examples the comment and the numbers that came with its move."""
+    """Add to each of a game's examples the comment and the numbers that came with its move."""
     deals = read_deals(record)
     for example in examples:
         deal = deals[parse_request(example.request).deal - 1]
@@ -63,7 +63,7 @@ def _encode_piece(job: tuple[list[tuple[Path, Rules, GameRecord]], str | None]) 
 
 
 def export(logs: Sequence[LogFile], bot: str | None) -> Iterator[bytes]:
-    """Whole lines, a few games at a time."""
+    """Yield the lines of an export, a few games at a time."""
     own = (log for log in logs if bot is None or bot in log.header.bots)
     games = ((log.path, log.header.rules, record) for log, record in distinct_games(own))
     return map_on_cores(_encode_piece, ((piece, bot) for piece in pieces(games, _PIECE)))

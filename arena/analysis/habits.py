@@ -1,4 +1,4 @@
-"""The kind of choice that a decision was, in terms that an author can act on."""
+"""This module names the kind of choice that a decision was, in terms that an author can act on."""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -23,7 +23,7 @@ _TEN_SHORT = MAX_COUNT - 10  # above this count, no ten-card fits
 
 
 class Habit(StrEnum):
-    """A kind of mistake. Every move that is not the best has just one."""
+    """A `Habit` is a kind of mistake. Every move that is not the best has just one."""
 
     OWN_CRIB = "throws to its own crib"
     OTHER_CRIB = "throws to the other's crib"
@@ -78,7 +78,7 @@ def _habit_in_the_play(pile: Sequence[Card], card: Card, best: Card) -> Habit:
 
 
 def habit_of(view: View, move: Move, best: Move) -> Habit:
-    """Give the first habit that fits a move."""
+    """Return the first habit that fits a move."""
     if is_late(view):
         return Habit.LATE_THROWS if view.phase is Phase.THROW else Habit.LATE_PLAYS
     if view.phase is Phase.THROW:

@@ -1,4 +1,4 @@
-"""Picks a few games worth watching as a run's logs go by."""
+"""This module picks a few games worth watching while a run's logs are read."""
 
 import operator
 from collections import defaultdict
@@ -33,7 +33,8 @@ class Highlight:
 
 
 class _Scores(Struct, gc=False):
-    """Of a deal. Nothing else is read until a game looks promising."""
+    """This holds only a deal's scores, so that nothing else is read until a game looks promising.
+    """
 
     scores: list[int]
 
@@ -51,7 +52,7 @@ _CARDS = msgspec.json.Decoder(_Cards)
 
 class Highlights:
     def __init__(self, brief: bool = False) -> None:
-        """If it is `brief`, it looks only for the closest game and a forfeit."""
+        """Start looking. If `brief`, look only for the closest game and a forfeit."""
         self._brief = brief
         self._best: dict[str, Highlight] = {}
         self._bars: dict[str, tuple[int, ...]] = defaultdict(lambda: (0,))
@@ -102,8 +103,11 @@ class Highlights:
             self._offer(log, record, BEST_HAND, (points,), why, number, seat)
 
     def _may_have_best_hand(self, record: GameRecord, scores: list[list[int]]) -> bool:
-        """Most hands are ruled out, uncounted, by what the seat made in all of the deal. That
-        does not hold for the winner's last, since a score stops at the target."""
+        """Return whether a game may hold a better hand than the best so far.
+
+        Most hands are ruled out, uncounted, by what the seat made in the whole deal. That does not
+        hold for the winner's last hand, since a score stops at the target.
+        """
         bar, sides = self._bars[BEST_HAND][0], 3 if len(record.seats) == 3 else 2
         hands = [(len(scores) - 1, seat) for seat in range(record.winner, len(record.seats), sides)]
         for seat, track in enumerate(zip(*scores, strict=True)):

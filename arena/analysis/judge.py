@@ -1,4 +1,5 @@
-"""What is asked of `champion`. It is loaded at the first question, so a run never pays for it."""
+"""This module wraps `champion`, and loads it at the first question so that a run never pays for it.
+"""
 
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
@@ -15,26 +16,26 @@ _OWN_ERROR = {Phase.THROW: 0.002, Phase.PLAY: 0.006}
 
 
 def as_good_within(view: View) -> float:
-    """Give the winning chance that a move may give away, and still be as good as the best."""
+    """Return the winning chance that a move may give away, and still be as good as the best."""
     return _OWN_ERROR[view.phase]
 
 
 def evaluate(views: Sequence[View]) -> list[dict[Move, float]]:
-    """For each view, give the winning chance after each legal move, best first."""
+    """For each view, return the winning chance after each legal move, best first."""
     from bots.champion import evaluate
 
     return evaluate(views)
 
 
 def forecasts(view: View, suitless: Collection[Card]) -> dict[Move, "Forecast"]:
-    """Give what is expected of each throw."""
+    """Return what is expected of each throw."""
     from bots.champion.parts import forecasts
 
     return forecasts(view, suitless)
 
 
 def winning_chance(view: View) -> float:
-    """Give the seat's chance by the scores alone, before the view's deal is dealt."""
+    """Return the seat's chance by the scores alone, before the view's deal is dealt."""
     from bots.champion import winning_chance
 
     return winning_chance(view.scores, view.dealer, view.seat, view.rules.target)
@@ -50,7 +51,7 @@ def roll_out(
 
 
 def skunks_after(view: View, roll_outs: "RollOuts") -> "tuple[Array, Array]":
-    """Give the seat's chance of a skunk for and against, by move and world."""
+    """Return the seat's chance of a skunk for and against, by move and world."""
     from bots.champion.skunks import skunk_chances
 
     return skunk_chances(

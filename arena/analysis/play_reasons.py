@@ -1,4 +1,4 @@
-"""Why one card is better than another, as data: what differs, in which worlds, and one example."""
+"""This module finds why one card is better than another: what differs, when, and an example."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
@@ -27,7 +27,7 @@ _THEMES = 6  # that are tried for their holdings
 
 
 class Turn(NamedTuple):
-    """One card of a line of play."""
+    """A `Turn` is one card of a line of play."""
 
     seat: int
     pile: tuple[Card, ...]  # the cards of the count, which end with this one
@@ -46,7 +46,7 @@ class Turn(NamedTuple):
 
 
 class Holding(NamedTuple):
-    """Something that a hidden hand may hold."""
+    """A `Holding` is something that a hidden hand may hold."""
 
     seat: int
     ranks: str
@@ -58,7 +58,7 @@ class Holding(NamedTuple):
 
 
 class Example(NamedTuple):
-    """A line of play that shows a difference, up to the card that makes it."""
+    """An `Example` is a line of play that shows a difference, up to the card that makes it."""
 
     follows_best: bool  # or else the other move
     turns: list[Turn]
@@ -68,7 +68,7 @@ class Example(NamedTuple):
 
 
 class Both(NamedTuple):
-    """A figure after each of the two moves."""
+    """This holds a figure after each of the two moves."""
 
     best: float
     other: float
@@ -79,7 +79,7 @@ class Both(NamedTuple):
 
 
 class PlayReason(NamedTuple):
-    """The differences between two cards, as means over the worlds."""
+    """This holds the differences between two cards, as means over the worlds."""
 
     own_pegs: Both  # the side's, in the rest of the play
     their_pegs: Both  # those of all opponents
@@ -89,7 +89,7 @@ class PlayReason(NamedTuple):
 
 
 def turns_of(view: View, world: World, outcome: Outcome) -> list[Turn]:
-    """Give the cards from the seat's move on, with what each pegs."""
+    """Return the cards from the seat's move on, with what each pegs."""
     rules, cards = view.rules, outcome.cards
     scores = list(view.scores[: rules.sides])
     pile = view.pile
@@ -147,12 +147,12 @@ def _telling_line(view: View, world: World) -> tuple[bool, list[Turn]] | None:
 
 
 def _key_turn(view: View, turns: Sequence[Turn]) -> Turn | None:
-    """Give the last hidden card of a line."""
+    """Return the last hidden card of a line."""
     return next((turn for turn in reversed(turns) if turn.seat != view.seat), None)
 
 
 def _theme_of(view: View, follows_best: bool, turns: Sequence[Turn]) -> Hashable:
-    """Give a value that is equal for lines which make the same point."""
+    """Return a value that is equal for lines which make the same point."""
     key = _key_turn(view, turns)
     own = next(turn.card for turn in reversed(turns) if turn.seat == view.seat)
     return follows_best, len(turns), turns[-1].seat, _what(turns[-1]), own, key and key.seat
@@ -189,7 +189,7 @@ def _holding_of(view: View, lines: Sequence[Sequence[Turn]]) -> Holding | None:
 
 
 def _examples(view: View, worlds: Sequence[World]) -> Iterator[tuple[float, Example]]:
-    """Give an example of each of the main themes, with its worth as an example."""
+    """Yield an example of each of the main themes, with its worth as an example."""
     lines: dict[Hashable, list[tuple[float, bool, list[Turn]]]] = defaultdict(list)
     for world in worlds[:_STUDIED]:
         if world.gain > 0 and (found := _telling_line(view, world)):
@@ -214,7 +214,7 @@ def _examples(view: View, worlds: Sequence[World]) -> Iterator[tuple[float, Exam
 
 
 def _pegged_so_far(view: View, world: World) -> list[int]:
-    """Give what each seat had pegged before the move, which is the same in every world."""
+    """Return what each seat had pegged before the move, which is the same in every world."""
     pegged = list(world.best.pegged)
     for turn in turns_of(view, world, world.best):
         pegged[turn.seat] -= turn.pegs

@@ -1,4 +1,6 @@
-"""Files of kept positions: `> ` starts a request, and each `< ` after it is an accepted reply."""
+"""This module reads and writes files of positions: `> ` starts a request, and `< ` an accepted
+reply.
+"""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -39,7 +41,7 @@ def _accepted(position: Position, line: str) -> Move:
 
 
 def read_positions(file: Path) -> list[Position]:
-    """A `hello` sets the target of the positions after it, so a transcript can be read as it is."""
+    """Read a file of positions. A `hello` sets the target, so a transcript can be read as it is."""
     positions: list[Position] = []
     target, current = Rules().target, None
     for number, text in enumerate(read_text(file).split("\n"), 1):
@@ -51,7 +53,8 @@ def read_positions(file: Path) -> list[Position]:
                 given = dict(word.partition("=")[::2] for word in line.split())
                 target, current = Rules(target=int(given.get("target", target))).target, None
             elif mark == ">":
-                positions.append(current := _position(place, line, target, len(positions) + 1))
+                current = _position(place, line, target, len(positions) + 1)
+                positions.append(current)
             elif mark == "<" and line and verb != "ready":
                 if not current:
                     raise ValueError("this reply has no request above it")
@@ -76,7 +79,10 @@ def _lines_of(judgement: Judgement) -> Iterator[str]:
 
 
 def keep_positions(file: Path, judgements: Iterable[Judgement]) -> int:
-    """Add these decisions to a file of positions, unless it has them. Gives how many were added."""
+    """Add these decisions to a file of positions, unless it has them.
+
+    Return how many were added.
+    """
     known = read_positions(file) if os.path.lexists(file) else []
     views, added = {position.view for position in known}, 0
     lines = [read_text(file).rstrip("\n"), ""] if os.path.lexists(file) else []

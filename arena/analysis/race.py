@@ -1,4 +1,4 @@
-"""Where a seat stands in the race to go out."""
+"""This module says where a seat stands in the race to go out."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ _ALL_BUT_OUT = 4  # a side that needs no more nearly always has it by the end of
 
 
 class Race(NamedTuple):
-    """A seat against the side that threatens it most."""
+    """A `Race` compares a seat with the side that threatens it most."""
 
     needs: int
     they_need: int

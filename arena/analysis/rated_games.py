@@ -1,4 +1,4 @@
-"""Finding the games in which bots met champion, and having each one's costs worked out."""
+"""This module finds the games in which bots met champion, and works out each one's costs."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -17,7 +17,7 @@ _MOST_DEPARTURES = 0.1  # the share of its moves in which the opponent may diffe
 
 
 class Candidate(NamedTuple):
-    """A game in which a bot seems to have met champion."""
+    """This is a game in which a bot seems to have met champion."""
 
     bot: str
     log: LogFile
@@ -25,7 +25,7 @@ class Candidate(NamedTuple):
 
 
 class RatedGame(NamedTuple):
-    """A game against champion, with what the bot's moves cost."""
+    """This is a game against champion, with what the bot's moves cost."""
 
     bot: str
     log: LogFile
@@ -84,7 +84,8 @@ def _with_costs(games: Sequence[Candidate], advance: Callable[[int], None]) -> I
 def weigh_games(
     games: Sequence[Candidate], advance: Callable[[int], None] = lambda games: None
 ) -> tuple[list[RatedGame], list[str]]:
-    """Give the games with their costs, and a sentence on each log whose opponent is another bot."""
+    """Return the games with their costs, and a sentence on each log whose opponent is another bot.
+    """
     weighed = list(_with_costs(games, advance))
     moves: Counter[LogFile] = Counter()
     departures: Counter[LogFile] = Counter()

@@ -1,4 +1,4 @@
-"""A bot's win rate against champion, estimated from its decisions.
+"""This module estimates a bot's win rate against champion from its decisions.
 
 That win rate is a half, less the winning chance that the bot's moves give away in a game, where
 each is set against champion's own move and both are played on by champion.
@@ -41,7 +41,10 @@ _LEVELLING = 2.0  # by how much levelling luck multiplies a game's cost, as meas
 
 
 class Rating(Struct):
-    """One bot's rating. Its costs are in winning chance, and add up to a half less `win_rate`."""
+    """This is one bot's rating.
+
+    Its costs are in winning chance, and add up to a half less `win_rate`.
+    """
 
     bot: str
     win_rate: float
@@ -59,7 +62,7 @@ class Rating(Struct):
 
 
 class Ratings(Struct):
-    """What `arena rate --json` prints."""
+    """This is what `arena rate --json` prints."""
 
     headline: str
     games: int
@@ -77,7 +80,7 @@ def _round_of(game: RatedGame) -> Hashable:
 
 
 class Estimate:
-    """What one bot gives away a game, in all and in each part."""
+    """This estimates what one bot gives away a game, in all and in each part."""
 
     def __init__(self, games: Sequence[RatedGame]) -> None:
         self._games = [game for game in games if not game.record.conceded]
@@ -93,7 +96,9 @@ class Estimate:
 
     @property
     def is_known(self) -> bool:
-        """Whether some game was played to its end, and each part has a move made with no hint."""
+        """Return whether some game was played to its end, and each part has a move made with no
+        hint.
+        """
         return bool(self._sample.finished) and self.unhinted.keys() == self.decisions.keys()
 
     def _add_costs(self) -> None:
@@ -123,7 +128,7 @@ class Estimate:
 
     @property
     def unseen(self) -> float:
-        """What one more bad mistake would add to the mean cost."""
+        """Return what one more bad mistake would add to the mean cost."""
         known_share = self.unhinted.total() / max(self.decisions.total(), 1)
         return _UNSEEN_BLUNDER / (self._sample.finished * (known_share or 1))
 
@@ -140,7 +145,7 @@ class Estimate:
         return _as_chance(0.5 - most), _as_chance(0.5 - least)
 
     def is_apart_from(self, other: "Estimate", widening: float = 1) -> bool:
-        """Say whether the gap's 95% interval leaves out 0. Luck on shared cards cancels out."""
+        """Return whether the gap's 95% interval leaves out 0. Luck on shared cards cancels out."""
         if not (self.is_known and other.is_known):
             return False
         ours, theirs = self.total.residuals(), other.total.residuals()

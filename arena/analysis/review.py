@@ -1,4 +1,4 @@
-"""The winning chance that each decision gave away, as `champion` judges it from that seat."""
+"""This module has `champion` judge the winning chance that each decision gave away."""
 
 import heapq
 import random
@@ -28,7 +28,7 @@ _T = TypeVar("_T")
 
 
 class Logged(NamedTuple):
-    """A game, with its log and its rules."""
+    """A `Logged` is a game, with its log and its rules."""
 
     log: Path
     rules: Rules
@@ -36,7 +36,7 @@ class Logged(NamedTuple):
 
 
 class Mistake(Struct):
-    """A decision as a review shows it."""
+    """A `Mistake` is a decision as a review shows it."""
 
     bot: str
     game: int
@@ -52,7 +52,7 @@ class Mistake(Struct):
 
 
 class Judgement(Struct, frozen=True, gc=False):
-    """A decision as champion judges it, before any roll-out."""
+    """A `Judgement` is a decision as champion judges it, before any roll-out."""
 
     log: Path
     game: int
@@ -133,7 +133,7 @@ def judge_game(rules: Rules, record: GameRecord) -> list[Judgement]:
 
 
 def sample(games: Iterable[_T], size: int) -> tuple[list[_T], int]:
-    """An even and repeatable sample of the games, and how many there are."""
+    """Return an even and repeatable sample of the games, and how many there are."""
     chosen: list[_T] = []
     rng, total = random.Random(0), 0
     for total, game in enumerate(games, 1):
@@ -152,7 +152,7 @@ def costliest(judgements: Iterable[Judgement], most: int) -> list[Judgement]:
 def confirmed(
     judgements: Iterable[Judgement], most: int, voice: Voice, effort: Effort = THOROUGH
 ) -> list[tuple[Judgement, Verdict]]:
-    """Give the first `most` of these that roll-outs bear out, the costliest first."""
+    """Return the first `most` of these that roll-outs confirm, the costliest first."""
     judged = ((each, each.verdict(voice, effort)) for each in judgements)
     mistakes = islice(((each, verdict) for each, verdict in judged if verdict.cost), most)
     return sorted(mistakes, key=lambda pair: -pair[1].cost)

@@ -1,4 +1,4 @@
-"""What a seat's moves in one game cost against champion's, by roll-outs."""
+"""This module uses roll-outs to find what a seat's moves in one game cost against champion's."""
 
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
@@ -24,7 +24,7 @@ _ENGINE_SHARE = 1 if COMPILED else 1 / 50  # the plain engine is far slower
 
 
 class Part(StrEnum):
-    """A part of the game. Each decision is in just one."""
+    """A `Part` is a part of the game. Each decision is in just one."""
 
     THROWS = "throws"
     PLAY = "play"
@@ -32,7 +32,7 @@ class Part(StrEnum):
 
 
 class MoveCost(Struct, array_like=True, gc=False):
-    """One decision, and the winning chance that it gave away."""
+    """This is one decision, and the winning chance that it gave away."""
 
     stage: Stage
     part: Part
@@ -41,7 +41,7 @@ class MoveCost(Struct, array_like=True, gc=False):
 
 
 class GameCosts(Struct, array_like=True):
-    """One seat's decisions in a game."""
+    """This holds the costs of one seat's decisions in a game."""
 
     moves: list[MoveCost]
     stop: Stage | None  # where a forfeit cut the game short
@@ -65,7 +65,7 @@ def _part_of(view: View) -> Part:
 
 
 def _is_same(view: View, move: Move, other: Move) -> bool:
-    """Say whether two moves come to the same. In the play, suits do not matter."""
+    """Return whether two moves are equivalent. In the play, suits do not matter."""
     return move == other or (view.phase is Phase.PLAY and move[0][0] == other[0][0])
 
 
@@ -77,7 +77,7 @@ def _worlds(view: View, chance: float) -> int:
 
 
 def _cost(choice: Decision, chances: dict[Move, float]) -> float:
-    """Give a move's cost. A forfeit costs what the worst legal move would have."""
+    """Return a move's cost. A forfeit costs what the worst legal move would have."""
     view = choice.view
     best, *_, worst = chances
     move = choice.move or worst
@@ -88,7 +88,7 @@ def _cost(choice: Decision, chances: dict[Move, float]) -> float:
 
 
 def first_choices(rules: Rules, record: GameRecord, made: Iterable[Decision]) -> Iterator[Decision]:
-    """Give each decision as it was first made, with those of any line that was taken back."""
+    """Yield each decision as it was first made, with those of any line that was taken back."""
     first = dict(record.first_choices or {})
     for choice in made:
         if choice.request not in first:

@@ -1,4 +1,4 @@
-"""Why one throw is better than another, as data: the largest parts of the difference."""
+"""This module finds why one throw is better than another: the largest parts of the difference."""
 
 from collections.abc import Collection, Iterator
 from enum import Enum, auto
@@ -18,14 +18,14 @@ _PEGGING_WORLDS = 200 if COMPILED else 10
 
 
 class Hand(NamedTuple):
-    """The show of the four cards that a throw keeps."""
+    """This holds the show of the four cards that a throw keeps."""
 
     shows: list[int]  # one for each unseen starter
     mean: float
     best: int
 
     def reaches(self, points: int) -> float:
-        """Give the share of starters with which it scores at least this."""
+        """Return the share of starters with which it scores at least this."""
         return fmean(show >= points for show in self.shows)
 
 
@@ -43,7 +43,7 @@ def hand_after(view: View, thrown: Move, suitless: Collection[Card] = ()) -> Han
 
 
 class Measure(Enum):
-    """What a figure measures. The first three are points, and the others are chances."""
+    """This says what a figure measures. The first three are points, and the others are chances."""
 
     HAND = auto()
     CRIB = auto()
@@ -58,7 +58,7 @@ _OF_THE_END = Measure.SHOWS_OUT, Measure.PEGS_OUT, Measure.PEGGED_OUT
 
 
 class Figure(NamedTuple):
-    """One measure, for each of the two throws."""
+    """A `Figure` is one measure, for each of the two throws."""
 
     measure: Measure
     best: float
@@ -68,12 +68,12 @@ class Figure(NamedTuple):
 
     @property
     def gain(self) -> float:
-        """The points in favour of the better throw."""
+        """Return the points in favour of the better throw."""
         return self.weight * (self.best - self.other)
 
 
 class ThrowReason(NamedTuple):
-    """The figures that favour the better throw, and the largest that does not."""
+    """This holds the figures that favour the better throw, and the largest that does not."""
 
     figures: list[Figure]  # up to two, the largest first
     against: Figure | None
@@ -85,7 +85,10 @@ class ThrowReason(NamedTuple):
 
 
 class ThrowReasons:
-    """The reasons of one hand. The suits of `suitless` cards are taken to be unknown."""
+    """This finds the reasons for one hand.
+
+    The suits of `suitless` cards are taken to be unknown.
+    """
 
     def __init__(self, view: View, suitless: Collection[Card] = ()) -> None:
         self._view = view

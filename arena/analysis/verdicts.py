@@ -1,4 +1,4 @@
-"""Whether a move is a mistake, what it costs, and why."""
+"""This module decides whether a move is a mistake, what it costs, and why."""
 
 from statistics import fmean
 
@@ -17,7 +17,7 @@ _CONFIRMED = 0.01  # and roll-outs say that it gives away this much
 
 
 class Verdict(Struct):
-    """The judgement of a move against the best one."""
+    """A `Verdict` is the judgement of a move against the best one."""
 
     move: Move
     best: Move

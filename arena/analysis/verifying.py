@@ -1,4 +1,4 @@
-"""Every game of some logs, refereed again by the rule book."""
+"""This module referees every game of some logs again, by the rule book."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -12,7 +12,7 @@ _GAMES_AT_ONCE = 100
 
 
 class Checked(NamedTuple):
-    """Some games of one log."""
+    """This is the result of checking some games of one log."""
 
     log: int  # its place among the logs
     games: int

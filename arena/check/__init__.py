@@ -1,4 +1,7 @@
-"""`arena check`: take a bot through the protocol, and explain the first mistake."""
+"""This package is `arena check`.
+
+It takes a bot through the protocol, and explains the first mistake.
+"""
 
 from arena.check.causes import with_missing_parts
 from arena.check.moves import UNANSWERED, moves_of_house_bot

@@ -1,4 +1,4 @@
-"""The one way to put positions to a bot that is not playing their games."""
+"""This module puts positions to a bot that is not playing their games."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,7 @@ from referee.processes import BotProcess
 
 
 async def ask(process: BotProcess, lines: Sequence[str], seconds: float) -> list[Move | Fault]:
-    """Send some lines together, and give the move or the fault for each request among them.
+    """Send some lines together, and return the move or the fault for each request among them.
 
     A move need not be legal. After a fault of the process, each request left has that fault.
     """

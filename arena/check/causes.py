@@ -1,4 +1,4 @@
-"""The causes that a fault shows by itself, with no experiment."""
+"""This module lists the causes that a fault shows by itself, with no experiment."""
 
 from collections.abc import Sequence
 
@@ -65,7 +65,7 @@ _BY_KIND = {
 
 
 def plain_finding(fault: Fault, sent: list[str]) -> Problem:
-    """What a fault shows with no experiment, after these lines were `sent`."""
+    """Return what a fault shows with no experiment, after these lines were `sent`."""
     reply = fault.reply or ""
     if fault.reason is Malformed.PAUSE:
         return _PAUSED
@@ -78,7 +78,7 @@ def plain_finding(fault: Fault, sent: list[str]) -> Problem:
 
 
 def with_missing_parts(problem: Problem, parts: Sequence[Problem]) -> Problem:
-    """Give the problem of a bot that lacks these parts, which come first."""
+    """Return the problem of a bot that lacks these parts, which come first."""
     if not parts or problem.blame is not Blame.ENTRY:
         return problem
     own_fix = [problem.fix] if "syntax" in problem.cause.lower() else []

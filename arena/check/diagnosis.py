@@ -1,4 +1,4 @@
-"""From a bot's fault to its cause.
+"""This module works out the cause of a bot's fault.
 
 What the bot itself said comes first. A cause that is inferred is called likely, and is given only
 after an experiment. Otherwise the problem says what was seen, and how to bring it about again.
@@ -74,7 +74,7 @@ _FATAL_SIGNALS = {sign for number in (4, 6, 7, 8, 11) for sign in (-number, 128 
 
 @dataclass
 class Incident:
-    """A fault in trial games, with what led up to it."""
+    """An `Incident` is a fault in trial games, with what led up to it."""
 
     fault: Fault
     process: BotProcess
@@ -109,7 +109,7 @@ def _evidence(fault: Fault, process: BotProcess) -> Problem | None:
 
 
 async def _why_silent(lab: Lab, process: BotProcess, lines: list[str]) -> Problem | None:
-    """Whether replies that did not come in time are waiting for more input, or for its end."""
+    """Test whether replies that did not come in time are waiting for more input, or for its end."""
     process.end_input()
     if not (await process.exchange("", 1, 3)).lines:
         return None
@@ -132,7 +132,8 @@ async def diagnose_greeting(lab: Lab, process: BotProcess, fault: Fault) -> Prob
 
 
 async def _shortest(lab: Lab, incident: Incident) -> tuple[list[str], bool]:
-    """Lines that end with the request at fault, and whether they bring it about on a fresh copy."""
+    """Return lines that end with the faulty request, and whether they reproduce it on a fresh copy.
+    """
     error, earlier = incident.process.error(), incident.sent[: -len(incident.batch)]
     for lines in (incident.batch, incident.sent) if earlier else (incident.batch,):
         if (failure := await lab.one_by_one(lines)) and str(failure.error) == str(error):
@@ -162,7 +163,7 @@ async def _inferred(lab: Lab, incident: Incident, lines: list[str], recurs: bool
 
 
 def _where(incident: Incident, lines: list[str], recurs: bool) -> tuple[list[str], list[str]]:
-    """The lines to paste, and notes on how far they can be trusted."""
+    """Return the lines to paste, and notes on how far they can be trusted."""
     if recurs and len(lines) > 40:
         note = f"It fails on the last line below only after the {len(lines) - 1:,} before it."
         return lines[-1:], [note]

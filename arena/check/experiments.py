@@ -1,4 +1,7 @@
-"""Experiments on fresh copies of a bot. Each could refute the cause that it is run for."""
+"""This module runs experiments on fresh copies of a bot.
+
+Each could refute the cause that it tests.
+"""
 
 import os
 import re
@@ -30,7 +33,7 @@ class Failure(NamedTuple):
 
 
 def alone(line: str) -> str:
-    """A request as it would be in a batch of one."""
+    """Return a request as it would be in a batch of one."""
     return re.sub(r" more=\d+", " more=0", line)
 
 
@@ -48,7 +51,7 @@ class Lab:
         return BotProcess(self.nursery, self.bot, self.settings)
 
     async def first_failure(self, batches: Sequence[Sequence[str]]) -> Failure | None:
-        """Where a fresh copy fails on these batches of lines, if it does.
+        """Return where a fresh copy fails on these batches of lines, if it does.
 
         Raises `TimeoutError` if they take too long, and `CannotStart`.
         """
@@ -69,7 +72,7 @@ class Lab:
         return await self.first_failure([[alone(line)] for line in lines])
 
     async def seconds_with_input_ended(self, lines: Sequence[str]) -> float | None:
-        """How long a copy takes over `hello` and these requests if its input then ends."""
+        """Return how long a copy takes over `hello` and these requests if its input then ends."""
         began = trio.current_time()
         with closing(self.start()) as copy:
             copy.tell(as_text([self.greeting, *lines]))
@@ -81,14 +84,15 @@ class Lab:
     async def answers_with_input_open(
         self, lines: Sequence[str], seconds: float, padding: int = 0
     ) -> bool:
-        """Whether a copy answers `hello` and these requests, and goes on waiting for more."""
+        """Return whether a copy answers `hello` and these requests, and goes on waiting for more.
+        """
         with closing(self.start()) as copy:
             text = as_text([self.greeting, *lines]) + "\n" * padding
             replies = await copy.exchange(text, 1 + len(lines), seconds)
             return not replies.fault and not await copy.exits_within(0.3)
 
     async def sanitized_error(self, lines: Sequence[str]) -> ErrorReport | None:
-        """What a C or C++ bot says on these lines, once it is built with the sanitizers."""
+        """Return what a C or C++ bot says on these lines, once it is built with the sanitizers."""
         bot = self.bot
         if bot.kind != "folder" or not bot.build or not _C_COMPILER.fullmatch(bot.build[0]):
             return None

@@ -1,4 +1,4 @@
-"""The same few hundred positions for every bot, by whose answers a copy is known."""
+"""This module puts the same few hundred positions to every bot, so that copies can be found."""
 
 from collections.abc import Sequence
 from contextlib import closing
@@ -27,7 +27,7 @@ def _house_moves(name: str, requests: Sequence[str], target: int) -> list[Move]:
 
 @cache
 def _games(rules: Rules) -> list[list[Decision]]:
-    """Give the last seat's decisions in games between copies of `greedy`, which never changes."""
+    """Return the last seat's decisions in games between copies of `greedy`, which never changes."""
     games: list[list[Decision]] = []
     for number in count(1):
         fixture = Fixture(number, number, 0, ["greedy"] * rules.players)
@@ -46,7 +46,7 @@ def _games(rules: Rules) -> list[list[Decision]]:
 
 
 def _as_text(game: Sequence[Decision], moves: Sequence[Move]) -> str:
-    """Give a character for each position: the place of its move among the legal ones."""
+    """Return a character for each position: the place of its move among the legal ones."""
     places = (
         f"{decision.view.legal_moves().index(move):x}" if move else UNANSWERED
         for decision, move in zip(game, moves, strict=False)

@@ -1,4 +1,4 @@
-"""Putting kept positions to a bot, each as a game of its own."""
+"""This module puts saved positions to a bot, each as a game of its own."""
 
 from collections.abc import Sequence
 from contextlib import closing
@@ -19,7 +19,7 @@ from referee.processes import build, start_once
 async def answers_to(
     bot: BotSpec, settings: MatchSettings, positions: Sequence[Position]
 ) -> list[Move | Fault]:
-    """The bot's move in each position, or the fault that it had there. Raises `CannotStart`."""
+    """Return the bot's move in each position, or its fault there, or raise `CannotStart`."""
     answers: list[Move | Fault] = []
     await build(bot, settings)
     with ungrouped():

@@ -1,5 +1,7 @@
-"""Puts the same positions to two bots. They play each other, and each is then asked what it would
-have done in the other's place."""
+"""This module puts the same positions to two bots.
+
+They play each other, and each is then asked what it would have done in the other's place.
+"""
 
 import math
 from collections import deque
@@ -20,7 +22,7 @@ from referee.processes import BotProcess, CannotStart, Lineup, cannot_play, prep
 
 
 class PositionAsker:
-    """A bot that answers requests from games that it is not playing."""
+    """This asks a bot the requests of games that it is not playing."""
 
     def __init__(
         self,
@@ -29,7 +31,7 @@ class PositionAsker:
         settings: MatchSettings,
         process: BotProcess | None = None,
     ) -> None:
-        """It begins with this `process`, if there is one."""
+        """Prepare to ask `bot`, starting with this `process` if there is one."""
         self._start = partial(start_bot, nursery, bot, settings)
         self._settings, self._failures = settings, 0
         self._process = process
@@ -37,7 +39,7 @@ class PositionAsker:
     async def answer(
         self, seats: list[list[Decision]], seconds: float = math.inf
     ) -> list[list[Move]]:
-        """Each list is one seat's game, and is asked in order, for at most so many seconds."""
+        """Ask each seat's decisions in order, for at most so many seconds, and return the moves."""
         deadline = trio.current_time() + seconds
         moves: list[list[Move]] = [[] for _ in seats]
         going, most_failures = deque(range(len(seats))), self._settings.max_faults
@@ -68,7 +70,8 @@ class PositionAsker:
 async def _play(
     nursery: trio.Nursery, bots: Sequence[BotSpec], settings: MatchSettings, games: int, seed: str
 ) -> list[GameRecord]:
-    """One game of each round, since between like bots the others would repeat its positions."""
+    """Play the bots, and return one game of each round, since the other would repeat its positions.
+    """
     rules = settings.rules
     seated = dict(zip("012"[: rules.sides], (*bots, bots[0]), strict=False))
     spec = MatchSpec(rules, list(seated), match_key(seed, []))
@@ -89,7 +92,8 @@ async def _play(
 async def question(
     bots: Sequence[BotSpec], settings: MatchSettings, games: int, seed: str
 ) -> list[Answers]:
-    """Raises `CannotStart`, in an exception group."""
+    """Return both bots' moves in the same positions, or raise `CannotStart` in an exception group.
+    """
     answers = []
     async with trio.open_nursery() as nursery:
         if problems := await prepare(nursery, bots, settings):

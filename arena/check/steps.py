@@ -1,4 +1,5 @@
-"""The check: a table of steps, from the easiest request to the hardest, and the loop over it."""
+"""This module lists the steps of a check, from the easiest request to the hardest, and runs them.
+"""
 
 import time
 from collections.abc import Awaitable, Callable, Iterator, Sequence
@@ -28,7 +29,7 @@ _LONG_SECONDS, _LONG_DECISIONS = 5.0, 16_000  # enough to meet what goes wrong o
 
 
 class _Check:
-    """What the steps share: the bot, and the process that is greeted first."""
+    """This holds what the steps share: the bot, and the process that is greeted first."""
 
     games: TrialGames  # on that process, under the first rules that the bot accepts
 

@@ -1,4 +1,4 @@
-"""Real games, on the match's own driver, between the bot under test and the house's `random`."""
+"""This module plays real games between the bot under test and the house bot `random`."""
 
 import time
 from collections.abc import Callable
@@ -23,14 +23,16 @@ from referee.processes import BotProcess
 
 
 def _disguised(request: str) -> str:
-    """A request as a later release might write it: with more fields, and in another order."""
+    """Return a request as a later release might write it: with more fields, and in another order.
+    """
     verb, *fields = request.split()
     extra = ["shorthand=AS,KD", "illegal=", "weather=fine"]
     return " ".join([verb, *extra, *fields[-2::-1], fields[-1], "note=a=b"])
 
 
 class TrialGames:
-    """One greeted process, which keeps to the last seat as it would in a match."""
+    """This plays games on one greeted process, which keeps to the last seat as it would in a match.
+    """
 
     def __init__(self, process: BotProcess, lab: Lab) -> None:
         self.process, self._lab, settings = process, lab, lab.settings

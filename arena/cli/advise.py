@@ -1,4 +1,4 @@
-"""`arena advise`"""
+"""`arena advise` ranks the throws or the plays of a position."""
 
 import re
 from argparse import ArgumentParser, Namespace

@@ -1,4 +1,4 @@
-"""`arena bots`"""
+"""`arena bots` lists the house bots."""
 
 from argparse import ArgumentParser, Namespace
 
@@ -9,7 +9,7 @@ EXAMPLE = "arena bots"
 
 
 def add_flags(parser: ArgumentParser) -> None:
-    """It has none."""
+    """Add no flags, since it has none."""
 
 
 def main(args: Namespace) -> int:

@@ -1,4 +1,4 @@
-"""`arena check`"""
+"""`arena check` tests that bots speak the protocol."""
 
 import os
 import tempfile
@@ -44,7 +44,8 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def _settings_for(bot: BotSpec, args: Namespace) -> MatchSettings:
-    """Give the settings that the flags ask for. Raises if they need a sandbox, and none is here."""
+    """Return the settings that the flags ask for, or raise if they need a sandbox and none is here.
+    """
     settings = Overrides(move_time=args.move_time, sandbox=args.sandbox).settings_for([bot])
     if advice := lacking_sandbox([bot], settings):
         raise ArenaError(advice)

@@ -1,4 +1,4 @@
-"""`arena compare`"""
+"""`arena compare` shows where two bots choose differently."""
 
 from argparse import ArgumentParser, Namespace
 
@@ -37,5 +37,8 @@ def main(args: Namespace) -> int:
         except* CannotStart as errors:
             raise ArenaError(str(first_cause(errors))) from None
         found = compare([bot.name for bot in bots], args.seed, answers, position)
-    (print_json if args.json else print_comparison)(found)
+    if args.json:
+        print_json(found)
+    else:
+        print_comparison(found)
     return 0

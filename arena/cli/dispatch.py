@@ -1,4 +1,4 @@
-"""The entry point: parse, call one command, and turn errors into a message and a status."""
+"""This module parses the command line, calls one command, and turns errors into a message."""
 
 import contextlib
 import gc
@@ -47,7 +47,7 @@ _RUN_BOTS = "run", "duel", "tune", "league", "resume", "check", "compare", "play
 
 class _MainParser(ArgumentParser):
     def format_help(self) -> str:
-        """It fits a screen of 24 lines, with the next prompt."""
+        """Return the help, which fits a screen of 24 lines together with the next prompt."""
         lines = [self.format_usage().strip()]
         for readers, group in _GROUPS.items():
             lines += [f"{readers}:", *(f"  {name:11}{summary}" for name, summary in group.items())]
@@ -56,7 +56,7 @@ class _MainParser(ArgumentParser):
 
 
 def build_parser(argv: Sequence[str]) -> ArgumentParser:
-    """Only the command that `argv` names is loaded, and given its flags."""
+    """Build the parser. Only the command that `argv` names is loaded, and given its flags."""
     parser = _MainParser(prog="arena", usage="arena [-h] [--version] COMMAND ...")
     parser.add_argument("--version", action="store_true")
     commands = parser.add_subparsers(

@@ -1,4 +1,4 @@
-"""`arena duel`"""
+"""`arena duel` plays until it is clear whether one bot is stronger than another."""
 
 from argparse import ArgumentParser, Namespace
 

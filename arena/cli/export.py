@@ -1,4 +1,4 @@
-"""`arena export`"""
+"""`arena export` writes the decisions of logs, to train an agent on."""
 
 import gzip
 import sys
@@ -24,7 +24,7 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def _check_place(out: Path) -> None:
-    """An earlier export may be replaced, but nothing else."""
+    """Refuse to overwrite anything but an earlier export."""
     if out.is_dir():
         raise BadInput(f"{out} is a folder, and --out needs a file")
     if out.exists() and not next(read_lines(out), (0, b'{"bot":'))[1].startswith(b'{"bot":'):

@@ -1,4 +1,4 @@
-"""Flags and arguments that several commands share."""
+"""This module defines the flags and arguments that several commands share."""
 
 import argparse
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
@@ -15,7 +15,7 @@ BOT = "a house name, a folder, FOLDER@REVISION, a file or a quoted command"
 
 
 def typed(parse: Callable[[str], object]) -> Callable[[str], object]:
-    """Has argparse show the parser's own words for what is wrong."""
+    """Wrap a parser so that argparse shows its own words for what is wrong."""
 
     def read(text: str) -> object:
         try:
@@ -80,7 +80,7 @@ def typed_cards(words: Sequence[str]) -> list[str]:
 
 
 def given_cards(typed: Sequence[str], starter: int | None = None) -> dict[Card, str]:
-    """Each card in order, with how to show it: a suit that was made up is left out."""
+    """Map each card to the text that shows it, which leaves out a suit that was made up."""
     try:
         return dict(zip(with_suits(typed, starter), typed, strict=True))
     except CardError as error:

@@ -1,4 +1,4 @@
-"""`arena league`"""
+"""`arena league` takes in entries, plays what is missing, and writes the leaderboard."""
 
 import socket
 import sys
@@ -124,7 +124,7 @@ def _conclude(
     repeat_warnings(standings.warnings, shown=not args.json)
     news.tell_the_organiser(standings)
     halts = [each.reason for each in runner.league.blocked_matches.values()]
-    if not (stopped or halts or any(entry.setback for entry in standings.entries)):
+    if not (stopped or halts or any(entry.host_fault for entry in standings.entries)):
         return 0
     flags = [*["--watch"] * args.watch, *["--serve", args.serve] * (args.serve is not None)]
     flags += ["--host", args.host] * (args.host != LOOPBACK)

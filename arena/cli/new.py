@@ -1,4 +1,4 @@
-"""`arena new`"""
+"""`arena new` starts a bot in a new folder."""
 
 import os
 import shutil
@@ -23,7 +23,7 @@ _BUILT = {
 
 
 def _protocol() -> Path:
-    """A wheel carries it in the package, and a checkout beside it."""
+    """Find `protocol.md`, which a wheel has in the package and a checkout has beside it."""
     package = Path(__file__).parents[1]
     return next(filter(Path.exists, [package / "protocol.md"]), package.with_name("protocol.md"))
 

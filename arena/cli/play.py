@@ -1,4 +1,4 @@
-"""`arena play`"""
+"""`arena play` seats a person at the table, in the terminal or a browser."""
 
 import os
 import socket
@@ -76,12 +76,10 @@ def _listen(port: int | None) -> socket.socket:
 
 
 def _open_browser(address: str) -> None:
-    """A browser that runs in the terminal would take it over, and could not show the table."""
+    """Open the page, unless the only browser would run in the terminal and take it over."""
     with suppress(webbrowser.Error):
-        if (
-            type(browser := webbrowser.get()) is not webbrowser.GenericBrowser
-            or "BROWSER" in os.environ
-        ):
+        browser = webbrowser.get()
+        if type(browser) is not webbrowser.GenericBrowser or "BROWSER" in os.environ:
             browser.open(address)
 
 

@@ -1,4 +1,4 @@
-"""What `run`, `duel` and `resume` all do once they have a run."""
+"""This module plays a run and reports on it, for every command that has one."""
 
 import sys
 from argparse import Namespace
@@ -48,7 +48,7 @@ def play_and_report(run: Run, args: Namespace) -> int:
 
 
 def _report_standings(run: Run, as_json: bool, resume: str | None) -> int:
-    """Print the standings and give the exit status. An undecided duel offers to `resume`."""
+    """Print the standings and return the exit status. An undecided duel offers to `resume`."""
     standings = run.standings()
     if as_json:
         print_json(standings)
@@ -76,7 +76,7 @@ def _report_ratings(run: Run, as_json: bool) -> None:
 
 
 def tell_of_stop(stopped: BaseException | None, halts: list[str], safe: str, again: str) -> int:
-    """Say why not everything was played, and give the exit status."""
+    """Say why not everything was played, and return the exit status."""
     interrupted = isinstance(stopped, KeyboardInterrupt)
     causes = [*halts, "interrupted" if interrupted else describe(stopped) if stopped else ""]
     sys.stdout.flush()

@@ -1,4 +1,4 @@
-"""The command `arena rate` estimates win rates against champion from decisions."""
+"""`arena rate` estimates win rates against champion from decisions."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""What the commands that give ratings share."""
+"""This module works out and shows ratings, for the commands that give them."""
 
 import sys
 from collections.abc import Sequence
@@ -23,7 +23,10 @@ def rate_logs(
 
 def show_ratings(ratings: Ratings, as_json: bool, folder: Path | None) -> None:
     """Print the ratings, and write their page if there is a folder for it."""
-    (print_json if as_json else print_ratings)(ratings)
+    if as_json:
+        print_json(ratings)
+    else:
+        print_ratings(ratings)
     repeat_warnings(ratings.warnings, shown=not as_json)
     if folder and ratings.ratings:
         page = folder / "ratings.html"

@@ -1,4 +1,4 @@
-"""`arena replay`"""
+"""`arena replay` lists, tells or verifies the games of a log."""
 
 import sys
 from argparse import ArgumentParser, Namespace

@@ -1,4 +1,4 @@
-"""`arena report`"""
+"""`arena report` writes the results of runs as one web page."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path

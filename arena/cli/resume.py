@@ -1,4 +1,4 @@
-"""`arena resume`"""
+"""`arena resume` finishes or extends a run, or goes on with a person's game."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path

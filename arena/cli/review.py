@@ -1,4 +1,4 @@
-"""`arena review`"""
+"""`arena review` finds the habits and decisions that cost a bot most."""
 
 import re
 import sys

@@ -1,4 +1,4 @@
-"""`arena run`"""
+"""`arena run` plays a tournament or a sweep."""
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""`arena score`"""
+"""`arena score` counts a hand."""
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
@@ -29,9 +29,9 @@ def main(args: Namespace) -> int:
         or all(shown[card] == card for card in (*each.cards, *[starter] * (each.points == 1)))
     ]
     points = points_of(found)
-    notes = ["Some suits were not given, so they count for no flush or nobs."] * (
-        list(shown) != typed
-    )
+    notes = []
+    if list(shown) != typed:
+        notes.append("Some suits were not given, so they count for no flush or nobs.")
     if args.json:
         facts = {"hand": typed[:4], "starter": typed[4], "crib": args.crib}
         facts["said"] = call_show(found)

@@ -1,4 +1,4 @@
-"""What a DIR_OR_LOG stands for. A league's folder stands for the matches of its table."""
+"""This module opens what a DIR_OR_LOG names. A league's folder stands for its current matches."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,7 +10,7 @@ from arena.store import LogFile, open_logs
 
 
 def _logs_of(table: LeagueTable) -> list[LogFile]:
-    """Give the logs of a league's table, with its entrants named as its organiser knows them."""
+    """Return the logs of a league's table, with its entrants named as its organiser knows them."""
     names = organisers_names(table.status.league)
     return [LogFile(tally.path, names) for tally in table.current.values()]
 
@@ -29,14 +29,14 @@ def _with_leagues_opened(paths: Sequence[Path]) -> list[Path]:
 
 
 def logs_at(paths: Sequence[Path]) -> tuple[list[LogFile], list[str]]:
-    """Give the logs at these paths, and a sentence on each one left out."""
+    """Return the logs at these paths, and a sentence on each one left out."""
     if len(paths) == 1 and is_league(paths[0]):
         return _league_logs(paths[0]), []
     return open_logs(_with_leagues_opened(paths))
 
 
 def results_at(paths: Sequence[Path], watch: Watcher | None = None) -> Results:
-    """Give the standings of these paths, with every game that counts shown to `watch`."""
+    """Return the standings of these paths, with every game that counts shown to `watch`."""
     if len(paths) > 1 or not is_league(paths[0]):
         return read_results(_with_leagues_opened(paths), watch)
     table = LeagueTable(LeagueStatus.read(paths[0]))

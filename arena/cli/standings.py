@@ -1,4 +1,4 @@
-"""`arena standings`"""
+"""`arena standings` adds up the logs of runs."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path

@@ -1,4 +1,5 @@
-"""Standard streams that are closed, that lack a character, or whose reader has left."""
+"""This module copes with standard streams that are closed, lack a character, or lose their reader.
+"""
 
 import codecs
 import io
@@ -8,7 +9,7 @@ from typing import TextIO
 
 
 def open_closed_streams() -> None:
-    """After `>&-`, the next file opened would otherwise take the stream's place."""
+    """Open any closed standard stream on the null device, so that no other file takes its place."""
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
@@ -21,10 +22,10 @@ def _spell_out(error: UnicodeError) -> tuple[str, int]:
 
 
 def spell_out_missing_characters() -> None:
-    codecs.register_error("spelled out", _spell_out)
+    codecs.register_error("escaped", _spell_out)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="spelled out")
+            stream.reconfigure(errors="escaped")
 
 
 def silence(stream: TextIO) -> None:
@@ -32,7 +33,7 @@ def silence(stream: TextIO) -> None:
 
 
 class Forgiving:
-    """A stream that drops what nobody reads, so that a command still reaches its exit status."""
+    """This stream drops what nobody reads, so that a command still reaches its exit status."""
 
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream

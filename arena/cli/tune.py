@@ -1,4 +1,4 @@
-"""`arena tune`"""
+"""`arena tune` searches for the best values of a bot's settings."""
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Reading what to play: configs, bot folders and command-line bots."""
+"""This package reads what to play: configs, bot folders, and bots named on the command line."""
 
 from arena.config.botyaml import bot_yaml_in, from_folder
 from arena.config.classlist import ClassList, ListedPerson, plain_id

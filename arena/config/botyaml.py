@@ -1,4 +1,4 @@
-"""A bot's `bot.yaml`, whose keys a config's entry may have too."""
+"""This module reads a bot's `bot.yaml`, whose keys a config's entry may have too."""
 
 import os
 import shlex
@@ -15,7 +15,7 @@ _SPACES = " \t\r\n\xa0\u2007\u2009\u202f"  # a command pasted from a page may ha
 
 
 def split_command(text: str) -> list[str]:
-    """The words of a command. Raises `ValueError` with the rest of a sentence."""
+    """Split a command into words, or raise `ValueError` with the end of a sentence."""
     lexer = shlex.shlex(text, posix=True)
     lexer.whitespace, lexer.whitespace_split, lexer.commenters = _SPACES, True, ""
     try:
@@ -37,7 +37,7 @@ def _word(node: Node, what: str) -> str:
 
 
 def read_command(fields: dict[str, Node], key: str) -> list[str]:
-    """The words of `run` or `build`, or none if it is not given."""
+    """Return the words of `run` or `build`, or none if it is not given."""
     if not (node := fields.get(key)):
         return []
     if not isinstance(node.value, list):
@@ -72,14 +72,14 @@ def is_bot_yaml(name: str) -> bool:
 
 
 def bot_yaml_in(folder: Path) -> Path | None:
-    """The folder's `bot.yaml`, in whatever letter case and with either ending."""
+    """Return the folder's `bot.yaml`, in whatever letter case and with either ending."""
     names = filter(is_bot_yaml, os.listdir(folder) if os.path.isdir(folder) else ())
     name = min(names, key=lambda name: (name != "bot.yaml", name), default=None)
     return folder / name if name else None
 
 
 def from_folder(folder: Path) -> BotSpec:
-    """The bot that a folder's `bot.yaml` describes. Raises `ValueError` if it has none."""
+    """Return the bot that a folder's `bot.yaml` describes. Raises `ValueError` if it has none."""
     if not (file := bot_yaml_in(folder)):
         near = next((path.name for path in folder.glob("[Bb]ot.y*ml?*")), None)
         remedy = f"{near} is likely meant for it" if near else "`arena new` makes one"

@@ -1,4 +1,4 @@
-"""The people under `entrants`: names that are typed there, or a class list in a file."""
+"""This module reads `entrants`: names that are typed there, or a class list in a file."""
 
 import codecs
 import json
@@ -37,12 +37,17 @@ class ClassList:
 
     @property
     def is_private(self) -> bool:
-        """Whether it is personal data. Names that are typed in the config are meant for show."""
+        """Return whether it is personal data.
+
+        Names that are typed in the config are meant to be shown.
+        """
         return bool(self.files)
 
 
 def plain_id(text: str) -> str:
-    """Give an id as it is compared. A spreadsheet drops a number's leading zeros."""
+    """Return an id in the form that is compared, since a spreadsheet drops a number's leading
+    zeros.
+    """
     text = tidy(text).casefold()
     return str(int(text)) if re.fullmatch(r"[0-9]{1,100}", text) else text
 
@@ -62,7 +67,7 @@ def _encoding(text: str) -> str:
 
 
 class _ListReader:
-    """Reads a class list, by the columns that the config names or else by its layout."""
+    """This reads a class list, by the columns that the config names or else by its layout."""
 
     def __init__(self, fields: dict[str, Node], base: Path) -> None:
         self._fields, self._written = fields, fields["file"].read("file", str)

@@ -1,4 +1,4 @@
-"""A run's config file."""
+"""This module reads a run's config file, and builds the configs of commands that have none."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -48,7 +48,7 @@ class Config:
 
 @dataclass(frozen=True)
 class Overrides:
-    """What flags say in place of the config."""
+    """These are the settings that flags give in place of the config."""
 
     players: int | None = None
     target: int | None = None
@@ -65,19 +65,19 @@ class Overrides:
         )
 
     def settings_for(self, bots: Iterable[BotSpec]) -> MatchSettings:
-        """Give the settings of a command that has no config."""
+        """Return the settings of a command that has no config."""
         return self.applied_to(MatchSettings(move_time=usual_move_time(bots)))
 
 
 def usual_move_time(bots: Iterable[BotSpec]) -> float:
-    """Give the clock where none is set: the longest that a bot of the user's own asks for."""
+    """Return the default move time: the longest that any of the user's own bots asks for."""
     members = (member for bot in bots for member in bot.members)
     asked = (each.move_time or 0 for each in members if not (each.origin and each.origin.foreign))
     return max([MatchSettings().move_time, *asked])
 
 
 def sandbox_of(wanted: bool | None, usual: Sandbox | None) -> Sandbox | None:
-    """Give the sandbox for every bot or for none, or if nothing is said, the usual one."""
+    """Return the sandbox for every bot or for none, or the default if `wanted` is None."""
     if wanted is None:
         return usual
     return replace(usual or Sandbox(), for_all=True) if wanted else None
@@ -126,7 +126,7 @@ def _entries(
 
 
 def given_bots(texts: Sequence[str], resolve: Resolver) -> list[BotSpec]:
-    """The bots of `--bot` flags."""
+    """Return the bots of `--bot` flags."""
     bots: list[BotSpec] = []
     for text in texts:
         if not (entries := entries_of_argument(text)):
@@ -138,7 +138,7 @@ def given_bots(texts: Sequence[str], resolve: Resolver) -> list[BotSpec]:
 def _bots(
     listed: Node, base: Path, extra: list[BotSpec], players: int, resolve: Resolver
 ) -> tuple[dict[str, BotSpec], list[str]]:
-    """The bots by folded name, and the names of the candidates among them."""
+    """Return the bots by folded name, and the names of the candidates among them."""
     entries = []
     if len(listed.items("bots")) <= MAX_BOTS:
         entries = list(islice(_entries(listed, base, players, resolve), MAX_BOTS + 1))
@@ -193,7 +193,7 @@ def _limited(bot: BotSpec, limits: ResourceLimits) -> BotSpec:
 
 
 def config_of_bots(texts: Sequence[str], overrides: Overrides, resolve: Resolver) -> Config:
-    """A run that has no file."""
+    """Return the config of a run whose bots are given by flags alone."""
     bots = by_module(numbered(tell_apart(given_bots(texts, resolve))))
     settings = overrides.settings_for(bots)
     if not settings.rules.sides <= len(bots) <= MAX_BOTS:
@@ -219,7 +219,7 @@ def config_of_duel(
 def config_of_rating(
     texts: Sequence[str], overrides: Overrides, resolve: Resolver, games: int, seed: str | None
 ) -> Config:
-    """Give the run in which each of these bots plays the yardstick, all on the same cards."""
+    """Return the run in which each of these bots plays the yardstick, all on the same cards."""
     rated = by_module(numbered(tell_apart(given_bots(texts, resolve))))
     if not 0 < len(rated) < MAX_BOTS:
         raise BadInput(f"give from 1 to {MAX_BOTS - 1} bots to rate")
@@ -234,7 +234,9 @@ def read_config(
     overrides: Overrides | None = None,
     resolve: Resolver = in_place,
 ) -> Config:
-    """A config from its file, or from a mapping whose paths are relative to the working folder."""
+    """Read a config from its file, or from a mapping whose paths are relative to the working
+    folder.
+    """
     path = source if isinstance(source, Path) else None
     top, base = (read_yaml(path), path.parent) if path else (node_of(source, "config"), Path())
     fields = read_fields(top, (*COMMON_KEYS, "gauntlet", "deals"))

@@ -1,4 +1,4 @@
-"""The keys that make a league a contest: its deadline, its extensions and its address."""
+"""This module reads the keys that make a league a contest: its deadline, extensions and address."""
 
 import re
 from datetime import datetime, timedelta, timezone
@@ -23,7 +23,7 @@ _MOMENT = re.compile(
 
 
 def _time_of_day(found: re.Match[str]) -> timedelta:
-    """Read a time on either clock, where 24:00 is the end of the day. Raises `ValueError`."""
+    """Read a 12-hour or 24-hour time, where 24:00 is the end of the day, or raise `ValueError`."""
     hour, minute = int(found["hour"]), int(found["minute"] or 0)
     second = float((found["second"] or "0").replace(",", "."))
     if found["half"]:

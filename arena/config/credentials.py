@@ -1,4 +1,4 @@
-"""The variables of a bot that hold keys and passwords. A run never writes their values down."""
+"""This module keeps a bot's keys and passwords out of the files that a run writes."""
 
 import os
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""An entry: where a bot comes from. Every way to name one is parsed here."""
+"""This module parses entries, which are all the ways to say where a bot comes from."""
 
 import os
 import re
@@ -52,7 +52,7 @@ class Kind(Enum):
 
 @dataclass(frozen=True)
 class Entry:
-    """Its `run`, `build` and `env` are what a config says in place of the bot's own `bot.yaml`."""
+    """An `Entry` says where a bot comes from. Its `run`, `build` and `env` override `bot.yaml`."""
 
     kind: Kind
     place: str  # a house name, an absolute path or a URL
@@ -75,7 +75,8 @@ class Entry:
 
     @property
     def is_foreign(self) -> bool:
-        """Whether it is an archive or a repository, which a run takes to be somebody else's."""
+        """Return whether it is an archive or a repository, which a run takes to be somebody else's.
+        """
         if self.kind is Kind.FILE:
             return Path(self.place).suffix.lower() not in SOURCE_LANGUAGES
         return self.kind is Kind.GIT and not self.in_work_tree
@@ -98,7 +99,7 @@ def _command(words: list[str], folder: Path) -> Entry:
 
 
 def entry_at(path: Path) -> Entry:
-    """The folder, bare repository or file at a path, which need not exist just now."""
+    """Return the folder, bare repository or file at a path, which need not exist just now."""
     path = Path(os.path.abspath(path))
     if all(os.path.exists(path / part) for part in ("HEAD", "objects", "refs")):
         return _entry(Kind.GIT, path, path.name.removesuffix(".git"))
@@ -108,7 +109,7 @@ def entry_at(path: Path) -> Entry:
 
 
 def _is_lone_source(path: Path) -> bool:
-    """Whether it is a source file that could not be started as a program."""
+    """Return whether it is a source file that could not be started as a program."""
     if path.suffix.lower() not in SOURCE_LANGUAGES or not os.access(path, os.R_OK):
         return False
     with path.open("rb") as file:
@@ -116,7 +117,7 @@ def _is_lone_source(path: Path) -> bool:
 
 
 def _revision(text: str, base: Path) -> Entry | None:
-    """FOLDER@REVISION, unless something really has that name."""
+    """Parse FOLDER@REVISION, unless a file or folder really has that name."""
     for at in () if os.path.lexists(base / os.path.expanduser(text)) else re.finditer("@", text):
         folder, ref = base / os.path.expanduser(text[: at.start()]), text[at.end() :]
         if at.start() and ref and os.path.isdir(folder):
@@ -128,7 +129,8 @@ def _revision(text: str, base: Path) -> Entry | None:
 
 
 def _whole_bot(text: str, base: Path) -> Entry | None:
-    """The folder, revision, archive or lone source file that a word names, if it names one."""
+    """Return the folder, revision, archive or lone source file that a word names, if it names one.
+    """
     path = base / os.path.expanduser(text)
     if revision := _revision(text, base):
         return revision
@@ -139,7 +141,7 @@ def _whole_bot(text: str, base: Path) -> Entry | None:
 
 
 def _from_text(text: str, base: Path) -> Entry:
-    """A house name, a path or a command. Raises `ValueError` with the rest of a sentence."""
+    """Parse a house name, a path or a command, or raise `ValueError` with the end of a sentence."""
     if text.strip().lower() in HOUSE:
         return _house(text.strip().lower())
     path = base / os.path.expanduser(text)
@@ -198,7 +200,7 @@ def _from_pair(fields: dict[str, Node], base: Path, players: int) -> Entry:
 
 
 def _is_house(word: str, folder: Path) -> bool:
-    """Whether `run: WORD` is a house bot. `Expert` is not if the user has such a program."""
+    """Return whether `run: WORD` is a house bot. `Expert` is not if the user has such a program."""
     if word in HOUSE or word.lower() not in HOUSE:
         return word in HOUSE
     return not shutil.which(word) and not (folder.is_dir() and word in os.listdir(folder))
@@ -263,14 +265,14 @@ def _matches(pattern: str, base: Path, origin: str) -> list[Entry]:
 def read_entries(
     node: Node, base: Path, players: int, more_keys: Sequence[str] = ()
 ) -> list[Entry]:
-    """What one item under `bots` enters: one entry, or all that a pattern matches."""
+    """Return the entries of one item under `bots`: one, or all that a pattern matches."""
     if isinstance(node.value, str) and is_pattern(node.value, base):
         return _matches(node.value, base, f"{node.place}: `bots entry`")
     return [_from_node(node, base, players, more_keys)]
 
 
 def entry_of_argument(text: str) -> Entry:
-    """A BOT on the command line. It may be an entry as a config has it, such as {git: URL}."""
+    """Parse a BOT on the command line. It may be written as in a config, such as {git: URL}."""
     if re.match(r"\{\s*\w+:", text):
         return _from_node(parse_yaml(text, Path("the bot")), Path(), players=2)
     try:
@@ -280,7 +282,7 @@ def entry_of_argument(text: str) -> Entry:
 
 
 def entries_of_argument(text: str) -> list[Entry]:
-    """A BOT on the command line, or all that a pattern there matches."""
+    """Return the entry of a BOT on the command line, or all that a pattern there matches."""
     if is_pattern(text, Path()) and not _revision(text, Path()):
         return _matches(text, Path(), "the bot")
     return [entry_of_argument(text)]

@@ -1,4 +1,4 @@
-"""The files and folders that are no part of a bot.
+"""This module says which files and folders are no part of a bot.
 
 A bot's version is made from what is left, so nothing may be added to `is_clutter` or `is_scratch`.
 """
@@ -14,12 +14,12 @@ ENVIRONMENT_MARK = "pyvenv.cfg"  # the file that every virtual environment has a
 
 
 def is_clutter(name: str) -> bool:
-    """Whether a file or folder of this name is left by a tool, wherever it lies."""
+    """Return whether a file or folder of this name is left by a tool, wherever it lies."""
     return name in _CLUTTER or name.startswith("._")
 
 
 def is_output(folder: Path) -> bool:
-    """Whether it is the folder of a run or of a league."""
+    """Return whether it is the folder of a run or of a league."""
     return any(os.path.isfile(folder / name) for name in ("run.json", "league.json"))
 
 
@@ -28,7 +28,9 @@ def is_environment(folder: Path) -> bool:
 
 
 def is_scratch(path: Path) -> bool:
-    """Whether it is the kind of thing that changes in a working folder while the bot does not."""
+    """Return whether it is the kind of thing that changes in a working folder while the bot does
+    not.
+    """
     if path.is_dir():
         hidden = path.name.startswith(".") or not os.access(path, os.R_OK | os.X_OK)
         return hidden or is_environment(path)
@@ -36,7 +38,7 @@ def is_scratch(path: Path) -> bool:
 
 
 def is_no_entry(path: Path) -> bool:
-    """Whether it is the kind of thing that lies among entries without being one."""
+    """Return whether it is the kind of thing that lies among entries without being one."""
     if is_clutter(path.name) or path.name in ("README", "LICENSE"):
         return True
     if os.path.isdir(path):

@@ -1,4 +1,4 @@
-"""From an entry to a bot that plays from where it lies, as in a run."""
+"""This module resolves an entry to a bot that plays from where it lies, as in a run."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -21,7 +21,7 @@ def _command(words: list[str], folder: Path) -> BotSpec:
 
 
 def _own_spec(entry: Entry, resolve: Resolver) -> BotSpec:
-    """The bot before the config has had its say. Raises `ValueError`."""
+    """Return the bot as it is before the config's overrides, or raise `ValueError`."""
     place = Path(entry.place)
     if entry.kind is Kind.HOUSE:
         return BotSpec(entry.place, entry.run, "/", kind="house")
@@ -38,7 +38,7 @@ def _own_spec(entry: Entry, resolve: Resolver) -> BotSpec:
 
 
 def in_place(entry: Entry, resolve: Resolver | None = None) -> BotSpec:
-    """The bot of a house name, a folder, a command, or a pair whose two are given to `resolve`."""
+    """Return the bot of a house name, a folder or a command. A pair's members go to `resolve`."""
     try:
         own = _own_spec(entry, resolve or in_place)
     except ValueError as error:
@@ -54,12 +54,12 @@ def in_place(entry: Entry, resolve: Resolver | None = None) -> BotSpec:
 
 
 def from_argument(text: str, resolve: Resolver = in_place) -> BotSpec:
-    """A BOT on the command line."""
+    """Resolve a BOT on the command line."""
     return resolve(entry_of_argument(text))
 
 
 def from_arguments(
     texts: Sequence[str], taken: Sequence[str] = (), resolve: Resolver = in_place
 ) -> list[BotSpec]:
-    """Several BOTs, with names that differ from each other and from those `taken`."""
+    """Resolve several BOTs, with names that differ from each other and from those `taken`."""
     return by_module(numbered(tell_apart([from_argument(text, resolve) for text in texts]), taken))

@@ -1,4 +1,4 @@
-"""How the usual systems head the columns of a class list, and which of its rows are not people.
+"""This module lists how the usual systems head a class list's columns, and which rows to skip.
 
 Headings are compared in lower case, without spaces or punctuation.
 """

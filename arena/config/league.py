@@ -1,4 +1,4 @@
-"""A league's config file. It says where entries come from, and reads nothing of theirs."""
+"""This module reads a league's config file. It does not open the entries themselves."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -46,7 +46,7 @@ class LeagueConfig:
 
 
 def _entries(listed: Node, base: Path, players: int) -> list[Entry]:
-    """The entries that the config names, and then the others that its patterns match."""
+    """Return the entries that the config names, and then the others that its patterns match."""
     named: dict[str, Entry] = {}
     matched: dict[str, Entry] = {}
     for node in listed.items("bots"):
@@ -80,9 +80,8 @@ def read_league_config(path: Path) -> LeagueConfig:
     for entry in entries:
         if entry.kind is Kind.HOUSE and entry.name.casefold() in listed:
             raise fields["entrants"].error(f"an entrant has the name of the house bot {entry.name}")
-    if (
-        size := len({each.team or each.id or each.name for each in entrants.people})
-    ) > MAX_ENTRANTS:
+    size = len({each.team or each.id or each.name for each in entrants.people})
+    if size > MAX_ENTRANTS:
         raise fields["entrants"].error(f"a league takes {MAX_ENTRANTS:,} entrants, not {size:,}")
     due = read_field(fields, "deadline", deadline, None)
     for key in ("final", "extensions", "yardstick"):

@@ -1,4 +1,4 @@
-"""Default names for bots that would otherwise share one."""
+"""This module gives default names to bots that would otherwise share one."""
 
 import itertools
 import os
@@ -17,12 +17,13 @@ _SECRET = re.compile(r"(?i)(.*_)?(API_?KEY|ACCESS_KEY|SECRET(_KEY)?|PASSWORD|TOK
 
 
 def is_secret(variable: str) -> bool:
-    """Say whether a variable's name shows that it holds a key or a password."""
+    """Return whether a variable's name shows that it holds a key or a password."""
     return bool(_SECRET.fullmatch(variable))
 
 
 def tell_apart(bots: Sequence[BotSpec], fixed: Collection[int] = ()) -> list[BotSpec]:
-    """Rename bots that share a name by what differs between them, save those at `fixed` places."""
+    """Rename bots that share a name by what differs between them, except those at `fixed` indexes.
+    """
     named = list(bots)
     alike: dict[str, list[int]] = defaultdict(list)
     for place, bot in enumerate(bots):
@@ -35,7 +36,7 @@ def tell_apart(bots: Sequence[BotSpec], fixed: Collection[int] = ()) -> list[Bot
 
 
 def numbered(bots: Iterable[BotSpec], taken: Iterable[str] = ()) -> list[BotSpec]:
-    """Tell what is still alike by a number."""
+    """Add a number to any name that is still shared."""
     used, named = {name.casefold() for name in taken}, []
     for bot in bots:
         names = chain([bot.name], (f"{bot.name}-{number}" for number in itertools.count(2)))
@@ -68,11 +69,8 @@ def _module_name(bot: BotSpec) -> str | None:
         return None
     interpreter = Path(bot.run[0]).stem.strip("{}")
     module = bot.run[bot.run.index("-m") + 1]
-    if not (
-        found := re.fullmatch(
-            rf"{re.escape(interpreter)}(-{re.escape(module)})?([- ].*)?", bot.name
-        )
-    ):
+    default_name = rf"{re.escape(interpreter)}(-{re.escape(module)})?([- ].*)?"
+    if not (found := re.fullmatch(default_name, bot.name)):
         return None
     last = module.removesuffix(".__main__").rpartition(".")[2]
     return (last + (found[2] or ""))[:MAX_NAME]
@@ -101,12 +99,12 @@ def _by_difference(bots: list[BotSpec]) -> list[str]:
 
 
 def command_name(words: Sequence[str], folder: Path) -> str:
-    """The default name of a bot that is entered as a command."""
+    """Return the default name of a bot that is entered as a command."""
     return Path(main_file(words, folder)).stem.strip("{}")[:MAX_NAME] or "bot"
 
 
 def main_file(words: Sequence[str], folder: Path) -> str:
-    """The word of a command that is the bot itself: its script, or else its program."""
+    """Return the word of a command that is the bot itself: its script, or else its program."""
     return next((word for word in words[1:] if os.path.isfile(folder / word)), words[0])
 
 

@@ -1,4 +1,4 @@
-"""The settings that a tuning searches, and the ranges that they are given in."""
+"""This module reads the settings that a tuning searches, with their ranges."""
 
 import math
 import re
@@ -11,7 +11,10 @@ _FIGURES = 4  # to which a real number is kept, within its range
 
 
 class Setting(Struct, frozen=True):
-    """A variable of the bot's. `run.json` stores it as it is, so a new field is a new format."""
+    """A `Setting` is a variable to tune.
+
+    `run.json` stores it as it is, so a new field is a new format.
+    """
 
     name: str
     low: float
@@ -24,7 +27,7 @@ class Setting(Struct, frozen=True):
 
     @property
     def _span(self) -> tuple[float, float]:
-        """Its ends, widened so that each whole number has an equal share."""
+        """Return the range's ends, widened so that each whole number has an equal share."""
         return self.low - self.whole / 2, self.high + self.whole / 2
 
     def rounded(self, value: float) -> int | float:
@@ -33,7 +36,7 @@ class Setting(Struct, frozen=True):
         return int(value) if self.whole else value + 0.0
 
     def value_at(self, place: float) -> int | float:
-        """The value at a place in its range, which runs from 0 to 1."""
+        """Return the value at a place in its range, which runs from 0 to 1."""
         low, high = self._span
         return self.rounded(low + place * (high - low))
 
@@ -43,7 +46,7 @@ class Setting(Struct, frozen=True):
 
 
 def read_setting(text: str) -> Setting:
-    """NAME=LOW..HIGH. Bounds that are written as whole numbers give whole numbers."""
+    """Parse NAME=LOW..HIGH. Bounds that are written as whole numbers give whole numbers."""
     number = r"\s*([+-]?(?:\d+(?:\.\d+|\.(?=\.\.|$))?|\.\d+)(?:[eE][+-]?\d+)?)\s*"
     if not (found := re.fullmatch(rf"([A-Za-z_]\w*)={number}\.\.{number}", text, re.ASCII)):
         raise ValueError(

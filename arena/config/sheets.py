@@ -1,4 +1,4 @@
-"""Reading a table from a CSV file, however a spreadsheet has saved it."""
+"""This module reads a CSV file, however a spreadsheet has saved it."""
 
 import csv
 import io

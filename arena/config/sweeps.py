@@ -1,4 +1,4 @@
-"""`sweep`, which turns one entry into a candidate for each combination of its values."""
+"""This module expands `sweep`, which makes a candidate of each combination of an entry's values."""
 
 from collections.abc import Iterator
 from itertools import product

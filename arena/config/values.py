@@ -1,4 +1,7 @@
-"""Numbers, times and sizes as people type them. Each error finishes "`key` ..."."""
+"""This module parses numbers, times and sizes as people type them.
+
+Each error follows a key's name.
+"""
 
 import re
 from contextlib import suppress
@@ -16,7 +19,7 @@ _TIME_WORDS |= {"minute": "m", "hour": "h"}
 
 
 def _amount(text: str) -> tuple[Decimal, str] | None:
-    """A number and the unit after it."""
+    """Split a text into a number and the unit after it."""
     text = text.strip().lower()
     if grouped := _GROUPED.match(text):
         text = re.sub(r"[^\d.]", "", grouped[0]) + text[grouped.end() :]

@@ -1,4 +1,4 @@
-"""A YAML file as a tree of text that remembers its lines.
+"""This module reads a YAML file as a tree of text that remembers its line numbers.
 
 Nothing is guessed to be a number or a truth value here, so `no` and `007` stay as written.
 """
@@ -34,18 +34,18 @@ class Node:
 
     @property
     def keys(self) -> list[str]:
-        """Folded, and empty unless it is `key: value` lines."""
+        """Return its normalised keys, which are none unless it is a mapping."""
         return list(self.pairs("it", _fold_key)) if isinstance(self.value, dict) else []
 
     def field(self, key: str) -> "Node":
-        """The value of one of its `keys`."""
+        """Return the value of one of its `keys`."""
         return self.pairs("it", _fold_key)[key][1]
 
     def error(self, problem: str) -> BadInput:
         return BadInput(f"{self.place}: {problem}")
 
     def read(self, what: str, parse: Callable[[str], _T]) -> _T:
-        """A single value. `parse` raises `ValueError` with the rest of a sentence."""
+        """Parse a single value. `parse` raises `ValueError` with the end of a sentence."""
         if not isinstance(self.value, str):
             raise self.error(f"`{what}` must be a single value, not a list or keys")
         if "\0" in self.value:
@@ -61,7 +61,7 @@ class Node:
         return self.value
 
     def pairs(self, what: str, fold: Callable[[str], str] = str) -> "dict[str, tuple[Node, Node]]":
-        """Each key, folded, with its own node and its value's."""
+        """Return each key, passed through `fold`, with its own node and its value's node."""
         if not isinstance(self.value, dict):
             raise self.error(f"{what} must be `key: value` lines, with a space after each colon")
         merged: dict[str, tuple[Node, Node]] = {}
@@ -79,7 +79,7 @@ class Node:
         return merged | own
 
     def fields(self, what: str, keys: Sequence[str]) -> "dict[str, Node]":
-        """The values of known keys, however their case and dashes were typed."""
+        """Return the values of known keys, however their case and dashes were typed."""
         found = {}
         for name, (key, value) in self.pairs(what, _fold_key).items():
             if name not in keys:
@@ -97,7 +97,7 @@ def read_field(fields: dict[str, Node], key: str, parse: Callable[[str], _T], de
 
 
 def node_of(value: object, place: str, depth: int = 0) -> Node:
-    """Python's own mappings, lists and values, as if they had been read from a file."""
+    """Convert Python's own mappings, lists and values, as if they had been read from a file."""
     if depth > MAX_DEPTH:
         raise BadInput(f"{place}: a config may nest at most {MAX_DEPTH} levels deep")
     if isinstance(value, Mapping):
@@ -116,7 +116,10 @@ def _fold_key(key: str) -> str:
 
 
 class _Composer(yaml.composer.Composer, yaml.resolver.BaseResolver):
-    """PyYAML's composer, held to our limits. It makes a `Node` of each node that it composes."""
+    """This is PyYAML's composer, held to our limits.
+
+    It makes a `Node` of each node that it composes.
+    """
 
     def __init__(self, path: Path, text: str) -> None:
         yaml.composer.Composer.__init__(self)
@@ -193,7 +196,7 @@ def read_bytes(path: Path, most: int = MAX_BYTES) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    """A small file that a person has saved, with plain line endings."""
+    """Read a small file that a person has saved, and normalise its line endings."""
     from bs4.dammit import UnicodeDammit  # here, because workers load this package too
 
     data = read_bytes(path)

@@ -1,4 +1,4 @@
-"""Copying an entry in from a folder, a file or a git repository, without trusting it."""
+"""This package copies an entry from a folder, a file or a git repository, without trusting it."""
 
 from arena.entries.failures import HostError, InvalidEntry, classify_os_errors, problem_of
 from arena.entries.kept import origin_of, resolve, restore

@@ -1,4 +1,4 @@
-"""Reading zip and tar files."""
+"""This module unpacks zip and tar files."""
 
 import bz2
 import gzip
@@ -91,7 +91,7 @@ def _zipped(archive: zipfile.ZipFile) -> Iterator[Member]:
 
 
 class _Bounded:
-    """A decompressed stream, from which no header can ask for more than memory or time allows."""
+    """This wraps a decompressed stream, so that no header can ask for too much memory or time."""
 
     def __init__(self, stream: IO[bytes]) -> None:
         self._stream, self.tell = stream, stream.tell

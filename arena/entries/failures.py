@@ -1,4 +1,4 @@
-"""Whose fault it is when an entry cannot be taken in."""
+"""This module says whose fault it is when an entry cannot be taken in."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,7 +9,7 @@ from referee.processes import MACHINE_ERRORS
 
 
 class InvalidEntry(ProblemError):
-    """The entry itself is at fault."""
+    """This error means that the entry itself is at fault."""
 
     def __init__(
         self,
@@ -22,7 +22,8 @@ class InvalidEntry(ProblemError):
 
 
 class HostError(ProblemError, ArenaError):
-    """This machine or the network has failed, and the entry is not to blame."""
+    """This error means that this machine or the network has failed, and the entry is not to blame.
+    """
 
     def __init__(self, cause: str, transient: bool = False) -> None:
         blame = Blame.TRANSIENT if transient else Blame.MACHINE
@@ -30,7 +31,7 @@ class HostError(ProblemError, ArenaError):
 
 
 def problem_of(error: ProblemError | ArenaError | OSError) -> Problem:
-    """Give an error's problem. One that has none is a fault of this machine."""
+    """Return an error's problem. An error that has none is a fault of this machine."""
     return (error if isinstance(error, ProblemError) else HostError(describe(error))).problem
 
 

@@ -1,4 +1,4 @@
-"""Reading an entry from a git repository.
+"""This module reads an entry from a git repository.
 
 Nothing is ever checked out, so no hook, filter or submodule can run.
 """
@@ -28,7 +28,7 @@ _FETCH = "fetch", "--quiet", "--no-tags", "--no-recurse-submodules"
 
 
 class Revision(NamedTuple):
-    """A folder of a repository, at one commit."""
+    """A `Revision` is a folder of a repository, at one commit."""
 
     repository: str
     path: str  # within it
@@ -44,7 +44,8 @@ class Revision(NamedTuple):
 
 
 def _default_branch(commits: Mapping[str, str], head: str, last: str | None) -> tuple[str, str]:
-    """The ref that an entry means when it names none, and a warning if that is in doubt."""
+    """Return the ref that an entry means when it names none, and a warning if another may be meant.
+    """
     branches = [name.removeprefix(_HEADS) for name in commits if name.startswith(_HEADS)]
     usual = [name for name in _USUAL_BRANCHES if name in branches]
     if "HEAD" in commits:
@@ -64,7 +65,7 @@ def _default_branch(commits: Mapping[str, str], head: str, last: str | None) -> 
 
 
 def _incomplete_clone(place: str) -> InvalidEntry | None:
-    """Say so if a repository on this machine lacks some of its history or its files."""
+    """Return an error if a repository on this machine lacks some of its history or its files."""
     folder = place.removeprefix("file://")
     if not os.path.isdir(folder):
         return None
@@ -113,7 +114,7 @@ def _in_work_tree(entry: Entry) -> Revision:
 
 
 def find_revision(entry: Entry, last_branch: str | None = None) -> Revision:
-    """Find where the entry stands, as far as the repository's list of refs shows."""
+    """Find the entry's revision, as far as the repository's list of refs shows."""
     if entry.in_work_tree:
         return _in_work_tree(entry)
     lines = git(None, "ls-remote", "--symref", "--", entry.place).splitlines()
@@ -144,7 +145,7 @@ def find_revision(entry: Entry, last_branch: str | None = None) -> Revision:
 
 
 def _bring(repository: Path, revision: Revision) -> str:
-    """Fetch a revision, with as little history as will do. Gives its commit's whole id."""
+    """Fetch a revision with as little history as will do, and return its commit's whole id."""
 
     def fetched(*words: str) -> str:
         git(repository, *_FETCH, *words)
@@ -170,7 +171,7 @@ def _bring(repository: Path, revision: Revision) -> str:
 
 
 def _look_up(repository: Path, name: str) -> tuple[str, str]:
-    """An object's id and its kind, which is "missing" if there is none."""
+    """Return an object's id and its kind, which is "missing" if there is none."""
     pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     with start_git(repository, "cat-file", "--batch-check", **pipes) as process:
         words = process.communicate(os.fsencode(name) + b"\n")[0].decode(errors="replace").split()
@@ -178,7 +179,7 @@ def _look_up(repository: Path, name: str) -> tuple[str, str]:
 
 
 def fetch(revision: Revision, folder: Path) -> tuple[Revision, list[str]]:
-    """Write a revision's files into the folder. Gives it with its whole id, and its submodules."""
+    """Write a revision's files into the folder. Return it with its whole id, and its submodules."""
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         repository = Path(scratch).absolute()
         hashes = ["--object-format=sha256"] * revision.sha256

@@ -1,4 +1,5 @@
-"""Running git on a stranger's repository: with no hook, no prompt, and a cap on what it writes."""
+"""This module runs git on a stranger's repository, with no hook, no prompt and a cap on its files.
+"""
 
 import os
 import re
@@ -58,7 +59,10 @@ def start_git(repository: Path | None, *words: str, **pipes: Any) -> "subprocess
 
 
 def _finish(process: "subprocess.Popen[bytes]") -> tuple[bytes, bytes]:
-    """Its output and its errors. On one of trio's threads, the wait can be cancelled."""
+    """Wait for git, and return its output and its errors.
+
+    On a trio thread, this can be cancelled.
+    """
     for _ in range(10 * _SECONDS):
         with suppress(subprocess.TimeoutExpired):
             return process.communicate(timeout=0.1)
@@ -68,11 +72,14 @@ def _finish(process: "subprocess.Popen[bytes]") -> tuple[bytes, bytes]:
 
 
 def _failure(said: str) -> InvalidEntry | HostError:
-    """Whose fault it is that git has failed. What is not known to be the entry's is not."""
+    """Classify a failure of git.
+
+    Any that is not known to be the entry's fault is this machine's.
+    """
     if re.search(_PRIVATE, said):
         return InvalidEntry(
             f"its repository is private or is not there: the server asks for a login\n{said}",
-            "Check its address, and make it public or give the league's machine leave to read it.",
+            "Check its address, and make it public or let the league's machine read it.",
         )
     if re.search("dubious ownership|unsafe repository", said):
         remedy = re.search("git config .*", said)
@@ -89,7 +96,7 @@ def _failure(said: str) -> InvalidEntry | HostError:
 
 
 def git(repository: Path | None, *words: str) -> str:
-    """What a git command prints. Raises `InvalidEntry` or `HostError`."""
+    """Return what a git command prints, or raise `InvalidEntry` or `HostError`."""
     with start_git(repository, *words, stderr=subprocess.PIPE) as process:
         try:
             output, errors = _finish(process)

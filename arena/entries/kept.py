@@ -1,4 +1,4 @@
-"""Revisions, archives and lone files in a run. Each plays from a copy, kept between commands."""
+"""This module caches copies of the revisions, archives and lone files that play in runs."""
 
 import os
 import tempfile
@@ -44,7 +44,10 @@ def _kept_copy(entry: Entry) -> BotSpec:
 
 
 def resolve(entry: Entry) -> BotSpec:
-    """The bot of any entry: from where it lies if that is a folder, and otherwise from a copy."""
+    """Return the bot of any entry.
+
+    A folder plays from where it lies, and anything else from a copy.
+    """
     is_program = entry.matched_in and os.access(entry.place, os.X_OK) and not entry.is_archive
     if entry.kind is not Kind.GIT and (entry.kind is not Kind.FILE or is_program):
         return in_place(entry, resolve)
@@ -56,7 +59,7 @@ def resolve(entry: Entry) -> BotSpec:
 
 
 def restore(bot: BotSpec) -> BotSpec:
-    """A run's bot, copied in again from the same commit or file if its copy has gone."""
+    """Return a run's bot, copied again from the same commit or file if its copy has gone."""
     if not (origin := bot.origin) or os.path.isdir(bot.dir):
         return bot
     entry = Entry(

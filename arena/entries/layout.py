@@ -1,4 +1,4 @@
-"""Problem the bot among an entry's files, however its author has packed it."""
+"""This module finds the bot among an entry's files, however its author has packed it."""
 
 import os
 import re
@@ -32,7 +32,7 @@ def is_binary(file: Path) -> bool:
 
 
 def is_executable(file: Path) -> bool:
-    """Whether a file begins as a program or a script does."""
+    """Return whether a file begins as a program or a script does."""
     return not file.is_symlink() and _start_of(file).startswith((b"#!", *_BINARIES))
 
 
@@ -41,7 +41,7 @@ def _listed(paths: Sequence[Path], copy: Path) -> str:
 
 
 def _is_aside(path: Path) -> bool:
-    """Whether no bot is to be looked for in it."""
+    """Return whether a path is skipped when looking for a bot."""
     return path.name.startswith(".") or path.name == "node_modules" or path.is_symlink()
 
 
@@ -53,14 +53,14 @@ def _folders_with_a_bot(folder: Path) -> list[Path]:
 
 
 def _unwrapped(folder: Path) -> Path:
-    """The folder inside any that only wrap it."""
+    """Return the folder inside any that only wrap it."""
     inside = [path for path in folder.iterdir() if not path.name.startswith(".")]
     only_wraps = len(inside) == 1 and inside[0].is_dir() and not inside[0].is_symlink()
     return _unwrapped(inside[0]) if only_wraps else folder
 
 
 def top_of(entry: Entry, copy: Path) -> Path:
-    """The bot's own folder in an entry's copy."""
+    """Return the bot's own folder in an entry's copy."""
     if entry.run:
         return _unwrapped(copy) if entry.kind is Kind.FILE else copy
     found = _folders_with_a_bot(copy)
@@ -73,7 +73,7 @@ def top_of(entry: Entry, copy: Path) -> Path:
 
 
 def name_for_source(file: Path) -> str:
-    """The name under which a lone source file can be built and run."""
+    """Return the name under which a lone source file can be built and run."""
     suffix = file.suffix.lower()
     if suffix == ".java":
         public = re.search(rb"(?m)^public\s+(?:final\s+)?class\s+(\w{1,100})", file.read_bytes())
@@ -86,7 +86,8 @@ def name_for_source(file: Path) -> str:
 
 
 def _by_starter(top: Path, copy: Path) -> BotSpec:
-    """A bot with no bot.yaml, under the commands of the starter in its language."""
+    """Return the spec of a bot with no bot.yaml, using the commands of the starter in its language.
+    """
     files = list(walk(top, _is_aside))
     if near := [f for f in files if re.fullmatch(r"(?i)bot.*\.?(ya?ml|ymal).*|bot\.txt", f.name)]:
         raise InvalidEntry(
@@ -111,7 +112,7 @@ def _by_starter(top: Path, copy: Path) -> BotSpec:
 
 
 def own_bot(top: Path, copy: Path) -> BotSpec:
-    """How the author of the bot in `top` would build and run it."""
+    """Return how the author of the bot in `top` would build and run it."""
     if not (file := bot_yaml_in(top)):
         return _by_starter(top, copy)
     if not file.resolve().is_relative_to(top) or not file.is_file():

@@ -1,4 +1,4 @@
-"""The parts that an entry counts on and that its copy lacks. None is ever fetched."""
+"""This module finds the parts that an entry needs and its copy lacks. None is ever downloaded."""
 
 import os
 import re
@@ -31,7 +31,9 @@ def _lines(file: Path) -> list[str]:
 
 
 def _submodules(top: Path, copy: Path) -> Iterator[str]:
-    """The submodules inside the bot's folder that have no files, as in a repository's download."""
+    """Return the submodules inside the bot's folder that have no files, as in a repository's
+    download.
+    """
     for folder in (each for each in (top, *top.parents) if each.is_relative_to(copy)):
         for path in re.findall(
             r"(?m)^\s*path\s*=\s*(.+)", "\n".join(_lines(folder / ".gitmodules"))
@@ -47,7 +49,7 @@ def _is_pointer(file: Path) -> bool:
 
 
 def is_installed(wanted: str) -> bool:
-    """Whether the arena's Python meets a requirement."""
+    """Return whether the arena's Python meets a requirement."""
     from packaging.requirements import Requirement  # slow to load, and seldom needed
 
     requirement = Requirement(wanted)
@@ -58,7 +60,8 @@ def is_installed(wanted: str) -> bool:
 
 
 def unmet_requirements(*bots: BotSpec) -> tuple[list[str], list[str]]:
-    """The packages in `requirements.txt` that the arena's Python lacks, and any odd lines."""
+    """Return the packages in `requirements.txt` that the arena's Python lacks, and any odd lines.
+    """
     packages: list[str] = []
     others: list[str] = []
     ours = (b for b in bots if b.kind != "house" and any(PYTHON in w for w in (*b.run, *b.build)))
@@ -86,7 +89,7 @@ def install_command(packages: Sequence[str]) -> str:
 
 
 def missing_from(bot: BotSpec, copy: Path, submodules: Iterable[str] = ()) -> list[Problem]:
-    """List the parts that a copy's bot, or either of its pair, counts on and lacks."""
+    """List the parts that a copied bot, or either of a pair, needs and lacks."""
     copy = copy.resolve()
     left_out = [copy / name for name in submodules]
     members = (member for member in bot.members if member.kind != "house")

@@ -1,4 +1,4 @@
-"""From any source to a snapshot: a copy that can play, and the name of its version."""
+"""This module takes a snapshot of any source: a copy that can play, and the id of its version."""
 
 import os
 from collections.abc import Container
@@ -21,7 +21,7 @@ _LONG_AGO = 946_684_800  # the year 2000
 
 @dataclass(frozen=True)
 class Snapshot:
-    """An entry's files at one moment, copied and not yet built."""
+    """A `Snapshot` is an entry's files at one moment, copied and not yet built."""
 
     folder: Path
     version: str
@@ -47,7 +47,7 @@ def snapshot(source: Source, folder: Path, private: Container[Path] = ()) -> Sna
 
 
 def _bot_in(entry: Entry, copy: Path) -> BotSpec:
-    """Work out how to build and run an entry's copy. Its author has no say in its name."""
+    """Work out how to build and run an entry's copy. Any name in its bot.yaml is ignored."""
     if entry.kind is Kind.PAIR:
         first, second = map(_bot_in, entry.members, (copy / half for half in PAIRED))
         return replace(first, name=entry.name, partner=second)

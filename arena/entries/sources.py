@@ -1,4 +1,7 @@
-"""Where an entry's files come from. Each source has a fingerprint and a way to be copied."""
+"""This module defines where an entry's files come from.
+
+Each source can be fingerprinted and copied.
+"""
 
 import os
 import shutil
@@ -23,7 +26,7 @@ from referee.formats import ProblemKind, excerpt
 
 @dataclass(frozen=True)
 class Copied:
-    """What is learnt of a source by copying it."""
+    """This holds what is learnt about a source by copying it."""
 
     version: str  # which depends only on the files' names and contents, and the entry's commands
     revision: Revision | None = None  # if it came from a repository
@@ -32,7 +35,7 @@ class Copied:
 
 @dataclass
 class Source(ABC):
-    """An entry's files. Its methods raise `InvalidEntry` or `HostError`."""
+    """A `Source` is where an entry's files are. Its methods raise `InvalidEntry` or `HostError`."""
 
     entry: Entry
 
@@ -46,7 +49,7 @@ class Source(ABC):
         return commands_of(entry.place, entry.run, entry.build, entry.env)
 
     def fingerprint(self) -> str:
-        """Give a digest that is quick to take, and that changes whenever the entry may have."""
+        """Return a digest that is quick to take, and that changes whenever the entry may have."""
         with classify_os_errors():
             return short_digest([self._signs_of_change(), self.commands])
 
@@ -59,10 +62,10 @@ class Source(ABC):
 
     @abstractmethod
     def changed_at(self) -> float | None:
-        """Give the time of its last change, if anything on this machine can vouch for it."""
+        """Return the time of its last change, if this machine has a trustworthy record of it."""
 
     def earlier(self, deadline: float) -> "tuple[Source, float] | None":
-        """Give the source as it stood before a time, and since when, if that is known."""
+        """Return the source as it stood before a time, and since when, if that is known."""
         return None
 
     def _version_in(self, copy: Path, outside: Iterable[Path] = ()) -> str:
@@ -106,7 +109,7 @@ class FolderSource(Source):
 
 
 class FileSource(Source):
-    """An archive, or a lone source file."""
+    """This source is an archive, or a lone source file."""
 
     def _signs_of_change(self) -> object:
         file = self._existing_place()
@@ -127,7 +130,7 @@ class FileSource(Source):
 
 
 class CommandSource(Source):
-    """The files that a command names."""
+    """This source is the files that a command names."""
 
     def _files(self) -> list[Path]:
         return list(named_files(self.entry.place, [*self.entry.run, *self.entry.build]))
@@ -149,7 +152,10 @@ class CommandSource(Source):
 
 @dataclass
 class GitSource(Source):
-    """A repository. It stays at the revision that it first finds, whatever is pushed meanwhile."""
+    """This source is a repository.
+
+    It stays at the revision that it first finds, whatever is pushed.
+    """
 
     last_branch: str | None = None  # that was taken before, which is kept if the branch is in doubt
 

@@ -1,4 +1,4 @@
-"""When an entry on this machine last changed.
+"""This module finds when an entry on this machine last changed.
 
 Only files' change times (ctime) are trusted, because no user can set one. The dates that files and
 commits carry count for nothing.
@@ -19,13 +19,13 @@ _TICK = 0.02  # seconds by which one operation's times on two files may differ
 
 
 def files_changed_at(files: Iterable[Path]) -> float:
-    """Give the latest change to these files, or to what they are links to."""
+    """Return the latest change to these files, or to what they are links to."""
     paths = (path for file in files for path in (file, file.resolve()))
     return max((path.lstat().st_ctime for path in paths), default=0)
 
 
 def folder_changed_at(top: Path) -> float:
-    """Give the latest change to a bot's files, which may be that one was moved or deleted."""
+    """Return the latest change to a bot's files, which may be that one was moved or deleted."""
     files = list(walk(top))
     folders = {top} | {up for file in files for up in file.parents if up.is_relative_to(top)}
     counted = [*files, *(folder for folder in folders if not _only_gained_clutter(folder))]
@@ -33,7 +33,7 @@ def folder_changed_at(top: Path) -> float:
 
 
 def _only_gained_clutter(folder: Path) -> bool:
-    """Whether a file such as `.DS_Store` explains the last change to a folder."""
+    """Return whether a file such as `.DS_Store` explains the last change to a folder."""
     found = folder.lstat()
     if found.st_ctime_ns != found.st_mtime_ns:  # the folder itself was moved
         return False
@@ -42,7 +42,7 @@ def _only_gained_clutter(folder: Path) -> bool:
 
 
 class _Repository:
-    """A repository on this machine. Git is asked where it keeps each thing."""
+    """This reads a repository on this machine, and asks git where it keeps each thing."""
 
     def __init__(self, revision: Revision) -> None:
         self._folder = Path(revision.repository.removeprefix("file://"))
@@ -59,7 +59,7 @@ class _Repository:
         return self._folder / self.ask("rev-parse", "--git-path", name)
 
     def arrived_at(self, commit: str) -> float | None:
-        """Give the change time of the oldest file that holds a commit."""
+        """Return the change time of the oldest file that holds a commit."""
         times = list(_change_times([self._objects / commit[:2] / commit[2:]]))
         indexes = self._objects.glob("pack/*.idx")
         times += _change_times(index for index in indexes if commit in self._ids_in(index))
@@ -81,7 +81,7 @@ def _change_times(paths: Iterable[Path]) -> Iterator[float]:
 
 
 def ref_moved_at(revision: Revision) -> float | None:
-    """Give the time at which a repository's ref came to stand at this revision.
+    """Return the time at which a repository's ref came to stand at this revision.
 
     A ref with a file of its own shows that exactly. Packed refs and reftables are rewritten when
     any other ref changes, so there the arrival of the commit stands for it, if that is earlier.
@@ -99,7 +99,8 @@ def ref_moved_at(revision: Revision) -> float | None:
 
 
 def commit_before(revision: Revision, deadline: float) -> tuple[str, float] | None:
-    """Give the last commit of a branch that reached this machine before a time, and when it did."""
+    """Return the last commit of a branch that reached this machine before a time, and when it did.
+    """
     if not revision.branch or not revision.commit.isalnum():
         return None
     repository = _Repository(revision)

@@ -1,4 +1,4 @@
-"""The languages and packages that this machine has for the bots that are entered on it."""
+"""This module lists the languages and packages that this machine has for its entrants' bots."""
 
 import platform
 import shutil

@@ -1,4 +1,4 @@
-"""Writing out a stranger's archive, within limits and within its own folder."""
+"""This module writes out a stranger's archive, within limits and within its own folder."""
 
 import io
 import os
@@ -47,7 +47,8 @@ def unpack(members: Iterable[Member], folder: Path) -> None:
             place.chmod(0o755 if member.mode & 0o111 else 0o644)
             os.utime(place, (began, max(min(member.modified or began, began), 0)))
     for place, member in links.items():  # last, so that nothing is written through one
-        member.write(target := io.BytesIO())
+        target = io.BytesIO()
+        member.write(target)
         place.symlink_to(os.fsdecode(target.getvalue()))
     for place, member in links.items():
         target_path = place.readlink()
@@ -72,7 +73,7 @@ def _without_clutter(members: Iterable[Member]) -> Iterator[Member]:
 
 
 def _wanted(members: Iterable[Member]) -> Iterator[tuple[PurePosixPath, Member]]:
-    """Give the members with their paths, without clutter or virtual environments."""
+    """Yield the members with their paths, without clutter or virtual environments."""
     kept = list(_without_clutter(members))
     marks = (PurePosixPath(each.name) for each in kept if each.name.endswith(ENVIRONMENT_MARK))
     environments = tuple(f"{mark.parent}/" for mark in marks if mark.name == ENVIRONMENT_MARK)[:100]
@@ -87,7 +88,8 @@ def _places(members: Iterable[Member], folder: Path) -> dict[Path, Member]:
     for number, (name, member) in enumerate(_wanted(members), 1):
         if number > MAX_FILES:
             raise too_many_files()
-        if (size := size + member.size) > MAX_ENTRY_BYTES:
+        size += member.size
+        if size > MAX_ENTRY_BYTES:
             raise InvalidEntry(f"it holds over the limit of {MAX_ENTRY_BYTES >> 20} MB")
         if len(name.parts) > 50:
             raise InvalidEntry("its folders are nested over the limit of 50 deep")

@@ -1,4 +1,4 @@
-"""A standing league: what its entrants hand in, its missing matches, and its figures."""
+"""This package runs a league: it takes in entries, plays missing matches, and works out figures."""
 
 from arena.league.checker import SlowEntry
 from arena.league.core import (

@@ -1,4 +1,4 @@
-"""What has been worked out from a league's logs. It may be deleted at any time."""
+"""This module caches what has been worked out from a league's logs. The cache may be deleted."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -21,7 +21,7 @@ _VERSION = 4  # raise it whenever what is kept here, or how it is worked out, ch
 
 
 class _Totals(Struct):
-    """A log's tally, with the size and the time that the log had when it was read."""
+    """This holds a log's tally, with the size and the time that the log had when it was read."""
 
     dates: tuple[int, int]
     tally: TallyRecord
@@ -47,7 +47,7 @@ class Cache:
         self._house_moves = kept.house_moves
 
     def each_tally(self) -> Iterator[tuple[str, Tally]]:
-        """Every log's name and tally. Only logs that have changed are read."""
+        """Yield every log's name and tally. Only logs that have changed are read."""
         for folder, ending in product(("", "final-*/", f"{YARDSTICK}/"), (".gz", "")):
             pattern = f"{folder}*.jsonl{ending}"
             for path in sorted(self._logs.glob(pattern)):
@@ -71,7 +71,7 @@ class Cache:
         return tally
 
     def house_moves(self, rules: Rules) -> dict[str, str]:
-        """Give each house bot's answers to the positions that every entry is asked."""
+        """Return each house bot's answers to the positions that every entry is asked."""
         for name in (each for each in HOUSE if house_version(each) not in self._house_moves):
             self._house_moves[house_version(name)] = moves_of_house_bot(name, rules)
         return {name: self._house_moves[house_version(name)] for name in HOUSE}

@@ -1,4 +1,4 @@
-"""Building and checking the submissions that the league asks for, each in a task of its own."""
+"""This module builds and checks the submissions that the league asks for, each in its own task."""
 
 import os
 import shutil
@@ -27,21 +27,21 @@ _NO_SANDBOX = "If you trust every entry, put `sandbox: false` in the config."
 
 @dataclass(frozen=True)
 class SlowEntry:
-    """An entry is taking a while, and the others go on."""
+    """This event says that an entry is slow to build or check. The others go on meanwhile."""
 
     bot: str
     activity: str  # "building" or "checking"
 
 
 def _is_tight(limits: Limits) -> bool:
-    """Whether even a house bot might fail under these limits."""
+    """Return whether even a house bot might fail under these limits."""
     usual = MatchSettings()
     has_own = any(each != ResourceLimits() for each in limits.resources)
     return has_own or limits.move_time < 1 or limits.start_time < usual.start_time
 
 
 def _within(bot: BotSpec, problem: Problem) -> Problem:
-    """Name the bot's files from its own folder, wherever the problem names them."""
+    """Make the paths in a problem relative to the bot's folder."""
     if bot.kind == "house":
         return problem
     seen, cause, stderr = (

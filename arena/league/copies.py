@@ -1,4 +1,4 @@
-"""Finding the entries that make the same moves. It is evidence for the organiser, and no more."""
+"""This module finds entries that make the same moves, as evidence for the organiser alone."""
 
 from collections.abc import Iterator, Mapping
 
@@ -27,7 +27,7 @@ class Copies(Struct):
 
 
 def _alike(moves: list[str]) -> Iterator[tuple[int, int, int, int]]:
-    """Give each two that agree, with their agreements and their positions."""
+    """Yield each pair that agree, with the counts of their agreements and of their positions."""
     import numpy as np
 
     width = max(map(len, moves))

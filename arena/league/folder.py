@@ -1,4 +1,4 @@
-"""A league's folder, held by one arena at a time."""
+"""This module opens a league's folder, which one arena at a time may hold."""
 
 import os
 import secrets
@@ -30,7 +30,7 @@ def read_record(league: Path) -> LeagueRecord:
 
 
 class LeagueFolder:
-    """The files of a league, and the config that it is being run with."""
+    """A `LeagueFolder` holds the files of a league, and the config that it is being run with."""
 
     def __init__(self, path: Path, config: LeagueConfig) -> None:
         """Open the folder, or create it. It is locked until it is closed."""
@@ -83,7 +83,7 @@ class LeagueFolder:
         self._lock = None
 
     def copy_of(self, entrant: Entrant, version: str) -> Path:
-        """Give the folder in which a version is built, and from which it plays."""
+        """Return the folder in which a version is built, and from which it plays."""
         return self.root / "entries" / entrant.folder / version
 
     def record_of(self, bot: BotSpec, draft: Path, copy: Path) -> BotRecord:
@@ -102,17 +102,17 @@ class LeagueFolder:
 
     @property
     def private(self) -> list[Path]:
-        """The paths that hold the seed or the class list."""
+        """Return the paths that hold the seed or the class list."""
         return [self.root, self.config.path.resolve(), *self.config.entrants.files]
 
     def paths_to_redact(self) -> set[str]:
-        """Give the folders of this machine that a page might otherwise name."""
+        """Return the folders of this machine that a page might otherwise name."""
         folders = self.path, self.config.path.parent, Path.home(), Path(sys.prefix)
         places = {Path(e.place).parent for e in self.config.entries if os.path.isabs(e.place)}
         return {str(path.resolve()) for path in (*folders, *places)}
 
     def settings(self, limits: Limits) -> MatchSettings:
-        """Give the settings of a match under these limits."""
+        """Return the settings of a match under these limits."""
         return structs.replace(
             self.config.settings,
             move_time=limits.move_time,

@@ -1,4 +1,4 @@
-"""How many games a contest's final will take, and about how long."""
+"""This module estimates how many games a contest's final will take, and how long."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""Each person's own row of the class list, which `people.json` keeps for the grades."""
+"""This module keeps each person's row of the class list in `people.json`, for the grades."""
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -40,7 +40,7 @@ def keep_rows(folder: Path, rows: Mapping[str, dict[str, str]]) -> None:
 
 
 def members_of(folder: Path) -> Iterator[Member]:
-    """Give each person once, with their present entrant, or else with their last."""
+    """Yield each person once, with their present entrant, or else with their last."""
     league = League(read_record(folder))
     rows, names = _read(folder).rows, organisers_names(league)
     people = {person.key: person for person in league.record.people}

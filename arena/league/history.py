@@ -1,4 +1,4 @@
-"""Figures for an entrant's page: each of its versions, and each of its rivals."""
+"""This module works out the figures for an entrant's page: its versions and its rivals."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -21,7 +21,7 @@ class Rating(NamedTuple):
 
 
 class VersionChange(Struct):
-    """How an entrant's playing version compares with the one that played before it."""
+    """This says how an entrant's playing version compares with the one that played before it."""
 
     since: int  # the number of that one
     elo: float
@@ -40,14 +40,14 @@ def version_in(tally: Tally, bot: str) -> str:
 
 
 def _recent(entrant: Entrant, entrants: int) -> list[str | None]:
-    """Give the versions that are rated. The fit's cost grows with the cube of their number."""
+    """Return the versions that are rated. The fit's cost grows with the cube of their number."""
     handed_in = (each.version for each in reversed(entrant.submissions))
     worked = dict.fromkeys([entrant.playing, *filter(entrant.has_worked, handed_in)])
     return list(worked)[: max(_MOST_RATED // entrants, 2)]
 
 
 class VersionRatings:
-    """Every version's rating, from one fit over all games, in which the playing ones average 0.
+    """This rates every version by one fit over all games, in which the playing ones average 0.
 
     A version that no chain of matches joins to those has no rating.
     """
@@ -92,7 +92,7 @@ class VersionRatings:
 
 
 def rivals(tallies: Iterable[Tally]) -> dict[str, dict[str, Rival]]:
-    """Each bot's share of the games that it or the other won."""
+    """Return each bot's record against each rival, over the games that one of the two won."""
     met: dict[tuple[str, str], list[Rounds]] = defaultdict(list)
     for match in map(Match, tallies):
         for pair in permutations(match.bots, 2):

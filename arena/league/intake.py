@@ -1,4 +1,4 @@
-"""Keeping the files of what is handed in, so that each version can be built when it is wanted.
+"""This module stores the files that are handed in, so that each version can be built when wanted.
 
 Nothing is run here, and nothing waits for a check, so what was on time is kept as it was then. The
 methods block, and are called on a thread under the entrant's `lock`.
@@ -33,12 +33,12 @@ class Intake:
         self._locks: dict[str, trio.Lock] = defaultdict(trio.Lock)
 
     def lock(self, entrant: Entrant) -> trio.Lock:
-        """Give the lock on an entrant's files. Hold it until the league knows of what is kept."""
+        """Return the lock on an entrant's files. Hold it until the league knows of what is kept."""
         return self._locks[entrant.key]
 
     @contextmanager
     def draft(self, purpose: str) -> Iterator[Path]:
-        """Give an empty folder, which is deleted afterwards."""
+        """Yield an empty folder, which is deleted afterwards."""
         folder = Path(tempfile.mkdtemp(prefix=f"{purpose}-", dir=self._folder.scratch)).resolve()
         try:
             yield folder
@@ -46,15 +46,15 @@ class Intake:
             remove_folder(folder)
 
     def _unbuilt(self, entrant: Entrant) -> Path:
-        """Give the folder that keeps each version of an entrant's source, as it was received."""
+        """Return the folder that keeps each version of an entrant's source, as it was received."""
         return self._folder.root / "unbuilt" / entrant.folder
 
     def _unpacked(self, entrant: Entrant) -> Path:
-        """Give the folder in which an entrant's last upload waits for its check."""
+        """Return the folder in which an entrant's last upload waits for its check."""
         return self._folder.scratch / "unpacked" / entrant.folder
 
     def take_source(self, entrant: Entrant, source: Source, received: datetime) -> Arrival:
-        """Keep a copy of a source. Raises `InvalidEntry` or `HostError`."""
+        """Keep a copy of a source, or raise `InvalidEntry` or `HostError`."""
         with self.draft("entry") as draft:
             copy = snapshot(source, draft / "bot", self._folder.private)
             size = 0 if _is_kept(entrant, copy) else _size_of(copy.folder)
@@ -106,7 +106,7 @@ class Intake:
         return Arrival(submission, version)
 
     def can_lay_out(self, entrant: Entrant, version: Version) -> bool:
-        """Find whether a version's files are kept apart from its build."""
+        """Return whether a version's files are kept apart from its build."""
         if (self._unbuilt(entrant) / version.id).exists():
             return True
         return bool(version.receipt and uploaded_file(self._folder.root, entrant, version.receipt))

@@ -1,4 +1,6 @@
-"""The secrets of people's links. They lie in `links.json`, which a running league only reads."""
+"""This module keeps the secrets of people's links in `links.json`, which a running league only
+reads.
+"""
 
 import hmac
 import secrets
@@ -31,7 +33,7 @@ def linked_keys(league: Path) -> Collection[str]:
 def issue_secrets(
     league: Path, people: Iterable[Person], renewed: Iterable[Person] = ()
 ) -> list[str]:
-    """Give each person's secret. One is drawn for any who has none, or is `renewed`."""
+    """Return each person's secret. One is drawn for any who has none, or is `renewed`."""
     record = _read(league)
     before = dict(record.secrets)
     for key in (key for person in renewed for key in person.keys):
@@ -46,7 +48,7 @@ def issue_secrets(
 
 
 def holder_of(league: Path, secret: str) -> str | None:
-    """Give a key of the person whose link ends with this secret."""
+    """Return a key of the person whose link ends with this secret."""
     given = secret.encode(errors="replace")
     known = _read(league).secrets.items()
     return next((key for key, own in known if hmac.compare_digest(own.encode(), given)), None)

@@ -1,4 +1,4 @@
-"""From a league's config to the event that tells the league of it."""
+"""This module turns a league's config into the event that tells the league of it."""
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime
@@ -51,7 +51,7 @@ def _is_house(entry: Entry) -> bool:
 
 
 class _Directory:
-    """Finds a team by its name, or by the name or the id of one of its people."""
+    """This finds a team by its name, or by the name or the id of one of its people."""
 
     def __init__(self, teams: Iterable[Team]) -> None:
         self._keys: dict[str, set[str]] = {}
@@ -67,7 +67,7 @@ class _Directory:
 def _give_out_places(
     config: LeagueConfig, league: League, teams: list[Team]
 ) -> tuple[dict[str, Entry], dict[str, Problem]]:
-    """Give the entries that have a place by key, and why each other has none by its file's name.
+    """Return the entries that have a place, by key, and why each other has none, by file name.
 
     A place belongs to the config's own line, or else to the entry that had it first.
     """
@@ -113,7 +113,7 @@ def _give_out_places(
 def _extensions(
     config: LeagueConfig, teams: list[Team], entries: dict[str, Entry], notes: list[str]
 ) -> Iterator[tuple[str, datetime]]:
-    """Give each extension with its entrant's key, the earliest first."""
+    """Yield each extension with its entrant's key, the earliest first."""
     directory = _Directory([*teams, *(Team(key, each.name, []) for key, each in entries.items())])
     for extension in sorted(config.extensions, key=lambda each: each.until):
         keys, name = directory.keys_of(extension.name), excerpt(extension.name)

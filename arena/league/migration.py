@@ -1,4 +1,4 @@
-"""The one migration of `league.json`: from version 1 or 2 to the newest."""
+"""This module migrates `league.json` from version 1 or 2 to the newest."""
 
 from datetime import UTC, datetime
 from operator import attrgetter
@@ -58,7 +58,7 @@ class _OldSubmission(Struct):
     file: str = ""
     branch: str | None = None
     commit: str | None = None
-    doubt: str = ""
+    branch_warning: str = field(default="", name="doubt")
     submodules: list[str] = []
     late: bool = False
     checked_under: _OldLimits | None = None
@@ -93,7 +93,7 @@ class _OldLeague(Struct):
     rules: RulesRecord
     entries: list[_OldEntrant] = []
     changes: list[News] = []
-    nameless: list[_OldEntrant] = []
+    name_clashes: list[_OldEntrant] = field(default_factory=list, name="nameless")
     terms: _OldTerms = field(default_factory=_OldTerms)
     replays: dict[str, int] = {}
     finals: int = 0
@@ -123,7 +123,7 @@ def migrate(data: dict[str, Any]) -> LeagueRecord:
         terms=Terms(old.terms.games, old.terms.final_games, old.terms.deadline, shared),
         phase=Phase.FINAL if old.in_final else Phase.OPEN,
         entrants=entrants,
-        turned_away={each.name: each.problem for each in old.nameless if each.problem},
+        turned_away={each.name: each.problem for each in old.name_clashes if each.problem},
         finals=finals,
         final=old.finals if old.in_final else None,
         replays=old.replays,
@@ -194,7 +194,7 @@ def _submission(old: _OldSubmission, number: int, limits: _OldLimits | None) -> 
         file=old.file,
         branch=old.branch,
         commit=old.commit,
-        warning=old.doubt,
+        warning=old.branch_warning,
         submodules=old.submodules,
         problem=old.problem,
         notes=old.notes,

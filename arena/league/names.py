@@ -1,4 +1,5 @@
-"""What entrants are called, for the organiser and for everyone else, by their names in the logs."""
+"""This module maps entrants' names in the logs to the names that the organiser and the public see.
+"""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 
@@ -29,7 +30,7 @@ def public_names(league: League) -> dict[str, str]:
 def public_log_name(
     league: League, entrants: Mapping[str, Entrant], log: str, bots: Collection[str]
 ) -> str:
-    """Give a log's name for a page or a download. No other set of games has ever had it."""
+    """Return a log's name for a page or a download. No other set of games has ever had it."""
     name = log.removesuffix(".jsonl")
     safe = [e.handle if (e := entrants.get(bot)) and e.listing.private else bot for bot in bots]
     if safe != list(bots):  # they were enrolled before their names were private

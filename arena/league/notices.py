@@ -1,4 +1,6 @@
-"""Sentences on what holds a league's final, and on what its organiser should know."""
+"""This module writes sentences on what holds up a league's final, and what its organiser should
+know.
+"""
 
 import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""The organiser's orders, and how they reach a league that another command is running.
+"""This module carries the organiser's orders to a league that another command is running.
 
 An order is a file in the league's `orders/` folder, and the league puts its answer beside it.
 """
@@ -45,7 +45,7 @@ class _Answer(Struct):
 
 
 def send_order(league: Path, order: Order) -> str:
-    """Have the running league carry out an order. Gives its answer, or raises its error."""
+    """Have the running league carry out an order. Return its answer, or raise its error."""
     file = league / "orders" / f"{secrets.token_hex(8)}.order"
     file.parent.mkdir(0o700, exist_ok=True)
     write_whole(file, msgspec.json.encode(order))

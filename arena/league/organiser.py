@@ -1,4 +1,4 @@
-"""Carrying out the organiser's orders."""
+"""This module carries out the organiser's orders."""
 
 from collections.abc import Awaitable, Callable, Iterable
 from typing import TypeVar
@@ -65,7 +65,7 @@ class Organiser:
         self._intake, self._watcher = intake, watcher
 
     async def carry_out(self, order: Order) -> str:
-        """Give a sentence on what has been done. Raises `ArenaError`."""
+        """Carry out an order, and return a sentence on what was done, or raise `ArenaError`."""
         match order:
             case Retry():
                 await self._owner.ask(events.Retried())

@@ -1,4 +1,4 @@
-"""The one task that changes a league and saves it. Every other task only sends it events."""
+"""This module has the one task that changes a league and saves it. Other tasks send it events."""
 
 import math
 from collections.abc import Callable
@@ -29,7 +29,9 @@ class _Message:
 
 
 class Owner:
-    """Applies events in order, and saves the league before anything is told or done about them."""
+    """This applies events in order, and saves the league before anything is told or done about
+    them.
+    """
 
     def __init__(
         self,
@@ -38,7 +40,10 @@ class Owner:
         tell: Callable[[News], None],
         failed: Callable[[OSError], None],
     ) -> None:
-        """`failed` is given the error of a save. Unless it raises, the save is tried again."""
+        """Own `league`.
+
+        The error of a save goes to `failed`, and unless that raises, the save is retried.
+        """
         self.league = league
         self._save, self._tell, self._failed = save, tell, failed
         self._sender, self._messages = trio.open_memory_channel[_Message](math.inf)
@@ -51,7 +56,8 @@ class Owner:
 
     async def ask(self, event: Event) -> list[News]:
         """Send an event, and wait until it is saved. Raises `BadInput` or `OSError`."""
-        self._sender.send_nowait(message := _Message(event, now()))
+        message = _Message(event, now())
+        self._sender.send_nowait(message)
         await message.done.wait()
         if message.error:
             raise message.error
@@ -59,7 +65,7 @@ class Owner:
 
     @property
     def is_idle(self) -> bool:
-        """Whether every event that has been sent is applied and saved."""
+        """Return whether every event that has been sent is applied and saved."""
         return bool(self._sender.statistics().tasks_waiting_receive) and self._is_saved
 
     @property
@@ -67,7 +73,7 @@ class Owner:
         return self.league.revision == self._saved_revision
 
     async def saved(self, after: int = -1) -> int:
-        """Wait until the league is saved at a later revision than this, and give that revision.
+        """Wait until the league is saved at a later revision than this, and return that revision.
 
         What is read of it before the caller's next `await` would outlast a crash.
         """

@@ -1,4 +1,4 @@
-"""Telling which of a config's people and teams the league knows, whatever they are called now."""
+"""This module matches a config's people and teams to those that the league knows under any name."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -10,7 +10,7 @@ from arena.league.core import Entrant, League, Person
 
 
 class Team(NamedTuple):
-    """The people who share one entry. There may be only one."""
+    """A `Team` is the people who share one entry. There may be only one."""
 
     key: str  # of its entrant
     name: str  # which no other has
@@ -43,7 +43,7 @@ def _refuse_moved_ids(listed: Sequence[ListedPerson], known: Sequence[Person]) -
 def identify(
     listed: Sequence[ListedPerson], league: League, linked: Collection[str]
 ) -> list[Person]:
-    """Give each listed person's record, in order. `linked` has the keys that have links."""
+    """Return each listed person's record, in order. `linked` has the keys that have links."""
     known = league.known_people()
     _refuse_moved_ids(listed, known)
     keys = {key for person in known for key in person.keys}
@@ -77,7 +77,7 @@ def identify(
 
 
 def _grouped(listed: Sequence[ListedPerson], people: Sequence[Person]) -> list[Team]:
-    """Give the teams, with the keys that they would have if they were new."""
+    """Return the teams, with the keys that they would have if they were new."""
     groups: dict[str, Team] = {}
     for each, person in zip(listed, people, strict=True):
         key = f"team:{each.team.casefold()}" if each.team else person.key
@@ -94,7 +94,7 @@ def _grouped(listed: Sequence[ListedPerson], people: Sequence[Person]) -> list[T
 def teams_of(
     listed: Sequence[ListedPerson], people: Sequence[Person], league: League
 ) -> list[Team]:
-    """Give each team the entrant that it was, even if its name or its people have changed."""
+    """Match each team to the entrant that it was, even if its name or its people have changed."""
     teams, listed_keys = _grouped(listed, people), {person.key for person in people}
     entrants_of: dict[str, list[Entrant]] = defaultdict(list)  # by person
     for entrant in sorted(league.record.entrants, key=lambda each: each.retired):

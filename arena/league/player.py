@@ -1,4 +1,4 @@
-"""Playing the matches that the league asks for."""
+"""This module plays the matches that the league asks for."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -30,7 +30,10 @@ _AT_ONCE = 1000  # matches that are asked for, since each takes memory until the
 
 @dataclass(frozen=True)
 class _Terms:
-    """What a runner's matches have in common. When it changes, the runner is stopped."""
+    """These are the terms that a runner's matches share.
+
+    When they change, the runner is stopped.
+    """
 
     final: int | None
     is_past_deadline: bool
@@ -39,10 +42,10 @@ class _Terms:
 
 
 class LeagueFormat:
-    """The format of a league's runner. It asks for the matches that it was last given."""
+    """This is the format of a league's runner. It asks for the matches that it was last given."""
 
     def __init__(self, folder: LeagueFolder, league: League, watching: bool) -> None:
-        """While `watching`, every match gets a few games before any is filled."""
+        """Follow `league`. While `watching`, every match gets a few games before any is filled."""
         self._folder, self._league, self._watching = folder, league, watching
         self.matches: list[Match] = []
         self.bots: dict[str, BotSpec] = {}  # by name
@@ -107,7 +110,7 @@ class Player:
         return self._idle_at == self._league.revision
 
     def versions_in_use(self) -> set[tuple[str, str | None]]:
-        """Give the name and version of each bot that may still be in a game."""
+        """Return the name and version of each bot that may still be in a game."""
         bots = [*self._runner.bots_in_use(), *self._format.bots.values()] if self._runner else []
         return {(bot.name, bot.version) for bot in bots}
 

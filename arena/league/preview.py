@@ -1,4 +1,4 @@
-"""What a config would make of a league, worked out without changing the league."""
+"""This module works out what a config would make of a league, without changing the league."""
 
 from pathlib import Path
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""A table's games are played under its limits, so a forfeit to an older limit does not stand."""
+"""This module replays matches in which a bot forfeited to a limit that has since been relaxed."""
 
 import math
 from collections import defaultdict
@@ -14,7 +14,7 @@ from arena.league.owner import Owner
 
 
 def _excused(before: Limits, after: Limits) -> set[str]:
-    """Give the kinds of fault that the older limits may have caused, and the newer might not."""
+    """Return the kinds of fault that the older limits may have caused, and the newer might not."""
     resources = (
         zip(
             astuple(old.in_force(before.sandbox)), astuple(new.in_force(after.sandbox)), strict=True

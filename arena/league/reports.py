@@ -1,4 +1,4 @@
-"""What a match-up's page shows of the play: each side's review, and games to watch."""
+"""This module works out what a match-up's page shows: each side's review, and games to watch."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -27,7 +27,7 @@ class MatchReport(Struct):
 
 
 def report_on(job: tuple[Path, dict[str, str], int, bool]) -> MatchReport:
-    """The report of a log, with a review of so many games.
+    """Return the report of a log, with a review of so many games.
 
     If it is `brief`, its games to watch are only the closest one and the forfeits.
     """

@@ -1,4 +1,4 @@
-"""Running a league: the task that owns it, and the tasks that do what it asks for."""
+"""This module runs a league: the task that owns it, and the tasks that do what it asks for."""
 
 import math
 import shutil
@@ -42,7 +42,7 @@ _STALL_SECONDS = 10  # before what this machine has failed at is tried again
 
 @dataclass(frozen=True)
 class Notice:
-    """Something that only the organiser is told, such as that the disk is full."""
+    """A `Notice` is something that only the organiser is told, such as that the disk is full."""
 
     words: str
 
@@ -56,7 +56,7 @@ class Published:
 
 @dataclass(frozen=True)
 class EntrantStatus:
-    """All that an entrant's own page is made from."""
+    """This holds all that an entrant's own page is made from."""
 
     entrant: Entrant
     name: str  # of the person whose link it is
@@ -81,7 +81,9 @@ class LeagueRunner:
         jobs: int | None = None,
         cluster: str | None = None,
     ) -> None:
-        """`publish` writes the site in a worker, with so many seconds for reviews.
+        """Set up the tasks.
+
+        `publish` writes the site in a worker, with so many seconds for reviews.
 
         A build or a check takes one of the `jobs`, as a block of games does.
         """
@@ -106,7 +108,7 @@ class LeagueRunner:
         return LeagueStatus(self.folder.path, self.league, self._player.played, paths, self._jobs)
 
     def status_of(self, secret: str) -> EntrantStatus | None:
-        """Give the status of the entrant whose link ends with this secret, if there is one."""
+        """Return the status of the entrant whose link ends with this secret, if there is one."""
         key = holder_of(self.folder.path, secret)
         person = next((each for each in self.league.known_people() if key in each.keys), None)
         own = (e for e in self.league.active if e.listing.people or e.unlisted)
@@ -158,7 +160,7 @@ class LeagueRunner:
                     self._publishing.close()
 
     async def _start(self) -> None:
-        """Tell the league all that has happened while it was stopped, but for its sources."""
+        """Tell the league all that happened while it was stopped, except changes to its sources."""
 
         def count() -> dict[str, int]:
             return {log: tally.games for log, tally in Cache(self.folder.path).each_tally()}
@@ -195,7 +197,7 @@ class LeagueRunner:
         self._listen(replace(news, bot=entrant.listing.name) if entrant else news)
 
     def _survive(self, error: Exception) -> None:
-        """While watching, tell of a failure of this machine instead of stopping."""
+        """Report a failure of this machine while watching, and otherwise raise it."""
         if not self._watching:
             raise error
         self._listen(Notice(f"{describe(error)}. This will be tried again"))

@@ -1,4 +1,4 @@
-"""Deleting the builds that a league no longer needs, and can make again."""
+"""This module deletes the builds that a league no longer needs, and can make again."""
 
 from collections.abc import Callable, Collection
 
@@ -19,7 +19,10 @@ class Sweeper:
         intake: Intake,
         in_use: Callable[[], Collection[tuple[str, str | None]]],
     ) -> None:
-        """`in_use` gives the name and version of each bot that may still be in a game."""
+        """Clean up for this league.
+
+        `in_use` lists the name and version of each bot that may be in a game.
+        """
         self._folder, self._owner, self._league = folder, owner, owner.league
         self._intake, self._in_use = intake, in_use
 

@@ -1,4 +1,4 @@
-"""A league's table: what `--json` prints, the leaderboard shows and the grades are taken from."""
+"""This module works out a league's standings, for `--json`, the site and the grades."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
+import msgspec
 from msgspec import Struct, structs
 
 from arena.league.cache import Cache
@@ -52,7 +53,7 @@ _ACTIVITIES = {
 
 @dataclass(frozen=True)
 class LeagueStatus:
-    """A league at one moment, as plain data that another process can publish."""
+    """This is a league at one moment, as plain data that another process can publish."""
 
     folder: Path
     league: League
@@ -71,7 +72,7 @@ class LeagueStatus:
 
     @property
     def entrants(self) -> list[Entrant]:
-        """All but any yardstick."""
+        """Return the entrants, without any yardstick."""
         entrants = self.league.record.entrants
         return [each for each in entrants if not (each.listing.yardstick or each.merged)]
 
@@ -81,7 +82,8 @@ class EntryRow(Struct):
     state: Standing
     version: str | None = None  # the one in the table, or else its last
     problem: str | None = None
-    setback: str | None = None  # why its latest entry is not taken in, through no fault of its own
+    # Why its latest entry is not taken in, through no fault of its own.
+    host_fault: str | None = msgspec.field(default=None, name="setback")
     activity: str | None = None  # while its latest is "waiting", "building" or "checking"
     notes: list[str] = []
     packages: list[str] = []  # that it asks for, and the league's Python lacks
@@ -110,7 +112,10 @@ class LeagueStandings(Standings):
 
 
 class LeagueTable:
-    """The table is the final's once that has ended. Until then, nothing of the final is shown."""
+    """This holds a league's current matches.
+
+    They are the final's once it has ended, and not before.
+    """
 
     def __init__(self, status: LeagueStatus) -> None:
         self.status, self.cache, self._league = status, Cache(status.folder), status.league
@@ -137,11 +142,12 @@ class LeagueTable:
         return VersionRatings(self.status.entrants, before_any_final)
 
     def tallies(self, names: Mapping[str, str]) -> list[Tally]:
-        """Give the table's tallies, with its bots under these names."""
+        """Return the table's tallies, with its bots under these names."""
         return [tally.renamed(names) for tally in self.current.values()]
 
     def standings(self, public: bool = False) -> LeagueStandings:
-        """Give the organiser's standings, or those in which private entrants have their aliases."""
+        """Return the organiser's standings, or those in which private entrants have their aliases.
+        """
         league = self._league
         names = public_names(league) if public else organisers_names(league)
         tallies = self.tallies(names)
@@ -178,7 +184,7 @@ class LeagueTable:
 
     @property
     def _extent(self) -> Extent:
-        """How much of the table is still to be played."""
+        """Return how much of the table is still to be played."""
         games = [self._games.get(log, 0) for log in self._logs]
         return Extent.of_matches(games, self._league.match_games)
 
@@ -246,7 +252,7 @@ class LeagueTable:
             version=version,
             state=entrant.state,
             problem=entrant.problem.report if entrant.problem and not entrant.retired else None,
-            setback=fault.advice if fault and not entrant.retired else None,
+            host_fault=fault.advice if fault and not entrant.retired else None,
             activity=_ACTIVITIES.get(entrant.outcome_of(pending)) if pending else None,
             notes=list(filter(None, notes)),
             packages=[package for each in latest for package in each.packages],
@@ -263,7 +269,7 @@ class LeagueTable:
         )
 
     def _playing(self, names: Mapping[str, str]) -> dict[str, Version]:
-        """Give the version of each entry in the table, by name and in order."""
+        """Return the version of each entry in the table, by name and in order."""
         playing = (each for each in self.status.entrants if each.in_table)
         versions = {names[each.name]: each.version(each.playing) for each in playing}
         return {

@@ -1,4 +1,4 @@
-"""What is accepted through an entrant's link."""
+"""This module accepts or refuses what is sent through an entrant's link."""
 
 import shutil
 from collections import defaultdict, deque
@@ -38,7 +38,7 @@ class RejectReason(Enum):
 
 @dataclass
 class Rejection(Exception):
-    """An upload is refused, and whatever was playing plays on."""
+    """This error means that an upload is refused, and whatever was playing plays on."""
 
     reason: RejectReason
     message: str
@@ -49,7 +49,10 @@ class UploadHandler:
     def __init__(
         self, folder: LeagueFolder, owner: Owner, intake: Intake, warn: Callable[[str], None]
     ) -> None:
-        """`warn` tells the organiser of an upload that this machine could not store."""
+        """Handle this league's uploads.
+
+        `warn` tells the organiser of one that could not be stored.
+        """
         self._folder, self._owner, self._intake, self._warn = folder, owner, intake, warn
         self._times: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=RATES[-1][0]))
         self._open: dict[str, int] = defaultdict(int)

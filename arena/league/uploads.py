@@ -1,4 +1,4 @@
-"""What has come through entrants' links. Each upload is on the disk, whole, or is not there at all.
+"""This module stores uploads. Each is on the disk whole, or is not there at all.
 
 One is a folder under `uploads/ENTRANT/`, named by the time at which it was received. It holds the
 file, or a note of the earlier version that the entrant has gone back to.
@@ -28,7 +28,7 @@ class Upload:
 
 
 def safe_name(given: str) -> str:
-    """The name under which an uploaded file is kept. Its ending tells what it is."""
+    """Return the name under which an uploaded file is kept. Its ending tells what it is."""
     name = re.sub(r"[^\w.() +-]", "_", re.split(r"[/\\]", given)[-1])
     return name.encode()[-120:].decode(errors="ignore").lstrip(". -") or "upload"
 

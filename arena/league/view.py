@@ -1,4 +1,4 @@
-"""All that a league's site shows beyond its table: the match-ups, and each entrant's share."""
+"""This module gathers what a league's site shows beyond its standings: match-ups and habits."""
 
 import math
 import time
@@ -38,7 +38,10 @@ class MatchUp:
         return sum(wins * times for (wins, _), times in Match(self.tally).rounds(bot).items())
 
     def page_of(self, game: GameToWatch) -> str:
-        """Give a game's page. It has another if a bot's name changes, as it is written once."""
+        """Return the name of a game's page.
+
+        It changes if a bot is renamed, since a page is written once.
+        """
         is_renamed = list(self.names) != list(self.names.values())
         names = f"-{short_digest(list(self.names.values()))[:6]}" * is_renamed
         return f"{self.name}-{game.game}-{game.title.split()[-1]}{names}.html"
@@ -49,7 +52,7 @@ class MatchUp:
 
 
 class Habit(NamedTuple):
-    """A habit's cost a game over all of a bot's match-ups, with its worst case."""
+    """This holds a habit's cost a game over all of a bot's match-ups, with its worst case."""
 
     cost: float
     worst: Mistake
@@ -64,7 +67,7 @@ def _merit(case: tuple[Mistake, MatchUp]) -> tuple[bool, float]:
 
 class LeagueView:
     def __init__(self, status: LeagueStatus, seconds: float = math.inf) -> None:
-        """Reviews are brought up to date for so many `seconds`, and kept in the cache."""
+        """Read the league, and spend up to `seconds` on bringing the cached reviews up to date."""
         self.status, self.table = status, LeagueTable(status)
         self.names = public_names(status.league)
         self.standings = self.table.standings(public=True)
@@ -80,7 +83,7 @@ class LeagueView:
 
     @property
     def is_large(self) -> bool:
-        """Whether it has so many matches that each one's pages must say less."""
+        """Return whether it has so many matches that each one's pages must say less."""
         return len(self.table.current) > _MANY_MATCHES
 
     def _name_of(self, log: str) -> str:
@@ -128,7 +131,7 @@ class LeagueView:
         )
 
     def ratings_of(self, entrant: Entrant) -> dict[str, Rating]:
-        """Give the rating of each version that has one. That in the table has the table's own."""
+        """Return the rating of each version that has one. That in the table has the table's own."""
         fitted = {each.id: self.table.ratings.of(entrant, each.id) for each in entrant.versions}
         if (row := self._rows.get(self.names[entrant.name])) and entrant.playing:
             fitted[entrant.playing] = (
@@ -137,12 +140,12 @@ class LeagueView:
         return {version: rating for version, rating in fitted.items() if rating}
 
     def match_ups_of(self, bot: str, current: bool = True) -> list[MatchUp]:
-        """A bot's match-ups that are in the table, or else the others, its newest version first."""
+        """Return a bot's current match-ups, or else its earlier ones, the newest version first."""
         own = (each for each in self._own[bot] if each.current == current)
         return sorted(own, key=lambda each: -(each.versions[bot] or 0))
 
     def games_to_watch(self, bot: str) -> list[tuple[MatchUp, GameToWatch]]:
-        """Of each kind, the best among all the bot's match-ups. Forfeits are its own."""
+        """Return the best game of each kind among the bot's match-ups. Any forfeit is its own."""
         best: dict[str, tuple[MatchUp, GameToWatch]] = {}
         for match_up in self.match_ups_of(bot):
             for game in (game for game in match_up.to_watch if game.forfeiter in (None, bot)):
@@ -151,7 +154,9 @@ class LeagueView:
         return list(best.values())
 
     def habits_of(self, bot: str) -> tuple[int, list[Habit]]:
-        """The games of the bot's that have been reviewed, and its habits, the costliest first."""
+        """Return how many of the bot's games have been reviewed, and its habits, the costliest
+        first.
+        """
         games = 0
         cases: dict[str, list[tuple[Mistake, MatchUp]]] = defaultdict(list)
         lost: dict[str, float] = defaultdict(float)

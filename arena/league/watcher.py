@@ -1,4 +1,4 @@
-"""Watching the entries that a config names, and taking in those that have changed."""
+"""This module watches the entries that a config names, and takes in those that have changed."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -22,7 +22,7 @@ _TRANSIENT_PAUSES = 0.3, 1.0  # seconds before the second try after a transient 
 
 @dataclass(frozen=True)
 class _Watched:
-    """An entrant's entry, as the config has it."""
+    """This is an entrant's entry, as the config has it."""
 
     entrant: Entrant
     entry: Entry
@@ -34,7 +34,7 @@ class _Watched:
 
 
 def _fingerprint(source: Source) -> str:
-    """Give a source's fingerprint. One that cannot be read by its own fault has one too."""
+    """Return a source's fingerprint. One that cannot be read by its own fault has one too."""
     try:
         return source.fingerprint()
     except InvalidEntry as error:
@@ -42,13 +42,13 @@ def _fingerprint(source: Source) -> str:
 
 
 def _needs_last_look(entrant: Entrant) -> bool:
-    """Whether an entrant's deadline has passed, and its source has not been read since."""
+    """Return whether an entrant's deadline has passed, and its source has not been read since."""
     is_read = entrant.read_at and entrant.is_past_deadline(entrant.read_at)
     return entrant.is_past_deadline(now()) and not is_read
 
 
 def _scan(sources: Iterable[Source]) -> list[str | None]:
-    """Give each source's fingerprint, or None where this machine has failed."""
+    """Return each source's fingerprint, or None where this machine has failed."""
     found: list[str | None] = []
     for source in sources:
         try:
@@ -60,7 +60,10 @@ def _scan(sources: Iterable[Source]) -> list[str | None]:
 
 class EntryWatcher:
     def __init__(self, owner: Owner, intake: Intake, watching: bool) -> None:
-        """Unless it is `watching`, it reads each source once, and once more after the deadline."""
+        """Watch the league's sources.
+
+        Unless `watching`, each is read once, and again after the deadline.
+        """
         self.entries: dict[str, Entry] = {}  # by key
         self._owner, self._league, self._intake = owner, owner.league, intake
         self._watching = watching
@@ -130,7 +133,7 @@ class EntryWatcher:
             self._reading.discard(key)
 
     def _rest(self, entrant: Entrant, pause: timedelta) -> None:
-        """Leave a source alone for a while, but not over the last look before its deadline."""
+        """Delay the next poll of a source, but not past the last one before its deadline."""
         time, deadline = now(), entrant.listing.deadline
         self._next_look[entrant.key] = time + pause
         if deadline and time < deadline - _LAST_LOOK:

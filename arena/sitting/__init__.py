@@ -1,4 +1,7 @@
-"""A person's games against bots: their course, their coach and their folder. Nothing is drawn."""
+"""This package runs a person's games against bots, with their coach and folder.
+
+It draws nothing.
+"""
 
 from arena.sitting.coach import Debrief, ask_judge, debrief, hint, judge_move
 from arena.sitting.counting import counting_summary

@@ -1,4 +1,4 @@
-"""The coach. Until a game is over it is given a person's own view, and nothing else."""
+"""This module is the coach. Until a game is over, it is given only the person's own view."""
 
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar, TypeVarTuple
@@ -34,7 +34,7 @@ async def ask_judge(question: Callable[[*_Ts], _T], *args: *_Ts) -> _T:
 
 
 class Debrief(NamedTuple):
-    """A finished game. With `luck`, the winning chances here add up from `start` to the result."""
+    """This sums up a finished game. With `luck`, its chances add up from `start` to the result."""
 
     start: float
     own_moves: float  # what they gave away, as a negative number
@@ -54,7 +54,7 @@ def judge_move(view: View, move: Move, format_cards: FormatCards) -> Verdict:
 
 
 def objection_to(view: View, move: Move, format_cards: FormatCards) -> Verdict | None:
-    """Give the verdict on a move if it is costly enough to stop the player for."""
+    """Return the verdict on a move if it is costly enough to stop the player for."""
     adviser = Adviser(view, format_cards=format_cards)
     if not adviser.may_be_costly(move):
         return None

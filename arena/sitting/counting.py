@@ -1,4 +1,4 @@
-"""A person counts their own shows, and is told what they missed. The score is the referee's."""
+"""This module lets a person count their own shows, and says what they missed."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,7 @@ NOTHING = 19  # no hand scores it, so that is what players call a hand of no poi
 
 
 def covered(show: Step, before: Step, words: str) -> Step:
-    """A show with nothing that would give its points away. The pegs stay where they were."""
+    """Return a show with nothing that would give its points away. The pegs stay where they were."""
     pegs = {"scores": before.scores, "behind": before.behind, "hops": before.hops}
     return structs.replace(show, text=words, points=0, combinations=[], **pegs)
 
@@ -28,7 +28,7 @@ def judge_count(show: Step, claimed: int) -> str:
 
 
 def counting_summary(steps: Sequence[Step], claims: dict[int, int]) -> str:
-    """Of a game's counts, which `claims` holds by step. It is empty if there were none."""
+    """Sum up a game's counts, which `claims` holds by step. Return "" if there were none."""
     errors = [steps[place].points - claimed for place, claimed in claims.items()]
     missed = sum(error for error in errors if error > 0)
     shows, points = "show" + "s" * (len(errors) != 1), "point" + "s" * (missed != 1)

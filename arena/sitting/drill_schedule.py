@@ -1,4 +1,4 @@
-"""Which drill is due, from a player's attempts so far. `drills.json` keeps those."""
+"""This module decides which drill is due, from the attempts that `drills.json` keeps."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -17,7 +17,7 @@ _BETWEEN_TRIES = 2  # other drills, before one that was got wrong comes back
 
 
 class DrillPosition(Struct, frozen=True):
-    """A position to be drilled, in the suits in which it first came up."""
+    """This is a position to be drilled, in the suits in which it first came up."""
 
     request: str
     target: Annotated[int, Meta(ge=1, le=MAX_TARGET)]
@@ -33,7 +33,7 @@ class DrillPosition(Struct, frozen=True):
 
 
 class Attempt(Struct):
-    """One answer to a drill."""
+    """An `Attempt` is one answer to a drill."""
 
     position: DrillPosition
     right: bool

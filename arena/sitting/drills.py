@@ -1,4 +1,4 @@
-"""Drills: a player's own mistakes set again in other suits, or else fresh positions."""
+"""This module sets drills: a player's own mistakes in other suits, or else fresh positions."""
 
 import random
 import time
@@ -29,7 +29,7 @@ _OTHER_SUITS = [
 
 
 class Drill(NamedTuple):
-    """A position as it is set: every suit has been changed for another."""
+    """A `Drill` is a position as it is set: every suit has been changed for another."""
 
     position: DrillPosition
     suits: str  # what the clubs, diamonds, hearts and spades have become
@@ -93,7 +93,7 @@ def _fresh_positions(rng: random.Random, phase: Phase) -> Iterator[DrillPosition
 
 
 class Drills:
-    """One practice. Its methods ask champion, and so may take a moment."""
+    """This is one practice session. Its methods ask champion, and so may take a moment."""
 
     def __init__(
         self,
@@ -102,7 +102,7 @@ class Drills:
         seed: str | None = None,
         clock: Callable[[], float] = time.time,
     ) -> None:
-        """A `seed` fixes the fresh positions."""
+        """Read the player's record. A `seed` fixes the fresh positions."""
         self._home = home
         self._format_cards = format_cards
         self._clock = clock
@@ -121,7 +121,7 @@ class Drills:
         self._suspects = costliest(decisions, len(decisions))
 
     def _read_attempts(self) -> None:
-        """Read them afresh, since a practice elsewhere may have added some."""
+        """Read the attempts afresh, since another practice may have added some."""
         try:
             self._attempts = read_attempts(self._home) if self._is_saved else self._attempts
         except (BadInput, OSError) as error:

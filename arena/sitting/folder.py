@@ -1,4 +1,5 @@
-"""A sitting's folder: `sitting.json` has the game in hand, and `game.jsonl` those that are over."""
+"""This module keeps a game folder: `sitting.json` has the current game, and `game.jsonl` the rest.
+"""
 
 import secrets
 from collections.abc import Iterable, Sequence
@@ -39,7 +40,7 @@ _Count = Annotated[int, Meta(ge=0, le=10**9)]
 
 
 class GameInHand(Struct):
-    """The game that is being played, or that has just ended."""
+    """This is the game that is being played, or that has just ended."""
 
     number: Annotated[int, Meta(ge=1, le=10**9)] = 1
     moves: list[tuple[str, str]] = []  # every seat's, in order: the cards, and any comment
@@ -69,9 +70,8 @@ class SittingRecord(Struct):
             raise ValueError("`bots` must fill every seat but one")
 
     def is_for(self, bots: Sequence[BotSpec], rules: Rules, seed: str | None) -> bool:
-        same_bots = [bot.spec().name_for_cards for bot in self.bots] == [
-            b.name_for_cards for b in bots
-        ]
+        stored = [bot.spec().name_for_cards for bot in self.bots]
+        same_bots = stored == [bot.name_for_cards for bot in bots]
         return same_bots and self.rules.rules() == rules and seed in (None, self.seed)
 
 
@@ -96,7 +96,7 @@ def _games_in(log: Path) -> list[GameRecord]:
 
 
 class SittingFolder:
-    """The folder of a person's games, which is locked until it is closed."""
+    """This is the folder of a person's games, which is locked until it is closed."""
 
     def __init__(self, folder: RunFolder, record: SittingRecord) -> None:
         self._folder, self.path, self.record = folder, folder.path, record
@@ -147,12 +147,13 @@ class SittingFolder:
 
     @property
     def sides(self) -> list[str]:
-        """The log names sides, so a partnership goes under both its names."""
+        """Return the names of the sides in the log, where a partnership goes under both its names.
+        """
         return self._sides_of(bot.name for bot in self.record.bots)
 
     @property
     def key(self) -> bytes:
-        """The key from which its cards are drawn."""
+        """Return the key from which its cards are drawn."""
         sides = self._sides_of(bot.spec().name_for_cards for bot in self.record.bots)
         return match_key(self.record.seed, sides)
 
@@ -164,7 +165,7 @@ class SittingFolder:
         return [bot.spec().with_each(with_secrets) for bot in self.record.bots]
 
     def settings(self) -> MatchSettings:
-        """Give the settings of its games. A bot in the sandbox cannot see the seed."""
+        """Return the settings of its games. A bot in the sandbox cannot see the seed."""
         hidden = [str(path.resolve()) for path in (self.path, RUNS)]
         sandbox = sandbox_of(self.record.sandbox, Sandbox(hidden, for_all=False))
         return MatchSettings(
@@ -172,13 +173,13 @@ class SittingFolder:
         )
 
     def finished_game(self) -> GameRecord | None:
-        """The record of the game in hand, if it has been decided."""
+        """Return the record of the game in hand, if it has been decided."""
         return next(
             (each for each in _games_in(self.log) if each.game == self.record.game.number), None
         )
 
     def is_seen_through(self) -> bool:
-        """Whether the game in hand is over, and the person has been shown its end."""
+        """Return whether the game in hand is over, and the person has been shown its end."""
         record = self.finished_game()
         return bool(record and self.record.game.seen >= len(Replay(self.rules, record).events()))
 

@@ -1,4 +1,4 @@
-"""What a sitting asks of a person, whether they are at a terminal or in a browser."""
+"""This module defines what a game asks of a person, at a terminal or in a browser."""
 
 from collections.abc import Sequence
 from typing import Protocol
@@ -13,10 +13,13 @@ class TakeBack(Exception):
 
 
 class Player(Protocol):
-    """It is given only what its seat may know, and only when the seat may know it."""
+    """A `Player` is a person's interface.
+
+    It is given only what its seat may know, when it may know it.
+    """
 
     def begin(self, steps: Sequence[Step]) -> None:
-        """The game so far: when it is new, is resumed, or has had a move taken back."""
+        """Show the game so far: when it is new, is resumed, or has had a move taken back."""
 
     async def see(self, step: Step) -> None: ...
 
@@ -24,10 +27,10 @@ class Player(Protocol):
         """Return when the person has taken in the end of the play, or a show."""
 
     async def count(self, covered: Step) -> int:
-        """The points that they find in their own show, which the step does not give away."""
+        """Ask for the points in their own show, which the step does not give away."""
 
     async def choose(self, view: View) -> Move:
-        """A legal move."""
+        """Ask for a legal move."""
 
     async def keeps(self, verdict: Verdict) -> bool:
-        """Whether a costly move is to stand. No bot has heard of it yet."""
+        """Ask whether a costly move is to stand. No bot has heard of it yet."""

@@ -1,4 +1,5 @@
-"""How a player is doing: their rating, how it has moved, and their costliest habits."""
+"""This module works out how a player is doing: their rating, its trend, and their costliest habits.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -34,7 +35,7 @@ _FOR_MANY_LOOKS = 1.4  # a change must be this much clearer, since the page is s
 
 
 class Stretch(NamedTuple):
-    """The rating over some games in a row."""
+    """This holds the rating over some games in a row."""
 
     first: int
     last: int
@@ -43,7 +44,7 @@ class Stretch(NamedTuple):
 
 
 class CostlyHabit(NamedTuple):
-    """A habit, with its worst case that roll-outs bear out."""
+    """This is a habit, with its worst case that roll-outs confirm."""
 
     habit: Habit
     mistakes: int
@@ -52,7 +53,7 @@ class CostlyHabit(NamedTuple):
 
 
 class Progress(NamedTuple):
-    """All that the progress page shows."""
+    """A `Progress` holds all that the progress page shows."""
 
     games: int  # that were finished, against anybody
     rating: Rating | None  # from those against champion

@@ -1,4 +1,4 @@
-"""A player's own games, from every folder in which they have played."""
+"""This module reads a player's own games, from every folder in which they have played."""
 
 from contextlib import suppress
 from datetime import datetime
@@ -13,7 +13,7 @@ from referee.formats import GameRecord
 
 
 class OwnGame(NamedTuple):
-    """A game of the player's, with their decisions as they first made them."""
+    """This is a game of the player's, with their decisions as they first made them."""
 
     log: LogFile
     record: GameRecord
@@ -21,14 +21,16 @@ class OwnGame(NamedTuple):
 
 
 class PlayerRecord(NamedTuple):
-    """The games that could be read, oldest first, and a sentence on each file that could not."""
+    """This holds the games that could be read, oldest first, and a sentence on each file that could
+    not.
+    """
 
     games: list[OwnGame]
     notes: list[str]
 
 
 def home_of(folder: Path | None) -> Path:
-    """Give the folder for what belongs to a player and not to one game, such as their drills."""
+    """Return the folder for what belongs to a player and not to one game, such as their drills."""
     return folder if folder and folder.resolve().parent != RUNS.resolve() else RUNS
 
 
@@ -49,7 +51,7 @@ def _folders(home: Path) -> list[Path]:
 
 
 def _began(folder: Path) -> float:
-    """Give the time in a folder's usual name, which survives a copy, or else its log's time."""
+    """Return the time in a folder's usual name, which survives a copy, or else its log's time."""
     with suppress(ValueError):
         return datetime.strptime(folder.name[:15], "%Y%m%d-%H%M%S").timestamp()
     log = folder / LOG_NAME

@@ -1,4 +1,4 @@
-"""The course of a game between a person and some bots, on the match referee.
+"""This module plays a game between a person and some bots, on the match referee.
 
 The game is its seed and its moves. So resuming it and taking a move back are one thing: the moves
 that stand are made again, and the bots start afresh and are reminded of their earlier requests.
@@ -60,7 +60,9 @@ class Sitting:
         self._restore()
 
     def note_hint(self) -> None:
-        """Set apart the move that the person is about to choose, unless they have chosen before."""
+        """Mark the move that the person is about to choose as hinted, unless they have chosen
+        before.
+        """
         game, request = self.game, self._table.request()
         if request not in (*game.first_choices, *game.hinted):
             game.hinted.append(request)
@@ -89,7 +91,7 @@ class Sitting:
         return self._with_persons_notes(replace(table.record(), fault=fault))
 
     async def play(self, player: Player) -> GameRecord:
-        """Play the game in hand from where it stands. Raises `ArenaError` if a bot cannot start."""
+        """Play the current game from where it stands. Raise `ArenaError` if a bot cannot start."""
         self._restore()
         player.begin(self.steps)
         with ungrouped():
@@ -112,7 +114,7 @@ class Sitting:
         return self.record
 
     def _restore(self) -> None:
-        """Set the table as the folder has it."""
+        """Rebuild the game from what the folder holds."""
         rules, game, sides = self.rules, self.game, self.folder.sides
         key = self.folder.key
         seats = [sides[rules.side_of(seat)] for seat in range(rules.players)]
@@ -161,7 +163,7 @@ class Sitting:
         self.folder.save()
 
     async def _play_on(self, nursery: trio.Nursery, player: Player) -> None:
-        """Until the game is decided, and logged."""
+        """Play until the game is decided, and log it."""
         table = self._table
         own_chair, *chairs = ((name, seat) for seat, name in enumerate(table.fixture.seats))
         entrants = dict(zip(chairs, self.folder.bots(), strict=True))

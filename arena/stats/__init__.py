@@ -1,4 +1,4 @@
-"""Figures from games: tallies, intervals, Elo, the standings and the sequential test."""
+"""This package works out figures from games: tallies, intervals, Elo, standings and headlines."""
 
 from arena.stats.caveats import bot_caveats, commits_of, plan_caveats
 from arena.stats.censoring import GameSample, MeanCost, SampledGame, Stage

@@ -1,4 +1,4 @@
-"""What a reader should know before trusting a table, in sentences."""
+"""This module writes the warnings that a reader needs before trusting the standings."""
 
 import shlex
 from collections import Counter, defaultdict
@@ -57,7 +57,7 @@ def bot_caveats(tallies: Iterable[Tally]) -> Iterator[str]:
 
 
 def plan_caveats(plan: Plan, folder: Path, tallies: Iterable[Tally]) -> Iterator[str]:
-    """What a run's bots lack, and what it has yet to play. A duel has no planned length."""
+    """Yield what a run's bots lack, and what it has yet to play. A duel has no planned length."""
     for bot in plan.members:
         yield from (f"{bot.name}: {note}" for note in (bot.origin.notes if bot.origin else ()))
     if plan.renamed:
@@ -79,5 +79,5 @@ def plan_caveats(plan: Plan, folder: Path, tallies: Iterable[Tally]) -> Iterator
 
 
 def commits_of(plan: Plan) -> dict[str, str]:
-    """The commit of each bot that came from a repository."""
+    """Return the commit of each bot that came from a repository."""
     return {bot.name: bot.origin.commit for bot in plan.members if bot.origin and bot.origin.commit}

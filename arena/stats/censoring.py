@@ -1,4 +1,4 @@
-"""The mean cost a game, over games of which forfeits have cut some short.
+"""This module works out the mean cost a game, when forfeits have cut some games short.
 
 A short game has had less time to cost anything. So the costs at each stage of a game are averaged
 over only the games that were not cut short before it, and the stages are added up.
@@ -14,14 +14,14 @@ Stage: TypeAlias = tuple[int, int]  # how far a game has got; a later stage is g
 
 
 class SampledGame(NamedTuple):
-    """A game of a sample."""
+    """This is one game of a sample."""
 
     round: Hashable  # games that share cards have the same
     stop: Stage | None  # the last stage that it reached, if it was cut short
 
 
 class GameSample:
-    """Some games, of which at least one was played to its end."""
+    """This is a sample of games, of which at least one was played to its end."""
 
     def __init__(self, games: Sequence[SampledGame]) -> None:
         self.games = games
@@ -34,7 +34,8 @@ class GameSample:
 
 
 class MeanCost:
-    """The mean of one kind of cost over a sample, with what each round adds to its error."""
+    """This is the mean of one kind of cost over a sample, with what each round adds to its error.
+    """
 
     def __init__(self, sample: GameSample) -> None:
         self._sample = sample
@@ -52,7 +53,10 @@ class MeanCost:
         return sum(self._by_round.values())
 
     def residuals(self) -> dict[Hashable, float]:
-        """Give how far each round has moved the mean. The sum of their squares is its variance."""
+        """Return how far each round has moved the mean.
+
+        The sum of their squares is its variance.
+        """
         games = self._sample.games
         stretches = range(len(games) - self._sample.finished + 1)
         each_games_share = (self._by_games_lost[n] / max(len(games) - n, 1) for n in stretches)

@@ -1,4 +1,4 @@
-"""A duel's outcome."""
+"""This module works out a duel's outcome."""
 
 from collections.abc import Iterable
 
@@ -72,7 +72,7 @@ def judge_duel(
     warnings: Iterable[str] = (),
     max_faults: int = MatchSettings().max_faults,
 ) -> Duel:
-    """Give a duel's outcome. A bot is out if it has forfeited the last `max_faults` games."""
+    """Return a duel's outcome. A bot is out if it has forfeited the last `max_faults` games."""
     new, old = tally.sides
     standings = summarise([tally], warnings, Measure.WIN_RATE)
     gain, gain_ci = gains([Match(tally)], new, old)

@@ -1,4 +1,4 @@
-"""Every headline, by one rule.
+"""This module writes every headline, by one rule.
 
 A format says what its games show, as a `Finding`. The headline names a best only once every planned
 match has games, says when the run is unfinished, and names any bot that was out.
@@ -15,7 +15,7 @@ _NAMED = 3  # bots that were out
 
 
 class Extent(NamedTuple):
-    """How much of a run is still to be played. By default nothing is."""
+    """This says how much of a run is still to be played. By default nothing is."""
 
     games_left: int = 0
     matches: int = 0  # that are planned
@@ -23,12 +23,12 @@ class Extent(NamedTuple):
 
     @classmethod
     def of_matches(cls, games: Sequence[int], wanted: int) -> "Extent":
-        """Give the extent of matches that have so many `games` each."""
+        """Return the extent of matches that have so many `games` each."""
         return cls(sum(max(wanted - each, 0) for each in games), len(games), games.count(0))
 
     @classmethod
     def of_plan(cls, plan: Plan, tallies: Iterable[Tally]) -> "Extent":
-        """Give a run's extent. A duel has no planned length."""
+        """Return a run's extent. A duel has no planned length."""
         logged = {tally.path.name.removesuffix(".gz"): tally.logged for tally in tallies}
         if plan.tuned:
             return cls(max(plan.games // 2 * 2 - sum(logged.values()), 0))
@@ -40,7 +40,7 @@ FINISHED = Extent()
 
 
 class Finding(NamedTuple):
-    """What some games show."""
+    """A `Finding` says what some games show."""
 
     final: str  # if they are all that there will be
     so_far: str  # if there are more to come
@@ -70,7 +70,7 @@ def headline(finding: Finding | None, extent: Extent = FINISHED, out: Sequence[s
 
 
 def lead_of(bot: str, is_clear: bool, clearly: str, narrowly: str = "leads") -> Finding:
-    """Give the finding that a bot is ahead, either `clearly` or `narrowly`."""
+    """Return the finding that a bot is ahead, either `clearly` or `narrowly`."""
     if is_clear:
         return Finding(f"{bot} {clearly}", f"{bot} leads so far")
     too_close = f"{bot} {narrowly}, but it is too close to call"

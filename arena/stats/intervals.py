@@ -1,4 +1,7 @@
-"""Win rates and Elo with 95% intervals. The sample is the round, not the game."""
+"""This module gives win rates and Elo their 95% intervals.
+
+The sample is the round, not the game.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from math import log10, sqrt
@@ -25,22 +28,24 @@ class Estimate(NamedTuple):
 
 
 def totals(rounds: Iterable[tuple[tuple[int, int], int]]) -> tuple[int, int, int]:
-    """Rounds, wins and games."""
+    """Return the totals of rounds, wins and games."""
     rows = [(times, wins * times, games * times) for (wins, games), times in rounds]
     count, wins, games = map(sum, zip(*rows, strict=True))
     return count, wins, games
 
 
 def imagined_rounds(matches: Iterable[Mapping[Any, int]]) -> float:
-    """Few rounds, or nearly all alike, understate the spread. So, after Agresti and Coull, up to
-    Z**2 imagined rounds are added, half won and half lost; they fade out as real variety comes."""
+    """Return how many pseudo-rounds to add to a sample, half of them won and half lost.
+
+    A few rounds, or rounds that are nearly all alike, understate the spread. So up to Z**2 are
+    added, as in the Agresti-Coull interval, and fewer as the results vary more.
+    """
     variety = sum(sum(match.values()) - max(match.values()) for match in matches)
     return Z**2 * max(0, 1 - (variety / _AMPLE) ** 2)
 
 
 def estimate(matches: Sequence[Rounds], shared: float = 0) -> Estimate:
-    """A win rate over some matches. `shared` is what their sharing of cards adds to the variance
-    of the wins."""
+    """Estimate a win rate over some matches. `shared` is the variance that shared cards add."""
     count, wins, games = totals(item for match in matches for item in match.items())
     imagined = imagined_rounds(matches)
     size = games / count
@@ -60,7 +65,7 @@ def elo(rate: float) -> float:
 
 
 def elo_difference(match: Rounds) -> tuple[float, float, float]:
-    """Elo over the opponent, with its interval. An end that the games leave open is +-3600."""
+    """Return the Elo over the opponent, with its interval. An end that is left open is +-3600."""
     found = estimate([match])
     low, high = found.interval()
     return elo(found.centre), elo(low), elo(high)

@@ -1,4 +1,4 @@
-"""A tallied match, asked about one bot or two at a time."""
+"""This module answers questions about one bot or two in a tallied match."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -9,7 +9,7 @@ from arena.stats.tally import Tally
 
 class Match:
     def __init__(self, tally: Tally, names: list[str] | None = None) -> None:
-        """`names` stand in for those of its bots."""
+        """Wrap a tally. Any `names` stand in for those of its bots."""
         self.tally, self.sums = tally, tally.sums()
         self.bots = names or list(tally.sides)
 
@@ -20,17 +20,19 @@ class Match:
         return self.sums.totals[self.column(bot, column)]
 
     def figure(self, result: RoundResult, bot: str, column: int) -> int:
-        """A bot's games, wins or match points in one round. It has none if it is not here."""
+        """Return a bot's games, wins or match points in one round, or 0 if it is not in this match.
+        """
         return result[3 * self.bots.index(bot) + column] if bot in self.bots else 0
 
     def rounds(self, bot: str, column: int = WINS, most: int = 1) -> Counter[tuple[int, int]]:
-        """How many had each (wins, games) for the bot, or each (figure, `most` a game)."""
+        """Count the rounds by the bot's (wins, games), or by (figure, the `most` that it could be).
+        """
         return self._count(
             lambda r: (self.figure(r, bot, column), most * self.figure(r, bot, GAMES))
         )
 
     def rounds_against(self, bot: str, other: str) -> Counter[tuple[int, int]]:
-        """How many had each (wins, games), of the games that one of these two won."""
+        """Count the rounds by (wins, games), over the games that one of these two won."""
         return self._count(lambda result: self.between(result, bot, other))
 
     def between(self, result: RoundResult, bot: str, other: str) -> tuple[int, int]:

@@ -1,4 +1,4 @@
-"""Points per deal, with 95% intervals. Each is a ratio of totals, and the round is the sample."""
+"""This module works out points per deal, with 95% intervals in which the round is the sample."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ _Term: TypeAlias = tuple[float, str, int]  # a weight, a bot, and a column of po
 
 
 class PerDeal(Struct, Generic[_T]):
-    """A seat's mean points over the deals played to their end, or their intervals."""
+    """This holds a seat's mean points over the deals played to their end, or their intervals."""
 
     dealer_play: _T | None
     dealer_hand: _T | None
@@ -28,7 +28,7 @@ class PerDeal(Struct, Generic[_T]):
 
 
 class Gains(Struct, Generic[_T]):
-    """The new bot's points a deal over the old one's, dealing every other time."""
+    """This holds the new bot's points a deal over the old one's, dealing every other time."""
 
     play: _T
     hand: _T
@@ -36,14 +36,14 @@ class Gains(Struct, Generic[_T]):
 
 
 def student(degrees: int) -> float:
-    """The 97.5th percentile of Student's t, by the Cornish-Fisher expansion."""
+    """Return the 97.5th percentile of Student's t, by the Cornish-Fisher expansion."""
     if degrees <= 2:
         return (12.706, 4.303)[degrees - 1]
     return Z + 2.3723 / degrees + 2.8225 / degrees**2 + 2.5558 / degrees**3
 
 
 def _mean(matches: Sequence[Match], terms: Sequence[_Term]) -> tuple[float | None, Interval | None]:
-    """A weighted sum of means, with its interval by the delta method."""
+    """Return a weighted sum of means, with its interval by the delta method."""
     mean = 0.0
     slopes: dict[tuple[str, int], float] = defaultdict(float)
     for weight, bot, column in terms:
@@ -77,6 +77,6 @@ def gains(
         for columns in ((PLAY, OTHER_PLAY), (HAND, OTHER_HAND), (CRIB,))
     ]
     means, intervals = zip(*found, strict=True)
-    return None if None in means else Gains(*means), None if None in intervals else Gains(
-        *intervals
-    )
+    found_means = None if None in means else Gains(*means)
+    found_intervals = None if None in intervals else Gains(*intervals)
+    return found_means, found_intervals

@@ -1,4 +1,4 @@
-"""Who can be compared with whom, by which measure, and whether a gap in it is beyond doubt."""
+"""This module decides which bots can be compared, by which measure, and whether a gap is clear."""
 
 import math
 import operator
@@ -28,7 +28,7 @@ class Measure(StrEnum):
 
 
 def groups_of(matches: Iterable[Match]) -> list[list[Match]]:
-    """Two bots are in one group if a chain of matches joins them."""
+    """Group the matches, so that two bots are in one group if a chain of matches joins them."""
     groups: list[tuple[set[str], list[Match]]] = []
     for match in matches:
         met = [group for group in groups if not group[0].isdisjoint(match.bots)]
@@ -45,7 +45,7 @@ def groups_of(matches: Iterable[Match]) -> list[list[Match]]:
 
 
 def is_even(group: Sequence[Match]) -> bool:
-    """Whether every bot met every other equally often, under the same rules."""
+    """Return whether every bot met every other equally often, under the same rules."""
     games: Counter[tuple[Rules, frozenset[str]]] = Counter()
     for match in group:
         games[match.tally.rules, frozenset(match.bots)] += match.tally.games
@@ -58,7 +58,8 @@ def is_even(group: Sequence[Match]) -> bool:
 def interval_a_game(
     matches: Sequence[Match], bot: str, column: int, most: int = 1
 ) -> tuple[float, float]:
-    """The 95% interval of a figure a game, which is found as a share of the `most` possible."""
+    """Return the 95% interval of a figure a game, which is found as a share of the `most` possible.
+    """
     rounds = [counted for match in matches if (counted := match.rounds(bot, column, most))]
     shared = shared_variance((match, {match.column(bot, column): 1}) for match in matches)
     low, high = estimate(rounds, shared).interval() if rounds else (0.0, 1.0)
@@ -66,7 +67,7 @@ def interval_a_game(
 
 
 def apart_in_points(matches: Sequence[Match], bot: str, other: str) -> bool:
-    """Whether the 95% interval of the gap in match points a game leaves out 0."""
+    """Return whether the 95% interval of the gap in match points a game leaves out 0."""
     games = total_of(matches, bot, GAMES), total_of(matches, other, GAMES)
     if not all(games):
         return False
@@ -94,7 +95,7 @@ def apart_in_points(matches: Sequence[Match], bot: str, other: str) -> bool:
 
 
 def rate(bots: Sequence[str], matches: Iterable[Match]) -> Ratings | None:
-    """Elo, by the order of `bots`. A match of three is three meetings, whose luck is shared."""
+    """Fit Elo, in the order of `bots`. A match of three is three meetings, whose luck is shared."""
     place = {bot: index for index, bot in enumerate(bots)}
     meetings: list[Meeting] = []
     correlations = []
@@ -115,7 +116,8 @@ def rate(bots: Sequence[str], matches: Iterable[Match]) -> Ratings | None:
 
 
 def _luck(match: Match, bot: str, other: str) -> list[float]:
-    """For each kind of round, the bot's wins beyond its usual share, as a vector of length 1."""
+    """Return the bot's wins beyond its usual share in each kind of round, as a vector of length 1.
+    """
     kinds = [(*match.between(r, bot, other), times) for r, times in match.sums.results.items()]
     share = sum(won * times for won, _, times in kinds) / sum(of * times for _, of, times in kinds)
     luck = [(won - share * of) * sqrt(times) for won, of, times in kinds]

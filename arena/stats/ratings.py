@@ -1,4 +1,4 @@
-"""Elo for every bot, fitted over all matches at once (the Bradley-Terry model)."""
+"""This module fits every bot's Elo over all matches at once, by the Bradley-Terry model."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ class Ratings:
         return Z * sqrt(max(self.covariance[bot][bot], 0))
 
     def centred_on(self, bots: Sequence[int]) -> "Ratings":
-        """Measured from the mean of these bots alone."""
+        """Return these ratings measured from the mean of some of the bots."""
         import numpy as np
 
         shift = np.eye(len(self.elo))
@@ -40,12 +40,12 @@ class Ratings:
         return Ratings((shift @ self.elo).tolist(), covariance, self.leverage)
 
     def gap(self, a: int, b: int) -> tuple[float, float]:
-        """One rating less another, with the half width of its interval."""
+        """Return one rating less another, with the half width of its interval."""
         variance = self.covariance[a][a] + self.covariance[b][b] - 2 * self.covariance[a][b]
         return self.elo[a] - self.elo[b], Z * sqrt(max(variance, 0))
 
     def apart(self, a: int, b: int) -> bool:
-        """Whether the games tell these two bots apart."""
+        """Return whether the games tell these two bots apart."""
         gap, half_width = self.gap(a, b)
         two_games = self.leverage[a][a] + self.leverage[b][b] - 2 * self.leverage[a][b]
         return bool(abs(gap) > max(half_width, (FEW_GAMES + 0.5) * two_games / 2))
@@ -57,8 +57,11 @@ def fit_ratings(
     correlations: Iterable[tuple[int, int, float]] = (),
     shared: Iterable[tuple[list[int], Any]] = (),
 ) -> Ratings:
-    """`correlations` names the pairs of meetings whose luck is not independent. `shared` names
-    meetings on the same cards, with an array of the luck of each by round."""
+    """Fit the ratings of so many `bots` to their meetings.
+
+    `correlations` names the pairs of meetings whose luck is not independent. `shared` names
+    meetings on the same cards, with an array of the luck of each by round.
+    """
     import numpy as np  # here, because workers load this package and never fit anything
 
     first, second = np.array([meeting[:2] for meeting in meetings]).T

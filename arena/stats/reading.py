@@ -1,4 +1,4 @@
-"""From logs and run folders on disk to their standings."""
+"""This module reads logs and run folders, and works out their standings."""
 
 import shlex
 from collections import defaultdict
@@ -56,7 +56,7 @@ def _tally_alike(logs: list[LogFile], watch: Watcher | None, notes: list[str]) -
 
 
 def _plans_of(logs: Sequence[LogFile], paths: Sequence[Path]) -> Iterator[tuple[Path, Plan]]:
-    """The plan of each run that is given whole, as its folder or as all of its logs."""
+    """Yield the plan of each run that is given whole, as its folder or as all of its logs."""
     for folder in dict.fromkeys([*(log.path.parent for log in logs), *paths]):
         given = {log.path.name for log in logs if log.path.parent == folder}
         with suppress(BadInput, OSError):  # the logs need no plan
@@ -71,7 +71,7 @@ def _plans_of(logs: Sequence[LogFile], paths: Sequence[Path]) -> Iterator[tuple[
 
 
 def _test_of(log: LogFile, plan: Plan | None) -> SequentialTest | None:
-    """The test of a duel's log. Before version 0.3.0, only its plan had the terms."""
+    """Return the test of a duel's log. Before version 0.3.0, only its plan had the terms."""
     terms = log.header.duel or plan
     if not (terms and terms.margin):
         return None
@@ -79,7 +79,7 @@ def _test_of(log: LogFile, plan: Plan | None) -> SequentialTest | None:
 
 
 def standings_of_run(plan: Plan, tallies: Sequence[Tally], warnings: Iterable[str]) -> Standings:
-    """Give the standings of any run but a duel."""
+    """Return the standings of any run but a duel."""
     extent = Extent.of_plan(plan, tallies)
     if plan.tuned:
         return judge_tuning([bot.name for bot in plan.bots], plan.tuned, tallies, warnings, extent)
@@ -136,7 +136,7 @@ def read_results(paths: Sequence[Path], watch: Watcher | None = None) -> Results
 
 
 def state_of_runs(logs: Sequence[LogFile], paths: Sequence[Path]) -> tuple[Extent, list[str]]:
-    """Give the extent of any runs that these paths hold whole, and what to know of them."""
+    """Return the extent of any runs that these paths hold whole, and what to know of them."""
     plans = dict(_plans_of(logs, paths))
     planned = [log for log in logs if log.path.parent in plans]
     tallies = [tally for log in planned for tally in _tally_alike([log], None, [])]

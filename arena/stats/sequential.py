@@ -1,4 +1,4 @@
-"""The duel's sequential probability ratio test, on rounds that score 0, 1/2 or 1."""
+"""This module is the duel's sequential probability ratio test, on rounds that score 0, 1/2 or 1."""
 
 from collections.abc import Sequence
 from math import log
@@ -10,7 +10,7 @@ _SCORES = (0.0, 0.5, 1.0)
 
 
 def _log_likelihood(counts: Sequence[float], mean: float) -> float:
-    """Of the likeliest distribution of round scores that has this mean, apart from a constant."""
+    """Return the log-likelihood of the likeliest distribution with this mean, up to a constant."""
     low, even, high = counts
     a, b, c = (score - mean for score in _SCORES)
     # The sum of n*d / (1 + t*d) is zero. Cleared of fractions, that is a quadratic in t,
@@ -23,24 +23,24 @@ def _log_likelihood(counts: Sequence[float], mean: float) -> float:
 
 
 def log_likelihood_ratio(counts: Sequence[int], null: float, alternative: float) -> float:
-    """`counts` runs from rounds lost to rounds won; the hypotheses are win rates."""
+    """Weigh two win rates against each other. `counts` runs from rounds lost to rounds won."""
     filled = [count or 0.001 for count in counts]
     return _log_likelihood(filled, alternative) - _log_likelihood(filled, null)
 
 
 def verdicts_of(no_worse: bool) -> tuple[str, str]:
-    """A duel's verdict at its lower bound, and at its upper one."""
+    """Return a duel's verdicts at its lower bound and at its upper one."""
     return ("worse", "no worse") if no_worse else ("not stronger", "stronger")
 
 
 class SequentialTest:
-    """Decides between a win rate of 50% and one of 50% plus `margin` percentage points.
+    """This decides between a win rate of 50% and one of 50% plus `margin` percentage points.
 
     To show that a bot is `no_worse`, it sets 50% against 50% less the margin.
     """
 
     def __init__(self, margin: float, bot: str = "", no_worse: bool = False) -> None:
-        """`bot` is the one on trial."""
+        """Start a test of `bot`."""
         self.margin, self.no_worse, self._bot = margin, no_worse, bot
         self._rates = (0.5 - margin / 100, 0.5) if no_worse else (0.5, 0.5 + margin / 100)
         self.counts = [0, 0, 0]

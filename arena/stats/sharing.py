@@ -1,4 +1,4 @@
-"""Matches on the same cards have the same luck, so their rounds are not independent samples.
+"""This module allows for matches on the same cards, whose rounds are not independent samples.
 
 The errors here are cluster-robust: all the rounds that share a pack are one cluster.
 """
@@ -17,7 +17,7 @@ Weights: TypeAlias = Mapping[int, float]  # by column
 
 
 def by_round(match: Match, weights: Weights) -> "tuple[NDArray[Any], NDArray[Any]]":
-    """The numbers of a match's rounds, and this weighted sum of each one's columns."""
+    """Return the numbers of a match's rounds, and this weighted sum of each one's columns."""
     import numpy as np  # here, because workers load this package and never use it
 
     rows = np.frombuffer(match.sums.rows or b"").reshape(-1, 1 + len(match.bots) * COLUMNS)
@@ -27,8 +27,7 @@ def by_round(match: Match, weights: Weights) -> "tuple[NDArray[Any], NDArray[Any
 def shared_luck(
     terms: Iterable[tuple[Match, Weights]],
 ) -> "Iterator[tuple[list[int], NDArray[Any]]]":
-    """For each set of cards, the places of the terms played on it, and a row for each of those:
-    by round, how far the term was from its mean."""
+    """For each set of cards, yield the indexes of its terms, and each one's deviations by round."""
     import numpy as np
 
     found = defaultdict(list)
@@ -44,5 +43,8 @@ def shared_luck(
 
 
 def shared_variance(terms: Iterable[tuple[Match, Weights]]) -> float:
-    """What sharing adds to the variance of the terms' total. For a difference it is negative."""
+    """Return what sharing adds to the variance of the terms' total.
+
+    For a difference it is negative.
+    """
     return sum(float((luck.sum(0) ** 2).sum() - (luck**2).sum()) for _, luck in shared_luck(terms))

@@ -1,4 +1,4 @@
-"""What is counted for one bot in one match."""
+"""This module defines what is counted for one bot in one match."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -14,7 +14,8 @@ _MOST_KINDS = 8  # of fault, since a log from elsewhere may name any number
 
 @dataclass
 class Incidents:
-    """How often each kind of thing happened, and in which game it first did."""
+    """This counts how often each kind of thing happened, and notes the game in which it first did.
+    """
 
     times: Counter[str] = field(default_factory=Counter)
     first: dict[str, tuple[int, FaultRecord]] = field(default_factory=dict)
@@ -27,7 +28,7 @@ class Incidents:
 
 @dataclass
 class Side:
-    """One bot in one match."""
+    """A `Side` holds the counts of one bot in one match."""
 
     given: Counter[Loss] = field(default_factory=Counter)
     taken: Counter[Loss] = field(default_factory=Counter)

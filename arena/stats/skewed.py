@@ -1,4 +1,4 @@
-"""The 95% interval of a mean cost that is mostly small, and now and then large."""
+"""This module gives a 95% interval to a mean cost that is mostly small, and now and then large."""
 
 from collections.abc import Collection
 from math import hypot, sqrt
@@ -15,7 +15,7 @@ def standard_error(residuals: Collection[float]) -> float:
 
 
 def skewed_interval(mean: float, residuals: Collection[float], unseen: float) -> Interval:
-    """Give the interval from two or more rounds' residuals.
+    """Return the interval from two or more rounds' residuals.
 
     It leans towards the long tail, by the Cornish-Fisher term for a studentised mean. Its upper end
     also allows for one more cost, which would add `unseen` to the mean, and has not yet come up.

@@ -1,4 +1,4 @@
-"""The standings: what `--json` prints, and what every table and page is drawn from."""
+"""This module works out the standings, from which `--json` and every table and page are made."""
 
 import math
 from collections import Counter, defaultdict
@@ -65,7 +65,7 @@ class MatchRow(Struct):
 
 
 class FaultRow(Struct):
-    """How often a bot forfeited in one way, and the first time."""
+    """This says how often a bot forfeited in one way, and describes the first time."""
 
     bot: str
     kind: str
@@ -79,7 +79,8 @@ class FaultRow(Struct):
 
 
 class RestartRow(Struct):
-    """How often a bot's process was replaced for one kind of fault, and the first time."""
+    """This says how often a bot was restarted for one kind of fault, and describes the first time.
+    """
 
     bot: str
     kind: str
@@ -91,7 +92,7 @@ class RestartRow(Struct):
 
 
 class Place(NamedTuple):
-    """A bot's place in a table."""
+    """This is a bot's place in the standings."""
 
     number: int  # which bots that are level share
     level_with: list[str]
@@ -120,7 +121,7 @@ class Standings(Struct):
         return [list(rows) for _, rows in groupby(self.standings, lambda row: row.group)]
 
     def ranks(self) -> dict[str, int]:
-        """Give each bot's place. Bots that are level share one."""
+        """Return each bot's place. Bots that are level share one."""
         first: dict[object, int] = {}
         return {r.bot: first.setdefault(_record(r), n) for n, r in enumerate(self.standings, 1)}
 
@@ -128,15 +129,14 @@ class Standings(Struct):
         rows = self.standings
         number, own = next((n, row) for n, row in enumerate(rows) if row.bot == bot)
         level = [n for n, row in enumerate(rows) if _record(row) == _record(own)]
-        close = (
-            [rows[number - 1].bot] if number and rows[number - 1].apart_from_next is False else []
-        )
+        is_close_to_above = number > 0 and rows[number - 1].apart_from_next is False
+        close = [rows[number - 1].bot] if is_close_to_above else []
         close += [rows[number + 1].bot] if own.apart_from_next is False else []
         level_with = [rows[n].bot for n in level if n != number]
         return Place(level[0] + 1, level_with, [each for each in close if each not in level_with])
 
     def head_to_head(self) -> dict[tuple[str, str], tuple[int, int]]:
-        """Each bot's wins and the other's, in the games that both were in."""
+        """Return each bot's wins and the other's, in the games that both were in."""
         wins: Counter[tuple[str, str]] = Counter()
         for match in self.matches:
             for (bot, won), (other, _) in permutations(zip(match.bots, match.wins, strict=True), 2):
@@ -201,7 +201,7 @@ def _incidents(tallies: Sequence[Tally], which: Callable[[Side], Incidents]) -> 
 
 
 def _ranked(matches: list[Match], measure: Measure) -> list[Row]:
-    """One group's rows, in order."""
+    """Return one group's rows, in order."""
     by_bot: dict[str, list[Match]] = defaultdict(list)
     for match in matches:
         for bot in match.bots:
@@ -263,7 +263,7 @@ def summarise(
     candidates: Mapping[str, Mapping[str, str]] = {},
     extent: Extent = FINISHED,
 ) -> Standings:
-    """The standings of some logs. The `candidates` of a sweep come with their variables.
+    """Return the standings of some logs. The `candidates` of a sweep come with their variables.
 
     Without a `measure`, the schedule decides it.
     """

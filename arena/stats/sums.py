@@ -1,4 +1,4 @@
-"""Rounds added up, with what it takes to find the error of a mean."""
+"""This module adds up rounds, keeping the sums that the error of a mean needs."""
 
 from array import array
 from collections import Counter
@@ -32,7 +32,7 @@ class SumsRecord(Struct):
 
 
 class RoundSums:
-    """Of some rounds: their results, and the sums from which a mean's error follows."""
+    """This holds the results of some rounds, and the sums from which a mean's error follows."""
 
     def __init__(self, bots: int, keep_rows: bool = False) -> None:
         self.rows = array("d") if keep_rows else None  # each led by its round's number
@@ -71,7 +71,7 @@ class RoundSums:
             self.rows = array("d", record.rows)
 
     def squares(self, weights: Mapping[int, float]) -> float:
-        """The sum over rounds of the square of this weighted sum of point columns."""
+        """Return the sum over rounds of the square of this weighted sum of point columns."""
         return sum(
             weights[a] * weights[b] * product * (1 if a == b else 2)
             for (a, b), product in zip(self._pairs, self._products, strict=True)

@@ -1,4 +1,4 @@
-"""Each candidate of a sweep against the best, paired round by round on their shared cards."""
+"""This module compares each candidate of a sweep with the best, round by round on shared cards."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -29,7 +29,7 @@ class Gap(Struct):
 def paired_gap(
     differences: Sequence[float], games: float, z: float = Z
 ) -> tuple[float, float, float]:
-    """A gap in win rate with its interval, from the difference in wins on each pack.
+    """Return a gap in win rate with its interval, from the difference in wins on each pack.
 
     Where few packs differ at all, the interval is widened as Agresti and Min widen that of paired
     proportions, by imagined packs on which one game went each way.
@@ -55,14 +55,13 @@ def _against_best(
             rounds, wins = by_round(match, {match.column(bot, WINS): 1})
             their_rounds, their_wins = by_round(twin, {twin.column(other, WINS): 1})
             both, here, there = np.intersect1d(rounds, their_rounds, return_indices=True)
-            for number, more in zip(
-                both.tolist(), (wins[here] - their_wins[there]).tolist(), strict=True
-            ):
+            extra_wins = (wins[here] - their_wins[there]).tolist()
+            for number, more in zip(both.tolist(), extra_wins, strict=True):
                 differences[number] += more
             games += by_round(match, {match.column(bot, GAMES): 1})[1][here].sum()
-    gap, low, high = (
-        paired_gap([*differences.values()], float(games), z) if games else (0.0, -1.0, 1.0)
-    )
+    gap, low, high = 0.0, -1.0, 1.0
+    if games:
+        gap, low, high = paired_gap([*differences.values()], float(games), z)
     return Gap(bot, _win_rate(own, bot), gap, (0.0, 0.0) if bot == other else (low, high))
 
 
@@ -75,7 +74,7 @@ def _z_among(rivals: int) -> float:
 
 
 def sweep_gaps(matches: Sequence[Match], candidates: Sequence[str]) -> list[Gap]:
-    """Each candidate's gap to the best, best first.
+    """Return each candidate's gap to the best, best first.
 
     The best was picked from among them all, so any pair might have been the one shown. The
     intervals therefore share their 5% between all the pairs (Bonferroni's method).
@@ -87,7 +86,7 @@ def sweep_gaps(matches: Sequence[Match], candidates: Sequence[str]) -> list[Gap]
 
 
 def rivals_of_best(sweep: Sequence[Gap]) -> list[Gap]:
-    """The candidates that the games do not tell from the best."""
+    """Return the candidates that the games do not tell from the best."""
     return [gap for gap in sweep[1:] if gap.gap_ci[1] >= 0]
 
 
@@ -112,7 +111,7 @@ def sweep_finding(sweep: Sequence[Gap], effects: Mapping[str, Sequence[Gap]]) ->
 def effects_of(
     matches: Sequence[Match], candidates: Mapping[str, Mapping[str, str]]
 ) -> dict[str, list[Gap]]:
-    """For each setting, its values against its best one, each averaged over the other settings.
+    """For each setting, compare its values with its best one, averaging over the other settings.
 
     This takes a whole grid of two settings or more, and the rounds that all of it has played.
     """
@@ -128,12 +127,9 @@ def effects_of(
     own = {bot: [m for m in matches if bot in m.bots and m.tally.cards] for bot in candidates}
     grid = {tuple(env.get(name) for name in values) for env in candidates.values()}
     is_grid = len(grid) == len(candidates) == prod(map(len, values.values()))
-    if (
-        len(values) < 2
-        or not is_grid
-        or len({len(each) for each in own.values()} - {0}) != 1
-        or not all(own.values())
-    ):
+    match_counts = {len(each) for each in own.values()}
+    is_even = len(match_counts) == 1 and 0 not in match_counts
+    if len(values) < 2 or not is_grid or not is_even:
         return {}
     common = reduce(np.intersect1d, (by_round(m, {0: 0})[0] for some in own.values() for m in some))
 

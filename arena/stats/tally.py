@@ -1,4 +1,4 @@
-"""Adds up one log's games, in memory that does not grow with their number."""
+"""This module adds up one log's games, in memory that does not grow with their number."""
 
 import copy
 import math
@@ -25,14 +25,14 @@ _Ending: TypeAlias = tuple[tuple[str, ...], tuple[int, ...], int, int | None, bo
 
 @dataclass(slots=True)
 class _Alike:
-    """Some games with the same ending."""
+    """This counts games that have the same ending."""
 
     results: list[tuple[tuple[int, ...], int]]  # each bot's first columns, and its first seat
     games: int = 0
 
 
 class TallyRecord(Struct):
-    """A tally as plain data, to be kept in place of reading its log again."""
+    """This is a tally as plain data, which can be cached in place of reading its log again."""
 
     header: Header
     games: int
@@ -42,7 +42,10 @@ class TallyRecord(Struct):
 
 
 class Tally:
-    """One log's totals. Games wait in buffers, so `flush` it before reading its sides."""
+    """A `Tally` holds one log's totals.
+
+    Games are buffered, so `flush` it before reading its sides.
+    """
 
     def __init__(self, path: Path, header: Header) -> None:
         self.path = path
@@ -70,7 +73,7 @@ class Tally:
         return tally
 
     def renamed(self, names: Mapping[str, str]) -> "Tally":
-        """Give a view of a finished tally, in which some of its bots have other names."""
+        """Return a view of a finished tally, in which some of its bots have other names."""
         self.flush()
         view = copy.copy(self)
         view.sides = {names.get(bot, bot): side for bot, side in self.sides.items()}
@@ -143,7 +146,10 @@ class Tally:
         self._usual_versions = False
 
     def sums(self) -> RoundSums:
-        """A round that the log holds only part of counts with the games that it has."""
+        """Return the sums of the rounds.
+
+        One that is only partly logged counts with the games that it has.
+        """
         self.flush()
         if not self._open:
             return self._sums
@@ -152,24 +158,23 @@ class Tally:
         return sums
 
     def _row(self, record: GameRecord) -> tuple[int, ...]:
-        """Note how the game ended, and give its part of its round's row."""
-        faulted, unplayed = (
-            (record.fault.seat, self._unplayed(record)) if record.fault else (None, False)
-        )
+        """Note how the game ended, and return its part of its round's row."""
+        faulted = record.fault.seat if record.fault else None
+        unplayed = self._unplayed(record) if record.fault else False
         ending = tuple(record.seats), tuple(record.scores), record.winner, faulted, unplayed
         alike = self._endings.get(ending) or self._endings.setdefault(ending, self._judge(ending))
         alike.games += 1
         points = record.points or self._work_out(record)
         row: tuple[int, ...] = ()
         for result, seat in alike.results:
-            own = (
-                points[seat] if len(points) < 4 else tuple(map(add, points[seat], points[seat + 2]))
-            )
+            own: tuple[int, ...] = points[seat]
+            if len(points) == 4:  # add the partner's
+                own = tuple(map(add, own, points[seat + 2]))
             row += result + own
         return row
 
     def _losses(self, ending: _Ending) -> Iterator[tuple[int, Loss, int, bool]]:
-        """Each loser that counts, how it lost, the match points, and if the winner has the credit.
+        """Yield each loser's seat, its loss, the match points, and whether the winner is credited.
 
         With three players, a game that one bot gave up says nothing of the other two.
         """
@@ -197,8 +202,11 @@ class Tally:
             self.sides[seats[winner]].given[loss] += games * credit
 
     def _unplayed(self, record: GameRecord) -> bool:
-        """With three players that includes a forfeit before the first card, since the seating
-        alone then names the winner."""
+        """Return whether a game counts as unplayed.
+
+        With three players that includes a forfeit before the first card, since the seating alone
+        then names the winner.
+        """
         if record.conceded or self.rules.sides == 2:
             return record.conceded
         try:
@@ -232,7 +240,10 @@ class Tally:
                 self.sides[bot].versions.update(version.split(","))
 
     def _work_out(self, record: GameRecord) -> Sequence[tuple[int, ...]]:
-        """`points` is optional in a log. A game that does not replay has none to give."""
+        """Work out the points of a game that is logged without them.
+
+        One that does not replay has none.
+        """
         try:
             return points_by_seat(Replay(self.rules, record).run())
         except LogError:

@@ -1,4 +1,4 @@
-"""What a tuning has found, from its logs alone."""
+"""This module works out what a tuning has found, from its logs alone."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -32,7 +32,10 @@ class Generation(Struct):
 
 
 class Tuning(Standings):
-    """Its standings are those of the last match, between the tuned settings and the first."""
+    """This is a tuning's result.
+
+    Its standings are of the last match, between the tuned bot and the first.
+    """
 
     bot: str
     opponent: str
@@ -71,7 +74,8 @@ def _candidate(tally: Tally, trial: Trial) -> Candidate:
 
 
 def _without_effect(settings: Sequence[Setting], generations: Sequence[Generation]) -> list[str]:
-    """The settings for which neither a slope nor a curve fits the results better than chance would.
+    """Return the settings for which neither a slope nor a curve fits the results better than chance
+    would.
 
     Each candidate is measured against its own generation, which had the same cards.
     """
@@ -126,7 +130,7 @@ def judge_tuning(
     warnings: Iterable[str],
     extent: Extent,
 ) -> Tuning:
-    """Give a tuning's result. `names` are those of its bot and its opponent."""
+    """Return a tuning's result. `names` are those of its bot and its opponent."""
     played = [tally for tally in tallies if tally.games]
     by_number: dict[int, list[tuple[Tally, Trial]]] = defaultdict(list)
     last = None

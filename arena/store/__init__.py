@@ -1,4 +1,4 @@
-"""What is kept on disk: run folders, their plans, and reading, mending and merging logs."""
+"""This package keeps run folders and their plans, and reads, repairs and merges logs."""
 
 from arena.store.answers import AnswerFiles
 from arena.store.botfiles import files_in, link_target, named_files, walk

@@ -1,4 +1,6 @@
-"""The answers in a match's unfinished games. Each block of rounds adds to a file of its own."""
+"""This module saves the answers in a match's unfinished games, in one file for each block of
+rounds.
+"""
 
 import os
 import re
@@ -16,14 +18,15 @@ _WORTH_SYNCING = 0.05  # the seconds that some answers took
 
 
 class _Line(Struct):
-    """Some answers that came together, and the versions of the bots that were playing."""
+    """This holds some answers that came together, and the versions of the bots that were playing.
+    """
 
     versions: dict[str, str]
     answers: list[Answer]
 
 
 class AnswerFiles:
-    """A folder with files such as `1-50.jsonl`, which are named by their rounds."""
+    """This is a folder of files such as `1-50.jsonl`, which are named by their rounds."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -35,7 +38,7 @@ class AnswerFiles:
                 yield file, range(int(found[1]), int(found[2]) + 1)
 
     def read(self, rounds: range) -> tuple[list[Answer], set[tuple[str, str]]]:
-        """Give the answers in these rounds, and each bot's versions. Skip any torn line."""
+        """Return the answers in these rounds, and each bot's versions. Skip any torn line."""
         answers: list[Answer] = []
         versions: set[tuple[str, str]] = set()
         for file, held in self._files():

@@ -1,4 +1,4 @@
-"""Which files make up a bot."""
+"""This module says which files make up a bot."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -8,7 +8,7 @@ from arena.config import is_clutter, is_environment, is_output
 
 
 def walk(folder: Path, left_out: Callable[[Path], bool] = lambda _: False) -> Iterator[Path]:
-    """A bot's files and links, in order. No link is followed."""
+    """Yield a bot's files and links, in order. No link is followed."""
     for path in sorted(folder.iterdir()):
         if is_clutter(path.name) or left_out(path):
             continue
@@ -19,14 +19,14 @@ def walk(folder: Path, left_out: Callable[[Path], bool] = lambda _: False) -> It
 
 
 def named_files(folder: str, words: Iterable[str]) -> Iterator[Path]:
-    """The files that the words of a command name."""
+    """Return the files that the words of a command name."""
     for word in dict.fromkeys(words):
         if os.path.isfile(path := os.path.normpath(os.path.join(folder, word))):
             yield Path(path)
 
 
 def link_target(link: Path, folder: Path) -> str:
-    """Where a link leads, in a form that stays true when its folder is copied."""
+    """Return where a link leads, in a form that stays true when its folder is copied."""
     target = Path(os.path.normpath(link.parent / link.readlink()))
     return os.path.relpath(target, link.parent) if target.is_relative_to(folder) else str(target)
 

@@ -1,4 +1,4 @@
-"""Finding the games that several logs share. A game is its cards, its seats and its moves."""
+"""This module finds the games that several logs share. A game is its cards, seats and moves."""
 
 import sqlite3
 from collections import defaultdict
@@ -12,7 +12,7 @@ from referee.formats import GameRecord, LogError, encode, read_deals
 
 
 def alike_logs(logs: Iterable[LogFile]) -> list[list[LogFile]]:
-    """The logs in groups that could share games, each with its largest log first."""
+    """Return the logs in groups that could share games, each with its largest log first."""
     groups: dict[object, list[LogFile]] = defaultdict(list)
     for log in logs:
         rules = log.header.rules
@@ -25,7 +25,10 @@ def _words(cards: str | None) -> list[str]:
 
 
 def _identity(record: GameRecord) -> int:
-    """64 bits, so two of ten million games look alike about once in 400,000 such readings."""
+    """Hash a game to 64 bits.
+
+    Two of ten million games collide about once in 400,000 such readings.
+    """
     try:
         deals = read_deals(record)
     except LogError:
@@ -40,14 +43,14 @@ def _identity(record: GameRecord) -> int:
 
 
 class SeenGames:
-    """They are kept in a temporary file, so memory does not grow with their number."""
+    """This remembers games in a temporary file, so memory does not grow with their number."""
 
     def __init__(self) -> None:
         self._file = sqlite3.connect("")
         self._file.execute("create table games (identity integer primary key, log integer)")
 
     def first_log_with(self, record: GameRecord, log: int) -> int:
-        """The number of the first log in which this game was seen, which may be this one."""
+        """Return the number of the first log in which this game was seen, which may be this one."""
         identity, run = _identity(record), self._file.execute
         try:
             if run("insert or ignore into games values (?, ?)", (identity, log)).rowcount:
@@ -61,7 +64,7 @@ class SeenGames:
 
 
 def distinct_games(logs: Iterable[LogFile]) -> Iterator[tuple[LogFile, GameRecord]]:
-    """Every game once, however many of these logs hold it."""
+    """Yield every game once, however many of these logs hold it."""
     for group in alike_logs(logs):
         with closing(SeenGames()) as seen:
             for number, log in enumerate(group):

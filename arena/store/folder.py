@@ -1,4 +1,4 @@
-"""A run's folder, held by one arena at a time."""
+"""This module opens a run's folder, which one arena at a time may hold."""
 
 import contextlib
 import os
@@ -15,11 +15,13 @@ RUNS = Path("runs")
 
 
 class FolderInUse(BadInput):
-    """Another arena holds the folder's lock."""
+    """This error means that another arena holds the folder's lock."""
 
 
 def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
-    """However this process ends, the file has all of its old contents or all of the new."""
+    """Replace a file so that, however this process ends, it has all its old contents or all the
+    new.
+    """
     draft = path.with_name(f".{path.name}.new")
     with open(draft, "wb", opener=partial(os.open, mode=mode)) as file:
         file.write(data)
@@ -29,7 +31,8 @@ def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
 
 
 class RunFolder:
-    """A folder of logs, which is locked until it is closed or this process ends."""
+    """A `RunFolder` is a folder of logs, which is locked until it is closed or this process ends.
+    """
 
     def __init__(self, path: Path, made: list[Path] | None = None) -> None:
         self.path = path

@@ -1,4 +1,4 @@
-"""Match logs on disk, read a line at a time however they were saved."""
+"""This module reads match logs a line at a time, however they were saved."""
 
 import codecs
 import gzip
@@ -18,7 +18,7 @@ from referee.formats import MAX_LOG_LINE, GameRecord, LogError, read_game, read_
 
 
 class NumberSet:
-    """Numbers from 1 up, which take no memory while they come nearly in order."""
+    """This is a set of numbers from 1 up, which takes no memory while they come nearly in order."""
 
     def __init__(self) -> None:
         self.through = 0
@@ -45,7 +45,7 @@ def _is_archive(path: Path) -> bool:
 
 
 def _archive_of(path: Path) -> Path | None:
-    """Give the zip file that holds a path such as `logs.zip/a.jsonl`, if one does."""
+    """Return the zip file that holds a path such as `logs.zip/a.jsonl`, if one does."""
     return None if path.exists() else next(filter(_is_archive, path.parents), None)
 
 
@@ -79,7 +79,7 @@ def is_gzipped(path: Path) -> bool:
 
 
 def read_lines(path: Path) -> Iterator[tuple[int, bytes]]:
-    """Each line that is not blank, with its number and its line ending."""
+    """Yield each line that is not blank, with its number and its line ending."""
     number = 0
     try:
         with _open(path) as stored:
@@ -103,12 +103,12 @@ def read_lines(path: Path) -> Iterator[tuple[int, bytes]]:
 
 
 class EmptyLog(BadInput):
-    """Not even the header was written whole."""
+    """This error means that not even a log's header was written whole."""
 
 
 class LogFile:
     def __init__(self, path: Path, names: Mapping[str, str] | None = None) -> None:
-        """Any bot that is among the `names` is read under its name there."""
+        """Open a log. Any bot that is a key of `names` is read under the name given there."""
         self.path = path
         self.line_number, self.line = 0, b""  # of the game last read
         self.torn: int | None = None  # the number of a half-written last line
@@ -197,7 +197,7 @@ def _logs_in(path: Path) -> list[Path]:
 
 
 def open_log(path: Path) -> LogFile:
-    """A log, or the only log of a run folder."""
+    """Open a log, or the only log of a run folder."""
     first, *others = _logs_in(path)
     if others:
         raise BadInput(f"{path} holds {len(others) + 1} logs; name one, such as {first}")
@@ -205,7 +205,7 @@ def open_log(path: Path) -> LogFile:
 
 
 def open_logs(paths: Sequence[Path]) -> tuple[list[LogFile], list[str]]:
-    """The logs at these paths, and a sentence on each one left out."""
+    """Open the logs at these paths. Return them, with a sentence on each that is left out."""
     logs: dict[Path, LogFile] = {}
     notes = []
     for path in (log for given in paths for log in _logs_in(given)):
@@ -222,7 +222,7 @@ def open_logs(paths: Sequence[Path]) -> tuple[list[LogFile], list[str]]:
 
 
 def dropped_log_path(log: Path) -> Path:
-    """Give the place of the games that a person left unfinished, beside their finished ones."""
+    """Return the place of the games that a person left unfinished, beside their finished ones."""
     return log.parent / "dropped" / log.name
 
 
@@ -232,7 +232,7 @@ def dropped_games_of(log: Path) -> LogFile | None:
 
 
 def named_bot(logs: Sequence[LogFile], name: str) -> str:
-    """The bot of these logs that has this name, in whatever letter case."""
+    """Return the bot of these logs that has this name, in whatever letter case."""
     bots = dict.fromkeys(bot for log in logs for bot in log.header.bots)
     for bot in sorted(bots, key=lambda bot: bot != name):
         if bot.casefold() == name.casefold():

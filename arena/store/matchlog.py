@@ -1,4 +1,4 @@
-"""Writing a match's log, and mending one that was cut off."""
+"""This module writes a match's log, and repairs one that was cut off."""
 
 import contextlib
 import gzip
@@ -22,13 +22,16 @@ def append_to_log(path: Path, header: Header, lines: bytes) -> None:
                 data = data[file.write(data) :]
         except OSError as error:
             with contextlib.suppress(OSError):
-                file.truncate(size) if size else path.unlink()
+                if size:
+                    file.truncate(size)
+                else:
+                    path.unlink()
             error.filename = str(path)
             raise
 
 
 def recover_log(path: Path, header: Header) -> Iterator[GameRecord]:
-    """Give the games of a log, then drop any half-written line so that it can be added to.
+    """Yield the games of a log, and then drop any half-written line so that it can be added to.
 
     `header` is the one expected, and is given the log's own `versions`.
     """

@@ -1,4 +1,4 @@
-"""Finding a run's bots again, after the project that holds them and the run has been moved."""
+"""This module finds a run's bots again, after the project that holds them has been moved."""
 
 import os
 from collections.abc import Iterator
@@ -24,7 +24,8 @@ def follow_move(plan: Plan, folder: Path) -> None:
 
 
 def _places(bot: BotSpec, home: str | None, folder: Path) -> Iterator[Path]:
-    """Where the bot may be, now that the run which lay in `home` lies in `folder`."""
+    """Yield the places where the bot may be, now that the run which lay in `home` lies in `folder`.
+    """
     if home:
         place = Path(os.path.normpath(folder / os.path.relpath(bot.dir, home)))
         named = _holds(place, bot) or not any("." in os.path.basename(word) for word in bot.run[1:])

@@ -1,4 +1,5 @@
-"""A run's plan, and the `run.json` that keeps it: all that is needed to go on with the run."""
+"""This module reads and writes a run's plan, `run.json`, which has all that is needed to resume it.
+"""
 
 import re
 import unicodedata
@@ -42,12 +43,12 @@ class Plan:
 
     @property
     def members(self) -> list[BotSpec]:
-        """Its bots, with each pair taken apart."""
+        """Return its bots, with each pair taken apart."""
         return [member for bot in self.bots for member in bot.members]
 
     @property
     def swept(self) -> dict[str, dict[str, str]]:
-        """The variables of each candidate of a sweep, by its name."""
+        """Return the variables of each candidate of a sweep, by its name."""
         return {bot.name: bot.env for bot in self.bots if bot.name in self.candidates}
 
     @property
@@ -82,7 +83,7 @@ class _PlanRecord(Struct, kw_only=True):
 
 
 def slug(name: str) -> str:
-    """A name made safe to stand in a file's name, on any file system."""
+    """Return a name made safe to stand in a file's name, on any file system."""
     plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
     return re.sub(r"[^A-Za-z0-9_]+", "-", plain)[:40].strip("-") or "bot"
 

@@ -1,4 +1,4 @@
-"""Bots and settings as `run.json` and `league.json` store them.
+"""This module defines how `run.json` and `league.json` store bots and settings.
 
 These are the formats, and the referee's own types are not: a field added to those changes no file.
 """

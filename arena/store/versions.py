@@ -1,4 +1,4 @@
-"""A bot's version: one digest of its files and commands, in a run and in a league alike.
+"""This module works out a bot's version: one digest of its files and commands.
 
 A league's cards and the names of its logs are made from it, so it must never change.
 """
@@ -28,7 +28,7 @@ def short_digest(value: object) -> str:
 def commands_of(
     folder: str, run: Sequence[str], build: Sequence[str], env: Mapping[str, str]
 ) -> object:
-    """The part of a version that a config gives. What `bot.yaml` says is in the files."""
+    """Return the part of a version that a config gives. What `bot.yaml` says is in the files."""
     words = [word.removeprefix(folder + os.sep) for word in (*run, "", *build)]
     return words, sorted(env.items())
 
@@ -47,7 +47,8 @@ def version_of_files(
     commands: object,
     contents: Callable[[Path], str] = digest_of_file,
 ) -> str:
-    """The version of a bot whose `files` lie in `folder`, and which needs some `outside` it."""
+    """Return the version of a bot whose `files` lie in `folder`, and which needs some `outside` it.
+    """
     own = [(os.path.relpath(file, folder), contents(file)) for file in files]
     return short_digest([own, list(map(contents, outside)), commands])
 
@@ -58,7 +59,7 @@ def _contents_as_of(file: Path, size: int, modified_ns: int, changed_ns: int) ->
 
 
 def _remembered_contents(file: Path) -> str:
-    """A file's digest, which is taken again only once the file changes."""
+    """Return a file's digest, which is taken again only once the file changes."""
     try:
         found = file.stat()
         return _contents_as_of(file, found.st_size, found.st_mtime_ns, found.st_ctime_ns)
@@ -67,7 +68,7 @@ def _remembered_contents(file: Path) -> str:
 
 
 def _behind_links(files: Iterable[Path], folder: Path) -> Iterator[Path]:
-    """The files outside the folder to which links among these lead."""
+    """Yield the files outside the folder to which links among these lead."""
     for target in (Path(os.path.realpath(file)) for file in files if file.is_symlink()):
         if not target.is_relative_to(folder):
             yield from filter(
@@ -96,7 +97,7 @@ def _folder_version(bot: BotSpec) -> str:
 
 
 def version_of(bot: BotSpec) -> str:
-    """The version of a bot that plays from where it lies, as it is now."""
+    """Return the version of a bot that plays from where it lies, as it is now."""
     if bot.partner:
         return "+".join(map(version_of, bot.members))
     if bot.kind == "house":
@@ -113,7 +114,7 @@ def version_of(bot: BotSpec) -> str:
 
 
 class VersionWatch:
-    """Bots' versions through a run. Looking takes at most a fiftieth of the time for each."""
+    """This tracks bots' versions through a run, spending at most a fiftieth of the time on each."""
 
     def __init__(self, version: Callable[[BotSpec], str] = version_of) -> None:
         self._version = version

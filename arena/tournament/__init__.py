@@ -1,4 +1,4 @@
-"""Playing: formats, the runner that plays them, its pools of workers, and runs."""
+"""This package plays tournaments: it has the formats, the runner, its worker pools, and runs."""
 
 from arena.tournament.events import GamesLogged, MatchHalted, Preparing, RunnerEvent, Scheduled
 from arena.tournament.formats.duel import DuelFormat

@@ -1,4 +1,4 @@
-"""A pool whose jobs are the threads of a Dask cluster's workers."""
+"""This module is a worker pool whose jobs are the threads of a Dask cluster's workers."""
 
 import io
 import logging
@@ -31,13 +31,12 @@ def _folders(bots: Iterable[BotSpec]) -> set[str]:
 
 
 def _have_the_same_files(one: BotSpec, other: BotSpec) -> bool:
-    return [(each.dir, each.run) for each in one.members] == [
-        (each.dir, each.run) for each in other.members
-    ]
+    files = [(each.dir, each.run) for each in one.members]
+    return files == [(each.dir, each.run) for each in other.members]
 
 
 def _pack(order: Preparation, private: Sequence[Path]) -> dict[str, bytes]:
-    """Each bot folder as a tar file, without what holds the seed."""
+    """Pack each bot folder as a tar file, without anything that holds the seed."""
     parcels, size = {}, 0
     members = [member for bot in order.bots for member in bot.members]
     for folder in map(Path, _folders(order.bots)):
@@ -102,7 +101,10 @@ class ClusterPool:
             raise WorkerLost("the pool is closed")
 
     def recount(self, useful: int = 0) -> None:
-        """A job keeps its worker while that lives, and a new worker's threads are new jobs."""
+        """Update the jobs.
+
+        Each keeps its worker while that lives, and a new worker's threads are new jobs.
+        """
         if not self._client:
             return
         with self._failures():
@@ -119,7 +121,7 @@ class ClusterPool:
         self.jobs = self._wanted_jobs or max(self.jobs, len(self._homes))
 
     def _threads(self, patience: float) -> list[str]:
-        """A worker's address for each of its threads, once there are any."""
+        """Return a worker's address for each of its threads, once there are any."""
         deadline = time.monotonic() + patience
         while not (threads := self._client.nthreads()):
             if time.monotonic() > deadline:
@@ -131,7 +133,10 @@ class ClusterPool:
         return list(Counter(threads).elements())
 
     def _submit(self, bots: Sequence[BotSpec], order: Order | None, home: str) -> Any:
-        """The worker named is preferred, because it has this match's bots running."""
+        """Submit a task.
+
+        The worker named is preferred, because it has this match's bots running.
+        """
         return self._client.submit(
             dask_worker.do,
             [

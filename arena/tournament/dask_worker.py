@@ -1,4 +1,4 @@
-"""The Dask worker's side of a run.
+"""This module is the part of a run that executes on a Dask worker.
 
 Blocks go to the same worker processes as on one machine. That keeps trio and signals out of
 Dask's threads, and when a Dask worker is killed, their input ends and they stop their bots.
@@ -27,7 +27,7 @@ _FORGET_SECONDS = 600.0  # and the rest is cleared away after this long
 
 @dataclass(frozen=True)
 class Shipment:
-    """Some bots, with their files."""
+    """This holds some bots, with their files."""
 
     run: str
     number: int  # among its run's
@@ -37,7 +37,7 @@ class Shipment:
 
 
 class _Deployment:
-    """A run's bots and worker processes on one Dask worker."""
+    """This holds a run's bots and worker processes on one Dask worker."""
 
     def __init__(self, run: str) -> None:
         from distributed import get_worker
@@ -56,20 +56,16 @@ class _Deployment:
             if bot.kind == "house":
                 return bot
             new, old = self._folders[bot.dir], bot.dir + os.sep
-            run, build = (
-                [
-                    os.path.join(new, w[len(old) :]) if self._shipped(w, old, new) else w
-                    for w in words
-                ]
-                for words in (bot.run, bot.build)
-            )
+
+            def moved(word: str) -> str:
+                copy = os.path.join(new, word.removeprefix(old))
+                return copy if word.startswith(old) and os.path.exists(copy) else word
+
+            run = list(map(moved, bot.run))
+            build = list(map(moved, bot.build))
             return replace(bot, dir=new, run=run, build=build)
 
         return [bot.with_each(move) for bot in bots]
-
-    @staticmethod
-    def _shipped(word: str, old: str, new: str) -> bool:
-        return word.startswith(old) and os.path.exists(os.path.join(new, word[len(old) :]))
 
     def prepare(self, shipment: Shipment) -> BlockResult:
         """Unpack, build and greet a shipment's bots, unless that has been done."""
@@ -85,7 +81,8 @@ class _Deployment:
     def _unpack(self, shipment: Shipment) -> None:
         for old, parcel in shipment.parcels.items():
             if old not in self._folders:
-                (new := self._root / str(len(self._folders))).mkdir(exist_ok=True)
+                new = self._root / str(len(self._folders))
+                new.mkdir(exist_ok=True)
                 with tarfile.open(fileobj=io.BytesIO(parcel)) as files:
                     files.extraction_filter = getattr(tarfile, "data_filter", None)
                     files.extractall(new)
@@ -106,7 +103,8 @@ class _Deployment:
                 worker = max(self._idle, key=lambda idle: self._idle[idle] == match)
                 del self._idle[worker]
             else:
-                self._workers.add(worker := start_worker(_IDLE_SECONDS))
+                worker = start_worker(_IDLE_SECONDS)
+                self._workers.add(worker)
         try:
             result: BlockResult = worker.ask(order)
         except WorkerLost:

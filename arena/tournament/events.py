@@ -1,4 +1,4 @@
-"""What a runner reports as it plays."""
+"""This module defines the events that a runner reports as it plays."""
 
 from dataclasses import dataclass
 from typing import TypeAlias

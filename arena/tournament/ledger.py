@@ -1,4 +1,4 @@
-"""What a match has logged, and all that follows from it in schedule order."""
+"""This module keeps each match's log, and all that follows from it in schedule order."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from referee.match import MatchSpec, Streaks, round_size, set_tables, whole_roun
 
 @dataclass(frozen=True)
 class Keeping:
-    """What is kept in a folder beside its logs, and what is not."""
+    """These options say what a folder keeps beside its logs."""
 
     transcripts: bool = False  # of each process
     answers: bool = False  # in the unfinished games of stateless bots
@@ -24,7 +24,7 @@ class Keeping:
 
 
 class MatchLedger:
-    """One match's log, with its tally."""
+    """A `MatchLedger` holds one match's log, with its tally."""
 
     def __init__(self, pairing: Pairing, folder: Path, seed: str, keeping: Keeping) -> None:
         """Read the log so far, and mend it if it was cut off. A bot that was out starts anew."""
@@ -64,7 +64,7 @@ class MatchLedger:
 
     @property
     def planned(self) -> int:
-        """The games that it is to have."""
+        """Return the games that it is to have."""
         return whole_rounds(self.pairing.games, self.spec.rules.players)
 
     @property
@@ -81,7 +81,7 @@ class MatchLedger:
 
     @property
     def settled(self) -> bool:
-        """Whether nothing that is still being played can count."""
+        """Return whether nothing that is still being played can count."""
         return bool(self.halted or self._streaks.out or self._decided)
 
     @property
@@ -90,7 +90,7 @@ class MatchLedger:
 
     @property
     def owes_forfeits(self) -> bool:
-        """Whether a bot is out, and has rounds left to concede."""
+        """Return whether a bot is out, and has rounds left to concede."""
         return bool(self._streaks.out) and not (self.finished or self.halted)
 
     def cannot_start(self, bot: str, why: str) -> None:
@@ -163,7 +163,9 @@ class MatchLedger:
     def _games_of_round(
         self, number: int, played: Iterator[bytes]
     ) -> Iterator[tuple[bytes, GameRecord]]:
-        """Give a round's games with their lines: as played, until a bot is out."""
+        """Yield a round's games with their lines: as played until a bot is out, and then as
+        forfeits.
+        """
         for game in self.spec.games_of(range(number, number + 1)):
             if self._streaks.out:
                 (table,) = set_tables(self.spec, [game])
@@ -181,7 +183,7 @@ class MatchLedger:
         return self._decided
 
     def _count(self, game: GameRecord) -> list[GameRecord]:
-        """Count a logged game. If it completes its round, give that round's games."""
+        """Count a logged game. If it completes its round, return that round's games."""
         self.tally.add(game)
         games = self._unfinished.setdefault(game.round, {})
         games[game.game] = game
@@ -192,7 +194,9 @@ class MatchLedger:
 
 
 class Ledgers:
-    """The ledgers of the matches that are logged in one folder, with cards from one seed."""
+    """This holds the ledgers of the matches that are logged in one folder, with cards from one
+    seed.
+    """
 
     def __init__(self, folder: Path, seed: str, keeping: Keeping | None = None) -> None:
         self.results: dict[str, Tally] = {}  # by log
@@ -205,7 +209,8 @@ class Ledgers:
         return iter(self._open.values())
 
     def catch_up(self, format: Format) -> list[MatchLedger]:
-        """The ledgers of the matches that a format wants, once it has seen the logged ones."""
+        """Return the ledgers of the matches that a format wants, once it has seen the logged ones.
+        """
         while True:
             opened = len(self._open)
             ledgers = self.open_all(format.next_matches(self.results))
@@ -213,7 +218,8 @@ class Ledgers:
                 return ledgers
 
     def open_all(self, pairings: Sequence[Pairing]) -> list[MatchLedger]:
-        """The ledger of each match, whose log is read the first time that it is asked for."""
+        """Return the ledger of each match, whose log is read the first time that it is asked for.
+        """
         for pairing in pairings:
             if pairing.log not in self._open:
                 ledger = MatchLedger(pairing, self._folder, self._seed, self._keeping)

@@ -1,4 +1,4 @@
-"""From a config to the plan of a run, and from a plan to its format."""
+"""This module turns a config into the plan of a run, and a plan into its format."""
 
 import secrets
 from importlib import metadata

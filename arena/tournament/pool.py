@@ -1,4 +1,4 @@
-"""Where blocks are played: on worker processes here, or on a cluster."""
+"""This module defines where blocks are played: on worker processes here, or on a cluster."""
 
 import threading
 import time
@@ -19,7 +19,7 @@ class WorkerPool(Protocol):
     jobs: int
 
     def recount(self, useful: int) -> None:
-        """Raise `jobs`, if more workers are to be had. Only so many would be `useful`."""
+        """Raise `jobs` if more workers are available, up to the number that would be `useful`."""
 
     def prepare(self, order: Preparation) -> BlockResult: ...
     def play(self, job: int, block: Block) -> BlockResult: ...
@@ -31,7 +31,7 @@ class WorkerPool(Protocol):
 
 class LocalPool:
     def __init__(self, most: int | None = None) -> None:
-        """It has at `most` so many jobs, or one for each core."""
+        """Make a pool of at `most` so many jobs, or else one for each core."""
         self.jobs, self._most = 0, most or usable_cores()
         self._workers: dict[int, Worker] = {}
         self._leaving: list[Worker] = []
@@ -87,7 +87,7 @@ class LocalPool:
 
 
 def open_pool(jobs: int | None, cluster: str | None, private: Sequence[Path]) -> WorkerPool:
-    """A pool here, or on the Dask `cluster`, to which nothing `private` is shipped."""
+    """Open a pool here, or on the Dask `cluster`, to which nothing `private` is shipped."""
     if not cluster:
         return LocalPool(jobs)
     from arena.tournament.cluster import ClusterPool

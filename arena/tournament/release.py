@@ -1,11 +1,11 @@
-"""Telling whether a cluster's machines would play the same games as this one."""
+"""This module checks that a cluster's machines would play the same games as this one."""
 
 from collections.abc import Callable
 from contextlib import suppress
 
 
 def describer() -> Callable[[], str]:
-    """A function that describes the release of the machine on which it is called.
+    """Return a function that describes the release of the machine on which it is called.
 
     Dask sends a nested function whole, so it runs on workers of any release, or of none.
     """
@@ -36,7 +36,10 @@ def mismatch(worker: str, theirs: str, ours: str) -> str:
 
 
 def scheduler_dask(address: str, seconds: float) -> str | None:
-    """A scheduler's version, if it says. It is asked with no client, which it might turn away."""
+    """Return a scheduler's version, if it gives one.
+
+    No client is used, since it might refuse one.
+    """
     import asyncio
 
     from distributed import Security

@@ -1,4 +1,4 @@
-"""A run: a plan, and the folder in which it is played. The commands and the API share this."""
+"""This module begins, resumes and plays runs, for both the commands and the API."""
 
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -31,7 +31,7 @@ from referee.match import BotSpec
 
 class Run:
     def __init__(self, folder: RunFolder, plan: Plan, config_file: Path | None = None) -> None:
-        """Reads and mends any logs that the folder holds."""
+        """Open a run, reading and repairing any logs that the folder holds."""
         self.folder, self.plan = folder, plan
         self.started = False  # whether its bots have been built and greeted
         # These may hold the seed, or show a deal's other hands.
@@ -56,7 +56,7 @@ class Run:
 
     @property
     def halts(self) -> list[str]:
-        """Why each match that could not go on was left."""
+        """Return why each match that could not go on was left."""
         return [match.halted for match in self.matches if match.halted]
 
     def logs(self) -> list[LogFile]:
@@ -115,7 +115,10 @@ class Run:
         return sum(match.answers.count() for match in self.matches if match.answers)
 
     def _version_of(self, bot: BotSpec) -> str:
-        """Give a bot's version. In a run from before 0.3.0, it keeps the name that its logs use."""
+        """Return a bot's version.
+
+        In a run from before 0.3.0, it keeps the name that its logs use.
+        """
         version = version_of(bot)
         if self.plan.release or bot.kind == "house":
             return version
@@ -132,7 +135,7 @@ class Run:
 
 @contextmanager
 def begin(config: Config, out: Path | None, wire: bool = False) -> Iterator[Run]:
-    """A new run. If it turns out that it cannot start, it leaves no folder behind."""
+    """Begin a new run. If it turns out that it cannot start, it leaves no folder behind."""
     plan = make_plan(config, wire)
     with closing(RunFolder.create(out)) as folder:
         run = Run(folder, plan, config.path)
@@ -147,7 +150,7 @@ def begin(config: Config, out: Path | None, wire: bool = False) -> Iterator[Run]
 
 @contextmanager
 def resume(path: Path, games: int | None, sandbox: bool | None = None) -> Iterator[Run]:
-    """An earlier run, extended to this many `games` a match if they are given."""
+    """Reopen an earlier run, and extend it to this many `games` a match if they are given."""
     with closing(RunFolder.reopen(path)) as folder:
         plan = read_plan(path)
         plan.bots = [bot.with_each(restore) for bot in plan.bots]

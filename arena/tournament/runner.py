@@ -1,4 +1,4 @@
-"""The runner: it keeps every job of a pool busy with the matches that a format asks for."""
+"""This module keeps every job of a pool busy with the matches that a format asks for."""
 
 import math
 from collections import deque
@@ -28,7 +28,10 @@ _RECOUNT_SECONDS = 1.0
 
 
 class Runner:
-    """Plays one format, and logs its games. Cancel `play` to stop it, which is always safe."""
+    """A `Runner` plays one format and logs its games.
+
+    Cancelling `play` stops it, and is always safe.
+    """
 
     def __init__(
         self,
@@ -39,7 +42,10 @@ class Runner:
         versions: VersionWatch | None = None,
         cores: trio.CapacityLimiter | None = None,
     ) -> None:
-        """A block holds one of the `cores` while it is played, so other work can share them."""
+        """Set up a runner.
+
+        A block holds one of the `cores` while it is played, so other work can share.
+        """
         self._ledgers, self._pool, self._listen = ledgers, pool or LocalPool(), listen
         self._versions = versions or VersionWatch()
         self._cores = cores or trio.CapacityLimiter(math.inf)
@@ -56,7 +62,7 @@ class Runner:
         self._pairings: Sequence[Pairing] = ()  # that the format last asked for
 
     def bots_in_use(self) -> Iterator[BotSpec]:
-        """Give the bots of every match that is being played, or that may yet be."""
+        """Yield the bots of every match that is being played, or that may yet be."""
         live = (m for m in self._schedules.values() if m.workers or m.priority is not None)
         for pairing in (*self._pairings, *(match.ledger.pairing for match in live)):
             yield from pairing.bots
@@ -89,8 +95,9 @@ class Runner:
             elif not (self._waiting or self._busy_jobs):
                 return
             else:
-                for job in range(jobs, jobs := self._pool.jobs):
-                    nursery.start_soon(self._work, job)
+                while jobs < self._pool.jobs:
+                    nursery.start_soon(self._work, jobs)
+                    jobs += 1
                 with trio.move_on_at(next_recount):
                     await self._changed.wait()
                 if trio.current_time() >= next_recount:
@@ -104,9 +111,8 @@ class Runner:
         await trio.to_thread.run_sync(self._ledgers.open_all, unopened, limiter=self._threads)
         ledgers = self._ledgers.open_all(pairings)
         wanted = [ledger for ledger in ledgers if not (ledger.finished or ledger.halted)]
-        self._must_ask |= (
-            bool(unopened) and not wanted
-        )  # they were logged, and it has not seen that
+        if unopened and not wanted:  # they were logged already, and the format has not seen that
+            self._must_ask = True
         if wanted:
             self._useful_jobs = sum(math.ceil(ledger.rounds_left / 2) for ledger in wanted)
             await self._prepare([ledger.pairing for ledger in wanted])
@@ -166,7 +172,10 @@ class Runner:
         self._changed = trio.Event()
 
     def _choose(self) -> MatchSchedule | None:
-        """A job's next match: its own if one waits, since joining costs a start of the bots."""
+        """Choose a job's next match.
+
+        One that no job has comes first, since joining one starts more bots.
+        """
         if self._pause:
             return None
         if self._waiting:

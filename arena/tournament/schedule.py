@@ -1,4 +1,5 @@
-"""Hands out a match's rounds in blocks, and passes them to its ledger in schedule order."""
+"""This module hands out a match's rounds in blocks, and passes the results to its ledger in order.
+"""
 
 from bisect import insort
 from collections.abc import Callable
@@ -15,7 +16,7 @@ _FIRST_OF_A_DUEL = 32  # rounds, since a few dozen may settle it
 
 @dataclass(eq=False)
 class Ticket:
-    """A block that a job has claimed."""
+    """This is a block that a job has claimed."""
 
     block: Block
     rounds: range  # those of the block, or fewer once a worker has given some back
@@ -23,10 +24,13 @@ class Ticket:
 
 
 class MatchSchedule:
-    """The rounds of one match that are being played, or are waiting to be."""
+    """This tracks the rounds of one match that are being played, or are waiting to be."""
 
     def __init__(self, ledger: MatchLedger, versions: Callable[[BotSpec], str], share: int) -> None:
-        """`share` is the rounds that fall to each job, over all the matches that are wanted."""
+        """Schedule a match.
+
+        `share` is the rounds that fall to each job, over all the matches wanted.
+        """
         self.ledger = ledger
         self.workers = 0
         self.priority: int | None = None  # its place among the matches wanted, if it is one
@@ -42,7 +46,7 @@ class MatchSchedule:
 
     @property
     def unclaimed(self) -> int:
-        """The rounds that are wanted, and that no block has."""
+        """Return the rounds that are wanted, and that no block has."""
         if self.ledger.settled or self.priority is None:
             return 0
         claimed = sum(len(t.rounds) for t in self._tickets if t.rounds.start > self._next)
@@ -52,7 +56,7 @@ class MatchSchedule:
         return {bot.name: self._version_of(bot) for bot in self.ledger.pairing.bots}
 
     def worth_joining(self) -> bool:
-        """Say whether the rounds left would outlast the start of another set of bots."""
+        """Return whether the rounds left would outlast the start of another set of bots."""
         return self.unclaimed > self._sizer.rate * self._sizer.start_seconds * self.workers
 
     def _is_taken(self, number: int) -> bool:
@@ -64,7 +68,7 @@ class MatchSchedule:
             self._next += 1
 
     def claim(self, jobs: int) -> Ticket | None:
-        """Give the next block, unless there is none or too many wait behind a slow one."""
+        """Return the next block, unless there is none or too many wait behind a slow one."""
         ledger = self.ledger
         blocked = any(ticket.result and ticket.result.cannot_begin for ticket in self._tickets)
         earlier = sum(ticket.rounds.start < self._next for ticket in self._tickets)

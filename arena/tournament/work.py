@@ -1,4 +1,4 @@
-"""The unit of work, as plain data."""
+"""This module defines the work that is sent to a worker, as plain data."""
 
 from msgspec import Struct
 
@@ -10,7 +10,7 @@ from referee.processes import cannot_play
 
 
 class Block(Struct, frozen=True):
-    """Some rounds of one match. The games depend on nothing else, save the bots themselves."""
+    """A `Block` is some rounds of one match. Its games depend only on it and on the bots."""
 
     bots: list[BotSpec]
     settings: MatchSettings
@@ -25,31 +25,34 @@ class Block(Struct, frozen=True):
 
     @property
     def match(self) -> tuple[object, ...]:
-        """A value that is equal for blocks which the same bot processes can play."""
+        """Return a value that is equal for blocks which the same bot processes can play."""
         return self.key, self.bots, self.settings
 
     @property
     def numbers(self) -> range:
-        """The numbers of its rounds."""
+        """Return the numbers of its rounds."""
         return range(self.first, self.first + self.rounds)
 
 
 class Preparation(Struct, frozen=True):
-    """Bots to build and greet. If one with a `version` fails, only its own matches stop."""
+    """This lists bots to build and greet.
+
+    If one with a `version` fails, only its own matches stop.
+    """
 
     bots: list[BotSpec]
     settings: MatchSettings
 
 
 class Order(Struct, frozen=True):
-    """One thing for a worker to do."""
+    """This is one thing for a worker to do."""
 
     block: Block | None = None
     preparation: Preparation | None = None
 
 
 class BlockResult(Struct, frozen=True):
-    """What came of an order."""
+    """This is a worker's answer to a block or a preparation."""
 
     rounds: int = 0  # of the block; any after these are given back
     games: bytes = b""  # log lines, in order; fewer than those rounds if a bot forfeits the match
@@ -66,7 +69,7 @@ class BlockResult(Struct, frozen=True):
 
     @property
     def fatal(self) -> str | None:
-        """What stops the whole run, if anything does."""
+        """Return what stops the whole run, if anything does."""
         return self.problem or cannot_play(self.unfit) or None
 
 

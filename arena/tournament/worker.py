@@ -1,4 +1,4 @@
-"""What a worker does for a runner: it prepares bots, and plays blocks."""
+"""This module is what a worker does for a runner: it prepares bots, and plays blocks."""
 
 import gc
 import time
@@ -20,7 +20,7 @@ from referee.processes import BlockTooLarge, CannotStart, Lineup, lacking_sandbo
 
 
 class _BlockPlayer:
-    """Carries out orders, and keeps a match's bots running from one block to the next."""
+    """This carries out work, and keeps a match's bots running from one block to the next."""
 
     def __init__(self, nursery: trio.Nursery, idle_seconds: float) -> None:
         self._nursery, self._idle_seconds = nursery, idle_seconds
@@ -140,7 +140,7 @@ def _saved_answers(
 
 
 def _tally(spec: MatchSpec, records: Sequence[GameRecord], cards: str | None) -> Tally | None:
-    """A tally that spares the arena from reading these games, unless a bot had a fault."""
+    """Tally these games so that the arena need not read them. Return None if a bot had a fault."""
     header = new_header(list(spec.bots), spec.rules, 0)
     header.cards = cards
     tally = Tally(Path(), header)

@@ -1,1 +1,1 @@
-"""What people see: `narration`, the `terminal`, `web` pages and a person's `seat`."""
+"""This package draws what people see: the `terminal`, `web` pages and a person's `seat`."""

@@ -1,4 +1,4 @@
-"""The strongest house bot, and its judgement of any position."""
+"""This package is the strongest house bot, with its judgement of any position."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,8 @@ __all__ = ["Champion", "evaluate", "winning_chance"]
 
 
 def evaluate(requests: Sequence[Request | View]) -> list[dict[Move, float]]:
-    """For each request or view, the seat's winning chance after each legal move, best first."""
+    """For each request or view, return the seat's winning chance after each legal move, best first.
+    """
     views = [each if isinstance(each, View) else each.view for each in requests]
     if twin := trained_twin():
         judged = zip(views, twin.judge(tuple(views)), strict=True)

@@ -1,4 +1,4 @@
-"""The winning chance between two deals, from the scores alone."""
+"""This module gives the winning chance between two deals, from the scores alone."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -12,7 +12,7 @@ from referee.cribbage import Rules, check_start
 
 
 def winning_chance(scores: Sequence[int], dealer: int, seat: int, target: int = 121) -> float:
-    """The chance that a seat's side wins, if all play well and `dealer` is about to deal.
+    """Return the chance that a seat's side wins, if all play well and `dealer` is about to deal.
 
     There is a score for each seat. It is 1 or 0 once a side has reached the target.
     """
@@ -32,7 +32,7 @@ def _chances(scores: tuple[int, ...], dealer: int, target: int) -> list[float]:
 
 
 def winning_chances(rules: Rules, scores: Array, dealer: int) -> Array:
-    """[row, side]: the same chance, for each row of scores."""
+    """Return each side's winning chance for each row of scores, indexed [row, side]."""
     sides = np.arange(rules.sides)
     needs = rules.target - scores[:, : rules.sides].astype(np.intp)
     over = needs.min(1, keepdims=True) <= 0

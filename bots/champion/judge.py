@@ -26,7 +26,7 @@ _TOGETHER = 48  # hands; more would not stay in the cache
 
 
 def throw_figures(model: Model, views: Sequence[View], suitless: Array | None = None) -> Throws:
-    """For two-player throws that share a role, in the order of `combinations(hand, 2)`."""
+    """Weigh two-player throws that share a role, in the order of `combinations(hand, 2)`."""
     scores = np.array([own_and_other_score(view) for view in views])
     cards = np.array([[place(card) for card in view.hand] for view in views])
     return weigh_throws(model, int(views[0].own_crib), scores, cards, suitless)
@@ -72,7 +72,7 @@ def _weigh(model: Model, views: Sequence[View], search: bool = True) -> list[Cha
 
 
 def at_level_scores(view: View) -> View:
-    """The same cards, as if in the first deal of a game."""
+    """Return the same cards, as if in the first deal of a game."""
     return replace(view, rules=_USUAL[view.players], scores=(0,) * view.players)
 
 
@@ -82,7 +82,7 @@ def _skunk_is_all_that_is_left(view: View, chances: Chances) -> bool:
 
 
 def judge(views: Sequence[View]) -> list[Chances]:
-    """Each view's moves with their winning chances, best first.
+    """Return each view's moves with their winning chances, best first.
 
     In a game that is all but decided every move looks alike, and a skunk may still be at stake.
     There the moves are also weighed as in a level game, which tips their order by about 0.04%
@@ -114,7 +114,7 @@ def _in_order_of_merit(chances: Chances, merits: Chances) -> Chances:
 
 
 def best_moves(views: Sequence[View]) -> list[Move]:
-    """Each view's first move by `judge`, which is not asked where all the cards have one rank."""
+    """Return each view's best move. `judge` is not asked where all the cards have one rank."""
     is_open = [view.phase is Phase.THROW or view.legal[0][0] != view.legal[-1][0] for view in views]
     judged = iter(judge(list(compress(views, is_open))))
     return [

@@ -1,4 +1,4 @@
-"""What the champion has learned, and the tables that follow from it.
+"""This module loads what the champion has learned, and the tables that follow from it.
 
 Ranks run from 0 (ace) to 12, and 13 is no card. Role 0 is pone and role 1 the dealer.
 Scores are those of a game to 121.
@@ -25,7 +25,7 @@ COUNT_POINTS = np.where(_totals > 31, -99, 2 * np.isin(_totals, (15, 31))).astyp
 
 
 def after_show(wins: Array) -> Array:
-    """Pone's chance by both scores after the show, in which pone counts first."""
+    """Return pone's chance by both scores after the show, in which pone counts first."""
     table = np.zeros((BOARD, BOARD), np.float32)
     table[:TARGET, :TARGET] = 1 - wins.T
     table[TARGET:] = 1
@@ -33,7 +33,9 @@ def after_show(wins: Array) -> Array:
 
 
 def _adding(shares: Array) -> Array:
-    """The matrix that averages a table over adding points, distributed as `shares`, to a score."""
+    """Return the matrix that averages a table over adding points, distributed as `shares`, to a
+    score.
+    """
     matrix = np.zeros((BOARD, BOARD))
     scores = np.arange(BOARD)
     for points, share in enumerate(shares):
@@ -42,7 +44,7 @@ def _adding(shares: Array) -> Array:
 
 
 def net_of(data: Mapping[str, Array], name: str, precision: type) -> Net:
-    """Its layers are stored as `name0`, `name1` and so on."""
+    """Load a net, whose layers are stored as `name0`, `name1` and so on."""
     return Net([data[key].astype(precision) for key in sorted(data) if key.startswith(name)])
 
 

@@ -1,4 +1,4 @@
-"""A small neural net that scores each option of a position."""
+"""This module is a small neural net that scores each option of a position."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
@@ -17,7 +17,10 @@ class Inputs(NamedTuple):
 
 @dataclass
 class Net:
-    """Two hidden layers. A position's share of the first is computed once for all its options."""
+    """A `Net` has two hidden layers.
+
+    A position's share of the first is computed once for all options.
+    """
 
     weights: list[Array]
 
@@ -50,13 +53,13 @@ def sigmoid(logits: Array) -> Array:
 
 
 def softly_clipped(chance: Array, edge: float = 0.002) -> Array:
-    """Estimates bent at the ends to lie between 0 and 1, in the same order as before."""
+    """Bend estimates at the ends so that they lie between 0 and 1, in the same order as before."""
     bent = edge * (np.logaddexp(0, chance / edge) - np.logaddexp(0, (chance - 1) / edge))
     inside: Array = 0.9999 * bent + 1e-5 * (2 + np.tanh(chance - 0.5))
     return inside
 
 
 def columns(**features: Array) -> Array:
-    """Named features, each a vector or a matrix, side by side in the order given."""
+    """Put named features, each a vector or a matrix, side by side in the order given."""
     parts = [each[:, None] if each.ndim == 1 else each for each in features.values()]
     return np.concatenate(parts, 1, dtype=float)

@@ -1,4 +1,4 @@
-"""What the champion expects of each throw, part by part."""
+"""This module says what the champion expects of each throw, part by part."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from referee.cribbage import Card, Move, View, rank
 
 
 class Forecast(NamedTuple):
-    """The last three are made only for two players."""
+    """A `Forecast` is what to expect of a throw. The last three fields are only for two players."""
 
     chance: float  # of winning
     crib: float  # its mean
@@ -24,7 +24,7 @@ class Forecast(NamedTuple):
 
 
 def forecasts(view: View, suitless: Collection[Card] = ()) -> dict[Move, Forecast]:
-    """By throw. With two players, the suits of `suitless` cards are taken to be unknown."""
+    """Return each throw's forecast. With two players, the suits of `suitless` cards are unknown."""
     if view.players == 2:
         twin = trained_twin()
         rows = twin.forecast(view) if twin and not suitless else None

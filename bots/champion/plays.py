@@ -1,4 +1,4 @@
-"""The winning chance of each card in the play, from one seat's view alone.
+"""This module gives the winning chance of each card in the play, from one seat's view alone.
 
 The view comes as a row of small numbers. The reply and our answer to it are searched over the cards
 that the other seat is likely to hold, and the net judges the rest.
@@ -45,7 +45,7 @@ _SAMPLED = np.array([1, 2, 3, 4, 6, 9])
 
 
 class Options(NamedTuple):
-    """Each different rank that may be played, in the order of `inputs.options`."""
+    """This holds each different rank that may be played, in the order of `inputs.options`."""
 
     inputs: Inputs
     slot: Array  # its place in the hand
@@ -56,7 +56,7 @@ class Options(NamedTuple):
 
 
 def choices(rows: Array) -> Array:
-    """[row, slot]: the cards that fit, leaving out a second one of the same rank."""
+    """Mark the cards that fit, leaving out a second one of the same rank, indexed [row, slot]."""
     hand = rows[:, HAND]
     fits: Array = VALUES[hand] + rows[:, COUNT, None] <= 31
     for gap in (1, 2, 3):
@@ -65,7 +65,9 @@ def choices(rows: Array) -> Array:
 
 
 def _outlook(model: Model, rows: Array, their_show: Array) -> tuple[Array, Array]:
-    """[row, points]: our chance if the play stopped after we, or they, pegged that many more."""
+    """Return our chance if the play stopped after we, or they, pegged so many more, as [row,
+    points].
+    """
     role, starter, ours, theirs = (rows[:, c] for c in (ROLE, STARTER, OURS, THEIRS))
     crib = model.crib_mean[role, rows[:, THROWN_LOW], rows[:, THROWN_HIGH], starter]
     crib = crib - model.any_crib_mean[starter]
@@ -194,14 +196,17 @@ def _stuck(counts: Array, rest: Array) -> Array:
 
 
 def merits(options: Options, outputs: Array) -> Array:
-    """[row, slot]: how good each choice is, in units of `scale`; very low for the other slots."""
+    """Return how good each choice is in units of `scale`, as [row, slot].
+
+    Other slots are very low.
+    """
     table = np.full((len(options.inputs.positions), 4), -1e9, np.float32)
     table[options.inputs.owner, options.slot] = options.points + outputs[:, 0] + 1e3 * options.wins
     return table
 
 
 def weigh_plays(model: Model, rows: Array) -> Array:
-    """[row, rank]: the winning chance after playing each rank that may be played."""
+    """Return the winning chance after each rank that may be played, indexed [row, rank]."""
     options = list_options(model, rows)
     outputs = model.pegging(options.inputs)
     owner = options.inputs.owner

@@ -11,7 +11,7 @@ RANK_OF = {card: rank(card) - 1 for card in DECK}
 
 
 def needs_of(view: View) -> list[int]:
-    """What each side needs, from the seat's own round to its left.
+    """Return what each side needs, from the seat's own round to its left.
 
     Beyond 121 to go, the lead is kept and the distance is not.
     """
@@ -22,7 +22,7 @@ def needs_of(view: View) -> list[int]:
 
 
 def own_and_other_score(view: View) -> tuple[int, int]:
-    """As if the game were to 121."""
+    """Return the two scores as if the game were to 121."""
     if view.rules.target == TARGET:
         return view.scores[view.seat], view.scores[1 - view.seat]
     ours, theirs = needs_of(view)
@@ -31,7 +31,7 @@ def own_and_other_score(view: View) -> tuple[int, int]:
 
 @lru_cache(maxsize=1 << 16)
 def _after(model: Model, tail: int, count: int, rank: int) -> tuple[int, int]:
-    """The next tail, and a bit for each rank that would have pegged more."""
+    """Return the next tail, and a bit for each rank that would have pegged more."""
     offered = model.tail_points[tail] + COUNT_POINTS[count]
     return int(model.next_tail[tail, rank]), int((offered[:13] > offered[rank]) @ v.RANK_BITS)
 

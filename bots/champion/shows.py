@@ -1,4 +1,5 @@
-"""From the end of the play, through both hands and the crib, to a winning chance."""
+"""This module goes from the end of the play, through both hands and the crib, to a winning chance.
+"""
 
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ _REACH = 48  # the most points of one deal that are told apart
 
 
 class Prospects(NamedTuple):
-    """What each throw of some hands leads to."""
+    """This holds what each throw of some hands leads to."""
 
     start: Array  # [hand, starter, own and other side]: the scores after heels
     shows: Array  # [hand, throw, starter]: the points of our own hand
@@ -22,7 +23,7 @@ class Prospects(NamedTuple):
 
 
 def through_the_show(boards: Array, cribs: Array, role: int, ahead: Prospects) -> Array:
-    """[hand, throw, starter]: our chance. `boards` and `cribs` are the model's, for this role."""
+    """Return our chance, indexed [hand, throw, starter]. `boards` and `cribs` are for this role."""
     start, shows, thrown, pone_pegs, dealer_pegs = ahead
     hands, throws, pegs = dealer_pegs.shape
     padded: Array = np.zeros((hands, throws, pegs + 2 * SHOWS - 2))

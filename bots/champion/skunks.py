@@ -1,4 +1,4 @@
-"""The chance of a skunk either way, from the scores between two deals.
+"""This module gives the chance of a skunk either way, from the scores between two deals.
 
 The rest of the game is played with the points of deals that champion has played against itself.
 """
@@ -39,7 +39,7 @@ def _final_scores(rules: Rules, scores: Array, dealer: int) -> Array:
 
 
 def skunk_chances(rules: Rules, scores: Array, dealer: int, seat: int) -> tuple[Array, Array]:
-    """Give the chance that a seat's side wins by a skunk, and the chance that it is skunked.
+    """Return the chance that a seat's side wins by a skunk, and the chance that it is skunked.
 
     `scores` and both results are by move and then by world, and every move has the same luck.
     """

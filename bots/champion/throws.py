@@ -1,4 +1,4 @@
-"""The winning chance of each of the 15 throws, from whole distributions of what follows."""
+"""This module gives the winning chance of each of the 15 throws, from whole distributions."""
 
 from itertools import combinations, permutations
 from typing import NamedTuple
@@ -21,7 +21,7 @@ _THEIR_NOBS = (0.042, 0.026)  # by our role, since the dealer throws more jacks
 
 
 class Throws(NamedTuple):
-    """Each is [hand, throw]."""
+    """This holds the figures of some throws, each indexed [hand, throw]."""
 
     chance: Array
     crib_mean: Array
@@ -31,7 +31,8 @@ class Throws(NamedTuple):
 
 
 def _features_by_ranks() -> tuple[Array, Array]:
-    """The features of each four ranks that hold at any score, and by those ranks, its row."""
+    """Return the features of each four ranks that hold at any score, and by those ranks, its row.
+    """
     kept = CARDS[FIRST_OF_SIZE[4] :]
     held = _ONE_HOT[kept].sum(1)
     rows = np.zeros((13,) * 4, np.int16)
@@ -52,7 +53,10 @@ _ROWS, _FEATURES = _features_by_ranks()
 
 
 def forecast_inputs(model: Model, role: Array, needs: Array, kept: Array) -> Inputs:
-    """`needs` is [position, own and other side], and `kept` is [position, option, four ranks]."""
+    """Build the net's inputs.
+
+    `needs` is [position, side], and `kept` is [position, option, four ranks].
+    """
     owner = np.repeat(np.arange(len(kept)), kept.shape[1])
     ranks = tuple(kept.reshape(-1, 4).T)
     shows, need = model.show[ranks], needs[owner, :1]
@@ -71,7 +75,8 @@ def forecast_inputs(model: Model, role: Array, needs: Array, kept: Array) -> Inp
 
 
 def forecast_shares(outputs: Array, needs: Array) -> tuple[Array, Array]:
-    """How the play ends: [neither, we, they] peg out, and if neither, each side's pegs."""
+    """Return how the play ends: who pegs out [neither, we, they], and if neither, each side's pegs.
+    """
     ending = outputs[:, :3].copy()
     ending[:, 1:][needs > 24] = -50
     pegs = outputs[:, 3:].reshape(-1, 2, PEGS)
@@ -79,7 +84,7 @@ def forecast_shares(outputs: Array, needs: Array) -> tuple[Array, Array]:
 
 
 def _plus(shares: Array, points: Array) -> Array:
-    """A distribution moved up by 0 to 2 points, shared between whole points."""
+    """Return a distribution moved up by 0 to 2 points, shared between whole points."""
     moved = np.zeros((*shares.shape[:-1], shares.shape[-1] + 2))
     for step in range(3):
         weight = np.maximum(1 - np.abs(points - step), 0)
@@ -90,7 +95,9 @@ def _plus(shares: Array, points: Array) -> Array:
 def weigh_throws(
     model: Model, role: int, scores: Array, cards: Array, suitless: Array | None = None
 ) -> Throws:
-    """`scores` is [hand, own and other side]; `cards` is [hand, six places in the deck].
+    """Weigh each throw.
+
+    `scores` is [hand, own and other side], and `cards` is [hand, six places].
 
     `suitless` marks the cards whose suits are not known, which make no flush.
     """

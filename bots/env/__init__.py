@@ -1,4 +1,4 @@
-"""Environments for reinforcement learning: `env` for PettingZoo, and `VectorEnv` for Gymnasium.
+"""This package has learning environments: `env` for PettingZoo, and `VectorEnv` for Gymnasium.
 
 Importing this registers `Cribbage-v0` with Gymnasium.
 """

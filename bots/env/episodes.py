@@ -1,4 +1,7 @@
-"""Many games side by side, with a learner in seat 0. The compiled twin is `_episodes.pyx`."""
+"""This module plays many games with a learner in seat 0.
+
+`_episodes.pyx` is its compiled version.
+"""
 
 from collections.abc import Sequence
 
@@ -13,7 +16,7 @@ from referee.match import Fixture, MatchSpec, Randoms, Table
 
 
 class Episodes:
-    """Games are known by their index. Each new one takes the next pack of the key's cards."""
+    """This holds games by index. Each new one takes the next pack of the key's cards."""
 
     def __init__(self, task: Task, key: bytes, size: int) -> None:
         self._task, self._key, self._dealt = task, key, 0
@@ -40,8 +43,10 @@ class Episodes:
                 table.move(decode(table.game.view(table.game.turn), action))
 
     def waiting(self, at_random: bool) -> list[int]:
-        """Play forced cards, and give the games in which another seat must choose. Where those
-        seats play `at_random`, the compiled twin chooses for them too."""
+        """Play forced cards, and return the games in which another seat must choose.
+
+        Where those seats play `at_random`, the compiled version chooses for them too.
+        """
         for table in self._tables:
             while move := table.forced_move():
                 table.move(move)
@@ -62,12 +67,16 @@ class Episodes:
         return True
 
     def observe_turns(self, games: list[int]) -> tuple[bytearray, bytearray]:
-        """The bytes of the observations and masks of the seat on turn, in each of these games."""
+        """Return the bytes of the observations and masks of the seat on turn, in each of these
+        games.
+        """
         chosen = (self._tables[index].game for index in games)
         return _encoded([game.view(game.turn) for game in chosen])
 
     def observe(self) -> tuple[bytearray, bytearray, bytearray, bytearray]:
-        """The bytes of seat 0's observations and masks, the scores, and which games are over."""
+        """Return the bytes of seat 0's observations and masks, the scores, and which games are
+        over.
+        """
         games = [table.game for table in self._tables]
         return (
             *_encoded([game.view(0) for game in games]),

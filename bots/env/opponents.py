@@ -1,4 +1,4 @@
-"""Who plays the other seats of an environment: bots, or functions on arrays."""
+"""This module plays the other seats of an environment, with bots or with functions on arrays."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
@@ -32,7 +32,7 @@ def legal_actions(
     who: str,
     excused: ArrayLike = False,
 ) -> list[int]:
-    """One action for each mask. Raises `ValueError` if one is illegal and not `excused`."""
+    """Return one action for each mask. Raise `ValueError` if one is illegal and not `excused`."""
     actions = np.asarray(given)
     if actions.shape != (len(masks),) or actions.dtype.kind not in "iu":
         shape = f"{actions.dtype} in the shape {actions.shape}"

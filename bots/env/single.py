@@ -1,4 +1,4 @@
-"""The Gymnasium environment of one game, which is registered as `Cribbage-v0`."""
+"""This module is the Gymnasium environment of one game, which is registered as `Cribbage-v0`."""
 
 from typing import Any, SupportsIndex
 
@@ -12,7 +12,10 @@ from bots.env.vector import VectorEnv
 
 
 class SingleEnv(gymnasium.Env[Observation, SupportsIndex]):
-    """It takes `VectorEnv`'s arguments. An illegal action loses, since libraries try them."""
+    """This is one game, with `VectorEnv`'s arguments.
+
+    An illegal action loses, since libraries try them.
+    """
 
     metadata = {"render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012
 
@@ -48,7 +51,7 @@ class SingleEnv(gymnasium.Env[Observation, SupportsIndex]):
         return self._observation(), reward, self._ended, False, info
 
     def action_masks(self) -> NDArray[np.bool_]:
-        """Which actions are legal, as sb3-contrib asks."""
+        """Return which actions are legal, as sb3-contrib asks."""
         if not self._seen:
             raise gymnasium.error.ResetNeeded("call `reset` first")
         return self._seen["action_mask"].astype(bool)

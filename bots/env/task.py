@@ -1,4 +1,4 @@
-"""What both environments are told: the rules, where an episode starts and ends, and the reward."""
+"""This module holds what both environments are told: the rules, the episodes, and the reward."""
 
 import secrets
 from collections.abc import Mapping, Sequence
@@ -33,7 +33,7 @@ class Task:
         return (0,) * self.rules.players if self.scores is None else tuple(map(int, self.scores))
 
     def with_options(self, options: Mapping[str, Any] | None) -> "Task":
-        """`reset` may be given other `scores` and another `dealer`."""
+        """Return this task with any other `scores` and `dealer` that `reset` is given."""
         return replace(
             self, **{k: v for k, v in (options or {}).items() if k in ("scores", "dealer")}
         )
@@ -70,7 +70,7 @@ def checked_mode(render_mode: str | None) -> str | None:
 
 
 def as_words(view: View) -> str:
-    """A seat's view, for the render mode `ansi`."""
+    """Describe a seat's view, for the render mode `ansi`."""
     return (
         f"Deal {view.deal}, dealt by seat {view.dealer}, at {list(view.scores)}.\n"
         f"Seat {view.seat} holds {' '.join(view.hand) or 'nothing'}."

@@ -1,4 +1,4 @@
-"""The PettingZoo environment, in which every seat is an agent."""
+"""This module is the PettingZoo environment, in which every seat is an agent."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, SupportsIndex
@@ -73,11 +73,11 @@ class Cribbage(AECEnv):  # type: ignore[misc]
         self.infos = {agent: {"scores": self.game.scores} for agent in self.agents}
 
     def render(self) -> str | None:
-        """With the mode `ansi`, what the seat on turn sees. `game` is the whole position."""
+        """Return what the seat on turn sees, in the mode `ansi`. `game` is the whole position."""
         return as_words(self.game.view(self.game.turn)) if self.render_mode else None
 
     def close(self) -> None:
-        """It holds nothing to release."""
+        """Do nothing, since it holds nothing to release."""
 
 
 def env(
@@ -90,6 +90,6 @@ def env(
     dealer: int | None = None,
     render_mode: str | None = None,
 ) -> AECEnv:
-    """The agents are `player_0` and so on, by seat."""
+    """Make the environment. Its agents are `player_0` and so on, by seat."""
     task = Task(Rules(players, target), reward, episode, scores, dealer)
     return OrderEnforcingWrapper(Cribbage(task, render_mode))

@@ -1,4 +1,4 @@
-"""The Gymnasium vector environment: a learner in seat 0, and an opponent in all the other seats."""
+"""This module is the Gymnasium vector environment, with a learner in seat 0."""
 
 import math
 import random
@@ -60,7 +60,9 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, NDArray[Any]]):
         seed: int | Sequence[int | None] | None = None,
         options: dict[str, Any] | None = None,
     ) -> tuple[Observation, dict[str, Any]]:
-        """The `scores` and `dealer` of `options` hold for every episode until the next reset.
+        """Start again.
+
+        The `scores` and `dealer` of `options` hold for every episode until the next reset.
 
         With a `reset_mask` among the options, only those games start again.
         """
@@ -93,7 +95,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, NDArray[Any]]):
         return self._next_choice(games), self._info()
 
     def _info(self) -> dict[str, Any]:
-        """Give the scores, with the mask by which Gymnasium knows that every game has them."""
+        """Return the scores, with the mask by which Gymnasium knows that every game has them."""
         return {"scores": self._scores.copy(), "_scores": np.ones(self.num_envs, bool)}
 
     def _chosen_by(self, options: dict[str, Any]) -> list[int]:
@@ -116,7 +118,10 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, NDArray[Any]]):
             self._drawn[games] = self._seeds.choices(range(len(self._opponents)), k=len(games))
 
     def step(self, actions: Any) -> _Step:
-        """A game that has just ended starts again, and its action is ignored."""
+        """Make one move in each game.
+
+        One that has just ended starts again, and its action is ignored.
+        """
         games = self._begun()
         ended = self._over | self._truncated
         before = np.where(ended[:, None], self._start, self._scores)
@@ -159,7 +164,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, NDArray[Any]]):
         return observation
 
     def render(self) -> tuple[Any, ...] | None:
-        """With the mode `ansi`, what the learner sees in each game."""
+        """Return what the learner sees in each game, in the mode `ansi`."""
         if not self.render_mode:
             return None
         games, target = self._begun(), self._task.rules.target

@@ -1,1 +1,1 @@
-"""Programs to read, run and copy."""
+"""This package holds programs to read, run and copy."""

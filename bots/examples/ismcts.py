@@ -1,4 +1,4 @@
-"""Information-set Monte Carlo tree search, for two players: python -m bots.examples.ismcts
+"""This bot is an information-set Monte Carlo tree search: python -m bots.examples.ismcts
 
 Each try guesses at the hidden cards, and walks down one tree that all the guesses share. So no
 move is chosen for a card that the seat cannot see. The tree ends with the deal.
@@ -20,7 +20,7 @@ CURIOSITY = {Phase.THROW: 0.07, Phase.PLAY: 0.03}  # about the spread of one try
 
 @dataclass(slots=True)
 class Node:
-    """A move, after the moves that lead to it."""
+    """A `Node` is a move, after the moves that lead to it."""
 
     offered: int = 0  # the tries in which it was legal
     tries: int = 0
@@ -28,7 +28,7 @@ class Node:
     replies: dict[Move, "Node"] = field(default_factory=dict)
 
     def choose(self, moves: list[Move], curiosity: float) -> tuple[Move, "Node"]:
-        """The reply that most deserves a try: a new one, or else the best by UCB1."""
+        """Return the reply that most deserves a try: a new one, or else the best by UCB1."""
         best, most = moves[0], -1.0
         for move in moves:
             node = self.replies.get(move) or self.replies.setdefault(move, Node())
@@ -42,7 +42,7 @@ class Node:
 
 
 def chance_after_deal(game: FastGame, view: View, in_deal: bool = True) -> float:
-    """The searching seat's winning chance, once any rest of the deal is played greedily."""
+    """Return the searching seat's winning chance, once any rest of the deal is played greedily."""
     if in_deal:
         game.playout("greedy")
     return winning_chance(game.scores, 1 - view.dealer, view.seat, view.rules.target)

@@ -1,4 +1,4 @@
-"""Trains a small policy by REINFORCE with numpy alone, and plays it.
+"""Train a small policy by REINFORCE with numpy alone, and play it.
 
     python -m bots.examples.policy train policy.npy [SECONDS]
     python -m bots.examples.policy play policy.npy
@@ -26,13 +26,13 @@ GAMES, STEPS = 1024, 16  # between updates
 
 
 def ranks(part: Array, width: int = 13) -> Array:
-    """From 1 for an ace, with 0 for no card."""
+    """Return the ranks of one-hot cards, from 1 for an ace, with 0 for no card."""
     found: Array = part.reshape(len(part), -1, width)[..., :13] @ np.arange(1, 14, dtype=np.float32)
     return found.astype(np.intp)
 
 
 def look_up(numbers: Array, mask: Array) -> tuple[Array, Array, Array, Array]:
-    """For each legal action: its game, its number, its gain, and its row in each table."""
+    """For each legal action, return its game, its number, its gain, and its row in each table."""
     game, action = np.nonzero(mask)
     hand, pile = ranks(numbers[:, LAYOUT["hand"]], 17), ranks(numbers[:, LAYOUT["pile"]])[game]
     card, other = hand[game, FIRST[action]], hand[game, LAST[action]]

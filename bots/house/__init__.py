@@ -1,4 +1,4 @@
-"""The house bots, by name. Each is imported only when it plays."""
+"""This package holds the house bots, by name. Each is imported only when it plays."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

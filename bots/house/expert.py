@@ -1,4 +1,7 @@
-"""A sound club player: it minds the crib and the next seat's reply, but not the board."""
+"""`expert` is a sound club player.
+
+It minds the crib and the next seat's reply, but not the board.
+"""
 
 from functools import cache, lru_cache, partial
 from itertools import combinations_with_replacement, starmap
@@ -17,7 +20,8 @@ def crib_worth(*thrown: Card) -> float:
 
 @cache
 def _crib_worth(ranks: str) -> float:
-    """The mean crib, without suits, that one or two thrown ranks make with cards at random."""
+    """Return the mean crib, without suits, that one or two thrown ranks make with cards at random.
+    """
     points = ways = 0
     for others in combinations_with_replacement(RANKS, 4 - len(ranks)):
         weight = 1
@@ -36,7 +40,7 @@ def _over_all_starters(ranks: str) -> int:
 
 @lru_cache(maxsize=1 << 17)
 def scoring_replies(pile: str) -> list[tuple[int, str]]:
-    """The ranks that would peg on a pile of these ranks, with their points, best first."""
+    """Return the ranks that would peg on a pile of these ranks, with their points, best first."""
     cards = [each + "C" for each in pile]
     return _best_first(*map(partial(pegging_points, cards), _fitting(total(cards))))
 
@@ -53,13 +57,15 @@ def _best_first(*points: int) -> list[tuple[int, str]]:
 
 @cache
 def holding_none(unseen: int, held: int) -> list[float]:
-    """By how many of the unseen cards are harmless, the chance that a hand has only those."""
+    """Return the chance that a hand has only harmless cards, by how many of the unseen are
+    harmless.
+    """
     return [comb(harmless, held) / comb(unseen, held) for harmless in range(unseen + 1)]
 
 
 @lru_cache(maxsize=1 << 12)
 def next_to_play(seat: int, players: int, played: tuple[int, ...]) -> tuple[int, int]:
-    """The next seat with cards, and how many it holds. `played` has a seat for each card."""
+    """Return the next seat with cards, and how many it holds. `played` has a seat for each card."""
     following = [(seat + step) % players for step in range(1, players)]
     replier = next((other for other in following if played.count(other) < 4), following[0])
     return replier, 4 - played.count(replier)

@@ -1,4 +1,4 @@
-"""The fixed yardstick. Its choices must never change."""
+"""`greedy` is the fixed yardstick. Its choices must never change."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -11,13 +11,14 @@ _T = TypeVar("_T")
 
 
 def splits(hand: Sequence[Card]) -> tuple[list[Move], list[Move]]:
-    """Every four cards that may be kept and, in the same order, what each leaves to throw."""
+    """Return every four cards that may be kept and, in the same order, what each leaves to throw.
+    """
     keeps: list[Move] = list(combinations(hand, 4))
     return keeps[::-1], list(combinations(hand, len(hand) - 4))
 
 
 def best(options: Sequence[_T], worths: list[float]) -> _T:
-    """Of equal options, the first."""
+    """Return the option that is worth most, and of equal options the first."""
     return options[worths.index(max(worths))]
 
 

@@ -1,4 +1,4 @@
-"""Any legal move, chosen by the request's `random`."""
+"""`random` makes any legal move, chosen by the request's `random`."""
 
 from bots.kit import Bot, Card, Discard, Play
 

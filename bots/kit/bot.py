@@ -1,4 +1,4 @@
-"""What a bot's author writes."""
+"""This module defines the class that a bot's author subclasses."""
 
 from collections.abc import Sequence
 
@@ -20,11 +20,11 @@ class Bot:
     threads = 1  # how many calls of `discard` and `play` go on at once, for a bot that waits
 
     def discard(self, request: Discard) -> Sequence[Card]:
-        """The `request.throw` cards to throw."""
+        """Return the `request.throw` cards to throw."""
         raise NotImplementedError(f"{type(self).__name__} needs a `discard` method")
 
     def play(self, request: Play) -> Card:
-        """One of `request.legal`."""
+        """Return one of `request.legal`."""
         raise NotImplementedError(f"{type(self).__name__} needs a `play` method")
 
     def batch(self, requests: Sequence[Request]) -> Sequence[Card | Sequence[Card]]:
@@ -35,7 +35,7 @@ class Bot:
         """Override this to hear how each deal ended."""
 
     def _before_ready(self, hello: Hello) -> None:
-        """A house bot loads what the match needs here, where the move clock does not run."""
+        """Load what the match needs, before the move clock runs. Only house bots use this."""
 
 
 def overrides(bot: Bot, method: str) -> bool:

@@ -1,4 +1,7 @@
-"""Finding one field of a line. A `key` is given with what surrounds its name, as in " hand="."""
+"""This module finds one field of a line.
+
+A `key` includes what surrounds its name, as in " hand=".
+"""
 
 from referee.cribbage import Card
 
@@ -35,6 +38,6 @@ def cards_field(line: str, key: str) -> list[Card]:
 
 
 def played_field(line: str, key: str) -> list[tuple[int, Card]]:
-    """Each card of a history, with its seat."""
+    """Return each card of a history, with its seat."""
     steps = (step for step in list_field(line, key) if step != "reset" and step[2:] != "go")
     return [(int(step[:1]), step[2:]) for step in steps]

@@ -1,10 +1,13 @@
-"""The referee's first line."""
+"""This module parses the referee's first line."""
 
 from bots.kit.fields import all_fields
 
 
 class Hello:
-    """The rules and the clock of a match. A field that the line lacks has its usual value."""
+    """A `Hello` holds the rules and the clock of a match.
+
+    A field that the line lacks has its default.
+    """
 
     def __init__(self, line: str = "hello") -> None:
         self.line, self.fields = line, all_fields(line)

@@ -1,4 +1,4 @@
-"""Counting, for bots. The points come from the referee's own scoring."""
+"""This module counts points for bots, by the referee's own scoring."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -7,20 +7,22 @@ from referee.cribbage import RANKS, Card, play_points, rank_points
 
 
 def pegging_points(pile: Sequence[Card], card: Card) -> int:
-    """What `card` pegs on `pile` by fifteens, 31s, pairs and runs, without any go."""
+    """Return what `card` pegs on `pile` by fifteens, 31s, pairs and runs, without any go."""
     return play_points([*pile, card])
 
 
 @cache
 def _by_starter(ranks: str) -> tuple[dict[str, int], int]:
-    """Four ranks' fifteens, pairs and runs by starter, and summed over the other 48 cards."""
+    """Return four ranks' fifteens, pairs and runs by starter, and their sum over the other 48
+    cards.
+    """
     hand = [each + "C" for each in ranks]
     points = {starter: rank_points([*hand, starter + "C"]) for starter in RANKS}
     return points, sum((4 - ranks.count(starter)) * points[starter] for starter in RANKS)
 
 
 def mean_show(kept: Sequence[Card], thrown: Sequence[Card] = ()) -> float:
-    """The mean show of four cards, over every starter that is neither kept nor thrown."""
+    """Return the mean show of four cards, over every starter that is neither kept nor thrown."""
     (a, a_suit), (b, b_suit), (c, c_suit), (d, d_suit) = kept  # type: ignore[str-unpack]
     ranks = a + b + c + d
     points, total = _by_starter(ranks)

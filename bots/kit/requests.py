@@ -1,4 +1,6 @@
-"""The referee's lines as typed objects. A field is found only when it is used.
+"""This module wraps the referee's lines in typed objects.
+
+A field is parsed only when it is used.
 
 One that the line lacks raises `ValueError`.
 """
@@ -28,12 +30,12 @@ class _Message:
 
     @property
     def hello(self) -> Hello:
-        """The match's greeting. Outside a match it has the usual points and clock."""
+        """Return the match's greeting. Outside a match it has the usual points and clock."""
         return self._hello or Hello(f"hello players={self.players} target={self.target}")
 
     @property
     def move_ms(self) -> int:
-        """The milliseconds that a reply may take."""
+        """Return the milliseconds that a reply may take."""
         return self.hello.move_ms
 
     def __repr__(self) -> str:
@@ -41,7 +43,7 @@ class _Message:
 
     @property
     def fields(self) -> dict[str, str]:
-        """As text, with any that this release does not know."""
+        """Return every field as text, with any that this release does not know."""
         return all_fields(self.line)
 
     @property
@@ -62,7 +64,7 @@ class _Message:
 
     @property
     def scores(self) -> list[int]:
-        """One a seat. Partners show the same score."""
+        """Return a score for each seat. Partners show the same score."""
         return list(map(int, text_field(self.line, " scores=").split(",")))
 
     @property
@@ -71,7 +73,7 @@ class _Message:
 
     @property
     def own_crib(self) -> bool:
-        """Whether this seat or its partner deals."""
+        """Return whether this seat or its partner deals."""
         return (self.seat - self.dealer) % (3 if self.players == 3 else 2) == 0
 
 
@@ -81,7 +83,7 @@ class _Request(_Message):
 
     @property
     def view(self) -> View:
-        """The same position, as the engine has it. Raises `ValueError` if it is not one."""
+        """Return the same position as the engine has it, or raise `ValueError` if it is not one."""
         return read_view(isinstance(self, Play), self.line, self.target)
 
     @property
@@ -90,12 +92,12 @@ class _Request(_Message):
 
     @property
     def random(self) -> int:
-        """Below 2**31, and the same whenever this run's seed is."""
+        """Return a number below 2**31, which is the same whenever this run's seed is."""
         return number_field(self.line, " random=")
 
 
 class Discard(_Request):
-    """Choose `throw` cards of `hand` for the crib."""
+    """This request asks for `throw` cards of `hand`, for the crib."""
 
     @property
     def throw(self) -> int:
@@ -103,7 +105,7 @@ class Discard(_Request):
 
 
 class Play(_Request):
-    """Choose one of the `legal` cards."""
+    """This request asks for one of the `legal` cards."""
 
     @property
     def legal(self) -> list[Card]:
@@ -123,22 +125,22 @@ class Play(_Request):
 
     @property
     def pile(self) -> list[Card]:
-        """The cards of this count."""
+        """Return the cards of this count."""
         return cards_field(self.line, " pile=")
 
     @property
     def history(self) -> list[str]:
-        """This deal's play so far: "SEAT:CARD", "SEAT:go" and "reset"."""
+        """Return this deal's play so far: "SEAT:CARD", "SEAT:go" and "reset"."""
         return list_field(self.line, " history=")
 
     @property
     def played(self) -> list[tuple[int, Card]]:
-        """Each card of `history`, with its seat."""
+        """Return each card of `history`, with its seat."""
         return played_field(self.line, " history=")
 
 
 class Result(_Message):
-    """How a deal ended."""
+    """A `Result` says how a deal ended."""
 
     @property
     def starter(self) -> Card | None:
@@ -150,12 +152,12 @@ class Result(_Message):
 
     @property
     def crib(self) -> list[Card]:
-        """Empty if the game ended before it was shown."""
+        """Return the crib, which is empty if the game ended before it was shown."""
         return cards_field(self.line, " crib=")
 
     @property
     def winner(self) -> int | None:
-        """A seat, the lower one of a partnership, once the game is over."""
+        """Return the winning seat, the lower one of a partnership, once the game is over."""
         seat = optional_field(self.line, " winner=")
         return int(seat) if seat else None
 
@@ -173,7 +175,7 @@ def parse_request(line: str, target: int = 121) -> Request:
 
 
 def unseen_cards(request: Request) -> list[Card]:
-    """The cards that the seat has not seen in this deal, in order."""
+    """Return the cards that the seat has not seen in this deal, in order."""
     seen = set(request.hand)
     if isinstance(request, Play):
         seen.update(request.thrown, [request.starter], (card for _, card in request.played))

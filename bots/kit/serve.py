@@ -36,7 +36,7 @@ def run(bot: Bot | type[Bot]) -> None:
 
 
 def _name_the_request(trace: TracebackType | None) -> None:
-    """Print the request that a failed call was given, since a batch leaves it in doubt."""
+    """Print the request that a failed call was given, since a batch does not show which it was."""
     requests = []
     while trace:
         if trace.tb_frame.f_globals is not globals():
@@ -90,7 +90,7 @@ def _answer_together(bot: Bot, requests: Sequence[Request]) -> list[str]:
 
 
 def _answer_on_threads(bot: Bot, requests: Sequence[Request]) -> Iterator[str]:
-    """Give each reply as soon as its turn comes. No more are begun than a stop may cost.
+    """Yield each reply as soon as its turn comes. No more are begun than a stop may cost.
 
     A pause waits for the calls in flight, so that their answers reach the referee with it.
     """

@@ -1,4 +1,6 @@
-"""The kit's readers and helpers: the compiled twins where they are built, or else plain ones."""
+"""This module chooses the kit's compiled readers and helpers where they are built, or else plain
+ones.
+"""
 
 from typing import TYPE_CHECKING
 

@@ -1,4 +1,4 @@
-"""From a request's fields back to the `View` that they were written from."""
+"""This module turns a request's fields back into the `View` that they were written from."""
 
 from collections.abc import Mapping, Sequence
 
@@ -27,7 +27,10 @@ from referee.cribbage import (
 
 
 def read_view(playing: bool, line: str, target: int) -> View:
-    """Lines are also typed by hand, so whatever is missing or at odds is a `ValueError`."""
+    """Parse a request's view.
+
+    Lines may be typed by hand, so anything missing or at odds is a `ValueError`.
+    """
     fields = all_fields(line)
     scores = tuple(_number("scores", text) for text in _required(fields, "scores").split(","))
     if len(scores) not in (2, 3, 4):
@@ -53,7 +56,7 @@ def read_view(playing: bool, line: str, target: int) -> View:
 
 
 def read_history(text: str, players: int) -> tuple[tuple[PlayEvent, ...], tuple[Card, ...]]:
-    """The events of a `history` field, and the pile that they leave."""
+    """Return the events of a `history` field, and the pile that they leave."""
     events: list[PlayEvent] = []
     pile: tuple[Card, ...] = ()
     for entry in text.split(",") if text else ():

@@ -1,4 +1,4 @@
-"""Cards are two-letter strings, a rank and a suit, just as the protocol spells them."""
+"""Cards are two-letter strings, a rank and a suit, as in the protocol."""
 
 from collections.abc import Collection, Iterable
 from functools import cache, lru_cache
@@ -15,18 +15,18 @@ JACK = "J"
 
 
 class CardError(ValueError):
-    """Text that does not name the cards it should."""
+    """This error means that some text does not name the cards that it should."""
 
 
 @cache
 def rank(card: Card) -> int:
-    """1 for an ace to 13 for a king."""
+    """Return 1 for an ace, and so on up to 13 for a king."""
     return RANKS.index(card[0]) + 1
 
 
 @cache
 def value(card: Card) -> int:
-    """What a card counts in adding up: an ace is 1, and the faces are 10."""
+    """Return what a card counts in adding up: an ace is 1, and the faces are 10."""
     return min(rank(card), 10)
 
 
@@ -41,7 +41,7 @@ def total(cards: Iterable[Card]) -> int:
 
 @cache
 def place(card: Card) -> int:
-    """Where a card lies in `DECK`."""
+    """Return the index of a card in `DECK`."""
     return DECK.index(card)
 
 
@@ -66,7 +66,7 @@ def parse_card(text: str) -> Card:
 
 
 def parse_cards(text: str) -> list[Card]:
-    """Read different cards, parted by spaces or commas."""
+    """Read different cards, separated by spaces or commas."""
     cards: list[Card] = []
     for word in text.replace(",", " ").split():
         card = parse_card(word)

@@ -1,4 +1,6 @@
-"""One deal as it stands, hidden cards and all, and the moves that it does not allow."""
+"""This module holds one deal as it stands, hidden cards and all, and the moves that it does not
+allow.
+"""
 
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -11,7 +13,7 @@ from referee.cribbage.rules import KEPT, MAX_COUNT, clockwise_after
 
 
 class Illegal(Enum):
-    """Why a move is not allowed."""
+    """An `Illegal` says why a move is not allowed."""
 
     GAME_OVER = auto()
     NOT_CARDS = auto()
@@ -24,7 +26,7 @@ class Illegal(Enum):
 
 
 class IllegalMove(ValueError):
-    """A move that the rules do not allow. The game is left as it was."""
+    """This error means that the rules do not allow a move. The game is left as it was."""
 
     def __init__(self, reason: Illegal, message: str) -> None:
         super().__init__(reason, message)
@@ -36,7 +38,7 @@ class IllegalMove(ValueError):
 
 @dataclass(slots=True)
 class Deal:
-    """Lists have one entry a seat."""
+    """A `Deal` is one deal in progress. Each list has one entry for each seat."""
 
     number: int
     dealer: int
@@ -66,7 +68,7 @@ class Deal:
 
     @property
     def dealt(self) -> Dealt:
-        """The event with which it began."""
+        """Return the event with which it began."""
         return Dealt(self.number, self.dealer, self.cards.hands, self.cards.extra)
 
     @property
@@ -75,13 +77,13 @@ class Deal:
 
     @property
     def moves(self) -> list[Move]:
-        """The throws and the plays so far, in the order that they were made."""
+        """Return the throws and the plays so far, in the order that they were made."""
         throws = (self.thrown[seat] for seat in clockwise_after(self.dealer, len(self.hands)))
         return [*filter(None, throws), *((card,) for card in self.plays)]
 
     @property
     def crib(self) -> tuple[Card, ...]:
-        """Everything thrown, and with three players a card from the deck."""
+        """Return everything thrown, and with three players a card from the deck."""
         from_deck = [self.cards.extra] if self.cards.extra else []
         return in_order(chain(from_deck, *self.thrown))
 

@@ -1,4 +1,7 @@
-"""Shuffling. Every card is drawn from a seed by BLAKE2, so it is the same on every machine."""
+"""This module shuffles. BLAKE2 draws each card from a seed, so every machine deals the same.
+
+Every card is drawn from a seed by BLAKE2, so it is the same on every machine.
+"""
 
 import json
 import secrets
@@ -14,7 +17,7 @@ from referee.cribbage.rules import Rules, cut_for_deal
 
 @dataclass(frozen=True)
 class DealtCards:
-    """What the deck holds for one deal."""
+    """These are the cards that the deck holds for one deal."""
 
     hands: tuple[tuple[Card, ...], ...]  # each in order
     starter: Card
@@ -22,19 +25,22 @@ class DealtCards:
 
 
 class CardSource(Protocol):
-    """Where a game's cards come from: a `Deck`, or a log."""
+    """A `CardSource` supplies a game's cards. It is a `Deck`, or a log."""
 
     def first_dealer(self) -> int: ...
     def deal(self, number: int) -> DealtCards: ...
 
 
 def match_key(seed: str, bots: Sequence[str]) -> bytes:
-    """The secret behind every card of a match. The order of the bots does not matter."""
+    """Return the secret from which a match's cards are drawn.
+
+    The order of the bots does not matter.
+    """
     return blake2b(json.dumps([seed, sorted(bots)]).encode(), digest_size=32).digest()
 
 
 class Deck:
-    """The cards of one game, which the mirrored games of a round share."""
+    """A `Deck` deals the cards of one game, which the mirrored games of a round share."""
 
     def __init__(self, rules: Rules, key: bytes, round_number: int = 1, pack: int = 0) -> None:
         self._rules, self._key = rules, key
@@ -46,7 +52,7 @@ class Deck:
         return cut_for_deal(self._rules.players, lambda size: self._draw(f"cut {next(cuts)}", size))
 
     def deal(self, number: int) -> DealtCards:
-        """A hand for each seat, the starter, and with three players a card for the crib."""
+        """Deal a hand to each seat, the starter, and with three players a card for the crib."""
         if number not in self._cache:
             players, size = self._rules.players, self._rules.hand_size
             held = players * size
@@ -56,7 +62,10 @@ class Deck:
         return self._cache[number]
 
     def _draw(self, purpose: str, size: int) -> list[Card]:
-        """The top of a shuffled deck. It uses at most 114 bits of 160, so no bias is measurable."""
+        """Draw the top cards of a shuffled deck.
+
+        This uses at most 114 bits of 160, so no bias is measurable.
+        """
         label = f"{self._label} {purpose}".encode()
         digest = blake2b(label, key=self._key, person=b"cards", digest_size=20).digest()
         number, left, drawn = int.from_bytes(digest), list(DECK), []
@@ -67,5 +76,5 @@ class Deck:
 
 
 def seeded_deck(rules: Rules, seed: int | str | None) -> Deck:
-    """The deck of a game that is no part of a match."""
+    """Return the deck of a game that is no part of a match."""
     return Deck(rules, match_key(secrets.token_hex(16) if seed is None else str(seed), []))

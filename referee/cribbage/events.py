@@ -1,4 +1,7 @@
-"""What happens in a game. Events hold hidden cards too, so a seat is given a `View` instead."""
+"""This module defines the events of a game. They hold hidden cards, so a seat is given a `View`.
+
+Events hold hidden cards too, so a seat is given a `View` instead.
+"""
 
 from typing import TypeAlias
 

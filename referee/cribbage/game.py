@@ -1,4 +1,4 @@
-"""A game, from the cut for deal to the win. Moves go in, and events come out."""
+"""This module plays a game, from the cut for deal to the win. Moves go in, and events come out."""
 
 import copy
 import random
@@ -40,7 +40,7 @@ _played = cache(Played)
 
 
 class Game:
-    """Plain data, which waits in `phase` for the seat `turn` to move until there is a `winner`.
+    """A `Game` waits in `phase` for the seat `turn` to move, until there is a `winner`.
 
     Without a `seed` the cards are drawn afresh, and without a `dealer` the seats cut for deal.
     """
@@ -70,7 +70,9 @@ class Game:
 
     @classmethod
     def from_view(cls, view: View, seed: int | str | None = None) -> Self:
-        """A game that gives the seat this very view, with all that it has not seen dealt afresh."""
+        """Return a game that gives the seat this very view, with all that it has not seen dealt
+        afresh.
+        """
         if view.phase is OVER:
             raise ValueError("the game of this view is over")
         rng = random.Random(seed)
@@ -89,7 +91,7 @@ class Game:
         raise ValueError("no deal leads to this view: its history is at odds with the rules")
 
     def copy(self) -> Self:
-        """A game that plays on by itself, with the same cards to come."""
+        """Return a game that plays on by itself, with the same cards to come."""
         twin = copy.copy(self)
         twin.deal = self.deal.copy()
         return twin

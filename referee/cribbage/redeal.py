@@ -1,4 +1,5 @@
-"""Dealing afresh the cards that one seat has not seen, so that all it has seen stays true."""
+"""This module deals afresh the cards that a seat has not seen, keeping all that it has seen true.
+"""
 
 import random
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from referee.cribbage.view import Phase, View
 
 
 def ruled_out(view: View) -> list[int]:
-    """By seat, the highest value that it cannot still hold, because it has said go."""
+    """Return, by seat, the highest card value that its goes show that it cannot hold."""
     highest, count = [0] * view.players, 0
     for event in view.history:
         if isinstance(event, Played):
@@ -24,7 +25,7 @@ def ruled_out(view: View) -> list[int]:
 
 
 def redeal(view: View, rng: random.Random) -> tuple[DealtCards, list[Move]]:
-    """Cards for the view's deal, with the moves that lead from them to the view.
+    """Return cards for the view's deal, and the moves that lead from them to the view.
 
     The seats that are hardest to suit are served first, which makes every possible deal as likely
     as any other.
@@ -59,7 +60,7 @@ def redeal(view: View, rng: random.Random) -> tuple[DealtCards, list[Move]]:
 
 @dataclass(frozen=True)
 class StackedDeck:
-    """These cards for the first deal, and another deck's after that."""
+    """A `StackedDeck` deals the given cards first, and another deck's after that."""
 
     cards: DealtCards
     rest: CardSource

@@ -1,4 +1,4 @@
-"""The table: who sits where, who deals, what may be played, and what a win is worth."""
+"""This module says who sits where, who deals, what may be played, and what a win is worth."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -47,7 +47,7 @@ class Rules:
 
 @cache
 def clockwise_after(seat: int, players: int) -> tuple[int, ...]:
-    """Every seat in turn, from the left of `seat` round to `seat` itself."""
+    """Return every seat in turn, from the left of `seat` round to `seat` itself."""
     return tuple((seat + step) % players for step in range(1, players + 1))
 
 
@@ -67,7 +67,7 @@ def cut_for_deal(players: int, cut: Callable[[int], Sequence[Card]]) -> int:
 
 
 def playable(hand: Iterable[Card], count: int) -> tuple[Card, ...]:
-    """The count never passes 31."""
+    """Return the cards that do not take the count past 31."""
     return tuple([card for card in hand if count + value(card) <= MAX_COUNT])
 
 
@@ -86,7 +86,7 @@ def loss_at(rules: Rules, score: int) -> Loss:
 
 
 def judge_loss(rules: Rules, score: int, side: int, faulted: int | None) -> tuple[Loss, int]:
-    """How badly `side` lost on `score`, and the winner's match points for that.
+    """Return how badly `side` lost on `score`, and the winner's match points for that.
 
     `faulted` is the seat that forfeited the game, if any did. A fault never pays.
     """

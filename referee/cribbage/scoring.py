@@ -1,4 +1,4 @@
-"""What cards are worth, in the play and in the show."""
+"""This module scores cards, in the play and in the show."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ class Combination:
 
     @property
     def name(self) -> str:
-        """What players call it."""
+        """Return what players call it."""
         size = {3: "three", 4: "four", 5: "five", 6: "six", 7: "seven"}.get(len(self.cards))
         if self.kind is Pattern.PAIR:
             return f"{size} of a kind" if size else "a pair"
@@ -37,7 +37,7 @@ class Combination:
 
 
 def is_run(cards: Sequence[Card]) -> bool:
-    """Three or more ranks in a row, in any order. The ace is always low."""
+    """A run is three or more ranks in a row, in any order. The ace is always low."""
     ranks = sorted(map(rank, cards))
     return len(ranks) >= 3 and ranks == list(range(ranks[0], ranks[0] + len(ranks)))
 
@@ -123,7 +123,7 @@ def nobs(hand: Sequence[Card], starter: Card) -> list[Combination]:
 
 
 def show_combinations(hand: Sequence[Card], starter: Card, crib: bool = False) -> list[Combination]:
-    """Everything that four cards and the starter score, in the order that players call it."""
+    """Return all that four cards and the starter score, in the order that players call it."""
     cards = in_order([*hand, starter])
     return (
         fifteens(cards)
@@ -146,12 +146,12 @@ def play_points(pile: Sequence[Card]) -> int:
 
 
 def rank_points(cards: Sequence[Card]) -> int:
-    """Fifteens, pairs and runs."""
+    """Return the points for fifteens, pairs and runs."""
     return _rank_points("".join(sorted(cards))[::2])
 
 
 def show_points(hand: Sequence[Card], starter: Card, crib: bool = False) -> int:
-    """What four cards and the starter score."""
+    """Return what four cards and the starter score."""
     by_suit = flush(hand, starter, crib) + nobs(hand, starter)
     return rank_points([*hand, starter]) + (points_of(by_suit) if by_suit else 0)
 

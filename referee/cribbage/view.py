@@ -1,4 +1,4 @@
-"""All that one seat may know."""
+"""A `View` holds all that one seat may know."""
 
 from enum import StrEnum
 from itertools import combinations
@@ -11,7 +11,10 @@ from referee.cribbage.rules import Rules
 
 
 class Phase(StrEnum):
-    """What a game waits for. The starter and the show need no choice, so it never waits there."""
+    """A `Phase` says what a game waits for.
+
+    The starter and the show need no choice, so it never waits there.
+    """
 
     THROW = "throw"
     PLAY = "play"
@@ -43,17 +46,17 @@ class View(Struct, frozen=True):
 
     @property
     def own_crib(self) -> bool:
-        """Whether this seat or its partner deals."""
+        """Return whether this seat or its partner deals."""
         return self.rules.side_of(self.seat) == self.rules.side_of(self.dealer)
 
     @property
     def played(self) -> list[tuple[int, Card]]:
-        """Each card of `history`, with its seat."""
+        """Return each card of `history`, with its seat."""
         return [(event.seat, event.card) for event in self.history if isinstance(event, Played)]
 
     @property
     def kept(self) -> tuple[Card, ...]:
-        """The seat's cards for the show, played or not."""
+        """Return the seat's cards for the show, played or not."""
         return in_order([*self.hand, *(card for seat, card in self.played if seat == self.seat)])
 
     @property
@@ -62,7 +65,7 @@ class View(Struct, frozen=True):
         return without(DECK, seen | {self.starter} if self.starter else seen)
 
     def legal_moves(self) -> list[Move]:
-        """Empty unless it is this seat's turn."""
+        """Return the seat's legal moves, which are none unless it is on turn."""
         if self.phase is OVER or self.turn != self.seat:
             return []
         if self.phase is THROW:

@@ -1,4 +1,4 @@
-"""The compiled fast path where it is built, and otherwise the plain code that it stands for."""
+"""This package chooses the compiled engine where it is built, and otherwise the rule book."""
 
 import os
 from collections.abc import Sequence
@@ -26,7 +26,10 @@ __all__ = [
 
 
 def load_compiled(name: str) -> tuple[ModuleType | None, str]:
-    """A compiled module, or else what to do to get it. That is nothing if it is not wanted."""
+    """Return a compiled module, or else None and how to get it.
+
+    The advice is empty if it is turned off.
+    """
     if os.environ.get("ARENA_PLAIN", "") not in ("", "0"):
         return None, ""
     try:
@@ -53,7 +56,7 @@ else:
 
 
 def new_engine(spec: "MatchSpec", numbers: range) -> "Engine":
-    """These games of a match."""
+    """Return an engine that holds these games of a match."""
     if COMPILED:
         from referee.fast.engine import FastEngine
 
@@ -74,7 +77,7 @@ def new_line_reader() -> "LineReader":
 
 
 def logged_decisions(rules: "Rules", record: "GameRecord") -> "list[tuple[int, str, Move]]":
-    """Each choice of a logged game: the seat, its request up to `more`, and its move."""
+    """Return each choice of a logged game: the seat, its request up to `more`, and its move."""
     from referee.match import Replay
 
     if COMPILED:

@@ -1,4 +1,4 @@
-"""The build's hook. It compiles the modules if it can, and the install goes on if not."""
+"""This build hook compiles the modules if it can, and lets the install go on if it cannot."""
 
 import gc
 import os
@@ -32,7 +32,7 @@ _HOT = "blake2", "deck", "game", "lines", "replies", "scoring", "tables", "_enco
 
 
 def _c_files(source: Path, suffix: str) -> list[Path]:
-    """The C files in a module's folder, which are a part of it."""
+    """Return the C files in a module's folder, which are compiled into it."""
     return sorted(source.parent.glob(f"*{suffix}"))
 
 
@@ -41,7 +41,7 @@ def _size(source: Path) -> int:
 
 
 def _describe(sources: list[Path]) -> str:
-    """The record of what the modules were compiled from."""
+    """Return the record of what the modules were compiled from."""
     files = list(sources)
     for source in sources:
         files += filter(Path.exists, [source.with_suffix(".pxd")])
@@ -51,7 +51,7 @@ def _describe(sources: list[Path]) -> str:
 
 
 def _translate(source: Path, scratch: Path) -> Path:
-    """Turn a module into C, and give that file."""
+    """Translate a module into C, and return that file."""
     from Cython.Compiler import Main
 
     translated = scratch / source.with_suffix(".c")
@@ -63,7 +63,7 @@ def _translate(source: Path, scratch: Path) -> Path:
 
 
 def _compiler(level: str) -> list[str]:
-    """The command that builds a module as this Python was built, with any usual variables."""
+    """Return the command that builds a module as this Python was built, with `CC` and `CFLAGS`."""
     compiler, flags, shared, linker = (
         shlex.split(sysconfig.get_config_var(name) or "")
         for name in ("CC", "CFLAGS", "CCSHARED", "LDSHARED")
@@ -87,7 +87,7 @@ def _compiler(level: str) -> list[str]:
 
 
 def _compile(source: Path, translated: Path, built_from: str) -> tuple[Path, Path]:
-    """Compile a module. Gives its place in the package, and its file."""
+    """Compile a module. Return its place in the package, and its file."""
     suffix = sysconfig.get_config_var("EXT_SUFFIX")
     built = translated.with_suffix(suffix)
     parts = []
@@ -101,7 +101,7 @@ def _compile(source: Path, translated: Path, built_from: str) -> tuple[Path, Pat
 
 
 def compile_modules(patterns: list[str], scratch: Path) -> dict[Path, Path]:
-    """Compile the matching sources of this folder. Gives each module's place, and its file."""
+    """Compile the matching sources of this folder. Return each module's place, and its file."""
     sources = [path for pattern in patterns for path in sorted(Path().glob(pattern))]
     built_from = _describe(sources)
     # The largest go first, so that the compilers end together.

@@ -1,4 +1,4 @@
-"""The compiled engine. For what is rare, it plays the game again on the rule book."""
+"""This module wraps the compiled engine. For rare cases it replays the game on the rule book."""
 
 from referee.cribbage import Move
 from referee.fast.tables import Tables

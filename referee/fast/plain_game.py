@@ -1,4 +1,4 @@
-"""`FastGame` on the rule book: what plays where nothing is compiled, and what its twin must do."""
+"""This module implements `FastGame` on the rule book, and so defines what the compiled one does."""
 
 import os
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from referee.cribbage import DECK, Card, Game, Move, Phase, View, play_points, r
 
 
 def number_from(seed: int | str | None) -> int:
-    """The 64 bits that a seed stands for. Without one they are drawn afresh."""
+    """Return the 64 bits that a seed stands for. Without one they are drawn afresh."""
     if seed is None:
         return int.from_bytes(os.urandom(8))
     return int.from_bytes(blake2b(str(seed).encode(), digest_size=8).digest())
@@ -29,7 +29,10 @@ def _worth_to_greedy(view: View, move: Move) -> int:
 
 
 class FastGame(Game):
-    """A `Game` for search. Its `apply` gives no events, and it can play itself out."""
+    """A `FastGame` is a `Game` for search.
+
+    Its `apply` returns no events, and it can play itself out.
+    """
 
     __slots__ = ()
 

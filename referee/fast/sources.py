@@ -1,4 +1,4 @@
-"""A record of what a module was compiled from, so that a stale build is known."""
+"""This module records what a module was compiled from, so that a stale build is detected."""
 
 import os
 import zlib
@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 
 def describe_sources(root: str, paths: Iterable[str]) -> str:
-    """The paths, which are within `root`, and after them a checksum of their files."""
+    """Return the paths, which are within `root`, and after them a checksum of their files."""
     paths, checksum = list(paths), 0
     for path in paths:
         with open(os.path.join(root, path), "rb") as file:

@@ -1,4 +1,4 @@
-"""What is written down: the protocol's lines, faults, and the records of a match log."""
+"""This package reads and writes the protocol's lines, faults, and the records of a match log."""
 
 from referee.formats.faults import Crash, Fault, Malformed, Paused, Reason, Refused, Timeout
 from referee.formats.log import (

@@ -1,4 +1,4 @@
-"""What a bot can do wrong. Each kind of fault in `protocol.md` is an enum of its reasons."""
+"""This module lists what a bot can do wrong. Each kind of fault is an enum of its reasons."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -54,13 +54,16 @@ class Fault(Exception):
 
     @property
     def kind(self) -> str:
-        """As logs and the protocol name it."""
+        """Return the name that logs and the protocol have for this kind of fault."""
         return _KINDS[type(self.reason)]
 
 
 class Refused(Exception):
-    """The bot declines the rules."""
+    """This error means that the bot declines the rules."""
 
 
 class Paused(Exception):
-    """A bot cannot go on for now, through no fault of its own. The message names it and why."""
+    """This error means that a bot cannot go on for now, through no fault of its own.
+
+    The message names it and why.
+    """

@@ -1,4 +1,4 @@
-"""The match log's lines: a header, then one game a line."""
+"""This module reads and writes a match log's lines: a header, and then one game to a line."""
 
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
@@ -25,7 +25,7 @@ Points: TypeAlias = tuple[_Count, _Count, _Count, _Count, _Count, _Count, _Count
 
 
 class LogError(ValueError):
-    """A line that is not what the format says."""
+    """This error means that a line of a log does not follow the format."""
 
 
 class _Label(Struct):
@@ -34,7 +34,7 @@ class _Label(Struct):
 
 
 class RulesRecord(Struct, frozen=True):
-    """The rules as every stored format has them. A field added here changes those formats."""
+    """A `RulesRecord` is the rules as stored. A field added here changes every stored format."""
 
     players: int = 2
     target: int = 121
@@ -52,7 +52,7 @@ class RulesRecord(Struct, frozen=True):
 
 
 class Trial(Struct):
-    """A match's part in a tuning."""
+    """A `Trial` describes the part that a match has in a tuning."""
 
     generation: _Count  # 0 for the last match
     values: dict[str, float]  # of the first bot's variables
@@ -60,14 +60,14 @@ class Trial(Struct):
 
 
 class DuelTerms(Struct):
-    """The test that a duel puts its first bot to."""
+    """These are the terms of the test that a duel applies to its first bot."""
 
     margin: Annotated[float, Meta(gt=0, lt=50)]
     no_worse: bool = False
 
 
 class Header(Struct, omit_defaults=True, dict=True):
-    """A log's first line."""
+    """A `Header` is a log's first line."""
 
     format: str
     version: int
@@ -95,7 +95,7 @@ class FaultRecord(Struct):
 
 
 class RestartRecord(Struct):
-    """Why a seat's process was replaced."""
+    """A `RestartRecord` says why a seat's process was replaced."""
 
     seat: _Seat
     kind: str
@@ -136,7 +136,7 @@ class GameRecord(Struct, omit_defaults=True, gc=False):
 
     @property
     def conceded(self) -> bool:
-        """Whether it was never played, because a bot had forfeited the rest of the match."""
+        """Return whether it was never played, because a bot had forfeited the rest of the match."""
         return bool(self.fault and self.fault.out and not self.fault.request)
 
 
@@ -204,7 +204,7 @@ def read_game(line: bytes, header: Header) -> GameRecord:
 
 
 def with_versions(line: bytes, versions: Mapping[str, str]) -> bytes:
-    """A game's line, as `encode` wrote it, with this field added."""
+    """Return a game's line, as `encode` wrote it, with this field added."""
     return b'%s,"versions":%s}' % (line[:-1], encode(versions))
 
 

@@ -1,4 +1,6 @@
-"""Why a bot cannot play: what was seen, the cause, the fix, and whose fault it is."""
+"""This module describes why a bot cannot play: what was seen, the cause, the fix, and who is to
+blame.
+"""
 
 from enum import StrEnum
 
@@ -8,7 +10,7 @@ from referee.formats.text import excerpt
 
 
 class Blame(StrEnum):
-    """Whose fault a problem is."""
+    """A `Blame` says whose fault a problem is."""
 
     ENTRY = "entry"
     MACHINE = "machine"  # it lasts until the organiser mends it
@@ -16,7 +18,7 @@ class Blame(StrEnum):
 
 
 class ProblemKind(StrEnum):
-    """The kind of a problem. It is the only part that cannot quote a bot's source or output."""
+    """A `ProblemKind` is the only part of a problem that cannot quote a bot's source or output."""
 
     UNREADABLE = "unreadable"
     MISSING = "missing"
@@ -33,7 +35,7 @@ class ProblemKind(StrEnum):
 
 
 class Problem(Struct, frozen=True, omit_defaults=True):
-    """Something that keeps a bot from playing, or that it lacks."""
+    """A `Problem` is something that keeps a bot from playing, or that it lacks."""
 
     cause: str
     fix: str
@@ -47,19 +49,19 @@ class Problem(Struct, frozen=True, omit_defaults=True):
 
     @property
     def advice(self) -> str:
-        """The cause and the fix, as one paragraph."""
+        """Return the cause and the fix, as one paragraph."""
         return f"{self.cause} {self.fix}".strip()
 
     @property
     def report(self) -> str:
-        """All that is known of it, a part to a line."""
+        """Return all that is known of it, a part to a line."""
         reply = f"Reply: {excerpt(self.reply, 300)}" if self.reply else ""
         parts = self.seen, reply, self.stderr, f"Cause: {self.cause}", f"Fix: {self.fix}"
         return "\n".join(filter(None, parts))
 
 
 class ProblemError(Exception):
-    """Work on a bot has stopped at a problem."""
+    """This error means that work on a bot has stopped at a problem."""
 
     def __init__(self, problem: Problem, message: str | None = None) -> None:
         super().__init__(problem.seen if message is None else message)

@@ -1,4 +1,4 @@
-"""The lines that the referee writes, as `protocol.md` gives them."""
+"""This module writes the referee's lines, as `protocol.md` defines them."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
@@ -18,7 +18,7 @@ def hello(rules: Rules, move_ms: int) -> str:
 
 
 def request_line(view: View, token: str, random: int) -> str:
-    """What a seat on turn is asked, up to `more`. It is made from the view alone."""
+    """Return the request for a seat on turn, without `more`. It is made from the view alone."""
     common = (
         f"game={token} {_seating(view.deal, view.seat, view.dealer)}"
         f" scores={_numbers(view.scores)} hand={','.join(view.hand)}"
@@ -33,7 +33,7 @@ def request_line(view: View, token: str, random: int) -> str:
 
 
 def batch_lines(requests: Sequence[str]) -> list[str]:
-    """Each request says how many `more` follow it."""
+    """Add to each request the field `more`, which says how many follow it."""
     return list(map(str.__add__, requests, map(_more, reversed(range(len(requests))))))
 
 
@@ -42,7 +42,7 @@ def as_text(lines: Sequence[str]) -> str:
 
 
 def result_line(game: Game, deal: Deal, token: str, seat: int) -> str:
-    """How a deal of the game ended."""
+    """Return the line that says how a deal ended."""
     last = deal is game.deal
     line = (
         f"result game={token} {_seating(deal.number, seat, deal.dealer)}"

@@ -1,4 +1,4 @@
-"""What a bot writes: the one reader that cuts its output into lines, and the one parser."""
+"""This module splits a bot's output into lines, and parses them."""
 
 import re
 from collections.abc import Callable
@@ -26,7 +26,10 @@ class Ready(NamedTuple):
 
 
 class Replies(Struct):
-    """What came of a batch. After a fault, the lines that came before it still count."""
+    """These are the replies to a batch.
+
+    After a fault, the lines that came before it still count.
+    """
 
     lines: list[str] = field(default_factory=list)
     comments: dict[int, str] = field(default_factory=dict)  # by the index of the line
@@ -36,7 +39,7 @@ class Replies(Struct):
 
 
 def plain_lines(data: bytes, at: int, wanted: int) -> tuple[list[str], int]:
-    """Up to `wanted` lines from `at` on that need no look one by one, and where they end."""
+    """Return up to `wanted` plain ASCII lines from `at` on, and the offset at which they end."""
     plain = _PLAIN_LINES.match(data, at)
     assert plain
     *lines, surplus = plain[0].decode().split("\n", wanted)
@@ -50,7 +53,10 @@ class LineReader:
         self.unread, self._cut = b"", cut
 
     def read(self, data: bytes, replies: Replies, wanted: int) -> None:
-        """Fill `replies` up to `wanted` lines, or raise a `Fault`. The rest waits here."""
+        """Fill `replies` up to `wanted` lines, or raise a `Fault`.
+
+        Any more input is kept in `unread`.
+        """
         data, at, lines = self.unread + data, 0, replies.lines
         try:
             while len(lines) < wanted:
@@ -84,7 +90,7 @@ def _take_line(line: str, replies: Replies) -> None:
 
 
 def _parts(line: str) -> tuple[str, list[str], dict[str, str]]:
-    """A line's verb, its other words, and its fields."""
+    """Split a line into its verb, its other words, and its fields."""
     verb, *rest = line.split() or [""]
     words: list[str] = []
     fields: dict[str, str] = {}
@@ -98,7 +104,7 @@ def _parts(line: str) -> tuple[str, list[str], dict[str, str]]:
 
 
 def parse_ready(line: str) -> Ready:
-    """Raises `Refused` or a `Fault`."""
+    """Parse the reply to `hello`, or raise `Refused` or a `Fault`."""
     verb, _, fields = _parts(line)
     if verb == "refuse":
         raise Refused(line.strip()[len(verb) :].strip() or "no reason given")
@@ -126,7 +132,7 @@ def pause_reason(line: str) -> str:
 
 
 def parse_numbers(line: str) -> dict[str, float]:
-    """Give the fields of a reply that hold numbers, such as `tokens=412`."""
+    """Return the fields of a reply that hold numbers, such as `tokens=412`."""
     _, _, fields = _parts(line)
     numbers = [
         (name, int(text) if text.lstrip("+-").isdigit() else float(text))
@@ -137,7 +143,7 @@ def parse_numbers(line: str) -> dict[str, float]:
 
 
 def parse_reply(line: str, verb: str, token: str, needs_token: bool) -> Move:
-    """The cards of a reply to a `verb` request. Whether they are allowed is for the rules."""
+    """Return the cards of a reply to a `verb` request. The rules decide whether they are legal."""
     said, words, fields = _parts(line)
     if is_pause(line):
         raise Fault(Malformed.PAUSE, f"it asked to pause: {pause_reason(line)}", line)

@@ -1,4 +1,4 @@
-"""Text from outside is shown, never obeyed."""
+"""This module makes text from outside safe to show."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ _JOINERS = "\u200c\u200d"  # which are part of how some names are spelt
 
 
 def printable(text: str) -> str:
-    """Spell out whatever could move a terminal's cursor, hide text or fail to encode."""
+    """Escape whatever could move a terminal's cursor, hide text or fail to encode."""
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() or c in _JOINERS else ascii(c)[1:-1] for c in text)

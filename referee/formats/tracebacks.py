@@ -1,4 +1,4 @@
-"""Finding an error's kind, file and line in what a compiler or a dying program wrote."""
+"""This module finds an error's kind, file and line in a compiler's output or a traceback."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -43,7 +43,7 @@ _LINKER = re.compile(r"undefined reference to [`'\u2018](\w+)")
 
 
 def _own(places: Iterable[_Place], folder: str) -> tuple[str, int] | None:
-    """The first of these places that is in the bot's own files, or else the first of all."""
+    """Return the first of these places that is in the bot's own files, or else the first of all."""
     named = [(file.removeprefix(f"{folder}/").removeprefix("./"), int(n)) for file, n in places]
     foreign = "/", "<", "node:", "internal/", "../"
     own = (p for p in named if not p[0].startswith(foreign) and "-packages/" not in p[0])
@@ -51,7 +51,7 @@ def _own(places: Iterable[_Place], folder: str) -> tuple[str, int] | None:
 
 
 def _crashes(text: str) -> Iterator[tuple[int, str, str, Iterable[_Place]]]:
-    """Each report: the status that such a program ends with, the kind, the message, the places."""
+    """Yield each crash report's usual exit status, kind, message and places."""
     for found in [*_PYTHON.finditer(text)][-1:]:
         start = max(text.rfind("Traceback (most recent", 0, found.start()), 0)
         frames = _PYTHON_FRAME.findall(text, start, found.end())
@@ -78,13 +78,13 @@ def _crashes(text: str) -> Iterator[tuple[int, str, str, Iterable[_Place]]]:
 
 
 def _tidy(text: str) -> str:
-    """Without colours, and with lines short enough for any pattern to be quick."""
+    """Remove colours, and shorten the lines so that every pattern matches quickly."""
     lines = re.sub(r"\x1b\[[\d;]*[mK]", "", text).splitlines()
     return "".join(f"{line[:500]}\n" for line in lines)
 
 
 def find_crash(stderr: str, folder: str, status: int | None) -> ErrorReport | None:
-    """The error that ended a program with this exit `status`, if it said.
+    """Return the error that ended a program with this exit `status`, if it said.
 
     A report that does not go with the status is of an error that the program had survived.
     """
@@ -96,7 +96,7 @@ def find_crash(stderr: str, folder: str, status: int | None) -> ErrorReport | No
 
 
 def find_compile_error(output: str, folder: str) -> ErrorReport | None:
-    """The first error in a build's output."""
+    """Return the first error in a build's output."""
     output = _tidy(output)
     if found := _COMPILER.search(output):
         parts = [part for part in found.groups() if part is not None]

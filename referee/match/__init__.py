@@ -1,4 +1,4 @@
-"""A match with no I/O: its rounds and tables, the driver that plays them, and their replay."""
+"""This package plays a match with no I/O. It has the rounds, the driver and the replay."""
 
 from referee.match.answers import Answer, SavedAnswers, SavedBatch
 from referee.match.driver import Batch, Driver

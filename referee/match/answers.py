@@ -1,4 +1,4 @@
-"""The answers that bots have given, kept so that no request need be put twice."""
+"""This module keeps the answers that bots have given, so that no request is sent twice."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -11,7 +11,7 @@ _TOKEN = re.compile(r"(?i)\sgame=(\S+)")
 
 
 class Answer(Struct, omit_defaults=True):
-    """A bot's reply to one request."""
+    """An `Answer` is a bot's reply to one request."""
 
     request: str  # up to `more`
     reply: str
@@ -20,12 +20,12 @@ class Answer(Struct, omit_defaults=True):
 
 
 class SavedAnswers:
-    """The answers in some games, by their requests."""
+    """These are the saved answers of some games, by request."""
 
     def __init__(
         self, earlier: Iterable[Answer] = (), save: Callable[[list[Answer]], None] | None = None
     ) -> None:
-        """Each new answer is also given to `save`, which may put it on a disk."""
+        """Start from the `earlier` answers. Each new one is also passed to `save`."""
         self.by_request = {answer.request: answer for answer in earlier}
         self._save = save
 
@@ -41,7 +41,8 @@ def _token_of(line: str) -> str:
 
 
 class SavedBatch:
-    """A batch whose answers are saved as they come, and which is made up from saved ones.
+    """A `SavedBatch` saves a batch's answers as they come, and fills in those that were saved
+    before.
 
     A stateless bot is asked only for what is missing. Any other is asked everything, so that its
     memory is whole, but an answer that it gave before stands.
@@ -57,7 +58,7 @@ class SavedBatch:
         self._seconds_seen = 0.0
 
     def save(self, replies: Replies) -> None:
-        """Save those of the replies so far that are new, and whose request is beyond doubt."""
+        """Save each new reply that certainly belongs to its request."""
         new = range(self._lines_seen, len(replies.lines))
         seconds = (replies.seconds - self._seconds_seen) / max(len(new), 1)
         self._lines_seen = len(replies.lines)
@@ -78,7 +79,7 @@ class SavedBatch:
         return self._by_token.get(_token_of(line)) if self._stateless else None
 
     def replies(self, heard: Replies) -> Replies:
-        """Give the whole batch's replies in order, up to the first that is missing."""
+        """Return the whole batch's replies in order, up to the first that is missing."""
         self.save(heard)
         unsaved = dict(zip(self.to_ask, heard.lines, strict=False))
         pause = next(filter(is_pause, heard.lines), None)

@@ -1,4 +1,4 @@
-"""Who is asked next, and what their replies and faults do. There is no I/O here.
+"""This module decides who is asked next, and what their replies and faults do. It has no I/O.
 
 A caller takes each of `batches()` to whoever fills its chair, and brings back the replies. One
 chair is asked at a time, so a job uses one core and no bot thinks against another's clock.
@@ -55,7 +55,10 @@ class Driver:
         streaks: Streaks | None = None,
         may_pause: bool = False,
     ) -> None:
-        """If bots `may_pause`, that reply raises `Paused`. Otherwise it is a fault."""
+        """Set up the games.
+
+        If bots `may_pause`, that reply raises `Paused`, and otherwise it is a fault.
+        """
         self._may_pause = may_pause
         self._numbers: dict[int, list[ReplyNumbers]] = {}  # by game
         self.records: list[GameRecord] = []  # of the games that are over, in order and with no gap
@@ -71,7 +74,7 @@ class Driver:
         self._stride = 1
 
     def batches(self) -> Iterator[Batch]:
-        """These end when every game is over, or when a bot has forfeited the rest of the match."""
+        """Yield batches until every game is over, or a bot has forfeited the rest of the match."""
         while self._games_go_on():
             for chair in self._player_at:
                 if waiting := self._engine.turns(chair, self._horizon):
@@ -86,7 +89,7 @@ class Driver:
         self._record_restarts()
 
     def take_replies(self, batch: Batch, replies: Replies, stderr: Callable[[], str] = str) -> bool:
-        """Make the moves. False means that the process has failed, and must be replaced."""
+        """Make the moves. Return False if the process has failed and must be replaced."""
         done = len(replies.lines) if batch.reminder else self._make_moves(batch, replies, stderr)
         if not (fault := replies.fault):
             self._player_at[batch.chair].answered(replies)
@@ -96,7 +99,9 @@ class Driver:
         return not fault
 
     def _make_moves(self, batch: Batch, replies: Replies, stderr: Callable[[], str]) -> int:
-        """Give how many replies were taken. A malformed one becomes the replies' fault.
+        """Make the replies' moves, and return how many were used.
+
+        A malformed one becomes their fault.
 
         It ends the batch, since later lines may be out of step. But a stateless bot's lines have
         been matched to their requests, so there it costs only its own game.
@@ -142,12 +147,12 @@ class Driver:
                 self._numbers.setdefault(game, []).append(reply)
 
     def take_over(self, chair: Chair) -> None:
-        """Have a chair's new process reminded of the games that have begun, if it has a memory."""
+        """Arrange to resend earlier requests to a new process, unless the bot is stateless."""
         if not self._player_at[chair].ready.stateless:
             self._inherited[chair].update(range(len(self._engine)))
 
     def take_move(self, batch: Batch, cards: Move) -> None:
-        """A move that comes as cards, from a person. Raises `IllegalMove`."""
+        """Make a person's move, which comes as cards, or raise `IllegalMove`."""
         (game,) = batch.games
         self._engine.move(game, cards, "")
 
@@ -220,7 +225,10 @@ class Driver:
         inherited.difference_update(games)
 
     def _results(self, chair: Chair) -> str:
-        """No `result` is sent twice, nor to a process that has yet to hear of its game."""
+        """Return the `result` lines that are due.
+
+        None is sent twice, or before its game's requests.
+        """
         if not self._player_at[chair].ready.results:
             return ""
         inherited = self._inherited[chair]
@@ -238,7 +246,10 @@ class Driver:
             yield Batch(chair, [], "", results)
 
     def _process_failed(self, batch: Batch, done: int, fault: Fault) -> None:
-        """Only a request that was alone loses its game. Several are asked again, one at a time."""
+        """Forfeit the game if its request was alone.
+
+        Otherwise ask the open ones again, one at a time.
+        """
         open_games, chair = batch.games[done:], batch.chair
         _, seat = chair
         self._failures += 1

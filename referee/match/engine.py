@@ -1,4 +1,5 @@
-"""What the driver needs of some games in progress, and the rule book's way of giving it."""
+"""This module defines the interface that the driver plays on, and implements it on the rule book.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -13,7 +14,7 @@ from referee.match.table import Table
 
 
 class Engine(Protocol):
-    """Games that are played side by side, known by their index from 0.
+    """An `Engine` holds games that are played side by side, indexed from 0.
 
     An engine does what is paid for at each move. Who is asked next, and what a fault costs, are
     for the driver.
@@ -24,51 +25,53 @@ class Engine(Protocol):
     def __len__(self) -> int: ...
 
     def first_unfinished(self) -> int:
-        """Or the number of games, once all are over."""
+        """Return the index of the first unfinished game, or the number of games if all are over."""
 
     def turns(self, chair: Chair, below: int) -> list[int]:
-        """The games before `below` in which the chair must choose. Where it is on turn and has
-        no choice, that one card is played."""
+        """Return the games before `below` in which this bot must choose, and make its forced moves.
+        """
 
     def requests(self, games: list[int]) -> str:
-        """One batch, with a line for each of these games."""
+        """Return one batch, with a line for each of these games."""
 
     def earlier_requests(self, game: int, seat: int) -> list[str]:
-        """Those that the seat has answered, each up to `more`."""
+        """Return the requests that the seat has answered, each without `more`."""
 
     def charge(self, games: list[int], seat: int, seconds: float) -> None:
-        """In each game, the seat has taken this long over a reply."""
+        """Add this reply time to the seat's total in each of the games."""
 
     def take_usual(self, games: list[int], replies: Replies, start: int, needs_token: bool) -> int:
-        """Make the moves of as many replies from `start` on as need no parser. Gives the index of
-        the first that is left."""
+        """Apply the replies from `start` on that need no parser.
+
+        Return the index of the first that does.
+        """
 
     def expected(self, game: int) -> tuple[str, str]:
-        """The verb and the token of the reply that is due."""
+        """Return the verb and the token of the reply that is due."""
 
     def move(self, game: int, cards: Move, comment: str) -> None:
-        """Raises `IllegalMove`."""
+        """Make a move, or raise `IllegalMove`."""
 
     def forfeit(self, game: int, seat: int) -> None: ...
 
     def untold(self, chair: Chair) -> list[int]:
-        """The games in which a deal has ended since the chair's last `results`."""
+        """Return the games in which a deal has ended since this bot was last sent `results`."""
 
     def results(self, games: Sequence[int], seat: int) -> str:
-        """The `result` lines that the seat has yet to be given."""
+        """Return the `result` lines that the seat has not been sent."""
 
     def record(self, game: int) -> GameRecord: ...
 
 
 @cache
 def _usual_replies(phase: Phase) -> dict[str, Move]:
-    """Replies as `protocol.md` spells them, up to their token."""
+    """Return the move of each reply in the form that `protocol.md` shows, without its token."""
     moves = chain(permutations(DECK, 1), permutations(DECK, 2) if phase is Phase.THROW else ())
     return {f"{VERBS[phase]} {' '.join(move)}": move for move in moves}
 
 
 class PlainEngine:
-    """Games on the rule book."""
+    """A `PlainEngine` plays its games on the rule book."""
 
     def __init__(self, tables: Iterable[Table]) -> None:
         self.tables = list(tables)

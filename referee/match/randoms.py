@@ -1,4 +1,4 @@
-"""The `game` tokens and `random` numbers that bots are given. They say nothing of the cards."""
+"""This module makes the `game` tokens and `random` numbers, which reveal nothing of the cards."""
 
 import struct
 from hashlib import blake2b
@@ -20,7 +20,10 @@ class Randoms:
         return blake2b(f"{self.seed} game {game} {seat}".encode(), digest_size=8).hexdigest()
 
     def number(self, view: View) -> int:
-        """A seat has four in each deal: for its throw, and for each card that it may choose."""
+        """Return a request's `random`.
+
+        A seat has four in each deal: one for each choice that it may make.
+        """
         numbers = self._deals.get(view.deal) or self._draw(view.deal)
         choice = 0 if view.phase is THROW else (5 - len(view.hand)) % 4
         return numbers[4 * view.seat + choice] >> 1

@@ -1,4 +1,4 @@
-"""What bots say with their moves, as a game's record keeps it: comments, and numbers."""
+"""This module adds the comments and numbers on bots' replies to a game's record."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ _MOST_BYTES_A_CHARACTER = 6  # as JSON spells a control
 
 
 class ReplyNumbers(NamedTuple):
-    """The numbers on one reply."""
+    """These are the numbers on one reply."""
 
     seat: int
     deal: int

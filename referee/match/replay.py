@@ -1,4 +1,4 @@
-"""Referee a logged game again, by the rule book."""
+"""This module referees a logged game again, by the rule book."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -24,7 +24,7 @@ from referee.match.table import Table, points_by_seat
 
 
 class Mismatch(LogError):
-    """A logged game that the rules could not have produced."""
+    """This error means that the rules could not have produced a logged game."""
 
 
 class Decision(NamedTuple):
@@ -34,7 +34,9 @@ class Decision(NamedTuple):
 
 
 class Replay:
-    """Raises `Mismatch` wherever the log parts from the rules. It is its own game's deck."""
+    """A `Replay` deals a logged game's cards again, and raises `Mismatch` where it breaks the
+    rules.
+    """
 
     def __init__(self, rules: Rules, record: GameRecord) -> None:
         self._record, self._rules = record, rules
@@ -53,7 +55,7 @@ class Replay:
         return self.game
 
     def decisions(self) -> Iterator[Decision]:
-        """Each choice that a seat was asked to make."""
+        """Yield each choice that a seat was asked to make."""
         for cards in self._moves():
             if not self.table.forced_move():
                 yield Decision(self.game.view(self.game.turn), self.table.request(), cards)
@@ -65,7 +67,7 @@ class Replay:
         return events
 
     def comment(self, deal: int, cards: Sequence[Card]) -> str:
-        """What the bot said with the move of these cards."""
+        """Return what the bot said with the move of these cards."""
         return (self._deals[deal - 1].comments or {}).get(" ".join(cards), "")
 
     def first_dealer(self) -> int:
@@ -94,13 +96,16 @@ class Replay:
         return DealtCards(hands, *starter, *extra)
 
     def _moves(self) -> Iterator[Move]:
-        """Each logged move, just before it is made."""
+        """Yield each logged move, just before it is made."""
         game = self.game
         while game.winner is None:
             cards = self._next_move(self._deals[game.deal.number - 1])
             yield cards
             try:
-                self.table.move(cards) if cards else self.table.forfeit(game.turn)
+                if cards:
+                    self.table.move(cards)
+                else:
+                    self.table.forfeit(game.turn)
             except IllegalMove as error:
                 problem = f"illegal {game.phase.value} by seat {game.turn}: {error}"
                 raise self._wrong(problem) from None

@@ -1,4 +1,4 @@
-"""Mirrored rounds: the same cards and first dealer's seat, with the bots rotated."""
+"""This module lays out mirrored rounds, which have the same cards with the bots rotated."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -25,12 +25,12 @@ def round_size(players: int) -> int:
 
 
 def whole_rounds(games: int, players: int) -> int:
-    """A number of games, rounded up to whole rounds."""
+    """Return a number of games, rounded up to whole rounds."""
     return -(-games // round_size(players)) * round_size(players)
 
 
 class Fixture(NamedTuple):
-    """A game's place in its match."""
+    """A `Fixture` is a game's place in its match."""
 
     number: int  # from 1
     round: int  # from 1
@@ -40,7 +40,7 @@ class Fixture(NamedTuple):
 
 @dataclass(frozen=True)
 class MatchSpec:
-    """All that decides a match's games, apart from the moves."""
+    """A `MatchSpec` holds all that decides a match's games, apart from the moves."""
 
     rules: Rules
     bots: Sequence[str]

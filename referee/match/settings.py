@@ -1,4 +1,4 @@
-"""Who plays a match, and under what settings, as plain data."""
+"""This module says who plays a match, and under what settings, as plain data."""
 
 from collections.abc import Callable
 from typing import Literal
@@ -13,7 +13,7 @@ _MEMORY, _PROCESSES, _DISK = 1536 << 20, 256, 512 << 20  # the sandbox's default
 
 
 class Origin(Struct, frozen=True):
-    """Where the files of a bot that plays from a kept copy came from."""
+    """An `Origin` says where the files of a copied bot came from."""
 
     place: str  # a repository, a folder in a work tree, or a file
     path: str  # within the repository
@@ -26,7 +26,7 @@ class Origin(Struct, frozen=True):
 
 
 class ResourceLimits(Struct, frozen=True, omit_defaults=True):
-    """What a bot may use, with all that it starts. None leaves a limit at its default."""
+    """These are the limits on a bot and all that it starts. None leaves a limit at its default."""
 
     memory: int | None = None  # bytes
     processes: int | None = None  # and threads
@@ -40,7 +40,7 @@ class ResourceLimits(Struct, frozen=True, omit_defaults=True):
         )
 
     def in_force(self, sandboxed: bool, building: bool = False) -> "ResourceLimits":
-        """Give the limits that hold. A compiler may need more than its bot is allowed."""
+        """Return the limits that hold. A compiler may need more than its bot is allowed."""
         if not sandboxed:
             return ResourceLimits(None if building else self.memory)
         if building:
@@ -50,7 +50,7 @@ class ResourceLimits(Struct, frozen=True, omit_defaults=True):
 
 
 class BotSpec(Struct, frozen=True):
-    """How to build and start a bot."""
+    """A `BotSpec` says how to build and start a bot."""
 
     name: str
     run: list[str]
@@ -71,7 +71,7 @@ class BotSpec(Struct, frozen=True):
 
     @property
     def members(self) -> "list[BotSpec]":
-        """The one bot, or the two of a pair, under one name."""
+        """Return the one bot, or the two of a pair, under one name."""
         if not self.partner:
             return [self]
         return [replace(self, partner=None), replace(self.partner, name=self.name)]
@@ -80,7 +80,7 @@ class BotSpec(Struct, frozen=True):
         return self.members[-1 if seat >= 2 else 0]
 
     def with_each(self, change: "Callable[[BotSpec], BotSpec]") -> "BotSpec":
-        """With the same change made to the bot and to any partner."""
+        """Return this spec with the same change made to the bot and to any partner."""
         return replace(change(self), partner=self.partner and change(self.partner))
 
 
@@ -100,7 +100,7 @@ class MatchSettings(Struct, frozen=True):
     in_league: bool = False  # where a pause is a fault, and comments are kept short
 
     def sandbox_for(self, bot: BotSpec) -> Sandbox | None:
-        """Give the sandbox in which a bot is built and run, if it has one."""
+        """Return the sandbox in which a bot is built and run, if it has one."""
         is_foreign = any(each.origin and each.origin.foreign for each in bot.members)
         return self.sandbox if self.sandbox and (self.sandbox.for_all or is_foreign) else None
 

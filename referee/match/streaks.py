@@ -9,7 +9,8 @@ _CONCEDED = "not played: the bot has forfeited the rest of the match"
 
 
 class Streaks:
-    """Games are added in schedule order, so the answer does not depend on jobs or tables."""
+    """This counts each bot's faults in a row, in schedule order, so jobs and tables do not matter.
+    """
 
     def __init__(self, max_faults: int) -> None:
         self.out: tuple[str, str] | None = None  # the bot, and the kind of its last fault
@@ -27,7 +28,7 @@ class Streaks:
                 self.out = bot, record.fault.kind
 
     def put_out(self, bot: str, why: str) -> None:
-        """Have a bot that cannot start forfeit the match."""
+        """Make a bot that cannot start forfeit the match."""
         self.out, self._detail = (bot, "crash"), f"not played: {why}"
 
     def forgive(self) -> None:

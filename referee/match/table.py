@@ -1,4 +1,4 @@
-"""One game as the protocol and the log see it: requests out, moves in, and a record."""
+"""A `Table` is one game of a match. It makes requests, takes moves, and writes the log's record."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
@@ -25,7 +25,7 @@ class Table:
         return request_line(view, self.tokens[view.seat], self._randoms.number(view))
 
     def earlier_requests(self, seat: int) -> list[str]:
-        """Those that the seat has answered, found by playing the game again."""
+        """Return the requests that the seat has answered, by playing the game again."""
         again, requests = Table(self._opening.copy(), self.fixture, self._randoms), []
         for deal in (*self.game.past, self.game.deal):
             for move in deal.moves:
@@ -35,7 +35,7 @@ class Table:
         return requests
 
     def forced_move(self) -> Move | None:
-        """A lone legal card is played without asking."""
+        """Return the only legal card, if there is just one, since that is played without asking."""
         return self.game.legal if len(self.game.legal) == 1 else None
 
     def move(self, cards: Sequence[Card], comment: str = "") -> None:
@@ -53,7 +53,7 @@ class Table:
             self.watch(events)
 
     def untold(self, seat: int) -> Sequence[Deal]:
-        """The deals that have ended, and of which the seat has had no `result`."""
+        """Return the deals that have ended, and for which the seat has had no `result`."""
         game = self.game
         ended = game.past if game.winner is None else (*game.past, game.deal)
         return ended[self._deals_told[seat] :]
@@ -92,7 +92,7 @@ class Table:
 
 
 def set_tables(spec: MatchSpec, numbers: Iterable[int]) -> Iterator[Table]:
-    """These games of a match, each waiting for its first throw."""
+    """Yield these games of a match, each waiting for its first throw."""
     fixtures = map(spec.fixture, numbers)
     for pack, mirrored in groupby(fixtures, lambda fixture: (fixture.round, fixture.pack)):
         deck, randoms = Deck(spec.rules, spec.key, *pack), Randoms.of_pack(spec.key, *pack)
@@ -101,7 +101,9 @@ def set_tables(spec: MatchSpec, numbers: Iterable[int]) -> Iterator[Table]:
 
 
 def points_by_seat(game: Game) -> list[Points]:
-    """Where each seat's points came from, leaving out the deal that the game's end cut short."""
+    """Return where each seat's points came from, leaving out the deal that the game's end cut
+    short.
+    """
     totals = []
     for seat in range(game.rules.players):
         dealt = [deal for deal in game.past if deal.dealer == seat]

@@ -1,4 +1,4 @@
-"""Bots as processes, under trio: their pipes and clocks, the sandbox, and cleaning up."""
+"""This package runs bots as processes under trio, with pipes, clocks, limits and a sandbox."""
 
 from referee.processes.findings import problem_of_error
 from referee.processes.launch import build

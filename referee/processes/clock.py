@@ -1,4 +1,4 @@
-"""A bot's clock for one reply. It is not charged for time that others have taken from it."""
+"""This module times a bot's reply, and does not charge it for time that others have taken."""
 
 from time import monotonic
 
@@ -10,7 +10,8 @@ _MOST_CLOCKS = 50  # after so many by the wall, a reply is late however busy the
 
 
 class Clock:
-    """It runs in ticks, so a referee that is stopped or starved costs the bot one tick at most.
+    """A `Clock` runs in ticks, so a referee that is stopped or starved costs the bot one tick at
+    most.
 
     A bot is owed one core. Time counts as taken from it only while it wanted a core and had less
     than one, so neither sleeping nor competing with its own threads stops the clock.
@@ -21,7 +22,7 @@ class Clock:
         self.start(0)
 
     def start(self, seconds: float) -> None:
-        """Begin a reply's time."""
+        """Start timing a reply."""
         self.seconds, self.tick = seconds, TICK if seconds > 4 * TICK else seconds / 4
         self.now = monotonic()
         self.spent = 0.0
@@ -34,12 +35,14 @@ class Clock:
 
     @property
     def next_wait(self) -> float:
-        """The seconds until the clock should be looked at again."""
+        """Return the seconds until the clock should be looked at again."""
         tick = self.tick if self._starvation else min(self.tick, GLANCE)
         return min(tick, max(self.seconds - self.spent, self.tick / 10))
 
     def has_run_out(self) -> bool:
-        """Give back any time for which the bot has been kept from a core, and then rule."""
+        """Return whether the time is up, after refunding any for which the bot was kept from a
+        core.
+        """
         if not HAS_PROC or self.spent < min(GLANCE, self.tick):
             return self.spent >= self.seconds
         if not (starvation := self._starvation):
@@ -53,7 +56,7 @@ class Clock:
 
 
 class _Starvation:
-    """Measures for how long a bot is kept from a core."""
+    """This measures for how long a bot is kept from a core."""
 
     def __init__(self, pid: int, spent: float) -> None:
         self._pid, self._spent_before = pid, spent
@@ -61,7 +64,7 @@ class _Starvation:
         self._waited = 0.0
 
     def fair_time(self) -> float:
-        """Give the time that the bot has had, less that for which it was kept from a core."""
+        """Return the time that the bot has had, less the time for which it was kept from a core."""
         before, self.last = self.last, scheduling_of(self._pid)
         self._waited += _waiting_between(before, self.last)
         elapsed = self.last.time - self.first.time

@@ -1,4 +1,4 @@
-"""Why a bot's command failed, as far as its own output and files show. Nothing here is a guess."""
+"""This module explains why a bot's command failed, from its own output and files alone."""
 
 import os
 import re
@@ -33,7 +33,7 @@ def _crlf(name: str) -> Problem:
 
 
 def unrunnable_script(path: str, name: str) -> Problem | None:
-    """What is wrong with the `#!` line of a file that is to be run as a program."""
+    """Return what is wrong with the `#!` line of a file that is to be run as a program."""
     first = _start_of(path).partition(b"\n")[0]
     if first.startswith(b"\xef\xbb\xbf#!"):
         cause = f"{excerpt(name)} has a byte-order mark before its `#!` line."
@@ -56,7 +56,9 @@ def needs_a_shell(command: Sequence[str], word: str) -> Problem:
 
 
 def odd_character(word: str) -> Problem | None:
-    """A character that only looks like a space, a dash or a quote, as when pasted from a page."""
+    """Report a character that only looks like a space, a dash or a quote, as when pasted from a
+    page.
+    """
     if not (odd := _LOOKALIKES.search(word)):
         return None
     name = f"U+{ord(odd[0]):04X} ({unicodedata.name(odd[0]).lower()})"
@@ -75,7 +77,7 @@ def _missing_file(folder: str, name: str) -> Problem:
 
 
 def _in_the_command(folder: str, command: Sequence[str], output: str) -> Iterator[Problem | None]:
-    """Give what is wrong with a command that has failed with no error in any source file."""
+    """Yield what is wrong with a command that has failed with no error in any source file."""
     is_shell = os.path.basename(command[0]) in _SHELLS
     for word in command[1:]:
         named = [os.path.join(folder, each) for each in word.split()]
@@ -112,7 +114,7 @@ def problem_of_error(error: ErrorReport) -> Problem:
 def explain(
     bot: BotSpec, command: Sequence[str], output: str, error: ErrorReport | None, sandboxed: bool
 ) -> Problem | None:
-    """Why a command failed, given its `output` and any `error` that was found in that."""
+    """Return why a command failed, given its `output` and any `error` that was found in that."""
     where = f" That gave {excerpt(str(error), 300)}." if error else ""
     said = error.message if error and error.message else output[-1000:]
     if sandboxed and re.search("(?i)read-only file system", said):

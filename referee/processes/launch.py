@@ -1,4 +1,4 @@
-"""Start a bot's program or its build, in or out of the sandbox."""
+"""This module starts a bot's program or its build, in or out of the sandbox."""
 
 import errno
 import os
@@ -55,7 +55,10 @@ def launch(bot: BotSpec, sandbox: Sandbox | None, building: bool = False) -> Chi
 
 
 def _is_disk_full(folder: str) -> bool:
-    """Whether the folder's disk or quota is full. A build's own word for that is no proof."""
+    """Return whether the folder's disk or quota is full. A build's own message is no proof.
+
+    A build's own word for that is no proof.
+    """
     try:
         with tempfile.TemporaryFile(dir=folder) as probe:
             probe.write(os.urandom(1 << 20))
@@ -80,7 +83,7 @@ def _failed_build(bot: BotSpec, status: int | None, output: str, sandboxed: bool
 
 
 async def build(bot: BotSpec, settings: MatchSettings) -> None:
-    """Run the bot's `build`, if it has one. A failure carries the compiler's own words."""
+    """Run the bot's `build`, if it has one. A failure includes the compiler's output."""
     sandbox = settings.sandbox_for(bot)
     if bot.build and bot.origin:
         await _build_once(bot, sandbox)

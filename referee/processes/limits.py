@@ -1,4 +1,4 @@
-"""Holding a bot, or its build, to its limits on memory, processes and disk."""
+"""This module holds a bot, or its build, to its limits on memory, processes and disk."""
 
 import os
 import re
@@ -29,7 +29,7 @@ _FIXES = {
 
 
 def problem_of_limit(fault: Fault) -> Problem | None:
-    """Give the cause and the fix of a fault, if it is that a limit was passed."""
+    """Return the cause and the fix of a fault, if it is that a limit was passed."""
     if not isinstance(fault.reason, Crash) or fault.reason not in _FIXES:
         return None
     cause = f"{fault.detail[0].upper()}{fault.detail[1:]}."
@@ -37,7 +37,7 @@ def problem_of_limit(fault: Fault) -> Problem | None:
 
 
 def _size_of(folder: str) -> int:
-    """Give the bytes that a folder takes. Any part that a build has locked is unlocked."""
+    """Return the bytes that a folder takes. Any part that a build has locked is unlocked."""
     return sum(max(512 * found.st_blocks, _LEAST_FILE) for found in _files_in(folder))
 
 
@@ -55,7 +55,7 @@ def _files_in(top: str) -> Iterator[os.stat_result]:
 
 
 class Folder:
-    """The folder of a build, which may write to it."""
+    """This measures how much a build has written to its folder."""
 
     def __init__(self, path: str) -> None:
         self._path, self._device = path, os.stat(path).st_dev
@@ -67,7 +67,7 @@ class Folder:
 
 
 def _temporary_bytes(pids: list[int]) -> int:
-    """Give what the sandbox's own folders hold."""
+    """Return what the sandbox's own folders hold."""
     for pid in pids:
         with suppress(OSError):
             mounts = [os.statvfs(f"/proc/{pid}/root{folder}") for folder in WRITABLE]
@@ -76,18 +76,21 @@ def _temporary_bytes(pids: list[int]) -> int:
 
 
 class LimitWatch:
-    """Looks at what a child uses. Outside the sandbox, only its memory can be limited."""
+    """This checks what a child process uses.
+
+    Outside the sandbox, only its memory can be limited.
+    """
 
     def __init__(
         self, child: Child, limits: ResourceLimits, sandboxed: bool, folder: Folder | None = None
     ) -> None:
-        """A build has its `folder`."""
+        """Watch `child`. If it is a build, `folder` is the one that it may write to."""
         self.turns = Turns(child.pid) if sandboxed else None
         self._child, self._limits, self._folder = child, limits, folder
         self._who = "its build" if folder else "it"
 
     def look(self) -> Fault | None:
-        """Give the fault of a limit that has been passed, if one has."""
+        """Return the fault of a limit that has been passed, if one has."""
         if self.turns:
             reason = self._look_in_sandbox(self.turns)
         else:
@@ -109,7 +112,7 @@ class LimitWatch:
         return None if turns.review(tree, usage.seconds) else Crash.OUT_OF_TURN
 
     def refusal_in(self, output: str) -> Fault | None:
-        """Give the fault of a child that has died because the kernel held it to a limit."""
+        """Return the fault of a child that has died because the kernel held it to a limit."""
         if self.turns and _NO_ROOM.search(output):
             return self._fault(Crash.OVER_DISK)
         if self.turns and os.getuid() and _NO_FORK.search(output):

@@ -1,4 +1,4 @@
-"""The processes of one match, one for each chair, and the games that are played on them."""
+"""This module runs a match's processes, one for each bot in each seat, and plays games on them."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -38,7 +38,7 @@ _LEAGUE_COMMENT = 300  # characters, so that no stranger fills the disk
 
 
 class Lineup:
-    """The running bots of a match."""
+    """A `Lineup` holds the running bots of a match."""
 
     def __init__(
         self,
@@ -47,7 +47,7 @@ class Lineup:
         settings: MatchSettings,
         wires: Mapping[Chair, str] | None = None,
     ) -> None:
-        """`wires` holds the paths of the transcripts to keep."""
+        """Prepare to start the bots. `wires` holds the paths of the transcripts to keep."""
         self.player_at = {chair: PlayerState() for chair in bots}
         self._nursery, self._bots, self._settings = nursery, bots, settings
         self.unstarted = ""  # the bot that could not be started, if `start` has failed
@@ -60,7 +60,7 @@ class Lineup:
 
     @property
     def tables(self) -> int:
-        """The most games that one process may have going."""
+        """Return the most games that one process may have going."""
         return min(self._settings.tables, *(each.ready.tables for each in self.player_at.values()))
 
     @property
@@ -69,12 +69,16 @@ class Lineup:
 
     @property
     def gains_from_batches(self) -> bool:
-        """Whether the slowest bot of the block that was on trial is helped by large batches."""
+        """Return whether the slowest bot of the block that was on trial is helped by large batches.
+        """
         slowest = max(self._paces.values(), key=lambda pace: pace.seconds, default=None)
         return bool(slowest and slowest.gains_from_batches)
 
     async def start(self) -> None:
-        """Raises `CannotStart`. One process starts at a time, since a job has one core."""
+        """Start every bot, or raise `CannotStart`.
+
+        They start one at a time, since a job has one core.
+        """
         for chair in self._bots:
             try:
                 await self._start(chair)
@@ -114,7 +118,7 @@ class Lineup:
         return records
 
     async def ask(self, driver: Driver, batch: Batch) -> None:
-        """Take a batch to its chair's process, and the replies back to the driver."""
+        """Send a batch to its process, and pass the replies back to the driver."""
         chair = batch.chair
         if not batch.games:
             if chair in self._processes:

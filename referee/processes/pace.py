@@ -1,4 +1,4 @@
-"""Whether a bot gains from batches, as its first block of games shows.
+"""This module finds whether a bot gains from batches, by timing its first block of games.
 
 A match begins with full batches, since a bot may take as long over one request as over hundreds.
 A slow bot that answers one after another gains nothing by them, and would log no game for long.
@@ -15,11 +15,13 @@ _LEAST_GAIN = 4  # the requests that a bot answers in the time of one, if batche
 
 
 class BlockTooLarge(Exception):
-    """A bot has shown, in a match's first deal, that it is better given fewer games at once."""
+    """This error means that a bot has shown in its first deal that it should get fewer games at
+    once.
+    """
 
 
 class Pace:
-    """The times of one chair's batches."""
+    """This records the times of one process's batches."""
 
     def __init__(self) -> None:
         self.seconds = 0.0
@@ -30,7 +32,7 @@ class Pace:
 
     @property
     def gains_from_batches(self) -> bool:
-        """Whether even its quickest batch took as long as several replies do on average."""
+        """Return whether even its quickest batch took as long as several replies do on average."""
         return self._quickest_batch * self._replies > _LEAST_GAIN * self.seconds
 
     def watch(self, replies: Replies) -> None:

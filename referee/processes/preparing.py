@@ -25,7 +25,7 @@ ONE_COPY_ONLY = (
 async def prepare(
     nursery: trio.Nursery, bots: Sequence[BotSpec], settings: MatchSettings
 ) -> dict[str, str]:
-    """Build and greet every bot. Gives the reason, by name, why each that failed cannot play."""
+    """Build and greet every bot. Return, by name, why each that failed cannot play."""
     problems: dict[str, str] = {}
     to_retry: list[BotSpec] = []
     limit = trio.CapacityLimiter(usable_cores())

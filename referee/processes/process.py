@@ -1,4 +1,4 @@
-"""One bot process: lines in, lines out, under a clock, with every buffer capped."""
+"""This module exchanges lines with one bot process, under a clock and with every buffer capped."""
 
 import os
 import select
@@ -43,7 +43,10 @@ _AFTER_PAUSE = 1.0  # seconds for each reply that follows a pause, since none ne
 
 
 class BotProcess:
-    """Call `close` whatever happens. Background tasks run in `nursery`."""
+    """A `BotProcess` is a running bot, which must be closed.
+
+    Its background tasks run in `nursery`.
+    """
 
     def __init__(
         self,
@@ -75,22 +78,24 @@ class BotProcess:
         nursery.start_soon(self._run_tasks, bool(limits.memory))
 
     def stderr(self, most: int = 12) -> str:
-        """The last lines of the bot's standard error, and any link that the sandbox has cut."""
+        """Return the last lines of the bot's standard error, and any link that the sandbox has cut.
+        """
         lines = self._errors()[-_STDERR_KEPT * most // 12 :].decode(errors="replace").expandtabs()
         cut_links = unseen_links(self.bot) if self._sandbox else []
         return "\n".join(map(printable, [*lines.splitlines(), *cut_links][-most:]))
 
     def forget_stderr(self) -> None:
-        """Let nothing that it has written so far be taken for the cause of a later fault."""
+        """Discard its standard error so far, so that none is taken for the cause of a later fault.
+        """
         self._errors()
         self._stderr = b""
 
     def error(self) -> ErrorReport | None:
-        """The error that it died of, if it has and it said where."""
+        """Return the error that it died of, if it has and it said where."""
         return find_crash(self._errors().decode(errors="replace"), self.bot.dir, self.status())
 
     def explain(self) -> Problem | None:
-        """Why it exited, as far as its standard error shows."""
+        """Return why it exited, as far as its standard error shows."""
         said = self._errors().decode(errors="replace")
         return explain(self.bot, self.bot.run, said, self.error(), bool(self._sandbox))
 
@@ -110,7 +115,7 @@ class BotProcess:
             self._wire.write(">", text.splitlines())
 
     async def greet(self, hello: str, seconds: float) -> None:
-        """Raises `Refused` or a `Fault`."""
+        """Send `hello` and read the reply, or raise `Refused` or a `Fault`."""
         replies = await self.exchange(f"{hello}\n", 1, seconds)
         if replies.fault:
             raise replies.fault
@@ -254,14 +259,14 @@ class BotProcess:
             self.check_limits()
 
     def check_limits(self) -> Fault | None:
-        """Kill it if it has passed a limit, and give that fault."""
+        """Kill the bot if it has passed a limit, and return that fault."""
         if not (self._over_limit or self._closed) and (fault := self._watch.look()):
             self._over_limit = fault
             self._child.kill()
         return self._over_limit
 
     async def works_out_of_turn(self) -> bool:
-        """Leave it idle, and find whether it goes on working."""
+        """Leave the bot idle, and return whether it goes on working."""
         with self._turn:
             return await keeps_working(self._child.pid)
 
@@ -286,7 +291,7 @@ class BotProcess:
         self._child.stdin.close()
 
     async def quit(self, seconds: float) -> None:
-        """Give the bot a moment to leave by itself."""
+        """Send `quit`, and give the bot a moment to exit by itself."""
         self.tell("quit\n")
         with trio.move_on_after(seconds):
             await self.flush(seconds)
@@ -308,7 +313,7 @@ class BotProcess:
             self._wire.close()
 
     def cannot_start(self, problem: Fault | Refused) -> CannotStart:
-        """Close the process, and put a failed greeting into words."""
+        """Close the process, and return the error that describes its failed greeting."""
         self.close()
         if isinstance(problem, Refused):
             return CannotStart(f"it refuses these rules: {excerpt(str(problem))}")

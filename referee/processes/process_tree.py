@@ -1,4 +1,5 @@
-"""A child process with all that it starts, and the guardian that ends them if we cannot.
+"""This module runs a child process with all that it starts, and a watchdog that ends them if we
+die.
 
 The guardian runs this file as a script, so it imports nothing of ours.
 """
@@ -20,7 +21,7 @@ _MARK = "CRIBBAGE_ARENA_PROCESS"
 
 
 def _signal(target: int, number: int) -> None:
-    """`target` is a process, or minus a process group."""
+    """Send a signal to a process, or to a process group if `target` is negative."""
     with contextlib.suppress(ProcessLookupError, PermissionError):
         os.kill(target, number)
 
@@ -66,7 +67,7 @@ def _kill_marked(mark: str) -> None:
 
 @cache
 def _guardian() -> tuple[str, int]:
-    """A process that outlives this one just long enough to kill its bots: its mark and its pipe.
+    """Start the process that kills our bots when we exit. Return its marker and its pipe.
 
     PR_SET_PDEATHSIG would do less: it is Linux's alone, and misses a bot's own children.
     """
@@ -97,7 +98,7 @@ def _guard(mark: str) -> None:
 
 
 def uses_over(pids: Collection[int], limit: int) -> bool:
-    """Find whether these processes' resident bytes, with shared pages counted once, are more.
+    """Return whether these processes hold more than `limit` bytes, counting shared pages once.
 
     An address-space limit would stop Java, Go and JavaScript, which reserve far more than they use.
     """
@@ -139,12 +140,15 @@ def _awaiting_children_of(pid: int) -> Iterator[None]:
 
 
 class Child:
-    """A program on three pipes, together with everything that it goes on to start."""
+    """A `Child` is a program on three pipes, together with everything that it goes on to start."""
 
     def __init__(
         self, argv: Sequence[str], folder: str, env: Mapping[str, str], files: Sequence[int] = ()
     ) -> None:
-        """`files` are descriptors for it to inherit, which only bubblewrap is given."""
+        """Start the program.
+
+        It inherits the descriptors `files`, which only bubblewrap is given.
+        """
         self._is_sandbox = bool(files)
         self._mark = f"{_guardian()[0]}.{secrets.token_hex(8)}"
         self._process = process = subprocess.Popen(
@@ -168,7 +172,7 @@ class Child:
             os.set_blocking(pipe.fileno(), False)
 
     def _tell_guardian(self) -> None:
-        """Once to put the group under guard, and once more to release it."""
+        """Tell the watchdog to start watching this process group, or on the second call to stop."""
         with contextlib.suppress(BrokenPipeError):
             os.write(_guardian()[1], b"%d\n" % self.pid)
 
@@ -176,7 +180,7 @@ class Child:
         return self._process.poll()
 
     def pids(self) -> set[int]:
-        """Give its processes as they were a moment ago, since finding them is costly."""
+        """Return its processes as they were a moment ago, since finding them is costly."""
         import psutil
 
         if time.monotonic() - self._tree_found > 0.4:

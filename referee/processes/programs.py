@@ -1,4 +1,4 @@
-"""Finding the program that a bot's command names."""
+"""This module finds the program that a bot's command names."""
 
 import os
 import re
@@ -32,12 +32,12 @@ _SHELL_WORDS = "cd", "source", ".", "export", "exec"
 
 
 class CannotStart(ProblemError):
-    """A bot could not be built, started or greeted. The message says why, line by line."""
+    """This error means that a bot could not be built, started or greeted. The message says why."""
 
     def __init__(
         self, seen: str, finding: Problem | None = None, fault: Fault | None = None
     ) -> None:
-        """`finding` has the cause and the fix, if they are known."""
+        """Describe what was `seen`. Any `finding` has the cause and the fix."""
         cause = f"Its command cannot be run: {seen.splitlines()[0]}."
         problem = finding or Problem(cause, "Mend that, or the command that names it.")
         kind = ProblemKind.START if problem.kind is ProblemKind.OTHER else problem.kind
@@ -51,7 +51,7 @@ def machine_fault(cause: str, fix: str) -> Problem:
 
 
 def how_to_install(tool: str) -> str:
-    """Say how to install a well-known compiler or interpreter, and nothing of any other."""
+    """Return how to install a well-known compiler or interpreter, or "" for any other program."""
     return f"Install {_TOOLCHAINS[tool]}." if tool in _TOOLCHAINS else ""
 
 
@@ -64,7 +64,7 @@ def missing_tool(program: str, path: str | None = None) -> Problem | None:
 
 
 def find_program(bot: BotSpec, command: list[str]) -> list[str]:
-    """`command` with its program found, as a shell in the bot's folder would find it."""
+    """Return `command` with its program's path, as a shell in the bot's folder would find it."""
     program, *arguments = (word.replace(PYTHON, sys.executable) for word in command)
     if not os.path.isdir(bot.dir):
         raise CannotStart(f"its folder {printable(bot.dir)} does not exist")

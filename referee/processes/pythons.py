@@ -1,4 +1,4 @@
-"""The Pythons that a sandboxed bot needs: the arena's own, and those of its virtual environments.
+"""This module finds the Python installations that a sandboxed bot needs.
 
 A stranger writes the links and the `pyvenv.cfg` that are followed here. So nothing is given but
 virtual environments and what really is an installation of Python.
@@ -22,7 +22,7 @@ class Pythons:
     links: dict[Path, Path] = field(default_factory=dict)  # on the way to an interpreter
 
     def add(self, program: Path) -> None:
-        """Nothing is added unless it is a Python, or lies in a virtual environment."""
+        """Add a program's installation, if it is a Python or lies in a virtual environment."""
         settings = program.parent.parent / "pyvenv.cfg"
         if not os.path.isfile(settings):
             self._add_interpreter(program)
@@ -63,7 +63,7 @@ def _start_of(file: Path) -> str:
 
 @cache
 def _arenas() -> Pythons:
-    """The arena's own Python, which every bot is shown."""
+    """Return the arena's own Python, which every bot is shown."""
     pythons = Pythons()
     with suppress(OSError, RuntimeError):
         pythons.add(Path(os.path.normpath(sys.executable)))

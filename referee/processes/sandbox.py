@@ -1,4 +1,4 @@
-"""The bubblewrap command line that shuts a bot in."""
+"""This module builds the bubblewrap command line that sandboxes a bot."""
 
 import os
 import re
@@ -30,7 +30,10 @@ _USER, _HOST = "bot", "arena"
 
 @cache
 def _can_cap_folders(bwrap: str) -> bool:
-    """Before version 0.7, as on Ubuntu 22.04, bubblewrap cannot cap a temporary folder."""
+    """Return whether bubblewrap can cap a temporary folder.
+
+    Before 0.7, as on Ubuntu 22.04, it cannot.
+    """
     return b"--size" in subprocess.run([bwrap, "--help"], capture_output=True).stdout
 
 
@@ -44,7 +47,7 @@ def _walls(bwrap: str, disk: int = 0) -> list[str]:
 
 
 def _kernel_limits(disk: int, processes: int) -> list[str]:
-    """Give the command that has the kernel stop what would outrun the referee's looks.
+    """Return the `prlimit` command that has the kernel enforce limits between the referee's checks.
 
     Before Linux 5.14, a limit on processes counted all of the user's. Root is not held to one.
     """
@@ -90,7 +93,7 @@ def sandbox_fault() -> Problem | None:
     else:
         remedy = (
             "Allow unprivileged user namespaces (`sysctl user.max_user_namespaces` must be above"
-            " 0). A container must have leave to make them, and a /proc with no part masked. For"
+            " 0). A container must be allowed to make them, and a /proc with no part masked. For"
             " Docker, add --security-opt seccomp=unconfined --security-opt apparmor=unconfined"
             " --security-opt systempaths=unconfined"
         )
@@ -99,7 +102,7 @@ def sandbox_fault() -> Problem | None:
 
 @contextmanager
 def settings_files() -> Iterator[dict[str, int]]:
-    """By path, descriptors of the files under /etc that name the bot's user and its host."""
+    """Yield, by path, descriptors of the files under /etc that name the bot's user and its host."""
     texts = {
         "passwd": f"{_USER}:x:{os.getuid()}:{os.getgid()}::/tmp:/bin/sh",
         "group": f"{_USER}:x:{os.getgid()}:",
@@ -117,7 +120,8 @@ def settings_files() -> Iterator[dict[str, int]]:
 
 
 def unseen_links(bot: BotSpec) -> list[str]:
-    """A line on each of the first few links that lead from a bot's folder to what it cannot see."""
+    """Describe the first few links that lead from a bot's folder to what the sandbox does not show.
+    """
     return [] if bot.kind == "house" else _unseen_links(Path(bot.dir))
 
 
@@ -139,7 +143,7 @@ def _unseen_links(folder: Path) -> list[str]:
 
 
 def _python() -> list[Path]:
-    """The arena's interpreter and the kit, but not the checkout that they may lie in."""
+    """Return the arena's interpreter and the kit, but not the checkout that they may lie in."""
     libraries = [Path(path) for path in sys.path if path.endswith("-packages")]
     return [
         Path(sys.prefix),
@@ -152,7 +156,8 @@ def _python() -> list[Path]:
 
 @cache
 def _toolchain(program: Path) -> list[Path]:
-    """The installation of a program on the arena's PATH, such as Node.js in a home folder."""
+    """Return the installation of a program on the arena's PATH, such as Node.js in a home folder.
+    """
     found = []
     for folder in {program.parent, program.resolve().parent}:
         prefix = folder.parent
@@ -163,13 +168,15 @@ def _toolchain(program: Path) -> list[Path]:
 
 @cache
 def _tools(path: str) -> list[Path]:
-    """The well-known compilers and interpreters on a PATH, which any build or script may call."""
+    """Return the well-known compilers and interpreters on a PATH, which any build or script may
+    call.
+    """
     found = (shutil.which(tool, path=path) for tool in TOOLS)
     return [Path(program) for program in found if program and os.path.isabs(program)]
 
 
 def _covers(hidden: Sequence[str], mounted: Collection[Path], own: Path) -> dict[Path, list[str]]:
-    """The mounts that cover each hidden path which lies in something that is shown."""
+    """Return the mounts that cover each hidden path which lies in something that is shown."""
     within = tuple(f"{path}/" for path in mounted)
     covers: dict[Path, list[str]] = {}
     covered: list[Path] = []
@@ -185,12 +192,13 @@ def _covers(hidden: Sequence[str], mounted: Collection[Path], own: Path) -> dict
 
 
 def _is_link_within(path: Path, shown: set[Path]) -> bool:
-    """Whether it is a link that is shown already, over which bubblewrap can mount nothing."""
+    """Return whether it is a link that is shown already, over which bubblewrap can mount nothing.
+    """
     return os.path.islink(path) and not shown.isdisjoint(path.parents)
 
 
 def _in_order(mounts: Mapping[Path, list[str]]) -> Iterator[list[str]]:
-    """Give the mounts, outer folders first, without those that would show nothing more.
+    """Yield the mounts, outer folders first, without those that would show nothing more.
 
     Each mount takes bubblewrap longer than the one before.
     """
@@ -217,7 +225,7 @@ def confine(
     building: bool,
     files: Mapping[str, int],
 ) -> list[str]:
-    """The command that runs `argv` in the sandbox.
+    """Return the command that runs `argv` in the sandbox.
 
     `outside` holds the variables that the bot would have with none, and `files` its settings.
     """

@@ -1,4 +1,4 @@
-"""From a bot's command to a greeted process, in spite of a busy machine."""
+"""This module starts and greets a bot, and tries again if the machine is busy."""
 
 import msgspec
 import trio
@@ -16,7 +16,10 @@ _PAUSE = 0.05  # seconds between tries
 async def start_once(
     nursery: trio.Nursery, bot: BotSpec, settings: MatchSettings, wire: str | None = None
 ) -> BotProcess:
-    """A greeted process, or `CannotStart`. `wire` is the path of a transcript to keep."""
+    """Return a greeted process, or raise `CannotStart`.
+
+    `wire` is the path of a transcript to keep.
+    """
     process = BotProcess(nursery, bot, settings, wire)
     try:
         await process.greet(hello(settings.rules, settings.move_ms), settings.start_time)
@@ -36,7 +39,7 @@ async def start_bot(
     *,
     proven: bool = True,
 ) -> BotProcess:
-    """As `start_once`, but a failed greeting is tried again.
+    """Start a bot as `start_once` does, but retry a failed greeting.
 
     A bot that has `proven` that it can start in time gets twice as long after each time-out,
     because the likely cause is our own load. Any other has no second chance at the clock.

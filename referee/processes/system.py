@@ -1,4 +1,4 @@
-"""Small questions for the operating system, with a fallback where one may not answer."""
+"""This module wraps the few calls to the operating system that differ between systems."""
 
 import contextlib
 import errno
@@ -27,7 +27,7 @@ MACHINE_ERRORS = {
 
 
 def quotas(root: Path = Path("/")) -> Iterator[int]:
-    """The limits, in cores, of our control group and those above it, under version 1 or 2."""
+    """Yield the limits, in cores, of our control group and those above it, under version 1 or 2."""
     try:
         groups = [
             line.split(":", 2) for line in (root / "proc/self/cgroup").read_text().split("\n")
@@ -48,13 +48,13 @@ def quotas(root: Path = Path("/")) -> Iterator[int]:
 
 
 def usable_cores() -> int:
-    """The cores that we may run on, within any quota."""
+    """Return the cores that we may run on, within any quota."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min([cores or 1, *quotas()])
 
 
 def widen_pipe(descriptor: int) -> None:
-    """Let a whole batch go in one write. Elsewhere than Linux it takes several."""
+    """Enlarge a pipe so that a whole batch fits in one write. Only Linux allows this."""
     import fcntl
 
     with contextlib.suppress(OSError, AttributeError):
@@ -62,7 +62,7 @@ def widen_pipe(descriptor: int) -> None:
 
 
 def try_lock(descriptor: int) -> bool:
-    """Take a lock that ends with this process, however it ends. False if another holds it."""
+    """Take a lock that ends with this process. Return False if another process holds it."""
     import fcntl
 
     try:

@@ -1,4 +1,4 @@
-"""Keeping a sandboxed bot to one core, and to its own turns."""
+"""This module keeps a sandboxed bot to one core, and to its own turns."""
 
 import os
 import signal
@@ -15,7 +15,7 @@ _PONDERING_SECONDS = 1.5  # on a core with no break; Java's compilers stop soone
 
 
 class Turns:
-    """A context for each of a bot's turns. They may be nested.
+    """This is a context manager around each of a bot's turns. The turns may be nested.
 
     A bot that uses more of the processors than its turns allow is restrained from then on: it is
     pinned to one core, and stopped between turns. That is harmless to one whose runtime only
@@ -46,7 +46,7 @@ class Turns:
             self._allowed += monotonic() - self._began
 
     def review(self, tree: Tree, used: float) -> bool:
-        """Restrain the bot if need be. Gives False if it has broken free of that."""
+        """Restrain the bot if need be. Return False if it has escaped the restraint."""
         now = monotonic()
         if self._depth:
             self._allowed += now - self._began
@@ -63,7 +63,10 @@ class Turns:
         return self._excess < _GIVE_UP_AT
 
     def _pin(self, tree: Tree, core: int) -> None:
-        """The referee's own core is the one to choose, since the referee is about to wait."""
+        """Pin every thread to one core.
+
+        The referee's own is best, since the referee is about to wait.
+        """
         self._core = core
         for threads in tree.values():
             for thread in threads:
@@ -77,7 +80,7 @@ class Turns:
 
 
 async def keeps_working(pid: int) -> bool:
-    """Find whether a bot that has been asked nothing goes on working. It must not be stopped."""
+    """Return whether a bot that has been asked nothing goes on working. It must not be stopped."""
     if not HAS_PROC:
         return False
     first = last = scheduling_of(pid)

@@ -1,4 +1,4 @@
-"""What Linux's `/proc` shows of a tree of processes. One that has just ended is left out."""
+"""This module reads a process tree's usage from Linux's `/proc`, leaving out any that has ended."""
 
 import os
 import time
@@ -56,7 +56,7 @@ def usage_of(pids: Iterable[int]) -> Usage:
 
 
 class Scheduling(NamedTuple):
-    """How a tree has fared with the scheduler, up to one moment."""
+    """This holds a process tree's scheduler statistics at one moment."""
 
     time: float
     seconds: float  # on a core
@@ -80,7 +80,7 @@ def current_core() -> int:
 
 
 def deleted_files(pids: Iterable[int]) -> Iterator[os.stat_result]:
-    """Give the files that these processes hold open, and that no folder lists."""
+    """Yield the deleted files that these processes still hold open."""
     for pid in pids:
         with suppress(OSError):
             for name in os.listdir(f"/proc/{pid}/fd"):

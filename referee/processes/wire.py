@@ -1,4 +1,4 @@
-"""A process's transcript: `>` to the bot, `<` from it, and `!` for its standard error."""
+"""This module writes a transcript: `>` to the bot, `<` from it, and `!` for its standard error."""
 
 import contextlib
 from collections.abc import Iterable
@@ -9,7 +9,10 @@ MAX_BYTES = 32 << 20
 
 
 class Wire:
-    """A process that replaces a failed one appends to the same file, under the same cap."""
+    """This is one seat's transcript.
+
+    A restarted process appends to the same file, under the same cap.
+    """
 
     def __init__(self, path: str) -> None:
         self._file = open(path, "ab", buffering=0)  # noqa: SIM115
@@ -17,7 +20,7 @@ class Wire:
         self._unended = b""
 
     def heard(self, data: bytes) -> None:
-        """A piece of the bot's output, which may stop in the middle of a line."""
+        """Write a piece of the bot's output, which may stop in the middle of a line."""
         *lines, rest = (self._unended + data).split(b"\n")
         self._unended = rest[:MAX_REPLY_BYTES]
         self.write("<", (line.decode(errors="replace").strip() for line in lines))

@@ -1,4 +1,4 @@
-"""A league as plain data that takes events. It has no I/O, no clock and no trio."""
+"""This package is a league as plain data that takes events. It has no I/O, no clock and no trio."""
 
 from arena.league.core import events
 from arena.league.core.aliases import MAX_ALIAS

@@ -1,4 +1,4 @@
-"""The names under which the people of a class list are shown to everyone else."""
+"""This module makes up the names under which the people of a class list are shown."""
 
 import re
 from collections.abc import Container
@@ -21,7 +21,7 @@ spindle teapot thimble trumpet tunnel turnip wagon whistle"""
 
 
 def words_of(name: str) -> frozenset[str]:
-    """Give a name as it is compared: its words, in any order and any letter case."""
+    """Return a name as it is compared: its words, in any order and any letter case."""
     return frozenset(re.findall(r"[^\W_]+", re.sub("[\u200c\u200d]", "", name.casefold())))
 
 

@@ -1,4 +1,4 @@
-"""The second machine: how a contest goes from state to state, and all that can be asked of it.
+"""This module is the state machine of a contest, with the questions that can be asked of it.
 
     OPEN -> CHECKING_LAST -> FINAL -> CLOSED
 
@@ -25,7 +25,7 @@ _BLOCKED_MATCH_PAUSE = timedelta(minutes=5)
 
 
 class Waiting(Enum):
-    """What can keep a final from beginning."""
+    """These are the things that can keep a final from beginning."""
 
     TO_STORE = auto()  # something that came on time
     TO_READ = auto()  # a source on this machine, once more after the deadline
@@ -46,7 +46,7 @@ class BlockedMatch(NamedTuple):
 
 
 class Contest:
-    """A league's record, with what is known only while it runs."""
+    """A `Contest` holds a league's record, with what is known only while it runs."""
 
     def __init__(self, record: LeagueRecord) -> None:
         self.record, self.rules = record, record.rules.rules()
@@ -65,7 +65,7 @@ class Contest:
 
     @property
     def final(self) -> Final | None:
-        """The final that is being played, or that has closed the contest."""
+        """Return the final that is being played, or that has closed the contest."""
         return next((each for each in self.record.finals if each.number == self.record.final), None)
 
     @property
@@ -88,7 +88,7 @@ class Contest:
 
     @property
     def is_past_deadline(self) -> bool:
-        """Whether the deadline has passed, and every extension."""
+        """Return whether the deadline has passed, and every extension."""
         deadline = self.record.terms.last_deadline
         return deadline is not None and self.now >= deadline
 
@@ -106,11 +106,11 @@ class Contest:
         return [check for check in checks if check]
 
     def next_check(self, busy: Collection[str] = ()) -> Check | None:
-        """Give the check to begin next, for an entrant that is not `busy` with one."""
+        """Return the check to begin next, for an entrant that is not `busy` with one."""
         return next((check for check in self.wanted_checks() if check.key not in busy), None)
 
     def wanted_installs(self) -> Installed:
-        """Give the packages and tools whose arrival would have an entry checked again."""
+        """Return the packages and tools whose arrival would have an entry checked again."""
         asking = [] if self.final else [s for each in self.active for s in each.candidates]
         packages = {package for each in asking for package in each.packages}
         return Installed(packages, {each.tool for each in asking if each.tool})
@@ -136,7 +136,7 @@ class Contest:
         return [each for each in self.active if each.listing.address and is_unread(each)]
 
     def holds(self) -> Iterator[Hold]:
-        """Give all that keeps the final from beginning, once the deadline has passed."""
+        """Yield all that keeps the final from beginning, once the deadline has passed."""
         for key, received in self.arriving:
             if not self.entrants[key].is_past_deadline(received):
                 yield Hold(self.entrants[key], Waiting.TO_STORE)
@@ -155,7 +155,7 @@ class Contest:
         return matches_of(versions, self.rules.sides, self.record.terms.rivals, self.record.seed)
 
     def final_matches(self, final: Final) -> list[Match]:
-        """List a final's table's matches, without those of any entrant that has been withdrawn."""
+        """List the matches of a final, without those of any entrant that has been withdrawn."""
         versions = {name: each.version for name, each in final.roster.items()}
         whole = matches_of(versions, self.rules.sides, final.rivals, self.record.seed, final.number)
         gone = final.roster.keys() - self._still_in(final)
@@ -174,13 +174,13 @@ class Contest:
 
     @property
     def match_games(self) -> int:
-        """The games that each match is to have, in the final if there is one."""
+        """Return the games that each match is to have, in the final if there is one."""
         if final := self.final:
             return final.games
         return whole_rounds(self.record.terms.games, self.rules.players)
 
     def unfinished_matches(self) -> Iterator[Match]:
-        """Give the matches that lack games, in the final if there is one."""
+        """Yield the matches that lack games, in the final if there is one."""
         final, wanted = self.final, self.match_games
         matches = self.final_matches(final) if final else self.open_matches()
         yield from (match for match in matches if self.games.get(match.log, 0) < wanted)

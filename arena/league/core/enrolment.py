@@ -1,4 +1,4 @@
-"""How the config, and changes of name, bring entrants into a contest and take them out."""
+"""This module adds and removes a contest's entrants, as the config and changes of name require."""
 
 from msgspec.structs import replace
 
@@ -71,7 +71,7 @@ def _may_be(old: Person, new: Person) -> bool:
 
 
 def _names_taken(contest: Contest) -> set[frozenset[str]]:
-    """Give every name and id that the league knows, none of which may be anyone's alias."""
+    """Return every name and id that the league knows, none of which may be anyone's alias."""
     assert contest.config
     names = [word for person in contest.record.people for word in (person.name, person.id)]
     names += [listing.name for listing in contest.config.listings]

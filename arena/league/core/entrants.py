@@ -1,4 +1,7 @@
-"""An entrant, and all that it has handed in. What is late, playing or replaced is a question."""
+"""This module defines an entrant and all that it has handed in.
+
+What is late or playing is computed.
+"""
 
 from datetime import datetime
 from enum import StrEnum
@@ -13,7 +16,7 @@ from referee.match import ResourceLimits
 
 
 class Limits(Struct, frozen=True):
-    """All in a config that can make a sound bot fail."""
+    """These are all the settings of a config that can make a sound bot fail."""
 
     move_time: float
     start_time: float
@@ -22,12 +25,12 @@ class Limits(Struct, frozen=True):
     resources: list[ResourceLimits]  # of the bot, or of each of a pair
 
     def for_all(self) -> "Limits":
-        """Give the limits that every entrant shares."""
+        """Return the limits that every entrant shares."""
         return replace(self, resources=[])
 
 
 class Person(Struct, frozen=True, omit_defaults=True):
-    """Somebody under `entrants`, who has a link and a grade."""
+    """A `Person` is somebody under `entrants`, who has a link and a grade."""
 
     keys: list[str]  # all that have stood for this person; the first never changes
     name: str
@@ -39,7 +42,7 @@ class Person(Struct, frozen=True, omit_defaults=True):
 
 
 class Listing(Struct, frozen=True, omit_defaults=True):
-    """What the config says of one entrant."""
+    """A `Listing` holds what the config says of one entrant."""
 
     key: str  # which never changes
     name: str  # as the organiser knows it
@@ -58,7 +61,7 @@ class Listing(Struct, frozen=True, omit_defaults=True):
 
 
 class Version(Struct, omit_defaults=True):
-    """One set of files and commands, however often it has been handed in."""
+    """A `Version` is one set of files and commands, however often it has been handed in."""
 
     id: str
     time: datetime  # at which it was first received
@@ -73,7 +76,7 @@ class Version(Struct, omit_defaults=True):
 
 
 class State(StrEnum):
-    """The states of a submission."""
+    """These are the states of a submission."""
 
     RECEIVED = "received"
     CHECKING = "checking"
@@ -83,7 +86,9 @@ class State(StrEnum):
 
 
 class Submission(Struct, omit_defaults=True):
-    """One handing in: an upload, a return to an earlier version, or a change to a source."""
+    """A `Submission` is one handing in: an upload, a return to an earlier version, or a change to a
+    source.
+    """
 
     received: datetime  # by this machine's clock
     number: int = 0  # among its entrant's, in the order in which the league learnt of them
@@ -118,7 +123,7 @@ class Submission(Struct, omit_defaults=True):
 
 
 class Outcome(StrEnum):
-    """What has come of a submission, as its entrant's page says it."""
+    """This says what has come of a submission, as its entrant's page shows it."""
 
     RECEIVED = "received"
     BUILDING = "building"
@@ -133,7 +138,7 @@ class Outcome(StrEnum):
 
 
 class Standing(StrEnum):
-    """Where an entrant stands, as the grades say it."""
+    """This says where an entrant stands, as the grades show it."""
 
     PLAYING = "playing"
     BROKEN = "broken"
@@ -148,7 +153,7 @@ def _file_name(name: str) -> str:
 
 
 class Entrant(Struct, omit_defaults=True):
-    """A name in the league, with all that has been handed in under it."""
+    """An `Entrant` is a name in the league, with all that has been handed in under it."""
 
     name: str  # as its logs have it
     listing: Listing
@@ -171,12 +176,15 @@ class Entrant(Struct, omit_defaults=True):
 
     @property
     def folder(self) -> str:
-        """A name for files, which no other entrant shares."""
+        """Return a name for files, which no other entrant shares."""
         return _file_name(self.name)
 
     @property
     def people(self) -> list[str]:
-        """The keys of its people. One that is not under `entrants` stands for a person itself."""
+        """Return the keys of its people.
+
+        One that is not under `entrants` stands for a person itself.
+        """
         listing = self.listing
         return listing.people or ([] if listing.house or listing.yardstick else [self.key])
 
@@ -186,19 +194,22 @@ class Entrant(Struct, omit_defaults=True):
 
     @property
     def is_public(self) -> bool:
-        """Whether the site may show it. Nothing is shown of a private one until it has played."""
+        """Return whether the site may show it.
+
+        Nothing is shown of a private one until it has played.
+        """
         if self.listing.yardstick or self.merged:
             return False
         return not self.listing.private or any(self.has_worked(v.id) for v in self.versions)
 
     @property
     def page(self) -> str:
-        """The name of its public page, which stays the same and gives nothing away."""
+        """Return the name of its public page, which stays the same and gives nothing away."""
         return _file_name(self.handle if self.listing.private else self.name)
 
     @property
     def stored(self) -> int:
-        """The bytes that count towards its quota."""
+        """Return the bytes that count towards its quota."""
         return sum(submission.size for submission in self.submissions)
 
     def is_past_deadline(self, time: datetime) -> bool:
@@ -213,7 +224,7 @@ class Entrant(Struct, omit_defaults=True):
 
     @property
     def candidates(self) -> list[Submission]:
-        """The submissions that count or could come to, the newest first.
+        """Return the submissions that count or could come to, the newest first.
 
         One that its owner has replaced matters only while the newer ones have not passed.
         """
@@ -226,12 +237,12 @@ class Entrant(Struct, omit_defaults=True):
 
     @property
     def counting(self) -> Submission | None:
-        """The last working submission that was on time."""
+        """Return the last working submission that was on time."""
         return next((each for each in self.candidates if each.works), None)
 
     @property
     def playing(self) -> str | None:
-        """The version of that submission."""
+        """Return the version of the submission that counts."""
         return counting.version if (counting := self.counting) else None
 
     @property
@@ -240,27 +251,29 @@ class Entrant(Struct, omit_defaults=True):
 
     @property
     def pending(self) -> Submission | None:
-        """The submission whose check comes next, or is under way, or is blocked."""
+        """Return the submission whose check comes next, or is under way, or is blocked."""
         unfailed = (each for each in self.candidates if each.state is not State.FAILED)
         newest = next(unfailed, None)
         return newest if newest and newest.state is not State.PASSED and not self.retired else None
 
     @property
     def problem(self) -> Problem | None:
-        """Why its last submission that has been judged is broken, if it is."""
+        """Return why its last submission that has been judged is broken, if it is."""
         judged = (each for each in self.candidates if each.works or each.state is State.FAILED)
         return last.problem if (last := next(judged, None)) else None
 
     @property
     def host_fault(self) -> Problem | None:
-        """The fault of this machine that keeps its source from being read, or its check back."""
+        """Return the fault of this machine that keeps its source from being read, or its check
+        back.
+        """
         if self.source_problem and self.source_problem.blame is not Blame.ENTRY:
             return self.source_problem
         return pending.blocker if (pending := self.pending) else None
 
     @property
     def late_attempt(self) -> Submission | None:
-        """Its last submission, if that is late."""
+        """Return its last submission, if that is late."""
         return next((each for each in self.submissions[-1:] if self.is_late(each)), None)
 
     @property
@@ -302,6 +315,6 @@ class Entrant(Struct, omit_defaults=True):
         return next((n for n, version in enumerate(self.versions, 1) if version.id == wanted), None)
 
     def submission_of(self, version: str | None) -> Submission | None:
-        """Give the last that brought this version, and if any was on time, the last of those."""
+        """Return the last that brought this version, and if any was on time, the last of those."""
         own = [each for each in self.submissions if version and each.version == version]
         return min(reversed(own), key=self.is_late, default=None)

@@ -1,4 +1,4 @@
-"""All that can happen to a league. Entrants are named by their keys."""
+"""This module lists all that can happen to a league. Entrants are named by their keys."""
 
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -12,7 +12,7 @@ from referee.formats import Problem
 
 
 class Arrival(NamedTuple):
-    """A submission as it is handed in, with its version unless it could not be unpacked."""
+    """An `Arrival` is a new submission, with its version unless it could not be unpacked."""
 
     submission: Submission
     version: Version | None = None
@@ -20,7 +20,7 @@ class Arrival(NamedTuple):
 
 @dataclass(frozen=True)
 class Check:
-    """A check that is wanted: of which submission, and under which limits."""
+    """A `Check` names a submission to check, and the limits to check it under."""
 
     key: str
     submission: int
@@ -35,7 +35,7 @@ class Started:
 
 @dataclass(frozen=True)
 class CaughtUp:
-    """It has been told all that happened while it was stopped, so a final may begin."""
+    """The league has been told all that happened while it was stopped, so a final may begin."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class ArrivalBegan:
 
 @dataclass(frozen=True)
 class ArrivalEnded:
-    """It has been stored or refused."""
+    """An arrival has been stored or refused."""
 
     key: str
     received: datetime
@@ -81,7 +81,7 @@ class Uploaded:
 
 @dataclass(frozen=True)
 class SourcesUnchanged:
-    """These sources still had their fingerprints, in a look that began at this time."""
+    """These sources still had their fingerprints, in a scan that began at this time."""
 
     addresses: dict[str, str]  # by key
     time: datetime
@@ -89,7 +89,7 @@ class SourcesUnchanged:
 
 @dataclass(frozen=True)
 class SourceRead:
-    """A source had a new fingerprint, in a look that began at this time, and has been copied."""
+    """A source had a new fingerprint, in a scan that began at this time, and has been copied."""
 
     key: str
     address: str
@@ -169,7 +169,7 @@ class ReplaysOrdered:
 
 @dataclass(frozen=True)
 class LogsSetAside:
-    """Their logs have been moved away, so these entrants' games are under these limits."""
+    """These logs have been moved away, so these entrants' games are all under these limits."""
 
     logs: list[str]
     limits: dict[str, Limits | None]  # by key

@@ -1,4 +1,4 @@
-"""What each event does to a league. Nothing else changes one."""
+"""This module applies each event to a league. Nothing else changes one."""
 
 from collections.abc import Iterable
 from datetime import datetime
@@ -24,10 +24,10 @@ _FREQUENT = (
 
 
 class League(Contest):
-    """A contest that takes events."""
+    """A `League` is a contest that takes events."""
 
     def apply(self, event: events.Event, now: datetime) -> list[News]:
-        """Change the league by one event, and give the news.
+        """Change the league by one event, and return the news.
 
         Raises `BadInput`, and changes nothing, if the organiser asks for what cannot be done.
         """
@@ -40,7 +40,7 @@ class League(Contest):
         return self.record.news[told:]
 
     def _handle(self, event: events.Event) -> Iterable[Entrant] | None:
-        """Give the entrants whose submissions may now stand otherwise."""
+        """Apply an event, and return the entrants whose submissions it may have affected."""
         match event:
             case events.Started():
                 return self._start()
@@ -115,7 +115,7 @@ class League(Contest):
             self.tell(NewsKind.CLOSED)
 
     def _settle(self, entrant: Entrant) -> None:
-        """Give up any check that is no longer wanted, and tell of a change in what plays."""
+        """Cancel any check that is no longer wanted, and announce a change in what plays."""
         submissions.give_up_checks(entrant, but=entrant.pending)
         if entrant.retired or entrant.playing == entrant.announced:
             return
@@ -194,7 +194,7 @@ class League(Contest):
     # Checks
 
     def _wanting(self, check: Check) -> Submission | None:
-        """Give a check's submission, unless the check has been overtaken by events."""
+        """Return a check's submission, unless the check is no longer wanted."""
         entrant = self.entrants[check.key]
         is_wanted = not self.final and submissions.next_check(entrant) == check
         return entrant.pending if is_wanted else None

@@ -1,4 +1,4 @@
-"""The matches of a table, each on cards of its own, and those against a final's yardstick."""
+"""This module lists a league's matches, each on its own cards, and those against a yardstick."""
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
@@ -19,7 +19,7 @@ class Match(NamedTuple):
     dealt_from: tuple[str, ...]
 
     def cards(self, replays: Mapping[str, int]) -> list[str]:
-        """Give the names that its cards are drawn from, with the seed."""
+        """Return the names that its cards are drawn from, with the seed."""
         again = [f"replay {replays[self.log]}"] if self.log in replays else []
         return [*self.dealt_from, *again]
 
@@ -33,7 +33,7 @@ def final_folder(number: int) -> str:
 
 
 def final_of(log: str) -> int | None:
-    """Give the number of the final that a log belongs to, if it belongs to one."""
+    """Return the number of the final that a log belongs to, if it belongs to one."""
     folder = log.rpartition("/")[0]
     return int(folder.removeprefix("final-")) if folder.startswith("final-") else None
 
@@ -77,7 +77,7 @@ def _match(names: tuple[str, ...], labels: tuple[str, ...], final: int | None) -
 
 
 def yardstick_match(final: Final, name: str, sides: int) -> Match:
-    """Give a finalist's match against the yardstick, of which there are two with three players.
+    """Return a finalist's match against the yardstick, of which there are two with three players.
 
     Every entry has the same cards, in every final. So these games are never published.
     """

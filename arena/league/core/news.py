@@ -1,4 +1,4 @@
-"""What has changed in a league. News is kept on the record."""
+"""This module defines the news of what has changed in a league, which is kept in its record."""
 
 from datetime import UTC, datetime
 from enum import StrEnum
@@ -43,7 +43,7 @@ class News(Struct, omit_defaults=True):
 
     @property
     def words(self) -> str:
-        """The sentence, without the bot's name before it or the full stop."""
+        """Return the sentence, without the bot's name before it or the full stop."""
         origin = f" ({self.origin})" if self.origin else ""
         which = f", version {self.number}{origin}" if self.number else origin
         time = in_words(self.deadline.astimezone(UTC)) if self.deadline else ""

@@ -1,4 +1,6 @@
-"""Who meets whom. Past a number of rivals, each entrant meets a balanced sample of the others.
+"""This module decides who meets whom.
+
+In a large league, each meets a balanced sample of the others.
 
 The entrants stand round several rings, each in an order that is drawn from the seed, and neighbours
 meet. Any one ring joins them all. A newcomer changes only the meetings beside it.
@@ -37,7 +39,7 @@ def meetings(names: Sequence[str], sides: int, rivals: int | None, seed: str) ->
 
 
 def number_of_meetings(entrants: int, sides: int, rivals: int | None) -> int:
-    """Give their number, or for a sample, about that."""
+    """Return the number of meetings, which for a sample is approximate."""
     if not rivals or not is_sampled(entrants, rivals):
         return comb(entrants, sides)
     return entrants * rivals // 2 if sides == 2 else entrants * _rings(sides, rivals)

@@ -1,4 +1,4 @@
-"""All of a league that is saved, as `league.json`."""
+"""This module defines all of a league that is saved, as `league.json`."""
 
 from datetime import datetime
 from enum import StrEnum
@@ -13,7 +13,7 @@ FORMAT, FORMAT_VERSION = "cribbage-league", 3
 
 
 class Phase(StrEnum):
-    """The states of a contest. A league with no deadline stays open."""
+    """These are the states of a contest. A league with no deadline stays open."""
 
     OPEN = "open"
     CHECKING_LAST = "checking last"
@@ -22,7 +22,10 @@ class Phase(StrEnum):
 
 
 class Terms(Struct, frozen=True):
-    """What the config says of the games. A final keeps the terms under which it began."""
+    """A `Terms` holds what the config says of the games.
+
+    A final keeps the terms under which it began.
+    """
 
     games: int = 0  # in each match
     final_games: int = 0

@@ -1,4 +1,4 @@
-"""The first machine: how a submission goes from state to state.
+"""This module is the state machine of a submission.
 
     RECEIVED -> CHECKING -> PASSED | FAILED | BLOCKED
 
@@ -18,7 +18,7 @@ _FIRST_PAUSE, _LONGEST_PAUSE = timedelta(seconds=5), timedelta(minutes=5)
 
 
 def pause_after(faults: int) -> timedelta:
-    """Give the wait before another try, after so many faults of this machine in a row."""
+    """Return the wait before another try, after so many faults of this machine in a row."""
     return min(_FIRST_PAUSE * (1 << min(faults - 1, 10)), _LONGEST_PAUSE)
 
 
@@ -45,7 +45,7 @@ def receive(entrant: Entrant, arrival: Arrival) -> Submission:
 
 
 def next_check(entrant: Entrant) -> Check | None:
-    """Give the check that is wanted for this entrant, whether or not it is under way."""
+    """Return the check that is wanted for this entrant, whether or not it is under way."""
     pending, limits = entrant.pending, entrant.listing.limits
     if not (pending and pending.version and limits) or pending.state is State.BLOCKED:
         return None

@@ -1,1 +1,1 @@
-"""Formats: each says which matches to play next, and does no input or output."""
+"""This package holds the formats. Each says which matches to play next, and does no I/O."""

@@ -1,4 +1,5 @@
-"""The duel: one match, which goes on until a sequential test has its verdict."""
+"""This module defines the duel: one match, which goes on until a sequential test has its verdict.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -10,7 +11,7 @@ from referee.formats import DuelTerms
 
 class DuelFormat:
     def __init__(self, pairing: Pairing, margin: float, no_worse: bool = False) -> None:
-        """The first bot of the `pairing` is the one on trial."""
+        """Set up a duel in which the first bot of the `pairing` is tested."""
         self.test = SequentialTest(margin, pairing.names[0], no_worse)
         self._pairing = replace(pairing, stop_rule=self.test, duel=DuelTerms(margin, no_worse))
 

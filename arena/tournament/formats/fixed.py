@@ -1,4 +1,4 @@
-"""The formats whose matches are all known at the start: round robin, gauntlet and sweep."""
+"""This module defines the formats whose matches are all known at the start."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,24 +12,27 @@ Meeting: TypeAlias = tuple[str, ...]  # the names of a match's bots
 
 
 def round_robin(bots: Sequence[str], sides: int) -> Iterator[Meeting]:
-    """Every bot meets every other."""
+    """Return the meetings in which every bot meets every other."""
     return combinations(bots, sides)
 
 
 def sweep(bots: Sequence[str], sides: int, candidates: Sequence[str]) -> Iterator[Meeting]:
-    """Each candidate meets the other bots. It comes first, so that all have the same seats."""
+    """Return each candidate's meetings with the other bots.
+
+    It comes first, so all have the same seats.
+    """
     others = list(combinations([bot for bot in bots if bot not in candidates], sides - 1))
     return ((candidate, *rivals) for candidate in candidates for rivals in others)
 
 
 def gauntlet(meetings: Iterable[Meeting], tested: Collection[str]) -> Iterator[Meeting]:
-    """Only the meetings that include a bot under test."""
+    """Keep only the meetings that include a bot under test."""
     return (meeting for meeting in meetings if any(bot in tested for bot in meeting))
 
 
 @dataclass(frozen=True)
 class FixedFormat:
-    """A format that asks for the same matches until they are played."""
+    """This format asks for the same matches until they are played."""
 
     pairings: Sequence[Pairing]
 

@@ -1,4 +1,4 @@
-"""What a format is, and the matches that it asks for."""
+"""This module defines what a format is, and the matches that it asks for."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,10 @@ from referee.match import BotSpec, MatchSettings
 
 
 class StopRule(Protocol):
-    """A test that ends a match early. It is shown each round once, in schedule order."""
+    """A `StopRule` is a test that ends a match early.
+
+    It is shown each round once, in schedule order.
+    """
 
     @property
     def decided(self) -> bool: ...
@@ -20,7 +23,7 @@ class StopRule(Protocol):
 
 @dataclass(frozen=True)
 class Pairing:
-    """A match that a format asks for. To extend it, ask for the same `log` with more `games`."""
+    """A `Pairing` is a match to play. To extend it, ask for the same `log` with more `games`."""
 
     bots: Sequence[BotSpec]
     settings: MatchSettings
@@ -41,7 +44,7 @@ class Pairing:
 
 class Format(Protocol):
     def next_matches(self, results: Mapping[str, Tally]) -> Sequence[Pairing]:
-        """The matches that are wanted now, the most urgent first.
+        """Return the matches that are wanted now, the most urgent first.
 
         `results` holds, by log, each match that has been asked for before. Finished matches may be
         listed again, and one that is no longer listed is left where it stands. The format is done

@@ -1,4 +1,6 @@
-"""The tuner: CMA-ES draws candidates, and each generation plays one opponent on the same cards.
+"""This module is the tuner.
+
+CMA-ES draws candidates, and each generation plays on the same cards.
 
 It keeps no state but what follows from its seed and the results, so a run's logs are enough to go
 on from. A last match, on fresh cards, sets the result against the bot that it started from.
@@ -26,7 +28,7 @@ _PULL = 0.05  # in win rate, on a candidate that is a whole range outside its bo
 
 
 def population(settings: int) -> int:
-    """The candidates in a generation. It is even, so that two jobs end together."""
+    """Return the candidates in a generation. It is even, so that two jobs end together."""
     return 2 * math.ceil((4 + int(3 * math.log(settings))) / 2)
 
 
@@ -61,7 +63,9 @@ class TuneFormat:
         self._draw()
 
     def _first_place(self, setting: Setting) -> float:
-        """Where the search starts: at the bot's own value if it has one, or else in the middle."""
+        """Return where the search starts: at the bot's own value if it has one, or else in the
+        middle.
+        """
         with suppress(ValueError):
             if setting.low <= (value := float(self._bot.env.get(setting.name, ""))) <= setting.high:
                 return setting.place_of(value)

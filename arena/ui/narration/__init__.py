@@ -1,4 +1,4 @@
-"""A game in a player's words, as one seat or everyone may see it."""
+"""This package tells a game in a player's words, as one seat or everyone may see it."""
 
 from arena.ui.narration.narrator import YOU, Moment, Narrator, Step, tell_game
 from arena.ui.narration.words import call_count, call_show, ending, seat_names, short_names

@@ -1,4 +1,4 @@
-"""The one narrator. It turns events into steps, and decides what each seat may see of them."""
+"""This module turns events into steps, and decides what each seat may see of them."""
 
 from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum, auto
@@ -50,7 +50,7 @@ class Moment(StrEnum):
 
 
 class Step(Struct):
-    """What happened, and the table just after it. A card that is face down is None."""
+    """A `Step` says what happened, and how things stood just after. A face-down card is None."""
 
     kind: Moment
     text: str
@@ -72,7 +72,7 @@ class Step(Struct):
 
 
 class Narrator:
-    """It tells a game as the seat `onlooker` sees it, or with every card face up."""
+    """A `Narrator` tells a game as the seat `onlooker` sees it, or with every card face up."""
 
     def __init__(
         self,
@@ -89,11 +89,11 @@ class Narrator:
         self._crib: list[Card] = []
 
     def sees(self, seat: int) -> bool:
-        """Whether the onlooker may know a seat's cards, comments and chances."""
+        """Return whether the onlooker may know a seat's cards, comments and chances."""
         return self._onlooker in (None, seat)
 
     def tell(self, event: Event, fault: FaultRecord | None = None) -> Step:
-        """`fault` is what ends the game, if it ends by forfeit."""
+        """Return the step for an event. `fault` is what ends the game, if it ends by forfeit."""
         match event:
             case Dealt():
                 return self._dealt(event)
@@ -185,7 +185,7 @@ class Narrator:
         return " ".join(map(self._spell, cards))
 
     def _peg(self, seat: int, points: int) -> None:
-        """The back peg leapfrogs the front one."""
+        """Move a side's back peg past its front one."""
         side = self._rules.side_of(seat)
         reached = min(self._scores[side] + points, self._rules.target)
         if reached != self._scores[side]:
@@ -193,7 +193,9 @@ class Narrator:
             self._hops[side] += 1
 
     def _faces(self, cards: Sequence[Card]) -> list[Card | None]:
-        """Face-down cards go last, or their places in the order would give their ranks away."""
+        """Hide the unseen cards, and put them last so that their order does not give their ranks
+        away.
+        """
         known = [card for card in cards if card in self._face_up]
         return [*known, *[None] * (len(cards) - len(known))]
 
@@ -228,7 +230,8 @@ class Narrator:
 
 
 def tell_game(rules: Rules, record: GameRecord, *narrators: Narrator) -> list[list[Step]]:
-    """A logged game as each narrator tells it, with the comments that its onlooker may read."""
+    """Return a logged game as each narrator tells it, with the comments that its onlooker may read.
+    """
     replay = Replay(rules, record)
     events = replay.events()
     told = [[narrator.tell(event, record.fault) for event in events] for narrator in narrators]

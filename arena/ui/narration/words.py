@@ -1,4 +1,4 @@
-"""What players call things."""
+"""This module has the words that players use for counts, scores and each other."""
 
 from collections.abc import Sequence
 
@@ -12,19 +12,22 @@ _RUNS = {2: "a double run", 3: "a triple run", 4: "a double-double run"}
 
 
 def call_count(count: int, found: Sequence[Combination]) -> str:
-    """What a player says with a card: "twenty-two, and a pair for two"."""
+    """Return what a player says with a card: "twenty-two, and a pair for two"."""
     if found and found[0].kind in (Pattern.FIFTEEN, Pattern.THIRTY_ONE):
         return call_play(found)
     return _WORDS[count] + (f", and {call_play(found)}" if found else "")
 
 
 def call_play(found: Sequence[Combination]) -> str:
-    """As it is said aloud: "fifteen for two and a run of three for three"."""
+    """Return a play's points as they are said: "fifteen for two and a run of three for three"."""
     return " and ".join(f"{each.name} for {_WORDS[each.points]}" for each in found)
 
 
 def _as_called(found: Sequence[Combination]) -> list[tuple[str, int]]:
-    """A show's names and points. Runs that share cards are one call, with the pairs in them."""
+    """Return a show's names and points.
+
+    Runs that share cards are one call, with the pairs in them.
+    """
     runs = [each for each in found if each.kind is Pattern.RUN]
     in_runs = {card for each in runs for card in each.cards}
     calls: dict[object, tuple[str, int]] = {}
@@ -43,7 +46,7 @@ def _as_called(found: Sequence[Combination]) -> list[tuple[str, int]]:
 
 
 def call_show(found: Sequence[Combination]) -> str:
-    """As it is said aloud: "fifteen two, fifteen four, and a pair is six"."""
+    """Return a show's points as they are said: "fifteen two, fifteen four, and a pair is six"."""
     calls, so_far = [], 0
     for name, points in _as_called(found):
         so_far += points
@@ -54,7 +57,7 @@ def call_show(found: Sequence[Combination]) -> str:
 
 
 def ending(rules: Rules, scores: Sequence[int], winner: int, fault: FaultRecord | None) -> str:
-    """How a game was won: "121 to 87, a skunk"."""
+    """Say how a game was won: "121 to 87, a skunk"."""
     others = [scores[side] for side in range(rules.sides) if side != winner]
     skunks = {Loss.PLAIN: "", Loss.SKUNK: ", a skunk", Loss.DOUBLE_SKUNK: ", a double skunk"}
     how = (
@@ -66,7 +69,8 @@ def ending(rules: Rules, scores: Sequence[int], winner: int, fault: FaultRecord 
 
 
 def short_names(names: Sequence[str], length: int) -> list[str]:
-    """Cut at the end, or else at the start, or else not at all: whichever keeps them apart."""
+    """Shorten names at the end, or else at the start, or not at all: whichever keeps them distinct.
+    """
     whole = list(map(printable, names))
     ends = [name if len(name) <= length else f"...{name[3 - length :]}" for name in whole]
     tries = [excerpt(name, length) for name in names], ends
@@ -80,7 +84,7 @@ def _at_seat(side: str, seat: int, players: int) -> str:
 
 
 def seat_names(seats: Sequence[str], length: int = 16) -> list[str]:
-    """Short names, with the seat added wherever that is needed to tell two apart."""
+    """Return short names, with the seat added wherever that is needed to tell two apart."""
     names = short_names(
         [_at_seat(side, seat, len(seats)) for seat, side in enumerate(seats)], length
     )

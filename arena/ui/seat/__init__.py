@@ -1,4 +1,4 @@
-"""A person's seat in the terminal."""
+"""This package lets a person play in the terminal."""
 
 from arena.ui.seat.debrief import print_debrief
 from arena.ui.seat.drilling import drill_in_terminal

@@ -1,4 +1,4 @@
-"""What a person types, turned into a move or into a reason to ask again."""
+"""This module parses what a person types into a move or a count."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,11 +10,14 @@ from referee.formats import excerpt
 
 
 class Slip(Exception):
-    pass
+    """What the person typed is no answer. The message says what to type instead."""
 
 
 def _cards(text: str, hand: Sequence[Card]) -> Iterator[Card]:
-    """A lone digit up to 6 is a place in the hand. A bare rank is any such card not yet named."""
+    """Yield the cards named.
+
+    A digit up to 6 is a place in the hand, and a bare rank is any such card.
+    """
     left = list(hand)
     for word in re.sub(r"(?i)\s+of\s+", "", text).replace(",", " ").split():
         if word in map(str, range(1, len(hand) + 1)):
@@ -25,9 +28,8 @@ def _cards(text: str, hand: Sequence[Card]) -> Iterator[Card]:
         except CardError:
             named = [""]
         for name in named:
-            if found := next(
-                (card for card in (*left, *hand) if name and card.startswith(name)), None
-            ):
+            matching = (card for card in (*left, *hand) if name and card.startswith(name))
+            if found := next(matching, None):
                 left = [card for card in left if card != found]
                 yield found
             elif word.isdigit():
@@ -57,7 +59,7 @@ def read_move(text: str, view: View) -> Move:
 
 
 def read_count(text: str) -> int:
-    """A number, or the parts of one, such as 4+2+3."""
+    """Parse a number, or the parts of one, such as 4+2+3."""
     if not re.fullmatch(r"\d{1,2}([ +,]+\d{1,2})*", text, re.ASCII):
         raise Slip("Type the points as a number, or in parts such as 4+2+3. Nothing is 0.")
     return sum(map(int, re.findall(r"\d+", text)))

@@ -1,4 +1,4 @@
-"""What a person at the terminal is told after a game."""
+"""This module prints what a person at the terminal is told after a game."""
 
 from arena.sitting import Debrief
 from arena.ui.terminal import JUDGE, choice, percent, position, say

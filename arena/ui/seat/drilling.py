@@ -1,4 +1,4 @@
-"""Drills at the terminal."""
+"""This module sets drills at the terminal."""
 
 from arena.sitting import Drill, Drills
 from arena.ui.seat.choosing import Slip, read_move

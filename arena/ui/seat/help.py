@@ -1,4 +1,4 @@
-"""What a person who may never have played is told."""
+"""This module holds the help for a person who may never have played."""
 
 from collections import defaultdict
 
@@ -34,7 +34,7 @@ def help_page(target: int) -> list[tuple[str, str]]:
 
 
 def reasons(step: Step) -> list[str]:
-    """Which cards make each score of a show."""
+    """List the cards that make each score of a show."""
     groups: dict[tuple[int, str], list[str]] = defaultdict(list)
     for each in step.combinations if step.kind in (Moment.HAND, Moment.CRIB) else ():
         groups[each.points, each.name].append(" ".join(each.cards))

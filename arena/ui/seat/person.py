@@ -1,4 +1,4 @@
-"""A person at the terminal, as a sitting's `Player`."""
+"""This module implements a sitting's `Player` for a person at the terminal."""
 
 import select
 import sys
@@ -64,7 +64,7 @@ class Person:
         return self._ask(f"{prompt} (? hint, h help):", read, legal)
 
     async def keeps(self, verdict: Verdict) -> bool:
-        """The game is not held up: `undo` is there for the person to type."""
+        """Show the coach's objection, and keep the move, since the person can type `undo`."""
         self._remark = f"Coach: {what_it_cost(verdict)} {verdict.why} Type undo to take it back."
         return True
 
@@ -92,7 +92,7 @@ class Person:
     def _ask(
         self, prompt: str, read: Callable[[str], _T], legal: Sequence[Card] | None = None
     ) -> _T:
-        """Ask until `read` takes the answer, rather than raise `Slip`."""
+        """Ask until `read` accepts the answer, instead of raising `Slip`."""
         self._settle()
         aside, self._remark = self._remark, ""
         while True:

@@ -1,4 +1,4 @@
-"""The table as the person sees it, in 80 columns by 24 rows."""
+"""This module draws the game as the person sees it, in 80 columns by 24 rows."""
 
 import sys
 import time
@@ -18,7 +18,10 @@ _SIGNS = dict(zip("CDHS", "♣♦♥♠", strict=True))
 
 
 class Screen:
-    """On a terminal it redraws the table. Into a pipe or a narrow one it writes line by line."""
+    """A `Screen` redraws the game on a terminal.
+
+    Into a pipe or a narrow terminal it writes lines.
+    """
 
     def __init__(self, rules: Rules, names: Sequence[str]) -> None:
         self._rules, self._names = rules, names
@@ -30,7 +33,8 @@ class Screen:
 
     def add(self, lines: Sequence[str], style: str = "") -> None:
         for line in (part for each in lines for part in wrapped(each, " ", "   ").splitlines()):
-            self._news.append(text := Text(line, style))
+            text = Text(line, style)
+            self._news.append(text)
             text.highlight_regex(r"\b[A2-9TJQK][CS]\b", "bold")
             text.highlight_regex(r"\b[A2-9TJQK][DH]\b", "bold red")
             if not self._live:
@@ -40,7 +44,7 @@ class Screen:
         self._news.clear()
 
     def page(self, paragraphs: Iterable[tuple[str, str]]) -> None:
-        """Each paragraph comes with the heading that stands beside it."""
+        """Print a page of paragraphs, each beside its heading."""
         if self._live:
             self._console.clear()
         self._console.print(" Cribbage\n", style="bold")
@@ -49,12 +53,15 @@ class Screen:
         print()
 
     def beat(self) -> None:
-        """Time to see a card land."""
+        """Wait long enough for a card to be seen."""
         if self._live:
             time.sleep(0.35)
 
     def draw(self, step: Step, legal: Sequence[Card] | None = None, aside: str = "") -> None:
-        """`legal` is given when the person is to choose. `aside` is a hint, or a slip's cause."""
+        """Draw a step.
+
+        `legal` is given when the person is to choose, and `aside` is a hint or an error.
+        """
         if not self._live:
             if aside:
                 print(wrapped(aside, " "))
@@ -112,7 +119,7 @@ class Screen:
     def _row(
         self, label: str, cards: Sequence[Card | None], legal: Sequence[Card] | None = None
     ) -> list[Text]:
-        """Three lines of boxed cards. One that may not be played is in brackets."""
+        """Draw three lines of boxed cards. One that may not be played is in brackets."""
         top, side, bottom, back = ("╭───╮", "│", "╰───╯", "░░░")
         if not self._fancy:
             top, side, bottom, back = (".---.", "|", "'---'", "###")

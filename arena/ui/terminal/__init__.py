@@ -1,4 +1,4 @@
-"""Figures and games, drawn in the terminal."""
+"""This package prints figures and games in the terminal."""
 
 from arena.ui.terminal.advice import print_moves, print_throws
 from arena.ui.terminal.board import BOARD_COLUMNS, board_lines

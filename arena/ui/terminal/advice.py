@@ -1,4 +1,4 @@
-"""Advice in the terminal."""
+"""This module prints advice."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ _SKUNK_HEADERS = "You skunk", "You are skunked"
 
 
 def _print_reasons(moves: Sequence[Throw | Option]) -> None:
-    """The first that is worse than the best has the best's own reason, so that is said once."""
+    """Print each distinct reason once. The best move shares one with the first that is worse."""
     reasons = {each.why: " ".join(each.cards) for each in reversed(moves[:_EXPLAINED])}
     for why in dict.fromkeys(each.why for each in moves[:_EXPLAINED]):
         say(why, f"{reasons[why]:7}")

@@ -1,4 +1,4 @@
-"""A cribbage board in text. `O` is a side's front peg, and `o` the one that will leapfrog it."""
+"""This module draws a cribbage board in text. `O` is a side's front peg, and `o` its back peg."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,10 @@ BOARD_COLUMNS = 79
 def board_lines(
     labels: Sequence[str], front: Sequence[int], back: Sequence[int], target: int
 ) -> list[list[str]]:
-    """For each street of 60 holes, a ruler and then a line a side. `|` is the skunk line."""
+    """Return a ruler and a line for each side, for each street of 60 holes.
+
+    `|` is the skunk line.
+    """
     streets = range(max(-(-(target - 1) // _STREET), 1))
     pegged = {min(max(peg - 1, 0) // _STREET, streets[-1]) for peg in (*front, *back)}
     drawn = []

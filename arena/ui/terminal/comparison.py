@@ -1,4 +1,4 @@
-"""A comparison of two bots in the terminal."""
+"""This module prints a comparison of two bots."""
 
 from arena.analysis import Comparison
 from arena.ui.terminal.printing import percent, plural, say

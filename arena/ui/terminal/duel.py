@@ -1,4 +1,4 @@
-"""A duel's evidence and verdict in the terminal."""
+"""This module prints a duel's evidence and verdict."""
 
 from msgspec.structs import astuple
 

@@ -1,4 +1,4 @@
-"""A league in the terminal: its table, its news, and what only its organiser is told."""
+"""This module prints a league's standings, its news, and what only its organiser is told."""
 
 import sys
 from datetime import datetime, timedelta
@@ -40,7 +40,7 @@ def change_sentence(change: VersionChange) -> str:
 
 
 def print_entries(league: LeagueStandings) -> None:
-    """Who is broken, who has handed in nothing, and what is playing."""
+    """Print who is broken, who has handed in nothing, and what is playing."""
     in_table = {row.bot for row in league.standings}
     for entry in league.entries:
         if entry.problem:
@@ -100,7 +100,10 @@ def deadline_sentence(deadline: datetime) -> str:
 
 
 class LeagueNews:
-    """Listens to a league. While it is watched, nothing that has not changed is said twice."""
+    """This prints a league's events.
+
+    While it is watched, nothing that is unchanged is said twice.
+    """
 
     def __init__(self, progress: Progress, site: Path, watching: bool, quiet: bool) -> None:
         self._progress, self._site, self._watching, self._quiet = progress, site, watching, quiet

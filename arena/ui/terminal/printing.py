@@ -1,4 +1,4 @@
-"""Printing: plain when piped, and never obeying a name or a comment."""
+"""This module prints plain text and formats numbers. A name or a comment is always escaped."""
 
 import json
 import shlex
@@ -13,7 +13,7 @@ from referee.formats import printable
 
 
 def width(most: int = 80) -> int:
-    """The columns to print in: the terminal's, or 80 in a pipe."""
+    """Return the columns to print in: the terminal's, or 80 in a pipe."""
     return max(min(shutil.get_terminal_size().columns, most), 30)
 
 
@@ -27,7 +27,7 @@ def warn(text: str) -> None:
 
 
 def repeat_warnings(warnings: Iterable[str], shown: bool) -> None:
-    """Put them on standard error, unless they have just been `shown` on a terminal."""
+    """Print warnings on standard error, unless they have just been `shown` on a terminal."""
     if not (shown and sys.stdout.isatty()):
         sys.stdout.flush()
         for warning in warnings:
@@ -35,7 +35,7 @@ def repeat_warnings(warnings: Iterable[str], shown: bool) -> None:
 
 
 def say(text: str, indent: str = "") -> None:
-    """A paragraph."""
+    """Print a paragraph."""
     print(wrapped(printable(text), indent))
 
 
@@ -51,7 +51,7 @@ def wrapped(text: str, first: str = "", rest: str | None = None) -> str:
 
 
 def command(*words: object) -> str:
-    """An `arena` command line, ready to paste."""
+    """Return an `arena` command line, ready to paste."""
     return printable(shlex.join(["arena", *map(str, words)]))
 
 

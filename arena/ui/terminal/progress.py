@@ -1,4 +1,4 @@
-"""The live view of a run. It is drawn on standard error, and only on a terminal."""
+"""This module draws the live view of a run, on standard error and only on a terminal."""
 
 import sys
 import time
@@ -22,7 +22,7 @@ _LONG_RUN = 5.0  # seconds
 
 
 class Progress:
-    """Listens to a runner. For a duel, it shows the evidence of its `test`."""
+    """This shows a runner's progress. For a duel, it shows the evidence of its `test`."""
 
     def __init__(
         self,
@@ -30,7 +30,10 @@ class Progress:
         whole: tuple[int, int] | None = None,
         saved_answers: Callable[[], int] = int,
     ) -> None:
-        """`whole` has the games so far and in all, if a format asks for only a part at a time."""
+        """Set up the view.
+
+        `whole` has the games so far and in all, if a format asks for a part at a time.
+        """
         self._test = test
         self._whole = whole
         self._saved_answers = saved_answers
@@ -110,7 +113,7 @@ class Progress:
 
 @contextmanager
 def progress_bar(what: str, total: int | None) -> Iterator[Callable[[int], None]]:
-    """A bar for work other than play. It gives the function that moves it on."""
+    """Show a bar for work other than play, and yield the function that advances it."""
     if not sys.stderr.isatty():
         yield lambda _: None
         return
@@ -123,6 +126,6 @@ def progress_bar(what: str, total: int | None) -> Iterator[Callable[[int], None]
 
 
 def logged_size(logs: Sequence[LogFile]) -> int | None:
-    """Their bytes, as the total of a bar. That of a gzipped log is not known."""
+    """Return the logs' bytes as the total of a bar, or None if any is gzipped."""
     paths = [log.path for log in logs]
     return None if any(map(is_gzipped, paths)) else sum(map(size_of, paths))

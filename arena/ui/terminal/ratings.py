@@ -1,4 +1,4 @@
-"""Ratings in the terminal."""
+"""This module prints ratings."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Any kind of result, in the terminal."""
+"""This module prints any kind of result."""
 
 from arena.stats import Standings, Tuning
 from arena.ui.terminal.printing import percent, say

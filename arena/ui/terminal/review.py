@@ -1,4 +1,4 @@
-"""A review in the terminal."""
+"""This module prints a review, and describes positions and mistakes in words."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Tables for spreadsheets, in which a name stays text."""
+"""This module prints CSV for spreadsheets, in which a name stays text."""
 
 import csv
 import io
@@ -17,7 +17,7 @@ from referee.formats import printable
 
 
 def _as_text(cell: object) -> object:
-    """A cell that a spreadsheet will not run. An apostrophe makes text of a formula."""
+    """Make a cell safe for a spreadsheet. An apostrophe turns a formula into text."""
     if not isinstance(cell, str):
         return cell
     return f"'{printable(cell)}" if cell.lstrip().startswith(tuple("=+-@")) else printable(cell)
@@ -54,7 +54,7 @@ def with_columns(own: Mapping[str, object], columns: Mapping[str, str]) -> dict[
 
 
 def _cells(row: Row | None) -> dict[str, object]:
-    """A row by column. With none, every column is empty."""
+    """Return a row's cells by column. With no row, every column is empty."""
     cells: dict[str, object] = {}
     for name in Row.__struct_fields__:
         value = getattr(row, name, None)

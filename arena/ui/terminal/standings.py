@@ -1,4 +1,4 @@
-"""The standings in the terminal."""
+"""This module prints the standings."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -27,7 +27,7 @@ def elo_text(row: Row) -> str:
 
 
 def places(rows: list[Row]) -> list[str]:
-    """Each rank, marked if the games do not yet tell its bot from the next one."""
+    """Return each rank, marked if the games do not yet tell its bot from the next one."""
     return [f"{n}{'~' if row.apart_from_next is False else ''}" for n, row in enumerate(rows, 1)]
 
 
@@ -36,7 +36,7 @@ def points_span(row: Row, dash: str = "-") -> str:
 
 
 def _ranking(title: str, rows: list[Row], measure: Measure) -> None:
-    """The figure that ranks comes first, and each has its interval beside it."""
+    """Print one group's ranking. The figure that ranks comes first, and each has its interval."""
     spans = [f"{100 * row.win_rate_ci[0]:.1f}-{percent(row.win_rate_ci[1])}" for row in rows]
     rates = [
         f"{percent(row.win_rate if row.games else None)} {span:>{max(map(len, spans))}}"

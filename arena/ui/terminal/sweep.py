@@ -1,4 +1,5 @@
-"""A sweep's answer: its best setting, whether that lead is real, and each setting's own effect."""
+"""This module prints a sweep's best setting, whether its lead is real, and each setting's effect.
+"""
 
 from arena.stats import Gap, Standings, rivals_of_best
 from arena.ui.terminal.printing import percent, plural, say

@@ -1,4 +1,4 @@
-"""Tables that fit the terminal. A figure is never cut or folded."""
+"""This module prints tables that fit the terminal. A figure is never cut or folded."""
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -19,7 +19,7 @@ def _cell(value: object) -> str:
 
 
 def _parts(widths: Sequence[int], keys: int, room: int) -> Iterator[list[int]]:
-    """The columns of as many tables as it takes. Each begins with the first `keys`."""
+    """Split the columns into as many tables as it takes. Each begins with the first `keys`."""
     part = list(range(keys))
     for column in range(keys, len(widths)):
         if len(part) > keys and sum(widths[each] + _GAP for each in part) + widths[column] > room:
@@ -35,7 +35,9 @@ def print_table(
     rows: Iterable[Sequence[object]],
     words: Sequence[int] = (1,),
 ) -> None:
-    """The columns in `words` are text, and fold. Figures that do not fit go on in a table below.
+    """Print a table.
+
+    The columns in `words` are text, and wrap. Others that do not fit go on below.
 
     A header whose first line is empty comes under the heading to its left.
     """

@@ -1,4 +1,4 @@
-"""A logged game's steps, laid out line by line."""
+"""This module lays out a logged game's steps, line by line."""
 
 from collections.abc import Iterator
 
@@ -11,7 +11,7 @@ from referee.formats import GameRecord, excerpt
 
 class Transcript:
     def __init__(self, rules: Rules, record: GameRecord, seat: int | None = None) -> None:
-        """With a `seat`, it tells only what that one saw."""
+        """Narrate a game. With a `seat`, tell only what that seat saw."""
         self._rules, self._record = rules, record
         self._names = seat_names(record.seats)
         self._narrator = Narrator(rules, self._names, seat)

@@ -1,4 +1,4 @@
-"""A tuning's result, in sentences and in the terminal."""
+"""This module describes and prints a tuning's result."""
 
 from collections.abc import Iterator, Mapping
 
@@ -41,7 +41,7 @@ def tuning_findings(tuning: Tuning) -> Iterator[str]:
 
 
 def how_to_enter(tuning: Tuning) -> list[str]:
-    """Give the lines of a `bot.yaml` for the result, unless it is unfinished or worse."""
+    """Return the lines of a `bot.yaml` for the result, unless it is unfinished or worse."""
     if tuning.gain is None or tuning.is_worse:
         return []
     return ["env:", *(f"  {name}: {value}" for name, value in tuning.best.items())]

@@ -1,4 +1,4 @@
-"""Web pages that stand alone, and the servers of a league and of the table."""
+"""This package writes web pages that stand alone, and serves a league and the table."""
 
 from arena.ui.web.contest import league_app, link_to
 from arena.ui.web.games import Opening, write_game

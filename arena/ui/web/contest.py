@@ -1,4 +1,4 @@
-"""The routes of a league's server: its site, and each entrant's own page behind a secret link."""
+"""This module routes a league's server: its site, and each entrant's page behind a secret link."""
 
 import mimetypes
 import os
@@ -72,7 +72,7 @@ class _Form(MultiPartParser):
 
 
 class _OpenFileResponse(StreamingResponse):
-    """Sends an open file whole, and closes it."""
+    """This response sends an open file whole, and closes it."""
 
     def __init__(self, file: BinaryIO, headers: dict[str, str], media_type: str) -> None:
         super().__init__(iter(partial(file.read, 1 << 16), b""), 200, headers, media_type)
@@ -84,7 +84,7 @@ class _OpenFileResponse(StreamingResponse):
 
 
 def _as_sent(host: str) -> set[str]:
-    """Give a host's name as it is written, and as a browser sends it."""
+    """Return a host's name as it is written, and as a browser sends it."""
     forms = {host.lower()}
     with suppress(UnicodeError):
         forms.add(idna.encode(host, uts46=True).decode())
@@ -101,7 +101,8 @@ async def _capped_body(request: Request, most: int) -> AsyncGenerator[bytes, Non
             chunk = await anext(chunks, None)
         if chunk is None:
             return
-        if (size := size + len(chunk)) > most + _FORM_BYTES:
+        size += len(chunk)
+        if size > most + _FORM_BYTES:
             raise too_large
         yield chunk
 
@@ -205,7 +206,8 @@ class _Routes:
             await form.close()
 
     async def not_found(self, request: Request, error: Exception) -> Response:
-        """A page that leads back to the leaderboard, or that waits for the first one."""
+        """Answer with a page that leads back to the leaderboard, or that waits for the first one.
+        """
         path = request.scope["path"]
         is_early = path in ("/", "/index.html")
         detail = error.detail if isinstance(error, HTTPException) else "Not Found"

@@ -1,4 +1,4 @@
-"""A game as the viewer draws it. The viewer works nothing out for itself."""
+"""This module turns a game into the viewer's data. The viewer works nothing out for itself."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,13 +14,13 @@ from referee.formats import GameRecord, printable
 
 
 def skunk_lines(target: int) -> list[tuple[str, int]]:
-    """Each line's name, and the last hole short of it."""
+    """Return each line's name, and the last hole short of it."""
     lines = ("skunk", target - SKUNK_MARGIN - 1), ("double", target - DOUBLE_SKUNK_MARGIN - 1)
     return [line for line in lines if line[1] >= 0]
 
 
 def with_sign(card: Card) -> str:
-    """A card as a page shows it. The last character keeps a phone from drawing an emoji."""
+    """Format a card for a page. The last character keeps a phone from drawing an emoji."""
     return card[0].replace("T", "10") + "♣♦♥♠"[SUITS.index(card[1])] + "\ufe0e"
 
 
@@ -29,7 +29,7 @@ def with_signs(cards: Iterable[Card]) -> str:
 
 
 def _changes(steps: list[Step]) -> Iterator[dict[str, object]]:
-    """Of each step, only what differs from the one before, to keep a page small."""
+    """Yield only what each step changes, to keep a page small."""
     before: tuple[object, ...] = (...,) * len(Step.__struct_fields__)
     for step in map(msgspec.structs.astuple, steps):
         fields = zip(Step.__struct_fields__, before, step, strict=True)
@@ -58,7 +58,7 @@ def _verdicts(
 
 @dataclass(frozen=True)
 class Opening:
-    """Where the viewer starts: a deal, or a moment in it."""
+    """An `Opening` says where the viewer starts: at a deal, or at a moment in it."""
 
     deal: int = 1
     shown: int | None = None  # the seat whose hand is counted
@@ -85,7 +85,7 @@ def viewer_data(
     seats: Sequence[str] = (),
     least_cost: float = 0,
 ) -> dict[str, object]:
-    """A game's steps in each view. With `only`, it holds nothing but what that seat saw.
+    """Return a game's steps in each view. With `only`, it holds nothing but what that seat saw.
 
     `seats` names each seat's own bot, where the log names only its partnership. Nothing is said
     of a move that gives away less than `least_cost`.

@@ -1,4 +1,4 @@
-"""Keeping a server to the hosts and the pages that it is meant for."""
+"""This module keeps a server to the hosts and the pages that it is meant for."""
 
 import ipaddress
 from collections.abc import Callable, Collection
@@ -19,7 +19,10 @@ _DRAIN_SECONDS = 1.0
 
 
 def _is_ours(host: str, names: Collection[str]) -> bool:
-    """Whether a `Host` is ours. Another site can make its name lead here, but not a number."""
+    """Return whether a `Host` is ours.
+
+    Another site can make its name lead here, but not a number.
+    """
     try:
         name = (urlsplit(f"//{host}").hostname or "").removesuffix(".")
         return name in ("localhost", *names) or bool(ipaddress.ip_address(name))
@@ -28,10 +31,11 @@ def _is_ours(host: str, names: Collection[str]) -> bool:
 
 
 class Guard:
-    """Refuses requests that other sites' pages make, and marks every answer as private."""
+    """This middleware refuses requests from other sites' pages, and marks every answer as private.
+    """
 
     def __init__(self, app: ASGIApp, hosts: Callable[[], Collection[str]]) -> None:
-        """`hosts` gives the names by which the server is known."""
+        """Wrap `app`. `hosts` returns the names by which the server is known."""
         self._app, self._hosts = app, hosts
 
     def _refusal(self, scope: Scope) -> str | None:

@@ -1,4 +1,4 @@
-"""An entrant's own logs, as one zip file with nothing in it of anyone else's."""
+"""This module packs an entrant's own logs into a zip file, with nothing in it of anyone else's."""
 
 import zipfile
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Keeping a league's secrets, and one entrant's words, out of what others are shown."""
+"""This module keeps a league's secrets, and one entrant's words, out of what others are shown."""
 
 import os
 import re
@@ -11,7 +11,10 @@ from referee.formats import DealRecord, GameRecord, encode, read_deals
 
 
 class Redaction:
-    """Takes the seed and this machine's paths out of a text. Of a path it leaves the last name."""
+    """This takes the seed and this machine's paths out of a text.
+
+    Of a path it leaves the last name.
+    """
 
     def __init__(self, status: LeagueStatus) -> None:
         folders = sorted(status.private_paths - {os.sep}, key=len, reverse=True)
@@ -28,7 +31,7 @@ class Redaction:
         return text.replace(self._seed, "…") if len(self._seed) > 5 else text
 
     def game(self, record: GameRecord, owner: str | None = None) -> GameRecord:
-        """Give a game with nothing in it that a bot has written, but for its `owner`'s words."""
+        """Return a game with nothing in it that a bot has written, but for its `owner`'s words."""
 
         def own(seat: int, text: str | None) -> str:
             return self.own(text or "") if record.seats[seat] == owner else ""

@@ -1,4 +1,4 @@
-"""Templates in, pages out. Whatever a bot or its author wrote goes in as text."""
+"""This module renders templates. Whatever a bot or its author wrote goes in as text."""
 
 import re
 import shlex
@@ -60,7 +60,7 @@ def _templates() -> jinja2.Environment:
 
 
 def _moment(time: datetime) -> Markup:
-    """A time in UTC, which a served page's script puts into the reader's own zone."""
+    """Return a time in UTC, which a served page's script puts into the reader's own zone."""
     return Markup(
         '<time datetime="{0:%FT%TZ}">{0.day} {0:%B %Y, %H:%M} UTC</time>'.format(
             time.astimezone(UTC)
@@ -69,7 +69,7 @@ def _moment(time: datetime) -> Markup:
 
 
 def _with_code(text: str) -> Markup:
-    """A text, with what it quotes between backticks set as code."""
+    """Escape a text, and set what it quotes between backticks as code."""
     return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 

@@ -1,4 +1,4 @@
-"""The report of a run or a duel, as one page that stands alone."""
+"""This module writes the report of a run, a duel or a rating, as one page that stands alone."""
 
 import os
 from collections import Counter
@@ -26,7 +26,7 @@ _BARS = 40  # in a chart of final pegs
 
 @dataclass(frozen=True)
 class _Pegs:
-    """Where one bot's lost games ended, of those that were played."""
+    """This counts where one bot's lost games ended, of those that were played."""
 
     bars: list[int]
     lost: int

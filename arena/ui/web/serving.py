@@ -1,4 +1,4 @@
-"""Serving an application in a nursery. Whatever a client does ends its connection alone."""
+"""This module serves an application in a nursery. A client can end only its own connection."""
 
 import socket
 from typing import Any
@@ -20,7 +20,7 @@ _CHUNK = 1 << 16  # bytes
 
 
 def address_of(host: str, port: int) -> str:
-    """Give the address at which others reach a server that listens on this host."""
+    """Return the address at which others reach a server that listens on this host."""
     name = socket.gethostname() if host in ("0.0.0.0", "::") else host
     return f"http://{f'[{name}]' if ':' in name else name}:{port}/"
 
@@ -35,14 +35,15 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def _most_connections() -> int:
-    """Leave most of this process's descriptors to its files and its workers."""
+    """Return a limit that leaves most of this process's descriptors to its files and its workers.
+    """
     import resource
 
     return min(resource.getrlimit(resource.RLIMIT_NOFILE)[0] // 4, 1024)
 
 
 class _Connection:
-    """A client's stream, which ends if the client stalls, and can be ended from outside."""
+    """This wraps a client's stream, so that it ends if the client stalls or if it is cancelled."""
 
     def __init__(self, stream: trio.SocketStream) -> None:
         self.socket, self.send_eof, self.aclose = stream.socket, stream.send_eof, stream.aclose
@@ -84,7 +85,8 @@ async def serve(app: ASGIApp, listener: socket.socket) -> None:
 
     async def serve_one(stream: trio.SocketStream) -> None:
         if len(connections) >= most:  # the one that has been silent longest makes room
-            connections.remove(idlest := min(connections, key=lambda each: each.scope.deadline))
+            idlest = min(connections, key=lambda each: each.scope.deadline)
+            connections.remove(idlest)
             idlest.scope.cancel()
         connection: Any = _Connection(stream)
         connections.add(connection)

@@ -1,4 +1,4 @@
-"""A league's site. It is static, and holds no seed, no source and no path of this machine.
+"""This module writes a league's site, which is static and holds no seed, source or local path.
 
 No page is deleted unless it shows what has become private, and each stands alone. So a link in a
 page that a cache has kept still leads somewhere, and no mix of old and new files can garble one.
@@ -82,7 +82,7 @@ class _Pages:
         self._inner = {"top": "../", "pages": {n: f"../{file}" for n, file in self._files.items()}}
 
     def match_ups(self) -> Iterator[tuple[str, str]]:
-        """The pages of the match-ups that have changed."""
+        """Yield the pages of the match-ups that have changed."""
         view, known = self._view, self._view.table.cache.pages
         for each in view.match_ups:
             name, reported = f"matches/{each.name}.html", each.report and each.report.games
@@ -115,7 +115,7 @@ class _Pages:
             yield self._files[name], page
 
     def _news(self) -> list[News]:
-        """Give the latest news first. Of a private entrant it says only which version plays."""
+        """Return the latest news first. Of a private entrant it says only which version plays."""
         entrants, found = {each.name: each for each in self._entrants}, []
         for news in reversed(self._view.status.league.record.news):
             entrant = entrants.get(news.bot)
@@ -155,7 +155,7 @@ def _replays(view: LeagueView, site: Path, draft: Path) -> Iterator[_Replay]:
 
 
 def _edition(status: LeagueStatus) -> str:
-    """Give a mark that changes when something that the site may have shown becomes private."""
+    """Return a mark that changes when something that the site may have shown becomes private."""
     once_named = [e.handle for e in status.entrants if e.listing.private and e.handle != e.name]
     return short_digest([_EDITION, once_named])
 

@@ -1,1 +1,1 @@
-"""Rebuilds `model.npz` from self-play: `python -m bots.champion._training`."""
+"""This package rebuilds `model.npz` from self-play: run `python -m bots.champion._training`."""

@@ -1,4 +1,4 @@
-"""Learns everything that the champion knows, by self-play."""
+"""Learn everything that the champion knows, by self-play."""
 
 import argparse
 import multiprocessing
@@ -26,7 +26,7 @@ _PASSES = {3: (1600, 1200), 4: (1100, 600)}  # by table size: by itself, and in 
 
 
 def _two_players(pool: Pool, seed: int, passes: int) -> dict[str, Array]:
-    """Self-play, learning and new tables, over and over, until they agree."""
+    """Repeat self-play, learning and rebuilding the tables, until they agree."""
     counts, tables = no_habits(), exact_tables()
     tables |= pool.apply(habit_tables, (tables["show"], counts))  # the pool's numpy has one thread
     pegging, forecast = first_trainers(np.random.default_rng(seed), tables)
@@ -76,9 +76,11 @@ def main() -> None:
 
     os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
     with multiprocessing.get_context("spawn").Pool(_LEARNERS) as pool:
-        save(FILE, tables := _two_players(pool, args.seed, _scaled(300, args.length)))
+        tables = _two_players(pool, args.seed, _scaled(300, args.length))
+        save(FILE, tables)
         model, rng = Model(tables), np.random.default_rng(args.seed)
-        save(HABITS, habits := pool.apply(fit_habits, (model, rng, _scaled(50, args.length))))
+        habits = pool.apply(fit_habits, (model, rng, _scaled(50, args.length)))
+        save(HABITS, habits)
         multiplayer = {
             players: pool.apply_async(
                 _more_players, (model, habits, players, args.seed, args.length)

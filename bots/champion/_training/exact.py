@@ -1,4 +1,4 @@
-"""The referee's scoring, laid out as arrays of ranks."""
+"""This module lays out the referee's scoring as arrays of ranks."""
 
 from itertools import combinations_with_replacement, permutations
 
@@ -21,7 +21,7 @@ def _cards(ranks: tuple[int, ...]) -> list[str]:
 
 
 def _tail(pile: tuple[int, ...]) -> tuple[int, ...]:
-    """The end of a pile that a later card could still make into a pair or a run."""
+    """Return the end of a pile that a later card could still make into a pair or a run."""
     for start in range(len(pile)):
         tail = pile[start:]
         ranks = set(tail)

@@ -1,4 +1,4 @@
-"""Counts what self-play keeps, throws and scores, and turns the counts into tables."""
+"""This module counts what self-play keeps, throws and scores, and turns the counts into tables."""
 
 from itertools import combinations_with_replacement, permutations
 
@@ -23,14 +23,16 @@ _SHAPES = {
 
 
 def _throws(kept: Array, thrown: Array) -> tuple[Array, ...]:
-    """Which of `_SIXES` each hand was, and the places in it of the cards that were thrown."""
+    """Return which of `_SIXES` each hand was, and the places in it of the cards that were thrown.
+    """
     dealt = np.sort(np.hstack([kept, thrown]))
     places = (dealt[:, None] < thrown[..., None]).sum(2)
     return np.searchsorted(_SIXES @ _DIGITS, dealt @ _DIGITS), *places.T
 
 
 def count_habits(deals: Deals, trails: Array) -> dict[str, Array]:
-    """Only deals far from the end count, since those are played to their last card."""
+    """Count the habits in deals far from the end, since only those are played to their last card.
+    """
     usual = deals.best.all(1) & (deals.scores.max(1) < TARGET - 28)
     deals = Deals(*(part[usual] for part in deals))
     pegs = trails[usual] - deals.scores[:, None]
@@ -61,7 +63,9 @@ def _shares(counts: Array) -> Array:
 
 
 def _wins(totals: Array, races: Array) -> Array:
-    """Pone's chance at each score, from the end of the board backwards, in order of counting."""
+    """Return pone's chance at each score, from the end of the board backwards, in order of
+    counting.
+    """
     deals = totals.sum()
     if not deals:
         scores = np.arange(TARGET)
@@ -85,7 +89,7 @@ def _wins(totals: Array, races: Array) -> Array:
 
 
 def _their_throws(thrown: Array, cards: int) -> Array:
-    """How likely each pair of ranks is to be thrown, by the ranks of some cards that are elsewhere.
+    """Return how likely each pair of ranks is to be thrown, by the ranks of some cards elsewhere.
 
     Whole hands are weighed, not just the pairs. With one king gone a seat holds two kings far less
     often, and it is a lone king that it throws, so it throws more kings than their number suggests.
@@ -104,8 +108,11 @@ def _their_throws(thrown: Array, cards: int) -> Array:
 
 
 def _cribs(show: Array, thrown: Array) -> tuple[Array, Array]:
-    """The crib's shows for each of our throws, against a seat that throws as `thrown` counts, and
-    what each rank that we keep adds to their mean."""
+    """Return the crib's shows for each of our throws, and what each rank that we keep adds to their
+    mean.
+
+    The other seat is taken to throw as `thrown` counts.
+    """
     points = np.minimum(np.moveaxis(show, 4, 2), SHOWS - 1).reshape(13, 13, 13, -1)
     usual = _their_throws(thrown, 3)  # [our throw, starter, their throw]
     cribs = np.stack([(usual * (points == total)).sum(-1) for total in range(SHOWS)], -1)
@@ -114,7 +121,7 @@ def _cribs(show: Array, thrown: Array) -> tuple[Array, Array]:
 
 
 def _inferences(show: Array, kept: Array) -> tuple[Array, Array]:
-    """Given up to three ranks of a hand: the odds on one more card, and the mean show."""
+    """Given up to three ranks of a hand, return the odds on one more card, and the mean show."""
     a, b, c, d = np.indices((13,) * 4)
     ways = 4 * (4 - (b == a)) * (4 - (c == a) - (c == b)) * (4 - (d == a) - (d == b) - (d == c))
     hands = sum(kept.transpose(order) for order in permutations(range(4))) + ways / 100

@@ -1,4 +1,5 @@
-"""What the search expects of the other seat: a log-linear model of the champion's own play.
+"""This module fits what the search expects of the other seat: a log-linear model of champion's
+play.
 
 A card's odds are a product of factors, one from each `by_` table. Those ending in `_held` give a
 factor for each other card in the hand. A `stage` is the role, the number of cards held, and whether
@@ -34,8 +35,11 @@ def _shapes(model: Model) -> dict[str, tuple[int, ...]]:
 
 
 def _factors(model: Model, rows: Array) -> tuple[Array, Array, Array]:
-    """For each option of these views: its view, its slot, and the place of each of its factors
-    among all the tables laid end to end. A factor that it lacks is the one after the last."""
+    """For each option of these views, return its view, its slot, and the indexes of its factors.
+
+    The indexes are into all the tables laid end to end. A factor that an option lacks is the one
+    after the last.
+    """
     shapes = _shapes(model)
     *starts, none = accumulate(map(math.prod, shapes.values()), initial=0)
     first = dict(zip(shapes, starts, strict=True))
@@ -74,7 +78,7 @@ def _numbers(hands: Array) -> Array:
 
 
 def _paired_anew(rng: Generator, deals: Deals) -> Deals:
-    """Throws cost more to find than plays, so each hand is also set against other deals' hands."""
+    """Set each hand against other deals' hands too, since throws cost more to find than plays."""
     kept, thrown, order = deals.kept.copy(), deals.thrown.copy(), rng.permutation(len(deals.kept))
     kept[:, 1], thrown[:, 1] = kept[order, 1], thrown[order, 1]
     cards = np.column_stack([*kept.T.reshape(8, -1), *thrown.T.reshape(4, -1), deals.starter])
@@ -83,7 +87,9 @@ def _paired_anew(rng: Generator, deals: Deals) -> Deals:
 
 
 def _own_play(model: Model, rng: Generator, decks: int) -> tuple[Array, Array, Array]:
-    """Views with a choice, the slot that was chosen in each, and how often each hand was kept."""
+    """Return views with a choice, the slot that was chosen in each, and how often each hand was
+    kept.
+    """
     deals = deal(model, rng, decks)
     kept = np.array([np.bincount(_numbers(deals.kept[:, r]), minlength=len(HANDS)) for r in (0, 1)])
     again = [_paired_anew(rng, deals) for _ in range(3)]
@@ -102,7 +108,7 @@ def _own_play(model: Model, rng: Generator, decks: int) -> tuple[Array, Array, A
 
 
 def _keeping(kept: Array) -> Array:
-    """[role, hand]: how much likelier each hand is to be kept than to be dealt."""
+    """Return how much likelier each hand is to be kept than to be dealt, indexed [role, hand]."""
     ways = np.array([math.prod(math.comb(4, hand.count(r)) for r in set(hand)) for hand in HANDS])
     by_chance = ways * kept.sum(1, keepdims=True) / math.comb(52, 4)
     odds: Array = (kept + 0.5) / (by_chance + 0.5) + 0.01
@@ -110,7 +116,7 @@ def _keeping(kept: Array) -> Array:
 
 
 def fit_habits(model: Model, rng: Generator, batches: int, decks: int = 500) -> dict[str, Array]:
-    """By maximum likelihood, with AdaGrad."""
+    """Fit the habits by maximum likelihood, with AdaGrad."""
     shapes = _shapes(model)
     ends = list(accumulate(map(math.prod, shapes.values())))
     weights, squares = np.zeros(ends[-1] + 1), np.full(ends[-1] + 1, _PRIOR)
@@ -130,7 +136,10 @@ def fit_habits(model: Model, rng: Generator, batches: int, decks: int = 500) -> 
 
 
 def tables_of(model: Model, odds: Array) -> dict[str, Array]:
-    """`by_first` gives way to `first_card`, the finished chance of each first card."""
+    """Split the odds into tables.
+
+    `by_first` is replaced by `first_card`, each first card's chance.
+    """
     shapes, fours = _shapes(model), np.arange(FIRST_OF_SIZE[4], len(HANDS))
     top, hand = np.repeat(np.arange(14), len(fours)), np.tile(fours, 14)
     rows = np.zeros((len(top), v.WIDTH), np.int16)

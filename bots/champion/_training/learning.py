@@ -1,4 +1,4 @@
-"""Gradient descent for the two nets."""
+"""This module trains the two nets by gradient descent."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,14 +18,14 @@ _BATCH = 256
 
 @dataclass
 class Trainer:
-    """A net, and Adam's running moments for it."""
+    """A `Trainer` holds a net, and Adam's running moments for it."""
 
     net: Net
     mean: list[Array]
     square: list[Array]
 
     def step(self, inputs: Inputs, slope: Callable[[Array], Array], rate: float) -> None:
-        """`slope` gives the loss's derivative by the outputs."""
+        """Take one step. `slope` gives the loss's derivative by the outputs."""
         positions, options = (np.asarray(each, np.float32) for each in inputs[:2])
         first, second, outputs = self.net.layers(Inputs(positions, options, inputs.owner))
         d3 = (slope(outputs) / len(outputs)).astype(np.float32)
@@ -45,7 +45,7 @@ class Trainer:
 
 
 def new_trainer(rng: Generator, positions: int, options: int, outputs: int) -> Trainer:
-    """An untrained net, for so many features of a position and of an option."""
+    """Return an untrained net, for so many features of a position and of an option."""
     wide, narrow = 128, 48
     weights = [
         rng.normal(0, 0.12, (positions, wide)),
@@ -79,7 +79,9 @@ def _batches(rng: Generator, size: int) -> list[Array]:
 
 
 def _pegging_slope(options: Options, outcome: Array, outputs: Array) -> Array:
-    """Squared error on the gaps between a decision's options, and log loss on their level."""
+    """Return the slope of squared error on the gaps between options, and of log loss on their
+    level.
+    """
     owner = options.inputs.owner
 
     def gaps(values: Array) -> Array:

@@ -1,4 +1,7 @@
-"""Plays thousands of deals ahead at once. A test holds it to the referee, card by card."""
+"""This module plays thousands of deals ahead at once.
+
+A test holds it to the referee, card by card.
+"""
 
 from typing import NamedTuple
 
@@ -10,7 +13,7 @@ from bots.champion.net import Array
 
 
 class Lines(NamedTuple):
-    """Deals in the play, as the views of the seat to play and of the other seat."""
+    """This holds deals in the play, as the views of the seat to play and of the other seat."""
 
     mover: Array
     other: Array
@@ -19,7 +22,7 @@ class Lines(NamedTuple):
         return Lines(self.mover[rows], self.other[rows])
 
     def scores(self) -> Array:
-        """[line, role]"""
+        """Return the scores, indexed [line, role]."""
         scores = self.mover[:, v.OURS : v.THEIRS + 1]
         return np.where(self.mover[:, v.ROLE, None], scores[:, ::-1], scores)
 
@@ -37,7 +40,10 @@ def _lowest(views: Array) -> Array:
 
 
 def opening(scores: Array, kept: Array, thrown: Array, starter: Array, shows: Array) -> Lines:
-    """Before the first card. All but `starter` are indexed [deal, role], and cards are ranks."""
+    """Set up deals before their first card.
+
+    All but `starter` are [deal, role], and cards are ranks.
+    """
     views = np.zeros((2, len(scores), v.WIDTH), np.int16)
     for role, view in enumerate(views):
         view[:, v.ROLE] = role
@@ -52,7 +58,7 @@ def opening(scores: Array, kept: Array, thrown: Array, starter: Array, shows: Ar
 
 
 def advance(model: Model, lines: Lines, slot: Array) -> Lines:
-    """Each mover plays the card in `slot`."""
+    """Have each mover play the card in `slot`."""
     mover, other = lines.mover.copy(), lines.other.copy()
     each = np.arange(len(slot))
     rank = mover[each, v.HAND.start + slot]
@@ -98,7 +104,8 @@ def best_slots(model: Model, views: Array) -> Array:
 
 
 def play_out(model: Model, lines: Lines) -> Array:
-    """[line, step, role]: the scores now and after each further card, with both at their best."""
+    """Play on at best, and return the scores now and after each card, indexed [line, step, role].
+    """
     trail = np.empty((len(lines.mover), 8, 2), np.int16)
     rows = np.arange(len(trail))
     for step in range(8):

@@ -1,4 +1,4 @@
-"""Learning to play with three or four, by self-play in which every card is played out."""
+"""This module learns to play with three or four, by self-play in which every card is played out."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -32,7 +32,7 @@ def _first_counts(players: int) -> dict[str, Array]:
 
 
 def _count(counts: dict[str, Array], played: Practice) -> None:
-    """Only deals far from the end count, since those are played to their last card."""
+    """Count only deals far from the end, since those are played to their last card."""
     usual = played.needs.min(1) > 28
     pegs = played.pegs[usual].clip(0, MOST_SHOW)
     np.add.at(counts["pegs"], (np.arange(pegs.shape[1]), pegs), 1)
@@ -51,7 +51,8 @@ def _tables_of(counts: dict[str, Array]) -> dict[str, Array]:
 
 
 def _outcomes(model: MultiplayerModel, lessons: Array) -> Array:
-    """[lesson, option]: the seat's chance by the race, once the deal has been played out."""
+    """Return the seat's chance by the race once the deal is played out, indexed [lesson, option].
+    """
     outcomes = np.zeros((len(lessons), 4))
     for seat in range(model.players):
         own = lessons["seat"] == seat
@@ -63,7 +64,7 @@ def _outcomes(model: MultiplayerModel, lessons: Array) -> Array:
 
 
 def _cards_slope(owner: Array, targets: Array, weights: Array, outputs: Array) -> Array:
-    """Squared error on the gaps between a decision's options, and a little on their level.
+    """Return the slope of squared error on the gaps between options, and a little on their level.
 
     The options are played out on the same cards, so their gaps have far less luck in them.
     """
@@ -92,7 +93,7 @@ def _learn_cards(
 
 
 def _learn_throws(model: MultiplayerModel, trainer: Trainer, played: Practice, rate: float) -> None:
-    """A throw's net learns only what the play adds, since the rest is worked out."""
+    """Teach the throw's net only what the play adds, since the rest is worked out."""
     targets = []
     for place, throws in enumerate(played.throws):
         needs = np.roll(played.needs - played.pegs, -place, 1)
@@ -108,7 +109,7 @@ def _learn_throws(model: MultiplayerModel, trainer: Trainer, played: Practice, r
 
 
 class _Believer:
-    """The logarithms of the belief's odds, fitted by maximum likelihood with AdaGrad."""
+    """This fits the logarithms of the belief's odds by maximum likelihood, with AdaGrad."""
 
     def __init__(self, odds: Mapping[str, Array]) -> None:
         self._logs = {name: np.log(odds[name].astype(float)) for name in belief.SHAPES}
@@ -137,7 +138,7 @@ class _Believer:
 
 
 def _honesty(twin: Twin, rules: Rules, seed: int, games: int) -> Array:
-    """Platt scaling: a logistic regression of whole games' results on the chances stated."""
+    """Fit Platt scaling: a logistic regression of whole games' results on the chances stated."""
     chances, won = [], []
     for number in range(games):
         game, sides = FastGame(rules, f"training {seed} {number}"), []
@@ -195,7 +196,7 @@ def _learn_by_itself(habits: Habits, players: int, rng: Generator, passes: int) 
 def _learn_in_company(
     habits: Habits, tables: dict[str, Array], rng: Generator, passes: int
 ) -> dict[str, Array]:
-    """Go on with the cards and the belief, since what beats champion alone may beat nobody else."""
+    """Go on training against other styles, since what beats champion alone may beat nobody else."""
     model = MultiplayerModel(habits.model, tables, np.float32)
     believer = _Believer(tables)
     pegging = trainer_of(model.pegging)

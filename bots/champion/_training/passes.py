@@ -1,4 +1,4 @@
-"""One learner's share of a pass: play some deals, and learn from them."""
+"""This module is one learner's share of a pass: it plays some deals, and learns from them."""
 
 import numpy as np
 
@@ -22,7 +22,7 @@ def with_nets(tables: dict[str, Array], pegging: Trainer, forecast: Trainer) -> 
 
 
 def first_trainers(rng: np.random.Generator, tables: dict[str, Array]) -> tuple[Trainer, Trainer]:
-    """Untrained nets, as wide as the features of a sample position turn out to be."""
+    """Return untrained nets, as wide as the features of a sample position turn out to be."""
     model = Model(tables)
     sample = Game(seed=0)
     while sample.phase is Phase.THROW:

@@ -1,4 +1,4 @@
-"""Deals of self-play with three or four, in which the compiled champion tries every card."""
+"""This module plays deals of three or four, in which the compiled champion tries every card."""
 
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ _SIMPLE = 0.8  # the chance that another side is a club player, in company
 
 
 class Throws(NamedTuple):
-    """One seat's throw in each deal."""
+    """This holds one seat's throw in each deal."""
 
     inputs: Inputs  # of the option that was taken
     base: Array  # its chance with the starter that was cut, and a usual play and crib
@@ -25,7 +25,7 @@ class Throws(NamedTuple):
 
 
 class Practice(NamedTuple):
-    """Arrays are by deal, and then by place or by side."""
+    """This holds the results of some deals, indexed by deal and then by place or by side."""
 
     needs: Array  # before the deal
     thrown: Array  # a rank
@@ -37,7 +37,7 @@ class Practice(NamedTuple):
 
 
 def _some_needs(rng: Generator, deals: int, sides: int) -> Array:
-    """Needs as games pass through them, with more than their share of close endings."""
+    """Return needs as games pass through them, with more than their share of close endings."""
     made = rng.uniform(0, TARGET, (deals, 1))
     needs = np.abs(TARGET - made + rng.normal(0, 3 + 0.08 * made, (deals, sides)))
     late = rng.random(deals) < 0.3
@@ -46,7 +46,8 @@ def _some_needs(rng: Generator, deals: int, sides: int) -> Array:
 
 
 def _noise(rng: Generator, *shape: int) -> Array:
-    """Noise in points for each option, so that now and then another than the best is taken."""
+    """Return noise in points for each option, so that now and then another than the best is taken.
+    """
     heat = np.where(rng.random((*shape[:-1], 1)) < 0.15, 1.2, 0.1)
     noise: Array = heat * rng.gumbel(size=shape)
     return noise
@@ -58,7 +59,8 @@ def _bits(cards: Array) -> Array:
 
 
 def _deal(rng: Generator, model: MultiplayerModel, deals: int) -> tuple[Array, Array, Array]:
-    """Give an `EXERCISE` for each deal with nothing thrown yet, and its needs and shuffled deck."""
+    """Return an `EXERCISE` for each deal with nothing thrown yet, and its needs and shuffled deck.
+    """
     players = model.players
     needs = _some_needs(rng, deals, model.sides)
     deck = rng.permuted(np.tile(np.arange(52), (deals, 1)), axis=1)
@@ -73,7 +75,7 @@ def _deal(rng: Generator, model: MultiplayerModel, deals: int) -> tuple[Array, A
 
 
 def practise_in_company(twin: Twin, model: MultiplayerModel, rng: Generator, deals: int) -> Array:
-    """Give the `PRACTISED` choices of deals in which most other sides are club players."""
+    """Return the `PRACTISED` choices of deals in which most other sides are club players."""
     exercises, _, _ = _deal(rng, model, deals)
     is_simple = rng.random((deals, model.sides)) < _SIMPLE
     is_simple[np.arange(deals), rng.integers(model.sides, size=deals)] = False
@@ -84,7 +86,7 @@ def practise_in_company(twin: Twin, model: MultiplayerModel, rng: Generator, dea
 
 
 def practise(twin: Twin, model: MultiplayerModel, rng: Generator, deals: int) -> Practice:
-    """Play so many deals against itself. The twin has the model's tables."""
+    """Play so many deals against itself, on a compiled champion that has the model's tables."""
     players, every = model.players, np.arange(deals)
     exercises, needs, deck = _deal(rng, model, deals)
     cards = np.sort(deck[:, : 5 * players].reshape(deals, players, 5))

@@ -1,4 +1,4 @@
-"""Deals that the champion plays against itself, and what they teach."""
+"""This module plays the champion against itself, and records what each deal teaches."""
 
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ _PLAY_NOISE = 0.12  # points
 
 
 class Deals(NamedTuple):
-    """Indexed by deal, and then by role. Cards are ranks."""
+    """This holds some deals, indexed by deal and then by role. Cards are ranks."""
 
     scores: Array  # before heels
     kept: Array
@@ -34,14 +34,14 @@ class Deals(NamedTuple):
 
 
 class Lessons(NamedTuple):
-    """Decisions, and for each of their options the chance that it led to."""
+    """This holds decisions, and for each of their options the chance that it led to."""
 
     views: Array
     outcomes: Array  # [view, slot]
 
 
 def _some_scores(rng: Generator, size: int) -> Array:
-    """Scores as games pass through them, with more than their share of close endings."""
+    """Return scores as games pass through them, with more than their share of close endings."""
     pone = rng.uniform(0, TARGET, size)
     dealer = pone + rng.normal(-2, 6 + 0.12 * pone)
     scores = np.abs(np.column_stack([pone, dealer]))
@@ -53,7 +53,10 @@ def _some_scores(rng: Generator, size: int) -> Array:
 
 
 def deal(model: Model, rng: Generator, decks: int) -> Deals:
-    """A deck makes four hands for each role, and so sixteen deals for eight throws weighed."""
+    """Deal and throw.
+
+    A deck makes four hands for each role, and so sixteen deals for eight throws.
+    """
     scores = _some_scores(rng, decks)
     shuffled = rng.permuted(np.tile(np.arange(52), (decks, 1)), axis=1)
     hands = np.sort(shuffled[:, :48].reshape(decks, 2, 4, 6))
@@ -93,7 +96,9 @@ def deal(model: Model, rng: Generator, decks: int) -> Deals:
 
 
 def _outcomes(model: Model, views: Array, ends: Array, shows: Array) -> Array:
-    """The viewer's chance after the play ended on `ends`, averaged over the cribs it may expect."""
+    """Return the viewer's chance after the play ended on `ends`, averaged over the cribs it may
+    expect.
+    """
     role = views[:, v.ROLE]
     cribs = model.cribs[role, views[:, v.THROWN_LOW], views[:, v.THROWN_HIGH], views[:, v.STARTER]]
     pone, dealer = np.minimum(ends + shows, BOARD - SHOWS).T

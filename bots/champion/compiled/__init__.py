@@ -1,4 +1,4 @@
-"""The champion's twin in C. Each file mirrors a plain one, and tests hold it to that."""
+"""This package is the champion in C. Each file mirrors a plain one, and tests hold it to that."""
 
 from functools import cache
 from typing import TYPE_CHECKING
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 @cache
 def trained_twin() -> "Twin | None":
-    """The compiled champion, or None where nothing is compiled."""
+    """Return the compiled champion, or None where nothing is compiled."""
     if not COMPILED:
         return None
     from bots.champion.compiled.twin import Twin

@@ -20,14 +20,17 @@ _RACE_STEPS = 28
 
 
 def _checked(table: Array, kind: type, *shape: int) -> Array:
-    """The table as C reads it. C checks no bounds, so a table of another shape is refused."""
+    """Return the table as C reads it.
+
+    C checks no bounds, so a table of another shape is refused.
+    """
     if table.shape != shape:
         raise ValueError(f"the compiled champion needs a table of {shape}, not {table.shape}")
     return np.ascontiguousarray(table, kind)
 
 
 def _padded(table: Array, width: int) -> Array:
-    """The table with zeros added to its last axis."""
+    """Return the table with zeros added to its last axis."""
     return np.pad(table, [(0, 0)] * (table.ndim - 1) + [(0, width - table.shape[-1])])
 
 
@@ -47,7 +50,7 @@ def _net(net: Net, positions: int, options: int, outputs: int) -> dict[str, Any]
 
 
 def model_tables(habits: Habits) -> dict[str, Any]:
-    """The tables of C's `Model`."""
+    """Return the tables of C's `Model`."""
     model = habits.model
     pegs_a_go = np.arange(len(COUNT_POINTS))[:, None] + VALUES < MAX_COUNT
     as_pone, as_dealer = model.before_their_show
@@ -74,7 +77,7 @@ def model_tables(habits: Habits) -> dict[str, Any]:
 
 
 def habit_tables(habits: Habits) -> dict[str, Any]:
-    """The tables of C's `Habits`."""
+    """Return the tables of C's `Habits`."""
     shapes = {
         "keeping": (2, len(HANDS)),
         "first_card": (14, len(HANDS), 4),
@@ -109,17 +112,17 @@ def _race(race: Race, players: int, rivals: int) -> Sequence[Array]:
 
 
 def throwing_widths(players: int) -> tuple[int, int]:
-    """The number of features of a position and of an option, for the throw."""
+    """Return the number of features of a position and of an option, for the throw."""
     return 12 + 14 * Rules(players).sides, 31
 
 
 def pegging_widths(players: int) -> tuple[int, int]:
-    """The same for the play."""
+    """Return the number of features of a position and of an option, for the play."""
     return throwing_widths(players)[0] + 52 + 34 * (players - 1), 65 + 6 * players
 
 
 def multiplayer_tables(model: MultiplayerModel, players: int) -> dict[str, Any]:
-    """The tables of C's `MultiplayerModel`."""
+    """Return the tables of C's `MultiplayerModel`."""
     sides = Rules(players).sides
     return {
         "honesty": model.honesty.tolist(),

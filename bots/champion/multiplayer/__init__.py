@@ -1,1 +1,4 @@
-"""Three players and partnerships. Seats are known by their place: 0 leads, and the last deals."""
+"""This package plays with three and in partnerships.
+
+Seat places run from the leader to the dealer.
+"""

@@ -1,4 +1,4 @@
-"""How likely each other seat's cards are to have each rank, from the cards that it has played.
+"""This module infers how likely each other seat is to hold each rank, from the cards it has played.
 
 A rank's odds are a product of factors that are learned in self-play. Each card that the seat has
 played gives some: for what is kept with it, and for what would have been played in its place.
@@ -22,7 +22,7 @@ SHAPES = {"by_rank": (_BY_TOP + 14, 13), "by_points": (1 + 4 * 5,)}
 
 
 class Evidence(NamedTuple):
-    """What has been seen of the other seats. Each is by row, and then by seat from the left."""
+    """This holds what has been seen of the other seats, by row and then by seat from the left."""
 
     place: Array
     floor: Array  # its goes rule out every card of this value or less
@@ -30,7 +30,9 @@ class Evidence(NamedTuple):
 
 
 def factors_of(exact: Model, seen: Evidence) -> tuple[Array, Array]:
-    """[row, seat, factor]: its row of `by_rank`. [row, seat, turn, rank]: its `by_points`."""
+    """Return indexes into `by_rank` [row, seat, factor] and into `by_points` [row, seat, turn,
+    rank].
+    """
     rank, tail, count, top = np.moveaxis(seen.turns.astype(np.intp), -1, 0)
     has_come = rank != NONE
     earlier = np.concatenate([np.full_like(rank[..., :1], NONE), rank[..., :-1]], -1)
@@ -49,7 +51,7 @@ def factors_of(exact: Model, seen: Evidence) -> tuple[Array, Array]:
 
 
 def believe(exact: Model, odds: dict[str, Array], seen: Evidence, unseen: Array) -> Array:
-    """[row, seat, rank]: the chance for any one card. `unseen` is [row, rank]."""
+    """Return the chance for any one card, indexed [row, seat, rank]. `unseen` is [row, rank]."""
     rows, points = factors_of(exact, seen)
     belief = odds["by_rank"][rows].prod(2) * odds["by_points"][points].prod(2)
     belief *= unseen[:, None] * (VALUES[:13] > seen.floor[..., None])

@@ -1,4 +1,4 @@
-"""What the champion has learned for three players, or for four."""
+"""This module loads what the champion has learned for three players, or for four."""
 
 from collections.abc import Mapping
 from functools import cache, cached_property
@@ -39,13 +39,19 @@ class MultiplayerModel:
         return finishing
 
     def before_deal(self, place: int, needs: Array) -> Array:
-        """The race's chance for a seat with no cards yet. `needs` is as for `Race.chance`."""
+        """Return the race's chance for a seat with no cards yet.
+
+        `needs` is as for `Race.chance`.
+        """
         finishing = self._finishing_with_any_show[place, needs[:, 0]]
         chance: Array = (finishing * self.from_play.all_lasting(np.array(place), needs)).sum(1)
         return chance
 
     def stated(self, chance: Array) -> Array:
-        """Sides share a starter and a pile, so the race overstates how far luck parts them."""
+        """Calibrate a chance.
+
+        Sides share a starter and a pile, so the race overstates their luck.
+        """
         slope, offset = self.honesty
         inside = softly_clipped(chance)
         return np.where(chance == 1, 1, sigmoid(slope * np.log(inside / (1 - inside)) + offset))

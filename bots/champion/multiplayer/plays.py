@@ -1,4 +1,5 @@
-"""Each card of a play of three or four: what it pegs, the next reply, and a net for the rest."""
+"""This module weighs each card for three or four: its pegs, the next reply, and a net for the rest.
+"""
 
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ _AT_LEAST = 2, 3, 4, 6
 
 
 class Positions(NamedTuple):
-    """Views in the play, a row each. Seats go round from the viewer's own."""
+    """This holds views in the play, a row each. Seats go round from the viewer's own."""
 
     place: Array
     needs: Array  # [side]
@@ -35,7 +36,7 @@ class Positions(NamedTuple):
 
 
 def fitting(hand: Array, count: Array) -> Array:
-    """[row, slot]: the cards that fit, leaving out a second one of the same rank."""
+    """Mark the cards that fit, leaving out a second one of the same rank, indexed [row, slot]."""
     fits: Array = VALUES[hand] + count[:, None] <= 31
     for gap in (1, 2, 3):
         fits[:, gap:] &= hand[:, gap:] != hand[:, :-gap]
@@ -45,7 +46,7 @@ def fitting(hand: Array, count: Array) -> Array:
 def _after_the_reply(
     exact: Model, tail: Array, count: Array, rest: Array, beliefs: Array, left: Array
 ) -> Array:
-    """[option, 4]: what the seat after the next one can peg on its reply, and what we could.
+    """Return what the seat after the next can peg on its reply, and what we could, as [option, 4].
 
     Each is summed over the replies that peg nothing, and over those that peg.
     """

@@ -1,4 +1,4 @@
-"""Tables of winning chances for three or four, as a race.
+"""This module tabulates winning chances for three or four, as a race.
 
 The game is a series of steps: the play, each seat's show in order, the next deal's play, and so on.
 A side wins at a step if it reaches the target then, and no rival has before. Each side's points are
@@ -19,12 +19,12 @@ _DEALS = {3: 14, 4: 9}  # by when a game to 121 is all but sure to be over
 
 
 class Race:
-    """From this deal's play if `playing`, and otherwise from its show."""
+    """A `Race` runs from this deal's play if `playing`, and otherwise from its show."""
 
     def __init__(
         self, data: Mapping[str, Array], players: int, playing: bool, crib: int = 0
     ) -> None:
-        """`crib` is a number of points to add to this deal's crib."""
+        """Build the tables. `crib` is a number of points to add to this deal's crib."""
         self._players, self._sides = players, Rules(players).sides
         self._data, self._playing, self._crib = data, playing, crib
         steps = [(deal, step) for deal in range(_DEALS[players]) for step in range(-1, players)]
@@ -47,11 +47,16 @@ class Race:
         self.lasting = np.array(lasting, dtype)  # [place, rival, need, step]
 
     def _scores_at(self, place: int, deal: int, step: int) -> bool:
-        """Step -1 is the play. Each deal moves every seat one place earlier."""
+        """Return whether a seat scores at a step.
+
+        Step -1 is the play, and each deal moves seats one place.
+        """
         return step < 0 or (step + deal - place) % self._sides == 0
 
     def _reached(self, place: int, steps: list[tuple[int, int]], own_show: bool = True) -> Array:
-        """[step, need]: the chance that this seat's side has made that many points by then."""
+        """Return the chance that this seat's side has made so many points by then, indexed [step,
+        need].
+        """
         made, rows = np.eye(1, TARGET)[0], []
         for deal, step in steps:
             parts = []
@@ -70,19 +75,22 @@ class Race:
         return [self.lasting[place, n - 1, needs[:, n].clip(0)] for n in range(1, self._sides)]
 
     def all_lasting(self, place: Array, needs: Array) -> Array:
-        """[row, step]: the chance that no rival has won before each of the seat's steps."""
+        """Return the chance that no rival has won before each of the seat's steps, indexed [row,
+        step].
+        """
         return reduce(np.multiply, self._lasting(place, needs))
 
     def chance(self, place: Array, needs: Array, show: Array, gain: Array) -> Array:
-        """[row, choice], for each choice of the seat's own `show` and of a `gain` for its side.
-        `needs` is [row, side], from the seat's own side round to its left."""
+        """Return the chance for each choice of the seat's `show` and its side's `gain`, as [row,
+        choice].
+        """
         need = (needs[:, :1] - gain).clip(0)
         finishing = self.finishing[place[:, None], show, need]
         lasting = self.all_lasting(place, needs)
         return np.where(need == 0, 1, np.einsum("rcs,rs->rc", finishing, lasting))
 
     def after_rivals_gain(self, place: Array, needs: Array, show: Array, gains: Array) -> Array:
-        """[row, rival, gain]"""
+        """Return the seat's chance after a rival gains some points, indexed [row, rival, gain]."""
         finishing, lasting = self.finishing[place, show, needs[:, 0]], self._lasting(place, needs)
         found = []
         for rival in range(len(lasting)):

@@ -1,4 +1,4 @@
-"""What a point is worth to each side, as a seat sees the board."""
+"""This module works out what a point is worth to each side, as a seat sees the board."""
 
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ class Stakes(NamedTuple):
 
 
 def stakes_of(race: Race, place: Array, needs: Array, show: Array, usual: Array) -> Stakes:
-    """`usual` is what each side can be expected to peg anyway."""
+    """Return what a point is worth. `usual` is what each side can be expected to peg anyway."""
     nearer = np.maximum(needs - usual, 1)
     # Only points that are really pegged can end the game.
     gain = np.where(needs[:, :1] <= GAINS, TARGET, np.minimum(GAINS, nearer[:, :1] - 1))
@@ -50,7 +50,7 @@ class Choices(NamedTuple):
     scale: Array  # 0 if it wins at once
 
     def chances(self, net: Net) -> Array:
-        """[row, slot], with -1 for what is no option."""
+        """Return the chances, indexed [row, slot], with -1 for a slot that is no option."""
         table = np.full((len(self.inputs.positions), 5), -1.0)
         chance = np.minimum(self.base + self.scale * net(self.inputs)[:, 0], 2)
         # Estimates may pass 1. They keep their order, and a sure win stays above them.

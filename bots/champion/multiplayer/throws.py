@@ -1,4 +1,4 @@
-"""Each throw from five cards: the show over every starter, the crib, and a net for the pegging."""
+"""This module weighs each throw from five cards: the show, the crib, and a net for the pegging."""
 
 from typing import NamedTuple
 
@@ -16,7 +16,10 @@ _SHOWS = np.arange(MOST_SHOW + 1)
 
 
 def shows_of(exact: Model, kept: Array, starter: Array, crib: bool = False) -> Array:
-    """The last axis of `kept` is four places in the deck, and the others go with `starter`."""
+    """Score hands.
+
+    The last axis of `kept` is four places in the deck, and the rest go with `starter`.
+    """
     ranks, suits = np.moveaxis(kept // 4, -1, 0), np.moveaxis(kept % 4, -1, 0)
     flush, follows = (suits == suits[0]).all(0), suits[0] == starter % 4
     nobs = sum(
@@ -33,7 +36,7 @@ class Throwing(NamedTuple):
 
 
 def throw_choices(model: MultiplayerModel, place: Array, needs: Array, cards: Array) -> Throwing:
-    """`cards` is [row, five places in the deck, in order]."""
+    """Describe each throw. `cards` is [row, five places in the deck, in order]."""
     rows, each, none = len(place), np.arange(len(place)), np.zeros((1, 1), np.intp)
     in_deck = np.ones((rows, 52), bool)
     in_deck[each[:, None], cards] = False

@@ -1,4 +1,4 @@
-"""From views of three or four players to the chance of each move."""
+"""This module turns views of three or four players into the chance of each move."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -32,7 +32,7 @@ def _place(view: View) -> int:
 
 
 def multiplayer_position(exact: Model, view: View) -> Positions:
-    """One row, in lists."""
+    """Return a view as one row of positions, in lists."""
     assert view.starter
     played = [[0] * 13 for _ in range(view.players)]
     turns: list[list[tuple[int, int, int, int]]] = [[] for _ in range(view.players)]
@@ -81,7 +81,7 @@ def _by_move(
 
 
 def weigh_multiplayer(views: Sequence[View]) -> Iterator[dict[Move, float]]:
-    """For views of one table size and one phase."""
+    """Yield each move's chance, for views of one table size and one phase."""
     model = trained_multiplayer(views[0].players)
     if views[0].phase is Phase.PLAY:
         rows = [multiplayer_position(model.exact, view) for view in views]

@@ -1,4 +1,4 @@
-"""Roll-outs: what each of some moves leads to, if champion then plays every seat to the deal's end.
+"""This package rolls moves out: champion plays every seat from each move to the end of the deal.
 
 Every move is played in the same worlds, so luck cancels out of the differences between them. Only
 a view goes in, so nothing here can depend on a hidden card.
@@ -22,7 +22,7 @@ __all__ = ["Fit", "RollOuts", "roll_out"]
 
 
 class RollOuts(NamedTuple):
-    """What happened after each move in each world. Arrays are by move, and then by world."""
+    """This holds what happened after each move in each world, indexed by move and then by world."""
 
     chances: Array  # that the seat's side wins, by the scores at the end of the deal
     scores: Array  # and by seat: at the end of the deal or of the game

@@ -1,4 +1,7 @@
-"""How roll-outs lay out their cards in arrays. A set of cards is a number with a bit for each."""
+"""This module lays out roll-outs' cards in arrays.
+
+A set of cards is a number with a bit for each.
+"""
 
 from collections.abc import Iterable
 
@@ -36,11 +39,11 @@ def card_set(cards: Iterable[Card]) -> int:
 
 
 def cards_of(bits: int) -> Move:
-    """The cards of a set, in order."""
+    """Return the cards of a set, in order."""
     return tuple(card for card, bit in _BITS.items() if int(bits) & bit)
 
 
 def dealt_in(world: np.void) -> DealtCards:
-    """A world's cards, as the rule book deals them."""
+    """Return a world's cards, as the rule book deals them."""
     hands = tuple(cards_of(hand) for hand in world["hands"] if hand)
     return DealtCards(hands, *cards_of(world["starter"]), *cards_of(world["extra"]))

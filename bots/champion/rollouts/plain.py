@@ -1,4 +1,4 @@
-"""The two steps of a roll-out that ask champion, on the rule book."""
+"""This module implements, on the rule book, the two steps of a roll-out that ask champion."""
 
 from collections.abc import Hashable
 from typing import Protocol
@@ -23,7 +23,7 @@ from referee.cribbage import (
 
 
 class Player(Hashable, Protocol):
-    """Champion, as a roll-out asks it."""
+    """This is the interface through which a roll-out asks champion."""
 
     def throws_that_fit(
         self,
@@ -41,11 +41,11 @@ class Player(Hashable, Protocol):
         """
 
     def play_out(self, view: View, moves: list[Move], worlds: bytes) -> bytearray:
-        """Play each move out in each `WORLD`, and give an `ENDING` for each."""
+        """Play each move out in each `WORLD`, and return an `ENDING` for each."""
 
 
 class _OneDeal:
-    """A deck that deals the same cards every time."""
+    """This deck deals the same cards every time."""
 
     def __init__(self, cards: DealtCards) -> None:
         self._cards = cards
@@ -58,12 +58,12 @@ class _OneDeal:
 
 
 def endless_game(cards: DealtCards, dealer: int) -> Game:
-    """A game from level scores, whose first deal has these cards and cannot end it."""
+    """Return a game from level scores, whose first deal has these cards and cannot end it."""
     return Game(Rules(len(cards.hands), MAX_TARGET), dealer=dealer, deck=_OneDeal(cards))
 
 
 class PlainPlayer:
-    """A `Player` that needs nothing compiled."""
+    """This is a `Player` that needs nothing compiled."""
 
     def throws_that_fit(
         self,
@@ -107,14 +107,16 @@ class PlainPlayer:
 
 
 def _would_make(move: Move, view: View, dealt: Move, throw: Move) -> bool:
-    """Whether champion makes the move in the view, if its seat was dealt and threw these cards."""
+    """Return whether champion makes the move in the view, if its seat was dealt and threw these
+    cards.
+    """
     hand = without(dealt, [*throw, *(card for _, card in view.played)])
     view = replace(view, hand=hand, thrown=throw, legal=playable(hand, view.count))
     return best_moves([view]) == [move]
 
 
 def _after_move(view: View, world: np.void, move: Move) -> Game:
-    """A world's game, from its deal through the view to just after the move."""
+    """Return a world's game, from its deal through the view to just after the move."""
     game = endless_game(dealt_in(world), view.dealer)
     throws = [cards_of(thrown) for thrown in world["thrown"]]
     if view.phase is Phase.THROW:

@@ -24,7 +24,7 @@ _MIXES_FOR_ONE = 100
 
 
 class Fit(IntEnum):
-    """What the other seats' hands agree with. Each includes those before it."""
+    """This says what the other seats' hands agree with. Each level includes those before it."""
 
     GOES = 0  # the cards that they played and their goes
     THROWS = 1  # that champion would have kept those cards
@@ -32,7 +32,7 @@ class Fit(IntEnum):
 
 
 class _Evidence(NamedTuple):
-    """What the viewer has seen of another seat."""
+    """This holds what the viewer has seen of another seat."""
 
     seat: int
     throwing: View  # its view at the throw, with a made-up hand
@@ -101,7 +101,9 @@ def _evidence(game: Game) -> list[_Evidence]:
 def _fitting_hands(
     player: Player, seats: list[_Evidence], size: int, rng: Generator, fit: Fit, tries: int
 ) -> tuple[Array, Fit]:
-    """[world, seat, its hand and its throw], and the least fit of any seat."""
+    """Return the hands, indexed [world, seat, its hand and its throw], and the least fit of any
+    seat.
+    """
     wanted = size if len(seats) == 1 else max(size, _LEAST_TO_MIX)
     found_for_each = (_best_pool(player, seen, wanted, rng, fit, tries) for seen in seats)
     pools, fits = zip(*found_for_each, strict=True)
@@ -117,7 +119,7 @@ def _fitting_hands(
 
 
 def _share_no_card(sets: Array) -> Array:
-    """For each row of sets of cards, whether no card is in two of them."""
+    """Return, for each row of sets of cards, whether no card is in two of them."""
     apart: Array = np.bitwise_or.reduce(sets, 1) == sets.sum(1)
     return apart
 
@@ -125,7 +127,8 @@ def _share_no_card(sets: Array) -> Array:
 def _best_pool(
     player: Player, seen: _Evidence, wanted: int, rng: Generator, fit: Fit, tries: int
 ) -> tuple[Array, Fit]:
-    """[hand, it and its throw]: hands of the closest fit that any has, and that fit."""
+    """Return hands of the closest fit that any has, indexed [hand, it and its throw], and that fit.
+    """
     for each in (Fit.PLAYS, Fit.THROWS):
         if each <= fit and (pool := _champions_pool(player, seen, wanted, rng, each, tries)):
             return np.array(pool, np.uint64), each
@@ -133,7 +136,7 @@ def _best_pool(
 
 
 def _draw(rng: Generator, cards: Move | list[Card], size: int) -> Array:
-    """[draw, card]: a batch of draws of so many cards, in which a card may come twice."""
+    """Draw a batch of so many cards, indexed [draw, card]. A card may come twice in a draw."""
     bits = np.array([card_set([card]) for card in cards], np.uint64)
     drawn: Array = bits[rng.integers(len(bits) or 1, size=(_BATCH, size))]
     return drawn
@@ -158,7 +161,7 @@ def _champions_pool(
 
 
 def _any_pool(seen: _Evidence, wanted: int, rng: Generator) -> Array:
-    """Hands from which anything may have been thrown."""
+    """Return hands from which anything may have been thrown."""
     pool = np.zeros((0, 2), np.uint64)
     while len(pool) < wanted:
         held = _draw(rng, seen.may_hold, KEPT - len(seen.turns))

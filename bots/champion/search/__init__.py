@@ -1,1 +1,1 @@
-"""The two-player play, searched to its end over every hand that the other seat may hold."""
+"""This package searches the two-player play to its end, over every hand that the other may hold."""

@@ -1,4 +1,4 @@
-"""The hands that the other seat may hold, and how likely each is, from one seat's view."""
+"""This module lists the hands that the other seat may hold, and how likely each is."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ UNLIKELY = (0.0, 0.0, 0.14, 0.7)
 
 
 class Holding(Struct, frozen=True, gc=False):
-    """Cards that the other seat may still hold."""
+    """A `Holding` is some cards that the other seat may still hold."""
 
     ranks: Ranks
     weight: float
@@ -28,7 +28,7 @@ class Holding(Struct, frozen=True, gc=False):
 
 
 class _Turn(NamedTuple):
-    """A card that the other seat played, and the pile that it was played on."""
+    """This is a card that the other seat played, and the pile that it was played on."""
 
     card: Card
     tail: int
@@ -37,7 +37,7 @@ class _Turn(NamedTuple):
 
 
 def believe(habits: Habits, view: View) -> list[Holding]:
-    """The other seat's likely holdings. It must have played a card."""
+    """Return the other seat's likely holdings. It must have played a card."""
     turns = _their_turns(habits, view)
     left = KEPT - len(turns)
     unseen = view.unseen
@@ -80,7 +80,8 @@ def _their_turns(habits: Habits, view: View) -> list[_Turn]:
 
 
 def _likelihood(habits: Habits, role: int, hand: Ranks, turns: list[_Turn]) -> float:
-    """How likely a seat that holds these ranks now is to have kept and played what it did."""
+    """Return how likely a seat that holds these ranks now is to have kept and played what it did.
+    """
     chance = 1.0
     for card, tail, count, alone in reversed(turns):
         hand = tuple(sorted((*hand, RANK_OF[card])))
@@ -97,7 +98,7 @@ def _shows(
     unseen: Sequence[Card],
     copies: Counter[int],
 ) -> list[tuple[int, float]]:
-    """The points of the ranks, with or without nobs and with or without a flush."""
+    """Return the points of the ranks, with or without nobs and with or without a flush."""
     assert view.starter
     suit, nobs_card = played[0][1], "J" + view.starter[1]
     flush = 0.0

@@ -1,4 +1,4 @@
-"""What the search expects the other seat to keep and to play.
+"""This module says what the search expects the other seat to keep and to play.
 
 `_training/imitation.py` fits these tables, and says what they are.
 """
@@ -19,7 +19,7 @@ RARE = 0.12  # a reply that is less likely than this is not followed
 
 
 class Habits:
-    """The chance of each choice by a seat whose role is given."""
+    """This gives the chance of each choice by a seat whose role is given."""
 
     def __init__(self, model: Model, tables: Mapping[str, Array]) -> None:
         self.model = model
@@ -29,13 +29,16 @@ class Habits:
         self.likely_replies = lru_cache(maxsize=1 << 16)(self._likely_replies)
 
     def keeping(self, role: int, hand: Ranks) -> float:
-        """How much likelier the seat is to keep these four ranks than to be dealt them."""
+        """Return how much likelier the seat is to keep these four ranks than to be dealt them."""
         return float(self.tables["keeping"][role, NUMBERS[hand]])
 
     def _choices(
         self, role: int, hand: Ranks, tail: int, count: int, alone: bool
     ) -> dict[int, float]:
-        """The chance of each rank that fits. A seat is `alone` if its rival is out of the count."""
+        """Return the chance of each rank that fits.
+
+        A seat is `alone` if its rival is out of the count.
+        """
         ranks = [rank for rank in dict.fromkeys(hand) if count + VALUES.item(rank) <= MAX_COUNT]
         if len(hand) == KEPT:
             by_slot = self.tables["first_card"][self.tops[tail], NUMBERS[hand]].tolist()
@@ -50,7 +53,7 @@ class Habits:
     def _likely_replies(
         self, role: int, hand: Ranks, tail: int, count: int, alone: bool
     ) -> list[tuple[int, Ranks, float]]:
-        """The same without the rare ones: each rank, the hand that it leaves, and its chance."""
+        """Return the likely choices: each rank, the hand that it leaves, and its chance."""
         choices = self._choices(role, hand, tail, count, alone)
         likely = {rank: chance for rank, chance in choices.items() if chance > RARE}
         total = sum(likely.values())

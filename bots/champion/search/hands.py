@@ -17,13 +17,13 @@ CARDS = np.array([[*hand, *[NONE] * (4 - len(hand))] for hand in HANDS])  # [han
 
 
 def without(hand: Ranks, rank: int) -> Ranks:
-    """The hand with one card of this rank taken out."""
+    """Return the hand with one card of this rank taken out."""
     slot = hand.index(rank)
     return hand[:slot] + hand[slot + 1 :]
 
 
 def tops_of(next_tail: Array) -> Array:
-    """The last rank of each tail."""
+    """Return the last rank of each tail."""
     tops = np.empty(len(next_tail), int)
     tops[next_tail[:, :13]] = np.arange(13)
     tops[0] = NONE

@@ -1,4 +1,4 @@
-"""Expectimax over the rest of the play, against a belief about the other hand.
+"""This module searches the rest of the play by expectimax, against a belief about the other hand.
 
 A node has every hand that the other seat may hold there, each with a weight. Its cards split the
 hands into groups, and we choose one card for a whole group, so no choice rests on a hidden card.
@@ -24,7 +24,7 @@ _VALUES = VALUES.tolist()
 
 
 class _Node(Struct, frozen=True, gc=False):
-    """What both seats can see of a position, and our own hand."""
+    """This holds what both seats can see of a position, and our own hand."""
 
     hand: Ranks
     tail: int
@@ -33,13 +33,13 @@ class _Node(Struct, frozen=True, gc=False):
     theirs: int
 
     def fits(self, cards: Ranks) -> bool:
-        """Whether any of these ranks, which are in order, may be played."""
+        """Return whether any of these ranks, which are in order, may be played."""
         return bool(cards) and self.count + _VALUES[cards[0]] <= MAX_COUNT
 
 
 @cache
 def chances_after_show(model: Model) -> Array:
-    """[role, own score, other score]: a seat's chance once the deal is over.
+    """Return a seat's chance once the deal is over, indexed [role, own score, other score].
 
     A point is always a gain here, however flat or noisy the model's own table is.
     """
@@ -50,7 +50,10 @@ def chances_after_show(model: Model) -> Array:
 
 
 class _Search:
-    """One view's search. A method gives the sum of weight times winning chance over `holdings`."""
+    """This searches one view.
+
+    Each method returns the sum of weight times chance over `holdings`.
+    """
 
     def __init__(self, habits: Habits, view: View) -> None:
         assert view.starter
@@ -72,7 +75,7 @@ class _Search:
         return self._their_turn(node, holdings, we_played=True)
 
     def _lay(self, node: _Node, rank: int) -> tuple[int, int, int]:
-        """The points that a rank pegs, and the tail and the count that it leaves."""
+        """Return the points that a rank pegs, and the tail and the count that it leaves."""
         points = self._model.tail_points.item(node.tail, rank) + COUNT_POINTS.item(node.count, rank)
         return points, self._model.next_tail.item(node.tail, rank), node.count + _VALUES[rank]
 
@@ -85,7 +88,7 @@ class _Search:
         return max(self.we_play(node, rank, holdings) for rank in ranks)
 
     def _their_turn(self, node: _Node, holdings: list[Holding], we_played: bool) -> float:
-        """`we_played` says whose card is on top of the pile."""
+        """Search the other seat's turn. `we_played` says whose card is on top of the pile."""
         if not holdings[0].ranks:
             return self._they_cannot(node, holdings, we_played)
         stuck = []
@@ -109,7 +112,10 @@ class _Search:
         return total
 
     def _they_cannot(self, node: _Node, holdings: list[Holding], we_played: bool) -> float:
-        """We play on if we can. Otherwise the last card pegs its go, and the other seat leads."""
+        """Search on after their go.
+
+        We play if we can, and otherwise the go is pegged and they lead.
+        """
         if node.fits(node.hand):
             return self._our_turn(node, holdings)
         go = node.count < MAX_COUNT
@@ -135,7 +141,10 @@ class _Search:
         return total
 
     def _chance_over_cribs(self, ours: int, theirs: int) -> float:
-        """Our chance over every crib. `theirs` has their show in it, and `ours` has not ours."""
+        """Return our chance over every crib.
+
+        `theirs` has their show in it, and `ours` has not ours.
+        """
         ours += self._show
         if ours >= TARGET and (theirs < TARGET or not self._role):  # pone counts first
             return 1.0
@@ -147,12 +156,18 @@ class _Search:
 
 
 def can_search(view: View) -> bool:
-    """From a seat's second card on. Before it there is little to infer, and much to search."""
+    """Return whether a seat has played a card.
+
+    Before that there is little to infer, and much to search.
+    """
     return view.starter is not None and len(view.hand) < KEPT
 
 
 def weigh_by_search(habits: Habits, view: View) -> dict[Move, float]:
-    """The winning chance after each legal card. Of equal cards, the one that pegs most is first."""
+    """Return the winning chance after each legal card.
+
+    Of equal cards, the one that pegs most is first.
+    """
     tail = 0
     for card in view.pile:
         tail = habits.model.next_tail.item(tail, RANK_OF[card])

@@ -1,4 +1,4 @@
-"""A cribbage bot that asks a language model, on any server that speaks OpenAI's chat API.
+"""This cribbage bot asks a language model, on any server that speaks OpenAI's chat API.
 
 It reads MODEL, OPENAI_BASE_URL and OPENAI_API_KEY from its environment. What the model is told is
 in prompt.txt, where $position, $task and $form are filled in.
@@ -97,7 +97,7 @@ def spend_one_call() -> None:
 
 
 def seconds_to_wait(error: Exception, failures: int) -> float:
-    """Give the wait that the server asks for, or else one that doubles with each failure."""
+    """Return the wait that the server asks for, or else one that doubles with each failure."""
     if isinstance(error, openai.APIStatusError):
         with suppress(KeyError, ValueError):
             return max(float(error.response.headers["retry-after"]), 0.05)
@@ -105,7 +105,10 @@ def seconds_to_wait(error: Exception, failures: int) -> float:
 
 
 def may_pass(error: Exception) -> bool:
-    """Say whether the same call may work later. A bad key, model or bill will not mend itself."""
+    """Return whether the same call may work later.
+
+    A bad key, model or bill will not mend itself.
+    """
     if not isinstance(error, openai.APIStatusError):
         return True
     is_temporary = error.status_code in (408, 409, 429) or error.status_code >= 500
@@ -113,7 +116,7 @@ def may_pass(error: Exception) -> bool:
 
 
 class LanguageModel(Bot):
-    """Asks the model for each move, and again if its answer is not a legal one."""
+    """This bot asks the model for each move, and again if its answer is not a legal one."""
 
     stateless = True
     threads = CALLS_AT_ONCE
@@ -131,7 +134,7 @@ class LanguageModel(Bot):
         return self.choose(request, task, request.legal, 1)[0]
 
     def choose(self, request: Request, task: str, legal: list[Card], size: int) -> list[Card]:
-        """Give so many of the legal cards, and note on the request what was said and spent."""
+        """Return so many of the legal cards, and note on the request what was said and spent."""
         deadline = time.monotonic() + 0.9 * request.move_ms / 1000
         form = " ".join(["<card>"] * size)
         prompt = PROMPT.safe_substitute(position=position(request), task=task, form=form)

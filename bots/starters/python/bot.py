@@ -1,4 +1,7 @@
-"""A cribbage bot. Cards are strings such as "5H" and "TD", and `print` is safe for debugging."""
+"""This is a cribbage bot.
+
+Cards are strings such as "5H" and "TD", and `print` is safe for debugging.
+"""
 
 from itertools import combinations
 

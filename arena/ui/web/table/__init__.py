@@ -1,1 +1,1 @@
-"""The table in the browser: `arena play --web`."""
+"""This package serves the table in the browser, for `arena play --web`."""

@@ -1,4 +1,4 @@
-"""A person in a browser, as a sitting's `Player`.
+"""This module implements a sitting's `Player` for a person in a browser.
 
 The page shows `state`, and answers its prompt by name. A prompt is answered once, and its name
 follows from the saved game. So a second tap, an old page or another tab cannot move again.
@@ -43,7 +43,7 @@ class Prompt(NamedTuple):
 
 
 def _call(step: Step) -> str:
-    """What the seat says aloud."""
+    """Return what the seat says aloud."""
     if step.kind is Moment.PLAY:
         return call_count(step.count, step.combinations).capitalize()
     if step.kind is Moment.PEGGED_GO:
@@ -62,7 +62,9 @@ class Browser:
         self._send, self._answers = trio.open_memory_channel[Answer](1)
 
     def state(self) -> dict[str, object]:
-        """All that the page is given: this deal as the seat has seen it, and what it is asked."""
+        """Return all that the page is given: this deal as the seat has seen it, and what it is
+        asked.
+        """
         sitting, prompt = self._sitting, self.prompt
         steps, rules, record = sitting.steps, sitting.rules, sitting.folder.record
         first = next(place for place, step in enumerate(steps) if step.deal == steps[-1].deal)
@@ -113,14 +115,17 @@ class Browser:
         return True
 
     def _line(self) -> str:
-        """A name for the game as it has gone so far, which changes if it goes back."""
+        """Return an id for the game as it has gone so far, which changes if a move is taken back.
+        """
         game = self._sitting.game
         return f"{self._sitting.folder.record.name}-{game.number}-{game.taken_back}"
 
     async def ask(
         self, kind: str, *actions: str, view: View | None = None, **facts: object
     ) -> Answer:
-        """Raises `NewGame` or `TakeBack` if that is the answer."""
+        """Prompt the page and return its answer, or raise `NewGame` or `TakeBack` if it asks for
+        those.
+        """
         name = f"{self._line()}-{len(self._sitting.steps)}-{kind}"
         if kind == "trouble":  # which may come again at the same point
             name += self.version

@@ -1,4 +1,4 @@
-"""A finished game as the page shows it: its course, its luck, and the moves to try again."""
+"""This module describes a finished game for the page: its course, its luck, and its mistakes."""
 
 from msgspec.structs import asdict
 

@@ -1,4 +1,4 @@
-"""What the table's pages send and are sent."""
+"""This module reads and writes the JSON that the table's pages exchange."""
 
 from typing import Annotated, TypeVar
 

@@ -1,4 +1,4 @@
-"""The table's server: the games that it holds, and what their page asks of it."""
+"""This module is the table's server. It plays the games, and answers their page."""
 
 import socket
 from collections.abc import Callable
@@ -50,7 +50,7 @@ class _Retry(Struct):
 
 
 class _TablePage:
-    """The page at which a person plays."""
+    """This serves the page at which a person plays."""
 
     def __init__(self, folder: SittingFolder) -> None:
         self._sitting = Sitting(folder, with_sign)

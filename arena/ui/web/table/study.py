@@ -1,4 +1,4 @@
-"""The pages beside the table: advice on a position, drills, and the player's progress."""
+"""This module serves the pages beside the table: advice, drills, and the player's progress."""
 
 import secrets
 from contextlib import closing
@@ -69,7 +69,7 @@ def progress_html(home: Path) -> str:
 
 
 class StudyPages:
-    """The pages that need no game in progress."""
+    """This serves the pages that need no game in progress."""
 
     def __init__(self, home: Path, has_table: bool, seed: str | None = None) -> None:
         self._seed = seed
