@@ -13,7 +13,7 @@ import msgspec
 import trio
 from msgspec.structs import asdict
 
-from arena.analysis import Ratings, find_games, weigh_games
+from arena.analysis import Ratings, cost_games, find_games
 from arena.analysis import rate as rate_games
 from arena.config import (
     DUEL_GAMES,
@@ -32,7 +32,7 @@ from arena.config import (
 )
 from arena.entries import resolve
 from arena.errors import ArenaError, BadInput, describe, require_posix
-from arena.stats import Duel, Extent, Standings, state_of_runs
+from arena.stats import Duel, RunProgress, Standings, state_of_runs
 from arena.store import LogFile, open_logs
 from arena.tournament import begin
 from referee.cribbage import MAX_TARGET
@@ -123,13 +123,13 @@ async def _resolving(read: Callable[[], _T]) -> _T:
 
 
 async def _rate(
-    logs: list[LogFile], warnings: list[str], extent: Extent, most: int | None = None
+    logs: list[LogFile], warnings: list[str], extent: RunProgress, most: int | None = None
 ) -> Ratings:
     """Rate logs on a thread, which gives up after its next game if it is cancelled."""
 
     def work() -> Ratings:
         games = find_games(logs, most)
-        weighed, notes = weigh_games(games, lambda _: trio.from_thread.check_cancelled())
+        weighed, notes = cost_games(games, lambda _: trio.from_thread.check_cancelled())
         return rate_games(weighed, [*warnings, *notes], extent)
 
     return await trio.to_thread.run_sync(work)
@@ -257,7 +257,8 @@ def _wait_for(work: Callable[[], Awaitable[_T]]) -> _T:
     """
     outcome: Future[_T] = Future()
     token: Future[trio.lowlevel.TrioToken] = Future()
-    scope, ended = trio.CancelScope(), threading.Event()
+    scope = trio.CancelScope()
+    ended = threading.Event()
 
     async def main() -> None:
         token.set_result(trio.lowlevel.current_trio_token())

@@ -22,7 +22,8 @@ class BadInput(ArenaError):
 
 def suggest(word: str, choices: Iterable[str]) -> str:
     """Return a sentence that offers the nearest choice, or nothing if none is near."""
-    choices, word = list(choices), word[:100]
+    choices = list(choices)
+    word = word[:100]
     nearest = get_close_matches(word, choices, 1, 0.7)
     nearest += [each for each in choices if each in re.split("[_ -]", word)]  # as in `num_games`
     return f" Did you mean `{nearest[0]}`?" if nearest else ""

@@ -24,7 +24,9 @@ def pieces(items: Iterable[_In], size: int) -> Iterator[list[_In]]:
 
 def map_on_cores(work: Callable[[_In], _Out], items: Iterable[_In]) -> Generator[_Out, None, None]:
     """Yield the result of `work` on each item, in order. About a second's items are read ahead."""
-    source, cores, began = iter(items), usable_cores(), time.monotonic()
+    source = iter(items)
+    cores = usable_cores()
+    began = time.monotonic()
     for done, item in enumerate(source, 1):
         yield work(item)
         if cores > 1 and time.monotonic() - began > _SECONDS_ALONE:
@@ -37,7 +39,8 @@ def map_on_cores(work: Callable[[_In], _Out], items: Iterable[_In]) -> Generator
 
 def map_on_threads(work: Callable[[_In], _Out], items: Iterable[_In]) -> Iterator[_Out]:
     """Map on threads instead of processes, for work that is mostly compiled and frees the GIL."""
-    source, cores = iter(items), usable_cores()
+    source = iter(items)
+    cores = usable_cores()
     yield from map(work, islice(source, 1))  # alone, since it may load what all need
     with ThreadPoolExecutor(cores) as threads:
         yield from _in_order((threads.submit(work, item) for item in source), 2 * cores)

@@ -52,7 +52,8 @@ class Worker:
             start_new_session=True,
         )
         assert self._process.stdin and self._process.stdout
-        self._requests, self._outcomes = self._process.stdin, self._process.stdout
+        self._requests = self._process.stdin
+        self._outcomes = self._process.stdout
 
     def ask(self, request: object) -> Any:
         """Wait for the handler's result, or raise what it raised."""
@@ -69,7 +70,7 @@ class Worker:
             raise error
         return result
 
-    def dismiss(self) -> None:
+    def end_input(self) -> None:
         """End its input, at which it gives up any request and exits. Any thread may call this."""
         with suppress(OSError):
             self._requests.close()
@@ -78,7 +79,7 @@ class Worker:
         """End its input, and kill it if it has not exited within so many seconds."""
         if not seconds:
             self._process.kill()
-        self.dismiss()
+        self.end_input()
         try:
             self._process.wait(seconds)
         except subprocess.TimeoutExpired:
@@ -88,8 +89,7 @@ class Worker:
 
 
 class Workers:
-    """This is a pool of workers that call functions for trio's tasks, and are reused until closed.
-    """
+    """This is a pool of workers that call functions for trio's tasks, until it is closed."""
 
     def __init__(self) -> None:
         self._idle: list[Worker] = []

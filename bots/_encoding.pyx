@@ -1,4 +1,4 @@
-"""The twin of `encoding.py`, for a game that is kept in structs."""
+"""This mirrors `encoding.py`, for a game that is kept in structs."""
 
 from libc.string cimport memcpy
 

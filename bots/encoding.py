@@ -52,7 +52,8 @@ def _moves(view: View) -> dict[int, Move]:
 def encode(position: Request | View) -> Observation:
     """Return the `observation` and `action_mask` of a kit request or a view."""
     view = _view(position)
-    numbers, mask = np.zeros(WIDTH, np.float32), np.zeros(len(ACTIONS), np.int8)
+    numbers = np.zeros(WIDTH, np.float32)
+    mask = np.zeros(len(ACTIONS), np.int8)
     part = {name: numbers[LAYOUT[name]].reshape(shape) for name, shape in _SHAPES.items()}
     for row, card in zip(
         (part["starter"], *part["hand"]), (view.starter, *view.hand), strict=False
@@ -72,7 +73,8 @@ def encode(position: Request | View) -> Observation:
         part["needs"][place] = (view.rules.target - view.scores[seat]) / 121
         part["ruled_out"][place] = floor / 10
     if view.starter:
-        part["playing"][0], part["show"][0] = 1, show_points(view.kept, view.starter) / 10
+        part["playing"][0] = 1
+        part["show"][0] = show_points(view.kept, view.starter) / 10
     for action, move in _moves(view).items():
         mask[action] = 1
         if view.starter:

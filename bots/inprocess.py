@@ -30,7 +30,7 @@ def ask(bot: Bot, driver: Driver, batch: Batch, target: int) -> None:
         fault = replies.fault or next(iter(driver.faults.values()))
         index = _culprit(driver, batch, replies)
         raise ValueError(
-            f"bot {batch.chair[0]} answered {moves[index]!r} to {requests[index]}: {fault}"
+            f"bot {batch.bot_seat[0]} answered {moves[index]!r} to {requests[index]}: {fault}"
         )
 
 

@@ -46,13 +46,13 @@ def play_games(
     key = match_key(secrets.token_hex(16) if seed is None else str(seed), list(named))
     spec = MatchSpec(rules, list(named), key)
     numbers = spec.games_of(range(1, 1 + ceil(games / round_size(rules.players))))
-    player_at = {chair: player_state(named[chair[0]]) for chair in spec.chairs}
+    player_at = {bot_seat: player_state(named[bot_seat[0]]) for bot_seat in spec.bot_seats}
     at_once = min(bot.tables for bot in named.values())
     outcomes = []
     for start in range(0, len(numbers), at_once):
         driver = Driver(new_engine(spec, numbers[start : start + at_once]), player_at)
         for batch in driver.batches():
-            ask(named[batch.chair[0]], driver, batch, target)
+            ask(named[batch.bot_seat[0]], driver, batch, target)
         for record in driver.records:
             scores = tuple(record.scores[record.seats.index(name)] for name in named)
             outcomes.append(Outcome(scores.index(target), scores))

@@ -7,7 +7,7 @@ import pytest
 
 from arena.cli import main
 from leagues import StandIn
-from referee.processes.process_tree import _guardian
+from referee.processes.process_tree import _watchdog
 from support import family, wait_for
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
@@ -34,7 +34,7 @@ class Outcome:
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
     """Each test runs in its own folder, and marks the processes that it starts."""
-    _guardian()  # these two live as long as pytest, so no test is to count them
+    _watchdog()  # these two live as long as pytest, so no test is to count them
     resource_tracker.ensure_running()  # Dask starts it
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("ARENA_TEST", os.getcwd())

@@ -18,15 +18,15 @@ import trio
 from arena.check import LeagueCheck, check_for_league
 from arena.config import read_league_config
 from arena.league import (
+    Leaderboard,
     LeagueFolder,
     LeagueRunner,
     LeagueStatus,
-    LeagueTable,
     Published,
     is_league,
     organisers_names,
 )
-from arena.league.organiser import entrant_named
+from arena.league.order_handler import entrant_named
 from arena.tournament.work import BlockResult
 from arena.ui.web import publish
 from arena.ui.web.contest import _Routes
@@ -93,7 +93,7 @@ class StandIn:
         if function is check_for_league:
             return LeagueCheck(await self.check(*args), [])
         if function is publish and not self.writes_pages:
-            table = LeagueTable(args[0])
+            table = Leaderboard(args[0])
             return Published(table.standings(), table.standings(public=True), True)
         return function(*args)
 

@@ -12,7 +12,7 @@ bots.kit bots.house bots.champion bots.inprocess bots.practice
 bots.encoding bots._encoding bots.env bots.examples bots.__main__
 arena.errors arena.workers arena.parallel arena.config arena.store arena.stats arena.analysis
 arena.entries arena.tournament arena.api arena.check arena.league
-arena.ui.narration arena.sitting
+arena.narration arena.sitting
 arena.ui.terminal arena.ui.web arena.ui.seat arena.cli arena.__main__"""
 PURE = ("referee.cribbage", "referee.formats", "referee.match")
 HARMLESS = """collections contextlib copy dataclasses enum functools hashlib itertools json

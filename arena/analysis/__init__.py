@@ -1,18 +1,30 @@
 """This package looks into games: it has reviews, ratings, advice and highlights."""
 
 from arena.analysis.advice import Adviser, Hint, Option, Throw
-from arena.analysis.card_input import Told, read_position, read_scores, read_typed, with_suits
+from arena.analysis.card_input import (
+    TypedPosition,
+    read_position,
+    read_scores,
+    read_typed,
+    with_suits,
+)
 from arena.analysis.comparison import Answers, Comparison, compare
 from arena.analysis.costs import Costs, Review, worst_of_each_habit
 from arena.analysis.evidence import BRIEF, QUICK
-from arena.analysis.explaining import FormatCards, Voice
+from arena.analysis.explaining import FormatCards, ReasonStyle
 from arena.analysis.exporting import export
 from arena.analysis.habits import ENDGAME, Habit
 from arena.analysis.highlights import Highlight, Highlights
 from arena.analysis.judge import evaluate, winning_chance
 from arena.analysis.positions import Position, keep_positions, read_positions
-from arena.analysis.rated_games import Candidate, RatedGame, challenger_in, find_games, weigh_games
-from arena.analysis.rating import Estimate, Rating, Ratings, rate
+from arena.analysis.rated_games import (
+    ChampionGame,
+    RatedGame,
+    challenger_in,
+    cost_games,
+    find_games,
+)
+from arena.analysis.rating import CostEstimate, Rating, Ratings, rate
 from arena.analysis.review import (
     BLUNDER,
     Judgement,
@@ -38,10 +50,10 @@ __all__ = [
     "QUICK",
     "Adviser",
     "Answers",
-    "Candidate",
+    "ChampionGame",
     "Comparison",
+    "CostEstimate",
     "Costs",
-    "Estimate",
     "FormatCards",
     "Habit",
     "Highlight",
@@ -56,14 +68,15 @@ __all__ = [
     "RatedGame",
     "Rating",
     "Ratings",
+    "ReasonStyle",
     "Review",
     "Throw",
-    "Told",
+    "TypedPosition",
     "Verdict",
-    "Voice",
     "challenger_in",
     "compare",
     "confirmed",
+    "cost_games",
     "costliest",
     "evaluate",
     "export",
@@ -80,7 +93,6 @@ __all__ = [
     "sample",
     "verify",
     "was_dropped",
-    "weigh_games",
     "winning_chance",
     "with_suits",
     "worst_of_each_habit",

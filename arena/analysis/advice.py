@@ -10,7 +10,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from arena.analysis.evidence import THOROUGH, Effort
-from arena.analysis.explaining import FormatCards, Voice, Wording
+from arena.analysis.explaining import FormatCards, ReasonStyle, Wording
 from arena.analysis.judge import as_good_within, evaluate, roll_out, skunks_after
 from arena.analysis.play_reasons import Both
 from arena.analysis.throw_reasons import ThrowReasons
@@ -89,7 +89,7 @@ class Adviser:
         self._view = view
         self._typed = typed
         self._effort = effort
-        self._voice = Voice(lambda cards: format_cards(self._as_typed(cards)), to_person=True)
+        self._style = ReasonStyle(lambda cards: format_cards(self._as_typed(cards)), to_person=True)
         suitless = [card for card in view.hand if typed.get(card, card) != card]
         self._throws = ThrowReasons(view, suitless) if view.phase is Phase.THROW else None
         (self._chances,) = evaluate([view])
@@ -145,8 +145,7 @@ class Adviser:
         return dict(zip(moves, chances, strict=True))
 
     def _skunk_chances(self, move: Move, win_chance: float) -> tuple[float, float]:
-        """Return the chance of a skunk for and against, which are parts of winning and of losing.
-        """
+        """Return the chances of a skunk for and against, which are parts of winning and losing."""
         _, given, taken = map(fmean, self._played_out[move])
         return min(given, win_chance), min(taken, 1 - win_chance)
 
@@ -167,7 +166,7 @@ class Adviser:
         if self._throws:
             needs = self._view.rules.target - SKUNK_MARGIN - self._view.scores[self._view.seat]
             reaches = Both(*(self._throws.hand_after(each).reaches(needs) for each in (best, move)))
-        why = Wording(self._view, best, move, self._voice).of_skunk(skunks, skunked, reaches)
+        why = Wording(self._view, best, move, self._style).of_skunk(skunks, skunked, reaches)
         return Verdict(move, best, 0, why, gap >= _COSTLY_SKUNK_GAP, gap)
 
     def _against_best(self, move: Move) -> Verdict:
@@ -177,7 +176,7 @@ class Adviser:
             by_skunks = self._verdict_by_skunks(best, move) if is_for_skunks else None
             gap = self._chances[best] - self._chances[move]
             self._verdicts[move] = by_skunks or verdict_on(
-                self._view, best, move, gap, self._voice, self._effort, self._throws
+                self._view, best, move, gap, self._style, self._effort, self._throws
             )
         return self._verdicts[move]
 
@@ -238,9 +237,11 @@ class Adviser:
         """List the throws of a two-player hand."""
         assert self._throws
         self._play_out(self.ranked)
-        view, throws = self._view, []
+        view = self._view
+        throws = []
         for move in self.ranked:
-            hand, forecast = self._throws.hand_after(move), self._throws.forecasts[move]
+            hand = self._throws.hand_after(move)
+            forecast = self._throws.forecasts[move]
             skunk_chance, skunked_chance = self._skunk_chances(move, self._chances[move])
             throw = Throw(
                 cards=self._as_typed(move),

@@ -83,8 +83,8 @@ def read_scores(text: str) -> tuple[int, int]:
     return int(found[1]), int(found[2])
 
 
-class Told(NamedTuple):
-    """A `Told` holds a two-player position that a person has described."""
+class TypedPosition(NamedTuple):
+    """A `TypedPosition` holds a two-player position that a person has described."""
 
     view: View
     typed: dict[Card, str]  # each card as it was given, perhaps with no suit
@@ -100,7 +100,7 @@ def read_position(
     starter: Sequence[str] = (),
     thrown: Sequence[str] = (),
     played: Sequence[str] = (),
-) -> Told:
+) -> TypedPosition:
     """Build the position of a throw, or with a `starter` of a play, or raise `ValueError`."""
     check_start(rules, scores, 0)
     both = Counter(hand) & Counter(played) if len(hand) == KEPT else Counter()
@@ -116,16 +116,16 @@ def read_position(
     )
     view = View(rules, Phase.THROW, 0, 0, 1, int(not dealing), scores, in_order([*held, *both]))
     if not turned:
-        return Told(view, typed, notes)
+        return TypedPosition(view, typed, notes)
     if not thrown:
         thrown = list(without(DECK, typed)[-1:-18:-16])
         notes.append(
             f"Your throw was not given, so it is taken to be {thrown[0][0]} and {thrown[1][0]}."
         )
-    return Told(_view_of_play(view, thrown, turned[0], played), typed, notes)
+    return TypedPosition(_view_of_play(view, thrown, turned[0], played), typed, notes)
 
 
-class _Snag(NamedTuple):
+class _Conflict(NamedTuple):
     """This says why some cards cannot have been played in the order given."""
 
     cards_played: int  # before it
@@ -146,20 +146,22 @@ def _view_of_play(
     if len(found) > 1:
         raise ValueError("it is not clear who played which card: give all four cards that you kept")
     if not found:
-        snags = (each for each in tries if isinstance(each, _Snag))
-        usual = _Snag(0, "you keep four cards, so give those that you hold and have played")
-        raise ValueError(max(snags, default=usual).cause)
+        conflicts = (each for each in tries if isinstance(each, _Conflict))
+        usual = _Conflict(0, "you keep four cards, so give those that you hold and have played")
+        raise ValueError(max(conflicts, default=usual).cause)
     return structs.replace(found[0], rules=start.rules, scores=start.scores)
 
 
 def _after(
     start: View, kept: Move, thrown: Sequence[Card], starter: Card, played: Sequence[Card]
-) -> View | _Snag:
+) -> View | _Conflict:
     """Play the cards. The other's hidden ones are taken to be high, so it says go if it can."""
     theirs = without(played, kept)
     rules = Rules(2, MAX_TARGET)
     if len(theirs) > KEPT:
-        return _Snag(0, f"{len(theirs)} of the cards played are not yours, and the opponent has 4")
+        return _Conflict(
+            0, f"{len(theirs)} of the cards played are not yours, and the opponent has 4"
+        )
     spare = without(DECK, {*kept, *thrown, starter, *played})
     hidden = spare[::-1][: KEPT - len(theirs)]
     hands = in_order([*kept, *thrown]), in_order([*theirs, *hidden, *spare[:2]])
@@ -170,13 +172,15 @@ def _after(
         game.apply(throws[game.turn])
     for number, card in enumerate(played):
         if card not in game.legal:
-            return _Snag(number, _why_not(game.view(0), card, card in kept))
+            return _Conflict(number, _why_not(game.view(0), card, card in kept))
         game.apply((card,))
     if game.phase is not Phase.PLAY or set(kept) <= set(played):
-        return _Snag(len(played), "you have played all your cards, so there is nothing to choose")
+        return _Conflict(
+            len(played), "you have played all your cards, so there is nothing to choose"
+        )
     if game.turn != 0:
         when = f"after {played[-1]} it is the opponent's turn" if played else "the opponent leads"
-        return _Snag(len(played), f"{when}, so add the card that they played")
+        return _Conflict(len(played), f"{when}, so add the card that they played")
     return game.view(0)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from arena.analysis.explaining import Voice
+from arena.analysis.explaining import ReasonStyle
 from arena.analysis.judge import evaluate
 from arena.analysis.verdicts import verdict_on
 from arena.parallel import map_on_cores, pieces
@@ -69,7 +69,7 @@ def compare(
     differences = []
     for each, both in heapq.nlargest(_SHOWN, judged, lambda pair: abs(pair[1][0] - pair[1][1])):
         better, worse = each.moves if both[0] >= both[1] else each.moves[::-1]
-        why = verdict_on(each.view, better, worse, abs(both[0] - both[1]), Voice()).why
+        why = verdict_on(each.view, better, worse, abs(both[0] - both[1]), ReasonStyle()).why
         (line,) = batch_lines([each.request])
         differences.append(Difference(describe(each.view), line, each.moves, both, why))
     return Comparison(

@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from arena.analysis.evidence import THOROUGH, Effort
-from arena.analysis.explaining import Voice
+from arena.analysis.explaining import ReasonStyle
 from arena.analysis.habits import Habit, is_late
 from arena.analysis.review import Judgement, Logged, Mistake, confirmed, costliest
 from arena.analysis.rollout_costs import stage_of
@@ -15,7 +15,7 @@ from arena.analysis.verdicts import Verdict
 from arena.errors import BadInput
 from arena.stats import GameSample, Interval, MeanCost, SampledGame, Stage, standard_error, student
 from referee.cribbage import Phase
-from referee.fast import logged_views
+from referee.fast import logged_decisions
 from referee.formats import LogError
 
 _PARTS = "total", "discards", "plays", "as_dealer", "as_pone", "endgame"
@@ -70,7 +70,8 @@ class _Sums:
         self.worst: dict[Habit, list[Judgement]] = defaultdict(list)
 
     def add(self, judgement: Judgement, game: SampledGame) -> None:
-        view, cost = judgement.view, judgement.cost
+        view = judgement.view
+        cost = judgement.cost
         kinds = ["total", "as_dealer" if view.own_crib else "as_pone"]
         kinds.append("discards" if view.phase is Phase.THROW else "plays")
         if is_late(view):
@@ -85,7 +86,8 @@ class _Sums:
 
     def mean(self, kind: str) -> tuple[float, Interval | None]:
         """Return a cost a game, with its interval. The round is the sample."""
-        mean, residuals = self.costs[kind].mean, self.costs[kind].residuals().values()
+        mean = self.costs[kind].mean
+        residuals = self.costs[kind].residuals().values()
         if len(residuals) < 2:
             return round(mean, 6), None
         half_width = student(len(residuals) - 1) * standard_error(residuals)
@@ -97,7 +99,7 @@ def _last_stage(game: Logged) -> Stage | None:
     if not game.record.fault:
         return None
     try:
-        forfeited, _, _ = logged_views(game.rules, game.record)[-1]
+        forfeited, _, _ = logged_decisions(game.rules, game.record)[-1]
     except LogError as error:
         raise BadInput(f"{game.log}: {error}") from None
     score, cards = stage_of(forfeited)
@@ -140,7 +142,7 @@ class Review:
         habits = []
         for place, habit in enumerate(sorted(sums.worst, key=lambda each: -sums.costs[each].mean)):
             cases = sums.worst[habit]
-            borne_out = confirmed(cases, 1, Voice(), effort) if place < explained else []
+            borne_out = confirmed(cases, 1, ReasonStyle(), effort) if place < explained else []
             worst = Judgement.as_mistake(*borne_out[0]) if borne_out else cases[0].as_mistake()
             habits.append(HabitCost(habit, sums.mistakes[habit], *sums.mean(habit), worst))
         games = len(sums.sample.games)
@@ -149,7 +151,7 @@ class Review:
 
     def costliest(self, most: int) -> list[tuple[Judgement, Verdict]]:
         """Return the costliest mistakes that roll-outs bear out."""
-        return confirmed(self._costliest, most, Voice())
+        return confirmed(self._costliest, most, ReasonStyle())
 
 
 def worst_of_each_habit(costs: Iterable[Costs], most: int) -> list[Mistake]:

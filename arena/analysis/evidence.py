@@ -1,5 +1,4 @@
-"""This module plays two moves out in the same worlds, for as long as it takes to tell them apart.
-"""
+"""This module plays two moves out in the same worlds, until it can tell them apart."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -32,7 +31,7 @@ QUICK = Effort((200, 200), 1.5, 6)  # for a hint
 BRIEF = Effort((80, 120), 1.0, 10)  # for pages that explain many moves
 
 
-class Outcome(NamedTuple):
+class DealOutcome(NamedTuple):
     """This says how the deal went after one move in one world."""
 
     chance: float  # of winning
@@ -50,8 +49,8 @@ class World(NamedTuple):
 
     dealt: Sequence[int]  # by seat, a bit for each card of the deck that it was dealt
     kept: Sequence[int]  # likewise, those that it kept for the play
-    best: Outcome
-    other: Outcome
+    best: DealOutcome
+    other: DealOutcome
 
     @property
     def gain(self) -> float:
@@ -72,7 +71,7 @@ class Evidence(NamedTuple):
 def _worlds(view: View, moves: Sequence[Move], size: int, seed: str, tries: int) -> list[World]:
     found = roll_out(view, moves, size, seed, tries)
     columns = (each.tolist() for each in (found.chances, found.scores, found.pegged, found.plays))
-    best, other = (map(Outcome, *of_move) for of_move in zip(*columns, strict=True))
+    best, other = (map(DealOutcome, *of_move) for of_move in zip(*columns, strict=True))
     kept = (found.worlds["hands"] & ~found.worlds["thrown"]).tolist()
     return list(map(World, found.worlds["hands"].tolist(), kept, best, other))
 

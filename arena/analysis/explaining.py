@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 from arena.analysis.play_reasons import Both, Example, Holding, PlayReason, Turn
 from arena.analysis.race import race_of
-from arena.analysis.throw_reasons import Figure, Measure, ThrowReason
+from arena.analysis.throw_reasons import Figure, ThrowMeasure, ThrowReason
 from referee.cribbage import SKUNK_MARGIN, Card, Move, View, play_combinations, total
 
 FormatCards: TypeAlias = Callable[[Iterable[Card]], str]
@@ -14,7 +14,7 @@ _WORTH_NAMING = 0.1  # pegs
 _FRACTIONS = (1, 5), (1, 4), (1, 3), (2, 5), (1, 2), (3, 5), (2, 3), (3, 4), (4, 5), (9, 10)
 
 
-class Voice(NamedTuple):
+class ReasonStyle(NamedTuple):
     """This says how a reason names cards, and whether it speaks to the player or about a bot."""
 
     format_cards: FormatCards = " ".join
@@ -39,7 +39,8 @@ def odds_in_words(chance: float) -> str:
         return "now and then"
     times, in_all = min(_FRACTIONS, key=lambda each: abs(each[0] / each[1] - chance))
     if chance < 0.18:
-        times, in_all = 1, round(1 / chance) if chance > 0.095 else 5 * round(0.2 / chance)
+        times = 1
+        in_all = round(1 / chance) if chance > 0.095 else 5 * round(0.2 / chance)
     return f"about {times} time{'s' * (times > 1)} in {in_all}"
 
 
@@ -50,14 +51,14 @@ def _paragraph(sentences: Iterable[str]) -> str:
 class Wording:
     """This writes the sentences about two moves of one position."""
 
-    def __init__(self, view: View, best: Move, other: Move, voice: Voice) -> None:
+    def __init__(self, view: View, best: Move, other: Move, style: ReasonStyle) -> None:
         self._view = view
         self._race = race_of(view)
-        self._format_cards = voice.format_cards
-        self._best = voice.format_cards(best)
-        self._other = voice.format_cards(other)
-        self._you = "you" if voice.to_person else "it"
-        self._your = "your" if voice.to_person else "its"
+        self._format_cards = style.format_cards
+        self._best = style.format_cards(best)
+        self._other = style.format_cards(other)
+        self._you = "you" if style.to_person else "it"
+        self._your = "your" if style.to_person else "its"
         self._side = f"{self._your} side" if view.players == 4 else self._you
         self._opponents = "the opponent" if view.players == 2 else "the opponents"
         self._an_opponent = "the opponent" if view.players == 2 else "an opponent"
@@ -89,7 +90,8 @@ class Wording:
         )
 
     def _state_of_the_race(self) -> str:
-        race, you = self._race, self._you
+        race = self._race
+        you = self._you
         needs = f"{self._does(you, 'need')} {race.needs}"
         they_need = f"{self._an_opponent} needs {race.they_need}"
         first = f"{needs} and {self._does(you, 'count').split()[1]} first"
@@ -139,7 +141,8 @@ class Wording:
         return [self._state_of_the_race(), self._how_often(goes_out, chances)]
 
     def _pegs(self, reason: PlayReason) -> Iterator[str]:
-        own, theirs = reason.own_pegs, reason.their_pegs
+        own = reason.own_pegs
+        theirs = reason.their_pegs
         sides = [(own.gain, self._side, own), (-theirs.gain, self._opponents, theirs)]
         (gain, who, pegs), (second_gain, second, second_pegs) = sorted(sides, reverse=True)
         yield (
@@ -227,26 +230,28 @@ class Wording:
         means = f"{figure.best:.1f} on average, against {figure.other:.1f} after {self._other}."
         chances = f"{figure.best:.0%} of the time, against {figure.other:.0%} after {self._other}."
         match figure.measure:
-            case Measure.HAND:
+            case ThrowMeasure.HAND:
                 return f"keeps a hand that scores {means}"
-            case Measure.CRIB:
+            case ThrowMeasure.CRIB:
                 return f"{'lifts' if figure.weight > 0 else 'holds'} {self._crib()} to {means}"
-            case Measure.PEGGING:
+            case ThrowMeasure.PEGGING:
                 return f"keeps cards that should do {figure.gain:.1f} better in the pegging."
-            case Measure.HAND_REACHES:
+            case ThrowMeasure.HAND_REACHES:
                 return f"keeps a hand that scores {figure.needs} or more {chances}"
-            case Measure.SHOWS_OUT:
+            case ThrowMeasure.SHOWS_OUT:
                 short = self._race.needs - figure.needs
                 rest = f", which leaves {short} to peg," if short else ""
                 return f"keeps a hand that scores {figure.needs} or more{rest} {chances}"
-            case Measure.PEGS_OUT:
+            case ThrowMeasure.PEGS_OUT:
                 return f"keeps cards that peg out about {chances}"
-            case Measure.PEGGED_OUT:
+            case ThrowMeasure.PEGGED_OUT:
                 return f"lets the opponent peg out about {chances}"
 
     def _offset(self, figure: Figure) -> str:
-        saves = figure.measure is Measure.CRIB and figure.weight < 0
-        where = {Measure.HAND: "hand", Measure.CRIB: "crib"}.get(figure.measure, "pegging")
+        saves = figure.measure is ThrowMeasure.CRIB and figure.weight < 0
+        where = {ThrowMeasure.HAND: "hand", ThrowMeasure.CRIB: "crib"}.get(
+            figure.measure, "pegging"
+        )
         gap = abs(figure.best - figure.other)
         return f"{gap:.1f} that {self._other} {'saves' if saves else 'gains'} in the {where}"
 

@@ -31,7 +31,7 @@ class Example(Struct, gc=False, omit_defaults=True):
     numbers: dict[str, float] | None = None
 
 
-def _add_remarks(examples: list[Example], record: GameRecord) -> None:
+def _add_annotations(examples: list[Example], record: GameRecord) -> None:
     """Add to each of a game's examples the comment and the numbers that came with its move."""
     deals = read_deals(record)
     for example in examples:
@@ -52,12 +52,12 @@ def _encode_piece(job: tuple[list[tuple[Path, Rules, GameRecord]], str | None]) 
         about = record.game, printable(str(log)), rules.target, bool(record.fault)
         won = [rules.side_of(seat) == record.winner for seat in range(rules.players)]
         of_game = [
-            Example(record.seats[seat], f"{request} more=0", move, won[seat], *about)
-            for seat, request, move in decisions
-            if move and only in (None, record.seats[seat])
+            Example(record.seats[view.seat], f"{request} more=0", move, won[view.seat], *about)
+            for view, request, move in decisions
+            if move and only in (None, record.seats[view.seat])
         ]
         if record.numbers or b'"comments"' in bytes(record.deals):
-            _add_remarks(of_game, record)
+            _add_annotations(of_game, record)
         examples += of_game
     return encode_lines(examples)
 

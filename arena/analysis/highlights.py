@@ -13,12 +13,10 @@ from referee.fast import logged_decisions
 from referee.formats import GameRecord
 from referee.match import Replay
 
-CLOSEST, COMEBACK, BEST_HAND, FORFEIT = (
-    "Closest game",
-    "Greatest comeback",
-    "Best hand",
-    "A forfeit",
-)
+CLOSEST = "Closest game"
+COMEBACK = "Greatest comeback"
+BEST_HAND = "Best hand"
+FORFEIT = "A forfeit"
 
 
 @dataclass(frozen=True)
@@ -33,8 +31,7 @@ class Highlight:
 
 
 class _Scores(Struct, gc=False):
-    """This holds only a deal's scores, so that nothing else is read until a game looks promising.
-    """
+    """This holds only a deal's scores, so that the rest is read only for a promising game."""
 
     scores: list[int]
 
@@ -81,7 +78,9 @@ class Highlights:
             leads = [each[winner] - max(each[winner - 1], each[winner - 2]) for each in scores]
         else:
             leads = [each[winner] - each[1 - winner] for each in scores]
-        name, margin, worst = record.seats[winner], leads[-1], min(leads)
+        name = record.seats[winner]
+        margin = leads[-1]
+        worst = min(leads)
         if 10_000 - margin >= self._bars[CLOSEST][0]:
             closeness = 10_000 - margin, -sum(map(abs, leads))
             self._offer(log, record, CLOSEST, closeness, f"{name} wins by {margin}", len(leads))
@@ -108,7 +107,8 @@ class Highlights:
         Most hands are ruled out, uncounted, by what the seat made in the whole deal. That does not
         hold for the winner's last hand, since a score stops at the target.
         """
-        bar, sides = self._bars[BEST_HAND][0], 3 if len(record.seats) == 3 else 2
+        bar = self._bars[BEST_HAND][0]
+        sides = 3 if len(record.seats) == 3 else 2
         hands = [(len(scores) - 1, seat) for seat in range(record.winner, len(record.seats), sides)]
         for seat, track in enumerate(zip(*scores, strict=True)):
             made = list(map(operator.sub, track, (0, *track)))

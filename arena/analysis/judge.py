@@ -1,5 +1,4 @@
-"""This module wraps `champion`, and loads it at the first question so that a run never pays for it.
-"""
+"""This module wraps `champion`, which it loads only when it is first needed."""
 
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING

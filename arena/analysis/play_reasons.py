@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from arena.analysis.evidence import Outcome, World
+from arena.analysis.evidence import DealOutcome, World
 from bots.kit import pegging_points
 from referee.cribbage import (
     GO_POINTS,
@@ -88,9 +88,10 @@ class PlayReason(NamedTuple):
     example: Example | None
 
 
-def turns_of(view: View, world: World, outcome: Outcome) -> list[Turn]:
+def turns_of(view: View, world: World, outcome: DealOutcome) -> list[Turn]:
     """Return the cards from the seat's move on, with what each pegs."""
-    rules, cards = view.rules, outcome.cards
+    rules = view.rules
+    cards = outcome.cards
     scores = list(view.scores[: rules.sides])
     pile = view.pile
     turns = []
@@ -120,7 +121,7 @@ def _what(turn: Turn) -> tuple[str, ...]:
     return *(each.name for each in made), *["go"] * turn.go
 
 
-def _telling_line(view: View, world: World) -> tuple[bool, list[Turn]] | None:
+def _decisive_line(view: View, world: World) -> tuple[bool, list[Turn]] | None:
     """Find the score that most favours the better move, and that the other line lacks."""
     lines = {True: turns_of(view, world, world.best), False: turns_of(view, world, world.other)}
     own_scores = world.best.scores[view.seat], world.other.scores[view.seat]
@@ -192,7 +193,7 @@ def _examples(view: View, worlds: Sequence[World]) -> Iterator[tuple[float, Exam
     """Yield an example of each of the main themes, with its worth as an example."""
     lines: dict[Hashable, list[tuple[float, bool, list[Turn]]]] = defaultdict(list)
     for world in worlds[:_STUDIED]:
-        if world.gain > 0 and (found := _telling_line(view, world)):
+        if world.gain > 0 and (found := _decisive_line(view, world)):
             lines[_theme_of(view, *found)].append((world.gain, *found))
     weights = {theme: sum(gain for gain, _, _ in alike) for theme, alike in lines.items()}
     unseen = sum(1 << place(card) for card in view.unseen)
@@ -231,7 +232,7 @@ def play_reason(view: View, worlds: Sequence[World]) -> PlayReason:
         means = (fmean([sum(o.pegged[seat] for seat in seats) for o in each]) for each in outcomes)
         return Both(*(mean - sum(before[seat] for seat in seats) for mean in means))
 
-    def is_out(seats: Sequence[int], outcome: Outcome) -> bool:
+    def is_out(seats: Sequence[int], outcome: DealOutcome) -> bool:
         return any(outcome.scores[seat] >= view.rules.target for seat in seats)
 
     in_going_out = sum(
@@ -239,7 +240,8 @@ def play_reason(view: View, worlds: Sequence[World]) -> PlayReason:
         for world in worlds
         if any(is_out(seats, world.best) != is_out(seats, world.other) for seats in (ours, theirs))
     )
-    own_pegs, their_pegs = pegs(ours), pegs(theirs)
+    own_pegs = pegs(ours)
+    their_pegs = pegs(theirs)
 
     def merit(found: tuple[float, Example]) -> float:
         worth, example = found

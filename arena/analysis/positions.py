@@ -1,6 +1,4 @@
-"""This module reads and writes files of positions: `> ` starts a request, and `< ` an accepted
-reply.
-"""
+"""This module reads and writes files of positions, each with its accepted replies."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -11,7 +9,7 @@ from arena.analysis.advice import Adviser
 from arena.analysis.review import Judgement
 from arena.config import read_text
 from arena.errors import BadInput
-from arena.store import write_whole
+from arena.store import write_atomically
 from bots.kit import parse_request
 from referee.cribbage import Move, Rules, View, in_order
 from referee.formats import VERBS, Fault, batch_lines, excerpt, parse_reply, printable, request_line
@@ -43,15 +41,19 @@ def _accepted(position: Position, line: str) -> Move:
 def read_positions(file: Path) -> list[Position]:
     """Read a file of positions. A `hello` sets the target, so a transcript can be read as it is."""
     positions: list[Position] = []
-    target, current = Rules().target, None
+    target = Rules().target
+    current = None
     for number, text in enumerate(read_text(file).split("\n"), 1):
-        place, text = f"{file}, line {number}", text.partition("#")[0].strip()
-        mark, line = text[:1], " ".join(text[1:].split())
+        place = f"{file}, line {number}"
+        text = text.partition("#")[0].strip()
+        mark = text[:1]
+        line = " ".join(text[1:].split())
         verb = line.partition(" ")[0]
         try:
             if mark == ">" and verb in ("hello", "result", "quit"):
                 given = dict(word.partition("=")[::2] for word in line.split())
-                target, current = Rules(target=int(given.get("target", target))).target, None
+                target = Rules(target=int(given.get("target", target))).target
+                current = None
             elif mark == ">":
                 current = _position(place, line, target, len(positions) + 1)
                 positions.append(current)
@@ -84,7 +86,8 @@ def keep_positions(file: Path, judgements: Iterable[Judgement]) -> int:
     Return how many were added.
     """
     known = read_positions(file) if os.path.lexists(file) else []
-    views, added = {position.view for position in known}, 0
+    views = {position.view for position in known}
+    added = 0
     lines = [read_text(file).rstrip("\n"), ""] if os.path.lexists(file) else []
     target = None if any("hello" in text for text in lines) else Rules().target
     for each in judgements:
@@ -96,5 +99,5 @@ def keep_positions(file: Path, judgements: Iterable[Judgement]) -> int:
             lines += [*_lines_of(each), ""]
             added += 1
     file.parent.mkdir(parents=True, exist_ok=True)
-    write_whole(file, "\n".join(lines).encode())
+    write_atomically(file, "\n".join(lines).encode())
     return added

@@ -1,22 +1,30 @@
 """This module finds the games in which bots met champion, and works out each one's costs."""
 
+import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
+from hashlib import blake2b
 from typing import NamedTuple
 
-from arena.analysis.cost_cache import CostCache, key_of
+import msgspec
+from platformdirs import user_cache_path
+
 from arena.analysis.rollout_costs import GameCosts, costs_of_game
 from arena.config import YARDSTICK
 from arena.errors import BadInput
 from arena.parallel import map_on_cores
 from arena.store import LogFile, distinct_games, dropped_games_of
-from referee.formats import GameRecord, Header, LogError
+from bots.house import house_version
+from referee.cribbage import Rules
+from referee.fast import COMPILED
+from referee.formats import GameRecord, Header, LogError, encode
 
 _MOST_DEPARTURES = 0.1  # the share of its moves in which the opponent may differ from champion
+_METHOD = 1  # raise it whenever `costs_of_game` would give other figures
 
 
-class Candidate(NamedTuple):
+class ChampionGame(NamedTuple):
     """This is a game in which a bot seems to have met champion."""
 
     bot: str
@@ -44,7 +52,7 @@ def challenger_in(header: Header) -> str | None:
     return None
 
 
-def find_games(logs: Sequence[LogFile], most: int | None = None) -> list[Candidate]:
+def find_games(logs: Sequence[LogFile], most: int | None = None) -> list[ChampionGame]:
     """List the games against champion, up to the first `most` for each bot."""
     suitable = [log for log in logs if challenger_in(log.header)]
     dropped = [each for log in suitable if (each := dropped_games_of(log.path))]
@@ -55,18 +63,20 @@ def find_games(logs: Sequence[LogFile], most: int | None = None) -> list[Candida
         assert bot
         counts[bot] += 1
         if most is None or counts[bot] <= most:
-            games.append(Candidate(bot, log, record))
+            games.append(ChampionGame(bot, log, record))
     return games
 
 
-def _costs_of(game: Candidate) -> GameCosts:
+def _costs_of(game: ChampionGame) -> GameCosts:
     try:
         return costs_of_game(game.log.header.rules, game.record, game.bot)
     except LogError as error:
         raise BadInput(f"{game.log.path}: {error}") from None
 
 
-def _with_costs(games: Sequence[Candidate], advance: Callable[[int], None]) -> Iterator[RatedGame]:
+def _with_costs(
+    games: Sequence[ChampionGame], advance: Callable[[int], None]
+) -> Iterator[RatedGame]:
     with closing(CostCache()) as cache:
         keys = [key_of(game.log.header.rules, game.record, game.bot) for game in games]
         known = list(map(cache.get, keys))
@@ -81,21 +91,58 @@ def _with_costs(games: Sequence[Candidate], advance: Callable[[int], None]) -> I
                 yield RatedGame(*game, costs)
 
 
-def weigh_games(
-    games: Sequence[Candidate], advance: Callable[[int], None] = lambda games: None
+def cost_games(
+    games: Sequence[ChampionGame], advance: Callable[[int], None] = lambda games: None
 ) -> tuple[list[RatedGame], list[str]]:
-    """Return the games with their costs, and a sentence on each log whose opponent is another bot.
-    """
+    """Return the games with their costs, and a note on each log whose opponent is another bot."""
     weighed = list(_with_costs(games, advance))
     moves: Counter[LogFile] = Counter()
     departures: Counter[LogFile] = Counter()
     for game in weighed:
         moves[game.log] += game.costs.opponents_moves
         departures[game.log] += game.costs.opponents_departures
-    impostors = [log for log in moves if departures[log] > _MOST_DEPARTURES * moves[log] + 2]
+    other_opponents = [log for log in moves if departures[log] > _MOST_DEPARTURES * moves[log] + 2]
     notes = [
         f"{log.path} is left out, because its opponent is not today's champion:"
         f" {departures[log] / moves[log]:.0%} of its moves differ."
-        for log in impostors
+        for log in other_opponents
     ]
-    return [game for game in weighed if game.log not in impostors], notes
+    return [game for game in weighed if game.log not in other_opponents], notes
+
+
+def key_of(rules: Rules, record: GameRecord, bot: str) -> bytes:
+    game = msgspec.structs.replace(record, time=None)
+    facts = _METHOD, house_version("champion"), COMPILED, rules.target, game, bot
+    return blake2b(encode(facts), digest_size=16).digest()
+
+
+class CostCache:
+    """This cache may lose anything. If it cannot be read or written, it is just empty."""
+
+    def __init__(self) -> None:
+        self._database: sqlite3.Connection | None = None
+        with suppress(OSError, sqlite3.Error):
+            folder = user_cache_path("cribbage-arena", ensure_exists=True)
+            database = sqlite3.connect(folder / "costs.sqlite", isolation_level=None)
+            database.execute("pragma synchronous = off")
+            database.execute("create table if not exists costs (key blob primary key, costs blob)")
+            self._database = database
+
+    def get(self, key: bytes) -> GameCosts | None:
+        if self._database:
+            with suppress(sqlite3.Error, msgspec.DecodeError):
+                for (costs,) in self._database.execute(
+                    "select costs from costs where key = ?", [key]
+                ):
+                    return msgspec.msgpack.decode(costs, type=GameCosts)
+        return None
+
+    def put(self, key: bytes, costs: GameCosts) -> None:
+        if self._database:
+            with suppress(sqlite3.Error):
+                row = key, msgspec.msgpack.encode(costs)
+                self._database.execute("replace into costs values (?, ?)", row)
+
+    def close(self) -> None:
+        if self._database:
+            self._database.close()

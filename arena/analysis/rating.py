@@ -15,13 +15,13 @@ from arena.analysis.rated_games import RatedGame
 from arena.analysis.rollout_costs import Part, was_dropped
 from arena.stats import (
     FINISHED,
-    Extent,
     FaultRow,
     Finding,
     GameSample,
     Interval,
     MeanCost,
     Row,
+    RunProgress,
     SampledGame,
     Tally,
     bot_caveats,
@@ -79,7 +79,7 @@ def _round_of(game: RatedGame) -> Hashable:
     return game.log.header.cards or game.log.path, game.record.round
 
 
-class Estimate:
+class CostEstimate:
     """This estimates what one bot gives away a game, in all and in each part."""
 
     def __init__(self, games: Sequence[RatedGame]) -> None:
@@ -96,9 +96,7 @@ class Estimate:
 
     @property
     def is_known(self) -> bool:
-        """Return whether some game was played to its end, and each part has a move made with no
-        hint.
-        """
+        """Return whether a game was finished, and each part has a move made with no hint."""
         return bool(self._sample.finished) and self.unhinted.keys() == self.decisions.keys()
 
     def _add_costs(self) -> None:
@@ -144,11 +142,12 @@ class Estimate:
         least, most = self.cost_interval(self.total)
         return _as_chance(0.5 - most), _as_chance(0.5 - least)
 
-    def is_apart_from(self, other: "Estimate", widening: float = 1) -> bool:
+    def is_apart_from(self, other: "CostEstimate", widening: float = 1) -> bool:
         """Return whether the gap's 95% interval leaves out 0. Luck on shared cards cancels out."""
         if not (self.is_known and other.is_known):
             return False
-        ours, theirs = self.total.residuals(), other.total.residuals()
+        ours = self.total.residuals()
+        theirs = other.total.residuals()
         if (rounds := min(len(ours), len(theirs))) < 2:
             return False
         gaps = [ours.get(each, 0) - theirs.get(each, 0) for each in ours.keys() | theirs.keys()]
@@ -173,7 +172,7 @@ def _tallies(games: Iterable[RatedGame]) -> list[Tally]:
     return list(tallies.values())
 
 
-def _rating(bot: str, games: Sequence[RatedGame], estimate: Estimate) -> Rating:
+def _rating(bot: str, games: Sequence[RatedGame], estimate: CostEstimate) -> Rating:
     rows: list[Row] = summarise(_tallies(games)).standings
     row = next((row for row in rows if row.bot == bot), None)
     parts = estimate.parts if estimate.is_known else {}
@@ -234,13 +233,13 @@ def _finding(ratings: Sequence[Rating]) -> Finding | None:
 
 
 def rate(
-    games: Sequence[RatedGame], warnings: Iterable[str] = (), extent: Extent = FINISHED
+    games: Sequence[RatedGame], warnings: Iterable[str] = (), extent: RunProgress = FINISHED
 ) -> Ratings:
     """Rate and rank the bots of these games."""
     by_bot: dict[str, list[RatedGame]] = defaultdict(list)
     for game in games:
         by_bot[game.bot].append(game)
-    estimates = {bot: Estimate(own) for bot, own in by_bot.items()}
+    estimates = {bot: CostEstimate(own) for bot, own in by_bot.items()}
     ratings = [_rating(bot, own, estimates[bot]) for bot, own in by_bot.items()]
     ratings.sort(key=lambda each: (not each.costs, -each.win_rate, each.forfeits))
     for rating, below in pairwise(ratings):

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 from msgspec import Struct
 
 from arena.analysis.evidence import THOROUGH, Effort
-from arena.analysis.explaining import Voice
+from arena.analysis.explaining import ReasonStyle
 from arena.analysis.habits import Habit, habit_of
 from arena.analysis.judge import as_good_within, evaluate
 from arena.analysis.rollout_costs import first_choices
@@ -19,7 +19,7 @@ from arena.analysis.verdicts import Verdict, verdict_on
 from arena.errors import BadInput
 from bots.kit import Card
 from referee.cribbage import Move, Rules, View
-from referee.fast import logged_views
+from referee.fast import logged_decisions
 from referee.formats import GameRecord, LogError, batch_lines
 from referee.match import Decision
 
@@ -72,12 +72,13 @@ class Judgement(Struct, frozen=True, gc=False):
     def may_be_mistake(self) -> bool:
         return self.cost >= as_good_within(self.view)
 
-    def verdict(self, voice: Voice, effort: Effort = THOROUGH) -> Verdict:
-        return verdict_on(self.view, self.best, self.move, self.cost, voice, effort)
+    def verdict(self, style: ReasonStyle, effort: Effort = THOROUGH) -> Verdict:
+        return verdict_on(self.view, self.best, self.move, self.cost, style, effort)
 
     def as_mistake(self, verdict: Verdict | None = None) -> Mistake:
         """Describe the decision. Without a `verdict` it has champion's cost, and no reason."""
-        log, deal = shlex.quote(str(self.log)), self.view.deal
+        log = shlex.quote(str(self.log))
+        deal = self.view.deal
         return Mistake(
             bot=self.bot,
             game=self.game,
@@ -107,7 +108,7 @@ def _judged(made: Sequence[tuple[Logged, Decision]]) -> list[Judgement]:
 
 def _moves_made(game: Logged) -> list[Decision]:
     try:
-        return [Decision(*each) for each in logged_views(game.rules, game.record) if each[2]]
+        return [Decision(*each) for each in logged_decisions(game.rules, game.record) if each[2]]
     except LogError as error:
         raise BadInput(f"{game.log}: {error}") from None
 
@@ -135,7 +136,8 @@ def judge_game(rules: Rules, record: GameRecord) -> list[Judgement]:
 def sample(games: Iterable[_T], size: int) -> tuple[list[_T], int]:
     """Return an even and repeatable sample of the games, and how many there are."""
     chosen: list[_T] = []
-    rng, total = random.Random(0), 0
+    rng = random.Random(0)
+    total = 0
     for total, game in enumerate(games, 1):
         if total <= size:
             chosen.append(game)
@@ -150,9 +152,9 @@ def costliest(judgements: Iterable[Judgement], most: int) -> list[Judgement]:
 
 
 def confirmed(
-    judgements: Iterable[Judgement], most: int, voice: Voice, effort: Effort = THOROUGH
+    judgements: Iterable[Judgement], most: int, style: ReasonStyle, effort: Effort = THOROUGH
 ) -> list[tuple[Judgement, Verdict]]:
     """Return the first `most` of these that roll-outs confirm, the costliest first."""
-    judged = ((each, each.verdict(voice, effort)) for each in judgements)
+    judged = ((each, each.verdict(style, effort)) for each in judgements)
     mistakes = islice(((each, verdict) for each, verdict in judged if verdict.cost), most)
     return sorted(mistakes, key=lambda pair: -pair[1].cost)

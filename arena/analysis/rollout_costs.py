@@ -12,7 +12,7 @@ from arena.analysis.judge import evaluate, roll_out, winning_chance
 from arena.stats import Stage
 from bots.kit import parse_request
 from referee.cribbage import Move, Phase, Rules, View, in_order, parse_cards
-from referee.fast import COMPILED, logged_views
+from referee.fast import COMPILED, logged_decisions
 from referee.formats import GameRecord, LogError
 from referee.match import Decision
 
@@ -123,7 +123,7 @@ def _levelling_luck(choices: list[Decision], costs: list[float]) -> float:
 
 def costs_of_game(rules: Rules, record: GameRecord, bot: str) -> GameCosts:
     """Weigh a bot's moves in a game of two players. Raises `LogError`."""
-    decisions = [Decision(*each) for each in logged_views(rules, record)]
+    decisions = [Decision(*each) for each in logged_decisions(rules, record)]
     seat = record.seats.index(bot)
     asked = [each for each in decisions if each.view.seat == seat]
     made = [each for each in asked if each.move or not was_dropped(record)]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from arena.analysis.judge import forecasts, roll_out
 from arena.analysis.race import race_of
-from bots.kit.twins import rank_points, show_points
+from bots.kit.fastest import rank_points, show_points
 from referee.cribbage import Card, Move, View, without
 from referee.fast import COMPILED
 
@@ -42,7 +42,7 @@ def hand_after(view: View, thrown: Move, suitless: Collection[Card] = ()) -> Han
     return Hand(shows, mean, max(shows) + bool(jacks) + flush)
 
 
-class Measure(Enum):
+class ThrowMeasure(Enum):
     """This says what a figure measures. The first three are points, and the others are chances."""
 
     HAND = auto()
@@ -54,13 +54,13 @@ class Measure(Enum):
     PEGGED_OUT = auto()
 
 
-_OF_THE_END = Measure.SHOWS_OUT, Measure.PEGS_OUT, Measure.PEGGED_OUT
+_OF_THE_END = ThrowMeasure.SHOWS_OUT, ThrowMeasure.PEGS_OUT, ThrowMeasure.PEGGED_OUT
 
 
 class Figure(NamedTuple):
     """A `Figure` is one measure, for each of the two throws."""
 
-    measure: Measure
+    measure: ThrowMeasure
     best: float
     other: float
     weight: float = 1  # what a unit more is worth to the seat, in points
@@ -112,40 +112,48 @@ class ThrowReasons:
         return ThrowReason(named, worst if named and is_notable else None, by_score)
 
     def _figures(self, *moves: Move) -> Iterator[Figure]:
-        view, race = self._view, race_of(self._view)
+        view = self._view
+        race = race_of(self._view)
         hand, other_hand = map(self.hand_after, moves)
         best, other = (self.forecasts[move] for move in moves)
         if not race.show_comes_too_late:
             if race.needs > min(other_hand.shows):
-                yield Figure(Measure.HAND, hand.mean, other_hand.mean)
+                yield Figure(ThrowMeasure.HAND, hand.mean, other_hand.mean)
             if race.needs <= (8 if view.own_crib else 20):
                 reaching = (
-                    Figure(Measure.SHOWS_OUT, hand.reaches(n), other_hand.reaches(n), _GOING_OUT, n)
+                    Figure(
+                        ThrowMeasure.SHOWS_OUT,
+                        hand.reaches(n),
+                        other_hand.reaches(n),
+                        _GOING_OUT,
+                        n,
+                    )
                     for n in (race.needs, max(race.needs - _USUAL_PEGS, 1))
                 )
                 yield max(reaching, key=lambda figure: abs(figure.gain))
         before_the_crib = race.they_need if view.own_crib else min(race.needs, race.they_need)
         if before_the_crib > 8 and race.needs > hand.mean:
             weight = 1 if view.own_crib else -1 / (view.rules.sides - 1)
-            yield Figure(Measure.CRIB, best.crib, other.crib, weight)
+            yield Figure(ThrowMeasure.CRIB, best.crib, other.crib, weight)
         if min(race.needs, race.they_need) > 8:
-            yield Figure(Measure.PEGGING, best.pegging, other.pegging)
-        yield Figure(Measure.PEGS_OUT, best.pegs_out, other.pegs_out, _GOING_OUT)
-        yield Figure(Measure.PEGGED_OUT, best.pegged_out, other.pegged_out, -_GOING_OUT)
+            yield Figure(ThrowMeasure.PEGGING, best.pegging, other.pegging)
+        yield Figure(ThrowMeasure.PEGS_OUT, best.pegs_out, other.pegs_out, _GOING_OUT)
+        yield Figure(ThrowMeasure.PEGGED_OUT, best.pegged_out, other.pegged_out, -_GOING_OUT)
 
     def _pegging_by_roll_outs(self, *moves: Move) -> Figure:
         """Measure the pegging, of which champion makes no forecast with three or four players."""
-        view, rules = self._view, self._view.rules
+        view = self._view
+        rules = self._view.rules
         pegged = roll_out(view, moves, _PEGGING_WORLDS, "0").pegged.mean(1)
         ours = [rules.side_of(seat) == rules.side_of(view.seat) for seat in range(view.players)]
         best, other = pegged @ [1 if is_ours else -1 / (rules.sides - 1) for is_ours in ours]
-        return Figure(Measure.PEGGING, float(best), float(other))
+        return Figure(ThrowMeasure.PEGGING, float(best), float(other))
 
     def _spread(self, *moves: Move) -> Figure | None:
         """Find the size of hand that the better throw reaches more often by the widest margin."""
         hand, other = map(self.hand_after, moves)
         figures = (
-            Figure(Measure.HAND_REACHES, hand.reaches(n), other.reaches(n), needs=n)
+            Figure(ThrowMeasure.HAND_REACHES, hand.reaches(n), other.reaches(n), needs=n)
             for n in sorted(set(hand.shows))
         )
         widest = max(figures, key=lambda figure: figure.gain)

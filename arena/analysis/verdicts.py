@@ -5,7 +5,7 @@ from statistics import fmean
 from msgspec import Struct
 
 from arena.analysis.evidence import THOROUGH, Effort, Evidence, gather
-from arena.analysis.explaining import Voice, Wording
+from arena.analysis.explaining import ReasonStyle, Wording
 from arena.analysis.judge import as_good_within
 from arena.analysis.play_reasons import Both, play_reason
 from arena.analysis.throw_reasons import ThrowReasons
@@ -37,12 +37,12 @@ def verdict_on(
     best: Move,
     move: Move,
     gap: float,
-    voice: Voice,
+    style: ReasonStyle,
     effort: Effort = THOROUGH,
     throws: ThrowReasons | None = None,
 ) -> Verdict:
     """Judge a move that champion puts `gap` below the best. Only the seat's view goes in."""
-    words = Wording(view, best, move, voice)
+    words = Wording(view, best, move, style)
     if gap < as_good_within(view):
         return Verdict(move, best, 0, words.as_good())
     if view.phase is Phase.PLAY:

@@ -1,10 +1,18 @@
 """This module puts positions to a bot that is not playing their games."""
 
 from collections.abc import Sequence
+from contextlib import closing
+from itertools import groupby
 
+import trio
+from msgspec.structs import replace
+
+from arena.analysis import Position
+from arena.errors import ungrouped
 from referee.cribbage import Move, in_order
 from referee.formats import Fault, as_text, parse_reply
-from referee.processes import BotProcess
+from referee.match import BotSpec, MatchSettings
+from referee.processes import BotProcess, build, start_once
 
 
 async def ask(process: BotProcess, lines: Sequence[str], seconds: float) -> list[Move | Fault]:
@@ -27,3 +35,23 @@ def _move_in(reply: str, request: str) -> Move | Fault:
         return in_order(parse_reply(reply, verb, token, needs_token=False))
     except Fault as fault:
         return fault
+
+
+async def answers_to(
+    bot: BotSpec, settings: MatchSettings, positions: Sequence[Position]
+) -> list[Move | Fault]:
+    """Return the bot's move in each position, or its fault there, or raise `CannotStart`."""
+    answers: list[Move | Fault] = []
+    await build(bot, settings)
+    with ungrouped():
+        async with trio.open_nursery() as nursery:
+            for rules, alike in groupby(positions, lambda position: position.view.rules):
+                left = list(alike)
+                while left:  # a process that has had a fault is replaced
+                    process = await start_once(nursery, bot, replace(settings, rules=rules))
+                    with closing(process):
+                        while left:
+                            answers += await ask(process, [left.pop(0).request], settings.move_time)
+                            if isinstance(answers[-1], Fault):
+                                break
+    return answers

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from arena.check.causes import plain_finding
-from arena.check.experiments import Lab, alone
+from arena.check.experiments import Experimenter, alone
 from referee.formats import (
     Crash,
     ErrorReport,
@@ -44,7 +44,7 @@ _SLOW_START = Problem(
     "The bot did not greet within `start_time`.",
     "Make it start sooner, or have `start_time` raised. Start it and paste `hello` to time it.",
 )
-_LEAVES = Problem(
+_EXITS_EARLY = Problem(
     "The bot exits by itself, with no error, while there are lines to answer.",
     "Keep reading lines until `quit` or the end of input.",
 )
@@ -104,65 +104,76 @@ def _evidence(fault: Fault, process: BotProcess) -> Problem | None:
     if fault.reason is not Crash.EXITED:
         return problem_of_limit(fault)
     return process.explain() or (
-        _LEAVES if process.status() == 0 and not process.stderr() else None
+        _EXITS_EARLY if process.status() == 0 and not process.stderr() else None
     )
 
 
-async def _why_silent(lab: Lab, process: BotProcess, lines: list[str]) -> Problem | None:
+async def _why_silent(
+    experimenter: Experimenter, process: BotProcess, lines: list[str]
+) -> Problem | None:
     """Test whether replies that did not come in time are waiting for more input, or for its end."""
     process.end_input()
     if not (await process.exchange("", 1, 3)).lines:
         return None
-    took = await lab.seconds_with_input_ended(lines)
-    if took is None or await lab.answers_with_input_open(lines, wait := 1.5 + 3 * took):
+    took = await experimenter.seconds_with_input_ended(lines)
+    if took is None or await experimenter.answers_with_input_open(lines, wait := 1.5 + 3 * took):
         return None
-    flooded = not lines and await lab.answers_with_input_open([], wait, padding=1 << 16)
+    flooded = not lines and await experimenter.answers_with_input_open([], wait, padding=1 << 16)
     return _READS_AHEAD if flooded else _NO_FLUSH
 
 
-async def diagnose_greeting(lab: Lab, process: BotProcess, fault: Fault) -> Problem:
-    finding = _evidence(fault, process) or plain_finding(fault, [lab.greeting])
-    problem = _problem(fault, process, finding, [lab.greeting])
+async def diagnose_greeting(
+    experimenter: Experimenter, process: BotProcess, fault: Fault
+) -> Problem:
+    finding = _evidence(fault, process) or plain_finding(fault, [experimenter.greeting])
+    problem = _problem(fault, process, finding, [experimenter.greeting])
     if fault.reason is Timeout.SILENT:
-        finding = await _why_silent(lab, process, []) or _SLOW_START
+        finding = await _why_silent(experimenter, process, []) or _SLOW_START
         problem = replace(problem, cause=finding.cause, fix=finding.fix)
-    if lab.settings.sandbox_for(lab.bot) and problem.stderr.startswith("bwrap: "):  # any bot may
+    if experimenter.settings.sandbox_for(experimenter.bot) and problem.stderr.startswith(
+        "bwrap: "
+    ):  # any bot may
         return sandbox_fault() or problem
     return problem
 
 
-async def _shortest(lab: Lab, incident: Incident) -> tuple[list[str], bool]:
-    """Return lines that end with the faulty request, and whether they reproduce it on a fresh copy.
-    """
-    error, earlier = incident.process.error(), incident.sent[: -len(incident.batch)]
+async def _shortest(experimenter: Experimenter, incident: Incident) -> tuple[list[str], bool]:
+    """Return lines that end with the faulty request, and whether they fail on a fresh copy."""
+    error = incident.process.error()
+    earlier = incident.sent[: -len(incident.batch)]
     for lines in (incident.batch, incident.sent) if earlier else (incident.batch,):
-        if (failure := await lab.one_by_one(lines)) and str(failure.error) == str(error):
+        if (failure := await experimenter.one_by_one(lines)) and str(failure.error) == str(error):
             request = lines[failure.at]
             game = re.search(r" game=\w+", request)
             own_game = [line for line in lines[: failure.at + 1] if game and game[0] in line]
             for fewer in ([request], own_game):
-                if len(lines) > 1 and await lab.one_by_one(fewer):
+                if len(lines) > 1 and await experimenter.one_by_one(fewer):
                     return list(map(alone, fewer)), True
             return list(map(alone, lines[: failure.at + 1])), True
     return incident.batch, False
 
 
-async def _inferred(lab: Lab, incident: Incident, lines: list[str], recurs: bool) -> Problem | None:
-    error, batch = incident.process.error(), incident.batch
+async def _inferred(
+    experimenter: Experimenter, incident: Incident, lines: list[str], recurs: bool
+) -> Problem | None:
+    error = incident.process.error()
+    batch = incident.batch
     if error and error.kind in _NOT_ABOUT_DATA:
         return None
-    if incident.usual and recurs and not await lab.one_by_one(incident.usual):
+    if incident.usual and recurs and not await experimenter.one_by_one(incident.usual):
         return _BY_POSITION
-    if len(batch) > 1 and not recurs and await lab.first_failure([batch]):
+    if len(batch) > 1 and not recurs and await experimenter.first_failure([batch]):
         return _BATCH
-    if recurs and " pile= " in lines[-1] and lab.settings.rules.players == 2:
+    if recurs and " pile= " in lines[-1] and experimenter.settings.rules.players == 2:
         played = any(line.startswith("play") for line in incident.sent[: -len(batch)])
-        if played and all([await lab.one_by_one([lead]) for lead in _LEADS]):
+        if played and all([await experimenter.one_by_one([lead]) for lead in _LEADS]):
             return _EMPTY_LIST
     return None
 
 
-def _where(incident: Incident, lines: list[str], recurs: bool) -> tuple[list[str], list[str]]:
+def _lines_to_paste(
+    incident: Incident, lines: list[str], recurs: bool
+) -> tuple[list[str], list[str]]:
     """Return the lines to paste, and notes on how far they can be trusted."""
     if recurs and len(lines) > 40:
         note = f"It fails on the last line below only after the {len(lines) - 1:,} before it."
@@ -176,11 +187,13 @@ def _where(incident: Incident, lines: list[str], recurs: bool) -> tuple[list[str
     return incident.batch, ["It failed on one of the requests below, which were sent together."]
 
 
-async def diagnose(lab: Lab, incident: Incident) -> Problem:
-    fault, process = incident.fault, incident.process
+async def diagnose(experimenter: Experimenter, incident: Incident) -> Problem:
+    fault = incident.fault
+    process = incident.process
     evidence = _evidence(fault, process)
-    finding = evidence or plain_finding(fault, [lab.greeting, *incident.batch])
-    lines, recurs = incident.batch, False
+    finding = evidence or plain_finding(fault, [experimenter.greeting, *incident.batch])
+    lines = incident.batch
+    recurs = False
     if problem_of_limit(fault):  # to bring that about again would only strain the machine
         return _problem(fault, process, finding, [])
     if fault.reason is Malformed.PAUSE:  # it has given its own cause
@@ -189,15 +202,15 @@ async def diagnose(lab: Lab, incident: Incident) -> Problem:
     traced: ErrorReport | None = None
     with suppress(CannotStart, TimeoutError):  # an experiment that cannot be run shows nothing
         if fault.reason is Timeout.SILENT and len(lines) == 1:
-            inferred = await _why_silent(lab, process, lines)
+            inferred = await _why_silent(experimenter, process, lines)
         if inferred:
             recurs = True
         else:
-            lines, recurs = await _shortest(lab, incident)
-            inferred = await _inferred(lab, incident, lines, recurs)
+            lines, recurs = await _shortest(experimenter, incident)
+            inferred = await _inferred(experimenter, incident, lines, recurs)
         if process.status() in _FATAL_SIGNALS and not evidence:
-            traced = await lab.sanitized_error(lines if recurs else incident.sent)
-    lines, notes = (lines, []) if inferred is _BATCH else _where(incident, lines, recurs)
+            traced = await experimenter.sanitized_error(lines if recurs else incident.sent)
+    lines, notes = (lines, []) if inferred is _BATCH else _lines_to_paste(incident, lines, recurs)
     if traced:
         evidence = finding = problem_of_error(traced)
         said = f"{traced.kind} {excerpt(traced.message, 300)}".strip()
@@ -205,4 +218,4 @@ async def diagnose(lab: Lab, incident: Incident) -> Problem:
     if inferred:
         cause = f"{evidence.cause} {inferred.cause}" if evidence else inferred.cause
         finding = Problem(cause, inferred.fix)
-    return _problem(fault, process, finding, [lab.greeting, *lines], notes)
+    return _problem(fault, process, finding, [experimenter.greeting, *lines], notes)

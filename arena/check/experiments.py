@@ -38,7 +38,7 @@ def alone(line: str) -> str:
 
 
 @dataclass(frozen=True)
-class Lab:
+class Experimenter:
     nursery: trio.Nursery
     bot: BotSpec
     settings: MatchSettings
@@ -55,7 +55,8 @@ class Lab:
 
         Raises `TimeoutError` if they take too long, and `CannotStart`.
         """
-        target, deadline = self.settings.rules.target, trio.current_time() + _REPLAY_SECONDS
+        target = self.settings.rules.target
+        deadline = trio.current_time() + _REPLAY_SECONDS
         with closing(await start_once(self.nursery, self.bot, self.settings)) as process:
             for place, lines in enumerate(batches):
                 if trio.current_time() > deadline + self.settings.start_time:
@@ -84,8 +85,7 @@ class Lab:
     async def answers_with_input_open(
         self, lines: Sequence[str], seconds: float, padding: int = 0
     ) -> bool:
-        """Return whether a copy answers `hello` and these requests, and goes on waiting for more.
-        """
+        """Return whether a copy answers `hello` and these requests, and waits for more."""
         with closing(self.start()) as copy:
             text = as_text([self.greeting, *lines]) + "\n" * padding
             replies = await copy.exchange(text, 1 + len(lines), seconds)
@@ -103,10 +103,11 @@ class Lab:
         ):
             folder = os.path.join(os.path.realpath(scratch), "bot")
             shutil.copytree(bot.dir, folder, symlinks=True, ignore=shutil.ignore_patterns(".*"))
-            flags, limits = [*bot.build, *_SANITIZERS], replace(bot.limits, memory=None)
-            twin = replace(bot, dir=folder, build=flags, env=env, limits=limits)
-            await build(twin, self.settings)
+            flags = [*bot.build, *_SANITIZERS]
+            limits = replace(bot.limits, memory=None)
+            sanitized = replace(bot, dir=folder, build=flags, env=env, limits=limits)
+            await build(sanitized, self.settings)
             slower = replace(self.settings, move_time=10 * self.settings.move_time)
-            failure = await Lab(self.nursery, twin, slower).one_by_one(lines)
+            failure = await Experimenter(self.nursery, sanitized, slower).one_by_one(lines)
             return failure.error if failure else None
         return None

@@ -8,7 +8,7 @@ from itertools import count
 import trio
 from msgspec.structs import replace
 
-from arena.check.questioning import PositionAsker
+from arena.check.comparing import PositionAsker
 from bots.house import house_bot
 from bots.kit import parse_request
 from referee.cribbage import Game, Move, Rules, in_order

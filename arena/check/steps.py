@@ -1,5 +1,4 @@
-"""This module lists the steps of a check, from the easiest request to the hardest, and runs them.
-"""
+"""This module lists the steps of a check, from the easiest to the hardest, and runs them."""
 
 import time
 from collections.abc import Awaitable, Callable, Iterator, Sequence
@@ -11,7 +10,7 @@ import trio
 from msgspec.structs import replace
 
 from arena.check.diagnosis import diagnose_greeting
-from arena.check.experiments import Lab
+from arena.check.experiments import Experimenter
 from arena.check.moves import moves_of
 from arena.check.trial_games import TrialGames
 from referee.cribbage import Phase, Rules, View
@@ -25,7 +24,8 @@ _OUT_OF_TURN = (
 )
 _STEP_SECONDS = 2.0  # a slow bot is given fewer games
 _EXIT_SECONDS = 10.0  # or `start_time`, if that is less
-_LONG_SECONDS, _LONG_DECISIONS = 5.0, 16_000  # enough to meet what goes wrong once in a thousand
+_LONG_SECONDS = 5.0
+_LONG_DECISIONS = 16_000  # enough to meet what goes wrong once in a thousand
 
 
 class _Check:
@@ -36,20 +36,24 @@ class _Check:
     def __init__(
         self, nursery: trio.Nursery, bot: BotSpec, settings: MatchSettings, rules: Sequence[Rules]
     ) -> None:
-        self.bot, self.settings, self.rules = bot, settings, rules
+        self.bot = bot
+        self.settings = settings
+        self.rules = rules
         self.refusals: dict[int, str] = {}  # by the number of players
         self.processes = ExitStack()
         self.nursery = nursery
 
     async def start(self, rules: Rules | None = None) -> TrialGames:
         """Start and greet another process. Raises `Refused` or a `ProblemError`."""
-        lab = Lab(self.nursery, self.bot, replace(self.settings, rules=rules or self.games.rules))
-        process = self.processes.enter_context(closing(lab.start()))
+        experimenter = Experimenter(
+            self.nursery, self.bot, replace(self.settings, rules=rules or self.games.rules)
+        )
+        process = self.processes.enter_context(closing(experimenter.start()))
         try:
-            await process.greet(lab.greeting, self.settings.start_time)
+            await process.greet(experimenter.greeting, self.settings.start_time)
         except Fault as fault:
-            raise ProblemError(await diagnose_greeting(lab, process, fault)) from None
-        return TrialGames(process, lab)
+            raise ProblemError(await diagnose_greeting(experimenter, process, fault)) from None
+        return TrialGames(process, experimenter)
 
 
 def _for_a_while(times: int) -> Iterator[int]:
@@ -68,14 +72,14 @@ def _until_it_leads(view: View) -> bool:
     return _first_throw(view) or bool(view.pile)
 
 
-async def _play(games: TrialGames, times: int, together: int = 1, disguise: bool = False) -> None:
+async def _play(games: TrialGames, times: int, together: int = 1, add_fields: bool = False) -> None:
     deadline = time.monotonic() + _STEP_SECONDS
 
     def in_time(view: View) -> bool:
         return view.deal == 1 or time.monotonic() < deadline
 
     for number in _for_a_while(times):
-        await games.play(bool(number % 2), in_time, together, disguise)
+        await games.play(bool(number % 2), in_time, together, add_fields)
 
 
 async def _build(check: _Check) -> None:
@@ -99,10 +103,12 @@ async def _greeting(check: _Check) -> str:
 def _refusal(check: _Check) -> Problem:
     first = check.rules[0]
     if len(check.rules) > 1:
-        seen, cause = "It refused them all.", "The bot accepts no table size."
+        seen = "It refused them all."
+        cause = "The bot accepts no table size."
         fix = "Answer `ready` to at least one of players=2, 3 and 4."
     else:
-        seen, cause = f"It {check.refusals[first.players]}", "The bot refuses these rules."
+        seen = f"It {check.refusals[first.players]}"
+        cause = "The bot refuses these rules."
         fix = f"Answer `ready` to a `hello` with players={first.players}."
     lines = [hello(first, check.settings.move_ms)]
     return Problem(cause, fix, seen, ProblemKind.REFUSED, lines=lines)
@@ -123,7 +129,7 @@ async def _empty_lists(check: _Check) -> None:
 
 
 async def _unknown_fields(check: _Check) -> None:
-    await _play(check.games, 1, disguise=True)
+    await _play(check.games, 1, add_fields=True)
 
 
 async def _batches(check: _Check) -> str:
@@ -148,7 +154,8 @@ async def _moves(check: _Check) -> str:
 
 async def _many_games(check: _Check) -> str:
     games = check.games
-    games.decisions, games.seconds = 0, 0
+    games.decisions = 0
+    games.seconds = 0
     together = min(games.process.ready.tables, 64 if games.slowest < 0.05 else 1)
     deadline = time.monotonic() + _LONG_SECONDS
     while games.decisions < _LONG_DECISIONS and time.monotonic() < deadline:
@@ -186,7 +193,7 @@ async def _two_copies(check: _Check) -> None:
     raise ProblemError(replace(beside, seen=seen, cause=ONE_COPY_ONLY, fix=fix))
 
 
-async def _leaves(word: str | None, check: _Check) -> None:
+async def _exits(word: str | None, check: _Check) -> None:
     process = (await check.start()).process
     if word:
         process.tell(f"{word}\n")
@@ -233,8 +240,8 @@ _STEPS = (
     Step("many games", _many_games),
     *(Step(f"{players} players", partial(_table_size, players)) for players in (2, 3, 4)),
     Step("two copies", _two_copies, in_league=True),
-    Step("quit", partial(_leaves, "quit")),
-    Step("end of input", partial(_leaves, None)),
+    Step("quit", partial(_exits, "quit")),
+    Step("end of input", partial(_exits, None)),
     Step("speed", _speed),
 )
 

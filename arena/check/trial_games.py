@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import count
 
 from arena.check.diagnosis import Incident, diagnose
-from arena.check.experiments import Lab
+from arena.check.experiments import Experimenter
 from bots.house import house_bot
 from bots.inprocess import ask
 from referee.cribbage import Game, View
@@ -22,35 +22,38 @@ from referee.match import (
 from referee.processes import BotProcess
 
 
-def _disguised(request: str) -> str:
-    """Return a request as a later release might write it: with more fields, and in another order.
-    """
+def _with_unknown_fields(request: str) -> str:
+    """Rewrite a request as a later release might: with more fields, and in another order."""
     verb, *fields = request.split()
     extra = ["shorthand=AS,KD", "illegal=", "weather=fine"]
     return " ".join([verb, *extra, *fields[-2::-1], fields[-1], "note=a=b"])
 
 
 class TrialGames:
-    """This plays games on one greeted process, which keeps to the last seat as it would in a match.
-    """
+    """This plays games on one greeted process, which keeps to the last seat as in a match."""
 
-    def __init__(self, process: BotProcess, lab: Lab) -> None:
-        self.process, self._lab, settings = process, lab, lab.settings
+    def __init__(self, process: BotProcess, experimenter: Experimenter) -> None:
+        self.process = process
+        self._experimenter = experimenter
+        settings = experimenter.settings
         self.rules = settings.rules
         self._sent: list[str] = []
-        self.decisions, self.seconds, self.slowest = 0, 0.0, 0.0
-        self._settings, self._seat = settings, settings.rules.players - 1
+        self.decisions = 0
+        self.seconds = 0.0
+        self.slowest = 0.0
+        self._settings = settings
+        self._seat = settings.rules.players - 1
         self._partner = house_bot("random")
         self._seats = [*["partner"] * self._seat, "bot"]
         self._numbers = count(1)
-        self._results_told = False
+        self._has_sent_results = False
 
     async def play(
         self,
         dealing: bool,
         goes_on: Callable[[View], bool],
         together: int = 1,
-        disguise: bool = False,
+        add_fields: bool = False,
     ) -> None:
         """Play some games side by side for as long as `goes_on`, or raise a `ProblemError`."""
         tables = [self._table(dealing) for _ in range(together)]
@@ -58,36 +61,38 @@ class TrialGames:
         player_at["bot", self._seat].ready = self.process.ready
         driver = Driver(PlainEngine(tables), player_at)
         for batch in driver.batches():
-            if batch.chair[1] != self._seat:
+            if batch.bot_seat[1] != self._seat:
                 ask(self._partner, driver, batch, self._settings.rules.target)
                 continue
-            await self._tell(batch.results)
+            await self._send_results(batch.results)
             if not batch.games:
                 return
             view = tables[batch.games[0]].game.view(self._seat)
             if not goes_on(view):
                 break
-            await self._ask(driver, batch, disguise)
+            await self._ask(driver, batch, add_fields)
         for table in tables:  # they end as they would if another seat forfeited
             if table.game.winner is None:
                 table.forfeit(0)
             if self.process.ready.results:
-                await self._tell(as_text(table.results(self._seat)))
+                await self._send_results(as_text(table.results(self._seat)))
 
     def _table(self, dealing: bool) -> Table:
-        number, rules = next(self._numbers), self._settings.rules
+        number = next(self._numbers)
+        rules = self._settings.rules
         game = Game(rules, number, dealer=self._seat if dealing else self._seat - 1)
         return Table(game, Fixture(number, number, 0, self._seats), Randoms(str(number)))
 
-    async def _ask(self, driver: Driver, batch: Batch, disguise: bool) -> None:
+    async def _ask(self, driver: Driver, batch: Batch, add_fields: bool) -> None:
         usual = batch.requests.splitlines()
-        lines = list(map(_disguised, usual)) if disguise else usual
+        lines = list(map(_with_unknown_fields, usual)) if add_fields else usual
         self._sent += lines
         self.process.forget_stderr()
         began = time.monotonic()
         replies = await self.process.exchange(as_text(lines), len(lines), self._settings.move_time)
         took = time.monotonic() - began
-        self.decisions, self.seconds = self.decisions + len(lines), self.seconds + took
+        self.decisions = self.decisions + len(lines)
+        self.seconds = self.seconds + took
         self.slowest = max(self.slowest, took / len(lines))
         driver.take_replies(batch, replies)
         if fault := next(iter(driver.faults.values()), replies.fault):
@@ -99,17 +104,17 @@ class TrialGames:
                 self._sent,
                 lines,
                 min(answered, len(lines) - 1),
-                usual * disguise,
+                usual * add_fields,
             )
-            raise ProblemError(await diagnose(self._lab, incident))
+            raise ProblemError(await diagnose(self._experimenter, incident))
 
-    async def _tell(self, results: str) -> None:
+    async def _send_results(self, results: str) -> None:
         lines = results.splitlines()
         self._sent += lines
-        if self._results_told or not results:
+        if self._has_sent_results or not results:
             self.process.tell(results)
             return
-        self._results_told = True
+        self._has_sent_results = True
         replies = await self.process.exchange(results, 1, 0.4)  # the first: listen for an answer
         if replies.lines:
             problem = Problem(
@@ -118,9 +123,9 @@ class TrialGames:
                 seen="It replied to a `result` line.",
                 kind=ProblemKind.MALFORMED,
                 reply=replies.lines[0],
-                lines=[self._lab.greeting, *lines],
+                lines=[self._experimenter.greeting, *lines],
             )
             raise ProblemError(problem)
         if replies.fault and not isinstance(replies.fault.reason, Timeout):
             incident = Incident(replies.fault, self.process, self._sent, lines)
-            raise ProblemError(await diagnose(self._lab, incident))
+            raise ProblemError(await diagnose(self._experimenter, incident))

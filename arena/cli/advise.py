@@ -3,7 +3,7 @@
 import re
 from argparse import ArgumentParser, Namespace
 
-from arena.analysis import Adviser, Told, read_position, read_scores
+from arena.analysis import Adviser, TypedPosition, read_position, read_scores
 from arena.cli.flags import add_json, number, typed, typed_cards
 from arena.errors import BadInput
 from arena.ui.terminal import print_json, print_moves, print_throws, say
@@ -40,13 +40,13 @@ def add_flags(parser: ArgumentParser) -> None:
     add_json(parser)
 
 
-def _told(args: Namespace) -> Told:
+def _position_of(args: Namespace) -> TypedPosition:
     if args.request is not None:
         if args.cards or args.scores or args.starter or args.played or args.thrown:
             raise ValueError(
                 "--request holds the whole position, so give no cards or scores with it"
             )
-        return Told(parse_request(args.request, args.target).view, {}, [])
+        return TypedPosition(parse_request(args.request, args.target).view, {}, [])
     laid = re.sub(r"(?i)\bgo\b", "", " ".join(args.played))
     hand, starter, thrown, played = map(
         typed_cards, (args.cards, args.starter, args.thrown, [laid])
@@ -62,7 +62,7 @@ def _told(args: Namespace) -> Told:
 
 def main(args: Namespace) -> int:
     try:
-        view, as_typed, notes = _told(args)
+        view, as_typed, notes = _position_of(args)
         adviser = Adviser(view, as_typed)
     except ValueError as error:
         raise BadInput(str(error)) from None

@@ -44,8 +44,7 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def _settings_for(bot: BotSpec, args: Namespace) -> MatchSettings:
-    """Return the settings that the flags ask for, or raise if they need a sandbox and none is here.
-    """
+    """Return the settings that the flags ask for, or raise if a sandbox is needed and missing."""
     settings = Overrides(move_time=args.move_time, sandbox=args.sandbox).settings_for([bot])
     if advice := lacking_sandbox([bot], settings):
         raise ArenaError(advice)
@@ -111,7 +110,7 @@ def _check_named(text: str, args: Namespace) -> int:
             copy = snapshot(source_of(entry), Path(scratch, "bot"))
         except InvalidEntry as error:
             print("FAIL  unpacking\n")
-            return _tell(error.problem)
+            return _print_problem(error.problem)
         bot = replace(copy.bot, origin=origin_of(entry, copy))
         return _check(bot, args, missing_from(bot, copy.folder, copy.submodules))
 
@@ -125,10 +124,10 @@ def _check(bot: BotSpec, args: Namespace, missing: list[Problem]) -> int:
         say(f"{bot.name} is ready to play.")
         return 0
     print(f"FAIL  {failure.step}\n")
-    return _tell(with_missing_parts(failure.problem, missing))
+    return _print_problem(with_missing_parts(failure.problem, missing))
 
 
-def _tell(problem: Problem) -> int:
+def _print_problem(problem: Problem) -> int:
     first, *rest = (problem.seen or problem.cause).splitlines()
     say(first, "Seen:  ")
     for line in rest:

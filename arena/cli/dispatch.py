@@ -10,7 +10,12 @@ from collections.abc import Iterator, Sequence
 from importlib import import_module
 from textwrap import indent
 
-from arena.cli.streams import Forgiving, open_closed_streams, silence, spell_out_missing_characters
+from arena.cli.streams import (
+    PipeSafeStream,
+    escape_missing_characters,
+    open_closed_streams,
+    silence,
+)
 from arena.errors import INTERRUPTED, ArenaError, BadInput, describe, first_cause, require_posix
 from referee.formats import printable
 
@@ -117,7 +122,7 @@ def _dispatch(argv: Sequence[str], owns_process: bool) -> int:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A listing may stop when its reader does. Any other command owes its exit status.
     listing = args.command == "export" or (args.command == "replay" and not args.verify)
-    with contextlib.redirect_stdout(sys.stdout if listing else Forgiving(sys.stdout)):
+    with contextlib.redirect_stdout(sys.stdout if listing else PipeSafeStream(sys.stdout)):
         status: int = import_module(f"arena.cli.{args.command}").main(args)
         sys.stdout.flush()
     return status
@@ -125,8 +130,8 @@ def _dispatch(argv: Sequence[str], owns_process: bool) -> int:
 
 def main(argv: Sequence[str] | None = None) -> int:
     open_closed_streams()
-    spell_out_missing_characters()
-    with contextlib.redirect_stderr(Forgiving(sys.stderr)):
+    escape_missing_characters()
+    with contextlib.redirect_stderr(PipeSafeStream(sys.stderr)):
         return _main(argv)
 
 

@@ -36,13 +36,15 @@ def _check_place(out: Path) -> None:
 def main(args: Namespace) -> int:
     logs, notes = logs_at(args.paths)
     repeat_warnings(notes, shown=False)
-    lines, out = export(logs, args.bot and named_bot(logs, args.bot)), args.out
+    lines = export(logs, args.bot and named_bot(logs, args.bot))
+    out = args.out
     if str(out) in ("-", "/dev/stdout"):
         sys.stdout.writelines(data.decode() for data in lines)
         return 0
     _check_place(out)
     out.parent.mkdir(parents=True, exist_ok=True)
-    draft, decisions = out.with_name(f".{out.name}.new"), 0
+    draft = out.with_name(f".{out.name}.new")
+    decisions = 0
     try:
         with (
             gzip.open(draft, "wb", 3) if out.suffix == ".gz" else draft.open("wb") as file,

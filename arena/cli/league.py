@@ -9,15 +9,15 @@ from pathlib import Path
 
 from arena.cli.flags import add_playing, number
 from arena.cli.loop import run_until_signal
-from arena.cli.playing import tell_of_stop
+from arena.cli.playing import report_stop
 from arena.config import LeagueConfig, read_league_config
 from arena.errors import ArenaError, BadInput
 from arena.league import (
     Admit,
+    Leaderboard,
     LeagueFolder,
     LeagueRunner,
     LeagueStandings,
-    LeagueTable,
     Order,
     Rename,
     Retry,
@@ -89,10 +89,11 @@ def _print_links(config: LeagueConfig, args: Namespace) -> None:
     address = config.url or address_of(args.host, args.serve or _USUAL_PORT)
     if not config.url:
         warn(f"the config has no `url`, so these links are for {address}")
-    _tell_of_deadline(config, forecast)
+    _print_deadline(config, forecast)
     for notice in notices:
         warn(notice)
-    secrets, rows = issue_secrets(args.out, people, renewed), []
+    secrets = issue_secrets(args.out, people, renewed)
+    rows = []
     for person, row, secret in zip(people, listed.people, secrets, strict=True):
         others = {key: cell for key, cell in row.columns.items() if key != listed.name_heading}
         if args.links or person in renewed:
@@ -100,7 +101,7 @@ def _print_links(config: LeagueConfig, args: Namespace) -> None:
     print_rows(rows)
 
 
-def _tell_of_deadline(config: LeagueConfig, forecast: str | None) -> None:
+def _print_deadline(config: LeagueConfig, forecast: str | None) -> None:
     if config.deadline:
         print(deadline_sentence(config.deadline), file=sys.stderr)
     for extension in config.extensions:
@@ -122,14 +123,14 @@ def _conclude(
     elif not args.watch:
         print_league(standings, None if stopped else runner.folder.site)
     repeat_warnings(standings.warnings, shown=not args.json)
-    news.tell_the_organiser(standings)
+    news.print_notices(standings)
     halts = [each.reason for each in runner.league.blocked_matches.values()]
     if not (stopped or halts or any(entry.host_fault for entry in standings.entries)):
         return 0
     flags = [*["--watch"] * args.watch, *["--serve", args.serve] * (args.serve is not None)]
     flags += ["--host", args.host] * (args.host != LOOPBACK)
     again = command("league", args.config, "--out", args.out, *flags)
-    return tell_of_stop(stopped, halts[:5], "The games so far are safe.", again)
+    return report_stop(stopped, halts[:5], "The games so far are safe.", again)
 
 
 def _run(
@@ -137,7 +138,7 @@ def _run(
 ) -> int:
     progress = Progress()
     news = LeagueNews(progress, folder.site, watching=args.watch, quiet=args.json)
-    runner = LeagueRunner(folder, publish, news.hear, args.watch, args.jobs, args.cluster)
+    runner = LeagueRunner(folder, publish, news.on_event, args.watch, args.jobs, args.cluster)
     server = partial(serve, league_app(runner, args.host), listener) if listener else None
     statuses: list[int] = []
 
@@ -155,7 +156,7 @@ def _run(
     except (KeyboardInterrupt, ArenaError, OSError) as error:
         if statuses or isinstance(error, BadInput):
             raise
-        return _conclude(runner, LeagueTable(runner.status()).standings(), news, args, error)
+        return _conclude(runner, Leaderboard(runner.status()).standings(), news, args, error)
     return statuses[0]
 
 
@@ -184,7 +185,7 @@ def main(args: Namespace) -> int:
             print(f"Serving {address_of(args.host, listener.getsockname()[1])}", file=sys.stderr)
         if config.deadline:
             jobs = args.jobs or usable_cores()
-            _tell_of_deadline(config, preview(config, args.out, jobs).forecast)
+            _print_deadline(config, preview(config, args.out, jobs).forecast)
         if args.watch:
             print("Watching for entries. Ctrl-C stops it, and loses nothing.", file=sys.stderr)
         return _run(folder, orders, listener, args)

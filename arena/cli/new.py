@@ -34,7 +34,7 @@ def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument("--lang", type=str.lower, choices=languages, default="python")
 
 
-def _tell_of_llm(path: str) -> None:
+def _print_llm_steps(path: str) -> None:
     prompt = printable(os.path.join(path, "prompt.txt"))
     print(f"Made a bot that asks a language model. Its prompt is in {prompt}.\n")
     if not is_installed("openai"):
@@ -61,7 +61,7 @@ def main(args: Namespace) -> int:
 
     path = str(folder) if not str(folder).startswith("-") else f"./{folder}"
     if args.lang == "llm":
-        _tell_of_llm(path)
+        _print_llm_steps(path)
         return 0
     code = next(folder / source.name for source in sources if source.suffix != ".yaml")
     print(f"Made {printable(str(code))}. It plays as greedy does, until you improve it.\n")

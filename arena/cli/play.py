@@ -18,7 +18,7 @@ from arena.config import Overrides, from_arguments
 from arena.entries import resolve
 from arena.errors import ArenaError, BadInput
 from arena.sitting import Drills, Sitting, SittingFolder, counting_summary, debrief, home_of
-from arena.ui.seat import Left, Person, drill_in_terminal, print_debrief
+from arena.ui.seat import PlayerQuit, TerminalPlayer, drill_in_terminal, print_debrief
 from arena.ui.terminal import command, warn
 from referee.cribbage import MAX_TARGET, Rules
 from referee.processes import lacking_sandbox
@@ -44,18 +44,18 @@ def add_flags(parser: ArgumentParser) -> None:
 
 def _in_terminal(sitting: Sitting) -> int:
     folder = sitting.folder
-    if folder.is_seen_through():
+    if folder.is_over_and_shown():
         raise BadInput(f"the game in {folder.path} is over. For another, choose another --out")
     try:
-        record = trio.run(sitting.play, Person(sitting))
+        record = trio.run(sitting.play, TerminalPlayer(sitting))
     except BaseException as error:
-        if isinstance(error, Left):
+        if isinstance(error, PlayerQuit):
             print("You have left the table.")
         if sitting.can_take_back or folder.log.exists():
             print(f"\nGo on with the game:\n  {command('resume', folder.path)}")
         else:
             folder.abandon()
-        if isinstance(error, Left):
+        if isinstance(error, PlayerQuit):
             return 0
         raise
     print()
@@ -115,7 +115,7 @@ def _drill(out: Path | None, seed: str | None, listener: socket.socket | None) -
     return 0
 
 
-def go_on(folder: SittingFolder, sandbox: bool | None) -> int:
+def resume_sitting(folder: SittingFolder, sandbox: bool | None) -> int:
     """Play a sitting that was left, where it was last played."""
     with closing(folder):
         folder.record.sandbox = folder.record.sandbox if sandbox is None else sandbox
@@ -125,7 +125,8 @@ def go_on(folder: SittingFolder, sandbox: bool | None) -> int:
 
 
 def main(args: Namespace) -> int:
-    names, port = args.bots, None
+    names = args.bots
+    port = None
     if args.web and not args.web.isdecimal():  # as in `arena play --web greedy`
         names = [args.web, *names]
     elif args.web and (port := int(args.web)) > 65535:

@@ -26,7 +26,7 @@ def play_and_report(run: Run, args: Namespace) -> int:
     whole = (run.games, run.format.budget) if isinstance(run.format, TuneFormat) else None
     try:
         with Progress(test, whole, run.saved_answers) as progress:
-            run_until_signal(partial(run.play, args.jobs, args.cluster, progress.hear))
+            run_until_signal(partial(run.play, args.jobs, args.cluster, progress.on_event))
     except (KeyboardInterrupt, ArenaError, OSError) as error:
         if not (run.started or isinstance(error, KeyboardInterrupt)):
             raise
@@ -44,7 +44,7 @@ def play_and_report(run: Run, args: Namespace) -> int:
     safe = f"The {run.games:,} games so far are safe"
     if answers := run.saved_answers():
         safe += f", and so are {answers:,} moves of games in progress"
-    return tell_of_stop(stopped, run.halts, f"{safe}.", resume)
+    return report_stop(stopped, run.halts, f"{safe}.", resume)
 
 
 def _report_standings(run: Run, as_json: bool, resume: str | None) -> int:
@@ -75,7 +75,7 @@ def _report_ratings(run: Run, as_json: bool) -> None:
     show_ratings(ratings, as_json, run.folder.path)
 
 
-def tell_of_stop(stopped: BaseException | None, halts: list[str], safe: str, again: str) -> int:
+def report_stop(stopped: BaseException | None, halts: list[str], safe: str, again: str) -> int:
     """Say why not everything was played, and return the exit status."""
     interrupted = isinstance(stopped, KeyboardInterrupt)
     causes = [*halts, "interrupted" if interrupted else describe(stopped) if stopped else ""]

@@ -4,8 +4,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from arena.analysis import Ratings, find_games, rate, weigh_games
-from arena.stats import Extent
+from arena.analysis import Ratings, cost_games, find_games, rate
+from arena.stats import RunProgress
 from arena.store import LogFile
 from arena.ui.terminal import print_json, print_ratings, progress_bar, repeat_warnings
 from arena.ui.web import write_ratings
@@ -13,11 +13,11 @@ from referee.formats import printable
 
 
 def rate_logs(
-    logs: Sequence[LogFile], warnings: Sequence[str], extent: Extent, most: int | None = None
+    logs: Sequence[LogFile], warnings: Sequence[str], extent: RunProgress, most: int | None = None
 ) -> Ratings:
     games = find_games(logs, most)
     with progress_bar("Rolling out", len(games)) as advance:
-        weighed, notes = weigh_games(games, advance)
+        weighed, notes = cost_games(games, advance)
     return rate(weighed, [*warnings, *notes], extent)
 
 

@@ -8,8 +8,8 @@ from arena.analysis import verify
 from arena.cli.flags import add_game, number
 from arena.cli.sources import logs_at
 from arena.errors import ArenaError, BadInput
+from arena.narration import Moment, ending, short_names
 from arena.store import LogFile, open_log
-from arena.ui.narration import Moment, ending, short_names
 from arena.ui.terminal import Transcript, command, logged_size, plural, progress_bar, warn
 from referee.cribbage import Rules
 from referee.formats import GameRecord, LogError, batch_lines, hello, printable, read_deals
@@ -21,7 +21,8 @@ _MOST_MISMATCHES = 20
 
 def _list(log: LogFile) -> None:
     print(f"{'Game':>7} {'Round':>7}  Result")
-    first, bots = None, log.header.bots
+    first = None
+    bots = log.header.bots
     names = dict(zip(bots, short_names(bots, 20), strict=True))
     for record in log.games():
         first = first or record.game
@@ -38,7 +39,8 @@ def _list(log: LogFile) -> None:
 
 
 def _verify(logs: list[LogFile], only: int | None) -> bool:
-    games, wrong = [0] * len(logs), [0] * len(logs)
+    games = [0] * len(logs)
+    wrong = [0] * len(logs)
     with progress_bar("Verifying", logged_size(logs)) as advance:
         for checked in verify(logs, only):
             games[checked.log] += checked.games

@@ -27,7 +27,8 @@ def main(args: Namespace) -> int:
     title = excerpt(", ".join(path.resolve().name for path in args.paths), 200)
     highlights = Highlights()
     results = results_at(args.paths, highlights.consider)
-    standings, tallies = results.standings, results.tallies
+    standings = results.standings
+    tallies = results.tallies
     repeat_warnings(standings.warnings, shown=False)
     if not standings.games:
         raise BadInput(f"{source} holds no games")

@@ -21,12 +21,12 @@ def add_flags(parser: ArgumentParser) -> None:
 
 def main(args: Namespace) -> int:
     if is_sitting(args.folder):
-        from arena.cli.play import go_on
+        from arena.cli.play import resume_sitting
 
         if args.games or args.jobs or args.cluster or args.json:
             raise BadInput(
                 f"{args.folder} holds a game of `arena play`, which takes none of those flags"
             )
-        return go_on(SittingFolder.reopen(args.folder), args.sandbox)
+        return resume_sitting(SittingFolder.reopen(args.folder), args.sandbox)
     with resume(args.folder, args.games, args.sandbox) as run:
         return play_and_report(run, args)

@@ -14,8 +14,8 @@ from arena.analysis import (
     Judgement,
     Logged,
     Mistake,
+    ReasonStyle,
     Review,
-    Voice,
     judge_games,
     keep_positions,
     sample,
@@ -80,7 +80,7 @@ def _costliest(review: Review) -> list[Mistake]:
 
 
 def _explained(judgement: Judgement) -> Mistake:
-    return judgement.as_mistake(judgement.verdict(Voice()))
+    return judgement.as_mistake(judgement.verdict(ReasonStyle()))
 
 
 def _list_habit(habit: Habit, judgements: Iterable[Judgement], games: int, as_json: bool) -> None:

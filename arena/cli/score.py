@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from arena.cli.flags import add_json, given_cards, typed_cards
 from arena.errors import BadInput
-from arena.ui.narration import call_show
+from arena.narration import call_show
 from arena.ui.terminal import plural, print_json, say
 from referee.cribbage import Pattern, points_of, show_combinations
 

@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from arena.errors import BadInput
-from arena.league import LeagueStatus, LeagueTable, is_league, organisers_names
+from arena.league import Leaderboard, LeagueStatus, is_league, organisers_names
 from arena.stats import Results, Watcher, read_results
 from arena.store import LogFile, open_logs
 
 
-def _logs_of(table: LeagueTable) -> list[LogFile]:
+def _logs_of(leaderboard: Leaderboard) -> list[LogFile]:
     """Return the logs of a league's table, with its entrants named as its organiser knows them."""
-    names = organisers_names(table.status.league)
-    return [LogFile(tally.path, names) for tally in table.current.values()]
+    names = organisers_names(leaderboard.status.league)
+    return [LogFile(tally.path, names) for tally in leaderboard.current.values()]
 
 
 def _league_logs(path: Path) -> list[LogFile]:
-    if not (logs := _logs_of(LeagueTable(LeagueStatus.read(path)))):
+    if not (logs := _logs_of(Leaderboard(LeagueStatus.read(path)))):
         raise BadInput(f"the league in {path} has no games in its table yet")
     return logs
 
@@ -39,9 +39,11 @@ def results_at(paths: Sequence[Path], watch: Watcher | None = None) -> Results:
     """Return the standings of these paths, with every game that counts shown to `watch`."""
     if len(paths) > 1 or not is_league(paths[0]):
         return read_results(_with_leagues_opened(paths), watch)
-    table = LeagueTable(LeagueStatus.read(paths[0]))
+    leaderboard = Leaderboard(LeagueStatus.read(paths[0]))
     if watch:
-        for log in _logs_of(table):
+        for log in _logs_of(leaderboard):
             for record in log.games():
                 watch(log, record)
-    return Results(table.standings(), table.tallies(organisers_names(table.status.league)))
+    return Results(
+        leaderboard.standings(), leaderboard.tallies(organisers_names(leaderboard.status.league))
+    )

@@ -1,5 +1,4 @@
-"""This module copes with standard streams that are closed, lack a character, or lose their reader.
-"""
+"""This module handles standard streams that are closed, lack a character, or lose their reader."""
 
 import codecs
 import io
@@ -16,13 +15,13 @@ def open_closed_streams() -> None:
             os.set_inheritable(getattr(sys, name).fileno(), True)
 
 
-def _spell_out(error: UnicodeError) -> tuple[str, int]:
+def _escape(error: UnicodeError) -> tuple[str, int]:
     escaped, end = codecs.backslashreplace_errors(error)
     return str(escaped).replace(r"\xb1", "+-"), end
 
 
-def spell_out_missing_characters() -> None:
-    codecs.register_error("escaped", _spell_out)
+def escape_missing_characters() -> None:
+    codecs.register_error("escaped", _escape)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="escaped")
@@ -32,7 +31,7 @@ def silence(stream: TextIO) -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
-class Forgiving:
+class PipeSafeStream:
     """This stream drops what nobody reads, so that a command still reaches its exit status."""
 
     def __init__(self, stream: TextIO) -> None:

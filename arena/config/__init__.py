@@ -13,9 +13,9 @@ from arena.config.config import (
     config_of_bots,
     config_of_duel,
     config_of_rating,
+    default_move_time,
     read_config,
     sandbox_of,
-    usual_move_time,
 )
 from arena.config.credentials import with_secrets, without_secrets
 from arena.config.entry import SOURCE_LANGUAGES, Entry, Kind, entry_at, entry_of_argument
@@ -50,6 +50,7 @@ __all__ = [
     "config_of_bots",
     "config_of_duel",
     "config_of_rating",
+    "default_move_time",
     "entry_at",
     "entry_of_argument",
     "from_argument",
@@ -68,7 +69,6 @@ __all__ = [
     "read_text",
     "sandbox_of",
     "seconds",
-    "usual_move_time",
     "whole_number",
     "with_secrets",
     "without_secrets",

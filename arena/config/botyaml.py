@@ -17,7 +17,9 @@ _SPACES = " \t\r\n\xa0\u2007\u2009\u202f"  # a command pasted from a page may ha
 def split_command(text: str) -> list[str]:
     """Split a command into words, or raise `ValueError` with the end of a sentence."""
     lexer = shlex.shlex(text, posix=True)
-    lexer.whitespace, lexer.whitespace_split, lexer.commenters = _SPACES, True, ""
+    lexer.whitespace = _SPACES
+    lexer.whitespace_split = True
+    lexer.commenters = ""
     try:
         words = list(lexer)
     except ValueError as error:

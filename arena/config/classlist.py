@@ -10,7 +10,7 @@ from pathlib import Path
 
 from arena.config.layouts import NEVER_PEOPLE, SUMMARIES, TEAMS, folded, layout_of
 from arena.config.naming import MAX_NAME
-from arena.config.sheets import Row, Sheet, read_sheet, tidy
+from arena.config.sheets import Row, Sheet, normalise_cell, read_sheet
 from arena.config.yamlfile import Node, read_field
 from arena.errors import BadInput, suggest
 from referee.formats import excerpt, name_list, printable
@@ -45,15 +45,13 @@ class ClassList:
 
 
 def plain_id(text: str) -> str:
-    """Return an id in the form that is compared, since a spreadsheet drops a number's leading
-    zeros.
-    """
-    text = tidy(text).casefold()
+    """Normalise an id for comparison, since a spreadsheet drops a number's leading zeros."""
+    text = normalise_cell(text).casefold()
     return str(int(text)) if re.fullmatch(r"[0-9]{1,100}", text) else text
 
 
 def _name(text: str, place: str, what: str = "an entrant's name") -> str:
-    if not 0 < len(name := printable(tidy(text))) <= MAX_NAME:
+    if not 0 < len(name := printable(normalise_cell(text))) <= MAX_NAME:
         raise BadInput(f"{place}: {what} must have 1 to {MAX_NAME} characters")
     return name
 
@@ -70,7 +68,8 @@ class _ListReader:
     """This reads a class list, by the columns that the config names or else by its layout."""
 
     def __init__(self, fields: dict[str, Node], base: Path) -> None:
-        self._fields, self._written = fields, fields["file"].read("file", str)
+        self._fields = fields
+        self._written = fields["file"].read("file", str)
         self._file = base / os.path.expanduser(self._written)
         self._named = self._named_columns()
         encoding = read_field(fields, "encoding", _encoding, None)
@@ -92,7 +91,7 @@ class _ListReader:
     def _line_to_write(self, keys: str) -> str:
         return f"entrants: {{file: {json.dumps(self._written, ensure_ascii=False)}, {keys}}}"
 
-    def _question(self, problem: str, keys: str = "name: HEADING") -> BadInput:
+    def _ambiguity_error(self, problem: str, keys: str = "name: HEADING") -> BadInput:
         headings = name_list(
             [f"`{excerpt(each, 40)}`" for each in self._sheet.headings if each], 20
         )
@@ -106,15 +105,19 @@ class _ListReader:
         if (times := self._headings.count(folded(heading))) == 1:
             return self._headings.index(folded(heading))
         if times:
-            raise self._question(f"two columns are headed `{heading}`, so one must be renamed.")
+            raise self._ambiguity_error(
+                f"two columns are headed `{heading}`, so one must be renamed."
+            )
         hint = suggest(heading, self._sheet.headings)
-        raise self._question(f"no column is headed `{excerpt(heading)}`.{hint}", f"{key}: HEADING")
+        raise self._ambiguity_error(
+            f"no column is headed `{excerpt(heading)}`.{hint}", f"{key}: HEADING"
+        )
 
     def _name_columns(self) -> list[int]:
         if self._named:
             return [self._column(heading, "name") for heading in self._named]
         if not self._layout:
-            raise self._question("it is not clear which column has the names.")
+            raise self._ambiguity_error("it is not clear which column has the names.")
         columns = [self._column(heading, "name") for heading in self._layout.name]
         if "name" in self._headings and len(columns) > 1:
             whole = self._column("name", "name")
@@ -150,7 +153,8 @@ class _ListReader:
         return name not in SUMMARIES or has_id
 
     def _person(self, row: Row, names: list[int], id_column: int | None) -> ListedPerson:
-        place, headings = f"{self._file}, line {row.line}", self._sheet.headings
+        place = f"{self._file}, line {row.line}"
+        headings = self._sheet.headings
         if any(cell.strip() for cell in row.cells[len(headings) :]):
             raise BadInput(
                 f"{place}: this row has more cells than there are headings. If a name holds a"
@@ -186,7 +190,9 @@ class _ListReader:
             return ""
         name = _cell(row, self._headings.index("name"))
         if self._sheet.is_guess:
-            name = tidy(name.encode(self._sheet.encoding, "replace").decode("cp1252", "replace"))
+            name = normalise_cell(
+                name.encode(self._sheet.encoding, "replace").decode("cp1252", "replace")
+            )
         return "".join(
             each if each.isprintable() else ascii(each)[1:-1] for each in name
         ).casefold()
@@ -215,7 +221,7 @@ class _ListReader:
         id_column = self._id_column(rows)
         people = [self._person(row, names, id_column) for row in rows]
         if not people and self._sheet.rows:
-            raise self._question("no row under its headings has a name.")
+            raise self._ambiguity_error("no row under its headings has a name.")
         kept = {row.line for row in rows}
         left_out = [row for row in self._sheet.rows if row.line not in kept]
         heading = self._sheet.headings[names[0]] if len(names) == 1 else ""
@@ -224,11 +230,11 @@ class _ListReader:
 
 
 def _cell(row: Row, column: int) -> str:
-    return tidy(row.cells[column]) if column < len(row.cells) else ""
+    return normalise_cell(row.cells[column]) if column < len(row.cells) else ""
 
 
 def _first_cell(row: Row) -> str:
-    return next(filter(None, map(tidy, row.cells)), "")
+    return next(filter(None, map(normalise_cell, row.cells)), "")
 
 
 def _distinct(people: Sequence[ListedPerson]) -> list[ListedPerson]:

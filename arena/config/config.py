@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from arena.config.entry import LIMIT_KEYS, entries_of_argument, read_entries, read_limits
 from arena.config.inplace import Resolver, in_place
-from arena.config.naming import by_module, numbered, tell_apart
+from arena.config.naming import by_module, disambiguate, numbered
 from arena.config.settings import Setting
 from arena.config.sweeps import candidates
 from arena.config.values import seconds, whole_number, yes_or_no
@@ -21,8 +21,11 @@ from referee.cribbage import MAX_TARGET, Rules
 from referee.formats import MAX_TABLES, excerpt
 from referee.match import BotSpec, MatchSettings, ResourceLimits, Sandbox
 
-MAX_BOTS, MAX_MATCHES = 200, 20_000
-DUEL_MARGIN, DUEL_GAMES, RATED_GAMES = 2.0, 200_000, 100  # the defaults
+MAX_BOTS = 200
+MAX_MATCHES = 20_000
+DUEL_MARGIN = 2.0  # these three are defaults
+DUEL_GAMES = 200_000
+RATED_GAMES = 100
 YARDSTICK = "champion"  # against which bots are rated
 COMMON_KEYS = (
     *("bots", "games", "seed", "rules", "move_time", "start_time", "max_faults", "tables"),
@@ -55,37 +58,38 @@ class Overrides:
     move_time: float | None = None
     sandbox: bool | None = None
 
-    def applied_to(self, usual: MatchSettings) -> MatchSettings:
-        rules = usual.rules
+    def applied_to(self, default: MatchSettings) -> MatchSettings:
+        rules = default.rules
         return structs.replace(
-            usual,
+            default,
             rules=Rules(self.players or rules.players, self.target or rules.target, rules.points),
-            move_time=self.move_time or usual.move_time,
-            sandbox=sandbox_of(self.sandbox, usual.sandbox),
+            move_time=self.move_time or default.move_time,
+            sandbox=sandbox_of(self.sandbox, default.sandbox),
         )
 
     def settings_for(self, bots: Iterable[BotSpec]) -> MatchSettings:
         """Return the settings of a command that has no config."""
-        return self.applied_to(MatchSettings(move_time=usual_move_time(bots)))
+        return self.applied_to(MatchSettings(move_time=default_move_time(bots)))
 
 
-def usual_move_time(bots: Iterable[BotSpec]) -> float:
+def default_move_time(bots: Iterable[BotSpec]) -> float:
     """Return the default move time: the longest that any of the user's own bots asks for."""
     members = (member for bot in bots for member in bot.members)
     asked = (each.move_time or 0 for each in members if not (each.origin and each.origin.foreign))
     return max([MatchSettings().move_time, *asked])
 
 
-def sandbox_of(wanted: bool | None, usual: Sandbox | None) -> Sandbox | None:
+def sandbox_of(wanted: bool | None, default: Sandbox | None) -> Sandbox | None:
     """Return the sandbox for every bot or for none, or the default if `wanted` is None."""
     if wanted is None:
-        return usual
-    return replace(usual or Sandbox(), for_all=True) if wanted else None
+        return default
+    return replace(default or Sandbox(), for_all=True) if wanted else None
 
 
 def _rules(node: Node) -> Rules:
-    fields, usual = node.fields("`rules`", ("players", "target", "points")), Rules()
-    points = usual.points
+    fields = node.fields("`rules`", ("players", "target", "points"))
+    default = Rules()
+    points = default.points
     if "points" in fields:
         given = fields["points"].value
         if not isinstance(given, list) or len(given) != 3:
@@ -96,21 +100,21 @@ def _rules(node: Node) -> Rules:
         win, skunk, double = (each.read("points", number) for each in given)
         points = win, skunk, double
     return Rules(
-        read_field(fields, "players", partial(whole_number, least=2, most=4), usual.players),
-        read_field(fields, "target", partial(whole_number, most=MAX_TARGET), usual.target),
+        read_field(fields, "players", partial(whole_number, least=2, most=4), default.players),
+        read_field(fields, "target", partial(whole_number, most=MAX_TARGET), default.target),
         points,
     )
 
 
 def read_settings(fields: dict[str, Node], sandbox: bool | None = None) -> MatchSettings:
-    usual = MatchSettings()
+    default = MatchSettings()
     return MatchSettings(
-        _rules(fields["rules"]) if "rules" in fields else usual.rules,
-        read_field(fields, "move_time", seconds, usual.move_time),
-        read_field(fields, "start_time", seconds, usual.start_time),
-        read_field(fields, "max_faults", whole_number, usual.max_faults),
-        min(read_field(fields, "tables", whole_number, usual.tables), MAX_TABLES),
-        sandbox_of(read_field(fields, "sandbox", yes_or_no, sandbox), usual.sandbox),
+        _rules(fields["rules"]) if "rules" in fields else default.rules,
+        read_field(fields, "move_time", seconds, default.move_time),
+        read_field(fields, "start_time", seconds, default.start_time),
+        read_field(fields, "max_faults", whole_number, default.max_faults),
+        min(read_field(fields, "tables", whole_number, default.tables), MAX_TABLES),
+        sandbox_of(read_field(fields, "sandbox", yes_or_no, sandbox), default.sandbox),
     )
 
 
@@ -147,14 +151,14 @@ def _bots(
     nodes = [node for node, _ in entries]
     fixed = [n for n, node in enumerate(nodes) if {"name", "sweep"} & set(node.keys)]
     bots: dict[str, BotSpec] = {}
-    entered = tell_apart([bot for _, bot in entries], fixed)
+    entered = disambiguate([bot for _, bot in entries], fixed)
     for node, bot in zip(nodes, entered, strict=True):
         if bots.setdefault(bot.name.casefold(), bot) is not bot:
             raise node.error(
                 f"two bots are named `{excerpt(bot.name)}`, and names must differ by more"
                 " than letter case. To rename one, enter it as {name: other, run: ...}"
             )
-    added = tell_apart([*entered, *extra], range(len(entered)))
+    added = disambiguate([*entered, *extra], range(len(entered)))
     named = by_module(numbered(added), [n for n, node in enumerate(nodes) if "name" in node.keys])
     swept = [bot.name for node, bot in zip(nodes, named, strict=False) if "sweep" in node.keys]
     return {bot.name.casefold(): bot for bot in named}, swept
@@ -194,7 +198,7 @@ def _limited(bot: BotSpec, limits: ResourceLimits) -> BotSpec:
 
 def config_of_bots(texts: Sequence[str], overrides: Overrides, resolve: Resolver) -> Config:
     """Return the config of a run whose bots are given by flags alone."""
-    bots = by_module(numbered(tell_apart(given_bots(texts, resolve))))
+    bots = by_module(numbered(disambiguate(given_bots(texts, resolve))))
     settings = overrides.settings_for(bots)
     if not settings.rules.sides <= len(bots) <= MAX_BOTS:
         raise BadInput(
@@ -220,7 +224,7 @@ def config_of_rating(
     texts: Sequence[str], overrides: Overrides, resolve: Resolver, games: int, seed: str | None
 ) -> Config:
     """Return the run in which each of these bots plays the yardstick, all on the same cards."""
-    rated = by_module(numbered(tell_apart(given_bots(texts, resolve))))
+    rated = by_module(numbered(disambiguate(given_bots(texts, resolve))))
     if not 0 < len(rated) < MAX_BOTS:
         raise BadInput(f"give from 1 to {MAX_BOTS - 1} bots to rate")
     bots = numbered([*rated, *given_bots([YARDSTICK], resolve)])
@@ -234,9 +238,7 @@ def read_config(
     overrides: Overrides | None = None,
     resolve: Resolver = in_place,
 ) -> Config:
-    """Read a config from its file, or from a mapping whose paths are relative to the working
-    folder.
-    """
+    """Read a config from a file, or from a mapping with paths relative to the working folder."""
     path = source if isinstance(source, Path) else None
     top, base = (read_yaml(path), path.parent) if path else (node_of(source, "config"), Path())
     fields = read_fields(top, (*COMMON_KEYS, "gauntlet", "deals"))
@@ -246,7 +248,7 @@ def read_config(
         fields["bots"], base, given_bots(extra_bots, resolve), settings.rules.players, resolve
     )
     if not (overrides.move_time or "move_time" in fields):
-        settings = replace(settings, move_time=usual_move_time(bots.values()))
+        settings = replace(settings, move_time=default_move_time(bots.values()))
     shared = read_field(fields, "deals", _is_shared, bool(swept))
     if swept and not shared:
         raise fields["deals"].error("a `sweep` is played on shared deals, so leave `deals` out")

@@ -24,7 +24,8 @@ _MOMENT = re.compile(
 
 def _time_of_day(found: re.Match[str]) -> timedelta:
     """Read a 12-hour or 24-hour time, where 24:00 is the end of the day, or raise `ValueError`."""
-    hour, minute = int(found["hour"]), int(found["minute"] or 0)
+    hour = int(found["hour"])
+    minute = int(found["minute"] or 0)
     second = float((found["second"] or "0").replace(",", "."))
     if found["half"]:
         if not 1 <= hour <= 12:
@@ -72,10 +73,10 @@ class Extension(NamedTuple):
     place: str  # file and line
 
 
-def read_extensions(node: Node, usual: datetime) -> list[Extension]:
+def read_extensions(node: Node, default: datetime) -> list[Extension]:
     found = []
     for name, (key, time) in node.pairs("`extensions`").items():
-        if (until := time.read(excerpt(name, 40), deadline)) <= usual:
+        if (until := time.read(excerpt(name, 40), deadline)) <= default:
             raise key.error(f"the extension of {excerpt(name)} must end after the `deadline`")
         found.append(Extension(name, until, key.place))
     return found

@@ -75,8 +75,7 @@ class Entry:
 
     @property
     def is_foreign(self) -> bool:
-        """Return whether it is an archive or a repository, which a run takes to be somebody else's.
-        """
+        """Return whether it is an archive or a repository, and so may be somebody else's."""
         if self.kind is Kind.FILE:
             return Path(self.place).suffix.lower() not in SOURCE_LANGUAGES
         return self.kind is Kind.GIT and not self.in_work_tree
@@ -119,7 +118,8 @@ def _is_lone_source(path: Path) -> bool:
 def _revision(text: str, base: Path) -> Entry | None:
     """Parse FOLDER@REVISION, unless a file or folder really has that name."""
     for at in () if os.path.lexists(base / os.path.expanduser(text)) else re.finditer("@", text):
-        folder, ref = base / os.path.expanduser(text[: at.start()]), text[at.end() :]
+        folder = base / os.path.expanduser(text[: at.start()])
+        ref = text[at.end() :]
         if at.start() and ref and os.path.isdir(folder):
             folder = Path(os.path.abspath(folder))
             return replace(
@@ -128,9 +128,8 @@ def _revision(text: str, base: Path) -> Entry | None:
     return None
 
 
-def _whole_bot(text: str, base: Path) -> Entry | None:
-    """Return the folder, revision, archive or lone source file that a word names, if it names one.
-    """
+def _folder_or_file(text: str, base: Path) -> Entry | None:
+    """Return the folder, revision, archive or lone source file that a word names, if any."""
     path = base / os.path.expanduser(text)
     if revision := _revision(text, base):
         return revision
@@ -146,7 +145,7 @@ def _from_text(text: str, base: Path) -> Entry:
         return _house(text.strip().lower())
     path = base / os.path.expanduser(text)
     lone = os.path.exists(path) or len(text.split()) == 1 or _revision(text, base)
-    if text and lone and (entry := _whole_bot(text, base)):
+    if text and lone and (entry := _folder_or_file(text, base)):
         return entry
     if os.path.isfile(path):
         return _command([os.path.join(".", os.path.expanduser(text))], base)
@@ -209,15 +208,16 @@ def _is_house(word: str, folder: Path) -> bool:
 def _from_run(fields: dict[str, Node], base: Path) -> Entry:
     given = read_field(fields, "dir", os.path.expanduser, "")
     folder = base / given
-    words, written = read_command(fields, "run"), fields["run"].value
+    words = read_command(fields, "run")
+    written = fields["run"].value
     if len(words) == 1 and _is_house(words[0], folder):
         return _house(words[0].lower())
-    if len(words) == 1 and (entry := _whole_bot(words[0], folder)):
+    if len(words) == 1 and (entry := _folder_or_file(words[0], folder)):
         is_program = "/" not in words[0] and shutil.which(words[0])
         if not is_program or bot_yaml_in(Path(entry.place)):
             return entry
     if isinstance(written, str) and os.path.exists(folder / written) and len(words) > 1:
-        return _whole_bot(written, folder) or _command(words, folder)  # a path with spaces
+        return _folder_or_file(written, folder) or _command(words, folder)  # a path with spaces
     return (
         replace(_revision(given, base) or entry_at(folder), run=words)
         if "dir" in fields

@@ -28,9 +28,7 @@ def is_environment(folder: Path) -> bool:
 
 
 def is_scratch(path: Path) -> bool:
-    """Return whether it is the kind of thing that changes in a working folder while the bot does
-    not.
-    """
+    """Return whether it is a kind of file that changes while the bot itself does not."""
     if path.is_dir():
         hidden = path.name.startswith(".") or not os.access(path, os.R_OK | os.X_OK)
         return hidden or is_environment(path)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from arena.config.botyaml import from_folder
 from arena.config.entry import Entry, Kind, entry_of_argument
-from arena.config.naming import MAX_NAME, by_module, command_name, numbered, tell_apart
+from arena.config.naming import MAX_NAME, by_module, command_name, disambiguate, numbered
 from referee.formats import excerpt
 from referee.match import BotSpec
 
@@ -62,4 +62,6 @@ def from_arguments(
     texts: Sequence[str], taken: Sequence[str] = (), resolve: Resolver = in_place
 ) -> list[BotSpec]:
     """Resolve several BOTs, with names that differ from each other and from those `taken`."""
-    return by_module(numbered(tell_apart([from_argument(text, resolve) for text in texts]), taken))
+    return by_module(
+        numbered(disambiguate([from_argument(text, resolve) for text in texts]), taken)
+    )

@@ -17,7 +17,8 @@ from referee.formats import excerpt
 from referee.match import MatchSettings, ResourceLimits
 
 MAX_ENTRANTS = 1000  # who are listed, or are found by a pattern
-_RIVALS, _MOST_MATCHES = 30, 50_000
+_RIVALS = 30
+_MOST_MATCHES = 50_000
 _OWN_KEYS = (
     *("title", "entrants", "rivals", "url", "upload_size", "quota"),
     *("deadline", "extensions", "final", "yardstick"),
@@ -72,8 +73,10 @@ def _yardstick(node: Node, base: Path, players: int) -> Entry:
 
 def read_league_config(path: Path) -> LeagueConfig:
     fields = read_fields(read_yaml(path), (*COMMON_KEYS, *_OWN_KEYS), or_else="entrants")
-    settings, base = read_settings(fields, sandbox=True), path.parent
-    players, bots = settings.rules.players, fields.get("bots")
+    settings = read_settings(fields, sandbox=True)
+    base = path.parent
+    players = settings.rules.players
+    bots = fields.get("bots")
     entries = _entries(bots, base, players) if bots else []
     entrants = read_entrants(fields["entrants"], base) if "entrants" in fields else ClassList()
     listed = {(each.team or each.name).casefold() for each in entrants.people}

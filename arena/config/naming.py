@@ -21,9 +21,8 @@ def is_secret(variable: str) -> bool:
     return bool(_SECRET.fullmatch(variable))
 
 
-def tell_apart(bots: Sequence[BotSpec], fixed: Collection[int] = ()) -> list[BotSpec]:
-    """Rename bots that share a name by what differs between them, except those at `fixed` indexes.
-    """
+def disambiguate(bots: Sequence[BotSpec], fixed: Collection[int] = ()) -> list[BotSpec]:
+    """Rename bots that share a name by what differs, except those at `fixed` indexes."""
     named = list(bots)
     alike: dict[str, list[int]] = defaultdict(list)
     for place, bot in enumerate(bots):
@@ -37,7 +36,8 @@ def tell_apart(bots: Sequence[BotSpec], fixed: Collection[int] = ()) -> list[Bot
 
 def numbered(bots: Iterable[BotSpec], taken: Iterable[str] = ()) -> list[BotSpec]:
     """Add a number to any name that is still shared."""
-    used, named = {name.casefold() for name in taken}, []
+    used = {name.casefold() for name in taken}
+    named = []
     for bot in bots:
         names = chain([bot.name], (f"{bot.name}-{number}" for number in itertools.count(2)))
         name = next(each for each in names if each.casefold() not in used)

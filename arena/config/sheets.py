@@ -42,7 +42,8 @@ def _guess_encoding(data: bytes) -> str:
 
 def _rows(text: str, delimiter: str) -> Iterator[Row]:
     lines = io.StringIO(text).readlines()
-    reader, read = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 0
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    read = 0
     for cells in reader:
         if any(cell.strip() for cell in cells):
             yield Row(read + 1, cells, "".join(lines[read : reader.line_num]))
@@ -59,7 +60,7 @@ def _check_quotes(file: Path, row: Row, delimiter: str) -> None:
             raise BadInput(f'{file}, line {row.line}: a quote (") is never closed') from None
 
 
-def tidy(cell: str) -> str:
+def normalise_cell(cell: str) -> str:
     return " ".join(unicodedata.normalize("NFC", cell).split())
 
 
@@ -93,4 +94,4 @@ def read_sheet(
     for row in rows:
         _check_quotes(file, row, delimiter)
     is_guess = not (encoding or data.isascii() or chosen.lower().startswith("utf"))
-    return Sheet(list(map(tidy, rows[0].cells)), rows[1:], chosen, is_guess)
+    return Sheet(list(map(normalise_cell, rows[0].cells)), rows[1:], chosen, is_guess)

@@ -125,7 +125,8 @@ class _Composer(yaml.composer.Composer, yaml.resolver.BaseResolver):
         yaml.composer.Composer.__init__(self)
         yaml.resolver.BaseResolver.__init__(self)
         parser = _PARSER(text)
-        self.check_event, self.peek_event = parser.check_event, parser.peek_event
+        self.check_event = parser.check_event
+        self.peek_event = parser.peek_event
         self.get_event = parser.get_event
         self._path = path
         self._made: dict[yaml.Node, Node] = {}

@@ -25,7 +25,8 @@ _OPENERS: dict[bytes, Callable[..., Any]] = {
 }
 _OTHER_ARCHIVES = {b"Rar!": "a RAR archive", b"7z\xbc\xaf": "a 7-Zip archive"}
 _TOO_BIG = f"with all that is left out, it is over the limit of {MAX_PACKED_BYTES >> 20} MB"
-_ZIP_START, _ZIP_LISTING = b"PK\x03\x04", b"PK\x01\x02"
+_ZIP_START = b"PK\x03\x04"
+_ZIP_LISTING = b"PK\x01\x02"
 _UTF8_NAME = 1 << 11  # a zip's flag
 
 
@@ -86,7 +87,8 @@ def _zipped(archive: zipfile.ZipFile) -> Iterator[Member]:
             with suppress(UnicodeError):
                 name = name.encode("cp437").decode()
         if not name.endswith("/"):
-            mode, modified = info.external_attr >> 16, time.mktime((*info.date_time, 0, 0, -1))
+            mode = info.external_attr >> 16
+            modified = time.mktime((*info.date_time, 0, 0, -1))
             yield Member(name, info.file_size, mode, partial(write, info), modified)
 
 
@@ -94,7 +96,8 @@ class _Bounded:
     """This wraps a decompressed stream, so that no header can ask for too much memory or time."""
 
     def __init__(self, stream: IO[bytes]) -> None:
-        self._stream, self.tell = stream, stream.tell
+        self._stream = stream
+        self.tell = stream.tell
 
     def read(self, size: int) -> bytes:
         if not 0 <= size <= 1 << 20 or self.tell() > MAX_PACKED_BYTES:
@@ -143,6 +146,7 @@ def _tarred(archive: tarfile.TarFile) -> Iterator[Member]:
     for listed in archive:
         info = files[listed.linkname] if listed.islnk() else listed  # a hard link is a copy
         if info.isfile() or info.issym():
-            files[listed.name], mode = info, info.mode & 0o777 | stat.S_IFLNK * info.issym()
+            files[listed.name] = info
+            mode = info.mode & 0o777 | stat.S_IFLNK * info.issym()
             yield Member(listed.name, info.size, mode, partial(write, info), info.mtime)
     _check_end(archive)

@@ -22,8 +22,7 @@ class InvalidEntry(ProblemError):
 
 
 class HostError(ProblemError, ArenaError):
-    """This error means that this machine or the network has failed, and the entry is not to blame.
-    """
+    """This error means that this machine or the network has failed, and not the entry."""
 
     def __init__(self, cause: str, transient: bool = False) -> None:
         blame = Blame.TRANSIENT if transient else Blame.MACHINE

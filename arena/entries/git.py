@@ -44,12 +44,12 @@ class Revision(NamedTuple):
 
 
 def _default_branch(commits: Mapping[str, str], head: str, last: str | None) -> tuple[str, str]:
-    """Return the ref that an entry means when it names none, and a warning if another may be meant.
-    """
+    """Return the ref to use if an entry names none, and a warning if another may be meant."""
     branches = [name.removeprefix(_HEADS) for name in commits if name.startswith(_HEADS)]
     usual = [name for name in _USUAL_BRANCHES if name in branches]
     if "HEAD" in commits:
-        chosen, rivals = head.removeprefix(_HEADS), usual
+        chosen = head.removeprefix(_HEADS)
+        rivals = usual
     elif branches:  # a bare repository's HEAD may name `master` when only `main` was pushed
         chosen = next(name for name in (*usual, last, *branches) if name in branches)
         rivals = usual or branches
@@ -144,7 +144,7 @@ def find_revision(entry: Entry, last_branch: str | None = None) -> Revision:
     )
 
 
-def _bring(repository: Path, revision: Revision) -> str:
+def _fetch_commit(repository: Path, revision: Revision) -> str:
     """Fetch a revision with as little history as will do, and return its commit's whole id."""
 
     def fetched(*words: str) -> str:
@@ -184,7 +184,7 @@ def fetch(revision: Revision, folder: Path) -> tuple[Revision, list[str]]:
         repository = Path(scratch).absolute()
         hashes = ["--object-format=sha256"] * revision.sha256
         git(repository, "init", "--quiet", "--bare", "--template=", *hashes)
-        commit = _bring(repository, revision)
+        commit = _fetch_commit(repository, revision)
         tree, kind = _look_up(repository, f"{commit}:{revision.path}")
         if kind == "blob":
             raise InvalidEntry(

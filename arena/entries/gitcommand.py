@@ -1,5 +1,4 @@
-"""This module runs git on a stranger's repository, with no hook, no prompt and a cap on its files.
-"""
+"""This module runs git on a stranger's repository, with no hooks, no prompts and a size cap."""
 
 import os
 import re
@@ -43,7 +42,9 @@ _PRIVATE = (
 _ABSENT = (
     r"not appear to be a git repo|not a git repo|(?i:repository).* not (found|exported)|not allowed"
 )
-_OURS = r"No space left|quota exceeded|Permission denied|Host key verif|Read-only file|cannot run"
+_HOST_FAULT = (
+    r"No space left|quota exceeded|Permission denied|Host key verif|Read-only file|cannot run"
+)
 
 
 def start_git(repository: Path | None, *words: str, **pipes: Any) -> "subprocess.Popen[bytes]":
@@ -85,13 +86,13 @@ def _failure(said: str) -> InvalidEntry | HostError:
         remedy = re.search("git config .*", said)
         how = f" If you trust that user, run: {remedy[0]}" if remedy else ""
         return HostError(f"git will not read a repository that another user owns.{how}")
-    if re.search(_ABSENT, said) and not re.search(_OURS, said):
+    if re.search(_ABSENT, said) and not re.search(_HOST_FAULT, said):
         return InvalidEntry(
             f"there is no git repository at its address\n{said}", "Check the address."
         )
     last = " ".join(said.split())[-300:]
     return HostError(
-        f"git could not read its repository: {last}", transient=not re.search(_OURS, said)
+        f"git could not read its repository: {last}", transient=not re.search(_HOST_FAULT, said)
     )
 
 

@@ -40,7 +40,7 @@ def _listed(paths: Sequence[Path], copy: Path) -> str:
     return excerpt(", ".join(os.path.relpath(path, copy) for path in paths[:8]), 400)
 
 
-def _is_aside(path: Path) -> bool:
+def _is_skipped(path: Path) -> bool:
     """Return whether a path is skipped when looking for a bot."""
     return path.name.startswith(".") or path.name == "node_modules" or path.is_symlink()
 
@@ -48,7 +48,7 @@ def _is_aside(path: Path) -> bool:
 def _folders_with_a_bot(folder: Path) -> list[Path]:
     if bot_yaml_in(folder):
         return [folder]
-    inner = (path for path in sorted(folder.iterdir()) if not _is_aside(path) and path.is_dir())
+    inner = (path for path in sorted(folder.iterdir()) if not _is_skipped(path) and path.is_dir())
     return [found for path in inner for found in _folders_with_a_bot(path)]
 
 
@@ -86,9 +86,8 @@ def name_for_source(file: Path) -> str:
 
 
 def _by_starter(top: Path, copy: Path) -> BotSpec:
-    """Return the spec of a bot with no bot.yaml, using the commands of the starter in its language.
-    """
-    files = list(walk(top, _is_aside))
+    """Describe a bot that has no bot.yaml, using the commands of its language's starter."""
+    files = list(walk(top, _is_skipped))
     if near := [f for f in files if re.fullmatch(r"(?i)bot.*\.?(ya?ml|ymal).*|bot\.txt", f.name)]:
         raise InvalidEntry(
             f"it has no bot.yaml, and {_listed(near[:1], copy)} is likely meant for it",

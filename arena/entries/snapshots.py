@@ -59,7 +59,8 @@ def _bot_in(entry: Entry, copy: Path) -> BotSpec:
         build = [_in_copy(word, entry) for word in entry.build]
         return BotSpec(entry.name, run, str(top), build, entry.env, entry.limits, kind="folder")
     own = own_bot(top, copy)
-    build, env = entry.build or own.build, own.env | entry.env
+    build = entry.build or own.build
+    env = own.env | entry.env
     return replace(own, name=entry.name, build=build, env=env, limits=entry.limits)
 
 

@@ -14,10 +14,15 @@ from pathlib import Path
 
 from arena.config import SOURCE_LANGUAGES, Entry, Kind
 from arena.entries.archives import extract
+from arena.entries.change_times import (
+    commit_before,
+    files_changed_at,
+    folder_changed_at,
+    ref_moved_at,
+)
 from arena.entries.failures import HostError, InvalidEntry, classify_os_errors
 from arena.entries.git import Revision, fetch, find_revision
 from arena.entries.layout import PAIRED, is_executable, name_for_source, top_of
-from arena.entries.times import commit_before, files_changed_at, folder_changed_at, ref_moved_at
 from arena.entries.unpacking import MAX_ENTRY_BYTES
 from arena.store import commands_of, link_target, named_files, short_digest, version_of_files, walk
 from bots.house import house_version
@@ -51,10 +56,10 @@ class Source(ABC):
     def fingerprint(self) -> str:
         """Return a digest that is quick to take, and that changes whenever the entry may have."""
         with classify_os_errors():
-            return short_digest([self._signs_of_change(), self.commands])
+            return short_digest([self._fingerprint_parts(), self.commands])
 
     @abstractmethod
-    def _signs_of_change(self) -> object: ...
+    def _fingerprint_parts(self) -> object: ...
 
     @abstractmethod
     def copy_to(self, copy: Path, private: Container[Path]) -> Copied:
@@ -84,7 +89,7 @@ class Source(ABC):
 
 
 class HouseSource(Source):
-    def _signs_of_change(self) -> object:
+    def _fingerprint_parts(self) -> object:
         return house_version(self.entry.place)
 
     def copy_to(self, copy: Path, private: Container[Path]) -> Copied:
@@ -96,8 +101,8 @@ class HouseSource(Source):
 
 
 class FolderSource(Source):
-    def _signs_of_change(self) -> object:
-        return [_dates(path, path.lstat()) for path in walk(self._existing_place())]
+    def _fingerprint_parts(self) -> object:
+        return [_size_and_times(path, path.lstat()) for path in walk(self._existing_place())]
 
     def copy_to(self, copy: Path, private: Container[Path]) -> Copied:
         folder = self._existing_place()
@@ -111,9 +116,9 @@ class FolderSource(Source):
 class FileSource(Source):
     """This source is an archive, or a lone source file."""
 
-    def _signs_of_change(self) -> object:
+    def _fingerprint_parts(self) -> object:
         file = self._existing_place()
-        return [_dates(file, file.stat())]
+        return [_size_and_times(file, file.stat())]
 
     def copy_to(self, copy: Path, private: Container[Path]) -> Copied:
         file = self._existing_place()
@@ -135,8 +140,8 @@ class CommandSource(Source):
     def _files(self) -> list[Path]:
         return list(named_files(self.entry.place, [*self.entry.run, *self.entry.build]))
 
-    def _signs_of_change(self) -> object:
-        return [_dates(file, file.stat()) for file in self._files()]
+    def _fingerprint_parts(self) -> object:
+        return [_size_and_times(file, file.stat()) for file in self._files()]
 
     def copy_to(self, copy: Path, private: Container[Path]) -> Copied:
         folder = Path(self.entry.place)
@@ -167,7 +172,7 @@ class GitSource(Source):
     def is_remote(self) -> bool:
         return not self.entry.place.startswith(("/", "file:"))
 
-    def _signs_of_change(self) -> object:
+    def _fingerprint_parts(self) -> object:
         return self.revision.commit, self.revision.ref, self.revision.warning, self.entry.path
 
     def copy_to(self, copy: Path, private: Container[Path]) -> Copied:
@@ -194,7 +199,7 @@ class PairSource(Source):
     def is_remote(self) -> bool:
         return any(member.is_remote for member in self.members)
 
-    def _signs_of_change(self) -> object:
+    def _fingerprint_parts(self) -> object:
         return [member.fingerprint() for member in self.members]
 
     def copy_to(self, copy: Path, private: Container[Path]) -> Copied:
@@ -228,7 +233,7 @@ def source_of(entry: Entry, last_branch: str | None = None) -> Source:
             return PairSource(entry, list(map(source_of, entry.members)))
 
 
-def _dates(path: Path, found: os.stat_result) -> object:
+def _size_and_times(path: Path, found: os.stat_result) -> object:
     return str(path), found.st_size, found.st_mtime_ns, found.st_ctime_ns
 
 

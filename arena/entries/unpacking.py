@@ -16,7 +16,8 @@ from referee.formats import excerpt
 MAX_ENTRY_BYTES = 256 << 20
 MAX_FILES = 10_000
 # With what is left out, such as a history or a virtual environment, it may be this much.
-MAX_PACKED_BYTES, MAX_LISTED = 2048 << 20, 100_000
+MAX_PACKED_BYTES = 2048 << 20
+MAX_LISTED = 100_000
 _ENVIRONMENT_FILES = 1000  # that virtual environments may have beside their packages
 
 
@@ -35,7 +36,8 @@ def too_many_files() -> InvalidEntry:
 
 def unpack(members: Iterable[Member], folder: Path) -> None:
     """Write out an archive's members, once all their names and sizes have been seen."""
-    places, began = _places(members, folder), time.time()
+    places = _places(members, folder)
+    began = time.time()
     links = {place: member for place, member in places.items() if stat.S_ISLNK(member.mode)}
     for place, member in places.items():
         if any(parent in links for parent in place.parents):
@@ -84,7 +86,8 @@ def _wanted(members: Iterable[Member]) -> Iterator[tuple[PurePosixPath, Member]]
 
 
 def _places(members: Iterable[Member], folder: Path) -> dict[Path, Member]:
-    places, size = {}, 0
+    places = {}
+    size = 0
     for number, (name, member) in enumerate(_wanted(members), 1):
         if number > MAX_FILES:
             raise too_many_files()

@@ -4,25 +4,25 @@ from arena.league.checker import SlowEntry
 from arena.league.core import (
     MAX_ALIAS,
     Entrant,
+    EntrantState,
     News,
     NewsKind,
     Phase,
-    Standing,
     Submission,
     in_words,
 )
 from arena.league.folder import LeagueFolder, is_league
 from arena.league.grades import Member, members_of
 from arena.league.history import VersionChange
+from arena.league.leaderboard import EntryRow, Leaderboard, LeagueStandings, LeagueStatus
 from arena.league.links import issue_secrets
 from arena.league.names import organisers_names, public_log_name, public_names
+from arena.league.order_handler import person_named
 from arena.league.orders import Admit, Order, Rename, Retry, Withdraw, send_order
-from arena.league.organiser import person_named
 from arena.league.owner import now
 from arena.league.preview import preview
 from arena.league.reports import GameToWatch
 from arena.league.runner import EntrantStatus, LeagueEvent, LeagueRunner, Notice, Published
-from arena.league.table import EntryRow, LeagueStandings, LeagueStatus, LeagueTable
 from arena.league.upload_handler import RATES, Rejection, RejectReason
 from arena.league.view import LeagueView, MatchUp
 
@@ -31,15 +31,16 @@ __all__ = [
     "RATES",
     "Admit",
     "Entrant",
+    "EntrantState",
     "EntrantStatus",
     "EntryRow",
     "GameToWatch",
+    "Leaderboard",
     "LeagueEvent",
     "LeagueFolder",
     "LeagueRunner",
     "LeagueStandings",
     "LeagueStatus",
-    "LeagueTable",
     "LeagueView",
     "MatchUp",
     "Member",
@@ -54,7 +55,6 @@ __all__ = [
     "Rename",
     "Retry",
     "SlowEntry",
-    "Standing",
     "Submission",
     "VersionChange",
     "Withdraw",

@@ -13,7 +13,7 @@ from arena.check import moves_of_house_bot
 from arena.league.core import YARDSTICK
 from arena.league.reports import MatchReport
 from arena.stats import Tally, TallyRecord
-from arena.store import EmptyLog, LogFile, write_whole
+from arena.store import EmptyLog, LogFile, write_atomically
 from bots.house import HOUSE, house_version
 from referee.cribbage import Rules
 
@@ -37,13 +37,16 @@ class _CacheRecord(Struct):
 
 class Cache:
     def __init__(self, league: Path) -> None:
-        self._logs, self._file = league / "logs", league / "cache" / "figures.msgpack"
+        self._logs = league / "logs"
+        self._file = league / "cache" / "figures.msgpack"
         self._version = _VERSION, metadata.version("cribbage-arena")
         kept = _CacheRecord(self._version)
         with suppress(OSError, msgspec.DecodeError):
             found = msgspec.msgpack.decode(self._file.read_bytes(), type=_CacheRecord)
             kept = found if found.version == self._version else kept
-        self._totals, self.reports, self.pages = kept.totals, kept.reports, kept.pages
+        self._totals = kept.totals
+        self.reports = kept.reports
+        self.pages = kept.pages
         self._house_moves = kept.house_moves
 
     def each_tally(self) -> Iterator[tuple[str, Tally]]:
@@ -60,7 +63,8 @@ class Cache:
 
     def _tally(self, path: Path) -> Tally:
         stat = path.stat()  # before it is read, since it may grow meanwhile
-        dates, kept = (stat.st_size, stat.st_mtime_ns), self._totals.get(path.name)
+        dates = (stat.st_size, stat.st_mtime_ns)
+        kept = self._totals.get(path.name)
         if kept and kept.dates == dates:
             return Tally.from_record(path, kept.tally)
         log = LogFile(path)
@@ -81,6 +85,6 @@ class Cache:
         record = _CacheRecord(
             self._version, self._totals, self.reports, self.pages, self._house_moves
         )
-        write_whole(self._file, msgspec.msgpack.encode(record))
+        write_atomically(self._file, msgspec.msgpack.encode(record))
         for stale in set(self._file.parent.iterdir()) - {self._file}:
             stale.unlink()

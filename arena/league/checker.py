@@ -13,9 +13,9 @@ from arena.check import LeagueCheck, check_for_league, with_missing_parts
 from arena.entries import InvalidEntry, missing_from, problem_of, unmet_requirements
 from arena.errors import ArenaError, ungrouped
 from arena.league.core import Check, Limits, events
+from arena.league.entry_store import EntryStore
 from arena.league.folder import LeagueFolder
-from arena.league.intake import Intake
-from arena.league.owner import Owner
+from arena.league.owner import StateOwner
 from arena.workers import Workers
 from referee.formats import Blame, Problem
 from referee.match import BotSpec, MatchSettings, ResourceLimits
@@ -40,7 +40,7 @@ def _is_tight(limits: Limits) -> bool:
     return has_own or limits.move_time < 1 or limits.start_time < usual.start_time
 
 
-def _within(bot: BotSpec, problem: Problem) -> Problem:
+def _with_relative_paths(bot: BotSpec, problem: Problem) -> Problem:
     """Make the paths in a problem relative to the bot's folder."""
     if bot.kind == "house":
         return problem
@@ -54,14 +54,19 @@ class Checker:
     def __init__(
         self,
         folder: LeagueFolder,
-        owner: Owner,
-        intake: Intake,
+        owner: StateOwner,
+        entry_store: EntryStore,
         workers: Workers,
         cores: trio.CapacityLimiter,
-        tell: Callable[[SlowEntry], None],
+        announce: Callable[[SlowEntry], None],
     ) -> None:
-        self._folder, self._owner, self._league = folder, owner, owner.league
-        self._intake, self._workers, self._cores, self._tell = intake, workers, cores, tell
+        self._folder = folder
+        self._owner = owner
+        self._league = owner.league
+        self._entry_store = entry_store
+        self._workers = workers
+        self._cores = cores
+        self._announce = announce
         self._running: dict[str, tuple[Check, trio.CancelScope]] = {}  # by key
         self._sandbox_works = False
 
@@ -114,25 +119,28 @@ class Checker:
     async def _result_of(self, check: Check) -> events.CheckEnded | events.CheckBlocked:
         entrant = self._league.entrants[check.key]
         submission = next(each for each in entrant.submissions if each.number == check.submission)
-        version, copy = entrant.version(check.version), self._folder.copy_of(entrant, check.version)
+        version = entrant.version(check.version)
+        copy = self._folder.copy_of(entrant, check.version)
         assert version and version.bot
         record = version.bot
         is_built = version.built and (copy.exists() or record.kind == "house")
         if not is_built:
             try:
-                async with self._intake.lock(entrant):
-                    record = await trio.to_thread.run_sync(self._intake.lay_out, entrant, version)
+                async with self._entry_store.lock(entrant):
+                    record = await trio.to_thread.run_sync(
+                        self._entry_store.restore_files, entrant, version
+                    )
             except InvalidEntry as error:
                 return events.CheckEnded(check, error.problem)
         bot = self._folder.spec_of(record, check.limits)
         missing = await trio.to_thread.run_sync(missing_from, bot, copy, submission.submodules)
         packages, _ = await trio.to_thread.run_sync(unmet_requirements, *bot.members)
         notes = [part.advice for part in missing]
-        is_as_it_was = is_built or not any(member.build for member in bot.members)
-        if is_as_it_was and version.passed_under == check.limits:
+        is_unchanged = is_built or not any(member.build for member in bot.members)
+        if is_unchanged and version.passed_under == check.limits:
             found = LeagueCheck(None, version.notes, version.moves)
         else:
-            found = await self._try_out(check, bot, is_built)
+            found = await self._build_and_check_members(check, bot, is_built)
         if not (problem := found.problem):
             return events.CheckEnded(
                 check, None, record, notes, packages, version_notes=found.notes, moves=found.moves
@@ -144,13 +152,17 @@ class Checker:
         problem = with_missing_parts(problem, missing)
         return events.CheckEnded(check, problem, None, notes, packages, tool)
 
-    async def _try_out(self, check: Check, bot: BotSpec, is_built: bool) -> LeagueCheck:
+    async def _build_and_check_members(
+        self, check: Check, bot: BotSpec, is_built: bool
+    ) -> LeagueCheck:
         """Build a bot, or each of a pair, and try it at the league's table."""
         if check.limits.sandbox and not self._sandbox_works:
             if fault := await trio.to_thread.run_sync(sandbox_fault):
                 return LeagueCheck(replace(fault, fix=f"{fault.fix} {_NO_SANDBOX}"), [])
             self._sandbox_works = True
-        settings, notes, moves = self._folder.settings(check.limits), [], ""
+        settings = self._folder.settings(check.limits)
+        notes = []
+        moves = ""
         for number, member in enumerate(bot.members, 1):
             if member.kind == "house" and not _is_tight(check.limits):
                 continue
@@ -158,7 +170,9 @@ class Checker:
                 found = await self._build_and_check(check, member, settings, is_built)
             which = f"Bot {number} of the pair: " if bot.partner else ""
             if problem := found.problem:
-                return LeagueCheck(_within(member, replace(problem, seen=which + problem.seen)), [])
+                return LeagueCheck(
+                    _with_relative_paths(member, replace(problem, seen=which + problem.seen)), []
+                )
             notes += [which + note for note in found.notes]
             moves += found.moves
         return LeagueCheck(None, notes, moves)
@@ -183,7 +197,7 @@ class Checker:
 
         async def name_if_slow() -> None:
             await trio.sleep(_SLOW_SECONDS)
-            self._tell(SlowEntry(name, "building" if building else "checking"))
+            self._announce(SlowEntry(name, "building" if building else "checking"))
 
         self._owner.send(events.CheckBegan(check, building))
         with ungrouped():

@@ -22,8 +22,8 @@ class Copies(Struct):
         count = f"in {self.same} of {self.positions} positions"
         if not self.house:
             return f"these entries make the same moves {count}: {name_list(self.bots)}"
-        twin = "the starters, and greedy," if self.house == "greedy" else self.house
-        return f"these entries make the same moves as {twin} {count}: {name_list(self.bots)}"
+        original = "the starters, and greedy," if self.house == "greedy" else self.house
+        return f"these entries make the same moves as {original} {count}: {name_list(self.bots)}"
 
 
 def _alike(moves: list[str]) -> Iterator[tuple[int, int, int, int]]:
@@ -36,14 +36,16 @@ def _alike(moves: list[str]) -> Iterator[tuple[int, int, int, int]]:
     answered = table != ord(UNANSWERED)
     for one in range(len(moves)):
         both = answered[one + 1 :] & answered[one]
-        same, positions = ((table[one + 1 :] == table[one]) & both).sum(1), both.sum(1)
+        same = ((table[one + 1 :] == table[one]) & both).sum(1)
+        positions = both.sum(1)
         for other in np.flatnonzero((positions >= _LEAST_POSITIONS) & (same >= _ALIKE * positions)):
             yield one, one + 1 + int(other), int(same[other]), int(positions[other])
 
 
 def find_copies(entries: Mapping[str, str], house: Mapping[str, str]) -> list[Copies]:
     """Group the entries by their moves, which are given by name, as are the house bots'."""
-    names, groups = [*house, *entries], dict[int, Copies]()
+    names = [*house, *entries]
+    groups = dict[int, Copies]()
     placed: dict[int, int] = {}  # the first of each entry's group
     for one, other, same, positions in _alike([*house.values(), *entries.values()]):
         if other < len(house) or other in placed:
@@ -55,5 +57,6 @@ def find_copies(entries: Mapping[str, str], house: Mapping[str, str]) -> list[Co
         group.house = names[first] if is_house else None
         group.bots.append(names[other])
         if same * group.positions < group.same * positions:
-            group.same, group.positions = same, positions
+            group.same = same
+            group.positions = positions
     return list(groups.values())

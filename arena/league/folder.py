@@ -13,7 +13,7 @@ from arena.config import Kind, LeagueConfig
 from arena.errors import BadInput
 from arena.league.core import FORMAT, FORMAT_VERSION, Entrant, LeagueRecord, Limits
 from arena.league.migration import migrate
-from arena.store import BotRecord, RunFolder, as_stored, read_stored, write_whole
+from arena.store import BotRecord, RunFolder, as_stored, read_stored, write_atomically
 from referee.formats import RulesRecord
 from referee.match import BotSpec, MatchSettings, Sandbox
 from referee.processes import remove_folder
@@ -34,8 +34,12 @@ class LeagueFolder:
 
     def __init__(self, path: Path, config: LeagueConfig) -> None:
         """Open the folder, or create it. It is locked until it is closed."""
-        self.path, self.config, self.root = path, config, path.resolve()
-        self.logs, self.site, self.scratch = path / "logs", path / "site", path / "scratch"
+        self.path = path
+        self.config = config
+        self.root = path.resolve()
+        self.logs = path / "logs"
+        self.site = path / "site"
+        self.scratch = path / "scratch"
         if path.exists() and not path.is_dir():
             raise BadInput(f"{path} is a file, and --out needs a folder")
         path.mkdir(parents=True, exist_ok=True)
@@ -75,7 +79,7 @@ class LeagueFolder:
                 )
 
     def save(self, record: bytes) -> None:
-        write_whole(self.path / "league.json", record, 0o600)
+        write_atomically(self.path / "league.json", record, 0o600)
 
     def close(self) -> None:
         if self._lock:

@@ -8,7 +8,8 @@ from referee.match import whole_rounds
 
 _GUESSED_MS = 10  # for a move, until the entries have played
 _MOVES_A_POINT = 0.25  # for each seat, and each point of the target
-_GAME_SECONDS, _MATCH_SECONDS = 0.0002, 0.1  # of the arena's own work
+_GAME_SECONDS = 0.0002  # of the arena's own work
+_MATCH_SECONDS = 0.1  # likewise
 _BYTES_A_POINT = 12  # of a game's line in its log
 
 
@@ -21,14 +22,20 @@ def _duration(seconds: float) -> str:
 
 def forecast(league: League, tallies: Iterable[Tally], jobs: int) -> str | None:
     """Say what the final will cost, if it has yet to end. `tallies` give the bots' pace."""
-    terms, rules = league.record.terms, league.rules
+    terms = league.record.terms
+    rules = league.rules
     if not terms.deadline or league.phase is Phase.CLOSED:
         return None
     if final := league.final:
-        entrants, matches = len(final.roster), len(league.all_final_matches(final))
+        entrants = len(final.roster)
+        matches = len(league.all_final_matches(final))
     else:
-        hopeful = (e for e in league.players if not e.is_past_deadline(league.now) or e.submissions)
-        entrants = len([each for each in hopeful if not each.listing.house or each.listing.address])
+        expected = (
+            e for e in league.players if not e.is_past_deadline(league.now) or e.submissions
+        )
+        entrants = len(
+            [each for each in expected if not each.listing.house or each.listing.address]
+        )
         matches = number_of_meetings(entrants, rules.sides, terms.rivals)
         matches += entrants if league.yardstick else 0
     games = matches * whole_rounds(terms.final_games, rules.players)

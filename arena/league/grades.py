@@ -9,7 +9,7 @@ from msgspec import Struct
 from arena.league.core import League
 from arena.league.folder import read_record
 from arena.league.names import organisers_names
-from arena.store import as_stored, read_stored, write_whole
+from arena.store import as_stored, read_stored, write_atomically
 
 _FORMAT = "cribbage-people"
 
@@ -36,13 +36,14 @@ def keep_rows(folder: Path, rows: Mapping[str, dict[str, str]]) -> None:
     record = _read(folder)
     if changed := {key: row for key, row in rows.items() if row != record.rows.get(key, {})}:
         record.rows |= changed
-        write_whole(folder / "people.json", as_stored(record), 0o600)
+        write_atomically(folder / "people.json", as_stored(record), 0o600)
 
 
 def members_of(folder: Path) -> Iterator[Member]:
     """Yield each person once, with their present entrant, or else with their last."""
     league = League(read_record(folder))
-    rows, names = _read(folder).rows, organisers_names(league)
+    rows = _read(folder).rows
+    names = organisers_names(league)
     people = {person.key: person for person in league.record.people}
     for entrant in (*league.active, *reversed(league.record.entrants)):
         for key in entrant.listing.people:

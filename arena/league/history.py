@@ -13,7 +13,7 @@ from arena.stats import Match, Rounds, Tally, estimate, groups_of, rate, totals
 _MOST_RATED = 1000  # versions
 
 
-class Rating(NamedTuple):
+class VersionElo(NamedTuple):
     games: int
     elo: float
     low: float
@@ -67,12 +67,13 @@ class VersionRatings:
         centre = [place for bot, place in self._places.items() if bot in playing]
         self._fitted = fitted.centred_on(centre) if fitted else None
 
-    def of(self, entrant: Entrant, version: str) -> Rating | None:
+    def of(self, entrant: Entrant, version: str) -> VersionElo | None:
         bot = label(entrant.name, version)
         if not self._fitted or (place := self._places.get(bot)) is None:
             return None
-        elo, half_width = self._fitted.elo[place], self._fitted.half_width(place)
-        return Rating(self._games[bot], elo, elo - half_width, elo + half_width)
+        elo = self._fitted.elo[place]
+        half_width = self._fitted.half_width(place)
+        return VersionElo(self._games[bot], elo, elo - half_width, elo + half_width)
 
     def change(self, entrant: Entrant) -> VersionChange | None:
         versions = (each.version for each in reversed(entrant.on_time) if each.version)

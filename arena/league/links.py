@@ -1,5 +1,6 @@
-"""This module keeps the secrets of people's links in `links.json`, which a running league only
-reads.
+"""This module keeps the secrets of people's links in `links.json`.
+
+A running league only reads it.
 """
 
 import hmac
@@ -10,7 +11,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from arena.league.core import Person
-from arena.store import as_stored, read_stored, write_whole
+from arena.store import as_stored, read_stored, write_atomically
 
 _FORMAT = "cribbage-links"
 
@@ -43,7 +44,7 @@ def issue_secrets(
         key = next((key for key in person.keys if key in record.secrets), person.key)
         found.append(record.secrets.setdefault(key, secrets.token_hex(16)))
     if record.secrets != before:
-        write_whole(league / "links.json", as_stored(record), 0o600)
+        write_atomically(league / "links.json", as_stored(record), 0o600)
     return found
 
 

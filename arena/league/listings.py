@@ -23,7 +23,7 @@ _FULL = Problem(
 )
 
 
-class Reading(NamedTuple):
+class LoadedConfig(NamedTuple):
     event: events.ConfigLoaded
     entries: dict[str, Entry]  # of each entrant that has one, by key
 
@@ -64,14 +64,15 @@ class _Directory:
         return self._keys.get(plain_id(name), set())
 
 
-def _give_out_places(
+def _assign_places(
     config: LeagueConfig, league: League, teams: list[Team]
 ) -> tuple[dict[str, Entry], dict[str, Problem]]:
     """Return the entries that have a place, by key, and why each other has none, by file name.
 
     A place belongs to the config's own line, or else to the entry that had it first.
     """
-    directory, keys = _Directory(teams), {team.key for team in teams}
+    directory = _Directory(teams)
+    keys = {team.key for team in teams}
     # An entry stays with its people when their names change, and its own does not.
     holders = {
         (each.listing.place, each.listing.entry_name): each.key
@@ -116,7 +117,8 @@ def _extensions(
     """Yield each extension with its entrant's key, the earliest first."""
     directory = _Directory([*teams, *(Team(key, each.name, []) for key, each in entries.items())])
     for extension in sorted(config.extensions, key=lambda each: each.until):
-        keys, name = directory.keys_of(extension.name), excerpt(extension.name)
+        keys = directory.keys_of(extension.name)
+        name = excerpt(extension.name)
         names = [person.name for person in config.entrants.people]
         missing = f"{extension.place}: no entrant is named `{name}`.{suggest(name, names)}"
         if len(keys) > 1:
@@ -144,12 +146,13 @@ def _listing(config: LeagueConfig, key: str, name: str, entry: Entry | None) -> 
     )
 
 
-def read_listings(config: LeagueConfig, league: League, folder: Path) -> Reading:
+def read_listings(config: LeagueConfig, league: League, folder: Path) -> LoadedConfig:
     """Work out what a config means for the league in this folder. Raises `BadInput`."""
-    listed, notes = config.entrants.people, list(config.entrants.notes)
+    listed = config.entrants.people
+    notes = list(config.entrants.notes)
     people = identify(listed, league, linked_keys(folder))
     teams = teams_of(listed, people, league)
-    entries, turned_away = _give_out_places(config, league, teams)
+    entries, turned_away = _assign_places(config, league, teams)
     extensions = dict(_extensions(config, teams, entries, notes))
     listings = {key: _listing(config, key, entry.name, entry) for key, entry in entries.items()}
     for team in teams:
@@ -169,10 +172,11 @@ def read_listings(config: LeagueConfig, league: League, folder: Path) -> Reading
     if entry := config.yardstick:
         key = f"yardstick:{entry.name.casefold()}"
         listing = _listing(config, key, f"{entry.name} (yardstick)", entry)
-        listings[key], entries[key] = replace(listing, yardstick=True), entry
+        listings[key] = replace(listing, yardstick=True)
+        entries[key] = entry
     in_order = [
         replace(listing, deadline=extensions.get(key, config.deadline))
         for key, listing in sorted(listings.items())
     ]
     event = events.ConfigLoaded(terms, in_order, config.title, turned_away, people, notes)
-    return Reading(event, entries)
+    return LoadedConfig(event, entries)

@@ -1,5 +1,4 @@
-"""This module maps entrants' names in the logs to the names that the organiser and the public see.
-"""
+"""This module maps entrants' names in the logs to those that the organiser and the public see."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 
@@ -34,7 +33,8 @@ def public_log_name(
     name = log.removesuffix(".jsonl")
     safe = [e.handle if (e := entrants.get(bot)) and e.listing.private else bot for bot in bots]
     if safe != list(bots):  # they were enrolled before their names were private
-        folder, stem = log.rpartition("/")[0], "-vs-".join(map(slug, safe))
+        folder = log.rpartition("/")[0]
+        stem = "-vs-".join(map(slug, safe))
         name = f"{folder}/{stem}-{short_digest([league.record.seed, log])}".removeprefix("/")
     replay = league.record.replays.get(log)
     return name.replace("/", "-") + (f"-r{replay}" if replay else "")

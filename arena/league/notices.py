@@ -1,6 +1,4 @@
-"""This module writes sentences on what holds up a league's final, and what its organiser should
-know.
-"""
+"""This module says what holds up a league's final, and what its organiser should know."""
 
 import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -20,18 +18,18 @@ _WAITING = {
 }
 
 
-def _some(names: Sequence[str]) -> str:
+def _name_some(names: Sequence[str]) -> str:
     return name_list(names, _NAMED)
 
 
-def _who(entrants: Iterable[Entrant], public: bool) -> str:
+def _describe_entrants(entrants: Iterable[Entrant], public: bool) -> str:
     """Name some entrants. In public, private ones are only counted."""
     distinct = {entrant.key: entrant.listing for entrant in entrants}.values()
     names = [each.name for each in distinct if not (public and each.private)]
     if hidden := len(distinct) - len(names):
         counted = f"{hidden:,} of the class's entries"
-        return f"{_some(names)} and {counted}" if names else counted
-    return _some(names)
+        return f"{_name_some(names)} and {counted}" if names else counted
+    return _name_some(names)
 
 
 def _holds_in_words(holds: list[Hold], public: bool) -> Iterator[str]:
@@ -42,10 +40,11 @@ def _holds_in_words(holds: list[Hold], public: bool) -> Iterator[str]:
             advice = "The organiser has been told" if is_hidden else hold.fault.advice
             blocked.setdefault(advice.rstrip("."), []).append(hold.entrant)
     for advice, entrants in blocked.items():
-        yield f"A fault of the league's machine keeps back {_who(entrants, public)}: {advice}."
+        who = _describe_entrants(entrants, public)
+        yield f"A fault of the league's machine keeps back {who}: {advice}."
     for waiting, words in _WAITING.items():
         if entrants := [h.entrant for h in holds if h.waiting is waiting and not h.fault]:
-            yield f"{words}: {_who(entrants, public)}."
+            yield f"{words}: {_describe_entrants(entrants, public)}."
 
 
 def _extensions(league: League, public: bool) -> list[str]:
@@ -53,7 +52,7 @@ def _extensions(league: League, public: bool) -> list[str]:
     if not (terms.deadline and terms.extended_to and league.now >= terms.deadline):
         return []
     extended = [each for each in league.players if not each.is_past_deadline(league.now)]
-    whose = f" of {_who(extended, public)}" if extended else ""
+    whose = f" of {_describe_entrants(extended, public)}" if extended else ""
     until = in_words(terms.extended_to.astimezone(UTC))
     return [f"The final waits for the extension{whose}, until {until}."]
 
@@ -72,7 +71,7 @@ def waiting_for(league: League, games: Mapping[str, int], public: bool = False) 
     sentences = [f"{left:,} games of the final are still to be played."]
     names = {league.blocked_matches[log].bot for log in logs if log in league.blocked_matches}
     if names:
-        blocked = _who((each for each in league.active if each.name in names), public)
+        blocked = _describe_entrants((each for each in league.active if each.name in names), public)
         sentences.append(
             f"Some cannot begin, because {blocked or 'the yardstick'} could not be started. They"
             " wait until the organiser mends that, or withdraws the entry."
@@ -93,7 +92,8 @@ def for_the_organiser(league: League) -> Iterator[str]:
 def _config_not_followed(league: League) -> Iterator[str]:
     if not (league.final and (config := league.config)):
         return
-    old, new = league.record.terms, config.terms
+    old = league.record.terms
+    new = config.terms
     differs = {
         "`games`": old.games != new.games,
         "`final`": old.final_games != new.final_games and new.final_games != new.games,
@@ -111,8 +111,8 @@ def _config_not_followed(league: League) -> Iterator[str]:
     if changes:
         state = "The contest is closed" if league.phase is Phase.CLOSED else "The final has begun"
         yield (
-            f"{state}, so these changes to the config are not applied: {_some(changes)}. To play a"
-            " new final under them, move the deadline later, if only by a minute."
+            f"{state}, so these changes to the config are not applied: {_name_some(changes)}."
+            " To play a new final under them, move the deadline later, if only by a minute."
         )
 
 
@@ -131,7 +131,8 @@ def _on_an_entrant(league: League, entrant: Entrant) -> Iterator[str]:
             how = how_to_install(latest.tool)
             yield f"{needs}, and is checked again once this machine has it. {how}".strip()
     if late := entrant.late_attempt:
-        when, flag = in_words(late.received.astimezone(UTC)), f"--admit {shlex.quote(name)}"
+        when = in_words(late.received.astimezone(UTC))
+        flag = f"--admit {shlex.quote(name)}"
         commits = f" For another of its commits, pass {flag}@COMMIT." if late.commit else ""
         yield f"{name} handed in late, on {when}. To let that count, pass {flag}.{commits}"
     if entrant.unlisted:

@@ -14,9 +14,10 @@ import msgspec
 from msgspec import Struct
 
 from arena.errors import ArenaError, BadInput, describe
-from arena.store import write_whole
+from arena.store import write_atomically
 
-_TAKEN_SECONDS, _ANSWER_SECONDS = 30, 600
+_TAKEN_SECONDS = 30
+_ANSWER_SECONDS = 600
 
 
 class Admit(Struct, tag=True):
@@ -48,8 +49,9 @@ def send_order(league: Path, order: Order) -> str:
     """Have the running league carry out an order. Return its answer, or raise its error."""
     file = league / "orders" / f"{secrets.token_hex(8)}.order"
     file.parent.mkdir(0o700, exist_ok=True)
-    write_whole(file, msgspec.json.encode(order))
-    answer_file, began = file.with_suffix(".answer"), time.monotonic()
+    write_atomically(file, msgspec.json.encode(order))
+    answer_file = file.with_suffix(".answer")
+    began = time.monotonic()
     try:
         while not answer_file.exists():
             if time.monotonic() - began > (_TAKEN_SECONDS if file.exists() else _ANSWER_SECONDS):
@@ -74,4 +76,4 @@ async def answer_orders(league: Path, carry_out: Callable[[Order], Awaitable[str
                 answer = _Answer(await carry_out(msgspec.json.decode(text, type=Order)))
             except ArenaError as error:
                 answer = _Answer(describe(error), error.status)
-            write_whole(file.with_suffix(".answer"), msgspec.json.encode(answer))
+            write_atomically(file.with_suffix(".answer"), msgspec.json.encode(answer))

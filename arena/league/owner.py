@@ -28,16 +28,14 @@ class _Message:
     error: Exception | None = None
 
 
-class Owner:
-    """This applies events in order, and saves the league before anything is told or done about
-    them.
-    """
+class StateOwner:
+    """This applies events in order, and saves the league before anything acts on them."""
 
     def __init__(
         self,
         league: League,
         save: Callable[[bytes], None],
-        tell: Callable[[News], None],
+        announce: Callable[[News], None],
         failed: Callable[[OSError], None],
     ) -> None:
         """Own `league`.
@@ -45,10 +43,13 @@ class Owner:
         The error of a save goes to `failed`, and unless that raises, the save is retried.
         """
         self.league = league
-        self._save, self._tell, self._failed = save, tell, failed
+        self._save = save
+        self._announce = announce
+        self._failed = failed
         self._sender, self._messages = trio.open_memory_channel[_Message](math.inf)
-        self._saved_revision, self._saved = league.revision, b""
-        self._untold: list[News] = []
+        self._saved_revision = league.revision
+        self._saved = b""
+        self._unannounced: list[News] = []
         self._changed = trio.Event()
 
     def send(self, event: Event) -> None:
@@ -102,7 +103,7 @@ class Owner:
                 message.news = self.league.apply(message.event, message.time)
             except BadInput as error:
                 message.error = error
-            self._untold += message.news
+            self._unannounced += message.news
         try:
             if last or not self._is_saved:
                 await self._write()
@@ -118,8 +119,9 @@ class Owner:
         if (record := as_stored(self.league.record)) != self._saved:
             with trio.CancelScope(shield=True):
                 await trio.to_thread.run_sync(self._save, record, limiter=trio.CapacityLimiter(1))
-        self._saved_revision, self._saved = self.league.revision, record
-        while self._untold:
-            self._tell(self._untold.pop(0))
+        self._saved_revision = self.league.revision
+        self._saved = record
+        while self._unannounced:
+            self._announce(self._unannounced.pop(0))
         self._changed.set()
         self._changed = trio.Event()

@@ -68,7 +68,8 @@ def identify(
     match(lambda person: person.keys, _usual_key)
     match(lambda person: person.keys, lambda each: each.name.casefold())
     match(lambda person: person.keys, lambda each: each.former_key)
-    used, people = {key for person in known for key in person.keys}, []
+    used = {key for person in known for key in person.keys}
+    people = []
     for place, each in enumerate(listed):
         own_keys = found[place].keys if place in found else [_unused(_usual_key(each), used)]
         used.update(own_keys)
@@ -95,7 +96,8 @@ def teams_of(
     listed: Sequence[ListedPerson], people: Sequence[Person], league: League
 ) -> list[Team]:
     """Match each team to the entrant that it was, even if its name or its people have changed."""
-    teams, listed_keys = _grouped(listed, people), {person.key for person in people}
+    teams = _grouped(listed, people)
+    listed_keys = {person.key for person in people}
     entrants_of: dict[str, list[Entrant]] = defaultdict(list)  # by person
     for entrant in sorted(league.record.entrants, key=lambda each: each.retired):
         for key in [] if entrant.merged else entrant.people:

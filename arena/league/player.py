@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from arena.errors import ungrouped
 from arena.league.core import Entrant, League, Match, events, second_copy
 from arena.league.folder import LeagueFolder
-from arena.league.owner import Owner
-from arena.league.replays import set_aside_forfeits
+from arena.league.forfeit_replays import set_aside_forfeits
+from arena.league.owner import StateOwner
 from arena.stats import Tally
 from arena.tournament import (
     GamesLogged,
@@ -46,30 +46,35 @@ class LeagueFormat:
 
     def __init__(self, folder: LeagueFolder, league: League, watching: bool) -> None:
         """Follow `league`. While `watching`, every match gets a few games before any is filled."""
-        self._folder, self._league, self._watching = folder, league, watching
+        self._folder = folder
+        self._league = league
+        self._watching = watching
         self.matches: list[Match] = []
         self.bots: dict[str, BotSpec] = {}  # by name
         self.terms = _Terms(None, False, None, 0)
 
     def follow_league(self) -> None:
         """Take up the matches that the league wants now."""
-        league, limits = self._league, self._league.record.terms.limits
+        league = self._league
+        limits = self._league.record.terms.limits
         settings = self._folder.settings(limits) if limits else None
         self.terms = _Terms(
             league.record.final, league.is_past_deadline, settings, league.match_games
         )
-        self.matches = league.wanted_matches(patient=not self._watching)
+        self.matches = league.wanted_matches(skip_pending=not self._watching)
         self.bots = {each.name: self._bot_of(each) for each in league.active if each.playing}
         if (yardstick := league.yardstick) and (bot := self.bots.get(yardstick.name)):
             self.bots[second_copy(bot.name)] = replace(bot, name=second_copy(bot.name))
 
     def _bot_of(self, entrant: Entrant) -> BotSpec:
-        version, limits = entrant.version(entrant.playing), entrant.listing.limits
+        version = entrant.version(entrant.playing)
+        limits = entrant.listing.limits
         assert version and version.bot and limits
         return self._folder.spec_of(version.bot, limits, version.id)
 
     def next_matches(self, results: Mapping[str, Tally]) -> Sequence[Pairing]:
-        league, full = self._league, self.terms.games
+        league = self._league
+        full = self.terms.games
         rough = min(_ROUGH_GAMES, full) if self._watching and not self.terms.final else 0
         wanted = []
         for match in self.matches:
@@ -87,11 +92,11 @@ class LeagueFormat:
         return Pairing(bots, self.terms.settings, games, match.log, cards)
 
 
-class Player:
+class MatchPlayer:
     def __init__(
         self,
         folder: LeagueFolder,
-        owner: Owner,
+        owner: StateOwner,
         listen: Callable[[RunnerEvent], None],
         watching: bool,
         jobs: int | None,
@@ -99,8 +104,13 @@ class Player:
         cores: trio.CapacityLimiter,
     ) -> None:
         self.played = 0  # games
-        self._folder, self._owner, self._league, self._listen = folder, owner, owner.league, listen
-        self._jobs, self._cluster, self._cores = jobs, cluster, cores
+        self._folder = folder
+        self._owner = owner
+        self._league = owner.league
+        self._listen = listen
+        self._jobs = jobs
+        self._cluster = cluster
+        self._cores = cores
         self._format = LeagueFormat(folder, owner.league, watching)
         self._idle_at = -1  # the revision at which there was nothing to play
         self._runner: Runner | None = None
@@ -136,7 +146,7 @@ class Player:
         await self._owner.ask(events.TimePassed())  # so that the count has been applied
 
     async def _play(self, ledgers: Ledgers, revision: int) -> None:
-        def hear(event: RunnerEvent) -> None:
+        def on_event(event: RunnerEvent) -> None:
             if isinstance(event, GamesLogged):
                 self.played += event.games
                 self._owner.send(events.GamesCounted({event.log: ledgers.results[event.log].games}))
@@ -145,7 +155,7 @@ class Player:
             self._listen(event)
 
         pool = open_pool(self._jobs, self._cluster, self._folder.private)
-        runner = Runner(ledgers, pool, hear, cores=None if self._cluster else self._cores)
+        runner = Runner(ledgers, pool, on_event, cores=None if self._cluster else self._cores)
         self._runner = runner
         with ungrouped():
             async with trio.open_nursery() as nursery:

@@ -13,20 +13,20 @@ from msgspec.structs import replace
 from arena.config import LeagueConfig, read_league_config
 from arena.entries import is_installed
 from arena.errors import ArenaError, BadInput, describe, ungrouped
+from arena.league.build_cleaner import BuildCleaner
 from arena.league.cache import Cache
 from arena.league.checker import Checker, SlowEntry
 from arena.league.core import Entrant, League, News, Phase, events
+from arena.league.entry_store import EntryStore
 from arena.league.folder import LeagueFolder
 from arena.league.grades import keep_rows
-from arena.league.intake import Intake
+from arena.league.leaderboard import LeagueStandings, LeagueStatus
 from arena.league.links import holder_of
 from arena.league.listings import read_listings
+from arena.league.order_handler import OrderHandler
 from arena.league.orders import Order, answer_orders
-from arena.league.organiser import Organiser
-from arena.league.owner import Owner
-from arena.league.player import Player
-from arena.league.sweeper import Sweeper
-from arena.league.table import LeagueStandings, LeagueStatus
+from arena.league.owner import StateOwner
+from arena.league.player import MatchPlayer
 from arena.league.upload_handler import UploadHandler
 from arena.league.watcher import EntryWatcher
 from arena.tournament import RunnerEvent
@@ -87,21 +87,29 @@ class LeagueRunner:
 
         A build or a check takes one of the `jobs`, as a block of games does.
         """
-        self.folder, self.league = folder, League(folder.record)
-        self._write_site, self._listen, self._watching = publish, listen, watching
+        self.folder = folder
+        self.league = League(folder.record)
+        self._write_site = publish
+        self._listen = listen
+        self._watching = watching
         self._standings: LeagueStandings | None = None
         self._config_error = ""
-        self._checking, self._publishing = Workers(), Workers()
-        self._owner = owner = Owner(self.league, folder.save, self._tell, self._survive)
+        self._checking = Workers()
+        self._publishing = Workers()
+        self._owner = owner = StateOwner(
+            self.league, folder.save, self._announce, self._report_host_error
+        )
         self._jobs = jobs or usable_cores()
         cores = trio.CapacityLimiter(usable_cores() if cluster else self._jobs)
-        intake = Intake(folder)
-        self.uploads = UploadHandler(folder, owner, intake, lambda words: listen(Notice(words)))
-        self._watcher = EntryWatcher(owner, intake, watching)
-        self._checker = Checker(folder, owner, intake, self._checking, cores, listen)
-        self._player = Player(folder, owner, listen, watching, jobs, cluster, cores)
-        self._sweeper = Sweeper(folder, owner, intake, self._player.versions_in_use)
-        self._organiser = Organiser(owner, intake, self._watcher, self._load_config)
+        entry_store = EntryStore(folder)
+        self.uploads = UploadHandler(
+            folder, owner, entry_store, lambda words: listen(Notice(words))
+        )
+        self._watcher = EntryWatcher(owner, entry_store, watching)
+        self._checker = Checker(folder, owner, entry_store, self._checking, cores, listen)
+        self._player = MatchPlayer(folder, owner, listen, watching, jobs, cluster, cores)
+        self._cleaner = BuildCleaner(folder, owner, entry_store, self._player.versions_in_use)
+        self._orders = OrderHandler(owner, entry_store, self._watcher, self._load_config)
 
     def status(self) -> LeagueStatus:
         paths = self.folder.paths_to_redact()
@@ -114,7 +122,8 @@ class LeagueRunner:
         own = (e for e in self.league.active if e.listing.people or e.unlisted)
         if not (person and (entrant := next((e for e in own if person.key in e.people), None))):
             return None
-        record, standings = self.league.record, self._standings
+        record = self.league.record
+        standings = self._standings
         if standings and (standings.phase == "closed") != (record.phase is Phase.CLOSED):
             standings = None
         title = record.title or self.folder.root.name
@@ -148,7 +157,7 @@ class LeagueRunner:
                         if serve:
                             servers.start_soon(serve)
                         await self._work(orders)
-                        await self._sweeper.sweep()
+                        await self._cleaner.delete_spare_builds()
                         standings = (await self._publish(math.inf)).standings
                         owning.cancel()
                         await owned.wait()
@@ -170,15 +179,15 @@ class LeagueRunner:
         self._owner.send(events.GamesCounted(games))
         await self._load_config()
         await self.uploads.recover()
-        await self._sweeper.clear_leftovers()
-        await self._look_for_installs()
+        await self._cleaner.clear_leftovers()
+        await self._poll_installs()
 
     async def _work(self, orders: Sequence[Order]) -> None:
         async with trio.open_nursery() as nursery:
-            await self._watcher.look(nursery)
+            await self._watcher.poll(nursery)
             for order in orders:
-                self._listen(Notice(await self._organiser.carry_out(order)))
-                await self._watcher.look(nursery)
+                self._listen(Notice(await self._orders.carry_out(order)))
+                await self._watcher.poll(nursery)
             self._owner.send(events.CaughtUp())
             nursery.start_soon(self._checker.run)
             nursery.start_soon(self._repeat, self._player.play_next)
@@ -192,11 +201,11 @@ class LeagueRunner:
         parts = self._player, self._owner, self._checker, self._watcher
         return all(part.is_idle for part in parts)
 
-    def _tell(self, news: News) -> None:
+    def _announce(self, news: News) -> None:
         entrant = next((e for e in self.league.record.entrants if e.name == news.bot), None)
         self._listen(replace(news, bot=entrant.listing.name) if entrant else news)
 
-    def _survive(self, error: Exception) -> None:
+    def _report_host_error(self, error: Exception) -> None:
         """Report a failure of this machine while watching, and otherwise raise it."""
         if not self._watching:
             raise error
@@ -207,7 +216,7 @@ class LeagueRunner:
             try:
                 await work()
             except (OSError, ArenaError) as error:
-                self._survive(error)
+                self._report_host_error(error)
                 await trio.sleep(_STALL_SECONDS)
 
     async def _load_config(self, config: LeagueConfig | None = None) -> None:
@@ -218,7 +227,8 @@ class LeagueRunner:
             rows = zip(loaded.people, config.entrants.people, strict=True)
             keep_rows(self.folder.path, {person.key: row.columns for person, row in rows})
             await self._owner.ask(loaded)
-        self.folder.config, self._watcher.entries = config, entries
+        self.folder.config = config
+        self._watcher.entries = entries
 
     async def _read_config(self) -> None:
         try:
@@ -232,7 +242,7 @@ class LeagueRunner:
                 self._listen(Notice(f"{reason}. The last sound config stays in use"))
             self._config_error = str(error)
 
-    async def _look_for_installs(self) -> None:
+    async def _poll_installs(self) -> None:
         def found_of(wanted: events.Installed) -> events.Installed:
             packages = set(filter(is_installed, wanted.packages))
             return events.Installed(packages, set(filter(shutil.which, wanted.tools)))
@@ -246,10 +256,10 @@ class LeagueRunner:
         self._owner.send(events.TimePassed())
         if self._watching:
             await self._read_config()
-            await self._look_for_installs()
-        await self._watcher.look(nursery, wait_until_stable=self._watching)
-        await answer_orders(self.folder.path, self._organiser.carry_out)
-        await self._sweeper.sweep()
+            await self._poll_installs()
+        await self._watcher.poll(nursery, wait_until_stable=self._watching)
+        await answer_orders(self.folder.path, self._orders.carry_out)
+        await self._cleaner.delete_spare_builds()
         took = min(trio.current_time() - began, 1)
         await trio.sleep(max(_POLL_SECONDS, _POLL_BACKOFF * took))
 
@@ -264,7 +274,8 @@ class LeagueRunner:
         least_rest = 0 if self._watching else _PUBLISH_SECONDS / 2
         await trio.sleep(least_rest)
         while True:
-            revision, played = await self._owner.saved(), self._player.played
+            revision = await self._owner.saved()
+            played = self._player.played
             began = trio.current_time()
             published = await self._publish(_REVIEW_SECONDS)
             self._listen(published)

@@ -15,9 +15,9 @@ import trio
 from arena.entries import HostError, InvalidEntry
 from arena.errors import BadInput, describe
 from arena.league.core import Arrival, Entrant, Submission, events
+from arena.league.entry_store import EntryStore, over_quota, size_of_upload
 from arena.league.folder import LeagueFolder
-from arena.league.intake import Intake, over_quota, size_of_upload
-from arena.league.owner import Owner, now
+from arena.league.owner import StateOwner, now
 from arena.league.uploads import Upload, draft_return, keep, not_taken_in, safe_name
 
 RATES = (10, 60), (60, 3600)  # at most so many uploads in so many seconds
@@ -47,13 +47,20 @@ class Rejection(Exception):
 
 class UploadHandler:
     def __init__(
-        self, folder: LeagueFolder, owner: Owner, intake: Intake, warn: Callable[[str], None]
+        self,
+        folder: LeagueFolder,
+        owner: StateOwner,
+        entry_store: EntryStore,
+        warn: Callable[[str], None],
     ) -> None:
         """Handle this league's uploads.
 
         `warn` tells the organiser of one that could not be stored.
         """
-        self._folder, self._owner, self._intake, self._warn = folder, owner, intake, warn
+        self._folder = folder
+        self._owner = owner
+        self._entry_store = entry_store
+        self._warn = warn
         self._times: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=RATES[-1][0]))
         self._open: dict[str, int] = defaultdict(int)
         self._threads = trio.CapacityLimiter(_THREADS)
@@ -61,7 +68,8 @@ class UploadHandler:
     @asynccontextmanager
     async def turn(self, entrant: Entrant) -> AsyncIterator[None]:
         """Refuse an upload that is too frequent, before a byte of it is read."""
-        times, moment = self._times[entrant.key], trio.current_time()
+        times = self._times[entrant.key]
+        moment = trio.current_time()
         waits = [times[-most] + span - moment for most, span in RATES if len(times) >= most]
         wait = int(max([*waits, 1 if self._open[entrant.key] >= _AT_ONCE else -1]) + 1)
         if wait > 0:
@@ -104,12 +112,12 @@ class UploadHandler:
         self, entrant: Entrant, write: Callable[[Path, datetime], Upload]
     ) -> Submission:
         def store() -> Arrival:
-            with self._intake.draft("upload") as draft:
+            with self._entry_store.draft("upload") as draft:
                 upload = write(draft, received)
                 if refusal := over_quota(entrant, size_of_upload(upload)):
                     message = f"It is not kept: {refusal}. Ask the organiser to raise it."
                     raise Rejection(RejectReason.OVER_QUOTA, message)
-                arrival = self._intake.take_upload(entrant, upload)
+                arrival = self._entry_store.take_upload(entrant, upload)
                 keep(self._folder.root, entrant, draft, upload)
             return arrival
 
@@ -118,7 +126,7 @@ class UploadHandler:
         try:
             # A client that hangs up has still handed in, and no final may begin without it.
             with trio.CancelScope(shield=True):
-                async with self._intake.lock(entrant):
+                async with self._entry_store.lock(entrant):
                     arrival = await trio.to_thread.run_sync(store, limiter=self._threads)
                     await self._owner.ask(events.Uploaded(entrant.key, arrival))
         except Rejection:
@@ -148,7 +156,7 @@ class UploadHandler:
         for entrant in self._owner.league.record.entrants:
             for upload in not_taken_in(self._folder.root, entrant):
                 try:
-                    take = self._intake.take_upload
+                    take = self._entry_store.take_upload
                     arrival = await trio.to_thread.run_sync(take, entrant, upload)
                 except InvalidEntry as error:
                     failed = Submission(upload.received, receipt=upload.receipt)

@@ -8,15 +8,16 @@ from typing import NamedTuple
 
 from arena.analysis import Costs, Mistake
 from arena.league.core import Entrant, final_of
-from arena.league.history import Rating, Rival, rivals, version_in
+from arena.league.history import Rival, VersionElo, rivals, version_in
+from arena.league.leaderboard import Leaderboard, LeagueStatus
 from arena.league.names import public_log_name, public_names
 from arena.league.reports import GameToWatch, MatchReport, report_on
-from arena.league.table import LeagueStatus, LeagueTable
 from arena.parallel import map_on_cores
 from arena.stats import Match, Tally
 from arena.store import short_digest
 
-_REVIEWED_IN_ALL, _REVIEWED = 2000, (4, 40)  # games; in one match, the least and the most
+_REVIEWED_IN_ALL = 2000  # games
+_REVIEWED = 4, 40  # games of one match, at least and at most
 _MANY_MATCHES = 200  # past which each has fewer games to watch
 
 
@@ -51,7 +52,7 @@ class MatchUp:
         return self.report.to_watch if self.report else []
 
 
-class Habit(NamedTuple):
+class HabitCost(NamedTuple):
     """This holds a habit's cost a game over all of a bot's match-ups, with its worst case."""
 
     cost: float
@@ -68,14 +69,17 @@ def _merit(case: tuple[Mistake, MatchUp]) -> tuple[bool, float]:
 class LeagueView:
     def __init__(self, status: LeagueStatus, seconds: float = math.inf) -> None:
         """Read the league, and spend up to `seconds` on bringing the cached reviews up to date."""
-        self.status, self.table = status, LeagueTable(status)
+        self.status = status
+        self.leaderboard = Leaderboard(status)
         self.names = public_names(status.league)
-        self.standings = self.table.standings(public=True)
-        self.rivals: dict[str, dict[str, Rival]] = rivals(self.table.tallies(self.names))
+        self.standings = self.leaderboard.standings(public=True)
+        self.rivals: dict[str, dict[str, Rival]] = rivals(self.leaderboard.tallies(self.names))
         self._entrants = {entrant.name: entrant for entrant in status.entrants}
         self._rows = {row.bot: row for row in self.standings.standings}
         self.is_complete = self._review(seconds)
-        self.match_ups = [self._match_up(log, tally) for log, tally in self.table.shown.items()]
+        self.match_ups = [
+            self._match_up(log, tally) for log, tally in self.leaderboard.shown.items()
+        ]
         self._own: dict[str, list[MatchUp]] = defaultdict(list)
         for match_up in self.match_ups:
             for bot in match_up.versions:
@@ -84,28 +88,32 @@ class LeagueView:
     @property
     def is_large(self) -> bool:
         """Return whether it has so many matches that each one's pages must say less."""
-        return len(self.table.current) > _MANY_MATCHES
+        return len(self.leaderboard.current) > _MANY_MATCHES
 
     def _name_of(self, log: str) -> str:
-        return public_log_name(self.status.league, self._entrants, log, self.table.shown[log].sides)
+        return public_log_name(
+            self.status.league, self._entrants, log, self.leaderboard.shown[log].sides
+        )
 
     def _names_in(self, log: str) -> dict[str, str]:
-        return {bot: self.names.get(bot, bot) for bot in self.table.shown[log].sides}
+        return {bot: self.names.get(bot, bot) for bot in self.leaderboard.shown[log].sides}
 
     def _report_on(self, log: str) -> MatchReport | None:
-        report = self.table.cache.reports.get(self._name_of(log))
+        report = self.leaderboard.cache.reports.get(self._name_of(log))
         return report if report and report.names == list(self._names_in(log).values()) else None
 
     def _review(self, seconds: float) -> bool:
         """Report on the table's matches that have grown, the unreported first, while time lasts."""
-        reports, current = self.table.cache.reports, self.table.current
+        reports = self.leaderboard.cache.reports
+        current = self.leaderboard.current
         known = {log: self._report_on(log) for log in current}
         stale = [log for log, had in known.items() if not had or had.games != current[log].games]
         stale.sort(key=lambda log: bool(known[log]))
         size = min(max(_REVIEWED_IN_ALL // max(len(current), 1), _REVIEWED[0]), _REVIEWED[1])
         is_brief = self.is_large
         jobs = [(current[log].path, self._names_in(log), size, is_brief) for log in stale]
-        spread, deadline = map if seconds < math.inf else map_on_cores, time.monotonic() + seconds
+        spread = map if seconds < math.inf else map_on_cores
+        deadline = time.monotonic() + seconds
         for log, report in zip(stale, spread(report_on, jobs), strict=True):
             reports[self._name_of(log)] = report
             if time.monotonic() > deadline:
@@ -113,9 +121,12 @@ class LeagueView:
         return True
 
     def _match_up(self, log: str, tally: Tally) -> MatchUp:
-        versions, members, names = {}, {}, self._names_in(log)
+        versions = {}
+        members = {}
+        names = self._names_in(log)
         for bot, name in names.items():
-            entrant, played = self._entrants.get(bot), version_in(tally, bot)
+            entrant = self._entrants.get(bot)
+            played = version_in(tally, bot)
             version = entrant.version(played) if entrant else None
             versions[name] = entrant.number_of(played) if entrant else None
             members[name] = version.members if version and entrant and not entrant.handle else []
@@ -125,17 +136,19 @@ class LeagueView:
             names=names,
             versions=versions,
             members=members,
-            current=log in self.table.current,
+            current=log in self.leaderboard.current,
             final=final_of(log),
             report=self._report_on(log),
         )
 
-    def ratings_of(self, entrant: Entrant) -> dict[str, Rating]:
+    def ratings_of(self, entrant: Entrant) -> dict[str, VersionElo]:
         """Return the rating of each version that has one. That in the table has the table's own."""
-        fitted = {each.id: self.table.ratings.of(entrant, each.id) for each in entrant.versions}
+        fitted = {
+            each.id: self.leaderboard.ratings.of(entrant, each.id) for each in entrant.versions
+        }
         if (row := self._rows.get(self.names[entrant.name])) and entrant.playing:
             fitted[entrant.playing] = (
-                Rating(row.games, row.elo or 0, *row.elo_ci) if row.elo_ci else None
+                VersionElo(row.games, row.elo or 0, *row.elo_ci) if row.elo_ci else None
             )
         return {version: rating for version, rating in fitted.items() if rating}
 
@@ -153,10 +166,8 @@ class LeagueView:
                     best[game.title] = match_up, game
         return list(best.values())
 
-    def habits_of(self, bot: str) -> tuple[int, list[Habit]]:
-        """Return how many of the bot's games have been reviewed, and its habits, the costliest
-        first.
-        """
+    def habits_of(self, bot: str) -> tuple[int, list[HabitCost]]:
+        """Return the number of the bot's reviewed games, and its habits, costliest first."""
         games = 0
         cases: dict[str, list[tuple[Mistake, MatchUp]]] = defaultdict(list)
         lost: dict[str, float] = defaultdict(float)
@@ -167,6 +178,6 @@ class LeagueView:
                     lost[each.habit] += each.cost * costs.games
                     cases[each.habit].append((each.worst, match_up))
         habits = (
-            Habit(cost / games, *max(cases[habit], key=_merit)) for habit, cost in lost.items()
+            HabitCost(cost / games, *max(cases[habit], key=_merit)) for habit, cost in lost.items()
         )
         return games, sorted(habits, key=lambda habit: -habit.cost)

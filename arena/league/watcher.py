@@ -11,12 +11,12 @@ import trio
 from arena.config import Entry
 from arena.entries import HostError, InvalidEntry, Source, classify_os_errors, problem_of, source_of
 from arena.league.core import Arrival, Entrant, Submission, events, pause_after
-from arena.league.intake import Intake
-from arena.league.owner import Owner, now
+from arena.league.entry_store import EntryStore
+from arena.league.owner import StateOwner, now
 from referee.formats import Blame
 
 _REMOTE_PAUSE = timedelta(seconds=30)  # between looks at a repository on another machine
-_LAST_LOOK = timedelta(seconds=3)  # before a deadline
+_LAST_POLL = timedelta(seconds=3)  # before a deadline
 _TRANSIENT_PAUSES = 0.3, 1.0  # seconds before the second try after a transient fault, and the third
 
 
@@ -41,7 +41,7 @@ def _fingerprint(source: Source) -> str:
         return f"invalid: {error}"
 
 
-def _needs_last_look(entrant: Entrant) -> bool:
+def _needs_last_poll(entrant: Entrant) -> bool:
     """Return whether an entrant's deadline has passed, and its source has not been read since."""
     is_read = entrant.read_at and entrant.is_past_deadline(entrant.read_at)
     return entrant.is_past_deadline(now()) and not is_read
@@ -59,18 +59,20 @@ def _scan(sources: Iterable[Source]) -> list[str | None]:
 
 
 class EntryWatcher:
-    def __init__(self, owner: Owner, intake: Intake, watching: bool) -> None:
+    def __init__(self, owner: StateOwner, entry_store: EntryStore, watching: bool) -> None:
         """Watch the league's sources.
 
         Unless `watching`, each is read once, and again after the deadline.
         """
         self.entries: dict[str, Entry] = {}  # by key
-        self._owner, self._league, self._intake = owner, owner.league, intake
+        self._owner = owner
+        self._league = owner.league
+        self._entry_store = entry_store
         self._watching = watching
         self._reading: set[str] = set()  # keys
         self._last_seen: dict[str, str | None] = {}  # fingerprints, by key
         self._faults: dict[str, int] = {}  # in a row, by key
-        self._next_look: dict[str, datetime] = {}  # by key, after a fault or a look at a remote
+        self._next_poll: dict[str, datetime] = {}  # by key, after a fault or a look at a remote
 
     @property
     def is_idle(self) -> bool:
@@ -80,23 +82,25 @@ class EntryWatcher:
         return entrant.key in self._reading
 
     def _due(self) -> list[_Watched]:
-        league, time = self._league, now()
+        league = self._league
+        time = now()
         entrants = league.active if self._watching else league.unread(league.started)
         return [
             _Watched(entrant, self.entries[entrant.key], entrant.listing.address)
             for entrant in entrants
             if entrant.key in self.entries
             and entrant.key not in self._reading
-            and time >= self._next_look.get(entrant.key, time)
+            and time >= self._next_poll.get(entrant.key, time)
         ]
 
-    async def look(self, nursery: trio.Nursery, wait_until_stable: bool = False) -> None:
+    async def poll(self, nursery: trio.Nursery, wait_until_stable: bool = False) -> None:
         """Start a task for each source that has changed, or that is on another machine.
 
         To `wait_until_stable` is to leave what the last look did not see too, since it may be half
         written.
         """
-        due, time = self._due(), now()
+        due = self._due()
+        time = now()
         changed = [each for each in due if each.entrant.listing.remote]
         local = [each for each in due if not each.entrant.listing.remote]
         fingerprints = await trio.to_thread.run_sync(_scan, [each.source() for each in local])
@@ -107,7 +111,7 @@ class EntryWatcher:
             self._last_seen[key] = fingerprint
             if self._is_known(each.entrant, fingerprint):
                 unchanged[key] = each.address
-            elif is_stable or not wait_until_stable or _needs_last_look(each.entrant):
+            elif is_stable or not wait_until_stable or _needs_last_poll(each.entrant):
                 changed.append(each)
         self._owner.send(events.SourcesUnchanged(unchanged, time))
         for each in changed:
@@ -124,20 +128,21 @@ class EntryWatcher:
             await self._read_with_retries(watched)
             self._faults.pop(key, None)
             if watched.entrant.listing.remote and self._watching:
-                self._rest(watched.entrant, _REMOTE_PAUSE)
+                self._delay_poll(watched.entrant, _REMOTE_PAUSE)
         except (HostError, OSError) as error:
             self._faults[key] = self._faults.get(key, 0) + 1
-            self._rest(watched.entrant, pause_after(self._faults[key]))
+            self._delay_poll(watched.entrant, pause_after(self._faults[key]))
             self._owner.send(events.SourceBlocked(key, problem_of(error)))
         finally:
             self._reading.discard(key)
 
-    def _rest(self, entrant: Entrant, pause: timedelta) -> None:
+    def _delay_poll(self, entrant: Entrant, pause: timedelta) -> None:
         """Delay the next poll of a source, but not past the last one before its deadline."""
-        time, deadline = now(), entrant.listing.deadline
-        self._next_look[entrant.key] = time + pause
-        if deadline and time < deadline - _LAST_LOOK:
-            self._next_look[entrant.key] = min(time + pause, deadline - _LAST_LOOK)
+        time = now()
+        deadline = entrant.listing.deadline
+        self._next_poll[entrant.key] = time + pause
+        if deadline and time < deadline - _LAST_POLL:
+            self._next_poll[entrant.key] = min(time + pause, deadline - _LAST_POLL)
 
     async def _read_with_retries(self, watched: _Watched) -> None:
         for pause in _TRANSIENT_PAUSES:
@@ -151,7 +156,9 @@ class EntryWatcher:
         await self._read_once(watched)
 
     async def _read_once(self, watched: _Watched) -> None:
-        entrant, source, began = watched.entrant, watched.source(), now()
+        entrant = watched.entrant
+        source = watched.source()
+        began = now()
         fingerprint = await trio.to_thread.run_sync(_fingerprint, source)
         if self._is_known(entrant, fingerprint):
             self._owner.send(events.SourcesUnchanged({entrant.key: watched.address}, began))
@@ -159,7 +166,7 @@ class EntryWatcher:
         seen = now()
         self._owner.send(events.ArrivalBegan(entrant.key, seen))
         try:
-            async with self._intake.lock(entrant):
+            async with self._entry_store.lock(entrant):
                 copy = partial(self._copy, watched, source, fingerprint, seen)
                 fingerprint, arrivals = await trio.to_thread.run_sync(copy)
                 read = events.SourceRead(entrant.key, watched.address, began, fingerprint, arrivals)
@@ -174,7 +181,8 @@ class EntryWatcher:
 
         Gives the fingerprint of what has been copied too.
         """
-        entrant, received = watched.entrant, seen
+        entrant = watched.entrant
+        received = seen
         with suppress(InvalidEntry), classify_os_errors():
             if (changed := source.changed_at()) is not None:
                 received = datetime.fromtimestamp(changed, UTC)
@@ -185,7 +193,7 @@ class EntryWatcher:
             if not source.is_remote and _fingerprint(watched.source()) != fingerprint:
                 raise HostError("it changed while it was being copied", transient=True)
         except HostError:
-            if is_late and _needs_last_look(entrant):
+            if is_late and _needs_last_poll(entrant):
                 return "", arrivals  # what is late can be copied later, and must not hold the final
             raise
         return fingerprint, [*arrivals, arrival]
@@ -201,11 +209,11 @@ class EntryWatcher:
 
     def _arrival(self, entrant: Entrant, source: Source, received: datetime) -> Arrival:
         try:
-            return self._intake.take_source(entrant, source, received)
+            return self._entry_store.take_source(entrant, source, received)
         except InvalidEntry as error:
             return Arrival(Submission(received, problem=error.problem))
 
     def commit_of(self, entrant: Entrant, commit: str) -> Arrival:
         """Copy a commit of an entrant's repository. Raises `InvalidEntry` or `HostError`."""
         entry = replace(self.entries[entrant.key], ref=commit)
-        return self._intake.take_source(entrant, source_of(entry), now())
+        return self._entry_store.take_source(entrant, source_of(entry), now())

@@ -3,7 +3,7 @@
 It draws nothing.
 """
 
-from arena.sitting.coach import Debrief, ask_judge, debrief, hint, judge_move
+from arena.sitting.coach import Debrief, call_champion, debrief, hint, judge_move
 from arena.sitting.counting import counting_summary
 from arena.sitting.drills import Drill, Drills
 from arena.sitting.folder import OWN_SEAT, SittingFolder, is_sitting
@@ -23,7 +23,7 @@ __all__ = [
     "Sitting",
     "SittingFolder",
     "TakeBack",
-    "ask_judge",
+    "call_champion",
     "counting_summary",
     "debrief",
     "hint",

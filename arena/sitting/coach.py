@@ -11,8 +11,8 @@ from arena.analysis import (
     FormatCards,
     Hint,
     Judgement,
+    ReasonStyle,
     Verdict,
-    Voice,
     confirmed,
     costliest,
     judge_game,
@@ -28,7 +28,7 @@ _Ts = TypeVarTuple("_Ts")
 _ONE_AT_A_TIME = trio.CapacityLimiter(1)  # so that champion is loaded once, and takes one core
 
 
-async def ask_judge(question: Callable[[*_Ts], _T], *args: *_Ts) -> _T:
+async def call_champion(question: Callable[[*_Ts], _T], *args: *_Ts) -> _T:
     """Call a function that asks `champion`, away from the event loop."""
     return await trio.to_thread.run_sync(question, *args, limiter=_ONE_AT_A_TIME)
 
@@ -64,10 +64,12 @@ def objection_to(view: View, move: Move, format_cards: FormatCards) -> Verdict |
 
 def debrief(rules: Rules, record: GameRecord, opening: View, format_cards: FormatCards) -> Debrief:
     """Go through a finished game for the seat whose first view is `opening`."""
-    judged, seat = judge_game(rules, record), opening.seat
+    judged = judge_game(rules, record)
+    seat = opening.seat
     costs = [sum(j.cost for j in judged if j.view.seat == each) for each in range(rules.players)]
     side = sum(costs[rules.side_of(seat) :: rules.sides])
-    start, gifts = winning_chance(opening), sum(costs) - side if rules.sides == 2 else 0
+    start = winning_chance(opening)
+    gifts = sum(costs) - side if rules.sides == 2 else 0
     own = [each for each in judged if each.view.seat == seat]
     return Debrief(
         start=start,
@@ -77,6 +79,6 @@ def debrief(rules: Rules, record: GameRecord, opening: View, format_cards: Forma
         luck=(record.winner == rules.side_of(seat)) - start + side - gifts,
         decisions=own,
         mistakes=confirmed(
-            costliest(own, len(own)), _MISTAKES, Voice(format_cards, to_person=True)
+            costliest(own, len(own)), _MISTAKES, ReasonStyle(format_cards, to_person=True)
         ),
     )

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
-from arena.ui.narration import Step
+from arena.narration import Step
 
 NOTHING = 19  # no hand scores it, so that is what players call a hand of no points
 
 
-def covered(show: Step, before: Step, words: str) -> Step:
+def with_points_hidden(show: Step, before: Step, words: str) -> Step:
     """Return a show with nothing that would give its points away. The pegs stay where they were."""
     pegs = {"scores": before.scores, "behind": before.behind, "hops": before.hops}
     return structs.replace(show, text=words, points=0, combinations=[], **pegs)
@@ -31,6 +31,7 @@ def counting_summary(steps: Sequence[Step], claims: dict[int, int]) -> str:
     """Sum up a game's counts, which `claims` holds by step. Return "" if there were none."""
     errors = [steps[place].points - claimed for place, claimed in claims.items()]
     missed = sum(error for error in errors if error > 0)
-    shows, points = "show" + "s" * (len(errors) != 1), "point" + "s" * (missed != 1)
+    shows = "show" + "s" * (len(errors) != 1)
+    points = "point" + "s" * (missed != 1)
     right = f"you were right in {errors.count(0)} of {len(errors)} {shows}"
     return f"Counting: {right}, and missed {missed} {points}." if errors else ""

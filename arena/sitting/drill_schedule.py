@@ -6,11 +6,13 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from arena.store import as_stored, read_stored, write_whole
+from arena.store import as_stored, read_stored, write_atomically
 from bots.kit import parse_request
 from referee.cribbage import MAX_TARGET, View
 
-_FILE, _FORMAT, _VERSION = "drills.json", "cribbage-drills", 1
+_FILE = "drills.json"
+_FORMAT = "cribbage-drills"
+_VERSION = 1
 _DAY = 24 * 3600
 _RESTS = 1, 3, 7, 21, 60  # days, after so many right answers in a row
 _BETWEEN_TRIES = 2  # other drills, before one that was got wrong comes back
@@ -55,7 +57,7 @@ def read_attempts(home: Path) -> list[Attempt]:
 
 def write_attempts(home: Path, attempts: list[Attempt]) -> None:
     home.mkdir(parents=True, exist_ok=True)
-    write_whole(home / _FILE, as_stored(_DrillsRecord(_FORMAT, _VERSION, attempts)))
+    write_atomically(home / _FILE, as_stored(_DrillsRecord(_FORMAT, _VERSION, attempts)))
 
 
 def due_again(attempts: Sequence[Attempt], now: float, began: float) -> Iterable[DrillPosition]:
@@ -70,7 +72,8 @@ def due_again(attempts: Sequence[Attempt], now: float, began: float) -> Iterable
         last[attempt.position] = number
         streaks[attempt.position] = streaks.get(attempt.position, 0) + 1 if attempt.right else 0
     for position in sorted(last, key=lambda each: (streaks[each], last[each])):
-        when, streak = attempts[last[position]].time, streaks[position]
+        when = attempts[last[position]].time
+        streak = streaks[position]
         if not streak:
             is_due = when < began or len(attempts) - 1 - last[position] >= _BETWEEN_TRIES
         else:

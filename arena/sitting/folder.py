@@ -1,5 +1,4 @@
-"""This module keeps a game folder: `sitting.json` has the current game, and `game.jsonl` the rest.
-"""
+"""This module keeps a game folder: the current game in `sitting.json`, the rest in `game.jsonl`."""
 
 import secrets
 from collections.abc import Iterable, Sequence
@@ -10,7 +9,7 @@ from typing import Annotated
 from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
-from arena.config import sandbox_of, usual_move_time, with_secrets, without_secrets
+from arena.config import default_move_time, sandbox_of, with_secrets, without_secrets
 from arena.errors import BadInput
 from arena.store import (
     RUNS,
@@ -20,7 +19,7 @@ from arena.store import (
     as_stored,
     dropped_log_path,
     read_stored,
-    write_whole,
+    write_atomically,
 )
 from referee.cribbage import Card, Rules, match_key
 from referee.formats import (
@@ -32,14 +31,16 @@ from referee.formats import (
 )
 from referee.match import BotSpec, MatchSettings, Replay, Sandbox
 
-_FILE, _FORMAT, _VERSION = "sitting.json", "cribbage-sitting", 2
+_FILE = "sitting.json"
+_FORMAT = "cribbage-sitting"
+_VERSION = 2
 LOG_NAME = "game.jsonl"
 OWN_NAME = "you"
 OWN_SEAT = 0
 _Count = Annotated[int, Meta(ge=0, le=10**9)]
 
 
-class GameInHand(Struct):
+class CurrentGame(Struct):
     """This is the game that is being played, or that has just ended."""
 
     number: Annotated[int, Meta(ge=1, le=10**9)] = 1
@@ -63,7 +64,7 @@ class SittingRecord(Struct):
     counts: bool = False
     sandbox: bool | None = None  # for every bot, for none, or by default for foreign ones
     name: str = field(default_factory=lambda: secrets.token_hex(8))  # tells it from any other
-    game: GameInHand = field(default_factory=GameInHand)
+    game: CurrentGame = field(default_factory=CurrentGame)
 
     def __post_init__(self) -> None:
         if len(self.bots) + 1 != self.rules.players:
@@ -99,8 +100,11 @@ class SittingFolder:
     """This is the folder of a person's games, which is locked until it is closed."""
 
     def __init__(self, folder: RunFolder, record: SittingRecord) -> None:
-        self._folder, self.path, self.record = folder, folder.path, record
-        self.log, self.rules = folder.path / LOG_NAME, record.rules.rules()
+        self._folder = folder
+        self.path = folder.path
+        self.record = record
+        self.log = folder.path / LOG_NAME
+        self.rules = record.rules.rules()
 
     @classmethod
     def reopen(cls, path: Path) -> "SittingFolder":
@@ -147,8 +151,7 @@ class SittingFolder:
 
     @property
     def sides(self) -> list[str]:
-        """Return the names of the sides in the log, where a partnership goes under both its names.
-        """
+        """Return the sides' names in the log, where a partnership has both its names."""
         return self._sides_of(bot.name for bot in self.record.bots)
 
     @property
@@ -158,7 +161,8 @@ class SittingFolder:
         return match_key(self.record.seed, sides)
 
     def _sides_of(self, bots: Iterable[str]) -> list[str]:
-        names, sides = [OWN_NAME, *bots], self.rules.sides
+        names = [OWN_NAME, *bots]
+        sides = self.rules.sides
         return ["+".join(names[side::sides]) for side in range(sides)]
 
     def bots(self) -> list[BotSpec]:
@@ -169,7 +173,7 @@ class SittingFolder:
         hidden = [str(path.resolve()) for path in (self.path, RUNS)]
         sandbox = sandbox_of(self.record.sandbox, Sandbox(hidden, for_all=False))
         return MatchSettings(
-            self.rules, usual_move_time(bot.spec() for bot in self.record.bots), sandbox=sandbox
+            self.rules, default_move_time(bot.spec() for bot in self.record.bots), sandbox=sandbox
         )
 
     def finished_game(self) -> GameRecord | None:
@@ -178,14 +182,14 @@ class SittingFolder:
             (each for each in _games_in(self.log) if each.game == self.record.game.number), None
         )
 
-    def is_seen_through(self) -> bool:
+    def is_over_and_shown(self) -> bool:
         """Return whether the game in hand is over, and the person has been shown its end."""
         record = self.finished_game()
         return bool(record and self.record.game.seen >= len(Replay(self.rules, record).events()))
 
     def save(self) -> None:
         bots = [BotRecord.of(bot.spec().with_each(without_secrets)) for bot in self.record.bots]
-        write_whole(self.path / _FILE, as_stored(replace(self.record, bots=bots)), 0o600)
+        write_atomically(self.path / _FILE, as_stored(replace(self.record, bots=bots)), 0o600)
 
     def add_to_log(self, record: GameRecord) -> None:
         self._add(self.log, record)
@@ -201,7 +205,7 @@ class SittingFolder:
         header = new_header(self.sides, self.rules, self.settings().move_ms)
         if any(each.taken_back for each in records):
             header.version = TAKEN_BACK_VERSION
-        write_whole(log, encode_lines([header, *records]))
+        write_atomically(log, encode_lines([header, *records]))
 
     def abandon(self) -> None:
         """Leave no trace of a sitting in which the person has done nothing."""

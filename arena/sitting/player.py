@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from arena.analysis import Verdict
-from arena.ui.narration import Step
+from arena.narration import Step
 from referee.cribbage import Move, View
 
 
@@ -26,7 +26,7 @@ class Player(Protocol):
     async def pause(self, before_show: bool) -> None:
         """Return when the person has taken in the end of the play, or a show."""
 
-    async def count(self, covered: Step) -> int:
+    async def count(self, with_points_hidden: Step) -> int:
         """Ask for the points in their own show, which the step does not give away."""
 
     async def choose(self, view: View) -> Move:

@@ -1,5 +1,4 @@
-"""This module works out how a player is doing: their rating, its trend, and their costliest habits.
-"""
+"""This module works out a player's rating, how it has moved, and their costliest habits."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -7,21 +6,21 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.analysis import (
-    Candidate,
-    Estimate,
+    ChampionGame,
+    CostEstimate,
     FormatCards,
     Habit,
     Judgement,
     RatedGame,
     Rating,
+    ReasonStyle,
     Verdict,
-    Voice,
     challenger_in,
     confirmed,
+    cost_games,
     costliest,
     rate,
     was_dropped,
-    weigh_games,
 )
 from arena.sitting.folder import OWN_NAME
 from arena.sitting.record import OwnGame, read_record
@@ -68,7 +67,8 @@ def change_in(games: Sequence[RatedGame]) -> str:
     half = len(games) // 2
     if half < _LEAST_TO_COMPARE:
         return f"It takes {2 * _LEAST_TO_COMPARE} games against champion to look for a change."
-    earlier, later = Estimate(games[:half]), Estimate(games[half:])
+    earlier = CostEstimate(games[:half])
+    later = CostEstimate(games[half:])
     if not (earlier.is_known and later.is_known):
         return "Too few moves were made without a hint to look for a change."
     figures = (
@@ -84,13 +84,14 @@ def _stretches(games: Sequence[RatedGame]) -> list[Stretch]:
     count = min(len(games) // _LEAST_TO_COMPARE, _STRETCHES)
     stretches = []
     for number in range(count if count > 1 else 0):
-        start, end = len(games) * number // count, len(games) * (number + 1) // count
-        if (found := Estimate(games[start:end])).is_known:
+        start = len(games) * number // count
+        end = len(games) * (number + 1) // count
+        if (found := CostEstimate(games[start:end])).is_known:
             stretches.append(Stretch(start + 1, end, found.win_rate, found.win_rate_interval))
     return stretches
 
 
-def _habits(games: Sequence[OwnGame], voice: Voice) -> list[CostlyHabit]:
+def _habits(games: Sequence[OwnGame], style: ReasonStyle) -> list[CostlyHabit]:
     cases: dict[Habit, list[Judgement]] = defaultdict(list)
     for game in games:
         for decision in game.decisions:
@@ -99,7 +100,7 @@ def _habits(games: Sequence[OwnGame], voice: Voice) -> list[CostlyHabit]:
     costs = {habit: sum(each.cost for each in own) / len(games) for habit, own in cases.items()}
     habits = []
     for habit in sorted(costs, key=lambda habit: -costs[habit])[:_HABITS]:
-        for example in confirmed(costliest(cases[habit], _EXAMPLES_TRIED), 1, voice):
+        for example in confirmed(costliest(cases[habit], _EXAMPLES_TRIED), 1, style):
             habits.append(CostlyHabit(habit, len(cases[habit]), costs[habit], example))
     return habits
 
@@ -108,11 +109,11 @@ def progress_of(home: Path, format_cards: FormatCards) -> Progress:
     """Work out a player's progress. Each new game takes a moment to roll out."""
     games, notes = read_record(home)
     against_champion = [
-        Candidate(OWN_NAME, game.log, game.record)
+        ChampionGame(OWN_NAME, game.log, game.record)
         for game in games
         if challenger_in(game.log.header) == OWN_NAME
     ]
-    rated, left_out = weigh_games(against_champion)
+    rated, left_out = cost_games(against_champion)
     ratings = rate(rated, left_out)
     finished = [game for game in games if not was_dropped(game.record)]
     return Progress(
@@ -120,6 +121,6 @@ def progress_of(home: Path, format_cards: FormatCards) -> Progress:
         rating=next((each for each in ratings.ratings if each.costs), None),
         change=change_in(rated),
         stretches=_stretches(rated),
-        habits=_habits(finished, Voice(format_cards, to_person=True)),
+        habits=_habits(finished, ReasonStyle(format_cards, to_person=True)),
         notes=[*notes, *ratings.warnings],
     )

@@ -21,9 +21,7 @@ class OwnGame(NamedTuple):
 
 
 class PlayerRecord(NamedTuple):
-    """This holds the games that could be read, oldest first, and a sentence on each file that could
-    not.
-    """
+    """This holds the readable games, oldest first, and a note on each unreadable file."""
 
     games: list[OwnGame]
     notes: list[str]

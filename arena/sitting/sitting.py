@@ -12,11 +12,11 @@ from msgspec.structs import replace
 
 from arena.analysis import DROPPED
 from arena.errors import ArenaError, BadInput, ungrouped
-from arena.sitting.coach import ask_judge, objection_to
-from arena.sitting.counting import NOTHING, covered, judge_count
-from arena.sitting.folder import OWN_SEAT, GameInHand, SittingFolder
+from arena.narration import YOU, Moment, Narrator, Step, short_names
+from arena.sitting.coach import call_champion, objection_to
+from arena.sitting.counting import NOTHING, judge_count, with_points_hidden
+from arena.sitting.folder import OWN_SEAT, CurrentGame, SittingFolder
 from arena.sitting.player import Player, TakeBack
-from arena.ui.narration import YOU, Moment, Narrator, Step, short_names
 from referee.cribbage import Card, Deck, Event, Game, IllegalMove, Move, in_order
 from referee.formats import FaultRecord, GameRecord, Paused
 from referee.match import (
@@ -34,36 +34,37 @@ SHOWS = Moment.HAND, Moment.CRIB
 
 
 class Sitting:
-    def __init__(self, folder: SittingFolder, spell: Callable[[Card], str] = str) -> None:
-        self.folder, self.rules, self._spell = folder, folder.rules, spell
+    def __init__(self, folder: SittingFolder, format_card: Callable[[Card], str] = str) -> None:
+        self.folder = folder
+        self.rules = folder.rules
+        self._format_card = format_card
         self.names = [YOU, *short_names([bot.name for bot in folder.record.bots], 12)]
         self._settings = folder.settings()
         self._restore()
 
     @property
-    def game(self) -> GameInHand:
+    def game(self) -> CurrentGame:
         return self.folder.record.game
 
     @property
     def can_take_back(self) -> bool:
         return bool(self._own_moves) and not self.record
 
-    def spelled(self, cards: Iterable[Card]) -> str:
-        return " ".join(map(self._spell, cards))
+    def format_cards(self, cards: Iterable[Card]) -> str:
+        return " ".join(map(self._format_card, cards))
 
     def next_game(self) -> None:
         """Deal another game. One that is unfinished is dropped, but its moves are still rated."""
         if not self.record and (self._own_moves or self.game.first_choices or self.game.held):
             self.folder.add_dropped(self._dropped_game())
-        self.folder.record.game = GameInHand(self.game.number + 1)
+        self.folder.record.game = CurrentGame(self.game.number + 1)
         self.folder.save()
         self._restore()
 
     def note_hint(self) -> None:
-        """Mark the move that the person is about to choose as hinted, unless they have chosen
-        before.
-        """
-        game, request = self.game, self._table.request()
+        """Mark the next move as hinted, unless the person has chosen here before."""
+        game = self.game
+        request = self._table.request()
         if request not in (*game.first_choices, *game.hinted):
             game.hinted.append(request)
             self.folder.save()
@@ -97,10 +98,12 @@ class Sitting:
         with ungrouped():
             async with trio.open_nursery() as nursery:
                 bots = self.folder.bots()
-                to_vet = [bot for bot in bots if bot.kind != "house"]
+                to_check = [bot for bot in bots if bot.kind != "house"]
                 if not self.record and (advice := lacking_sandbox(bots, self._settings)):
                     raise ArenaError(advice)
-                if not self.record and (problems := await prepare(nursery, to_vet, self._settings)):
+                if not self.record and (
+                    problems := await prepare(nursery, to_check, self._settings)
+                ):
                     raise ArenaError(cannot_play(problems))
                 while not self.record:
                     try:
@@ -115,7 +118,9 @@ class Sitting:
 
     def _restore(self) -> None:
         """Rebuild the game from what the folder holds."""
-        rules, game, sides = self.rules, self.game, self.folder.sides
+        rules = self.rules
+        game = self.game
+        sides = self.folder.sides
         key = self.folder.key
         seats = [sides[rules.side_of(seat)] for seat in range(rules.players)]
         self._table = table = Table(
@@ -137,13 +142,14 @@ class Sitting:
         self.record = self.folder.finished_game()
         if self.record:
             self._events = Replay(rules, self.record).events()
-        self._narrator = Narrator(rules, self.names, OWN_SEAT, self._spell)
+        self._narrator = Narrator(rules, self.names, OWN_SEAT, self._format_card)
         self.steps: list[Step] = []  # that the person has been shown
         while len(self.steps) < min(max(game.seen, 1), len(self._events)):
             self._add(self._next_step())
 
     def _moves(self) -> list[tuple[str, str]]:
-        game, comments = self._table.game, self._table.comments
+        game = self._table.game
+        comments = self._table.comments
         return [
             (cards, comments.get(deal.number, {}).get(cards, ""))
             for deal in (*game.past, game.deal)
@@ -165,8 +171,8 @@ class Sitting:
     async def _play_on(self, nursery: trio.Nursery, player: Player) -> None:
         """Play until the game is decided, and log it."""
         table = self._table
-        own_chair, *chairs = ((name, seat) for seat, name in enumerate(table.fixture.seats))
-        entrants = dict(zip(chairs, self.folder.bots(), strict=True))
+        own_chair, *bot_seats = ((name, seat) for seat, name in enumerate(table.fixture.seats))
+        entrants = dict(zip(bot_seats, self.folder.bots(), strict=True))
         with closing(Lineup(nursery, entrants, self._settings)) as lineup:
             try:
                 await lineup.start()
@@ -174,13 +180,13 @@ class Sitting:
                 raise ArenaError(str(error)) from None
             players = {own_chair: PlayerState(), **lineup.player_at}
             driver = Driver(PlainEngine([table]), players, may_pause=True)
-            for chair in chairs if self.game.moves else ():
-                driver.take_over(chair)
-                table.results(chair[1])  # the last process was told these
+            for bot_seat in bot_seats if self.game.moves else ():
+                driver.mark_restarted(bot_seat)
+                table.results(bot_seat[1])  # the last process was told these
             for batch in driver.batches():
                 if table.game.winner is None:
                     await self._catch_up(player)
-                if batch.chair == own_chair:
+                if batch.bot_seat == own_chair:
                     move = await self._choice(player)
                     self._own_moves.append((len(self.game.moves), len(self._events)))
                     driver.take_move(batch, move)
@@ -192,13 +198,14 @@ class Sitting:
             await lineup.quit()
 
     async def _choice(self, player: Player) -> Move:
-        game, view = self.game, self._table.game.view(OWN_SEAT)
+        game = self.game
+        view = self._table.game.view(OWN_SEAT)
         while True:
             is_held = game.held in view.legal_moves()
             move = game.held if is_held else in_order(await player.choose(view))
             if not self.folder.record.coach:
                 break
-            verdict = await ask_judge(objection_to, view, move, self.spelled)
+            verdict = await call_champion(objection_to, view, move, self.format_cards)
             if not verdict:
                 break
             game.held = move
@@ -227,14 +234,16 @@ class Sitting:
         if not self.record:
             game.moves = self._moves()
         while len(self.steps) < len(self._events):
-            before, step = self.steps[-1], self._next_step()
+            before = self.steps[-1]
+            step = self._next_step()
             if before.kind in SHOWS or step.kind in SHOWS:
                 self.folder.save()
                 await player.pause(before_show=before.kind not in SHOWS)
             if self.folder.record.counts and step.kind in SHOWS and step.seat == OWN_SEAT:
-                cards, starter = self.spelled(step.cards), self.spelled([step.starter or ""])
+                cards = self.format_cards(step.cards)
+                starter = self.format_cards([step.starter or ""])
                 words = f"Your {step.kind} is {cards}, with the starter {starter}."
-                claimed = await player.count(covered(step, before, words))
+                claimed = await player.count(with_points_hidden(step, before, words))
                 game.claims[len(self.steps)] = 0 if claimed == NOTHING else claimed
             self._add(step)
             game.seen = len(self.steps)

@@ -3,14 +3,22 @@
 from arena.stats.caveats import bot_caveats, commits_of, plan_caveats
 from arena.stats.censoring import GameSample, MeanCost, SampledGame, Stage
 from arena.stats.duel import Duel, judge_duel
-from arena.stats.headlines import FINISHED, Extent, Finding, bots_out, headline, lead_of
-from arena.stats.intervals import Rounds, elo, estimate, totals
+from arena.stats.headlines import FINISHED, Finding, RunProgress, bots_out, headline, lead_of
+from arena.stats.intervals import (
+    Interval,
+    Rounds,
+    elo,
+    estimate,
+    skewed_interval,
+    standard_error,
+    student,
+    totals,
+)
 from arena.stats.matches import Match
-from arena.stats.perdeal import Interval, PerDeal, gains, student
+from arena.stats.per_deal import PerDeal, gains
 from arena.stats.ranking import Measure, groups_of, rate
 from arena.stats.reading import Results, Watcher, read_results, standings_of_run, state_of_runs
 from arena.stats.sequential import BOUND, SequentialTest, verdicts_of
-from arena.stats.skewed import skewed_interval, standard_error
 from arena.stats.standings import FaultRow, Row, Standings, ranking_finding, summarise
 from arena.stats.sweep import Gap, rivals_of_best
 from arena.stats.tally import Tally, TallyRecord
@@ -20,7 +28,6 @@ __all__ = [
     "BOUND",
     "FINISHED",
     "Duel",
-    "Extent",
     "FaultRow",
     "Finding",
     "GameSample",
@@ -33,6 +40,7 @@ __all__ = [
     "Results",
     "Rounds",
     "Row",
+    "RunProgress",
     "SampledGame",
     "SequentialTest",
     "Stage",

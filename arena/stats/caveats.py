@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from arena.stats.headlines import Extent
+from arena.stats.headlines import RunProgress
 from arena.stats.matches import Match
 from arena.stats.ranking import Measure, is_even
 from arena.stats.tally import Tally
@@ -15,7 +15,7 @@ from referee.formats import name_list
 _LISTED = 6
 
 
-def _some(names: Sequence[str]) -> str:
+def _name_some(names: Sequence[str]) -> str:
     return name_list(names, _LISTED)
 
 
@@ -26,7 +26,7 @@ def schedule_caveats(
         members = (sorted({bot for match in group for bot in match.bots}) for group in groups)
         yield (
             f"These bots fall into {len(groups)} separate groups that never met:"
-            f" {_some([f'({_some(bots)})' for bots in members])}."
+            f" {_name_some([f'({_name_some(bots)})' for bots in members])}."
             " Each group is ranked by itself, and no figure compares one with another."
         )
     if measure is Measure.ELO and not is_sweep and not all(map(is_even, groups)):
@@ -63,18 +63,18 @@ def plan_caveats(plan: Plan, folder: Path, tallies: Iterable[Tally]) -> Iterator
     if plan.renamed:
         yield (
             "This run was begun before version 0.3.0, so the arena cannot tell whether these bots"
-            f" were edited before it was resumed: {_some(list(plan.renamed))}."
+            f" were edited before it was resumed: {_name_some(list(plan.renamed))}."
         )
     tallies = list(tallies)
     resume = shlex.join(["arena", "resume", str(folder)])
     sides = (side for tally in tallies for side in tally.sides.values())
     if any(side.faults.times["out"] for side in sides) and not (plan.margin or plan.tuned):
         yield f"Once a bot that was out is mended, `{resume}` plays the games that it missed."
-    if games := Extent.of_plan(plan, tallies).games_left:
+    if games := RunProgress.of_plan(plan, tallies).games_left:
         logged = {tally.path.name.removesuffix(".gz"): tally.logged for tally in tallies}
         short = [match for match in plan.matches if logged.get(match.log, 0) < plan.match_games]
         names = [" v ".join(match.bots) for match in short]
-        where = f", in these matches: {_some(names)}" if names else ""
+        where = f", in these matches: {_name_some(names)}" if names else ""
         yield f"{games:,} planned games are not played yet{where}. `{resume}` plays them."
 
 

@@ -34,8 +34,7 @@ class GameSample:
 
 
 class MeanCost:
-    """This is the mean of one kind of cost over a sample, with what each round adds to its error.
-    """
+    """This is the mean of one kind of cost over a sample, with each round's part in its error."""
 
     def __init__(self, sample: GameSample) -> None:
         self._sample = sample

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from msgspec.structs import asdict
 
 from arena.stats.headlines import Finding, headline
+from arena.stats.intervals import Interval
 from arena.stats.matches import Match
-from arena.stats.perdeal import Gains, Interval, gains
+from arena.stats.per_deal import Gains, gains
 from arena.stats.ranking import Measure
 from arena.stats.sequential import BOUND, SequentialTest, verdicts_of
 from arena.stats.standings import Standings, summarise

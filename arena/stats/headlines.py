@@ -14,7 +14,7 @@ from referee.formats import name_list
 _NAMED = 3  # bots that were out
 
 
-class Extent(NamedTuple):
+class RunProgress(NamedTuple):
     """This says how much of a run is still to be played. By default nothing is."""
 
     games_left: int = 0
@@ -22,12 +22,12 @@ class Extent(NamedTuple):
     empty_matches: int = 0  # of those
 
     @classmethod
-    def of_matches(cls, games: Sequence[int], wanted: int) -> "Extent":
+    def of_matches(cls, games: Sequence[int], wanted: int) -> "RunProgress":
         """Return the extent of matches that have so many `games` each."""
         return cls(sum(max(wanted - each, 0) for each in games), len(games), games.count(0))
 
     @classmethod
-    def of_plan(cls, plan: Plan, tallies: Iterable[Tally]) -> "Extent":
+    def of_plan(cls, plan: Plan, tallies: Iterable[Tally]) -> "RunProgress":
         """Return a run's extent. A duel has no planned length."""
         logged = {tally.path.name.removesuffix(".gz"): tally.logged for tally in tallies}
         if plan.tuned:
@@ -36,7 +36,7 @@ class Extent(NamedTuple):
         return cls() if plan.margin else cls.of_matches(games, plan.match_games)
 
 
-FINISHED = Extent()
+FINISHED = RunProgress()
 
 
 class Finding(NamedTuple):
@@ -52,7 +52,9 @@ def bots_out(tallies: Iterable[Tally]) -> list[str]:
     return list(dict.fromkeys(bot for bot, side in sides if side.faults.times["out"]))
 
 
-def headline(finding: Finding | None, extent: Extent = FINISHED, out: Sequence[str] = ()) -> str:
+def headline(
+    finding: Finding | None, extent: RunProgress = FINISHED, out: Sequence[str] = ()
+) -> str:
     """Put a finding into a headline. There is none if there are no games."""
     if finding is None:
         return "No games have been played"

@@ -10,7 +10,8 @@ from arena.stats.tally import Tally
 class Match:
     def __init__(self, tally: Tally, names: list[str] | None = None) -> None:
         """Wrap a tally. Any `names` stand in for those of its bots."""
-        self.tally, self.sums = tally, tally.sums()
+        self.tally = tally
+        self.sums = tally.sums()
         self.bots = names or list(tally.sides)
 
     def column(self, bot: str, column: int) -> int:
@@ -20,13 +21,11 @@ class Match:
         return self.sums.totals[self.column(bot, column)]
 
     def figure(self, result: RoundResult, bot: str, column: int) -> int:
-        """Return a bot's games, wins or match points in one round, or 0 if it is not in this match.
-        """
+        """Return a bot's games, wins or match points in a round, or 0 if it is not here."""
         return result[3 * self.bots.index(bot) + column] if bot in self.bots else 0
 
     def rounds(self, bot: str, column: int = WINS, most: int = 1) -> Counter[tuple[int, int]]:
-        """Count the rounds by the bot's (wins, games), or by (figure, the `most` that it could be).
-        """
+        """Count the rounds by the bot's (wins, games), or by (figure, `most` possible)."""
         return self._count(
             lambda r: (self.figure(r, bot, column), most * self.figure(r, bot, GAMES))
         )

@@ -8,9 +8,9 @@ from enum import StrEnum
 from itertools import combinations
 from math import comb, sqrt
 
-from arena.stats.intervals import FEW_GAMES, LONG_MATCH, Z, estimate, imagined_rounds, totals
+from arena.stats.elo import EloFit, Meeting, fit_meetings
+from arena.stats.intervals import FEW_GAMES, LONG_MATCH, Z, estimate, pseudo_rounds, totals
 from arena.stats.matches import Match, total_of
-from arena.stats.ratings import Meeting, Ratings, fit_ratings
 from arena.stats.sharing import Weights, shared_luck, shared_variance
 from arena.stats.sums import GAMES, MATCH_POINTS, WINS
 from referee.cribbage import Rules
@@ -58,8 +58,7 @@ def is_even(group: Sequence[Match]) -> bool:
 def interval_a_game(
     matches: Sequence[Match], bot: str, column: int, most: int = 1
 ) -> tuple[float, float]:
-    """Return the 95% interval of a figure a game, which is found as a share of the `most` possible.
-    """
+    """Return the 95% interval of a figure a game, found as a share of the `most` possible."""
     rounds = [counted for match in matches if (counted := match.rounds(bot, column, most))]
     shared = shared_variance((match, {match.column(bot, column): 1}) for match in matches)
     low, high = estimate(rounds, shared).interval() if rounds else (0.0, 1.0)
@@ -88,13 +87,14 @@ def apart_in_points(matches: Sequence[Match], bot: str, other: str) -> bool:
         (m, {m.column(each, MATCH_POINTS): shares[each] for each in shares if each in m.bots})
         for m in matches
     )
-    squares, rules = max(squares + shared, 0), matches[0].tally.rules
+    squares = max(squares + shared, 0)
+    rules = matches[0].tally.rules
     sweep = round_size(rules.players) * max(*rules.points, 1) / min(games)
     least = FEW_GAMES * max(*rules.points, 1) / min(games)
-    return abs(gap) > max(Z * sqrt(squares + imagined_rounds(spreads) * sweep**2), least)
+    return abs(gap) > max(Z * sqrt(squares + pseudo_rounds(spreads) * sweep**2), least)
 
 
-def rate(bots: Sequence[str], matches: Iterable[Match]) -> Ratings | None:
+def rate(bots: Sequence[str], matches: Iterable[Match]) -> EloFit | None:
     """Fit Elo, in the order of `bots`. A match of three is three meetings, whose luck is shared."""
     place = {bot: index for index, bot in enumerate(bots)}
     meetings: list[Meeting] = []
@@ -112,12 +112,11 @@ def rate(bots: Sequence[str], matches: Iterable[Match]) -> Ratings | None:
                 meetings.append(Meeting(place[pair[0]], place[pair[1]], rounds))
         for one, other in combinations(luck, 2):
             correlations.append((one, other, sum(map(operator.mul, luck[one], luck[other]))))
-    return fit_ratings(len(bots), meetings, correlations, shared_luck(terms)) if meetings else None
+    return fit_meetings(len(bots), meetings, correlations, shared_luck(terms)) if meetings else None
 
 
 def _luck(match: Match, bot: str, other: str) -> list[float]:
-    """Return the bot's wins beyond its usual share in each kind of round, as a vector of length 1.
-    """
+    """Return the bot's wins beyond its usual share in each kind of round, as a unit vector."""
     kinds = [(*match.between(r, bot, other), times) for r, times in match.sums.results.items()]
     share = sum(won * times for won, _, times in kinds) / sum(of * times for _, of, times in kinds)
     luck = [(won - share * of) * sqrt(times) for won, of, times in kinds]

@@ -11,7 +11,7 @@ from typing import TypeAlias
 from arena.errors import BadInput
 from arena.stats.caveats import commits_of, plan_caveats
 from arena.stats.duel import judge_duel
-from arena.stats.headlines import Extent
+from arena.stats.headlines import RunProgress
 from arena.stats.sequential import SequentialTest
 from arena.stats.standings import Standings, summarise
 from arena.stats.tally import Tally
@@ -32,13 +32,16 @@ class Results:
 def _tally_alike(logs: list[LogFile], watch: Watcher | None, notes: list[str]) -> Iterator[Tally]:
     with closing(SeenGames()) if len(logs) > 1 else nullcontext() as seen:
         for number, log in enumerate(logs):
-            tally, source, practice = Tally(log.path, log.header), number, 0
+            tally = Tally(log.path, log.header)
+            source = number
+            practice = 0
             for record in log.games():
                 if record.taken_back:
                     practice += 1
                     continue
                 if seen and (first := seen.first_log_with(record, number)) != number:
-                    tally.copies, source = tally.copies + 1, first
+                    tally.copies = tally.copies + 1
+                    source = first
                     continue
                 tally.add(record)
                 if watch:
@@ -80,18 +83,18 @@ def _test_of(log: LogFile, plan: Plan | None) -> SequentialTest | None:
 
 def standings_of_run(plan: Plan, tallies: Sequence[Tally], warnings: Iterable[str]) -> Standings:
     """Return the standings of any run but a duel."""
-    extent = Extent.of_plan(plan, tallies)
+    extent = RunProgress.of_plan(plan, tallies)
     if plan.tuned:
         return judge_tuning([bot.name for bot in plan.bots], plan.tuned, tallies, warnings, extent)
     return summarise(tallies, warnings, candidates=plan.swept, extent=extent)
 
 
-def _extent_of_all(plans: Mapping[Path, Plan], tallies: Sequence[Tally]) -> Extent:
+def _extent_of_all(plans: Mapping[Path, Plan], tallies: Sequence[Tally]) -> RunProgress:
     extents = [
-        Extent.of_plan(plan, (tally for tally in tallies if tally.path.parent == folder))
+        RunProgress.of_plan(plan, (tally for tally in tallies if tally.path.parent == folder))
         for folder, plan in plans.items()
     ]
-    return Extent(*map(sum, zip(*extents, strict=True)))
+    return RunProgress(*map(sum, zip(*extents, strict=True)))
 
 
 def read_results(paths: Sequence[Path], watch: Watcher | None = None) -> Results:
@@ -103,7 +106,7 @@ def read_results(paths: Sequence[Path], watch: Watcher | None = None) -> Results
     test = _test_of(groups[0][0], plans.get(groups[0][0].path.parent)) if len(groups) == 1 else None
     unfinished: dict[int, list[GameRecord]] = defaultdict(list)
 
-    def see(log: LogFile, record: GameRecord) -> None:
+    def on_game(log: LogFile, record: GameRecord) -> None:
         if test:
             unfinished[record.round].append(record)
             if len(unfinished[record.round]) == 2:
@@ -111,7 +114,7 @@ def read_results(paths: Sequence[Path], watch: Watcher | None = None) -> Results
         if watch:
             watch(log, record)
 
-    watcher = see if test else watch
+    watcher = on_game if test else watch
     tallies = [tally for group in groups for tally in _tally_alike(group, watcher, notes)]
     for folder, plan in plans.items():
         notes += plan_caveats(plan, folder, (t for t in tallies if t.path.parent == folder))
@@ -135,7 +138,7 @@ def read_results(paths: Sequence[Path], watch: Watcher | None = None) -> Results
     return Results(standings, tallies)
 
 
-def state_of_runs(logs: Sequence[LogFile], paths: Sequence[Path]) -> tuple[Extent, list[str]]:
+def state_of_runs(logs: Sequence[LogFile], paths: Sequence[Path]) -> tuple[RunProgress, list[str]]:
     """Return the extent of any runs that these paths hold whole, and what to know of them."""
     plans = dict(_plans_of(logs, paths))
     planned = [log for log in logs if log.path.parent in plans]

@@ -41,7 +41,9 @@ class SequentialTest:
 
     def __init__(self, margin: float, bot: str = "", no_worse: bool = False) -> None:
         """Start a test of `bot`."""
-        self.margin, self.no_worse, self._bot = margin, no_worse, bot
+        self.margin = margin
+        self.no_worse = no_worse
+        self._bot = bot
         self._rates = (0.5 - margin / 100, 0.5) if no_worse else (0.5, 0.5 + margin / 100)
         self.counts = [0, 0, 0]
         self.evidence = 0.0

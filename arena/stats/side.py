@@ -14,8 +14,7 @@ _MOST_KINDS = 8  # of fault, since a log from elsewhere may name any number
 
 @dataclass
 class Incidents:
-    """This counts how often each kind of thing happened, and notes the game in which it first did.
-    """
+    """This counts how often each kind of thing happened, and notes its first game."""
 
     times: Counter[str] = field(default_factory=Counter)
     first: dict[str, tuple[int, FaultRecord]] = field(default_factory=dict)

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from arena.stats.caveats import bot_caveats, schedule_caveats
-from arena.stats.headlines import FINISHED, Extent, Finding, bots_out, headline, lead_of
-from arena.stats.intervals import elo_difference
+from arena.stats.headlines import FINISHED, Finding, RunProgress, bots_out, headline, lead_of
+from arena.stats.intervals import Interval, elo_difference
 from arena.stats.matches import Match, total_of
-from arena.stats.perdeal import Interval, PerDeal, per_deal
+from arena.stats.per_deal import PerDeal, per_deal
 from arena.stats.ranking import (
     Measure,
     apart_in_points,
@@ -79,8 +79,7 @@ class FaultRow(Struct):
 
 
 class RestartRow(Struct):
-    """This says how often a bot was restarted for one kind of fault, and describes the first time.
-    """
+    """This says how often a bot was restarted for one kind of fault, and the first time."""
 
     bot: str
     kind: str
@@ -146,10 +145,12 @@ class Standings(Struct):
 
 def _row(bot: str, matches: list[Match]) -> Row:
     sides = [match.tally.sides[bot] for match in matches]
-    games, wins = total_of(matches, bot, GAMES), total_of(matches, bot, WINS)
+    games = total_of(matches, bot, GAMES)
+    wins = total_of(matches, bot, WINS)
     most = max(max(*m.tally.rules.points, 1) * (m.tally.rules.sides - 1) for m in matches)
     pegs = sum(pegs * times for side in sides for pegs, times in side.pegs.items())
-    played, moves = sum(side.pegs.total() for side in sides), sum(side.moves for side in sides)
+    played = sum(side.pegs.total() for side in sides)
+    moves = sum(side.moves for side in sides)
     points, points_ci = per_deal(matches, bot)
     match_points = total_of(matches, bot, MATCH_POINTS)
     given = {loss: sum(side.given[loss] for side in sides) for loss in Loss}
@@ -194,8 +195,8 @@ def _incidents(tallies: Sequence[Tally], which: Callable[[Side], Incidents]) -> 
     for tally in tallies:
         for bot, side in tally.sides.items():
             for kind, (game, fault) in which(side).first.items():
-                told = fault.detail, fault.request, fault.reply, fault.stderr
-                first = FaultRow(bot, kind, 0, str(tally.path), game, *told)
+                details = fault.detail, fault.request, fault.reply, fault.stderr
+                first = FaultRow(bot, kind, 0, str(tally.path), game, *details)
                 rows.setdefault((bot, kind), first).games += which(side).times[kind]
     return sorted(rows.values(), key=lambda row: (row.bot, row.kind == "out"))
 
@@ -261,7 +262,7 @@ def summarise(
     warnings: Iterable[str] = (),
     measure: Measure | None = None,
     candidates: Mapping[str, Mapping[str, str]] = {},
-    extent: Extent = FINISHED,
+    extent: RunProgress = FINISHED,
 ) -> Standings:
     """Return the standings of some logs. The `candidates` of a sweep come with their variables.
 

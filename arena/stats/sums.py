@@ -66,7 +66,8 @@ class RoundSums:
 
     def restore(self, record: SumsRecord) -> None:
         self.results = Counter(dict(record.results))
-        self.totals, self._products = record.totals, record.products
+        self.totals = record.totals
+        self._products = record.products
         if self.rows is not None:
             self.rows = array("d", record.rows)
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 
 from arena.stats.headlines import Finding, lead_of
-from arena.stats.intervals import Z, imagined_rounds
+from arena.stats.intervals import Z, pseudo_rounds
 from arena.stats.matches import Match, total_of
 from arena.stats.sharing import by_round
 from arena.stats.sums import GAMES, WINS
@@ -35,10 +35,11 @@ def paired_gap(
     proportions, by imagined packs on which one game went each way.
     """
     kinds = Counter(differences)
-    packs, total = len(differences), sum(differences)
+    packs = len(differences)
+    total = sum(differences)
     squares = sum(times * (kind - total / packs) ** 2 for kind, times in kinds.items())
-    imagined = imagined_rounds([kinds]) * (z / Z) ** 2
-    half_width = z * sqrt(squares * packs / max(packs - 1, 1) + imagined) / games
+    pseudo = pseudo_rounds([kinds]) * (z / Z) ** 2
+    half_width = z * sqrt(squares * packs / max(packs - 1, 1) + pseudo) / games
     return total / games, total / games - half_width, total / games + half_width
 
 
@@ -51,15 +52,17 @@ def _against_best(
     differences: dict[int, float] = defaultdict(float)
     games = 0.0
     for match in own:
-        if twin := theirs.get(frozenset(match.bots) - {bot}):
+        if counterpart := theirs.get(frozenset(match.bots) - {bot}):
             rounds, wins = by_round(match, {match.column(bot, WINS): 1})
-            their_rounds, their_wins = by_round(twin, {twin.column(other, WINS): 1})
+            their_rounds, their_wins = by_round(counterpart, {counterpart.column(other, WINS): 1})
             both, here, there = np.intersect1d(rounds, their_rounds, return_indices=True)
             extra_wins = (wins[here] - their_wins[there]).tolist()
             for number, more in zip(both.tolist(), extra_wins, strict=True):
                 differences[number] += more
             games += by_round(match, {match.column(bot, GAMES): 1})[1][here].sum()
-    gap, low, high = 0.0, -1.0, 1.0
+    gap = 0.0
+    low = -1.0
+    high = 1.0
     if games:
         gap, low, high = paired_gap([*differences.values()], float(games), z)
     return Gap(bot, _win_rate(own, bot), gap, (0.0, 0.0) if bot == other else (low, high))
@@ -140,7 +143,8 @@ def effects_of(
 
     if not (games := float(total(next(iter(own)), GAMES).sum())):
         return {}
-    wins, effects = {bot: total(bot, WINS) for bot in own}, {}
+    wins = {bot: total(bot, WINS) for bot in own}
+    effects = {}
     for name, taken in values.items():
         means = {
             f"{name}={value}": np.mean(

@@ -24,7 +24,7 @@ _Ending: TypeAlias = tuple[tuple[str, ...], tuple[int, ...], int, int | None, bo
 
 
 @dataclass(slots=True)
-class _Alike:
+class _SameEnding:
     """This counts games that have the same ending."""
 
     results: list[tuple[tuple[int, ...], int]]  # each bot's first columns, and its first seat
@@ -49,7 +49,9 @@ class Tally:
 
     def __init__(self, path: Path, header: Header) -> None:
         self.path = path
-        self.rules, self.cards, self.move_ms = header.rules, header.cards, header.move_ms
+        self.rules = header.rules
+        self.cards = header.cards
+        self.move_ms = header.move_ms
         self.trial = header.trial
         self.games = self.first_game = 0
         self.last_forfeits: tuple[str, float] = "", 0  # a bot, and its run of them up to the end
@@ -58,7 +60,7 @@ class Tally:
         self._header = header
         self._round_size = round_size(header.rules.players)
         self._sums = RoundSums(len(header.bots), keep_rows=bool(header.cards))
-        self._endings: dict[_Ending, _Alike] = {}
+        self._endings: dict[_Ending, _SameEnding] = {}
         self._whole: list[tuple[int, ...]] = []  # rounds that are not yet in the sums
         self._numbers: list[int] = []  # of those rounds
         self._open: dict[int, tuple[int, tuple[int, ...]]] = {}  # their games so far, and their row
@@ -67,7 +69,8 @@ class Tally:
     @classmethod
     def from_record(cls, path: Path, record: TallyRecord) -> "Tally":
         tally = cls(path, record.header)
-        tally.games, tally.first_game = record.games, record.first_game
+        tally.games = record.games
+        tally.first_game = record.first_game
         tally.sides = dict(zip(tally.sides, map(SideRecord.side, record.sides), strict=True))
         tally._sums.restore(record.sums)
         return tally
@@ -80,7 +83,8 @@ class Tally:
         return view
 
     def record(self) -> TallyRecord:
-        sums, sides = self.sums().record(), list(map(SideRecord.of, self.sides.values()))
+        sums = self.sums().record()
+        sides = list(map(SideRecord.of, self.sides.values()))
         return TallyRecord(self._header, self.games, self.first_game, sides, sums)
 
     @property
@@ -108,9 +112,11 @@ class Tally:
         if record.numbers:
             for bot, numbers in zip(record.seats, record.numbers, strict=True):
                 self.sides[bot].add_numbers(numbers)
-        row, games = self._row(record), 1
+        row = self._row(record)
+        games = 1
         if earlier := self._open.pop(record.round, None):
-            row, games = tuple(map(add, row, earlier[1])), earlier[0] + 1
+            row = tuple(map(add, row, earlier[1]))
+            games = earlier[0] + 1
         if games < self._round_size:
             self._open[record.round] = games, row
             return
@@ -164,7 +170,7 @@ class Tally:
         ending = tuple(record.seats), tuple(record.scores), record.winner, faulted, unplayed
         alike = self._endings.get(ending) or self._endings.setdefault(ending, self._judge(ending))
         alike.games += 1
-        points = record.points or self._work_out(record)
+        points = record.points or self._replay_points(record)
         row: tuple[int, ...] = ()
         for result, seat in alike.results:
             own: tuple[int, ...] = points[seat]
@@ -184,14 +190,14 @@ class Tally:
             if seat != winner and (credit or seat == faulted):
                 yield seat, *judge_loss(self.rules, scores[seat], seat, faulted), credit
 
-    def _judge(self, ending: _Ending) -> _Alike:
+    def _judge(self, ending: _Ending) -> _SameEnding:
         seats, _, winner, _, _ = ending
         results = [(0, 0, 0)] * self.rules.sides
         for seat, _, points, credit in self._losses(ending):
             results[seat] = 1, 0, 0
             if credit:
                 results[winner] = 1, 1, results[winner][MATCH_POINTS] + points
-        return _Alike([(results[seat], seat) for seat in map(seats.index, self.sides)])
+        return _SameEnding([(results[seat], seat) for seat in map(seats.index, self.sides)])
 
     def _count(self, ending: _Ending, games: int) -> None:
         seats, scores, winner, _, unplayed = ending
@@ -227,8 +233,8 @@ class Tally:
         for side, restarts in zip(sides, record.restarts or (), strict=False):
             side.restarts += restarts
         for cause in record.restart_causes or ():
-            told = FaultRecord(cause.seat, cause.kind, cause.detail, stderr=cause.stderr)
-            sides[cause.seat].restart_causes.add(cause.kind, record.game, told)
+            details = FaultRecord(cause.seat, cause.kind, cause.detail, stderr=cause.stderr)
+            sides[cause.seat].restart_causes.add(cause.kind, record.game, details)
         if fault := record.fault:
             kind = "out" if record.conceded else fault.kind
             sides[fault.seat].faults.add(kind, record.game, fault)
@@ -239,7 +245,7 @@ class Tally:
             if bot in self.sides and len(self.sides[bot].versions) < 100:
                 self.sides[bot].versions.update(version.split(","))
 
-    def _work_out(self, record: GameRecord) -> Sequence[tuple[int, ...]]:
+    def _replay_points(self, record: GameRecord) -> Sequence[tuple[int, ...]]:
         """Work out the points of a game that is logged without them.
 
         One that does not replay has none.

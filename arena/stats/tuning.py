@@ -7,9 +7,9 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from arena.config import Setting
-from arena.stats.headlines import Extent, Finding, bots_out, headline
+from arena.stats.headlines import Finding, RunProgress, bots_out, headline
+from arena.stats.intervals import Interval
 from arena.stats.matches import Match
-from arena.stats.perdeal import Interval
 from arena.stats.ranking import Measure
 from arena.stats.standings import Standings, summarise
 from arena.stats.sums import WINS
@@ -74,8 +74,7 @@ def _candidate(tally: Tally, trial: Trial) -> Candidate:
 
 
 def _without_effect(settings: Sequence[Setting], generations: Sequence[Generation]) -> list[str]:
-    """Return the settings for which neither a slope nor a curve fits the results better than chance
-    would.
+    """Return the settings for which no slope or curve fits the results better than chance.
 
     Each candidate is measured against its own generation, which had the same cards.
     """
@@ -88,12 +87,14 @@ def _without_effect(settings: Sequence[Setting], generations: Sequence[Generatio
         )
         block = np.column_stack([places, places**2, [c.win_rate for c in generation.candidates]])
         blocks.append(block - block.mean(0))
-    table, size = np.concatenate(blocks), len(settings)
+    table = np.concatenate(blocks)
+    size = len(settings)
     if (freedom := len(table) - len(blocks) - 2 * size) < 2 * size:
         return []  # too few candidates to say
 
     def misfit(left_out: Sequence[int]) -> float:
-        terms, results = np.delete(table[:, :-1], list(left_out), 1), table[:, -1]
+        terms = np.delete(table[:, :-1], list(left_out), 1)
+        results = table[:, -1]
         return float(
             ((results - terms @ np.linalg.lstsq(terms, results, rcond=None)[0]) ** 2).sum()
         )
@@ -128,7 +129,7 @@ def judge_tuning(
     settings: Sequence[Setting],
     tallies: Iterable[Tally],
     warnings: Iterable[str],
-    extent: Extent,
+    extent: RunProgress,
 ) -> Tuning:
     """Return a tuning's result. `names` are those of its bot and its opponent."""
     played = [tally for tally in tallies if tally.games]

@@ -3,7 +3,7 @@
 from arena.store.answers import AnswerFiles
 from arena.store.botfiles import files_in, link_target, named_files, walk
 from arena.store.duplicates import SeenGames, alike_logs, distinct_games
-from arena.store.folder import RUNS, FolderInUse, RunFolder, write_whole
+from arena.store.folder import RUNS, FolderInUse, RunFolder, write_atomically
 from arena.store.logfile import (
     EmptyLog,
     LogFile,
@@ -70,5 +70,5 @@ __all__ = [
     "version_of",
     "version_of_files",
     "walk",
-    "write_whole",
+    "write_atomically",
 ]

@@ -1,6 +1,4 @@
-"""This module saves the answers in a match's unfinished games, in one file for each block of
-rounds.
-"""
+"""This module saves the answers in a match's unfinished games, in one file for each block."""
 
 import os
 import re
@@ -18,8 +16,7 @@ _WORTH_SYNCING = 0.05  # the seconds that some answers took
 
 
 class _Line(Struct):
-    """This holds some answers that came together, and the versions of the bots that were playing.
-    """
+    """This holds some answers that came together, and the versions of the bots in play."""
 
     versions: dict[str, str]
     answers: list[Answer]

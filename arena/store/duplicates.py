@@ -51,7 +51,8 @@ class SeenGames:
 
     def first_log_with(self, record: GameRecord, log: int) -> int:
         """Return the number of the first log in which this game was seen, which may be this one."""
-        identity, run = _identity(record), self._file.execute
+        identity = _identity(record)
+        run = self._file.execute
         try:
             if run("insert or ignore into games values (?, ?)", (identity, log)).rowcount:
                 return log

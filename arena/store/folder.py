@@ -18,10 +18,8 @@ class FolderInUse(BadInput):
     """This error means that another arena holds the folder's lock."""
 
 
-def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
-    """Replace a file so that, however this process ends, it has all its old contents or all the
-    new.
-    """
+def write_atomically(path: Path, data: bytes, mode: int = 0o666) -> None:
+    """Replace a file so that, even after a crash, it holds all the old data or all the new."""
     draft = path.with_name(f".{path.name}.new")
     with open(draft, "wb", opener=partial(os.open, mode=mode)) as file:
         file.write(data)
@@ -31,8 +29,7 @@ def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
 
 
 class RunFolder:
-    """A `RunFolder` is a folder of logs, which is locked until it is closed or this process ends.
-    """
+    """A `RunFolder` is a folder of logs, locked until it is closed or this process ends."""
 
     def __init__(self, path: Path, made: list[Path] | None = None) -> None:
         self.path = path
@@ -84,7 +81,7 @@ class RunFolder:
 
     def write_plan(self, plan: Plan) -> None:
         plan.home = str(self.path.resolve())
-        write_whole(self._plan_file, encode_plan(plan))
+        write_atomically(self._plan_file, encode_plan(plan))
 
     def abandon(self) -> None:
         """Leave no trace of a new run in which nothing was played."""

@@ -110,7 +110,8 @@ class LogFile:
     def __init__(self, path: Path, names: Mapping[str, str] | None = None) -> None:
         """Open a log. Any bot that is a key of `names` is read under the name given there."""
         self.path = path
-        self.line_number, self.line = 0, b""  # of the game last read
+        self.line = b""  # of the game last read
+        self.line_number = 0
         self.torn: int | None = None  # the number of a half-written last line
         number, line = next(read_lines(path), (1, b""))
         try:

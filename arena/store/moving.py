@@ -19,13 +19,13 @@ def follow_move(plan: Plan, folder: Path) -> None:
         if found := next(_places(bot, plan.home, folder.resolve()), None):
             old = Path(bot.dir)
             while old.name == found.name and old.name:
-                old, found = old.parent, found.parent
+                old = old.parent
+                found = found.parent
             _rewrite(plan, old, found)
 
 
 def _places(bot: BotSpec, home: str | None, folder: Path) -> Iterator[Path]:
-    """Yield the places where the bot may be, now that the run which lay in `home` lies in `folder`.
-    """
+    """Yield the places where the bot may be, now that the run has moved to `folder`."""
     if home:
         place = Path(os.path.normpath(folder / os.path.relpath(bot.dir, home)))
         named = _holds(place, bot) or not any("." in os.path.basename(word) for word in bot.run[1:])
@@ -52,7 +52,8 @@ def _rewrite(plan: Plan, old: Path, new: Path) -> None:
         return word
 
     def move(bot: BotSpec) -> BotSpec:
-        run, build = list(map(moved, bot.run)), list(map(moved, bot.build))
+        run = list(map(moved, bot.run))
+        build = list(map(moved, bot.build))
         env = {name: moved(value) for name, value in bot.env.items()}
         return msgspec.structs.replace(bot, dir=moved(bot.dir), run=run, build=build, env=env)
 

@@ -1,5 +1,4 @@
-"""This module reads and writes a run's plan, `run.json`, which has all that is needed to resume it.
-"""
+"""This module reads and writes a run's plan, `run.json`, from which it can be resumed."""
 
 import re
 import unicodedata
@@ -75,7 +74,8 @@ class _PlanRecord(Struct, kw_only=True):
     terms: SettingsRecord
 
     def __post_init__(self) -> None:
-        names, sides = {bot.name for bot in self.bots}, self.terms.rules.rules().sides
+        names = {bot.name for bot in self.bots}
+        sides = self.terms.rules.rules().sides
         if any(len(names.intersection(match.bots)) != sides for match in self.matches):
             raise ValueError("a match does not fit the run's bots and rules")
         if (self.tuned and len(self.bots) != 2) or (self.margin and len(self.matches) != 1):

@@ -47,8 +47,7 @@ def version_of_files(
     commands: object,
     contents: Callable[[Path], str] = digest_of_file,
 ) -> str:
-    """Return the version of a bot whose `files` lie in `folder`, and which needs some `outside` it.
-    """
+    """Return the version of a bot with `files` in `folder`, and some `outside` it."""
     own = [(os.path.relpath(file, folder), contents(file)) for file in files]
     return short_digest([own, list(map(contents, outside)), commands])
 
@@ -77,7 +76,9 @@ def _behind_links(files: Iterable[Path], folder: Path) -> Iterator[Path]:
 
 
 def _folder_version(bot: BotSpec) -> str:
-    folder, build, env = Path(bot.dir), bot.build, bot.env
+    folder = Path(bot.dir)
+    build = bot.build
+    env = bot.env
     with suppress(BadInput, ValueError):
         own = from_folder(folder)
         build = [] if build == own.build else build
@@ -106,7 +107,8 @@ def version_of(bot: BotSpec) -> str:
         return bot.origin.version
     if bot.kind == "folder":
         return _folder_version(bot)
-    folder, named = Path(bot.dir), list(named_files(bot.dir, [*bot.run, *bot.build]))
+    folder = Path(bot.dir)
+    named = list(named_files(bot.dir, [*bot.run, *bot.build]))
     inside = sorted({file for file in named if file.is_relative_to(folder)})
     outside = [file for file in named if file not in inside]
     commands = commands_of(bot.dir, bot.run, bot.build, bot.env)

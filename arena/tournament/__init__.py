@@ -1,8 +1,7 @@
 """This package plays tournaments: it has the formats, the runner, its worker pools, and runs."""
 
 from arena.tournament.events import GamesLogged, MatchHalted, Preparing, RunnerEvent, Scheduled
-from arena.tournament.formats.duel import DuelFormat
-from arena.tournament.formats.fixed import round_robin
+from arena.tournament.formats.fixed import DuelFormat, round_robin
 from arena.tournament.formats.format import Format, Pairing
 from arena.tournament.formats.tune import TuneFormat, least_budget
 from arena.tournament.ledger import Ledgers

@@ -17,11 +17,11 @@ from arena.errors import ArenaError, BadInput
 from arena.store import files_in
 from arena.tournament import dask_worker
 from arena.tournament.release import describer, mismatch, scheduler_dask
-from arena.tournament.work import Block, BlockResult, Order, Preparation
+from arena.tournament.work import Block, BlockResult, Preparation, WorkItem
 from arena.workers import WorkerLost
 from referee.match import BotSpec
 
-MAX_SHIPMENT = 512 << 20
+MAX_BUNDLE_BYTES = 512 << 20
 _CONNECT_SECONDS = 5
 _NO_WORKER_SECONDS = 30
 
@@ -37,27 +37,28 @@ def _have_the_same_files(one: BotSpec, other: BotSpec) -> bool:
 
 def _pack(order: Preparation, private: Sequence[Path]) -> dict[str, bytes]:
     """Pack each bot folder as a tar file, without anything that holds the seed."""
-    parcels, size = {}, 0
+    archives = {}
+    size = 0
     members = [member for bot in order.bots for member in bot.members]
     for folder in map(Path, _folders(order.bots)):
         own = (order.settings.sandbox_for(bot) for bot in members if bot.dir == str(folder))
         sandbox = next(filter(None, own), None)
         hidden = [*private, *map(Path, sandbox.hidden if sandbox else ())]
         hidden = [path for path in hidden if not folder.is_relative_to(path)]
-        with tarfile.open(fileobj=(data := io.BytesIO()), mode="w", dereference=True) as parcel:
+        with tarfile.open(fileobj=(data := io.BytesIO()), mode="w", dereference=True) as archive:
             for path in files_in(folder):
                 real = path.resolve()  # a stranger's link must not carry files into the sandbox
                 allowed = not sandbox or real.is_relative_to(folder)
                 if allowed and not any(map(real.is_relative_to, hidden)):
                     size += path.stat().st_size
-                    if size > MAX_SHIPMENT:
+                    if size > MAX_BUNDLE_BYTES:
                         raise BadInput(
-                            f"{folder}: over {MAX_SHIPMENT >> 20} MB of bot files would be shipped."
-                            " Give each bot a folder of its own"
+                            f"{folder}: over {MAX_BUNDLE_BYTES >> 20} MB of bot files would be"
+                            " shipped. Give each bot a folder of its own"
                         )
-                    parcel.add(path, path.relative_to(folder))
-        parcels[str(folder)] = data.getvalue()
-    return parcels
+                    archive.add(path, path.relative_to(folder))
+        archives[str(folder)] = data.getvalue()
+    return archives
 
 
 class ClusterPool:
@@ -71,14 +72,16 @@ class ClusterPool:
             ) from None
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         self._dask: Any = distributed
-        self._address, self._run = address, secrets.token_hex(8)
-        self._wanted_jobs, self._private = jobs, private
+        self._address = address
+        self._run = secrets.token_hex(8)
+        self._wanted_jobs = jobs
+        self._private = private
         self._release = describer()()
-        self._patience: float = _NO_WORKER_SECONDS
+        self._worker_timeout: float = _NO_WORKER_SECONDS
         self._client: Any = None
         self._closed = False
-        self._shipments: list[tuple[list[BotSpec], Any]] = []  # the bots in each, and its future
-        self._homes: list[str] = []
+        self._bundles: list[tuple[list[BotSpec], Any]] = []  # the bots in each, and its future
+        self._job_workers: list[str] = []
         self._futures: dict[int, Any] = {}
         self.jobs = 0
 
@@ -108,31 +111,33 @@ class ClusterPool:
         if not self._client:
             return
         with self._failures():
-            threads = Counter(self._threads(self._patience))
-            new = [worker for worker in threads if worker not in self._homes]
+            threads = Counter(self._threads(self._worker_timeout))
+            new = [worker for worker in threads if worker not in self._job_workers]
             releases = self._client.run(describer(), workers=new, on_error="ignore") if new else {}
         for worker, release in releases.items():
             if release != self._release:
                 raise ArenaError(mismatch(worker, release, self._release))
-        spare = list((threads - Counter(self._homes)).elements())
-        homes = [home if home in threads else spare.pop() if spare else "" for home in self._homes]
+        spare = list((threads - Counter(self._job_workers)).elements())
+        job_workers = [
+            home if home in threads else spare.pop() if spare else "" for home in self._job_workers
+        ]
         by_turn = sorted((spare[:n].count(home), home) for n, home in enumerate(spare))
-        self._homes = [*filter(None, homes), *(home for _, home in by_turn)]
-        self.jobs = self._wanted_jobs or max(self.jobs, len(self._homes))
+        self._job_workers = [*filter(None, job_workers), *(home for _, home in by_turn)]
+        self.jobs = self._wanted_jobs or max(self.jobs, len(self._job_workers))
 
-    def _threads(self, patience: float) -> list[str]:
+    def _threads(self, timeout: float) -> list[str]:
         """Return a worker's address for each of its threads, once there are any."""
-        deadline = time.monotonic() + patience
+        deadline = time.monotonic() + timeout
         while not (threads := self._client.nthreads()):
             if time.monotonic() > deadline:
                 raise ArenaError(
-                    f"the cluster at {self._address} has had no workers for {patience:g} s."
+                    f"the cluster at {self._address} has had no workers for {timeout:g} s."
                     " If they take longer to come, raise `start_time`"
                 )
             time.sleep(0.2)
         return list(Counter(threads).elements())
 
-    def _submit(self, bots: Sequence[BotSpec], order: Order | None, home: str) -> Any:
+    def _submit(self, bots: Sequence[BotSpec], order: WorkItem | None, home: str) -> Any:
         """Submit a task.
 
         The worker named is preferred, because it has this match's bots running.
@@ -141,7 +146,7 @@ class ClusterPool:
             dask_worker.do,
             [
                 future
-                for shipped, future in self._shipments
+                for shipped, future in self._bundles
                 if any(_have_the_same_files(a, b) for a in shipped for b in bots)
             ],
             order,
@@ -156,7 +161,7 @@ class ClusterPool:
                 with suppress(TimeoutError):
                     result: BlockResult = future.result(timeout=2)
                     return result
-                self._threads(self._patience)
+                self._threads(self._worker_timeout)
 
     @contextmanager
     def _failures(self) -> Iterator[None]:
@@ -173,25 +178,25 @@ class ClusterPool:
             ) from None
 
     def prepare(self, order: Preparation) -> BlockResult:
-        parcels = _pack(order, self._private)
+        archives = _pack(order, self._private)
         if not self._client:
             self._connect()
-        self._patience = max(_NO_WORKER_SECONDS, order.settings.start_time)
+        self._worker_timeout = max(_NO_WORKER_SECONDS, order.settings.start_time)
         # As a task's result, and not scattered, a shipment outlives the loss of any worker. The
         # task also makes an adaptive cluster start its first one.
-        shipment = dask_worker.Shipment(
-            self._run, len(self._shipments), self._release, order, parcels
+        bundle = dask_worker.BotBundle(
+            self._run, len(self._bundles), self._release, order, archives
         )
-        future = self._client.submit(dask_worker.hold, shipment, pure=False)
-        self._shipments.append((order.bots, future))
+        future = self._client.submit(dask_worker.hold, bundle, pure=False)
+        self._bundles.append((order.bots, future))
         self.recount()
-        futures = [self._submit(order.bots, None, home) for home in set(self._homes)]
+        futures = [self._submit(order.bots, None, home) for home in set(self._job_workers)]
         return next((result for result in map(self._wait, futures) if result.fatal), BlockResult())
 
     def play(self, job: int, block: Block) -> BlockResult:
         try:
-            home = self._homes[job % len(self._homes)]
-            self._futures[job] = self._submit(block.bots, Order(block), home)
+            home = self._job_workers[job % len(self._job_workers)]
+            self._futures[job] = self._submit(block.bots, WorkItem(block), home)
         except Exception as error:
             raise ArenaError(f"the cluster at {self._address} has gone: {error}") from None
         return self._wait(self._futures[job])
@@ -204,6 +209,8 @@ class ClusterPool:
         if not self._client:
             return
         with suppress(Exception):
-            self._client.run(dask_worker.leave, self._run, on_error="ignore", callback_timeout=1.5)
+            self._client.run(
+                dask_worker.clean_up, self._run, on_error="ignore", callback_timeout=1.5
+            )
         with suppress(Exception):
             self._client.close(timeout=0.5)

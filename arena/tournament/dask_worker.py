@@ -17,7 +17,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from arena.tournament.release import describer, mismatch
-from arena.tournament.work import BlockResult, Order, Preparation, start_worker
+from arena.tournament.work import BlockResult, Preparation, WorkItem, start_worker
 from arena.workers import LEAVING_SECONDS, Worker, WorkerLost
 from referee.match import BotSpec
 
@@ -26,14 +26,14 @@ _FORGET_SECONDS = 600.0  # and the rest is cleared away after this long
 
 
 @dataclass(frozen=True)
-class Shipment:
+class BotBundle:
     """This holds some bots, with their files."""
 
     run: str
     number: int  # among its run's
     release: str  # as the arena's machine describes its own
     preparation: Preparation
-    parcels: dict[str, bytes]  # a tar file for each folder on the arena's machine
+    archives: dict[str, bytes]  # a tar file for each folder on the arena's machine
 
 
 class _Deployment:
@@ -55,7 +55,8 @@ class _Deployment:
         def move(bot: BotSpec) -> BotSpec:
             if bot.kind == "house":
                 return bot
-            new, old = self._folders[bot.dir], bot.dir + os.sep
+            new = self._folders[bot.dir]
+            old = bot.dir + os.sep
 
             def moved(word: str) -> str:
                 copy = os.path.join(new, word.removeprefix(old))
@@ -67,33 +68,33 @@ class _Deployment:
 
         return [bot.with_each(move) for bot in bots]
 
-    def prepare(self, shipment: Shipment) -> BlockResult:
+    def prepare(self, bundle: BotBundle) -> BlockResult:
         """Unpack, build and greet a shipment's bots, unless that has been done."""
-        if shipment.number not in self._prepared:
+        if bundle.number not in self._prepared:
             with self._preparing:
-                if shipment.number not in self._prepared:
-                    self._unpack(shipment)
-                    order = shipment.preparation
-                    moved = Order(preparation=replace(order, bots=self._moved(order.bots)))
-                    self._prepared[shipment.number] = self._do(moved, None)
-        return self._prepared[shipment.number]
+                if bundle.number not in self._prepared:
+                    self._unpack(bundle)
+                    order = bundle.preparation
+                    moved = WorkItem(preparation=replace(order, bots=self._moved(order.bots)))
+                    self._prepared[bundle.number] = self._do(moved, None)
+        return self._prepared[bundle.number]
 
-    def _unpack(self, shipment: Shipment) -> None:
-        for old, parcel in shipment.parcels.items():
+    def _unpack(self, bundle: BotBundle) -> None:
+        for old, archive in bundle.archives.items():
             if old not in self._folders:
                 new = self._root / str(len(self._folders))
                 new.mkdir(exist_ok=True)
-                with tarfile.open(fileobj=io.BytesIO(parcel)) as files:
+                with tarfile.open(fileobj=io.BytesIO(archive)) as files:
                     files.extraction_filter = getattr(tarfile, "data_filter", None)
                     files.extractall(new)
                 self._folders[old] = str(new)
 
-    def play(self, order: Order) -> BlockResult:
+    def play(self, order: WorkItem) -> BlockResult:
         assert order.block
         block = replace(order.block, bots=self._moved(order.block.bots), answers=None)
-        return self._do(Order(block), block.match)
+        return self._do(WorkItem(block), block.match)
 
-    def _do(self, order: Order, match: object) -> BlockResult:
+    def _do(self, order: WorkItem, match: object) -> BlockResult:
         with _lock:
             if self._run not in _deployments:
                 raise WorkerLost("the run has left this worker")
@@ -114,7 +115,7 @@ class _Deployment:
         with _lock:
             self._idle[worker] = match
             if len(self._idle) == len(self._workers):
-                self._timer = threading.Timer(_FORGET_SECONDS, leave, [self._run])
+                self._timer = threading.Timer(_FORGET_SECONDS, clean_up, [self._run])
                 self._timer.daemon = True
                 self._timer.start()
         return result
@@ -124,7 +125,7 @@ class _Deployment:
             self._timer.cancel()
         workers = list(self._workers)
         for worker in workers:
-            worker.dismiss()
+            worker.end_input()
         for worker in workers:
             worker.close(LEAVING_SECONDS)
         shutil.rmtree(self._root, ignore_errors=True)
@@ -134,26 +135,27 @@ _lock = threading.Lock()
 _deployments: dict[str, _Deployment] = {}
 
 
-def hold(shipment: Shipment) -> Shipment:
-    return shipment
+def hold(bundle: BotBundle) -> BotBundle:
+    return bundle
 
 
-def do(shipments: list[Shipment], order: Order | None) -> BlockResult:
+def do(bundles: list[BotBundle], order: WorkItem | None) -> BlockResult:
     """Unpack, build and greet the bots if this worker has not yet, and then play any block."""
-    run, release = shipments[0].run, shipments[0].release
+    run = bundles[0].run
+    release = bundles[0].release
     with _lock:
         if run not in _deployments:
             if (own := describer()()) != release:
                 return BlockResult(problem=mismatch(socket.gethostname(), own, release))
             _deployments[run] = _Deployment(run)
         deployment = _deployments[run]
-    for shipment in shipments:
-        if (prepared := deployment.prepare(shipment)).fatal:
+    for bundle in bundles:
+        if (prepared := deployment.prepare(bundle)).fatal:
             return prepared
     return deployment.play(order) if order else BlockResult()
 
 
-def leave(run: str) -> None:
+def clean_up(run: str) -> None:
     with _lock:
         deployment = _deployments.pop(run, None)
     if deployment:

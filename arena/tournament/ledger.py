@@ -11,11 +11,11 @@ from arena.store import AnswerFiles, NumberSet, append_to_log, drop_conceded_gam
 from arena.tournament.formats.format import Format, Pairing
 from referee.cribbage import match_key
 from referee.formats import GameRecord, encode, new_header, read_game, with_versions
-from referee.match import MatchSpec, Streaks, round_size, set_tables, whole_rounds
+from referee.match import FaultStreaks, MatchSpec, round_size, set_tables, whole_rounds
 
 
 @dataclass(frozen=True)
-class Keeping:
+class FolderOptions:
     """These options say what a folder keeps beside its logs."""
 
     transcripts: bool = False  # of each process
@@ -26,14 +26,15 @@ class Keeping:
 class MatchLedger:
     """A `MatchLedger` holds one match's log, with its tally."""
 
-    def __init__(self, pairing: Pairing, folder: Path, seed: str, keeping: Keeping) -> None:
+    def __init__(self, pairing: Pairing, folder: Path, seed: str, options: FolderOptions) -> None:
         """Read the log so far, and mend it if it was cut off. A bot that was out starts anew."""
         settings = pairing.settings
         self.pairing = pairing
         self.path = folder / pairing.log
-        home, stem = folder.absolute(), self.path.stem
-        self.wire = home / "wire" / stem if keeping.transcripts else None
-        self.answers = AnswerFiles(home / "answers" / stem) if keeping.answers else None
+        home = folder.absolute()
+        stem = self.path.stem
+        self.wire = home / "wire" / stem if options.transcripts else None
+        self.answers = AnswerFiles(home / "answers" / stem) if options.answers else None
         cards = pairing.names if pairing.cards is None else pairing.cards
         self.spec = MatchSpec(settings.rules, pairing.names, match_key(seed, cards))
         self.logged = NumberSet()  # rounds
@@ -42,17 +43,18 @@ class MatchLedger:
         self.versions: dict[str, str] = {}  # of the bots that are playing now
         self._stop_rule = pairing.stop_rule
         self._header = new_header(pairing.names, settings.rules, settings.move_ms)
-        self._header.trial, self._header.duel = pairing.trial, pairing.duel
+        self._header.trial = pairing.trial
+        self._header.duel = pairing.duel
         if not cards:
             table = f"{settings.rules.players}".encode()
             self._header.cards = blake2b(table, key=self.spec.key, digest_size=8).hexdigest()
         self._round_size = round_size(settings.rules.players)
-        self._streaks = Streaks(settings.max_faults)
+        self._streaks = FaultStreaks(settings.max_faults)
         self.tally = Tally(self.path, self._header)
         self._unfinished: dict[int, dict[int, GameRecord]] = {}  # logged games, by their round
         self._has_stale_concessions = False  # which go from the log once there is more to add
         for game in recover_log(self.path, self._header):
-            if game.conceded and not keeping.concessions:
+            if game.conceded and not options.concessions:
                 self._has_stale_concessions = True
                 continue
             self._streaks.add(game)
@@ -96,7 +98,7 @@ class MatchLedger:
     def cannot_start(self, bot: str, why: str) -> None:
         """Leave the match for later, or if a variant is at fault, have that lose it."""
         spec = next(each for each in self.pairing.bots if each.name == bot)
-        if self.pairing.vetted_as and spec not in self.pairing.vetted_as:
+        if self.pairing.checked_as and spec not in self.pairing.checked_as:
             self._streaks.put_out(bot, why.splitlines()[0])
         else:
             self.unstarted = bot
@@ -163,9 +165,7 @@ class MatchLedger:
     def _games_of_round(
         self, number: int, played: Iterator[bytes]
     ) -> Iterator[tuple[bytes, GameRecord]]:
-        """Yield a round's games with their lines: as played until a bot is out, and then as
-        forfeits.
-        """
+        """Yield a round's games with their lines. Once a bot is out, they are forfeits."""
         for game in self.spec.games_of(range(number, number + 1)):
             if self._streaks.out:
                 (table,) = set_tables(self.spec, [game])
@@ -194,23 +194,20 @@ class MatchLedger:
 
 
 class Ledgers:
-    """This holds the ledgers of the matches that are logged in one folder, with cards from one
-    seed.
-    """
+    """This holds the ledgers of the matches in one folder, whose cards come from one seed."""
 
-    def __init__(self, folder: Path, seed: str, keeping: Keeping | None = None) -> None:
+    def __init__(self, folder: Path, seed: str, options: FolderOptions | None = None) -> None:
         self.results: dict[str, Tally] = {}  # by log
         self._folder = folder
         self._seed = seed
-        self._keeping = keeping or Keeping()
+        self._options = options or FolderOptions()
         self._open: dict[str, MatchLedger] = {}
 
     def __iter__(self) -> Iterator[MatchLedger]:
         return iter(self._open.values())
 
     def catch_up(self, format: Format) -> list[MatchLedger]:
-        """Return the ledgers of the matches that a format wants, once it has seen the logged ones.
-        """
+        """Return the ledgers that a format wants, once it has seen the logged matches."""
         while True:
             opened = len(self._open)
             ledgers = self.open_all(format.next_matches(self.results))
@@ -218,11 +215,11 @@ class Ledgers:
                 return ledgers
 
     def open_all(self, pairings: Sequence[Pairing]) -> list[MatchLedger]:
-        """Return the ledger of each match, whose log is read the first time that it is asked for.
-        """
+        """Return each match's ledger, reading its log the first time that it is asked for."""
         for pairing in pairings:
             if pairing.log not in self._open:
-                ledger = MatchLedger(pairing, self._folder, self._seed, self._keeping)
-                self._open[pairing.log], self.results[pairing.log] = ledger, ledger.tally
+                ledger = MatchLedger(pairing, self._folder, self._seed, self._options)
+                self._open[pairing.log] = ledger
+                self.results[pairing.log] = ledger.tally
             self._open[pairing.log].pairing = pairing
         return [self._open[pairing.log] for pairing in pairings]

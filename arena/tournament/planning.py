@@ -8,14 +8,21 @@ from math import comb
 from arena.config import MAX_MATCHES, Config
 from arena.errors import BadInput
 from arena.store import MatchRecord, Plan, slug
-from arena.tournament.formats.duel import DuelFormat
-from arena.tournament.formats.fixed import FixedFormat, Meeting, gauntlet, round_robin, sweep
+from arena.tournament.formats.fixed import (
+    DuelFormat,
+    FixedFormat,
+    Meeting,
+    gauntlet,
+    round_robin,
+    sweep,
+)
 from arena.tournament.formats.format import Pairing
 from arena.tournament.formats.tune import TuneFormat
 
 
 def _meetings(config: Config) -> list[Meeting]:
-    names, sides = [bot.name for bot in config.bots], config.settings.rules.sides
+    names = [bot.name for bot in config.bots]
+    sides = config.settings.rules.sides
     candidates = config.candidates
     every = sweep(names, sides, candidates) if candidates else round_robin(names, sides)
     chosen = gauntlet(every, set(config.gauntlet)) if config.gauntlet else every

@@ -8,7 +8,7 @@ from typing import Protocol, cast
 
 from msgspec.structs import replace
 
-from arena.tournament.work import Block, BlockResult, Order, Preparation, start_worker
+from arena.tournament.work import Block, BlockResult, Preparation, WorkItem, start_worker
 from arena.workers import LEAVING_SECONDS, Worker, WorkerLost
 from referee.processes import usable_cores
 
@@ -32,10 +32,12 @@ class WorkerPool(Protocol):
 class LocalPool:
     def __init__(self, most: int | None = None) -> None:
         """Make a pool of at `most` so many jobs, or else one for each core."""
-        self.jobs, self._most = 0, most or usable_cores()
+        self.jobs = 0
+        self._most = most or usable_cores()
         self._workers: dict[int, Worker] = {}
         self._leaving: list[Worker] = []
-        self._lock, self._closed = threading.Lock(), False
+        self._lock = threading.Lock()
+        self._closed = False
 
     def recount(self, useful: int) -> None:
         for job in range(self.jobs, min(self._most, useful)):
@@ -44,11 +46,11 @@ class LocalPool:
 
     def prepare(self, order: Preparation) -> BlockResult:
         if bots := [bot for bot in order.bots if not bot.version]:
-            return self._do(0, Order(preparation=replace(order, bots=bots)))
+            return self._do(0, WorkItem(preparation=replace(order, bots=bots)))
         return BlockResult()
 
     def play(self, job: int, block: Block) -> BlockResult:
-        return self._do(job, Order(block))
+        return self._do(job, WorkItem(block))
 
     def _worker(self, job: int) -> Worker:
         with self._lock:  # a thread that was abandoned must not start one after `close`
@@ -58,7 +60,7 @@ class LocalPool:
                 self._workers[job] = start_worker()
             return self._workers[job]
 
-    def _do(self, job: int, order: Order) -> BlockResult:
+    def _do(self, job: int, order: WorkItem) -> BlockResult:
         worker = self._worker(job)
         try:
             return cast(BlockResult, worker.ask(order))
@@ -73,7 +75,7 @@ class LocalPool:
         with self._lock:
             worker = self._workers.pop(job, None)
         if worker:
-            worker.dismiss()
+            worker.end_input()
             self._leaving.append(worker)
 
     def close(self) -> None:

@@ -22,7 +22,8 @@ def describer() -> Callable[[], str]:
             for file in sorted(Path(found.origin).parent.rglob("*")):
                 if file.suffix in (".py", ".pyx", ".pxd", ".npz"):
                     digest.update(file.read_bytes().replace(b"\r\n", b"\n"))
-        ours, dask = metadata.version("cribbage-arena"), metadata.version("distributed")
+        ours = metadata.version("cribbage-arena")
+        dask = metadata.version("distributed")
         return f"cribbage-arena {ours} (rules and house bots {digest.hexdigest()}) on Dask {dask}"
 
     return describe

@@ -9,7 +9,14 @@ from msgspec.structs import replace
 from arena.config import Config, Overrides, with_secrets
 from arena.entries import restore
 from arena.errors import ArenaError, BadInput
-from arena.stats import Extent, Standings, commits_of, judge_duel, plan_caveats, standings_of_run
+from arena.stats import (
+    RunProgress,
+    Standings,
+    commits_of,
+    judge_duel,
+    plan_caveats,
+    standings_of_run,
+)
 from arena.store import (
     RUNS,
     LogFile,
@@ -21,8 +28,8 @@ from arena.store import (
     version_of,
 )
 from arena.tournament.events import RunnerEvent, Scheduled
-from arena.tournament.formats.duel import DuelFormat
-from arena.tournament.ledger import Keeping, Ledgers, MatchLedger
+from arena.tournament.formats.fixed import DuelFormat
+from arena.tournament.ledger import FolderOptions, Ledgers, MatchLedger
 from arena.tournament.planning import format_of, make_plan
 from arena.tournament.pool import open_pool
 from arena.tournament.runner import Runner
@@ -32,7 +39,8 @@ from referee.match import BotSpec
 class Run:
     def __init__(self, folder: RunFolder, plan: Plan, config_file: Path | None = None) -> None:
         """Open a run, reading and repairing any logs that the folder holds."""
-        self.folder, self.plan = folder, plan
+        self.folder = folder
+        self.plan = plan
         self.started = False  # whether its bots have been built and greeted
         # These may hold the seed, or show a deal's other hands.
         self._private = [path.resolve() for path in (folder.path, RUNS, config_file) if path]
@@ -42,8 +50,10 @@ class Run:
             plan.settings = replace(plan.settings, sandbox=replace(sandbox, hidden=hidden))
         self.format = format_of(plan)
         # In a duel or a tuning, what has been logged has decided what was played next.
-        keeping = Keeping(plan.wire, answers=True, concessions=bool(plan.margin or plan.tuned))
-        self._ledgers = Ledgers(folder.path, plan.seed, keeping)
+        options = FolderOptions(
+            plan.wire, answers=True, concessions=bool(plan.margin or plan.tuned)
+        )
+        self._ledgers = Ledgers(folder.path, plan.seed, options)
         self._ledgers.catch_up(self.format)
 
     @property
@@ -70,8 +80,8 @@ class Run:
             *(f"{halt.splitlines()[0]}." for halt in self.halts),
         ]
 
-    def extent(self) -> Extent:
-        return Extent.of_plan(self.plan, (match.tally for match in self.matches))
+    def extent(self) -> RunProgress:
+        return RunProgress.of_plan(self.plan, (match.tally for match in self.matches))
 
     def standings(self) -> Standings:
         tallies = [match.tally for match in self.matches]
@@ -96,13 +106,13 @@ class Run:
                 "--wire keeps transcripts on this machine, so it cannot go with --cluster"
             )
 
-        def hear(event: RunnerEvent) -> None:
+        def on_event(event: RunnerEvent) -> None:
             self.started |= isinstance(event, Scheduled)
             listen(event)
 
         pool = open_pool(jobs, cluster, self._private)
         versions = VersionWatch(self._version_of)
-        await Runner(self._ledgers, pool, hear, versions=versions).play(self.format)
+        await Runner(self._ledgers, pool, on_event, versions=versions).play(self.format)
         for match in self.matches:
             match.discard_answers()
             if match.answers:

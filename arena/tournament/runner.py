@@ -46,7 +46,9 @@ class Runner:
 
         A block holds one of the `cores` while it is played, so other work can share.
         """
-        self._ledgers, self._pool, self._listen = ledgers, pool or LocalPool(), listen
+        self._ledgers = ledgers
+        self._pool = pool or LocalPool()
+        self._listen = listen
         self._versions = versions or VersionWatch()
         self._cores = cores or trio.CapacityLimiter(math.inf)
         self._threads = trio.CapacityLimiter(math.inf)
@@ -54,10 +56,11 @@ class Runner:
         self._pause: str | None = None  # which bot has paused, and why
         self._prepared: list[BotSpec] = []
         self._waiting: deque[MatchSchedule] = deque()  # wanted, and with no job
-        self._going: list[MatchSchedule] = []
+        self._active: list[MatchSchedule] = []
         self._playing: dict[int, tuple[MatchSchedule, trio.CancelScope]] = {}  # by job
         self._busy_jobs = self._useful_jobs = 0
-        self._must_ask, self._match_ended = True, False
+        self._must_ask = True
+        self._match_ended = False
         self._changed = trio.Event()
         self._pairings: Sequence[Pairing] = ()  # that the format last asked for
 
@@ -77,14 +80,15 @@ class Runner:
         try:
             with ungrouped():
                 async with trio.open_nursery() as nursery:
-                    await self._direct(format, nursery)
+                    await self._coordinate(format, nursery)
                     nursery.cancel_scope.cancel()
         finally:
             with trio.CancelScope(shield=True):
                 await trio.to_thread.run_sync(self._pool.close, limiter=self._threads)
 
-    async def _direct(self, format: Format, nursery: trio.Nursery) -> None:
-        jobs, next_recount = 0, trio.current_time() + _RECOUNT_SECONDS
+    async def _coordinate(self, format: Format, nursery: trio.Nursery) -> None:
+        jobs = 0
+        next_recount = trio.current_time() + _RECOUNT_SECONDS
         while True:
             if self._pause:
                 if not self._busy_jobs:
@@ -128,7 +132,7 @@ class Runner:
             self._schedules[log].priority = priority
             if not self._schedules[log].workers:
                 self._waiting.append(self._schedules[log])
-        self._going = [match for match in self._schedules.values() if match.workers]
+        self._active = [match for match in self._schedules.values() if match.workers]
         self._notify()
 
     async def _prepare(self, pairings: Sequence[Pairing]) -> None:
@@ -136,7 +140,7 @@ class Runner:
         await self._recount()
         new: dict[int, tuple[BotSpec, MatchSettings]] = {}
         for pairing in pairings:
-            for bot in pairing.vetted_as or pairing.bots:
+            for bot in pairing.checked_as or pairing.bots:
                 new.setdefault(id(bot), (bot, pairing.settings))
         unprepared = [each for each in new.values() if each[0] not in self._prepared]
         while unprepared:
@@ -179,10 +183,10 @@ class Runner:
         if self._pause:
             return None
         if self._waiting:
-            self._going.append(self._waiting.popleft())
-            return self._going[-1]
-        self._going = [match for match in self._going if match.unclaimed or match.workers]
-        open_ = (match for match in self._going if match.worth_joining())
+            self._active.append(self._waiting.popleft())
+            return self._active[-1]
+        self._active = [match for match in self._active if match.unclaimed or match.workers]
+        open_ = (match for match in self._active if match.worth_joining())
         return max(open_, key=lambda match: match.unclaimed / (match.workers + 1), default=None)
 
     def _outranked(self, match: MatchSchedule) -> bool:
@@ -193,33 +197,35 @@ class Runner:
             if not (match := self._choose()):
                 await self._changed.wait()
                 continue
-            self._busy_jobs, match.workers = self._busy_jobs + 1, match.workers + 1
+            self._busy_jobs = self._busy_jobs + 1
+            match.workers = match.workers + 1
             while match.unclaimed and not (self._pause or self._outranked(match)):
                 await self._play_block(job, match)
             while match.ledger.owes_forfeits:
                 with self._reporting(match.ledger):
                     match.ledger.concede_some()
                 await trio.lowlevel.checkpoint()
-            self._busy_jobs, match.workers = self._busy_jobs - 1, match.workers - 1
+            self._busy_jobs = self._busy_jobs - 1
+            match.workers = match.workers - 1
             self._match_ended = True
             self._notify()
 
     async def _play_block(self, job: int, match: MatchSchedule) -> None:
-        ticket = match.claim(self._pool.jobs)
-        if ticket is None:
+        claim = match.claim(self._pool.jobs)
+        if claim is None:
             if match.unclaimed:
                 await self._changed.wait()
             return
         with trio.CancelScope() as scope:
             self._playing[job] = match, scope
             async with self._cores:
-                result = await self._on_a_worker(partial(self._pool.play, job, ticket.block))
+                result = await self._on_a_worker(partial(self._pool.play, job, claim.block))
         del self._playing[job]
         if scope.cancelled_caught:
             self._pool.drop(job)
             return
         with self._reporting(match.ledger):
-            match.hand_in(ticket, result)
+            match.submit(claim, result)
         self._pause = self._pause or result.pause
         for other, playing in self._playing.values():
             if other.ledger.settled:
@@ -231,8 +237,11 @@ class Runner:
     @contextmanager
     def _reporting(self, ledger: MatchLedger) -> Iterator[None]:
         """Tell the listener of whatever is entered in this ledger meanwhile."""
-        tally, log = ledger.tally, ledger.pairing.log
-        games, forfeits, halted = tally.games, tally.forfeits, ledger.halted
+        tally = ledger.tally
+        log = ledger.pairing.log
+        games = tally.games
+        forfeits = tally.forfeits
+        halted = ledger.halted
         yield
         if tally.games > games:
             self._listen(GamesLogged(log, tally.games - games, tally.forfeits - forfeits))

@@ -1,5 +1,4 @@
-"""This module hands out a match's rounds in blocks, and passes the results to its ledger in order.
-"""
+"""This module hands out a match's rounds in blocks, and logs the results in order."""
 
 from bisect import insort
 from collections.abc import Callable
@@ -15,7 +14,7 @@ _FIRST_OF_A_DUEL = 32  # rounds, since a few dozen may settle it
 
 
 @dataclass(eq=False)
-class Ticket:
+class Claim:
     """This is a block that a job has claimed."""
 
     block: Block
@@ -35,13 +34,13 @@ class MatchSchedule:
         self.workers = 0
         self.priority: int | None = None  # its place among the matches wanted, if it is one
         self._version_of = versions
-        self._tickets: list[Ticket] = []  # in schedule order
+        self._claims: list[Claim] = []  # in schedule order
         self._next = 1  # the first round that is neither logged nor claimed
         self._skip_taken_rounds()
         pairing = ledger.pairing
         self._sizer = BlockSizer(round_size(ledger.spec.rules.players))
-        self._on_trial = not pairing.vetted_as
-        most = pairing.settings.tables if self._on_trial else self._sizer.most
+        self._is_probe = not pairing.checked_as
+        most = pairing.settings.tables if self._is_probe else self._sizer.most
         self._sizer.rounds = min(share, most, _FIRST_OF_A_DUEL if pairing.stop_rule else most)
 
     @property
@@ -49,7 +48,7 @@ class MatchSchedule:
         """Return the rounds that are wanted, and that no block has."""
         if self.ledger.settled or self.priority is None:
             return 0
-        claimed = sum(len(t.rounds) for t in self._tickets if t.rounds.start > self._next)
+        claimed = sum(len(t.rounds) for t in self._claims if t.rounds.start > self._next)
         return max(self.ledger.rounds + 1 - self._next - claimed, 0)
 
     def _versions(self) -> dict[str, str]:
@@ -60,24 +59,24 @@ class MatchSchedule:
         return self.unclaimed > self._sizer.rate * self._sizer.start_seconds * self.workers
 
     def _is_taken(self, number: int) -> bool:
-        return number in self.ledger.logged or any(number in t.rounds for t in self._tickets)
+        return number in self.ledger.logged or any(number in t.rounds for t in self._claims)
 
     def _skip_taken_rounds(self) -> None:
         self._next = max(self._next, self.ledger.logged.through + 1)
         while self._is_taken(self._next):
             self._next += 1
 
-    def claim(self, jobs: int) -> Ticket | None:
+    def claim(self, jobs: int) -> Claim | None:
         """Return the next block, unless there is none or too many wait behind a slow one."""
         ledger = self.ledger
-        blocked = any(ticket.result and ticket.result.cannot_begin for ticket in self._tickets)
-        earlier = sum(ticket.rounds.start < self._next for ticket in self._tickets)
+        blocked = any(claim.result and claim.result.cannot_begin for claim in self._claims)
+        earlier = sum(claim.rounds.start < self._next for claim in self._claims)
         if not self.unclaimed or blocked or earlier >= 4 * jobs:
             return None
         share = max(ceil(self.unclaimed / max(self.workers, 1)), self._sizer.least)
         size = min(self._sizer.rounds, self.unclaimed)
-        size = size if self._on_trial else min(size, share)
-        if ledger.logged.beyond or earlier < len(self._tickets):
+        size = size if self._is_probe else min(size, share)
+        if ledger.logged.beyond or earlier < len(self._claims):
             size = next((n for n in range(size) if self._is_taken(self._next + n)), size)
         if not ledger.versions:  # before its bots start, so that any later change shows
             ledger.versions = self._versions()
@@ -87,29 +86,29 @@ class MatchSchedule:
             key=ledger.spec.key,
             first=self._next,
             rounds=size,
-            on_trial=self._on_trial,
+            is_probe=self._is_probe,
             wire=str(ledger.wire) if ledger.wire else None,
             cards=ledger.tally.cards,
             answers=ledger.answers,
             versions=ledger.versions,
         )
-        ticket = Ticket(block, block.numbers)
-        insort(self._tickets, ticket, key=lambda each: each.rounds.start)
+        claim = Claim(block, block.numbers)
+        insort(self._claims, claim, key=lambda each: each.rounds.start)
         self._next += size
         self._skip_taken_rounds()
-        return ticket
+        return claim
 
-    def hand_in(self, ticket: Ticket, result: BlockResult) -> None:
+    def submit(self, claim: Claim, result: BlockResult) -> None:
         """Take a block's result, and log whatever no earlier round is still holding up."""
-        ticket.result = result
+        claim.result = result
         if not result.cannot_begin:
             self._learn(result)
-            self._take_back(ticket, result.rounds)
-        while self._tickets and not self.ledger.settled:
-            first = self._tickets[0]
+            self._release_unplayed(claim, result.rounds)
+        while self._claims and not self.ledger.settled:
+            first = self._claims[0]
             if first.result is None or first.rounds.start > self._next:
                 return
-            del self._tickets[0]
+            del self._claims[0]
             if problem := first.result.cannot_begin:
                 self.ledger.cannot_start(*problem)
                 return
@@ -120,14 +119,14 @@ class MatchSchedule:
     def _learn(self, result: BlockResult) -> None:
         if result.rounds:
             self._sizer.learn(result)
-        elif self._on_trial:
+        elif self._is_probe:
             self._sizer.rounds = 1
-        self._on_trial = False
+        self._is_probe = False
 
-    def _take_back(self, ticket: Ticket, played: int) -> None:
+    def _release_unplayed(self, claim: Claim, played: int) -> None:
         """Free the rounds of a block that its worker has left unplayed."""
-        if played < len(ticket.rounds):
-            self._next = min(self._next, ticket.rounds[played])
-            ticket.rounds = ticket.rounds[:played]
+        if played < len(claim.rounds):
+            self._next = min(self._next, claim.rounds[played])
+            claim.rounds = claim.rounds[:played]
         if not played:
-            self._tickets.remove(ticket)
+            self._claims.remove(claim)

@@ -17,7 +17,7 @@ class Block(Struct, frozen=True):
     key: bytes
     first: int
     rounds: int
-    on_trial: bool = False  # if so, it is one wave at most, and is given back if that is too slow
+    is_probe: bool = False  # if so, it is one wave at most, and is given back if that is too slow
     answers: AnswerFiles | None = None  # for the games of a stateless bot
     versions: dict[str, str] = {}  # by bot
     wire: str | None = None  # how the transcripts' paths begin
@@ -44,7 +44,7 @@ class Preparation(Struct, frozen=True):
     settings: MatchSettings
 
 
-class Order(Struct, frozen=True):
+class WorkItem(Struct, frozen=True):
     """This is one thing for a worker to do."""
 
     block: Block | None = None

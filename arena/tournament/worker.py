@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from arena.stats import Tally
 from arena.store import slug
-from arena.tournament.work import Block, BlockResult, Order, Preparation
+from arena.tournament.work import Block, BlockResult, Preparation, WorkItem
 from arena.workers import Handler
 from referee.formats import GameRecord, encode_lines, new_header
 from referee.match import MatchSpec, SavedAnswers, round_size
@@ -23,12 +23,13 @@ class _BlockPlayer:
     """This carries out work, and keeps a match's bots running from one block to the next."""
 
     def __init__(self, nursery: trio.Nursery, idle_seconds: float) -> None:
-        self._nursery, self._idle_seconds = nursery, idle_seconds
+        self._nursery = nursery
+        self._idle_seconds = idle_seconds
         self._lineup: Lineup | None = None
         self._match: object = None
         self._idle = trio.CancelScope()
 
-    async def handle(self, order: Order) -> BlockResult:
+    async def handle(self, order: WorkItem) -> BlockResult:
         self._idle.cancel()
         try:
             return await self._do(order)
@@ -48,14 +49,16 @@ class _BlockPlayer:
         if not idle.cancel_called:
             await self.release()
 
-    async def _do(self, order: Order) -> BlockResult:
+    async def _do(self, order: WorkItem) -> BlockResult:
         if order.preparation:
             return await self._prepare(order.preparation)
         assert order.block
-        block, began = order.block, time.monotonic()
+        block = order.block
+        began = time.monotonic()
         if block.match != self._match or not self._lineup:
             await self.release()
-            self._lineup, self._match = self._seat(block), block.match
+            self._lineup = self._new_lineup(block)
+            self._match = block.match
             try:
                 await self._lineup.start()
             except CannotStart as error:
@@ -81,20 +84,21 @@ class _BlockPlayer:
         checked = {bot.name for bot in order.bots if bot.version}
         return BlockResult(unfit={bot: why for bot, why in unfit.items() if bot not in checked})
 
-    def _seat(self, block: Block) -> Lineup:
+    def _new_lineup(self, block: Block) -> Lineup:
         seats = range(block.settings.rules.players)
         if block.wire:
             Path(block.wire).parent.mkdir(exist_ok=True)
-        chairs = {(bot.name, seat): bot.at_seat(seat) for seat in seats for bot in block.bots}
+        bot_seats = {(bot.name, seat): bot.at_seat(seat) for seat in seats for bot in block.bots}
         wires = {
             (bot.name, seat): f"{block.wire}.{n}-{slug(bot.name)}.seat{seat}.from{block.first}.txt"
             for seat in seats
             for n, bot in enumerate(block.bots, 1)
         }
-        return Lineup(self._nursery, chairs, block.settings, wires if block.wire else None)
+        return Lineup(self._nursery, bot_seats, block.settings, wires if block.wire else None)
 
     async def release(self) -> None:
-        lineup, self._lineup = self._lineup, None
+        lineup = self._lineup
+        self._lineup = None
         if lineup:
             with closing(lineup):
                 await lineup.quit()
@@ -106,9 +110,9 @@ async def _play(lineup: Lineup, block: Block) -> BlockResult:
     began = time.monotonic()
     rules = block.settings.rules
     spec = MatchSpec(rules, [bot.name for bot in block.bots], block.key)
-    rounds = block.numbers[: lineup.tables] if block.on_trial else block.numbers
+    rounds = block.numbers[: lineup.tables] if block.is_probe else block.numbers
     answers, mixed_versions = _saved_answers(block, rounds, lineup.has_stateless_bot)
-    records = await lineup.play(spec, spec.games_of(rounds), answers, block.on_trial)
+    records = await lineup.play(spec, spec.games_of(rounds), answers, block.is_probe)
     if lineup.pause:
         rounds = rounds[: len(records) // round_size(rules.players)]
         del records[len(rounds) * round_size(rules.players) :]
@@ -118,7 +122,7 @@ async def _play(lineup: Lineup, block: Block) -> BlockResult:
         tally=_tally(spec, records, block.cards),
         play_seconds=time.monotonic() - began,
         tables=lineup.tables,
-        may_gain_from_batches=lineup.gains_from_batches or not block.on_trial,
+        may_gain_from_batches=lineup.gains_from_batches or not block.is_probe,
         mixed_versions=mixed_versions,
         pause=str(lineup.pause) if lineup.pause else None,
     )

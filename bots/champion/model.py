@@ -16,7 +16,8 @@ FILE = Path(__file__).with_name("model.npz")
 TARGET = 121
 BOARD = 176  # a table of scores runs this far, so that a show can overshoot the target
 SHOWS = 25  # a distribution of shows covers 0 to 24, and the last takes in 28 and 29
-NONE, JACK = 13, 10
+NONE = 13
+JACK = 10
 VALUES = np.array([*range(1, 11), 10, 10, 10, 99], np.int16)
 
 _totals = np.arange(42)[:, None] + VALUES
@@ -33,9 +34,7 @@ def after_show(wins: Array) -> Array:
 
 
 def _adding(shares: Array) -> Array:
-    """Return the matrix that averages a table over adding points, distributed as `shares`, to a
-    score.
-    """
+    """Return the matrix that averages a table over points that are distributed as `shares`."""
     matrix = np.zeros((BOARD, BOARD))
     scores = np.arange(BOARD)
     for points, share in enumerate(shares):

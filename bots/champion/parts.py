@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bots.champion import evaluate
-from bots.champion.compiled import trained_twin
+from bots.champion.compiled import compiled_champion
 from bots.champion.judge import throw_figures
 from bots.champion.model import trained
 from bots.champion.multiplayer.model import trained_multiplayer
@@ -26,8 +26,8 @@ class Forecast(NamedTuple):
 def forecasts(view: View, suitless: Collection[Card] = ()) -> dict[Move, Forecast]:
     """Return each throw's forecast. With two players, the suits of `suitless` cards are unknown."""
     if view.players == 2:
-        twin = trained_twin()
-        rows = twin.forecast(view) if twin and not suitless else None
+        compiled = compiled_champion()
+        rows = compiled.forecast(view) if compiled and not suitless else None
         if not rows:
             unknown = np.array([[card in suitless for card in view.hand]])
             rows = np.stack(throw_figures(trained(), [view], unknown), -1)[0].tolist()

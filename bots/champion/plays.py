@@ -65,9 +65,7 @@ def choices(rows: Array) -> Array:
 
 
 def _outlook(model: Model, rows: Array, their_show: Array) -> tuple[Array, Array]:
-    """Return our chance if the play stopped after we, or they, pegged so many more, as [row,
-    points].
-    """
+    """Return our chance if the play ended after we, or they, pegged more, as [row, points]."""
     role, starter, ours, theirs = (rows[:, c] for c in (ROLE, STARTER, OURS, THEIRS))
     crib = model.crib_mean[role, rows[:, THROWN_LOW], rows[:, THROWN_HIGH], starter]
     crib = crib - model.any_crib_mean[starter]
@@ -88,7 +86,9 @@ def _logit(chance: Array) -> Array:
 
 
 def list_options(model: Model, rows: Array) -> Options:
-    role, left, played = rows[:, ROLE], rows[:, LEFT], rows[:, PLAYED]
+    role = rows[:, ROLE]
+    left = rows[:, LEFT]
+    played = rows[:, PLAYED]
     needs = TARGET - rows[:, OURS : THEIRS + 1]
     unseen = rows[:, UNSEEN]
     passed_up = rows[:, PASSED_UP, None] & RANK_BITS > 0
@@ -103,7 +103,8 @@ def list_options(model: Model, rows: Array) -> Options:
     their_show = model.likely_show[(*known, rows[:, STARTER])]
     up, down = _outlook(model, rows, their_show)
     scale = np.sqrt((up - down) ** 2 @ _SPREAD.astype(model.precision)) + 0.003
-    gain, loss = (up - up[:, :1]) / scale[:, None], (up[:, :1] - down) / scale[:, None]
+    gain = (up - up[:, :1]) / scale[:, None]
+    loss = (up[:, :1] - down) / scale[:, None]
     positions = columns(
         role=2 * role - 1,
         starter=_ONE_HOT[rows[:, STARTER]],
@@ -126,11 +127,16 @@ def list_options(model: Model, rows: Array) -> Options:
     owner, slot = np.nonzero(choices(rows))
     hand = rows[owner, HAND]
     each = np.arange(len(owner))
-    rank, rest = hand[each, slot], hand[each[:, None], _OTHER_SLOTS[slot]]
-    tail, count = rows[owner, TAIL], rows[owner, COUNT]
+    rank = hand[each, slot]
+    rest = hand[each[:, None], _OTHER_SLOTS[slot]]
+    tail = rows[owner, TAIL]
+    count = rows[owner, COUNT]
     points = model.tail_points[tail, rank] + COUNT_POINTS[count, rank]
-    tail, count = model.next_tail[tail, rank], count + VALUES[rank]
-    need, belief, left = needs[owner], belief[owner], left[owner].astype(np.float32)
+    tail = model.next_tail[tail, rank]
+    count = count + VALUES[rank]
+    need = needs[owner]
+    belief = belief[owner]
+    left = left[owner].astype(np.float32)
 
     # Their reply, for each rank, and the best answer that we then hold.
     follow = model.tail_points[tail] + COUNT_POINTS[count]
@@ -148,7 +154,8 @@ def list_options(model: Model, rows: Array) -> Options:
 
     pegs_at_least = [holds_one(reply >= size) for size in _AT_LEAST[1:]]
     says_go = 1 - holds_one(reply >= 0)
-    scoring, quiet = belief * (reply > 0), belief * (reply == 0)
+    scoring = belief * (reply > 0)
+    quiet = belief * (reply == 0)
     per_reply = pegs_at_least[0] / (scoring.sum(1) + 1e-6)
     at_risk = loss[owner[:, None], np.clip(reply, 0, 12)]
     risk = per_reply * np.einsum("or,or->o", scoring, at_risk)

@@ -54,14 +54,19 @@ def position_of(model: Model, view: View) -> list[int]:
             top = under = NONE
             tail = count = row[v.SAID_GO] = 0
         elif event.seat != view.seat:
-            row[v.FLOOR], row[v.SAID_GO] = max(row[v.FLOOR], MAX_COUNT - count), 1
+            row[v.FLOOR] = max(row[v.FLOOR], MAX_COUNT - count)
+            row[v.SAID_GO] = 1
 
     kept = view.kept if len(view.hand) < KEPT else view.hand
     row[v.ROLE] = int(view.own_crib)
     row[v.OURS], row[v.THEIRS] = own_and_other_score(view)
-    row[v.STARTER], row[v.SHOW] = RANK_OF[view.starter], show_points(kept, view.starter)
+    row[v.STARTER] = RANK_OF[view.starter]
+    row[v.SHOW] = show_points(kept, view.starter)
     row[v.THROWN_LOW], row[v.THROWN_HIGH] = map(RANK_OF.__getitem__, view.thrown)
-    row[v.TAIL], row[v.COUNT], row[v.TOP], row[v.UNDER] = tail, count, top, under
+    row[v.TAIL] = tail
+    row[v.COUNT] = count
+    row[v.TOP] = top
+    row[v.UNDER] = under
     row[v.LEFT] = KEPT - len(theirs)
     row[v.HAND] = [RANK_OF[card] for card in view.hand] + [NONE] * (KEPT - len(view.hand))
     row[v.PLAYED] = theirs + [NONE] * (KEPT - len(theirs))

@@ -1,5 +1,4 @@
-"""This module goes from the end of the play, through both hands and the crib, to a winning chance.
-"""
+"""This module goes from the end of the play, through the hands and crib, to a winning chance."""
 
 from typing import NamedTuple
 

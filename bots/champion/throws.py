@@ -31,8 +31,7 @@ class Throws(NamedTuple):
 
 
 def _features_by_ranks() -> tuple[Array, Array]:
-    """Return the features of each four ranks that hold at any score, and by those ranks, its row.
-    """
+    """Return the features of each four ranks that hold at any score, and each one's row."""
     kept = CARDS[FIRST_OF_SIZE[4] :]
     held = _ONE_HOT[kept].sum(1)
     rows = np.zeros((13,) * 4, np.int16)
@@ -59,7 +58,8 @@ def forecast_inputs(model: Model, role: Array, needs: Array, kept: Array) -> Inp
     """
     owner = np.repeat(np.arange(len(kept)), kept.shape[1])
     ranks = tuple(kept.reshape(-1, 4).T)
-    shows, need = model.show[ranks], needs[owner, :1]
+    shows = model.show[ranks]
+    need = needs[owner, :1]
     positions = columns(
         role=2 * role - 1,
         sides_need_at_most=(needs[:, :, None] <= _NEEDS).reshape(len(needs), -1),
@@ -75,8 +75,7 @@ def forecast_inputs(model: Model, role: Array, needs: Array, kept: Array) -> Inp
 
 
 def forecast_shares(outputs: Array, needs: Array) -> tuple[Array, Array]:
-    """Return how the play ends: who pegs out [neither, we, they], and if neither, each side's pegs.
-    """
+    """Return who pegs out, as [neither, we, they], and if neither does, each side's pegs."""
     ending = outputs[:, :3].copy()
     ending[:, 1:][needs > 24] = -50
     pegs = outputs[:, 3:].reshape(-1, 2, PEGS)
@@ -102,8 +101,10 @@ def weigh_throws(
     `suitless` marks the cards whose suits are not known, which make no flush.
     """
     hands = len(cards)
-    ranks, suits = cards // 4, cards % 4
-    kept, thrown = ranks[:, KEEPS], ranks[:, THROWS]
+    ranks = cards // 4
+    suits = cards % 4
+    kept = ranks[:, KEEPS]
+    thrown = ranks[:, THROWS]
     starters = (4 - _ONE_HOT[ranks].sum(1)) / 46
 
     # Suits add a little that hardly depends on the starter's rank, so it rides on the pegs.
@@ -128,7 +129,8 @@ def weigh_throws(
     needs = TARGET - scores
     outputs = model.forecast(forecast_inputs(model, np.full(hands, role), needs, kept))
     ending, pegs = forecast_shares(outputs, np.repeat(needs, 15, 0))
-    ending, pegs = ending.reshape(hands, 15, 3), pegs.reshape(hands, 15, 2, PEGS)
+    ending = ending.reshape(hands, 15, 3)
+    pegs = pegs.reshape(hands, 15, 2, PEGS)
 
     # `crib_extra` may be negative, so the dealer is lent a point until the show.
     pone_pegs = _plus(pegs[:, :, role], hand_extra * (1 - role))

@@ -1,4 +1,4 @@
-"""The twin of `episodes.py`."""
+"""This mirrors `episodes.py`."""
 
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy

@@ -19,12 +19,15 @@ class Episodes:
     """This holds games by index. Each new one takes the next pack of the key's cards."""
 
     def __init__(self, task: Task, key: bytes, size: int) -> None:
-        self._task, self._key, self._dealt = task, key, 0
+        self._task = task
+        self._key = key
+        self._dealt = 0
         self._tables = [self._new_table() for _ in range(size)]
 
     def _new_table(self, number: int = 0) -> Table:
         self._dealt = (self._dealt + (number or 1)) % 2**62
-        task, number = self._task, number or self._dealt
+        task = self._task
+        number = number or self._dealt
         deck = Deck(task.rules, self._key, number)
         game = Game(task.rules, scores=task.start, dealer=task.dealer, deck=deck)
         return Table(game, Fixture(number, number, 0, []), Randoms.of_pack(self._key, number, 0))
@@ -67,16 +70,12 @@ class Episodes:
         return True
 
     def observe_turns(self, games: list[int]) -> tuple[bytearray, bytearray]:
-        """Return the bytes of the observations and masks of the seat on turn, in each of these
-        games.
-        """
+        """Return the observations and masks of the seat on turn in these games, as bytes."""
         chosen = (self._tables[index].game for index in games)
         return _encoded([game.view(game.turn) for game in chosen])
 
     def observe(self) -> tuple[bytearray, bytearray, bytearray, bytearray]:
-        """Return the bytes of seat 0's observations and masks, the scores, and which games are
-        over.
-        """
+        """Return seat 0's observations and masks, the scores, and which games are over."""
         games = [table.game for table in self._tables]
         return (
             *_encoded([game.view(0) for game in games]),
@@ -96,9 +95,11 @@ def _encoded(views: list[View]) -> tuple[bytearray, bytearray]:
 def new_episodes(task: Task, key: bytes, size: int) -> Episodes:
     if not COMPILED:
         return Episodes(task, key, size)
-    from bots.env._episodes import Episodes as Twin
+    from bots.env._episodes import Episodes as CompiledEpisodes
 
     spec = MatchSpec(task.rules, "abc"[: task.rules.sides], key)
-    twin = Twin(spec, range(1, size + 1))
-    twin.begin(key, task.start, -1 if task.dealer is None else task.dealer, task.episode == "deal")
-    return twin
+    compiled = CompiledEpisodes(spec, range(1, size + 1))
+    compiled.begin(
+        key, task.start, -1 if task.dealer is None else task.dealer, task.episode == "deal"
+    )
+    return compiled

@@ -39,10 +39,13 @@ class SingleEnv(gymnasium.Env[Observation, SupportsIndex]):
         return self._observation(), {"scores": self._scores.copy()}
 
     def step(self, action: SupportsIndex) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
-        reward, mask, number = 0.0, self.action_masks(), int(action)
+        reward = 0.0
+        mask = self.action_masks()
+        number = int(action)
         is_illegal = not (self._ended or (0 <= number < len(mask) and mask[number]))
         if is_illegal:
-            reward, self._ended = self._worst, True
+            reward = self._worst
+            self._ended = True
         elif not self._ended:
             seen, rewards, ended, _, info = self._games.step([number])
             reward = float(rewards[0])
@@ -61,7 +64,8 @@ class SingleEnv(gymnasium.Env[Observation, SupportsIndex]):
 
     def _note(self, seen: Observation, info: dict[str, Any], ended: bool) -> None:
         self._seen = {name: rows[0] for name, rows in seen.items()}
-        self._scores, self._ended = info["scores"][0], ended
+        self._scores = info["scores"][0]
+        self._ended = ended
 
     def _observation(self) -> Observation:
         return {name: row.copy() for name, row in self._seen.items()}

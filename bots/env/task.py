@@ -42,12 +42,15 @@ class Task:
         return game.winner is not None or (self.episode == "deal" and game.deal.number > 1)
 
     def rewards(self, seat: int, before: NDArray[Any], after: NDArray[Any]) -> NDArray[np.float32]:
-        """For going between these scores, which have the seats on their last axis. What one side
-        gains, the others lose between them."""
+        """Return a seat's reward for going between these scores, whose last axis is the seats.
+
+        What one side gains, the others lose between them.
+        """
         made = after - before
         if self.reward == "win":
             made = (after == self.rules.target) & (made > 0)
-        made, sides = made[..., : self.rules.sides].astype(np.float32), self.rules.sides
+        made = made[..., : self.rules.sides].astype(np.float32)
+        sides = self.rules.sides
         own = made[..., self.rules.side_of(seat)]
         return np.asarray(own - (made.sum(-1) - own) / (sides - 1), np.float32)
 

@@ -29,7 +29,9 @@ class Cribbage(AECEnv):  # type: ignore[misc]
         self.action_spaces = {
             agent: gymnasium.spaces.Discrete(len(ACTIONS)) for agent in self.possible_agents
         }
-        self._task, self._key, self._episodes = task, key_for(None), 0
+        self._task = task
+        self._key = key_for(None)
+        self._episodes = 0
 
     def observation_space(self, agent: str) -> gymnasium.Space[Any]:
         return self.observation_spaces[agent]
@@ -40,7 +42,8 @@ class Cribbage(AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: Mapping[str, Any] | None = None) -> None:
         task = self._task.with_options(options)
         if seed is not None:
-            self._key, self._episodes = key_for(seed), 0
+            self._key = key_for(seed)
+            self._episodes = 0
         self._episodes += 1
         deck = Deck(task.rules, self._key, self._episodes)
         self.game = Game(task.rules, scores=task.start, dealer=task.dealer, deck=deck)
@@ -57,7 +60,8 @@ class Cribbage(AECEnv):  # type: ignore[misc]
         if self.terminations[self.agent_selection]:
             self._was_dead_step(action)
             return
-        game, before = self.game, np.array(self.game.scores)
+        game = self.game
+        before = np.array(self.game.scores)
         game.apply(decode(game.view(game.turn), action))
         while len(game.legal) == 1:  # as in the arena, a lone legal card is played without asking
             game.apply(game.legal)

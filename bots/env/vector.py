@@ -42,17 +42,20 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, NDArray[Any]]):
         if num_envs < 1:
             raise ValueError(f"`num_envs` must be 1 or more, not {num_envs}")
         self._opponents = opponents.read_opponents(opponent, num_envs, players)
-        self.num_envs, self.render_mode = num_envs, checked_mode(render_mode)
+        self.num_envs = num_envs
+        self.render_mode = checked_mode(render_mode)
         self.metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": ["ansi"]}
         self.single_observation_space = observation_space()
         self.single_action_space = gymnasium.spaces.Discrete(len(ACTIONS))
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
-        self._seeds, self._games = random.Random(seed), cast(Episodes | None, None)
+        self._seeds = random.Random(seed)
+        self._games = cast(Episodes | None, None)
         self._most_steps = max_episode_steps or math.inf
         self._steps = np.zeros(num_envs, int)  # of each game's episode
         self._truncated = np.zeros(num_envs, bool)
-        self._all, self._drawn = list(range(num_envs)), np.zeros(num_envs, int)
+        self._all = list(range(num_envs))
+        self._drawn = np.zeros(num_envs, int)
 
     def reset(
         self,
@@ -146,7 +149,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, NDArray[Any]]):
         return list(np.array(games, int)[self._drawn[games] == opponent].tolist())
 
     def _next_choice(self, games: Episodes) -> Observation:
-        rules, at_random = self._task.rules, all(type(each) is Random for each in self._opponents)
+        rules = self._task.rules
+        at_random = all(type(each) is Random for each in self._opponents)
         waiting = self._all
         while waiting:
             waiting = games.waiting(at_random)
@@ -167,7 +171,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, NDArray[Any]]):
         """Return what the learner sees in each game, in the mode `ansi`."""
         if not self.render_mode:
             return None
-        games, target = self._begun(), self._task.rules.target
+        games = self._begun()
+        target = self._task.rules.target
         return tuple(
             f"The episode is over, at {self._scores[game].tolist()}."
             if self._over[game]

@@ -29,7 +29,8 @@ class Node:
 
     def choose(self, moves: list[Move], curiosity: float) -> tuple[Move, "Node"]:
         """Return the reply that most deserves a try: a new one, or else the best by UCB1."""
-        best, most = moves[0], -1.0
+        best = moves[0]
+        most = -1.0
         for move in moves:
             node = self.replies.get(move) or self.replies.setdefault(move, Node())
             node.offered += 1
@@ -37,7 +38,8 @@ class Node:
                 return move, node
             promise = node.gain / node.tries + curiosity * sqrt(log(node.offered) / node.tries)
             if promise > most:
-                best, most = move, promise
+                best = move
+                most = promise
         return best, self.replies[best]
 
 
@@ -49,9 +51,12 @@ def chance_after_deal(game: FastGame, view: View, in_deal: bool = True) -> float
 
 
 def try_once(root: Node, view: View, seed: int) -> None:
-    game, node, path = FastGame.from_view(view, seed), root, []
+    game = FastGame.from_view(view, seed)
+    node = root
+    path = []
     # The luck of a guess dwarfs the gap between moves, so it is measured and taken away.
-    luck, throwing = chance_after_deal(game.copy(), view), view.phase is Phase.THROW
+    luck = chance_after_deal(game.copy(), view)
+    throwing = view.phase is Phase.THROW
     while game.phase is view.phase and (node is root or (node.tries and not throwing)):
         seat = game.turn
         move, node = node.choose(game.legal_moves(), CURIOSITY[view.phase])
@@ -64,7 +69,8 @@ def try_once(root: Node, view: View, seed: int) -> None:
 
 
 def search(request: Request) -> Move:
-    root, view = Node(), request.view
+    root = Node()
+    view = request.view
     deadline = monotonic() + SHARE_OF_CLOCK * request.move_ms / 1000
     for seed in count(request.random):
         try_once(root, view, seed)

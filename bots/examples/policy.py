@@ -21,8 +21,10 @@ from referee.cribbage import Move
 
 Array: TypeAlias = NDArray[Any]
 FIRST, LAST = np.array([(action[0], action[-1]) for action in ACTIONS]).T
-TABLES, ROWS = 4, 2 * 14 * 14 * 14
-GAMES, STEPS = 1024, 16  # between updates
+TABLES = 4
+ROWS = 2 * 14 * 14 * 14
+GAMES = 1024
+STEPS = 16  # between updates
 
 
 def ranks(part: Array, width: int = 13) -> Array:
@@ -34,8 +36,10 @@ def ranks(part: Array, width: int = 13) -> Array:
 def look_up(numbers: Array, mask: Array) -> tuple[Array, Array, Array, Array]:
     """For each legal action, return its game, its number, its gain, and its row in each table."""
     game, action = np.nonzero(mask)
-    hand, pile = ranks(numbers[:, LAYOUT["hand"]], 17), ranks(numbers[:, LAYOUT["pile"]])[game]
-    card, other = hand[game, FIRST[action]], hand[game, LAST[action]]
+    hand = ranks(numbers[:, LAYOUT["hand"]], 17)
+    pile = ranks(numbers[:, LAYOUT["pile"]])[game]
+    card = hand[game, FIRST[action]]
+    other = hand[game, LAST[action]]
     dealing = numbers[game, LAYOUT["dealer"].start].astype(np.intp)
     count = np.rint(31 * numbers[game, LAYOUT["count"].start]).astype(np.intp)
     alike = (hand[game] == card[:, None]).sum(1)
@@ -61,14 +65,17 @@ def train(seconds: float, seed: int = 1) -> Array:
     from bots.env import VectorEnv  # playing needs only `bots.encoding`
 
     env = VectorEnv(GAMES, "greedy", reward="points", episode="deal", seed=seed)
-    rng, (seen, _) = np.random.default_rng(seed), env.reset()
-    weights, squares = np.zeros(TABLES * ROWS), np.full(TABLES * ROWS, 1e3)
+    rng = np.random.default_rng(seed)
+    (seen, _) = env.reset()
+    weights = np.zeros(TABLES * ROWS)
+    squares = np.full(TABLES * ROWS, 1e3)
     critic = np.zeros(WIDTH)  # a linear guess at the points to come, to steady the gradient
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
         steps = []
         for _ in range(STEPS):
-            numbers, mask = seen["observation"], seen["action_mask"]
+            numbers = seen["observation"]
+            mask = seen["action_mask"]
             game, action, _, rows = looked_up = look_up(numbers, mask)
             table = logits(weights, mask, *looked_up)
             chosen = (table + rng.gumbel(size=table.shape)).argmax(1)
@@ -77,7 +84,8 @@ def train(seconds: float, seed: int = 1) -> Array:
             seen, reward, ended, _, _ = env.step(chosen)
             steps.append((numbers, game, rows, slope, reward, ended))
 
-        gradient, future = np.zeros_like(weights), seen["observation"] @ critic
+        gradient = np.zeros_like(weights)
+        future = seen["observation"] @ critic
         for number, (numbers, game, rows, slope, reward, ended) in reversed(list(enumerate(steps))):
             future = reward + future * ~ended
             counts = ~steps[number - 1][-1] if number else False  # the step after an end is a reset

@@ -9,7 +9,7 @@ from math import comb
 
 from bots.house.greedy import best, splits
 from bots.kit import Bot, Card, Discard, Play, mean_show, pegging_points, rank
-from bots.kit.twins import rank_points
+from bots.kit.fastest import rank_points
 from referee.cribbage import DECK, RANKS, Move, playable, total
 
 
@@ -20,8 +20,7 @@ def crib_worth(*thrown: Card) -> float:
 
 @cache
 def _crib_worth(ranks: str) -> float:
-    """Return the mean crib, without suits, that one or two thrown ranks make with cards at random.
-    """
+    """Return the mean crib, without suits, that some thrown ranks make with random cards."""
     points = ways = 0
     for others in combinations_with_replacement(RANKS, 4 - len(ranks)):
         weight = 1
@@ -57,9 +56,7 @@ def _best_first(*points: int) -> list[tuple[int, str]]:
 
 @cache
 def holding_none(unseen: int, held: int) -> list[float]:
-    """Return the chance that a hand has only harmless cards, by how many of the unseen are
-    harmless.
-    """
+    """Return the chance that a hand has only harmless cards, by how many of those are unseen."""
     return [comb(harmless, held) / comb(unseen, held) for harmless in range(unseen + 1)]
 
 
@@ -76,22 +73,29 @@ class Expert(Bot):
         # With three players, a rival's crib is set against only one of two rivals.
         share = 1 if request.own_crib else -0.5 if request.players == 3 else -1
         keeps, throws = splits(request.hand)
-        shows, cribs = map(mean_show, keeps, throws), starmap(crib_worth, throws)
+        shows = map(mean_show, keeps, throws)
+        cribs = starmap(crib_worth, throws)
         return best(throws, [show + share * next(cribs) for show in shows])
 
     def play(self, request: Play) -> Card:
-        seat, players, pile, legal = request.seat, request.players, request.pile, request.legal
+        seat = request.seat
+        players = request.players
+        pile = request.pile
+        legal = request.legal
         seats, cards = tuple(zip(*request.played)) or ((), ())  # noqa: B905
         replier, held = next_to_play(seat, players, seats)
         share = 1 if players == 4 and replier == seat ^ 2 else -0.5 if players == 3 else -1
         seen = "".join([*request.hand, *request.thrown, request.starter, *cards])
-        unseen, ranks = 52 - len(seen) // 2, "".join(pile)[::2]
+        unseen = 52 - len(seen) // 2
+        ranks = "".join(pile)[::2]
         none_of = holding_none(unseen, held)
         worths = []
         for card in legal:
-            reply, harmless = 0.0, unseen
+            reply = 0.0
+            harmless = unseen
             for points, each in scoring_replies(ranks + card[0]):  # it makes the best that it holds
-                before, harmless = harmless, harmless - 4 + seen.count(each)
+                before = harmless
+                harmless = harmless - 4 + seen.count(each)
                 reply += points * (none_of[before] - none_of[harmless])
             # High cards go first, which saves the low ones for a go.
             worths.append(pegging_points(pile, card) + share * reply + 0.015 * rank(card))

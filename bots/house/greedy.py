@@ -11,8 +11,7 @@ _T = TypeVar("_T")
 
 
 def splits(hand: Sequence[Card]) -> tuple[list[Move], list[Move]]:
-    """Return every four cards that may be kept and, in the same order, what each leaves to throw.
-    """
+    """Return every four cards that may be kept and, in the same order, each one's throw."""
     keeps: list[Move] = list(combinations(hand, 4))
     return keeps[::-1], list(combinations(hand, len(hand) - 4))
 
@@ -28,6 +27,7 @@ class Greedy(Bot):
         return best(throws, list(map(mean_show, keeps, throws)))
 
     def play(self, request: Play) -> Card:
-        pile, legal = request.pile, request.legal
+        pile = request.pile
+        legal = request.legal
         # The most points, and then the highest rank.
         return best(legal, [100 * pegging_points(pile, card) + rank(card) for card in legal])

@@ -5,7 +5,8 @@ from bots.kit import Bot, Card, Discard, Play
 
 class Random(Bot):
     def discard(self, request: Discard) -> list[Card]:
-        hand, number = request.hand, request.random
+        hand = request.hand
+        number = request.random
         thrown = []
         while len(hand) > 4:
             number, index = divmod(number, len(hand))

@@ -1,4 +1,4 @@
-"""The twin of `fields.py`, to which it hands whatever is missing or odd."""
+"""This mirrors `fields.py`, to which it hands whatever is missing or odd."""
 
 from bots.kit import fields
 

@@ -1,4 +1,4 @@
-"""The twin of `helpers.py`. Each function hands whatever is not plain cards to the plain one."""
+"""This mirrors `helpers.py`. Each function hands whatever is not plain cards to the plain one."""
 
 import referee.cribbage as cribbage
 from bots.kit import helpers

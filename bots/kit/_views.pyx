@@ -1,4 +1,4 @@
-"""The twin of `views.py`. It reads a line as the referee writes it, and hands over any other."""
+"""This mirrors `views.py`. It reads a line as the referee writes it, and hands over any other."""
 
 from bots.kit import views
 from referee.cribbage import Rules

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from bots.kit.hello import Hello
-from bots.kit.requests import Discard, Play, Request, Result
+from bots.kit.requests import Discard, Hello, Play, Request, Result
 from referee.cribbage import Card
 
 

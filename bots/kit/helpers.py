@@ -13,9 +13,7 @@ def pegging_points(pile: Sequence[Card], card: Card) -> int:
 
 @cache
 def _by_starter(ranks: str) -> tuple[dict[str, int], int]:
-    """Return four ranks' fifteens, pairs and runs by starter, and their sum over the other 48
-    cards.
-    """
+    """Return four ranks' fifteens, pairs and runs by starter, and their sum over all 48."""
     hand = [each + "C" for each in ranks]
     points = {starter: rank_points([*hand, starter + "C"]) for starter in RANKS}
     return points, sum((4 - ranks.count(starter)) * points[starter] for starter in RANKS)

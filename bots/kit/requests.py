@@ -9,9 +9,7 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import TypeAlias
 
-from bots.kit.fields import all_fields, list_field
-from bots.kit.hello import Hello
-from bots.kit.twins import (
+from bots.kit.fastest import (
     cards_field,
     number_field,
     optional_field,
@@ -19,7 +17,24 @@ from bots.kit.twins import (
     read_view,
     text_field,
 )
+from bots.kit.fields import all_fields, list_field
 from referee.cribbage import DECK, Card, View
+
+
+class Hello:
+    """A `Hello` holds the rules and the clock of a match.
+
+    A field that the line lacks has its default.
+    """
+
+    def __init__(self, line: str = "hello") -> None:
+        self.line = line
+        self.fields = all_fields(line)
+        self.protocol = int(self.fields.get("protocol") or 1)
+        self.players = int(self.fields.get("players") or 2)
+        self.target = int(self.fields.get("target") or 121)
+        self.points = tuple(map(int, (self.fields.get("points") or "1,2,2").split(",")))
+        self.move_ms = int(self.fields.get("move_ms") or 2000)
 
 
 class _Message:

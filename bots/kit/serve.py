@@ -9,9 +9,8 @@ from types import TracebackType
 from typing import TextIO
 
 from bots.kit.bot import Bot, Pause, answer_all, overrides
-from bots.kit.hello import Hello
-from bots.kit.requests import Discard, Play, Request, Result
-from bots.kit.twins import optional_field
+from bots.kit.fastest import optional_field
+from bots.kit.requests import Discard, Hello, Play, Request, Result
 from referee.cribbage import Card
 
 # Seconds that replies may wait to be sent together. Each has its own clock, so a slow bot must not

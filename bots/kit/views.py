@@ -40,16 +40,19 @@ def read_view(playing: bool, line: str, target: int) -> View:
     check_start(rules, scores, dealer)
     if seat >= rules.players:
         raise ValueError(f"there is no `seat` {seat} among {rules.players} players")
-    deal, hand = _number("deal", fields.get("deal", "1")), in_order(_cards(fields, "hand"))
+    deal = _number("deal", fields.get("deal", "1"))
+    hand = in_order(_cards(fields, "hand"))
     if not playing:
         _check_size("`hand`", hand, rules.hand_size)
         _check_agrees(fields, "throw", str(rules.throw_size), "`scores`")
         return View(rules, Phase.THROW, seat, seat, deal, dealer, scores, hand)
-    thrown, starter = in_order(_cards(fields, "thrown")), _cards(fields, "starter")
+    thrown = in_order(_cards(fields, "thrown"))
+    starter = _cards(fields, "starter")
     _check_size("`thrown`", thrown, rules.throw_size)
     _check_size("`starter`", starter, 1)
     history, pile = read_history(fields.get("history", ""), rules.players)
-    count, position = total(pile), (seat, seat, deal, dealer, scores, hand, thrown, starter[0])
+    count = total(pile)
+    position = (seat, seat, deal, dealer, scores, hand, thrown, starter[0])
     view = View(rules, Phase.PLAY, *position, pile, history, count, playable(hand, count))
     _check_play(view, fields)
     return view

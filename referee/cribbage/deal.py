@@ -1,6 +1,4 @@
-"""This module holds one deal as it stands, hidden cards and all, and the moves that it does not
-allow.
-"""
+"""This module holds one deal in progress, and says which moves it does not allow."""
 
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -30,7 +28,8 @@ class IllegalMove(ValueError):
 
     def __init__(self, reason: Illegal, message: str) -> None:
         super().__init__(reason, message)
-        self.reason, self.message = reason, message
+        self.reason = reason
+        self.message = message
 
     def __str__(self) -> str:
         return self.message
@@ -62,8 +61,10 @@ class Deal:
         return cls(number, dealer, cards, list(cards.hands), [()] * seats, [0] * seats, [0] * seats)
 
     def copy(self) -> "Deal":
-        hands, thrown = self.hands.copy(), self.thrown.copy()
-        pegged, shown = self.pegged.copy(), self.shown.copy()
+        hands = self.hands.copy()
+        thrown = self.thrown.copy()
+        pegged = self.pegged.copy()
+        shown = self.shown.copy()
         return replace(self, hands=hands, thrown=thrown, pegged=pegged, shown=shown)
 
     @property

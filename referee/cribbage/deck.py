@@ -43,7 +43,8 @@ class Deck:
     """A `Deck` deals the cards of one game, which the mirrored games of a round share."""
 
     def __init__(self, rules: Rules, key: bytes, round_number: int = 1, pack: int = 0) -> None:
-        self._rules, self._key = rules, key
+        self._rules = rules
+        self._key = key
         self._label = f"{round_number} {pack}"
         self._cache: dict[int, DealtCards] = {}
 
@@ -54,7 +55,8 @@ class Deck:
     def deal(self, number: int) -> DealtCards:
         """Deal a hand to each seat, the starter, and with three players a card for the crib."""
         if number not in self._cache:
-            players, size = self._rules.players, self._rules.hand_size
+            players = self._rules.players
+            size = self._rules.hand_size
             held = players * size
             cards = self._draw(f"deal {number}", held + (2 if players == 3 else 1))
             hands = tuple(in_order(cards[top : top + size]) for top in range(0, held, size))
@@ -68,7 +70,9 @@ class Deck:
         """
         label = f"{self._label} {purpose}".encode()
         digest = blake2b(label, key=self._key, person=b"cards", digest_size=20).digest()
-        number, left, drawn = int.from_bytes(digest), list(DECK), []
+        number = int.from_bytes(digest)
+        left = list(DECK)
+        drawn = []
         for _ in range(size):
             number, pick = divmod(number, len(left))
             drawn.append(left.pop(pick))

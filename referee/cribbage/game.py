@@ -70,9 +70,7 @@ class Game:
 
     @classmethod
     def from_view(cls, view: View, seed: int | str | None = None) -> Self:
-        """Return a game that gives the seat this very view, with all that it has not seen dealt
-        afresh.
-        """
+        """Return a game that gives the seat this view, with its unseen cards dealt afresh."""
         if view.phase is OVER:
             raise ValueError("the game of this view is over")
         rng = random.Random(seed)
@@ -85,16 +83,18 @@ class Game:
             with suppress(IllegalMove):
                 for move in moves:
                     game.apply(move)
-                game.rules, game.scores, game.deal.number = view.rules, view.scores, view.deal
+                game.rules = view.rules
+                game.scores = view.scores
+                game.deal.number = view.deal
                 if (game.turn, game.deal.pile) == (view.turn, view.pile):
                     return game
         raise ValueError("no deal leads to this view: its history is at odds with the rules")
 
     def copy(self) -> Self:
         """Return a game that plays on by itself, with the same cards to come."""
-        twin = copy.copy(self)
-        twin.deal = self.deal.copy()
-        return twin
+        duplicate = copy.copy(self)
+        duplicate.deal = self.deal.copy()
+        return duplicate
 
     def view(self, seat: int) -> View:
         if not 0 <= seat < len(self.scores):
@@ -137,24 +137,28 @@ class Game:
         self.deal.scores = self.scores
         winner = winner_by_forfeit(self.rules, self.scores, self.deal.dealer, seat)
         self._peg(winner, self.rules.target)
-        self.phase, self.legal = OVER, ()
+        self.phase = OVER
+        self.legal = ()
         return [Won(winner)]
 
     # The rules follow in the order of a deal. Each yields an event as soon as it has happened.
 
-    def _until_won(self, happenings: Iterator[Event]) -> list[Event]:
+    def _until_won(self, steps: Iterator[Event]) -> list[Event]:
         """The game ends the instant that a side reaches the target. Nothing more is counted."""
         events = []
-        for event in happenings:
+        for event in steps:
             events.append(event)
             if self.winner is not None:
-                self.phase, self.legal, self.deal.scores = OVER, (), self.scores
+                self.phase = OVER
+                self.legal = ()
+                self.deal.scores = self.scores
                 return [*events, Won(self.winner)]
         return events
 
     def _peg(self, seat: int, points: int) -> None:
         """Partners share one score, which stops at the target."""
-        rules, scores = self.rules, list(self.scores)
+        rules = self.rules
+        scores = list(self.scores)
         scores[seat] = min(scores[seat] + points, rules.target)
         if rules.players == 4:
             scores[(seat + 2) % 4] = scores[seat]
@@ -164,19 +168,22 @@ class Game:
 
     def _deal_cards(self, number: int, dealer: int) -> None:
         self.deal = Deal.of(number, dealer, self._deck.deal(number))
-        self.phase, self.turn = THROW, left_of(dealer, self.rules.players)
+        self.phase = THROW
+        self.turn = left_of(dealer, self.rules.players)
         self.legal = ()
 
     def _throw(self, seat: int, cards: Move) -> Iterator[Event]:
         """Each seat throws to the crib, the dealer last."""
         deal = self.deal
         deal.check_throw(seat, cards)
-        deal.hands[seat], deal.thrown[seat] = without(deal.hands[seat], cards), in_order(cards)
+        deal.hands[seat] = without(deal.hands[seat], cards)
+        deal.thrown[seat] = in_order(cards)
         self.turn = left_of(seat, self.rules.players)
         yield Threw(seat, deal.thrown[seat])
         if seat == deal.dealer:
             yield self._turn_starter()
-            self.phase, self.legal = PLAY, deal.hands[self.turn]
+            self.phase = PLAY
+            self.legal = deal.hands[self.turn]
 
     def _turn_starter(self) -> StarterTurned:
         deal = self.deal
@@ -195,20 +202,22 @@ class Game:
         points = play_points(deal.pile)
         if points:
             self._peg_in_play(seat, points)
-        yield self._note(_played(seat, cards[0], points))
+        yield self._add_to_history(_played(seat, cards[0], points))
         yield from self._pass_turn(seat)
 
     def _pass_turn(self, last: int) -> Iterator[Event]:
         """The next seat that can play must. One that cannot says go, and is passed over."""
-        deal, count = self.deal, self.deal.count
+        deal = self.deal
+        count = self.deal.count
         if count < MAX_COUNT:
             for seat in clockwise_after(last, self.rules.players):
                 if legal := playable(deal.hands[seat], count):
-                    self.turn, self.legal = seat, legal
+                    self.turn = seat
+                    self.legal = legal
                     return
                 if deal.hands[seat] and seat not in deal.said_go:
                     deal.said_go += (seat,)
-                    yield self._note(SaidGo(seat))
+                    yield self._add_to_history(SaidGo(seat))
             yield self._peg_go(last)
         if any(deal.hands):
             yield self._start_count_again(last)
@@ -224,22 +233,26 @@ class Game:
     def _start_count_again(self, last: int) -> PlayEvent:
         """The next seat with cards, after the last to play, leads."""
         deal = self.deal
-        deal.pile, deal.count, deal.said_go = (), 0, ()
+        deal.pile = ()
+        deal.count = 0
+        deal.said_go = ()
         seats = clockwise_after(last, self.rules.players)
         self.turn = next(seat for seat in seats if deal.hands[seat])
         self.legal = deal.hands[self.turn]
-        return self._note(CountReset())
+        return self._add_to_history(CountReset())
 
     def _show(self) -> Iterator[Event]:
         """Hands are counted from the dealer's left, the dealer's last, and then the crib."""
-        deal, starter = self.deal, self.deal.cards.starter
+        deal = self.deal
+        starter = self.deal.cards.starter
         for seat in clockwise_after(deal.dealer, self.rules.players):
             hand = deal.kept(seat)
             deal.shown[seat] = show_points(hand, starter)
             self._peg(seat, deal.shown[seat])
             yield Shown(seat, hand, deal.shown[seat], crib=False)
         crib = deal.crib
-        deal.crib_shown, deal.crib_points = True, show_points(crib, starter, crib=True)
+        deal.crib_shown = True
+        deal.crib_points = show_points(crib, starter, crib=True)
         self._peg(deal.dealer, deal.crib_points)
         yield Shown(deal.dealer, crib, deal.crib_points, crib=True)
 
@@ -255,7 +268,7 @@ class Game:
         self.deal.pegged[seat] += points
         self._peg(seat, points)
 
-    def _note(self, event: PlayEvent) -> PlayEvent:
+    def _add_to_history(self, event: PlayEvent) -> PlayEvent:
         self.deal.history += (event,)
         return event
 

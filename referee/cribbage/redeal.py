@@ -1,5 +1,4 @@
-"""This module deals afresh the cards that a seat has not seen, keeping all that it has seen true.
-"""
+"""This module deals afresh the cards that a seat has not seen, so as to fit what it has seen."""
 
 import random
 from dataclasses import dataclass
@@ -13,7 +12,8 @@ from referee.cribbage.view import Phase, View
 
 def ruled_out(view: View) -> list[int]:
     """Return, by seat, the highest card value that its goes show that it cannot hold."""
-    highest, count = [0] * view.players, 0
+    highest = [0] * view.players
+    count = 0
     for event in view.history:
         if isinstance(event, Played):
             count += value(event.card)
@@ -30,7 +30,9 @@ def redeal(view: View, rng: random.Random) -> tuple[DealtCards, list[Move]]:
     The seats that are hardest to suit are served first, which makes every possible deal as likely
     as any other.
     """
-    rules, played, floors = view.rules, view.played, ruled_out(view)
+    rules = view.rules
+    played = view.played
+    floors = ruled_out(view)
     pool = rng.sample(view.unseen, len(view.unseen))
     kept = [[card for seat, card in played if seat == each] for each in range(rules.players)]
     kept[view.seat] += view.hand[:KEPT]
@@ -41,7 +43,8 @@ def redeal(view: View, rng: random.Random) -> tuple[DealtCards, list[Move]]:
                 rng.shuffle(pool)
             held = [card for card in pool if value(card) > floors[seat]][:wanted]
             kept[seat] += held
-            pool, passed_over = list(without(pool, held)), floors[seat] > 0
+            pool = list(without(pool, held))
+            passed_over = floors[seat] > 0
     rng.shuffle(pool)
     own_throw = view.thrown or view.hand[KEPT:]
     thrown = [

@@ -10,7 +10,8 @@ from referee.cribbage.cards import Card, rank, value
 KEPT = 4  # cards in a hand after the throw
 MAX_COUNT = 31
 MAX_TARGET = 1000
-SKUNK_MARGIN, DOUBLE_SKUNK_MARGIN = 30, 60
+SKUNK_MARGIN = 30
+DOUBLE_SKUNK_MARGIN = 60
 
 
 @dataclass(frozen=True, slots=True)

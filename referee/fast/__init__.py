@@ -19,7 +19,6 @@ __all__ = [
     "FastGame",
     "load_compiled",
     "logged_decisions",
-    "logged_views",
     "new_engine",
     "new_line_reader",
 ]
@@ -76,25 +75,13 @@ def new_line_reader() -> "LineReader":
     return LineReader()
 
 
-def logged_decisions(rules: "Rules", record: "GameRecord") -> "list[tuple[int, str, Move]]":
-    """Return each choice of a logged game: the seat, its request up to `more`, and its move."""
+def logged_decisions(rules: "Rules", record: "GameRecord") -> "Sequence[tuple[View, str, Move]]":
+    """Return each choice of a logged game: the seat's view, its request, and its move."""
     from referee.match import Replay
 
     if COMPILED:
         from referee.fast.replay import usual_decisions
 
-        if (decisions := usual_decisions(rules, record, views=False)) is not None:
-            return decisions
-    return [(view.seat, line, move) for view, line, move in Replay(rules, record).decisions()]
-
-
-def logged_views(rules: "Rules", record: "GameRecord") -> "Sequence[tuple[View, str, Move]]":
-    """The same, with the seat's whole view in place of its number."""
-    from referee.match import Replay
-
-    if COMPILED:
-        from referee.fast.replay import usual_decisions
-
-        if (decisions := usual_decisions(rules, record, views=True)) is not None:
+        if (decisions := usual_decisions(rules, record)) is not None:
             return decisions
     return list(Replay(rules, record).decisions())

@@ -27,7 +27,8 @@ _DIRECTIVES = {
 # With no fused multiply-add, sums are rounded the same way on every processor.
 _FLAGS = ["-g0", "-ffp-contract=off", "-pipe", "-w"]
 # Most modules spend their time in Python's own functions, and are compiled with less effort.
-_FOR_SPEED, _FOR_GLUE = "-O2", "-O1"
+_FOR_SPEED = "-O2"
+_FOR_GLUE = "-O1"
 _HOT = "blake2", "deck", "game", "lines", "replies", "scoring", "tables", "_encoding"
 
 
@@ -133,7 +134,8 @@ class Compile(BuildHookInterface[Any]):
                 shutil.copy(built, place)
             else:
                 build_data["force_include"][str(built)] = str(place)
-                build_data["pure_python"], build_data["infer_tag"] = False, True
+                build_data["pure_python"] = False
+                build_data["infer_tag"] = True
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
         self._scratch.cleanup()

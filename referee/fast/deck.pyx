@@ -1,4 +1,4 @@
-"""The twin of `Deck` and `Randoms`: the same shuffles and `random` numbers, from the same hashes."""
+"""This mirrors `Deck` and `Randoms`: the same shuffles and `random` numbers, from the same hashes."""
 
 cimport cython
 from libc.stdint cimport uint32_t, uint64_t

@@ -1,4 +1,4 @@
-"""The twin of `plain_game.py`: a game that keeps only its current deal, so a copy is one struct."""
+"""This mirrors `plain_game.py`: a game that keeps only its current deal, so a copy is one struct."""
 
 from os import urandom
 
@@ -145,11 +145,11 @@ cdef class FastGame:
 
     def copy(self):
         """A game that plays on by itself, with the same cards to come."""
-        cdef FastGame twin
-        twin = FastGame.__new__(FastGame) if type(self) is FastGame else FastGame.__new__(type(self))
-        twin.at, twin.rules = self.at, self.rules
-        twin.at.game.deal = &twin.at.deal
-        return twin
+        cdef FastGame duplicate
+        duplicate = FastGame.__new__(FastGame) if type(self) is FastGame else FastGame.__new__(type(self))
+        duplicate.at, duplicate.rules = self.at, self.rules
+        duplicate.at.game.deal = &duplicate.at.deal
+        return duplicate
 
     def __reduce__(self):
         return type(self), (self.rules, 0), (<char*> &self.at)[:sizeof(Position)]

@@ -1,4 +1,4 @@
-"""The twin of `cribbage/game.py`, on flat structs. At a win, each rule returns at once."""
+"""This mirrors `cribbage/game.py`, on flat structs. At a win, each rule returns at once."""
 
 from cpython.mem cimport PyMem_Realloc
 from libc.string cimport memcpy, memset

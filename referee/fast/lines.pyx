@@ -1,4 +1,4 @@
-"""The twin of `formats/protocol.py`, and of the deals of `formats/log.py`."""
+"""This mirrors `formats/protocol.py`, and the deals of `formats/log.py`."""
 
 from referee.cribbage import DECK
 

@@ -46,7 +46,8 @@ class FastGame(Game):
     def playout(self, policy: str, until: str = "deal", seed: int | str | None = None) -> None:
         """Play on in every seat, as the house bot `random` or `greedy` would."""
         check_playout(policy, until)
-        chance, deal = number_from(seed), self.deal.number
+        chance = number_from(seed)
+        deal = self.deal.number
         while self.winner is None and (until == "game" or self.deal.number == deal):
             view = self.view(self.turn)
             moves = view.legal_moves()

@@ -1,4 +1,4 @@
-"""The twin of `cribbage/redeal.py`. It draws other cards from a seed, just as evenly."""
+"""This mirrors `cribbage/redeal.py`. It draws other cards from a seed, just as evenly."""
 
 from referee.cribbage import Played, SaidGo
 

@@ -1,8 +1,4 @@
-from typing import Any
-
-from referee.cribbage import Move, Rules
+from referee.cribbage import Move, Rules, View
 from referee.formats import GameRecord
 
-def usual_decisions(
-    rules: Rules, record: GameRecord, views: bool
-) -> list[tuple[Any, str, Move]] | None: ...
+def usual_decisions(rules: Rules, record: GameRecord) -> list[tuple[View, str, Move]] | None: ...

@@ -1,4 +1,4 @@
-"""The twin of `Replay.decisions`, for a sound game that is logged as the arena logs it."""
+"""This mirrors `Replay.decisions`, for a sound game that is logged as the arena logs it."""
 
 from referee.formats import LogError, read_deals
 
@@ -74,7 +74,7 @@ cdef bint play_deal(Table* table, object logged, list decisions, object rules) e
             return False
         if size_of(game.legal) != 1:
             end = put_request(line, game, table.tokens[game.turn], random_of(table))
-            asked = game.turn if rules is None else view_of(game, rules, game.turn)
+            asked = view_of(game, rules, game.turn)
             decisions.append((asked, ascii_text(line, end - line), names_of(move)))
         apply(game, move)
     return game.phase != PLAY and game.deal.played == size and scores_of(game) == logged.scores
@@ -100,11 +100,8 @@ cdef list play_deals(Table* table, object record, const char* seed, object rules
     return decisions if record.points in (None, points) else None
 
 
-def usual_decisions(rules, record, bint views):
-    """List who was asked, the request and the move, or give None if the rule book must look.
-
-    Who was asked is given as the seat's view if `views` are wanted, and otherwise as its number.
-    """
+def usual_decisions(rules, record):
+    """List each view, request and move, or return None if the rule book must look."""
     cdef Table table
     cdef str seed = record.chance
     memset(&table, 0, sizeof(Table))
@@ -116,7 +113,7 @@ def usual_decisions(rules, record, bint views):
     for seat in range(table.game.players):
         put_token(table.tokens[seat], characters(seed), record.game, seat)
     try:
-        return play_deals(&table, record, characters(seed), rules if views else None)
+        return play_deals(&table, record, characters(seed), rules)
     except LogError:
         return None
     finally:

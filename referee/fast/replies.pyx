@@ -1,4 +1,4 @@
-"""The twin of `formats/replies.py`. It reads the usual spelling, and leaves the rest to that."""
+"""This mirrors `formats/replies.py`. It reads the usual spelling, and leaves the rest to that."""
 
 from libc.stdint cimport uint8_t
 from libc.string cimport memchr, memcmp, strlen

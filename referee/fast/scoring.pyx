@@ -1,4 +1,4 @@
-"""The twin of `cribbage/scoring.py`: what cards are worth, in the play and in the show."""
+"""This mirrors `cribbage/scoring.py`: what cards are worth, in the play and in the show."""
 
 from libc.stdint cimport uint64_t
 from libc.string cimport memset

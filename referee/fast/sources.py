@@ -7,7 +7,8 @@ from collections.abc import Iterable
 
 def describe_sources(root: str, paths: Iterable[str]) -> str:
     """Return the paths, which are within `root`, and after them a checksum of their files."""
-    paths, checksum = list(paths), 0
+    paths = list(paths)
+    checksum = 0
     for path in paths:
         with open(os.path.join(root, path), "rb") as file:
             checksum = zlib.crc32(file.read(), checksum)

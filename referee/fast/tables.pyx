@@ -1,4 +1,4 @@
-"""The twin of `PlainEngine`: all of the `Engine` interface that is paid for at each move."""
+"""This mirrors `PlainEngine`: all of the `Engine` interface that is paid for at each move."""
 
 from msgspec import Raw
 
@@ -99,8 +99,8 @@ cdef class Tables:
             self.finished += 1
         return self.finished
 
-    def turns(self, chair, Py_ssize_t below):
-        cdef int this_chair = 4 * <int> self.bots.index(chair[0]) + <int> chair[1]
+    def turns(self, bot_seat, Py_ssize_t below):
+        cdef int this_chair = 4 * <int> self.bots.index(bot_seat[0]) + <int> bot_seat[1]
         cdef Cards legal
         cdef list choosing = []
         for index in range(self.finished, min(below, self.size)):
@@ -130,7 +130,7 @@ cdef class Tables:
             table.replies[seat] += 1
             table.seconds[seat] += seconds
 
-    def take_usual(self, list indices not None, replies, Py_ssize_t start, bint needs_token):
+    def apply_simple_replies(self, list indices not None, replies, Py_ssize_t start, bint needs_token):
         cdef list lines = replies.lines
         cdef dict comments = replies.comments
         cdef Table* table
@@ -171,8 +171,8 @@ cdef class Tables:
         forfeit(game, winner_by_forfeit(self.rules, scores_of(game), game.deal.dealer, seat))
         self.note_turn(index)
 
-    def untold(self, chair):
-        cdef int bot = self.bots.index(chair[0]), seat = chair[1]
+    def unreported(self, bot_seat):
+        cdef int bot = self.bots.index(bot_seat[0]), seat = bot_seat[1]
         cdef Table* table
         games = []
         for index in range(self.size):

@@ -28,7 +28,7 @@ class LogError(ValueError):
     """This error means that a line of a log does not follow the format."""
 
 
-class _Label(Struct):
+class _FormatAndVersion(Struct):
     format: object = None
     version: object = None
 
@@ -162,7 +162,7 @@ def new_header(bots: list[str], rules: Rules, move_ms: int) -> Header:
 
 def read_header(line: bytes) -> Header:
     try:
-        label = _decode(msgspec.json.Decoder(_Label), line)
+        label = _decode(msgspec.json.Decoder(_FormatAndVersion), line)
     except LogError as error:
         raise LogError(f"this is not a match log's header: {error}") from None
     if label.format != FORMAT:
@@ -188,7 +188,9 @@ def _is_seating(seats: tuple[str, ...], *bots: str) -> bool:
 
 def read_game(line: bytes, header: Header) -> GameRecord:
     record = _decode(_GAME, line)
-    players, sides, seats = header.rules.players, len(header.bots), record.seats
+    players = header.rules.players
+    sides = len(header.bots)
+    seats = record.seats
     for name in ("seats", "scores", "points", "restarts", "time", "numbers"):
         if (values := getattr(record, name)) is not None and len(values) != players:
             raise LogError(f"`{name}` must have {players} entries, one a seat")

@@ -1,6 +1,4 @@
-"""This module describes why a bot cannot play: what was seen, the cause, the fix, and who is to
-blame.
-"""
+"""This module describes why a bot cannot play: the symptom, the cause, the fix and the blame."""
 
 from enum import StrEnum
 

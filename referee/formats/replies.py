@@ -50,14 +50,17 @@ class LineReader:
     def __init__(
         self, cut: Callable[[bytes, int, int], tuple[list[str], int]] = plain_lines
     ) -> None:
-        self.unread, self._cut = b"", cut
+        self.unread = b""
+        self._cut = cut
 
     def read(self, data: bytes, replies: Replies, wanted: int) -> None:
         """Fill `replies` up to `wanted` lines, or raise a `Fault`.
 
         Any more input is kept in `unread`.
         """
-        data, at, lines = self.unread + data, 0, replies.lines
+        data = self.unread + data
+        at = 0
+        lines = replies.lines
         try:
             while len(lines) < wanted:
                 found, at = self._cut(data, at, wanted - len(lines))
@@ -89,7 +92,7 @@ def _take_line(line: str, replies: Replies) -> None:
         replies.lines.append(line)
 
 
-def _parts(line: str) -> tuple[str, list[str], dict[str, str]]:
+def _split_line(line: str) -> tuple[str, list[str], dict[str, str]]:
     """Split a line into its verb, its other words, and its fields."""
     verb, *rest = line.split() or [""]
     words: list[str] = []
@@ -105,7 +108,7 @@ def _parts(line: str) -> tuple[str, list[str], dict[str, str]]:
 
 def parse_ready(line: str) -> Ready:
     """Parse the reply to `hello`, or raise `Refused` or a `Fault`."""
-    verb, _, fields = _parts(line)
+    verb, _, fields = _split_line(line)
     if verb == "refuse":
         raise Refused(line.strip()[len(verb) :].strip() or "no reason given")
     if verb != "ready":
@@ -133,7 +136,7 @@ def pause_reason(line: str) -> str:
 
 def parse_numbers(line: str) -> dict[str, float]:
     """Return the fields of a reply that hold numbers, such as `tokens=412`."""
-    _, _, fields = _parts(line)
+    _, _, fields = _split_line(line)
     numbers = [
         (name, int(text) if text.lstrip("+-").isdigit() else float(text))
         for name, text in fields.items()
@@ -144,7 +147,7 @@ def parse_numbers(line: str) -> dict[str, float]:
 
 def parse_reply(line: str, verb: str, token: str, needs_token: bool) -> Move:
     """Return the cards of a reply to a `verb` request. The rules decide whether they are legal."""
-    said, words, fields = _parts(line)
+    said, words, fields = _split_line(line)
     if is_pause(line):
         raise Fault(Malformed.PAUSE, f"it asked to pause: {pause_reason(line)}", line)
     if said != verb:

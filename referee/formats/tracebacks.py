@@ -42,7 +42,7 @@ _COMPILER = re.compile(
 _LINKER = re.compile(r"undefined reference to [`'\u2018](\w+)")
 
 
-def _own(places: Iterable[_Place], folder: str) -> tuple[str, int] | None:
+def _first_own_place(places: Iterable[_Place], folder: str) -> tuple[str, int] | None:
     """Return the first of these places that is in the bot's own files, or else the first of all."""
     named = [(file.removeprefix(f"{folder}/").removeprefix("./"), int(n)) for file, n in places]
     foreign = "/", "<", "node:", "internal/", "../"
@@ -77,7 +77,7 @@ def _crashes(text: str) -> Iterator[tuple[int, str, str, Iterable[_Place]]]:
         yield 1, found[1], "", _SANITIZER_FRAME.findall(text, found.end())
 
 
-def _tidy(text: str) -> str:
+def _clean(text: str) -> str:
     """Remove colours, and shorten the lines so that every pattern matches quickly."""
     lines = re.sub(r"\x1b\[[\d;]*[mK]", "", text).splitlines()
     return "".join(f"{line[:500]}\n" for line in lines)
@@ -88,25 +88,25 @@ def find_crash(stderr: str, folder: str, status: int | None) -> ErrorReport | No
 
     A report that does not go with the status is of an error that the program had survived.
     """
-    for usual, kind, message, places in _crashes(_tidy(stderr)):
+    for usual, kind, message, places in _crashes(_clean(stderr)):
         fits = status in (usual, 128 - usual) or (usual == 101 and status in (-6, 134))
-        if fits and (place := _own(places, folder)):
+        if fits and (place := _first_own_place(places, folder)):
             return ErrorReport(kind[:60], place[0][-200:], place[1], message or "")
     return None
 
 
 def find_compile_error(output: str, folder: str) -> ErrorReport | None:
     """Return the first error in a build's output."""
-    output = _tidy(output)
+    output = _clean(output)
     if found := _COMPILER.search(output):
         parts = [part for part in found.groups() if part is not None]
         file, line, message = [*parts[1:], parts[0]] if found[8] else parts
         syntax = re.search(r"syntax error|^expected .*(before|one of|found `)|' expected", message)
-        place = _own([(file, line)], folder)
+        place = _first_own_place([(file, line)], folder)
         assert place
         return ErrorReport("syntax error" if syntax else "compile error", *place, message)
     if missing := _LINKER.search(output):  # the compiler's warning has the line that it lacks
         warning = rf"(?m)^(\S[^:\n]*):(\d{{1,9}}):\d+: warning: implicit .*\b{missing[1]}\b"
-        if place := _own(re.findall(warning, output), folder):
+        if place := _first_own_place(re.findall(warning, output), folder):
             return ErrorReport("link error", *place, missing[0] + "'")
     return find_crash(output, folder, 1)

@@ -6,20 +6,21 @@ from referee.match.engine import Engine, PlainEngine
 from referee.match.player import PlayerState
 from referee.match.randoms import Randoms
 from referee.match.replay import Decision, Mismatch, Replay
-from referee.match.rounds import Chair, Fixture, MatchSpec, round_size, whole_rounds
+from referee.match.rounds import BotSeat, Fixture, MatchSpec, round_size, whole_rounds
 from referee.match.settings import PYTHON, BotSpec, MatchSettings, Origin, ResourceLimits, Sandbox
-from referee.match.streaks import Streaks
+from referee.match.streaks import FaultStreaks
 from referee.match.table import Table, points_by_seat, set_tables
 
 __all__ = [
     "PYTHON",
     "Answer",
     "Batch",
+    "BotSeat",
     "BotSpec",
-    "Chair",
     "Decision",
     "Driver",
     "Engine",
+    "FaultStreaks",
     "Fixture",
     "MatchSettings",
     "MatchSpec",
@@ -33,7 +34,6 @@ __all__ = [
     "Sandbox",
     "SavedAnswers",
     "SavedBatch",
-    "Streaks",
     "Table",
     "points_by_seat",
     "round_size",

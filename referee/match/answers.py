@@ -41,8 +41,7 @@ def _token_of(line: str) -> str:
 
 
 class SavedBatch:
-    """A `SavedBatch` saves a batch's answers as they come, and fills in those that were saved
-    before.
+    """A `SavedBatch` saves a batch's answers as they come, and fills in earlier ones.
 
     A stateless bot is asked only for what is missing. Any other is asked everything, so that its
     memory is whole, but an answer that it gave before stands.
@@ -78,12 +77,12 @@ class SavedBatch:
         """Find a stateless bot's request by its token, so that a stray line costs no answer."""
         return self._by_token.get(_token_of(line)) if self._stateless else None
 
-    def replies(self, heard: Replies) -> Replies:
+    def replies(self, received: Replies) -> Replies:
         """Return the whole batch's replies in order, up to the first that is missing."""
-        self.save(heard)
-        unsaved = dict(zip(self.to_ask, heard.lines, strict=False))
-        pause = next(filter(is_pause, heard.lines), None)
-        whole = Replies(close_call=heard.close_call)
+        self.save(received)
+        unsaved = dict(zip(self.to_ask, received.lines, strict=False))
+        pause = next(filter(is_pause, received.lines), None)
+        whole = Replies(close_call=received.close_call)
         for request in self._requests:
             answer = self._saved.by_request.get(request)
             if answer and (self._stateless or request in unsaved):
@@ -99,7 +98,7 @@ class SavedBatch:
                 if self._stateless:
                     self._saved.add([Answer(request, unsaved[request], 0)])
             else:
-                whole.fault = heard.fault or _out_of_step(heard.lines)
+                whole.fault = received.fault or _out_of_step(received.lines)
                 break
         return whole
 

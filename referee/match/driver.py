@@ -32,15 +32,15 @@ from referee.formats import (
     pause_reason,
     printable,
 )
+from referee.match.annotations import ReplyNumbers, add_numbers, fit_comments
 from referee.match.engine import Engine
 from referee.match.player import PlayerState
-from referee.match.remarks import ReplyNumbers, add_numbers, fit_comments
-from referee.match.rounds import Chair
-from referee.match.streaks import Streaks
+from referee.match.rounds import BotSeat
+from referee.match.streaks import FaultStreaks
 
 
 class Batch(Struct, frozen=True, gc=False):
-    chair: Chair
+    bot_seat: BotSeat
     games: list[int]  # a reply is due for each, in order
     requests: str
     results: str = ""  # lines that go first, and take no reply
@@ -51,8 +51,8 @@ class Driver:
     def __init__(
         self,
         engine: Engine,
-        player_at: Mapping[Chair, PlayerState],
-        streaks: Streaks | None = None,
+        player_at: Mapping[BotSeat, PlayerState],
+        streaks: FaultStreaks | None = None,
         may_pause: bool = False,
     ) -> None:
         """Set up the games.
@@ -63,24 +63,25 @@ class Driver:
         self._numbers: dict[int, list[ReplyNumbers]] = {}  # by game
         self.records: list[GameRecord] = []  # of the games that are over, in order and with no gap
         self.faults: dict[int, Fault] = {}  # by the game that each has cost
-        self._engine, self._player_at = engine, player_at
-        self._streaks = streaks or Streaks(len(engine) + 1)
+        self._engine = engine
+        self._player_at = player_at
+        self._streaks = streaks or FaultStreaks(len(engine) + 1)
         self._fault_records: dict[int, FaultRecord] = {}
         self._restarts: dict[int, list[RestartRecord]] = {}
         self._failures = 0
-        self._inherited: dict[Chair, set[int]] = defaultdict(set)  # games new to its process
-        self._suspects: dict[Chair, set[int]] = defaultdict(set)  # games to be asked alone
+        self._to_resend: dict[BotSeat, set[int]] = defaultdict(set)  # games new to its process
+        self._ask_alone: dict[BotSeat, set[int]] = defaultdict(set)  # games to be asked alone
         self._horizon = len(engine)  # the games from here on wait
         self._stride = 1
 
     def batches(self) -> Iterator[Batch]:
         """Yield batches until every game is over, or a bot has forfeited the rest of the match."""
         while self._games_go_on():
-            for chair in self._player_at:
-                if waiting := self._engine.turns(chair, self._horizon):
-                    yield from self._ask(chair, waiting)
-        for chair in self._player_at:
-            yield from self._last_results(chair)
+            for bot_seat in self._player_at:
+                if waiting := self._engine.turns(bot_seat, self._horizon):
+                    yield from self._ask(bot_seat, waiting)
+        for bot_seat in self._player_at:
+            yield from self._last_results(bot_seat)
         self.stop()
 
     def stop(self) -> None:
@@ -92,7 +93,7 @@ class Driver:
         """Make the moves. Return False if the process has failed and must be replaced."""
         done = len(replies.lines) if batch.reminder else self._make_moves(batch, replies, stderr)
         if not (fault := replies.fault):
-            self._player_at[batch.chair].answered(replies)
+            self._player_at[batch.bot_seat].answered(replies)
         elif done < len(batch.games):
             fault.stderr = fault.stderr or stderr()
             self._process_failed(batch, done, fault)
@@ -106,34 +107,37 @@ class Driver:
         It ends the batch, since later lines may be out of step. But a stateless bot's lines have
         been matched to their requests, so there it costs only its own game.
         """
-        engine, games, lines = self._engine, batch.games, replies.lines
-        ready = self._player_at[batch.chair].ready
+        engine = self._engine
+        games = batch.games
+        lines = replies.lines
+        ready = self._player_at[batch.bot_seat].ready
         needs_token = ready.tables > 1
         if replies.seconds and not replies.fault:
-            engine.charge(games, batch.chair[1], replies.seconds / len(games))
+            engine.charge(games, batch.bot_seat[1], replies.seconds / len(games))
         done = 0
-        while (done := engine.take_usual(games, replies, done, needs_token)) < len(lines):
+        while (done := engine.apply_simple_replies(games, replies, done, needs_token)) < len(lines):
             try:
                 self._make_move(batch, replies, done, needs_token)
             except IllegalMove as error:
                 self._forfeit(batch, done, Fault(error.reason, str(error), lines[done], stderr()))
             except Fault as fault:
                 if fault.reason is Malformed.PAUSE and self._may_pause:
-                    bot = printable(batch.chair[0])
+                    bot = printable(batch.bot_seat[0])
                     raise Paused(f"{bot} has paused: {pause_reason(lines[done])}") from None
                 if not ready.stateless:
                     replies.fault = fault
                     break
                 fault.stderr = stderr()
                 replies.fault = replies.fault or fault
-                self._note_restart(games[done], batch.chair[1], fault)
+                self._note_restart(games[done], batch.bot_seat[1], fault)
                 self._forfeit(batch, done, fault)
             done += 1
         return done
 
     def _make_move(self, batch: Batch, replies: Replies, index: int, needs_token: bool) -> None:
         """Parse a reply and make its move. Its numbers count even if it is at fault."""
-        game, line = batch.games[index], replies.lines[index]
+        game = batch.games[index]
+        line = replies.lines[index]
         numbers = parse_numbers(line)
         deal = re.findall(r" deal=(\d+)", self._engine.requests([game])) if numbers else []
         made = ""
@@ -143,13 +147,13 @@ class Driver:
             made = " ".join(in_order(cards))
         finally:
             if numbers:
-                reply = ReplyNumbers(batch.chair[1], int(deal[0]), made, numbers)
+                reply = ReplyNumbers(batch.bot_seat[1], int(deal[0]), made, numbers)
                 self._numbers.setdefault(game, []).append(reply)
 
-    def take_over(self, chair: Chair) -> None:
+    def mark_restarted(self, bot_seat: BotSeat) -> None:
         """Arrange to resend earlier requests to a new process, unless the bot is stateless."""
-        if not self._player_at[chair].ready.stateless:
-            self._inherited[chair].update(range(len(self._engine)))
+        if not self._player_at[bot_seat].ready.stateless:
+            self._to_resend[bot_seat].update(range(len(self._engine)))
 
     def take_move(self, batch: Batch, cards: Move) -> None:
         """Make a person's move, which comes as cards, or raise `IllegalMove`."""
@@ -179,7 +183,8 @@ class Driver:
     def _record_restarts(self) -> None:
         for game, causes in self._restarts.items():
             if game < len(self.records):
-                seats, record = [cause.seat for cause in causes], self.records[game]
+                seats = [cause.seat for cause in causes]
+                record = self.records[game]
                 record.restarts = [seats.count(seat) for seat in range(len(record.seats))]
                 record.restart_causes = causes
 
@@ -189,76 +194,84 @@ class Driver:
         Faults count in schedule order. So a bot that has stopped answering reaches `max_faults`
         after about that many time-outs, and not after one for every table.
         """
-        self._stride, games_a_pack = packs, self._engine.rules.sides
+        self._stride = packs
+        games_a_pack = self._engine.rules.sides
         self._horizon = (self._engine.first_unfinished() // games_a_pack + packs) * games_a_pack
 
-    def _ask(self, chair: Chair, waiting: list[int]) -> Iterator[Batch]:
-        suspects, inherited = self._suspects[chair], self._inherited[chair]
+    def _ask(self, bot_seat: BotSeat, waiting: list[int]) -> Iterator[Batch]:
+        ask_alone = self._ask_alone[bot_seat]
+        to_resend = self._to_resend[bot_seat]
         while waiting and not self._streaks.out:
-            if alone := suspects and suspects.intersection(waiting):
+            if alone := ask_alone and ask_alone.intersection(waiting):
                 games = [min(alone)]
             else:
-                games = waiting[: self._player_at[chair].batch_size]
+                games = waiting[: self._player_at[bot_seat].batch_size]
             failures = self._failures
-            if inherited:
-                yield from self._remind(chair, games)
+            if to_resend:
+                yield from self._resend(bot_seat, games)
             if self._failures > failures:
                 waiting = [g for g in waiting if g not in self.faults and g < self._horizon]
                 continue
-            suspects.discard(games[0])
-            yield Batch(chair, games, self._engine.requests(games), self._results(chair))
+            ask_alone.discard(games[0])
+            yield Batch(bot_seat, games, self._engine.requests(games), self._results(bot_seat))
             if games == waiting and self._failures == failures:
                 return
-            answered = set(games) - suspects
+            answered = set(games) - ask_alone
             waiting = [game for game in waiting if game not in answered and game < self._horizon]
 
-    def _remind(self, chair: Chair, games: Sequence[int]) -> Iterator[Batch]:
+    def _resend(self, bot_seat: BotSeat, games: Sequence[int]) -> Iterator[Batch]:
         """Send a new process the seat's earlier requests in these games, until it fails."""
-        inherited, failures = self._inherited[chair], self._failures
-        earlier = {g: self._engine.earlier_requests(g, chair[1]) for g in games if g in inherited}
+        to_resend = self._to_resend[bot_seat]
+        failures = self._failures
+        earlier = {
+            g: self._engine.earlier_requests(g, bot_seat[1]) for g in games if g in to_resend
+        }
         for step in zip_longest(*earlier.values()):
             lines = {game: line for game, line in zip(earlier, step, strict=True) if line}
             requests = as_text(batch_lines(list(lines.values())))
-            yield Batch(chair, list(lines), requests, reminder=True)
+            yield Batch(bot_seat, list(lines), requests, reminder=True)
             if self._failures > failures:
                 return
-        inherited.difference_update(games)
+        to_resend.difference_update(games)
 
-    def _results(self, chair: Chair) -> str:
+    def _results(self, bot_seat: BotSeat) -> str:
         """Return the `result` lines that are due.
 
         None is sent twice, or before its game's requests.
         """
-        if not self._player_at[chair].ready.results:
+        if not self._player_at[bot_seat].ready.results:
             return ""
-        inherited = self._inherited[chair]
-        games = [game for game in self._engine.untold(chair) if game not in inherited]
-        return self._engine.results(games, chair[1])
+        to_resend = self._to_resend[bot_seat]
+        games = [game for game in self._engine.unreported(bot_seat) if game not in to_resend]
+        return self._engine.results(games, bot_seat[1])
 
-    def _last_results(self, chair: Chair) -> Iterator[Batch]:
-        player, failures = self._player_at[chair], self._failures
+    def _last_results(self, bot_seat: BotSeat) -> Iterator[Batch]:
+        player = self._player_at[bot_seat]
+        failures = self._failures
         if player.ready.results and not self._streaks.out:
-            untold, size = self._engine.untold(chair), player.batch_size
-            for start in range(0, len(untold), size):
+            unreported = self._engine.unreported(bot_seat)
+            size = player.batch_size
+            for start in range(0, len(unreported), size):
                 if self._failures == failures:
-                    yield from self._remind(chair, untold[start : start + size])
-        if results := self._results(chair):
-            yield Batch(chair, [], "", results)
+                    yield from self._resend(bot_seat, unreported[start : start + size])
+        if results := self._results(bot_seat):
+            yield Batch(bot_seat, [], "", results)
 
     def _process_failed(self, batch: Batch, done: int, fault: Fault) -> None:
         """Forfeit the game if its request was alone.
 
         Otherwise ask the open ones again, one at a time.
         """
-        open_games, chair = batch.games[done:], batch.chair
-        _, seat = chair
+        open_games = batch.games[done:]
+        bot_seat = batch.bot_seat
+        _, seat = bot_seat
         self._failures += 1
-        self.take_over(chair)
+        self.mark_restarted(bot_seat)
         if fault.reason not in (Crash.NO_RESTART, Crash.NEVER_RESTARTS):
             self._note_restart(open_games[0], seat, fault)
         if len(open_games) > 1:
-            self._suspects[chair].update(open_games)
-            self._player_at[chair].failed(len(open_games))
+            self._ask_alone[bot_seat].update(open_games)
+            self._player_at[bot_seat].failed(len(open_games))
         elif open_games[0] >= len(self.records):  # or it is over, and was only being retold
             self._forfeit(batch, done, fault)
             self._engine.results(open_games, seat)  # the next process never hears of this game
@@ -269,8 +282,10 @@ class Driver:
         self._restarts.setdefault(game, []).append(cause)
 
     def _forfeit(self, batch: Batch, index: int, fault: Fault) -> None:
-        game, (_, seat) = batch.games[index], batch.chair
-        request, reply = batch.requests.split("\n")[index], fault.reply and excerpt(fault.reply)
+        game = batch.games[index]
+        (_, seat) = batch.bot_seat
+        request = batch.requests.split("\n")[index]
+        reply = fault.reply and excerpt(fault.reply)
         out = fault.reason is Crash.NEVER_RESTARTS
         self._engine.forfeit(game, seat)
         self.faults[game] = fault

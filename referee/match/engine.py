@@ -1,5 +1,4 @@
-"""This module defines the interface that the driver plays on, and implements it on the rule book.
-"""
+"""This module defines the interface that the driver plays on, with a plain implementation."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -9,7 +8,7 @@ from typing import Protocol
 
 from referee.cribbage import DECK, Game, IllegalMove, Move, Phase, Rules
 from referee.formats import VERBS, GameRecord, Replies, as_text, batch_lines
-from referee.match.rounds import Chair
+from referee.match.rounds import BotSeat
 from referee.match.table import Table
 
 
@@ -27,9 +26,8 @@ class Engine(Protocol):
     def first_unfinished(self) -> int:
         """Return the index of the first unfinished game, or the number of games if all are over."""
 
-    def turns(self, chair: Chair, below: int) -> list[int]:
-        """Return the games before `below` in which this bot must choose, and make its forced moves.
-        """
+    def turns(self, bot_seat: BotSeat, below: int) -> list[int]:
+        """Make this bot's forced moves. Return the games before `below` where it must choose."""
 
     def requests(self, games: list[int]) -> str:
         """Return one batch, with a line for each of these games."""
@@ -40,7 +38,9 @@ class Engine(Protocol):
     def charge(self, games: list[int], seat: int, seconds: float) -> None:
         """Add this reply time to the seat's total in each of the games."""
 
-    def take_usual(self, games: list[int], replies: Replies, start: int, needs_token: bool) -> int:
+    def apply_simple_replies(
+        self, games: list[int], replies: Replies, start: int, needs_token: bool
+    ) -> int:
         """Apply the replies from `start` on that need no parser.
 
         Return the index of the first that does.
@@ -54,7 +54,7 @@ class Engine(Protocol):
 
     def forfeit(self, game: int, seat: int) -> None: ...
 
-    def untold(self, chair: Chair) -> list[int]:
+    def unreported(self, bot_seat: BotSeat) -> list[int]:
         """Return the games in which a deal has ended since this bot was last sent `results`."""
 
     def results(self, games: Sequence[int], seat: int) -> str:
@@ -64,7 +64,7 @@ class Engine(Protocol):
 
 
 @cache
-def _usual_replies(phase: Phase) -> dict[str, Move]:
+def _simple_replies(phase: Phase) -> dict[str, Move]:
     """Return the move of each reply in the form that `protocol.md` shows, without its token."""
     moves = chain(permutations(DECK, 1), permutations(DECK, 2) if phase is Phase.THROW else ())
     return {f"{VERBS[phase]} {' '.join(move)}": move for move in moves}
@@ -78,7 +78,7 @@ class PlainEngine:
         self.rules = self.tables[0].game.rules
         self._finished = 0
         self._clocks = [([0] * len(self), [0.0] * len(self)) for _ in range(self.rules.players)]
-        self._seated: dict[Chair, list[tuple[int, Game]]] = defaultdict(list)
+        self._seated: dict[BotSeat, list[tuple[int, Game]]] = defaultdict(list)
         for index, table in enumerate(self.tables):
             for seat, bot in enumerate(table.fixture.seats):
                 self._seated[bot, seat].append((index, table.game))
@@ -91,10 +91,10 @@ class PlainEngine:
             self._finished += 1
         return self._finished
 
-    def turns(self, chair: Chair, below: int) -> list[int]:
-        _, seat = chair
+    def turns(self, bot_seat: BotSeat, below: int) -> list[int]:
+        _, seat = bot_seat
         choosing = []
-        for index, game in self._seated[chair]:
+        for index, game in self._seated[bot_seat]:
             if game.turn == seat and game.winner is None and index < below:
                 if len(game.legal) == 1:
                     self.tables[index].move(game.legal)
@@ -114,13 +114,17 @@ class PlainEngine:
             replies[game] += 1
             time[game] += seconds
 
-    def take_usual(self, games: list[int], replies: Replies, start: int, needs_token: bool) -> int:
-        lines, usual = replies.lines, {phase: _usual_replies(phase) for phase in VERBS}
+    def apply_simple_replies(
+        self, games: list[int], replies: Replies, start: int, needs_token: bool
+    ) -> int:
+        lines = replies.lines
+        simple = {phase: _simple_replies(phase) for phase in VERBS}
         for index in range(start, len(lines)):
-            table, line = self.tables[games[index]], lines[index]
+            table = self.tables[games[index]]
+            line = lines[index]
             game = table.game
             words, _, token = line.partition(" game=")
-            cards = usual[game.phase].get(words)
+            cards = simple[game.phase].get(words)
             if not cards or (token != table.tokens[game.turn] and (needs_token or words != line)):
                 return index
             try:
@@ -139,8 +143,12 @@ class PlainEngine:
     def forfeit(self, game: int, seat: int) -> None:
         self.tables[game].forfeit(seat)
 
-    def untold(self, chair: Chair) -> list[int]:
-        return [index for index, _ in self._seated[chair] if self.tables[index].untold(chair[1])]
+    def unreported(self, bot_seat: BotSeat) -> list[int]:
+        return [
+            index
+            for index, _ in self._seated[bot_seat]
+            if self.tables[index].unreported(bot_seat[1])
+        ]
 
     def results(self, games: Sequence[int], seat: int) -> str:
         return as_text([line for game in games for line in self.tables[game].results(seat)])

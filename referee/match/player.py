@@ -21,7 +21,8 @@ class PlayerState:
     _quick: int = 0
 
     def failed(self, unanswered: int) -> None:
-        self.batch_size, self._quick = unanswered // 2, 0
+        self.batch_size = unanswered // 2
+        self._quick = 0
         self._quick_needed = min(8 * self._quick_needed, _MOST_QUICK_NEEDED)
 
     def answered(self, replies: Replies) -> None:
@@ -30,5 +31,6 @@ class PlayerState:
         elif len(replies.lines) == self.batch_size:
             self._quick += 1
             if self._quick >= self._quick_needed:
-                self.batch_size, self._quick = min(2 * self.batch_size, MAX_TABLES), 0
+                self.batch_size = min(2 * self.batch_size, MAX_TABLES)
+                self._quick = 0
                 self._quick_needed = max(self._quick_needed // 2, 1)

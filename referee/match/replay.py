@@ -34,12 +34,11 @@ class Decision(NamedTuple):
 
 
 class Replay:
-    """A `Replay` deals a logged game's cards again, and raises `Mismatch` where it breaks the
-    rules.
-    """
+    """A `Replay` plays a logged game again, and raises `Mismatch` where it breaks the rules."""
 
     def __init__(self, rules: Rules, record: GameRecord) -> None:
-        self._record, self._rules = record, rules
+        self._record = record
+        self._rules = rules
         self._number = 1  # of the deal being checked
         try:
             self._deals = read_deals(record)
@@ -73,7 +72,7 @@ class Replay:
     def first_dealer(self) -> int:
         dealer = self._deals[0].dealer if self._deals else 0
         if dealer >= self._rules.players:
-            raise self._wrong(f"there is no seat {dealer} to deal")
+            raise self._mismatch(f"there is no seat {dealer} to deal")
         return dealer
 
     def deal(self, number: int) -> DealtCards:
@@ -81,16 +80,21 @@ class Replay:
             self._check_deal()
         self._number = number
         if number > len(self._deals):
-            raise self._wrong("the log stops before anyone has won")
-        logged, players, size = self._deals[number - 1], self._rules.players, self._rules.hand_size
+            raise self._mismatch("the log stops before anyone has won")
+        logged = self._deals[number - 1]
+        players = self._rules.players
+        size = self._rules.hand_size
         hands = tuple(in_order(self._cards(hand)) for hand in logged.hands)
         if [len(hand) for hand in hands] != [size] * players or len(logged.thrown) != players:
-            raise self._wrong(f"a deal has {players} hands of {size} cards, and a throw for each")
-        starter, extra = self._cards(logged.starter), self._cards(logged.extra)
+            raise self._mismatch(
+                f"a deal has {players} hands of {size} cards, and a throw for each"
+            )
+        starter = self._cards(logged.starter)
+        extra = self._cards(logged.extra)
         if not starter and None in logged.thrown:  # it was never turned
             starter = [""]
         if len(starter) != 1 or len(extra) != (players == 3):
-            raise self._wrong("a deal has one `starter`, and with three players one `extra`")
+            raise self._mismatch("a deal has one `starter`, and with three players one `extra`")
         self._cards(" ".join([*logged.hands, *starter, *extra]))  # no card is dealt twice
         self._plays = self._cards(logged.plays)
         return DealtCards(hands, *starter, *extra)
@@ -108,21 +112,22 @@ class Replay:
                     self.table.forfeit(game.turn)
             except IllegalMove as error:
                 problem = f"illegal {game.phase.value} by seat {game.turn}: {error}"
-                raise self._wrong(problem) from None
+                raise self._mismatch(problem) from None
         self._check_deal()
         self._check_end()
 
-    def _wrong(self, what: str) -> Mismatch:
+    def _mismatch(self, what: str) -> Mismatch:
         return Mismatch(f"game {self._record.game}, deal {self._number}: {what}")
 
     def _cards(self, text: str | None) -> list[Card]:
         try:
             return parse_cards(text or "")
         except CardError as error:
-            raise self._wrong(str(error)) from None
+            raise self._mismatch(str(error)) from None
 
     def _next_move(self, logged: DealRecord) -> Move:
-        game, fault = self.game, self._record.fault
+        game = self.game
+        fault = self._record.fault
         if game.phase is Phase.PLAY:
             made = len(game.deal.plays)
             cards = self._plays[made : made + 1]
@@ -133,29 +138,33 @@ class Replay:
         if fault and game.phase is Phase.THROW and not logged.thrown[fault.seat]:
             game.turn = fault.seat  # seats may be asked for their throws in any order
         if not fault or fault.seat != game.turn or self.table.forced_move():
-            raise self._wrong(f"seat {game.turn}'s {game.phase.value} is missing")
+            raise self._mismatch(f"seat {game.turn}'s {game.phase.value} is missing")
         return ()
 
     def _check_deal(self) -> None:
-        deal, logged = self.game.deal, self._deals[self._number - 1]
+        deal = self.game.deal
+        logged = self._deals[self._number - 1]
         if logged.dealer != deal.dealer:
-            raise self._wrong(f"it is seat {deal.dealer}'s deal, not seat {logged.dealer}'s")
+            raise self._mismatch(f"it is seat {deal.dealer}'s deal, not seat {logged.dealer}'s")
         if len(self._plays) > len(deal.plays):
-            raise self._wrong(f"{self._plays[len(deal.plays)]} is played after the play has ended")
+            raise self._mismatch(
+                f"{self._plays[len(deal.plays)]} is played after the play has ended"
+            )
         if tuple(logged.scores) not in (deal.scores, self.game.scores):  # a forfeit parts them
             problem = f"the log has scores {logged.scores}; the rules give {list(deal.scores)}"
-            raise self._wrong(problem)
+            raise self._mismatch(problem)
 
     def _check_end(self) -> None:
-        game, record = self.game, self._record
+        game = self.game
+        record = self._record
         if len(self._deals) > game.deal.number:
-            raise self._wrong("the game ends here, but the log has more deals")
+            raise self._mismatch("the game ends here, but the log has more deals")
         if record.fault and self._rules.target in game.deal.scores:
-            raise self._wrong("the log has a fault, but the game was played to its end")
+            raise self._mismatch("the log has a fault, but the game was played to its end")
         for name, logged, true in (
             ("final scores", record.scores, list(game.scores)),
             ("winner", record.winner, game.winner),
             ("points", record.points, points_by_seat(game)),
         ):
             if logged is not None and logged != true:
-                raise self._wrong(f"the log has {name} {logged}; the rules give {true}")
+                raise self._mismatch(f"the log has {name} {logged}; the rules give {true}")

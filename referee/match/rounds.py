@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from referee.cribbage import Rules
 
-Chair: TypeAlias = tuple[str, int]  # a bot's name and a seat; each has a process of its own
+BotSeat: TypeAlias = tuple[str, int]  # a bot's name and a seat; each has a process of its own
 
 # For each game of a round, the pack of cards that it uses and its bots by seat.
 _SEATINGS: dict[int, list[tuple[int, tuple[int, ...]]]] = {
@@ -47,7 +47,7 @@ class MatchSpec:
     key: bytes
 
     @property
-    def chairs(self) -> list[Chair]:
+    def bot_seats(self) -> list[BotSeat]:
         return [(bot, seat) for seat in range(self.rules.players) for bot in self.bots]
 
     def games_of(self, rounds: range) -> range:

@@ -9,7 +9,9 @@ from msgspec.structs import replace
 from referee.cribbage import Rules
 
 PYTHON = "{python}"  # in a command, it stands for the arena's own interpreter
-_MEMORY, _PROCESSES, _DISK = 1536 << 20, 256, 512 << 20  # the sandbox's defaults
+_MEMORY = 1536 << 20  # these three are the sandbox's defaults
+_PROCESSES = 256
+_DISK = 512 << 20
 
 
 class Origin(Struct, frozen=True):

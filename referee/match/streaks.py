@@ -8,9 +8,8 @@ from referee.match.table import Table
 _CONCEDED = "not played: the bot has forfeited the rest of the match"
 
 
-class Streaks:
-    """This counts each bot's faults in a row, in schedule order, so jobs and tables do not matter.
-    """
+class FaultStreaks:
+    """This counts each bot's faults in a row, in schedule order, whatever the jobs or tables."""
 
     def __init__(self, max_faults: int) -> None:
         self.out: tuple[str, str] | None = None  # the bot, and the kind of its last fault
@@ -29,7 +28,8 @@ class Streaks:
 
     def put_out(self, bot: str, why: str) -> None:
         """Make a bot that cannot start forfeit the match."""
-        self.out, self._detail = (bot, "crash"), f"not played: {why}"
+        self.out = (bot, "crash")
+        self._detail = f"not played: {why}"
 
     def forgive(self) -> None:
         self.out = None

@@ -13,12 +13,14 @@ from referee.match.rounds import Fixture, MatchSpec
 
 class Table:
     def __init__(self, game: Game, fixture: Fixture, randoms: Randoms) -> None:
-        self.game, self.fixture = game, fixture
+        self.game = game
+        self.fixture = fixture
         self.tokens = [randoms.token(fixture.number, seat) for seat in range(game.rules.players)]
         self.watch: Callable[[list[Event]], None] | None = None  # told of all that happens
-        self._opening, self._randoms = game.copy(), randoms
+        self._opening = game.copy()
+        self._randoms = randoms
         self.comments: dict[int, dict[str, str]] = {}  # by deal, and the cards of the move
-        self._deals_told = [0] * game.rules.players
+        self._deals_reported = [0] * game.rules.players
 
     def request(self) -> str:
         view = self.game.view(self.game.turn)
@@ -26,7 +28,8 @@ class Table:
 
     def earlier_requests(self, seat: int) -> list[str]:
         """Return the requests that the seat has answered, by playing the game again."""
-        again, requests = Table(self._opening.copy(), self.fixture, self._randoms), []
+        again = Table(self._opening.copy(), self.fixture, self._randoms)
+        requests = []
         for deal in (*self.game.past, self.game.deal):
             for move in deal.moves:
                 if again.game.turn == seat and not again.forced_move():
@@ -52,15 +55,15 @@ class Table:
         if self.watch:
             self.watch(events)
 
-    def untold(self, seat: int) -> Sequence[Deal]:
+    def unreported(self, seat: int) -> Sequence[Deal]:
         """Return the deals that have ended, and for which the seat has had no `result`."""
         game = self.game
         ended = game.past if game.winner is None else (*game.past, game.deal)
-        return ended[self._deals_told[seat] :]
+        return ended[self._deals_reported[seat] :]
 
     def results(self, seat: int) -> list[str]:
-        deals = self.untold(seat)
-        self._deals_told[seat] += len(deals)
+        deals = self.unreported(seat)
+        self._deals_reported[seat] += len(deals)
         return [result_line(self.game, deal, self.tokens[seat], seat) for deal in deals]
 
     def record(self) -> GameRecord:
@@ -95,15 +98,14 @@ def set_tables(spec: MatchSpec, numbers: Iterable[int]) -> Iterator[Table]:
     """Yield these games of a match, each waiting for its first throw."""
     fixtures = map(spec.fixture, numbers)
     for pack, mirrored in groupby(fixtures, lambda fixture: (fixture.round, fixture.pack)):
-        deck, randoms = Deck(spec.rules, spec.key, *pack), Randoms.of_pack(spec.key, *pack)
+        deck = Deck(spec.rules, spec.key, *pack)
+        randoms = Randoms.of_pack(spec.key, *pack)
         for fixture in mirrored:
             yield Table(Game(spec.rules, deck=deck), fixture, randoms)
 
 
 def points_by_seat(game: Game) -> list[Points]:
-    """Return where each seat's points came from, leaving out the deal that the game's end cut
-    short.
-    """
+    """Return where each seat's points came from, over the deals that were played in full."""
     totals = []
     for seat in range(game.rules.players):
         dealt = [deal for deal in game.past if deal.dealer == seat]

@@ -1,15 +1,14 @@
 """This package runs bots as processes under trio, with pipes, clocks, limits and a sandbox."""
 
-from referee.processes.findings import problem_of_error
+from referee.processes.batch_times import BlockTooLarge
+from referee.processes.diagnosis import problem_of_error
 from referee.processes.launch import build
 from referee.processes.limits import problem_of_limit
 from referee.processes.lineup import Lineup
-from referee.processes.pace import BlockTooLarge
-from referee.processes.preparing import ONE_COPY_ONLY, cannot_play, prepare
+from referee.processes.preparing import ONE_COPY_ONLY, cannot_play, prepare, start_bot, start_once
 from referee.processes.process import BotProcess
 from referee.processes.programs import CannotStart, find_program, how_to_install
 from referee.processes.sandbox import lacking_sandbox, sandbox_fault
-from referee.processes.starting import start_bot, start_once
 from referee.processes.system import MACHINE_ERRORS, remove_folder, try_lock, usable_cores
 
 __all__ = [

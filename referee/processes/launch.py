@@ -14,11 +14,11 @@ from msgspec.structs import replace
 
 from referee.formats import Fault, Problem, ProblemKind, find_compile_error, printable
 from referee.match import BotSpec, MatchSettings, Sandbox
-from referee.processes.findings import explain
-from referee.processes.limits import Folder, LimitWatch, problem_of_limit
+from referee.processes.diagnosis import explain
+from referee.processes.limits import BuildFolder, LimitMonitor, problem_of_limit
 from referee.processes.process_tree import Child
 from referee.processes.programs import CannotStart, find_program, machine_fault, missing_tool
-from referee.processes.sandbox import confine, settings_files, unseen_links
+from referee.processes.sandbox import broken_link_notes, confine, settings_files
 from referee.processes.system import MACHINE_ERRORS, describe_exit, remove_folder, try_lock
 
 BUILD_SECONDS = 600
@@ -70,7 +70,7 @@ def _is_disk_full(folder: str) -> bool:
 def _failed_build(bot: BotSpec, status: int | None, output: str, sandboxed: bool) -> CannotStart:
     ending = f"took over {BUILD_SECONDS} s" if status is None else describe_exit(status)
     lines = [f"its build `{shlex.join(bot.build)}` {ending}:", *output.expandtabs().splitlines()]
-    seen = "\n".join(map(printable, [*lines, *(unseen_links(bot) if sandboxed else [])]))
+    seen = "\n".join(map(printable, [*lines, *(broken_link_notes(bot) if sandboxed else [])]))
     if re.search("(?i)No space left on device|quota exceeded", output) and _is_disk_full(bot.dir):
         return CannotStart(seen, machine_fault("The disk is full.", "Free some space."))
     unfound = r"([\w+]+): (?:No such file or directory|(?:command )?not found)"
@@ -93,7 +93,8 @@ async def build(bot: BotSpec, settings: MatchSettings) -> None:
 
 async def _build_once(bot: BotSpec, sandbox: Sandbox | None) -> None:
     """Build a kept copy, unless this command or another has."""
-    folder, mark = os.open(bot.dir, os.O_RDONLY), os.path.join(bot.dir, _BUILT)
+    folder = os.open(bot.dir, os.O_RDONLY)
+    mark = os.path.join(bot.dir, _BUILT)
     try:
         while not try_lock(folder):
             await trio.sleep(0.1)
@@ -110,10 +111,10 @@ async def _build_once(bot: BotSpec, sandbox: Sandbox | None) -> None:
 
 
 async def _build(bot: BotSpec, sandbox: Sandbox | None) -> None:
-    folder = await trio.to_thread.run_sync(Folder, bot.dir) if sandbox else None
+    folder = await trio.to_thread.run_sync(BuildFolder, bot.dir) if sandbox else None
     child = launch(bot, sandbox, building=True)
     limits = bot.limits.in_force(bool(sandbox), building=True)
-    watch = LimitWatch(child, limits, bool(sandbox), folder)
+    watch = LimitMonitor(child, limits, bool(sandbox), folder)
     output = bytearray()
     fault: Fault | None = None
 
@@ -130,15 +131,15 @@ async def _build(bot: BotSpec, sandbox: Sandbox | None) -> None:
             with watch.turns or nullcontext(), trio.move_on_after(BUILD_SECONDS):
                 while child.status() is None and not fault:
                     await trio.sleep(0 if take() else 0.02)
-                    fault = await trio.to_thread.run_sync(watch.look)
+                    fault = await trio.to_thread.run_sync(watch.check)
             status = child.status()
         finally:
             child.kill()
         take()
     said = output.decode(errors="replace")
-    fault = fault or await trio.to_thread.run_sync(watch.look)
+    fault = fault or await trio.to_thread.run_sync(watch.check)
     if status and not fault and not _is_disk_full(bot.dir):
-        fault = watch.refusal_in(said[-_BUILD_OUTPUT // 4 :])
+        fault = watch.kernel_refusal_in(said[-_BUILD_OUTPUT // 4 :])
     if fault:
         raise CannotStart(fault.detail, problem_of_limit(fault))
     if status != 0:

@@ -8,8 +8,8 @@ from contextlib import suppress
 from referee.formats import Crash, Fault, Problem, ProblemKind, megabytes
 from referee.match import ResourceLimits
 from referee.processes.process_tree import Child, uses_over
+from referee.processes.restraint import CpuRestraint
 from referee.processes.sandbox import WRITABLE
-from referee.processes.turns import Turns
 from referee.processes.usage import deleted_files, tree_of, usage_of
 
 _WRAPPERS = 2  # bubblewrap's own processes: one outside the sandbox, and one inside
@@ -54,11 +54,12 @@ def _files_in(top: str) -> Iterator[os.stat_result]:
                     folders.append(entry.path)
 
 
-class Folder:
+class BuildFolder:
     """This measures how much a build has written to its folder."""
 
     def __init__(self, path: str) -> None:
-        self._path, self._device = path, os.stat(path).st_dev
+        self._path = path
+        self._device = os.stat(path).st_dev
         self._before = _size_of(path)
 
     def growth(self, pids: list[int]) -> int:
@@ -75,43 +76,52 @@ def _temporary_bytes(pids: list[int]) -> int:
     return 0
 
 
-class LimitWatch:
+class LimitMonitor:
     """This checks what a child process uses.
 
     Outside the sandbox, only its memory can be limited.
     """
 
     def __init__(
-        self, child: Child, limits: ResourceLimits, sandboxed: bool, folder: Folder | None = None
+        self,
+        child: Child,
+        limits: ResourceLimits,
+        sandboxed: bool,
+        folder: BuildFolder | None = None,
     ) -> None:
         """Watch `child`. If it is a build, `folder` is the one that it may write to."""
-        self.turns = Turns(child.pid) if sandboxed else None
-        self._child, self._limits, self._folder = child, limits, folder
+        self.turns = CpuRestraint(child.pid) if sandboxed else None
+        self._child = child
+        self._limits = limits
+        self._folder = folder
         self._who = "its build" if folder else "it"
 
-    def look(self) -> Fault | None:
+    def check(self) -> Fault | None:
         """Return the fault of a limit that has been passed, if one has."""
         if self.turns:
-            reason = self._look_in_sandbox(self.turns)
+            reason = self._check_sandbox(self.turns)
         else:
             is_over = self._limits.memory and uses_over(self._child.pids(), self._limits.memory)
             reason = Crash.OVER_MEMORY if is_over else None
         return self._fault(reason) if reason else None
 
-    def _look_in_sandbox(self, turns: Turns) -> Crash | None:
-        memory, processes, disk = self._limits.memory, self._limits.processes, self._limits.disk
+    def _check_sandbox(self, turns: CpuRestraint) -> Crash | None:
+        memory = self._limits.memory
+        processes = self._limits.processes
+        disk = self._limits.disk
         assert memory and processes and disk
         tree = tree_of(self._child.pid)
         if sum(map(len, tree.values())) > _WRAPPERS + processes:
             return Crash.OVER_PROCESSES
-        usage, own = usage_of(tree), list(tree)[_WRAPPERS:]
+        usage = usage_of(tree)
+        own = list(tree)[_WRAPPERS:]
         if usage.resident > memory and uses_over(own, memory):
             return Crash.OVER_MEMORY
         if _temporary_bytes(own) + (self._folder.growth(own) if self._folder else 0) > disk:
             return Crash.OVER_DISK
         return None if turns.review(tree, usage.seconds) else Crash.OUT_OF_TURN
 
-    def refusal_in(self, output: str) -> Fault | None:
+    def kernel_refusal_in(self, output: str) -> Fault | None:
         """Return the fault of a child that has died because the kernel held it to a limit."""
         if self.turns and _NO_ROOM.search(output):
             return self._fault(Crash.OVER_DISK)

@@ -1,18 +1,18 @@
-"""Every bot is built and greeted before the first game."""
+"""This module starts and greets bots, and tries each one before the first game."""
 
 import os
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import closing
 from functools import partial
 
+import msgspec
 import trio
 
-from referee.formats import printable
+from referee.formats import Fault, Refused, Timeout, hello, printable
 from referee.match import BotSpec, MatchSettings
 from referee.processes.launch import build
 from referee.processes.process import BotProcess
 from referee.processes.programs import CannotStart
-from referee.processes.starting import QUIT_SECONDS, start_bot, start_once
 from referee.processes.system import usable_cores
 
 ONE_COPY_ONLY = (
@@ -20,6 +20,9 @@ ONE_COPY_ONLY = (
     " it starts alone, and not beside a copy. It likely holds a lock,"
     " a file or a port that only one process may have."
 )
+QUIT_SECONDS = 1.0
+_TRIES = 3
+_PAUSE = 0.05  # seconds between tries
 
 
 async def prepare(
@@ -34,7 +37,7 @@ async def prepare(
     built: set[tuple[str, ...]] = set()
     unbuildable: dict[str, CannotStart] = {}  # by folder
 
-    async def try_out(bot: BotSpec) -> None:
+    async def build_and_greet(bot: BotSpec) -> None:
         try:
             async with folders[bot.dir], limit:  # two builds never share a folder
                 recipe = (bot.dir, repr(bot.env), *bot.build)
@@ -57,7 +60,7 @@ async def prepare(
 
     async with trio.open_nursery() as trials:
         for bot in members:
-            trials.start_soon(try_out, bot)
+            trials.start_soon(build_and_greet, bot)
     for bot in to_retry:  # alone this time, so that no other bot's load can be the cause
         try:
             await _greet_two(partial(start_bot, nursery, bot, settings, proven=False))
@@ -78,6 +81,50 @@ async def _greet_two(start: Callable[[], Awaitable[BotProcess]]) -> None:
             problem = f"a second copy failed while the first ran: {error}\n{ONE_COPY_ONLY}"
             raise CannotStart(problem, fault=error.fault) from None
         with closing(second):
-            async with trio.open_nursery() as leavers:
+            async with trio.open_nursery() as quitting:
                 for process in (first, second):
-                    leavers.start_soon(process.quit, QUIT_SECONDS / 4)
+                    quitting.start_soon(process.quit, QUIT_SECONDS / 4)
+
+
+async def start_once(
+    nursery: trio.Nursery, bot: BotSpec, settings: MatchSettings, wire: str | None = None
+) -> BotProcess:
+    """Return a greeted process, or raise `CannotStart`.
+
+    `wire` is the path of a transcript to keep.
+    """
+    process = BotProcess(nursery, bot, settings, wire)
+    try:
+        await process.greet(hello(settings.rules, settings.move_ms), settings.start_time)
+    except (Fault, Refused) as problem:
+        raise process.cannot_start(problem) from None
+    except BaseException:
+        process.close()
+        raise
+    return process
+
+
+async def start_bot(
+    nursery: trio.Nursery,
+    bot: BotSpec,
+    settings: MatchSettings,
+    wire: str | None = None,
+    *,
+    proven: bool = True,
+) -> BotProcess:
+    """Start a bot as `start_once` does, but retry a failed greeting.
+
+    A bot that has `proven` that it can start in time gets twice as long after each time-out,
+    because the likely cause is our own load. Any other has no second chance at the clock.
+    """
+    for _ in range(_TRIES - 1):
+        try:
+            return await start_once(nursery, bot, settings, wire)
+        except CannotStart as error:
+            late = error.fault is not None and isinstance(error.fault.reason, Timeout)
+            if not error.fault or (late and not proven):
+                raise
+            if late:
+                settings = msgspec.structs.replace(settings, start_time=2 * settings.start_time)
+        await trio.sleep(_PAUSE)
+    return await start_once(nursery, bot, settings, wire)

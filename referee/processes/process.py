@@ -25,19 +25,20 @@ from referee.formats import (
     printable,
 )
 from referee.match import BotSpec, MatchSettings
-from referee.processes.clock import GLANCE, TICK, Clock
-from referee.processes.findings import explain
+from referee.processes.clock import SHORT_WAIT, TICK, Clock
+from referee.processes.diagnosis import explain
 from referee.processes.launch import launch
-from referee.processes.limits import LimitWatch, problem_of_limit
+from referee.processes.limits import LimitMonitor, problem_of_limit
 from referee.processes.programs import CannotStart
-from referee.processes.sandbox import unseen_links
+from referee.processes.restraint import keeps_working
+from referee.processes.sandbox import broken_link_notes
 from referee.processes.system import describe_exit, widen_pipe
-from referee.processes.turns import keeps_working
-from referee.processes.wire import Wire
+from referee.processes.wire import WireLog
 
-_STDERR_KEPT, _STDERR_SEARCHED = 1500, 1 << 16  # bytes, for a log and for a traceback
+_STDERR_KEPT = 1500  # bytes, for a log
+_STDERR_SEARCHED = 1 << 16  # bytes, for a traceback
 _UNREAD = 8 << 20  # bytes of our lines that a bot may leave waiting
-_GLANCE_MS = round(1000 * GLANCE)
+_SHORT_WAIT_MS = round(1000 * SHORT_WAIT)
 _EXIT_SECONDS = 1.0  # from the end of its output to its exit, if it has last words
 _AFTER_PAUSE = 1.0  # seconds for each reply that follows a pause, since none need come
 
@@ -60,11 +61,12 @@ class BotProcess:
         self._sandbox = settings.sandbox_for(bot)
         self._child = launch(bot, self._sandbox)
         limits = bot.limits.in_force(bool(self._sandbox))
-        self._watch = LimitWatch(self._child, limits, bool(self._sandbox))
+        self._watch = LimitMonitor(self._child, limits, bool(self._sandbox))
         self._turn = self._watch.turns or nullcontext()
         self._clock = Clock(self._child.pid)
-        self._wire = Wire(wire) if wire else None
-        self._in, self._out = self._child.stdin.fileno(), self._child.stdout.fileno()
+        self._wire = WireLog(wire) if wire else None
+        self._in = self._child.stdin.fileno()
+        self._out = self._child.stdout.fileno()
         widen_pipe(self._in)
         self._output = select.poll()
         self._output.register(self._out, select.POLLIN)
@@ -78,28 +80,30 @@ class BotProcess:
         nursery.start_soon(self._run_tasks, bool(limits.memory))
 
     def stderr(self, most: int = 12) -> str:
-        """Return the last lines of the bot's standard error, and any link that the sandbox has cut.
-        """
-        lines = self._errors()[-_STDERR_KEPT * most // 12 :].decode(errors="replace").expandtabs()
-        cut_links = unseen_links(self.bot) if self._sandbox else []
+        """Return the end of the bot's standard error, and any link that the sandbox cut."""
+        lines = (
+            self._stderr_bytes()[-_STDERR_KEPT * most // 12 :].decode(errors="replace").expandtabs()
+        )
+        cut_links = broken_link_notes(self.bot) if self._sandbox else []
         return "\n".join(map(printable, [*lines.splitlines(), *cut_links][-most:]))
 
     def forget_stderr(self) -> None:
-        """Discard its standard error so far, so that none is taken for the cause of a later fault.
-        """
-        self._errors()
+        """Discard its standard error so far, so that it is not blamed for a later fault."""
+        self._stderr_bytes()
         self._stderr = b""
 
     def error(self) -> ErrorReport | None:
         """Return the error that it died of, if it has and it said where."""
-        return find_crash(self._errors().decode(errors="replace"), self.bot.dir, self.status())
+        return find_crash(
+            self._stderr_bytes().decode(errors="replace"), self.bot.dir, self.status()
+        )
 
     def explain(self) -> Problem | None:
         """Return why it exited, as far as its standard error shows."""
-        said = self._errors().decode(errors="replace")
+        said = self._stderr_bytes().decode(errors="replace")
         return explain(self.bot, self.bot.run, said, self.error(), bool(self._sandbox))
 
-    def _errors(self) -> bytes:
+    def _stderr_bytes(self) -> bytes:
         if not self._closed:
             self._drain_stderr()
         return self._stderr
@@ -120,7 +124,7 @@ class BotProcess:
         if replies.fault:
             raise replies.fault
         if self.check_limits():
-            raise self._gone()
+            raise self._exit_fault()
         self.ready = parse_ready(replies.lines[0])
 
     async def exchange(
@@ -160,16 +164,17 @@ class BotProcess:
         clock.start(seconds)
         while len(replies.lines) < wanted:
             self._send()
-            data, exited = None, False
+            data = None
+            exited = False
             # A quick bot answers sooner than trio could be asked to wait for it. Other tasks
             # still get a turn each tick.
             if clock.now - self._last_wait < clock.tick:
                 data = self._child.stdout.read(1 << 16)
-                if data is None and not self._unsent and self._output.poll(_GLANCE_MS):
+                if data is None and not self._unsent and self._output.poll(_SHORT_WAIT_MS):
                     data = self._child.stdout.read(1 << 16)
             if data is None:
                 with trio.move_on_after(clock.next_wait) as waited:
-                    await self._pipes()
+                    await self._wait_for_pipes()
                 exited = waited.cancelled_caught and self.status() is not None
                 self._last_wait = 0.0 if waited.cancelled_caught else clock.now
             clock.advance()
@@ -178,11 +183,13 @@ class BotProcess:
             before = len(replies.lines)
             if data:
                 if self._wire:
-                    self._wire.heard(data)
+                    self._wire.write_output(data)
                 self._reader.read(data, replies, wanted)
             elif data == b"" or exited:
-                await self.exits_within(_EXIT_SECONDS if self._errors() else _EXIT_SECONDS / 4)
-                raise self._gone()
+                await self.exits_within(
+                    _EXIT_SECONDS if self._stderr_bytes() else _EXIT_SECONDS / 4
+                )
+                raise self._exit_fault()
             if len(replies.lines) > before:
                 replies.seconds += clock.spent
                 replies.close_call |= clock.spent > seconds / 4
@@ -195,8 +202,8 @@ class BotProcess:
 
     def _timed_out(self, seconds: float) -> Fault:
         late = f"no reply in {seconds:g} s"
-        if unended := self._reader.unread.decode(errors="replace"):
-            return Fault(Timeout.NO_NEWLINE, f"{late}; its last line has no newline", unended)
+        if partial_line := self._reader.unread.decode(errors="replace"):
+            return Fault(Timeout.NO_NEWLINE, f"{late}; its last line has no newline", partial_line)
         return Fault(Timeout.SILENT, late)
 
     def _send(self) -> None:
@@ -209,7 +216,7 @@ class BotProcess:
             except BrokenPipeError:
                 self._unsent = b""  # its exit or its silence will tell the rest
 
-    async def _pipes(self) -> None:
+    async def _wait_for_pipes(self) -> None:
         """Wait until there is something to read, or room for what is left to write."""
         if not self._unsent:
             await trio.lowlevel.wait_readable(self._out)
@@ -224,16 +231,17 @@ class BotProcess:
             await trio.lowlevel.wait_readable(self._out)
             either.cancel_scope.cancel()
 
-    def _gone(self) -> Fault:
-        status, unended = self.status(), self._reader.unread.decode(errors="replace") or None
-        last_words = self._errors()[-_STDERR_KEPT:].decode(errors="replace")
-        if fault := self._over_limit or (status and self._watch.refusal_in(last_words)):
-            return Fault(fault.reason, fault.detail, unended)
+    def _exit_fault(self) -> Fault:
+        status = self.status()
+        partial_line = self._reader.unread.decode(errors="replace") or None
+        stderr_tail = self._stderr_bytes()[-_STDERR_KEPT:].decode(errors="replace")
+        if fault := self._over_limit or (status and self._watch.kernel_refusal_in(stderr_tail)):
+            return Fault(fault.reason, fault.detail, partial_line)
         if status is None:
-            return Fault(Crash.CLOSED_OUTPUT, "it closed its standard output", unended)
+            return Fault(Crash.CLOSED_OUTPUT, "it closed its standard output", partial_line)
         error = self.error()
         after = f", after this error: {excerpt(str(error), 300)}" if error else ""
-        return Fault(Crash.EXITED, f"it {describe_exit(status)}{after}", unended)
+        return Fault(Crash.EXITED, f"it {describe_exit(status)}{after}", partial_line)
 
     async def _run_tasks(self, has_limits: bool) -> None:
         with self._tasks:
@@ -260,7 +268,7 @@ class BotProcess:
 
     def check_limits(self) -> Fault | None:
         """Kill the bot if it has passed a limit, and return that fault."""
-        if not (self._over_limit or self._closed) and (fault := self._watch.look()):
+        if not (self._over_limit or self._closed) and (fault := self._watch.check()):
             self._over_limit = fault
             self._child.kill()
         return self._over_limit

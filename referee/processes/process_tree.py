@@ -1,5 +1,4 @@
-"""This module runs a child process with all that it starts, and a watchdog that ends them if we
-die.
+"""This module runs a child and all that it starts, with a watchdog to end them if we die.
 
 The guardian runs this file as a script, so it imports nothing of ours.
 """
@@ -38,11 +37,12 @@ def _marked_by_psutil(mark: str) -> list[int]:
     return found
 
 
-def _marked(mark: str) -> list[int]:
+def _marked_pids(mark: str) -> list[int]:
     if not os.path.exists("/proc/self/environ"):
         return _marked_by_psutil(mark)
     # Ten times as fast as psutil, and this runs whenever a bot stops.
-    found, wanted = [], f"{_MARK}={mark}".encode()
+    found = []
+    wanted = f"{_MARK}={mark}".encode()
     for name in filter(str.isdigit, os.listdir("/proc")):
         try:
             descriptor = os.open(f"/proc/{name}/environ", os.O_RDONLY)
@@ -58,7 +58,7 @@ def _marked(mark: str) -> list[int]:
 
 def _kill_marked(mark: str) -> None:
     for _ in range(50):  # a process may fork between the look and the signal
-        strays = _marked(mark)
+        strays = _marked_pids(mark)
         if not strays:
             return
         for pid in strays:
@@ -66,7 +66,7 @@ def _kill_marked(mark: str) -> None:
 
 
 @cache
-def _guardian() -> tuple[str, int]:
+def _watchdog() -> tuple[str, int]:
     """Start the process that kills our bots when we exit. Return its marker and its pipe.
 
     PR_SET_PDEATHSIG would do less: it is Linux's alone, and misses a bot's own children.
@@ -88,7 +88,7 @@ def _guardian() -> tuple[str, int]:
     return mark, sink
 
 
-def _guard(mark: str) -> None:
+def _watch_parent(mark: str) -> None:
     groups: set[int] = set()
     for line in sys.stdin:  # ends when the parent does, even by SIGKILL
         groups ^= {int(line)}
@@ -150,7 +150,7 @@ class Child:
         It inherits the descriptors `files`, which only bubblewrap is given.
         """
         self._is_sandbox = bool(files)
-        self._mark = f"{_guardian()[0]}.{secrets.token_hex(8)}"
+        self._mark = f"{_watchdog()[0]}.{secrets.token_hex(8)}"
         self._process = process = subprocess.Popen(
             argv,
             cwd=folder,
@@ -165,16 +165,18 @@ class Child:
         self.pid = process.pid
         self._tree: set[int] = set()
         self._tree_found = 0.0
-        self._tell_guardian()
+        self._toggle_watchdog()
         assert process.stdin and process.stdout and process.stderr
-        self.stdin, self.stdout, self.stderr = process.stdin, process.stdout, process.stderr
+        self.stdin = process.stdin
+        self.stdout = process.stdout
+        self.stderr = process.stderr
         for pipe in (self.stdin, self.stdout, self.stderr):
             os.set_blocking(pipe.fileno(), False)
 
-    def _tell_guardian(self) -> None:
+    def _toggle_watchdog(self) -> None:
         """Tell the watchdog to start watching this process group, or on the second call to stop."""
         with contextlib.suppress(BrokenPipeError):
-            os.write(_guardian()[1], b"%d\n" % self.pid)
+            os.write(_watchdog()[1], b"%d\n" % self.pid)
 
     def status(self) -> int | None:
         return self._process.poll()
@@ -185,7 +187,7 @@ class Child:
 
         if time.monotonic() - self._tree_found > 0.4:
             self._tree_found = time.monotonic()
-            self._tree = {self.pid, *_marked(self._mark)}
+            self._tree = {self.pid, *_marked_pids(self._mark)}
             with contextlib.suppress(psutil.Error):
                 children = psutil.Process(self.pid).children(recursive=True)
                 self._tree |= {child.pid for child in children}
@@ -198,8 +200,8 @@ class Child:
             self._process.wait()
         if not self._is_sandbox:  # in which every process ends with the first
             _kill_marked(self._mark)
-        self._tell_guardian()
+        self._toggle_watchdog()
 
 
 if __name__ == "__main__":
-    _guard(sys.argv[1])
+    _watch_parent(sys.argv[1])

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from referee.formats import Blame, Fault, Problem, ProblemError, ProblemKind, printable
 from referee.match import PYTHON, BotSpec
-from referee.processes.findings import needs_a_shell, odd_character, unrunnable_script
+from referee.processes.diagnosis import needs_a_shell, odd_character, unrunnable_script
 
 _TOOLCHAINS = {
     "cc": "a C compiler (Debian or Ubuntu: apt install gcc; macOS: xcode-select --install)",

@@ -62,7 +62,7 @@ def _start_of(file: Path) -> str:
 
 
 @cache
-def _arenas() -> Pythons:
+def _arena_pythons() -> Pythons:
     """Return the arena's own Python, which every bot is shown."""
     pythons = Pythons()
     with suppress(OSError, RuntimeError):
@@ -73,13 +73,13 @@ def _arenas() -> Pythons:
 def pythons_for(folder: Path, argv: Sequence[str]) -> Pythons:
     programs = [word for word in argv if os.sep in word and word != sys.executable]
     programs += re.findall(r"\A#! *(/\S+)", _start_of(Path(argv[0])))
-    programs += [str(settings.with_name("bin") / "python") for settings in _own(folder)]
-    pythons = Pythons(list(_arenas().shown), dict(_arenas().links))
+    programs += [str(settings.with_name("bin") / "python") for settings in _venv_configs(folder)]
+    pythons = Pythons(list(_arena_pythons().shown), dict(_arena_pythons().links))
     for program in programs:
         with suppress(OSError, RuntimeError):  # such as a loop of links
             pythons.add(Path(os.path.normpath(folder / program)))
     return pythons
 
 
-def _own(folder: Path) -> list[Path]:
+def _venv_configs(folder: Path) -> list[Path]:
     return [] if folder == folder.parent else list(folder.glob("*/pyvenv.cfg"))

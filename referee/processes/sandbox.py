@@ -25,7 +25,8 @@ _THREAD_CAPS = re.compile(r"\w+_NUM_THREADS|VECLIB_MAXIMUM_THREADS|GOMAXPROCS")
 _ONE_CORE = "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "GOMAXPROCS"
 _APPARMOR = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
 _PRLIMIT = os.path.realpath(shutil.which("prlimit", path=os.defpath) or "/usr/bin/prlimit")
-_USER, _HOST = "bot", "arena"
+_USER = "bot"
+_HOST = "arena"
 
 
 @cache
@@ -37,13 +38,13 @@ def _can_cap_folders(bwrap: str) -> bool:
     return b"--size" in subprocess.run([bwrap, "--help"], capture_output=True).stdout
 
 
-def _walls(bwrap: str, disk: int = 0) -> list[str]:
+def _isolation_flags(bwrap: str, disk: int = 0) -> list[str]:
     capped = _can_cap_folders(bwrap)
-    walls = ["--unshare-all", "--die-with-parent", "--cap-drop", "ALL", "--clearenv"]
-    walls += ["--proc", "/proc", "--dev", "/dev", "--hostname", _HOST]
+    flags = ["--unshare-all", "--die-with-parent", "--cap-drop", "ALL", "--clearenv"]
+    flags += ["--proc", "/proc", "--dev", "/dev", "--hostname", _HOST]
     for folder in WRITABLE:
-        walls += [*(["--size", str(disk + _SPARE_BYTES)] if capped else []), "--tmpfs", folder]
-    return [*walls, "--remount-ro", "/dev"]
+        flags += [*(["--size", str(disk + _SPARE_BYTES)] if capped else []), "--tmpfs", folder]
+    return [*flags, "--remount-ro", "/dev"]
 
 
 def _kernel_limits(disk: int, processes: int) -> list[str]:
@@ -59,15 +60,15 @@ def _kernel_limits(disk: int, processes: int) -> list[str]:
 
 def lacking_sandbox(bots: Iterable[BotSpec], settings: MatchSettings) -> str | None:
     """If any of these bots needs the sandbox and it does not work here, say what to do."""
-    shut_in = [bot.name for bot in bots if settings.sandbox_for(bot)]
-    if not (shut_in and settings.sandbox and (fault := sandbox_fault())):
+    sandboxed_bots = [bot.name for bot in bots if settings.sandbox_for(bot)]
+    if not (sandboxed_bots and settings.sandbox and (fault := sandbox_fault())):
         return None
     if settings.sandbox.for_all:
         return fault.advice
     return (
-        f"{printable(shut_in[0])} comes from an archive or a repository, so it runs only in the"
-        f" sandbox. {fault.advice}\nIf you trust it with your files, pass --no-sandbox, or put"
-        " `sandbox: false` in the config."
+        f"{printable(sandboxed_bots[0])} comes from an archive or a repository, so it runs only"
+        f" in the sandbox. {fault.advice}\nIf you trust it with your files, pass --no-sandbox, or"
+        " put `sandbox: false` in the config."
     )
 
 
@@ -78,7 +79,7 @@ def sandbox_fault() -> Problem | None:
         return machine_fault("The sandbox needs Linux and the program `bwrap`.", install)
     if not os.path.exists(_PRLIMIT):
         return machine_fault("The sandbox needs the program `prlimit`.", "Install util-linux.")
-    command = [bwrap, "--ro-bind", "/", "/", *_walls(bwrap), "true"]
+    command = [bwrap, "--ro-bind", "/", "/", *_isolation_flags(bwrap), "true"]
     trial = subprocess.run(command, capture_output=True, text=True, errors="replace")
     if not trial.returncode:
         return None
@@ -119,16 +120,15 @@ def settings_files() -> Iterator[dict[str, int]]:
         yield files
 
 
-def unseen_links(bot: BotSpec) -> list[str]:
-    """Describe the first few links that lead from a bot's folder to what the sandbox does not show.
-    """
-    return [] if bot.kind == "house" else _unseen_links(Path(bot.dir))
+def broken_link_notes(bot: BotSpec) -> list[str]:
+    """Describe the first few links that lead out of a bot's folder and out of the sandbox."""
+    return [] if bot.kind == "house" else _broken_link_notes(Path(bot.dir))
 
 
 @cache
-def _unseen_links(folder: Path) -> list[str]:
+def _broken_link_notes(folder: Path) -> list[str]:
     lines = []
-    shown = [folder, *map(Path, _SYSTEM), *_python()]
+    shown = [folder, *map(Path, _SYSTEM), *_arena_paths()]
     for parent, folders, files in islice(os.walk(folder), 1000):
         for link in (Path(parent, name) for name in sorted((*folders, *files))):
             if not link.is_symlink() or os.path.isfile(link / "pyvenv.cfg"):
@@ -142,7 +142,7 @@ def _unseen_links(folder: Path) -> list[str]:
     return lines[:3]
 
 
-def _python() -> list[Path]:
+def _arena_paths() -> list[Path]:
     """Return the arena's interpreter and the kit, but not the checkout that they may lie in."""
     libraries = [Path(path) for path in sys.path if path.endswith("-packages")]
     return [
@@ -156,8 +156,7 @@ def _python() -> list[Path]:
 
 @cache
 def _toolchain(program: Path) -> list[Path]:
-    """Return the installation of a program on the arena's PATH, such as Node.js in a home folder.
-    """
+    """Return the installation of a program on our PATH, such as Node.js in a home folder."""
     found = []
     for folder in {program.parent, program.resolve().parent}:
         prefix = folder.parent
@@ -168,9 +167,7 @@ def _toolchain(program: Path) -> list[Path]:
 
 @cache
 def _tools(path: str) -> list[Path]:
-    """Return the well-known compilers and interpreters on a PATH, which any build or script may
-    call.
-    """
+    """Return the well-known compilers and interpreters on a PATH, which any build may call."""
     found = (shutil.which(tool, path=path) for tool in TOOLS)
     return [Path(program) for program in found if program and os.path.isabs(program)]
 
@@ -192,8 +189,7 @@ def _covers(hidden: Sequence[str], mounted: Collection[Path], own: Path) -> dict
 
 
 def _is_link_within(path: Path, shown: set[Path]) -> bool:
-    """Return whether it is a link that is shown already, over which bubblewrap can mount nothing.
-    """
+    """Return whether it is a link that is already shown, which bubblewrap cannot mount over."""
     return os.path.islink(path) and not shown.isdisjoint(path.parents)
 
 
@@ -204,7 +200,8 @@ def _in_order(mounts: Mapping[Path, list[str]]) -> Iterator[list[str]]:
     """
     around: list[tuple[str, str]] = []  # each mount that this one lies in, and its kind
     for path in sorted(mounts, key=lambda path: path.parts):
-        name, mount = str(path), mounts[path]
+        name = str(path)
+        mount = mounts[path]
         while around and not name.startswith(f"{around[-1][0]}/"):
             around.pop()
         kind = "shown" if mount[:2] == ["--ro-bind", name] else "other"
@@ -229,11 +226,12 @@ def confine(
 
     `outside` holds the variables that the bot would have with none, and `files` its settings.
     """
-    folder, program = Path(bot.dir), Path(argv[0])
+    folder = Path(bot.dir)
+    program = Path(argv[0])
     pythons = pythons_for(folder, argv)
     apart = (path for path in sandbox.hidden if not f"{bot.dir}/".startswith(f"{path}/"))
     others = tuple(f"{path}/" for path in (*apart, *sandbox.stores))
-    shown = [*map(Path, _SYSTEM), *_python()]
+    shown = [*map(Path, _SYSTEM), *_arena_paths()]
     shown += [
         path
         for path in pythons.shown
@@ -271,7 +269,7 @@ def confine(
     bwrap = shutil.which("bwrap") or "bwrap"
     limits = bot.limits.in_force(sandboxed=True, building=building)
     assert limits.disk and limits.processes
-    command = [bwrap, *_walls(bwrap, limits.disk)]
+    command = [bwrap, *_isolation_flags(bwrap, limits.disk)]
     for name, descriptor in files.items():
         command += ["--ro-bind-data", str(descriptor), name]
     for mount in _in_order(mounts):

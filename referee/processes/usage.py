@@ -9,7 +9,10 @@ from typing import NamedTuple, TypeAlias
 HAS_PROC = os.path.exists("/proc/thread-self/schedstat")
 Tree: TypeAlias = dict[int, list[int]]  # each process's threads, with parents before children
 # Fields of `stat`, counted from the one after the command's name.
-_STATE, _CHILDREN_TIMES, _RESIDENT_PAGES, _CORE = 0, slice(13, 15), 21, 36
+_STATE = 0
+_CHILDREN_TIMES = slice(13, 15)
+_RESIDENT_PAGES = 21
+_CORE = 36
 
 
 def _read(path: str) -> bytes:
@@ -30,7 +33,8 @@ def _stat(folder: str) -> list[bytes]:
 
 
 def tree_of(root: int) -> Tree:
-    tree, waiting = {}, [root]
+    tree = {}
+    waiting = [root]
     for pid in waiting:
         with suppress(OSError):
             tree[pid] = list(map(int, os.listdir(f"/proc/{pid}/task")))
@@ -45,7 +49,9 @@ class Usage(NamedTuple):
 
 
 def usage_of(pids: Iterable[int]) -> Usage:
-    seconds, ticks, pages = 0.0, 0, 0
+    seconds = 0.0
+    ticks = 0
+    pages = 0
     for pid in pids:
         with suppress(OSError, IndexError):
             stat = _stat(f"/proc/{pid}")
@@ -65,7 +71,9 @@ class Scheduling(NamedTuple):
 
 
 def scheduling_of(root: int) -> Scheduling:
-    tree, waits, wants_a_core = tree_of(root), {}, False
+    tree = tree_of(root)
+    waits = {}
+    wants_a_core = False
     for pid, threads in tree.items():
         for thread in threads:
             folder = f"/proc/{pid}/task/{thread}"

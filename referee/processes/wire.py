@@ -8,7 +8,7 @@ from referee.formats import MAX_REPLY_BYTES, printable
 MAX_BYTES = 32 << 20
 
 
-class Wire:
+class WireLog:
     """This is one seat's transcript.
 
     A restarted process appends to the same file, under the same cap.
@@ -17,12 +17,12 @@ class Wire:
     def __init__(self, path: str) -> None:
         self._file = open(path, "ab", buffering=0)  # noqa: SIM115
         self._room = MAX_BYTES - self._file.tell()
-        self._unended = b""
+        self._partial_line = b""
 
-    def heard(self, data: bytes) -> None:
+    def write_output(self, data: bytes) -> None:
         """Write a piece of the bot's output, which may stop in the middle of a line."""
-        *lines, rest = (self._unended + data).split(b"\n")
-        self._unended = rest[:MAX_REPLY_BYTES]
+        *lines, rest = (self._partial_line + data).split(b"\n")
+        self._partial_line = rest[:MAX_REPLY_BYTES]
         self.write("<", (line.decode(errors="replace").strip() for line in lines))
 
     def write(self, direction: str, lines: Iterable[str]) -> None:
@@ -36,6 +36,6 @@ class Wire:
             self._file.write(data)
 
     def close(self) -> None:
-        if self._unended:
-            self.heard(b"\n")
+        if self._partial_line:
+            self.write_output(b"\n")
         self._file.close()

@@ -235,7 +235,7 @@ def test_resident_memory_counts_where_shares_of_it_may_not_be_read(monkeypatch):
 
 def test_the_advice_for_a_container_names_its_masked_proc(monkeypatch):
     refusal = subprocess.CompletedProcess([], 1, b"", "bwrap: Can't mount proc on /newroot/proc")
-    monkeypatch.setattr("referee.processes.sandbox._walls", lambda _: [])
+    monkeypatch.setattr("referee.processes.sandbox._isolation_flags", lambda _: [])
     monkeypatch.setattr("referee.processes.sandbox._APPARMOR", Path("none"))
     monkeypatch.setattr(shutil, "which", lambda name: name)
     with monkeypatch.context() as patch:

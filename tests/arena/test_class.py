@@ -10,8 +10,8 @@ import pytest
 
 from arena.league import LeagueStatus, Rejection
 from arena.league.copies import find_copies
-from arena.league.organiser import entrant_named
-from arena.ui.web.ownlogs import write_own_logs
+from arena.league.order_handler import entrant_named
+from arena.ui.web.own_logs import write_own_logs
 from browsers import browser_page
 from leagues import (
     LEAGUE,

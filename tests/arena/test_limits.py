@@ -199,8 +199,8 @@ async def test_a_bot_that_works_out_of_turn_is_stopped_between_its_requests(nurs
 
 
 async def test_a_bot_that_breaks_free_of_that_is_killed(nursery, monkeypatch):
-    monkeypatch.setattr("referee.processes.turns._GIVE_UP_AT", 0.2)
-    monkeypatch.setattr("referee.processes.turns.Turns._signal", lambda *_: None)
+    monkeypatch.setattr("referee.processes.restraint._GIVE_UP_AT", 0.2)
+    monkeypatch.setattr("referee.processes.restraint.Turns._signal", lambda *_: None)
     settings = MatchSettings(sandbox=Sandbox())
     with closing(await start_once(nursery, hog("widens 2"), settings)) as bot:
         await bot.exchange(THROW, 1, 10)

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from arena.ui.narration import Narrator, seat_names
+from arena.narration import Narrator, seat_names
 from referee.cribbage import Dealt, Game, Played, Rules, Shown, StarterTurned, Won
 from referee.formats import FaultRecord
 from referee.match import Replay

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from arena.league import LeagueStatus
-from arena.ui.web.ownlogs import write_own_logs
+from arena.ui.web.own_logs import write_own_logs
 from leagues import contest_config, page_of
 from referee.formats import Problem
 from support import as_folder, bot_files, league_config

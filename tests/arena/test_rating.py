@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from arena import api
-from arena.analysis import Estimate, Logged, Review, judge_games, rate
+from arena.analysis import CostEstimate, Logged, Review, judge_games, rate
 from arena.analysis.rollout_costs import costs_of_game
 from arena.stats import GameSample, MeanCost, SampledGame
 from bots.champion import evaluate
@@ -35,7 +35,7 @@ def test_the_interval_covers_a_bot_that_errs_rarely_or_often(chance, size):
     rng, covered = random.Random(1), 0
     for _ in range(200):
         costs = [[rng.expovariate(1 / size) * (rng.random() < chance)] for _ in range(100)]
-        low, high = Estimate(made_up("x", costs)).win_rate_interval
+        low, high = CostEstimate(made_up("x", costs)).win_rate_interval
         covered += low <= 0.5 - chance * size <= high
     assert covered >= 184
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from arena.analysis import Adviser, Voice, evaluate
+from arena.analysis import Adviser, ReasonStyle, evaluate
 from arena.analysis.explaining import odds_in_words
 from arena.analysis.habits import Habit, habit_of
 from arena.analysis.judge import as_good_within
@@ -37,7 +37,7 @@ from support import Stacked, need, staged, write_log
 NUMBER = r"([\d.]+)"
 THROWING = r"(?:Throwing .{2,5}?|It also)"
 NAMES = {"ace": "A", "10": "T", "jack": "J", "queen": "Q", "king": "K", "ten-card": "TJQK"}
-PERSON = Voice(to_person=True)
+PERSON = ReasonStyle(to_person=True)
 
 
 def positions(count, phase, sizes=(2, 2, 3, 4), latest=118):

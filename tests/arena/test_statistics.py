@@ -4,8 +4,8 @@ from collections import Counter
 import pytest
 
 from arena.stats import SequentialTest
+from arena.stats.elo import Meeting, fit_ratings
 from arena.stats.intervals import elo_difference, estimate
-from arena.stats.ratings import Meeting, fit_ratings
 from arena.stats.sequential import log_likelihood_ratio
 
 

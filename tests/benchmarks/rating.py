@@ -12,7 +12,7 @@ from pathlib import Path
 from harness import HERE, SCRATCH, arena, choose_parts, run, show
 from msgspec.structs import replace
 
-from arena.analysis import Estimate, find_games, weigh_games
+from arena.analysis import CostEstimate, cost_games, find_games
 from arena.store import open_logs
 
 os.environ.setdefault("ARENA_CACHE", SCRATCH.name)
@@ -27,7 +27,7 @@ def covers(rounds, truth):
         for number, pair in enumerate(rounds, 1)
         for game in pair
     ]
-    low, high = Estimate(games).win_rate_interval
+    low, high = CostEstimate(games).win_rate_interval
     return low <= truth <= high
 
 
@@ -36,11 +36,11 @@ def truth():
     rows = {row["bot"]: row for row in arena("standings", real, "--json").figures["standings"]}
     _, folder = run(BOTS, 2000, seed="rated", gauntlet="champion")
     by_bot = defaultdict(lambda: defaultdict(list))
-    for game in weigh_games(find_games(open_logs([folder])[0]))[0]:
+    for game in cost_games(find_games(open_logs([folder])[0]))[0]:
         by_bot[game.bot][game.record.round].append(game)
     for bot, by_round in by_bot.items():
         rounds, row = list(by_round.values()), rows[bot]
-        whole = Estimate([game for pair in rounds for game in pair])
+        whole = CostEstimate([game for pair in rounds for game in pair])
         for what, rate, (low, high) in (
             ("won, of 60,000", row["win_rate"], row["win_rate_ci"]),
             ("rated, from 2,000", whole.win_rate, whole.win_rate_interval),

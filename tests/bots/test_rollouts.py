@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from bots.champion import evaluate, winning_chance
-from bots.champion.compiled import trained_twin
+from bots.champion.compiled import compiled_champion
 from bots.champion.rollouts import Fit, roll_out
 from bots.champion.rollouts.layout import NO_CARD, cards_of, dealt_in
 from bots.champion.rollouts.plain import PlainPlayer
@@ -165,7 +165,7 @@ def test_work_that_is_kept_for_roll_outs_changes_no_move():
     for view in views[:3] + views[-12::3]:
         roll_out(view, view.legal_moves()[:2], 100)
     for _ in range(2):
-        assert [trained_twin().best_move(view) for view in views] == best
+        assert [compiled_champion().best_move(view) for view in views] == best
 
 
 def test_the_worlds_depend_on_the_view_and_the_seed_and_not_on_the_hidden_cards_or_the_moves():
@@ -227,7 +227,7 @@ def test_practice_gives_each_card_what_the_rule_book_does(players, simple):
         card_set([cards.starter]),
         card_set(filter(None, [cards.extra])),
     )
-    lessons, ending = CompiledPlayer(trained_twin()).practise(players, exercise.tobytes())
+    lessons, ending = CompiledPlayer(compiled_champion()).practise(players, exercise.tobytes())
     lessons = list(np.frombuffer(lessons, PRACTISED))
     assert len(lessons) > 2
     for hand in cards.hands:

@@ -18,7 +18,7 @@ from referee.formats import (
     read_deals,
 )
 from referee.match import SavedAnswers, SavedBatch
-from referee.match.remarks import fit_comments
+from referee.match.annotations import fit_comments
 from support import finish, tables
 
 REQUESTS = "".join(f"play game={name} legal=5H,6H more={2 - n}\n" for n, name in enumerate("abc"))

@@ -52,9 +52,11 @@ def bot(monkeypatch):
     monkeypatch.setattr(turns, "monotonic", lambda: now[0])
     monkeypatch.setattr(turns, "tree_of", lambda pid: tree)
     monkeypatch.setattr(turns, "current_core", lambda: 0)
-    monkeypatch.setattr(turns.Turns, "_pin", lambda *_: None)
-    monkeypatch.setattr(turns.Turns, "_signal", lambda _, tree, number: signals.append(number))
-    own = turns.Turns(1)
+    monkeypatch.setattr(turns.CpuRestraint, "_pin", lambda *_: None)
+    monkeypatch.setattr(
+        turns.CpuRestraint, "_signal", lambda _, tree, number: signals.append(number)
+    )
+    own = turns.CpuRestraint(1)
 
     def take(ticks):
         for in_turn, on_a_core in ticks:

@@ -30,24 +30,28 @@ class Process:
         return f"{line.split()[0]} {' '.join(move)} game={request.game}"
 
 
-def drive(engine, chairs, fault_in=lambda batch: None, player_at=None):
+def drive(engine, bot_seats, fault_in=lambda batch: None, player_at=None):
     """`fault_in` may give how many replies come, and the reason why no more do."""
-    player_at = player_at or {chair: PlayerState(Ready(256, results=True)) for chair in chairs}
+    player_at = player_at or {
+        bot_seat: PlayerState(Ready(256, results=True)) for bot_seat in bot_seats
+    }
     driver, processes, batches = Driver(engine, player_at), defaultdict(Process), []
     for batch in driver.batches():
         batches.append(batch)
         if batch.games:
-            replies = Replies(list(map(processes[batch.chair].answer, batch.requests.splitlines())))
+            replies = Replies(
+                list(map(processes[batch.bot_seat].answer, batch.requests.splitlines()))
+            )
             if fault := fault_in(batch):
                 replies = Replies(replies.lines[: fault[0]], fault=Fault(fault[1], "injected"))
             if not driver.take_replies(batch, replies):
-                del processes[batch.chair]
+                del processes[batch.bot_seat]
     return driver.records, batches
 
 
 def wave(players, games, key=b"key", target=61):
     spec = MatchSpec(Rules(players, target), list("abc"[: 3 if players == 3 else 2]), key)
-    return new_engine(spec, range(1, games + 1)), spec.chairs
+    return new_engine(spec, range(1, games + 1)), spec.bot_seats
 
 
 @pytest.mark.parametrize("seed", range(45))
@@ -83,10 +87,13 @@ def test_a_bot_that_needs_its_whole_clock_for_a_small_batch_loses_nothing():
 
 def test_batches_grow_back_after_a_stall_in_a_batch_of_two():
     stalls = [(0, Timeout.SILENT)]
-    engine, chairs = wave(2, 4)
-    player_at = {chair: PlayerState(Ready(256)) for chair in chairs}
+    engine, bot_seats = wave(2, 4)
+    player_at = {bot_seat: PlayerState(Ready(256)) for bot_seat in bot_seats}
     drive(
-        engine, chairs, lambda batch: len(batch.games) == 2 and stalls and stalls.pop(), player_at
+        engine,
+        bot_seats,
+        lambda batch: len(batch.games) == 2 and stalls and stalls.pop(),
+        player_at,
     )
     assert min(each.batch_size for each in player_at.values()) <= 4
     _, after = drive(*wave(2, 200), player_at=player_at)
@@ -121,7 +128,7 @@ def test_a_processs_whole_input_is_the_same_whatever_cards_it_has_not_seen(playe
             moves = (scripts[game][len(tables[game].game.deal.moves)] for game in batch.games)
             verbs = (request.split()[0] for request in batch.requests.splitlines())
             lines = [" ".join([verb, *move]) for verb, move in zip(verbs, moves, strict=True)]
-            sent += [batch.requests] * (batch.chair[1] == 0)
+            sent += [batch.requests] * (batch.bot_seat[1] == 0)
             driver.take_replies(batch, Replies(lines))
         return sent
 

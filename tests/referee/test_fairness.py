@@ -36,7 +36,9 @@ def test_a_round_shows_each_bot_each_side_of_the_same_cards_and_no_chair_two_sid
     packs = Counter((repr(t.game.deal.cards), t.game.deal.dealer) for t in games)
     assert list(packs.values()) == [rules.sides] * (len(games) // rules.sides)
     sights = [
-        (repr(t.game.deal.cards), *chair) for t in games for chair in enumerate(t.fixture.seats)
+        (repr(t.game.deal.cards), *bot_seat)
+        for t in games
+        for bot_seat in enumerate(t.fixture.seats)
     ]
     assert len(set(sights)) == len(sights)
     assert len({token for t in games for token in t.tokens}) == len(games) * players

@@ -11,7 +11,7 @@ from itertools import combinations, product
 import msgspec
 import pytest
 
-from bots.kit import fields, helpers, twins, views
+from bots.kit import fastest, fields, helpers, views
 from referee import cribbage
 from referee.cribbage import DECK, Game, Rules, without
 from referee.fast import COMPILED, logged_decisions, new_engine, new_line_reader
@@ -63,9 +63,11 @@ def play_on_both(seed):
     spec = MatchSpec(rules, ["a", 'b"', "\u00e9"][: rules.sides], rng.randbytes(32))
     first, risk = 1 + 6 * rng.choice((0, 7, 10**14)), rng.choice((0, 0.01, 0.05, 0.3))
     numbers = range(first, first + (6 if rules.target == 1000 else 30))
-    greetings = {chair: Ready(rng.choice((1, 9)), rng.random() < 0.5) for chair in spec.chairs}
+    greetings = {
+        bot_seat: Ready(rng.choice((1, 9)), rng.random() < 0.5) for bot_seat in spec.bot_seats
+    }
     plain, fast = (
-        Driver(engine, {chair: PlayerState(ready) for chair, ready in greetings.items()})
+        Driver(engine, {bot_seat: PlayerState(ready) for bot_seat, ready in greetings.items()})
         for engine in (PlainEngine(set_tables(spec, numbers)), new_engine(spec, numbers))
     )
     for batch, twin in zip(plain.batches(), fast.batches(), strict=True):
@@ -103,7 +105,9 @@ def test_both_scorers_agree_on_every_hand_and_starter(crib):
     starters = DECK if GAMES > 10_000 else [DECK[4 * n + n % 4] for n in range(crib, 13, 2)]
     for starter in starters:
         for hand in combinations(without(DECK, [starter]), 4):
-            if twins.show_points(hand, starter, crib) != cribbage.show_points(hand, starter, crib):
+            if fastest.show_points(hand, starter, crib) != cribbage.show_points(
+                hand, starter, crib
+            ):
                 pytest.fail(f"{hand} {starter}")
 
 
@@ -115,7 +119,7 @@ def outcome(function, *args):
 
 
 def assert_alike(plain, *args):
-    twin = getattr(twins, plain.__name__)
+    twin = getattr(fastest, plain.__name__)
     assert twin is not plain
     assert outcome(twin, *args) == outcome(plain, *args), args
 
@@ -139,7 +143,7 @@ def test_the_kits_helpers_agree_with_their_plain_twins_whatever_they_are_given(s
 
 def test_logged_decisions_are_the_replays_from_sound_and_damaged_records(seed=1):
     def by_the_rule_book(rules, record):
-        return [(view.seat, line, move) for view, line, move in Replay(rules, record).decisions()]
+        return list(Replay(rules, record).decisions())
 
     rng, compared = random.Random(seed), 0
     while compared < 300:

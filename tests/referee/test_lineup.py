@@ -19,10 +19,10 @@ pytestmark = pytest.mark.usefixtures("no_strays")
 async def play(bot, rounds=2, players=2, wire=None, **settings):
     settings = MatchSettings(Rules(players), **settings)
     bots = [bot, script_bot(name="good"), script_bot(name="third")][: settings.rules.sides]
-    chairs = {(each.name, seat): each for each in bots for seat in range(players)}
+    bot_seats = {(each.name, seat): each for each in bots for seat in range(players)}
     descriptors = psutil.Process().num_fds()
     async with trio.open_nursery() as nursery:
-        lineup = Lineup(nursery, chairs, settings, wire and {(bot.name, 0): wire})
+        lineup = Lineup(nursery, bot_seats, settings, wire and {(bot.name, 0): wire})
         spec = MatchSpec(settings.rules, [each.name for each in bots], b"k")
         try:
             await lineup.start()

@@ -5,11 +5,11 @@ from arena.league.core.aliases import MAX_ALIAS
 from arena.league.core.contest import Hold, Waiting
 from arena.league.core.entrants import (
     Entrant,
+    EntrantState,
     Limits,
     Listing,
     Outcome,
     Person,
-    Standing,
     State,
     Submission,
     Version,
@@ -38,6 +38,7 @@ __all__ = [
     "Arrival",
     "Check",
     "Entrant",
+    "EntrantState",
     "Event",
     "Final",
     "Finalist",
@@ -52,7 +53,6 @@ __all__ = [
     "Outcome",
     "Person",
     "Phase",
-    "Standing",
     "State",
     "Submission",
     "Terms",

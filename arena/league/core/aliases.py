@@ -27,7 +27,8 @@ def words_of(name: str) -> frozenset[str]:
 
 def make_up_alias(seed: str, key: str, taken: Container[frozenset[str]]) -> str:
     """Draw a name that says nothing of its entrant to anyone who lacks the seed."""
-    adjectives, nouns = _ADJECTIVES.split(), _NOUNS.split()
+    adjectives = _ADJECTIVES.split()
+    nouns = _NOUNS.split()
     for attempt in count():
         drawn = blake2b(encode(["alias", seed, key, attempt])).digest()
         alias = f"{adjectives[drawn[0] % len(adjectives)]}-{nouns[drawn[1] % len(nouns)]}"

@@ -49,7 +49,8 @@ class Contest:
     """A `Contest` holds a league's record, with what is known only while it runs."""
 
     def __init__(self, record: LeagueRecord) -> None:
-        self.record, self.rules = record, record.rules.rules()
+        self.record = record
+        self.rules = record.rules.rules()
         self.entrants = {entrant.key: entrant for entrant in record.entrants}
         self.now = self.started = datetime.min.replace(tzinfo=UTC)
         self.revision = 0  # rises with each change that must be saved or acted on
@@ -181,7 +182,8 @@ class Contest:
 
     def unfinished_matches(self) -> Iterator[Match]:
         """Yield the matches that lack games, in the final if there is one."""
-        final, wanted = self.final, self.match_games
+        final = self.final
+        wanted = self.match_games
         matches = self.final_matches(final) if final else self.open_matches()
         yield from (match for match in matches if self.games.get(match.log, 0) < wanted)
         matches = self.yardstick_matches(final) if final else []
@@ -192,34 +194,37 @@ class Contest:
         open_table = self.active if self.phase is Phase.OPEN else []
         return [each for each in open_table if each.played_under != each.listing.limits]
 
-    def wanted_matches(self, patient: bool = False) -> list[Match]:
+    def wanted_matches(self, skip_pending: bool = False) -> list[Match]:
         """List the matches to play now.
 
-        To be `patient` is to leave out any bot that may soon be replaced.
+        To be `skip_pending` is to leave out any bot that may soon be replaced.
         """
         if self.phase not in (Phase.OPEN, Phase.FINAL):
             return []
-        resting = set() if self.final else {each.name for each in self._resting(patient)}
-        if patient and resting and is_sampled(len(self.players), self.record.terms.rivals):
+        paused = (
+            set() if self.final else {each.name for each in self._paused_entrants(skip_pending)}
+        )
+        if skip_pending and paused and is_sampled(len(self.players), self.record.terms.rivals):
             return []  # since whom each meets depends on who else plays
         playable = (m for m in self.unfinished_matches() if m.log not in self.blocked_matches)
-        return [match for match in playable if resting.isdisjoint(match.bots)]
+        return [match for match in playable if paused.isdisjoint(match.bots)]
 
-    def _resting(self, patient: bool) -> Iterator[Entrant]:
+    def _paused_entrants(self, skip_pending: bool) -> Iterator[Entrant]:
         yield from self.with_new_limits()
         for entrant in self.active:
             if (counting := entrant.counting) and counting.state is not State.PASSED:
                 yield entrant
-        if patient:
+        if skip_pending:
             yield from (self.entrants[check.key] for check in self.wanted_checks())
             yield from (each for each in self.unread(self.started) if not each.host_fault)
 
-    def tell(
+    def announce(
         self, kind: NewsKind, entrant: Entrant | None = None, submission: Submission | None = None
     ) -> News:
         news = News(self.now.replace(microsecond=0), kind, entrant.name if entrant else "")
         if entrant and submission:
-            news.number, news.origin = entrant.number_of(submission.version), submission.origin
+            news.number = entrant.number_of(submission.version)
+            news.origin = submission.origin
         self.record.news.append(news)
         return news
 
@@ -246,15 +251,18 @@ class Contest:
         final.yardstick = None
         if (yardstick := self.yardstick) and yardstick.playing:
             final.yardstick = yardstick.name, Finalist(yardstick.playing, yardstick.listing.limits)
-        record.phase, record.final = Phase.FINAL, final.number
+        record.phase = Phase.FINAL
+        record.final = final.number
 
     def close(self) -> None:
         assert self.final
-        self.record.phase, self.final.published = Phase.CLOSED, True
+        self.record.phase = Phase.CLOSED
+        self.final.published = True
 
     def reopen(self) -> None:
         """Set aside any final. The contest goes on from OPEN as far as its deadline lets it."""
-        self.record.phase, self.record.final = Phase.OPEN, None
+        self.record.phase = Phase.OPEN
+        self.record.final = None
 
     def retry_what_is_due(self) -> None:
         for entrant in self.active:

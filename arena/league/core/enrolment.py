@@ -13,17 +13,20 @@ from arena.league.core.record import Phase
 
 
 def load(contest: Contest, config: ConfigLoaded) -> None:
-    record, contest.config = contest.record, config
-    record.title, record.turned_away = config.title, config.turned_away
-    old, new = record.terms.deadline, config.terms.deadline
+    record = contest.record
+    contest.config = config
+    record.title = config.title
+    record.turned_away = config.turned_away
+    old = record.terms.deadline
+    new = config.terms.deadline
     if contest.final and old and (not new or new > old):
         contest.reopen()
-        contest.tell(NewsKind.REOPENED).deadline = new
+        contest.announce(NewsKind.REOPENED).deadline = new
     elif contest.final and _grants_extension(contest, config):
         contest.reopen()
-        contest.tell(NewsKind.SET_ASIDE)
+        contest.announce(NewsKind.SET_ASIDE)
     elif not contest.final and old and new != old:
-        contest.tell(NewsKind.DEADLINE_MOVED).deadline = new
+        contest.announce(NewsKind.DEADLINE_MOVED).deadline = new
     follow_config(contest)
 
 
@@ -42,7 +45,8 @@ def _grants_extension(contest: Contest, config: ConfigLoaded) -> bool:
 
 def follow_config(contest: Contest) -> None:
     """Bring the terms and the entrants into line with the config, as far as a final allows."""
-    record, config = contest.record, contest.config
+    record = contest.record
+    config = contest.config
     assert config
     if not contest.final:
         if record.terms.limits != config.terms.limits:
@@ -61,12 +65,14 @@ def follow_config(contest: Contest) -> None:
     for entrant in (each for each in contest.active if not contest.is_listed(each)):
         gone = [known[key] for key in entrant.people if key in known and key not in listed]
         if entrant.submissions and len(gone) == len(entrant.people):
-            entrant.unlisted |= any(_may_be(old, new) for old in gone for new in newcomers)
+            entrant.unlisted |= any(
+                _may_be_same_person(old, new) for old in gone for new in newcomers
+            )
         _unlist(contest, entrant)
     _give_handles(contest, taken)
 
 
-def _may_be(old: Person, new: Person) -> bool:
+def _may_be_same_person(old: Person, new: Person) -> bool:
     return not (old.id and new.id) or old.name.casefold() == new.name.casefold()
 
 
@@ -110,22 +116,24 @@ def _enrol(contest: Contest, listing: Listing, taken: set[frozenset[str]]) -> No
 
 
 def _relist(contest: Contest, entrant: Entrant, listing: Listing) -> None:
-    before, final = entrant.listing, contest.final
+    before = entrant.listing
+    final = contest.final
     if final:
         listing = replace(listing, limits=before.limits, deadline=before.deadline)
     elif listing.deadline not in (before.deadline, contest.record.terms.deadline):
-        contest.tell(NewsKind.EXTENDED, entrant).deadline = listing.deadline
+        contest.announce(NewsKind.EXTENDED, entrant).deadline = listing.deadline
     if listing.address != before.address:
         entrant.read_at = entrant.source_problem = None
     if listing.quota > before.quota > 0:
         entrant.fingerprint = ""  # so that what had no room is taken in
     if listing.limits != before.limits:
         submissions.check_all_again(entrant)
-    entrant.listing, entrant.unlisted = listing, False
+    entrant.listing = listing
+    entrant.unlisted = False
     may_return = not final or entrant.name in final.roster or not entrant.on_time
     if entrant.retired and may_return and not entrant.merged:
         entrant.retired = False
-        contest.tell(NewsKind.RETURNED, entrant)
+        contest.announce(NewsKind.RETURNED, entrant)
         if final and any(contest.unfinished_matches()):
             contest.record.phase = Phase.FINAL  # it was withdrawn before its matches were played
 
@@ -142,14 +150,16 @@ def _unlist(contest: Contest, entrant: Entrant) -> None:
 
 
 def retire(contest: Contest, entrant: Entrant) -> None:
-    entrant.retired, entrant.unlisted = True, False
-    contest.tell(NewsKind.RETIRED, entrant)
+    entrant.retired = True
+    entrant.unlisted = False
+    contest.announce(NewsKind.RETIRED, entrant)
 
 
 def rename(contest: Contest, event: Renamed) -> None:
     """Let a person be known by a new name. Their entrant follows when the config is next read."""
     people = {person.key: person for person in contest.known_people()}
-    old, new = people[event.person], people.get(event.listed_as or "")
+    old = people[event.person]
+    new = people.get(event.listed_as or "")
     merged = replace(old, keys=[*old.keys, event.name.casefold()])
     if new:
         own = [each for each in contest.record.entrants if each.people == [new.key]]

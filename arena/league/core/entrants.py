@@ -86,9 +86,7 @@ class State(StrEnum):
 
 
 class Submission(Struct, omit_defaults=True):
-    """A `Submission` is one handing in: an upload, a return to an earlier version, or a change to a
-    source.
-    """
+    """A `Submission` is an upload, a return to an earlier version, or a change to a source."""
 
     received: datetime  # by this machine's clock
     number: int = 0  # among its entrant's, in the order in which the league learnt of them
@@ -137,7 +135,7 @@ class Outcome(StrEnum):
     RETIRED = "retired"
 
 
-class Standing(StrEnum):
+class EntrantState(StrEnum):
     """This says where an entrant stands, as the grades show it."""
 
     PLAYING = "playing"
@@ -264,9 +262,7 @@ class Entrant(Struct, omit_defaults=True):
 
     @property
     def host_fault(self) -> Problem | None:
-        """Return the fault of this machine that keeps its source from being read, or its check
-        back.
-        """
+        """Return any fault of this machine that holds back its source or its check."""
         if self.source_problem and self.source_problem.blame is not Blame.ENTRY:
             return self.source_problem
         return pending.blocker if (pending := self.pending) else None
@@ -277,16 +273,16 @@ class Entrant(Struct, omit_defaults=True):
         return next((each for each in self.submissions[-1:] if self.is_late(each)), None)
 
     @property
-    def state(self) -> Standing:
+    def state(self) -> EntrantState:
         if self.retired:
-            return Standing.RETIRED
+            return EntrantState.RETIRED
         if self.problem:
-            return Standing.BROKEN
+            return EntrantState.BROKEN
         if self.playing:
-            return Standing.PLAYING
+            return EntrantState.PLAYING
         if self.pending or (self.listing.address and not self.read_at):
-            return Standing.WAITING
-        return Standing.LATE if self.submissions else Standing.ABSENT
+            return EntrantState.WAITING
+        return EntrantState.LATE if self.submissions else EntrantState.ABSENT
 
     def outcome_of(self, submission: Submission) -> Outcome:
         if self.is_late(submission):

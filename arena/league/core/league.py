@@ -31,9 +31,11 @@ class League(Contest):
 
         Raises `BadInput`, and changes nothing, if the organiser asks for what cannot be done.
         """
-        self.now, told, phase = now, len(self.record.news), self.phase
+        self.now = now
+        told = len(self.record.news)
+        phase = self.phase
         for entrant in self._handle(event) or ():
-            self._settle(entrant)
+            self._reconcile(entrant)
         self._advance()
         if not isinstance(event, _FREQUENT) or self.phase is not phase:
             self.revision += 1
@@ -65,12 +67,12 @@ class League(Contest):
             case events.SourceBlocked(key, problem):
                 self.entrants[key].source_problem = problem
             case events.CheckBegan(check, building):
-                if submission := self._wanting(check):
+                if submission := self._submission_if_wanted(check):
                     submissions.begin_check(submission, building)
             case events.CheckEnded():
                 return self._end_check(event)
             case events.CheckBlocked(check, problem):
-                if submission := self._wanting(check):
+                if submission := self._submission_if_wanted(check):
                     submissions.block(submission, problem, self.now)
             case events.Installed():
                 return self._check_those_that_lacked(event)
@@ -109,23 +111,23 @@ class League(Contest):
             record.phase = Phase.CHECKING_LAST if self.is_past_deadline else Phase.OPEN
         if record.phase is Phase.CHECKING_LAST and self.has_caught_up and not any(self.holds()):
             self.begin_final()
-            self.tell(NewsKind.FINAL_BEGAN)
+            self.announce(NewsKind.FINAL_BEGAN)
         if record.phase is Phase.FINAL and not any(self.unfinished_matches()):
             self.close()
-            self.tell(NewsKind.CLOSED)
+            self.announce(NewsKind.CLOSED)
 
-    def _settle(self, entrant: Entrant) -> None:
+    def _reconcile(self, entrant: Entrant) -> None:
         """Cancel any check that is no longer wanted, and announce a change in what plays."""
         submissions.give_up_checks(entrant, but=entrant.pending)
         if entrant.retired or entrant.playing == entrant.announced:
             return
         if counting := entrant.counting:
             kind = NewsKind.UPDATED if entrant.announced else NewsKind.JOINED
-            self.tell(kind, entrant, counting)
+            self.announce(kind, entrant, counting)
         elif entrant.pending:
             return
         else:
-            self.tell(NewsKind.UNFIT, entrant, entrant.submission_of(entrant.announced))
+            self.announce(NewsKind.UNFIT, entrant, entrant.submission_of(entrant.announced))
         entrant.announced = entrant.playing
 
     def _start(self) -> list[Entrant]:
@@ -151,15 +153,16 @@ class League(Contest):
             submission.received = max(self.now, entrant.listing.deadline)
         submissions.receive(entrant, arrival)
         if entrant.is_late(submission):
-            self.tell(NewsKind.LATE, entrant, submission)
+            self.announce(NewsKind.LATE, entrant, submission)
         elif problem := submission.problem:
             is_missing = problem.kind is ProblemKind.MISSING
-            self.tell(NewsKind.MISSING if is_missing else NewsKind.BROKEN, entrant, submission)
+            self.announce(NewsKind.MISSING if is_missing else NewsKind.BROKEN, entrant, submission)
 
     def _note_reading(self, entrant: Entrant, address: str, time: datetime) -> None:
         if entrant.listing.address != address:
             return
-        before, entrant.read_at = entrant.read_at, time
+        before = entrant.read_at
+        entrant.read_at = time
         crossed = before and entrant.is_past_deadline(before) != entrant.is_past_deadline(time)
         if not before or before < self.started or crossed:
             self.revision += 1
@@ -171,7 +174,8 @@ class League(Contest):
         entrant.source_problem = None
         for arrival in read.arrivals:
             self._take_in_change(entrant, arrival)
-        entrant.fingerprint, entrant.read_at = read.fingerprint, read.time
+        entrant.fingerprint = read.fingerprint
+        entrant.read_at = read.time
         return [entrant]
 
     def _take_in_change(self, entrant: Entrant, arrival: Arrival) -> None:
@@ -185,7 +189,8 @@ class League(Contest):
             submissions.note_version(entrant, arrival)
             last.warning = new.warning
             if entrant.is_past_deadline(new.received) == entrant.is_past_deadline(last.received):
-                last.branch, last.commit = new.branch, new.commit
+                last.branch = new.branch
+                last.commit = new.commit
         elif new.problem and (self.final or entrant.is_past_deadline(new.received)):
             entrant.source_problem = new.problem  # there is nothing that could be admitted
         else:
@@ -193,22 +198,23 @@ class League(Contest):
 
     # Checks
 
-    def _wanting(self, check: Check) -> Submission | None:
+    def _submission_if_wanted(self, check: Check) -> Submission | None:
         """Return a check's submission, unless the check is no longer wanted."""
         entrant = self.entrants[check.key]
         is_wanted = not self.final and submissions.next_check(entrant) == check
         return entrant.pending if is_wanted else None
 
     def _end_check(self, result: events.CheckEnded) -> list[Entrant]:
-        if not (submission := self._wanting(result.check)):
+        if not (submission := self._submission_if_wanted(result.check)):
             return []
-        entrant, before = self.entrants[result.check.key], submission.problem
+        entrant = self.entrants[result.check.key]
+        before = submission.problem
         is_same = entrant.playing == submission.version and not submission.provisional
         submissions.end_check(entrant, submission, result)
         if result.problem and not (before and before.cause == result.problem.cause):
-            self.tell(NewsKind.BROKEN, entrant, submission)
+            self.announce(NewsKind.BROKEN, entrant, submission)
         elif is_same and not result.problem:
-            self.tell(NewsKind.KEPT, entrant, submission)
+            self.announce(NewsKind.KEPT, entrant, submission)
         return [entrant]
 
     def _check_those_that_lacked(self, installed: events.Installed) -> list[Entrant]:
@@ -218,7 +224,8 @@ class League(Contest):
                 has_package = not installed.packages.isdisjoint(submission.packages)
                 if has_package or submission.tool in installed.tools:
                     submissions.check_again(entrant, submission)
-                    submission.packages, submission.tool = [], ""
+                    submission.packages = []
+                    submission.tool = ""
         return entrants
 
     def _order_replays(self, logs: dict[str, list[str]]) -> None:
@@ -226,7 +233,7 @@ class League(Contest):
         for log in {log for own in logs.values() for log in own}:
             replays[log] = replays.get(log, 0) + 1
         for key, own in logs.items():
-            self.tell(NewsKind.REPLAYED, self.entrants[key]).number = len(own)
+            self.announce(NewsKind.REPLAYED, self.entrants[key]).number = len(own)
 
     # The organiser's word
 
@@ -255,7 +262,7 @@ class League(Contest):
         if last.admitted:
             return []
         last.admitted = True
-        self.tell(NewsKind.ADMITTED, entrant, last)
+        self.announce(NewsKind.ADMITTED, entrant, last)
         self.reopen()
         enrolment.follow_config(self)
         return self.record.entrants

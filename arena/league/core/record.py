@@ -9,7 +9,8 @@ from arena.league.core.entrants import Entrant, Limits, Person
 from arena.league.core.news import News
 from referee.formats import Problem, RulesRecord
 
-FORMAT, FORMAT_VERSION = "cribbage-league", 3
+FORMAT = "cribbage-league"
+FORMAT_VERSION = 3
 
 
 class Phase(StrEnum):

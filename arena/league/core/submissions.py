@@ -14,7 +14,8 @@ from arena.league.core.entrants import Entrant, State, Submission, Version
 from arena.league.core.events import Arrival, Check, CheckEnded
 from referee.formats import Problem
 
-_FIRST_PAUSE, _LONGEST_PAUSE = timedelta(seconds=5), timedelta(minutes=5)
+_FIRST_PAUSE = timedelta(seconds=5)
+_LONGEST_PAUSE = timedelta(minutes=5)
 
 
 def pause_after(faults: int) -> timedelta:
@@ -29,9 +30,11 @@ def note_version(entrant: Entrant, arrival: Arrival) -> None:
     if not (known := entrant.version(new.id)):
         entrant.versions.append(new)
         return
-    known.contents, known.members = new.contents, new.members
+    known.contents = new.contents
+    known.members = new.members
     if not known.bot:
-        known.bot, known.receipt = new.bot, new.receipt
+        known.bot = new.bot
+        known.receipt = new.receipt
 
 
 def receive(entrant: Entrant, arrival: Arrival) -> Submission:
@@ -46,33 +49,42 @@ def receive(entrant: Entrant, arrival: Arrival) -> Submission:
 
 def next_check(entrant: Entrant) -> Check | None:
     """Return the check that is wanted for this entrant, whether or not it is under way."""
-    pending, limits = entrant.pending, entrant.listing.limits
+    pending = entrant.pending
+    limits = entrant.listing.limits
     if not (pending and pending.version and limits) or pending.state is State.BLOCKED:
         return None
     return Check(entrant.key, pending.number, pending.version, limits)
 
 
 def begin_check(submission: Submission, building: bool) -> None:
-    submission.state, submission.building = State.CHECKING, building
+    submission.state = State.CHECKING
+    submission.building = building
 
 
 def end_check(entrant: Entrant, submission: Submission, result: CheckEnded) -> None:
     submission.state = State.FAILED if result.problem else State.PASSED
-    submission.problem, submission.notes = result.problem, result.notes
-    submission.packages, submission.tool = result.packages, result.tool
+    submission.problem = result.problem
+    submission.notes = result.notes
+    submission.packages = result.packages
+    submission.tool = result.tool
     submission.provisional = submission.building = False
-    submission.blocker, submission.blocks = None, 0
+    submission.blocker = None
+    submission.blocks = 0
     if not result.problem:
         version = entrant.version(submission.version)
         assert version
-        version.bot, version.built = result.bot or version.bot, True
-        version.passed_under, version.notes = result.check.limits, result.version_notes
+        version.bot = result.bot or version.bot
+        version.built = True
+        version.passed_under = result.check.limits
+        version.notes = result.version_notes
         version.moves = result.moves or version.moves
 
 
 def block(submission: Submission, problem: Problem, now: datetime) -> None:
-    submission.state, submission.building = State.BLOCKED, False
-    submission.blocker, submission.blocks = problem, submission.blocks + 1
+    submission.state = State.BLOCKED
+    submission.building = False
+    submission.blocker = problem
+    submission.blocks = submission.blocks + 1
     submission.retry_at = now + pause_after(submission.blocks)
 
 
@@ -80,7 +92,9 @@ def check_again(entrant: Entrant, submission: Submission) -> None:
     """Put a submission back to RECEIVED. If it is playing, it stays in the table meanwhile."""
     if (version := entrant.version(submission.version)) and version.bot:
         submission.provisional = submission is entrant.counting
-        submission.state, submission.building, submission.retry_at = State.RECEIVED, False, None
+        submission.state = State.RECEIVED
+        submission.building = False
+        submission.retry_at = None
 
 
 def drop_build(entrant: Entrant, version: Version) -> None:

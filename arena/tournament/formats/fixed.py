@@ -1,12 +1,13 @@
 """This module defines the formats whose matches are all known at the start."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import TypeAlias
 
-from arena.stats import Tally
+from arena.stats import SequentialTest, Tally
 from arena.tournament.formats.format import Pairing
+from referee.formats import DuelTerms
 
 Meeting: TypeAlias = tuple[str, ...]  # the names of a match's bots
 
@@ -38,3 +39,13 @@ class FixedFormat:
 
     def next_matches(self, results: Mapping[str, Tally]) -> Sequence[Pairing]:
         return self.pairings
+
+
+class DuelFormat:
+    def __init__(self, pairing: Pairing, margin: float, no_worse: bool = False) -> None:
+        """Set up a duel in which the first bot of the `pairing` is tested."""
+        self.test = SequentialTest(margin, pairing.names[0], no_worse)
+        self._pairing = replace(pairing, stop_rule=self.test, duel=DuelTerms(margin, no_worse))
+
+    def next_matches(self, results: Mapping[str, Tally]) -> Sequence[Pairing]:
+        return [self._pairing]

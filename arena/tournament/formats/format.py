@@ -35,7 +35,7 @@ class Pairing:
     duel: DuelTerms | None = None
     # If its bots differ from these only in their variables, these are built and greeted instead. It
     # is then played in as few blocks as keep every job busy, and a variant that cannot start loses.
-    vetted_as: Sequence[BotSpec] = ()
+    checked_as: Sequence[BotSpec] = ()
 
     @property
     def names(self) -> list[str]:

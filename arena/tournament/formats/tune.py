@@ -23,8 +23,9 @@ from referee.match import BotSpec, MatchSettings
 _SPREAD = 0.25  # of each range, at first
 _LAST_SHARE = 0.12  # of the games, for the last match
 _FIRST_GAMES = 4  # that show whether the bot can play with none of its variables set
-_FEWEST_GAMES, _GENERATIONS = 20, 24  # for a candidate; and the generations that are aimed at
-_PULL = 0.05  # in win rate, on a candidate that is a whole range outside its bounds
+_FEWEST_GAMES = 20  # for a candidate
+_GENERATIONS = 24  # that are aimed at
+_BOUNDS_PENALTY = 0.05  # in win rate, on a candidate that is a whole range outside its bounds
 
 
 def population(settings: int) -> int:
@@ -49,8 +50,12 @@ class TuneFormat:
         import numpy as np
         from cmaes import CMA
 
-        self.settings, self._bot, self._opponent, self._terms = settings, bot, opponent, terms
-        size, searching = population(len(settings)), int(budget * (1 - _LAST_SHARE)) - _FIRST_GAMES
+        self.settings = settings
+        self._bot = bot
+        self._opponent = opponent
+        self._terms = terms
+        size = population(len(settings))
+        searching = int(budget * (1 - _LAST_SHARE)) - _FIRST_GAMES
         self.generations = min(_GENERATIONS + len(settings), searching // (size * _FEWEST_GAMES))
         self._games = searching // (size * self.generations) // 2 * 2
         self._last_games = (budget - _FIRST_GAMES - self.generations * size * self._games) // 2 * 2
@@ -59,13 +64,11 @@ class TuneFormat:
         number = int.from_bytes(blake2b(seed.encode(), digest_size=4, person=b"tune").digest())
         self._search = CMA(np.array(self._means[0]), _SPREAD, seed=number, population_size=size)
         self._start = self._values(self._means[0])
-        self._vetted = [self._with(self._start, bot.name), opponent]
+        self._checked = [self._with(self._start, bot.name), opponent]
         self._draw()
 
     def _first_place(self, setting: Setting) -> float:
-        """Return where the search starts: at the bot's own value if it has one, or else in the
-        middle.
-        """
+        """Return where the search starts: at the bot's own value, or else in the middle."""
         with suppress(ValueError):
             if setting.low <= (value := float(self._bot.env.get(setting.name, ""))) <= setting.high:
                 return setting.place_of(value)
@@ -84,17 +87,19 @@ class TuneFormat:
         self, bots: list[BotSpec], games: int, log: str, cards: str, trial: Trial | None
     ) -> Pairing:
         return Pairing(
-            bots, self._terms, games, f"{log}.jsonl", [cards], vetted_as=self._vetted, trial=trial
+            bots, self._terms, games, f"{log}.jsonl", [cards], checked_as=self._checked, trial=trial
         )
 
     def _draw(self) -> None:
         """Draw the next generation."""
-        number, mean = len(self._means), self._values(self._means[-1])
+        number = len(self._means)
+        mean = self._values(self._means[-1])
         self._points = [self._search.ask() for _ in range(self._search.population_size)]
         self._generation = []
         for place, values in enumerate(map(self._values, self._points), 1):
             bots = [self._with(values, f"{self._bot.name} {number}.{place}"), self._opponent]
-            log, trial = f"generation-{number:02}-{place:02}", Trial(number, values, mean)
+            log = f"generation-{number:02}-{place:02}"
+            trial = Trial(number, values, mean)
             self._generation.append(
                 self._pairing(bots, self._games, log, f"generation {number}", trial)
             )
@@ -103,7 +108,9 @@ class TuneFormat:
         losses = []
         for point, pairing in zip(self._points, self._generation, strict=True):
             outside = float(((point - point.clip(0, 1)) ** 2).sum())
-            losses.append((point, _PULL * outside - win_rate_of_first(results[pairing.log])))
+            losses.append(
+                (point, _BOUNDS_PENALTY * outside - win_rate_of_first(results[pairing.log]))
+            )
         self._search.tell(losses)
         self._means.append(self._search.mean.tolist())
 

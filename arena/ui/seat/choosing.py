@@ -9,7 +9,7 @@ from referee.cribbage import CardError, Move, Phase, View
 from referee.formats import excerpt
 
 
-class Slip(Exception):
+class InvalidInput(Exception):
     """What the person typed is no answer. The message says what to type instead."""
 
 
@@ -33,13 +33,13 @@ def _cards(text: str, hand: Sequence[Card]) -> Iterator[Card]:
                 left = [card for card in left if card != found]
                 yield found
             elif word.isdigit():
-                raise Slip(
+                raise InvalidInput(
                     f"The cards are numbered 1 to {len(hand)}. By name, type one such as {hand[0]}."
                 )
             elif name:
-                raise Slip(f"You do not hold {name}.")
+                raise InvalidInput(f"You do not hold {name}.")
             else:
-                raise Slip(
+                raise InvalidInput(
                     f"`{excerpt(word, 12)}` is not a card."
                     f" Type its number, or a name such as {hand[0]}."
                 )
@@ -50,16 +50,20 @@ def read_move(text: str, view: View) -> Move:
     if view.phase is Phase.THROW:
         if not len(cards) == len(set(cards)) == view.rules.throw_size:
             two = view.rules.throw_size == 2
-            raise Slip("Choose two different cards, such as: 1 2" if two else "Choose one card.")
+            raise InvalidInput(
+                "Choose two different cards, such as: 1 2" if two else "Choose one card."
+            )
     elif len(cards) != 1:
-        raise Slip("Choose one card.")
+        raise InvalidInput("Choose one card.")
     elif cards[0] not in view.legal:
-        raise Slip(f"{cards[0]} would make {view.count + value(cards[0])}, and 31 is the limit.")
+        raise InvalidInput(
+            f"{cards[0]} would make {view.count + value(cards[0])}, and 31 is the limit."
+        )
     return cards
 
 
 def read_count(text: str) -> int:
     """Parse a number, or the parts of one, such as 4+2+3."""
     if not re.fullmatch(r"\d{1,2}([ +,]+\d{1,2})*", text, re.ASCII):
-        raise Slip("Type the points as a number, or in parts such as 4+2+3. Nothing is 0.")
+        raise InvalidInput("Type the points as a number, or in parts such as 4+2+3. Nothing is 0.")
     return sum(map(int, re.findall(r"\d+", text)))

@@ -1,8 +1,8 @@
 """This module sets drills at the terminal."""
 
 from arena.sitting import Drill, Drills
-from arena.ui.seat.choosing import Slip, read_move
-from arena.ui.seat.person import Left, read_line
+from arena.ui.seat.choosing import InvalidInput, read_move
+from arena.ui.seat.person import PlayerQuit, read_line
 from arena.ui.terminal import drill_result, say, standing, warn
 from referee.cribbage import Move, Phase, in_order
 
@@ -24,8 +24,8 @@ def _ask(drill: Drill) -> Move:
     while True:
         try:
             return in_order(read_move(read_line(f"{prompt} (q to stop):"), view))
-        except Slip as slip:
-            say(str(slip), " ")
+        except InvalidInput as error:
+            say(str(error), " ")
 
 
 def drill_in_terminal(drills: Drills) -> None:
@@ -38,5 +38,5 @@ def drill_in_terminal(drills: Drills) -> None:
             verdict = drills.answer(drill, _ask(drill))
             say(f"{drill_result(verdict)} {verdict.why}")
             print()
-    except Left:
+    except PlayerQuit:
         print(f"You got {drills.right} of {drills.asked} right.")

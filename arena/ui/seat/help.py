@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from arena.ui.narration import Moment, Step
+from arena.narration import Moment, Step
 
 
 def help_page(target: int) -> list[tuple[str, str]]:

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from rich.console import Console
 from rich.text import Text
 
+from arena.narration import Moment, Step
 from arena.sitting import OWN_SEAT
-from arena.ui.narration import Moment, Step
 from arena.ui.terminal import BOARD_COLUMNS, board_lines, wrapped
 from referee.cribbage import Card, Rules
 
@@ -24,7 +24,8 @@ class Screen:
     """
 
     def __init__(self, rules: Rules, names: Sequence[str]) -> None:
-        self._rules, self._names = rules, names
+        self._rules = rules
+        self._names = names
         self._console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
         has_room = self._console.width >= BOARD_COLUMNS
         self._live = sys.stdout.isatty() and has_room and not self._console.is_dumb_terminal
@@ -52,19 +53,19 @@ class Screen:
             print(wrapped(text, f" {heading:11}" if heading else " "))
         print()
 
-    def beat(self) -> None:
+    def pause_briefly(self) -> None:
         """Wait long enough for a card to be seen."""
         if self._live:
             time.sleep(0.35)
 
-    def draw(self, step: Step, legal: Sequence[Card] | None = None, aside: str = "") -> None:
+    def draw(self, step: Step, legal: Sequence[Card] | None = None, message: str = "") -> None:
         """Draw a step.
 
-        `legal` is given when the person is to choose, and `aside` is a hint or an error.
+        `legal` is given when the person is to choose, and `message` is a hint or an error.
         """
         if not self._live:
-            if aside:
-                print(wrapped(aside, " "))
+            if message:
+                print(wrapped(message, " "))
             if legal:
                 cards = "  ".join(f"{n}:{card}" for n, card in enumerate(step.hands[OWN_SEAT], 1))
                 print(wrapped(f"{self._scores(step).plain.strip()}. Count {step.count}.", " "))
@@ -78,13 +79,14 @@ class Screen:
         room = max(_ROWS - 1 - len(top) - len(bottom), 2)
         news = [
             *self._news,
-            *(Text(line, "bold cyan") for line in wrapped(aside, " ").splitlines()),
+            *(Text(line, "bold cyan") for line in wrapped(message, " ").splitlines()),
         ][-room:]
         self._console.clear()
         self._console.print(*top, *news, *[Text()] * (room - len(news)), *bottom, sep="\n")
 
     def _scores(self, step: Step) -> Text:
-        line, sides = Text(f" Deal {step.deal}"), self._rules.sides
+        line = Text(f" Deal {step.deal}")
+        sides = self._rules.sides
         for side, score in enumerate(step.scores):
             line.append(f"   {' & '.join(self._names[side::sides])} {score}", _SIDE_STYLES[side])
         return line.append(f"   to {self._rules.target}", "dim")
@@ -120,21 +122,28 @@ class Screen:
         self, label: str, cards: Sequence[Card | None], legal: Sequence[Card] | None = None
     ) -> list[Text]:
         """Draw three lines of boxed cards. One that may not be played is in brackets."""
-        top, side, bottom, back = ("╭───╮", "│", "╰───╯", "░░░")
+        top = "╭───╮"
+        side = "│"
+        bottom = "╰───╯"
+        back = "░░░"
         if not self._fancy:
-            top, side, bottom, back = (".---.", "|", "'---'", "###")
+            top = ".---."
+            side = "|"
+            bottom = "'---'"
+            back = "###"
         rows = [Text(" " * 11), Text(f" {label:10}"), Text(" " * 11)]
         for card in cards:
-            barred = bool(legal and card not in legal)
-            face, style = back, "dim"
+            is_unplayable = bool(legal and card not in legal)
+            face = back
+            style = "dim"
             if card:
                 face = (
                     f"{card[0].replace('T', '10'):>2}{_SIGNS[card[1]] if self._fancy else card[1]}"
                 )
-                style = ("dim" if barred else "bold") + (" red" if card[1] in "DH" else "")
-            frame = "dim" if barred else ""
-            rows[0].append(" " * 5 if barred else top, frame)
-            rows[1].append("(" if barred else side, frame).append(face, style)
-            rows[1].append(")" if barred else side, frame)
-            rows[2].append(" " * 5 if barred else bottom, frame)
+                style = ("dim" if is_unplayable else "bold") + (" red" if card[1] in "DH" else "")
+            frame = "dim" if is_unplayable else ""
+            rows[0].append(" " * 5 if is_unplayable else top, frame)
+            rows[1].append("(" if is_unplayable else side, frame).append(face, style)
+            rows[1].append(")" if is_unplayable else side, frame)
+            rows[2].append(" " * 5 if is_unplayable else bottom, frame)
         return rows

@@ -21,7 +21,8 @@ def board_lines(
     for street in streets:
         if len(streets) > 2 and street not in pegged:
             continue
-        first, last = street * _STREET, min((street + 1) * _STREET, target - 1)
+        first = street * _STREET
+        last = min((street + 1) * _STREET, target - 1)
         groups = [range(low + 1, min(low + 5, last) + 1) for low in range(first, last, 5)]
         if street == streets[-1]:
             groups.append(range(target, target + 1))

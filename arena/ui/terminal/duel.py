@@ -42,10 +42,10 @@ def verdict_sentence(duel: Duel) -> str:
     row = next(row for row in duel.standings if row.bot == duel.new)
     low, high = map(percent, row.win_rate_ci)
     forfeits = sum(fault.games for fault in duel.faults)
-    doubt = f", but {plural(forfeits, 'game')} went by forfeit" if forfeits else ""
+    caveat = f", but {plural(forfeits, 'game')} went by forfeit" if forfeits else ""
     won = f"{percent(row.win_rate)} of {duel.games:,} games"
     who = "it" if duel.verdict != "undecided" else duel.new
-    return f"{duel.headline}: {who} won {won} ({low} to {high}){doubt}."
+    return f"{duel.headline}: {who} won {won} ({low} to {high}){caveat}."
 
 
 def gain_sentence(duel: Duel) -> str:

@@ -106,12 +106,15 @@ class LeagueNews:
     """
 
     def __init__(self, progress: Progress, site: Path, watching: bool, quiet: bool) -> None:
-        self._progress, self._site, self._watching, self._quiet = progress, site, watching, quiet
-        self._told: set[str] = set()
+        self._progress = progress
+        self._site = site
+        self._watching = watching
+        self._quiet = quiet
+        self._printed: set[str] = set()
         self._last: LeagueStandings | None = None
         self._forfeiting: set[tuple[str, str | None]] = set()
 
-    def hear(self, event: LeagueEvent) -> None:
+    def on_event(self, event: LeagueEvent) -> None:
         if isinstance(event, News):
             kept = " Its work is kept, and counts again if it is put back."
             words = f"{event.bot} {event.words}.{kept * (event.kind is NewsKind.RETIRED)}"
@@ -121,24 +124,24 @@ class LeagueNews:
         elif isinstance(event, Notice):
             warn(event.words)
         elif not isinstance(event, Published):
-            self._progress.hear(event)
+            self._progress.on_event(event)
         elif self._watching and event.standings != self._last:
             self._last = event.standings
             with self._progress.paused():
                 if not self._quiet:
                     print_league(event.standings, self._site)
-                self._tell_of_forfeits(event.standings)
-                self.tell_the_organiser(event.standings)
+                self._warn_of_forfeits(event.standings)
+                self.print_notices(event.standings)
 
-    def _tell_of_forfeits(self, league: LeagueStandings) -> None:
+    def _warn_of_forfeits(self, league: LeagueStandings) -> None:
         versions = {entry.bot: entry.version for entry in league.entries}
         for fault in league.faults:
             if (version := (fault.bot, versions.get(fault.bot))) not in self._forfeiting:
                 self._forfeiting.add(version)
                 warn(f"{fault.bot} has begun to forfeit games ({fault.kind}): {fault.detail}")
 
-    def tell_the_organiser(self, league: LeagueStandings) -> None:
+    def print_notices(self, league: LeagueStandings) -> None:
         sentences = [*league.notices, *(league.waiting_for if self._quiet else ())]
-        for sentence in (each for each in sentences if each not in self._told):
+        for sentence in (each for each in sentences if each not in self._printed):
             warn(sentence)
-        self._told = set(sentences)
+        self._printed = set(sentences)

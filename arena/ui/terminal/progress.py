@@ -68,18 +68,23 @@ class Progress:
         sys.stdout.flush()
         self.__enter__()
 
-    def hear(self, event: RunnerEvent) -> None:
+    def on_event(self, event: RunnerEvent) -> None:
         if isinstance(event, Preparing):
             self._waiting_for = "Building and greeting the bots..."
         elif isinstance(event, Scheduled) and self._whole:
             if not self._began:
-                self._began, (self._games, self._planned) = time.monotonic(), self._whole
+                self._began = time.monotonic()
+                (self._games, self._planned) = self._whole
         elif isinstance(event, Scheduled):
             if self._games >= self._planned:  # it was idle, so its pace is measured afresh
-                self._began, self._played = time.monotonic(), 0
-            self._games, self._planned, self._waiting_for = event.games, event.planned, ""
+                self._began = time.monotonic()
+                self._played = 0
+            self._games = event.games
+            self._planned = event.planned
+            self._waiting_for = ""
         elif isinstance(event, GamesLogged):
-            self._games, self._played = self._games + event.games, self._played + event.games
+            self._games = self._games + event.games
+            self._played = self._played + event.games
             self._forfeits += event.forfeits
         if self._advice and self._began and time.monotonic() - self._began > _LONG_RUN:
             warn(f"this is the plain engine. To play many times faster, {self._advice}")
@@ -91,7 +96,9 @@ class Progress:
 
         if not self._began or self._games >= self._planned:
             return self._waiting_for
-        games, total, forfeits = self._games, self._planned, self._forfeits
+        games = self._games
+        total = self._planned
+        forfeits = self._forfeits
         rate = self._played / max(time.monotonic() - self._began, 1e-3)
         pace = f"{rate:,.{0 if rate >= 10 else 1}f} games/s"
         faults = f"  {forfeits:,} forfeits" if forfeits else ""

@@ -17,7 +17,8 @@ _HABITS = 4  # for each of several bots
 
 
 def position(view: View, format_cards: FormatCards = " ".join) -> str:
-    scores, side_of = view.scores, view.rules.side_of
+    scores = view.scores
+    side_of = view.rules.side_of
     role = "dealer" if view.seat == view.dealer else "pone" if view.players == 2 else "a player"
     best_other = max(n for seat, n in enumerate(scores) if side_of(seat) != side_of(view.seat))
     text = f"{role} on {scores[view.seat]} against {best_other}, holding {format_cards(view.hand)}"
@@ -38,7 +39,8 @@ def choice(judgement: Judgement) -> str:
 
 def what_it_cost(verdict: Verdict, format_cards: FormatCards = " ".join) -> str:
     """Say what a mistake gives away, and which move is better."""
-    move, best = format_cards(verdict.move), format_cards(verdict.best)
+    move = format_cards(verdict.move)
+    best = format_cards(verdict.best)
     if verdict.cost:
         return (
             f"{move} gives away {percent(verdict.cost)} of your winning chance. {best} is better."

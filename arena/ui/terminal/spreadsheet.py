@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 
 from msgspec.structs import asdict
 
-from arena.league import EntryRow, LeagueStandings, Member, Standing
+from arena.league import EntrantState, EntryRow, LeagueStandings, Member
 from arena.stats import PerDeal, Row, Standings
 from referee.formats import printable
 
@@ -108,4 +108,4 @@ def print_csv(standings: Standings, members: Iterable[Member], for_excel: bool) 
         has_moved = entry.alias and entry.state == "retired"  # its people are in other rows
         if not (teams[entry.bot] or has_moved):
             rows.append(grade)
-    print_rows(rows, _grade(EntryRow("", Standing.ABSENT), None), for_excel)
+    print_rows(rows, _grade(EntryRow("", EntrantState.ABSENT), None), for_excel)

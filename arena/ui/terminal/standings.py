@@ -62,7 +62,8 @@ def _ranking(title: str, rows: list[Row], measure: Measure) -> None:
 
 
 def print_rankings(standings: Standings) -> None:
-    groups, measure = standings.groups, standings.ranked_by
+    groups = standings.groups
+    measure = standings.ranked_by
     for number, rows in enumerate(groups, 1):
         name = f"Group {number}" if len(groups) > 1 else "Standings"
         _ranking(f"{name}, by {measure.words}", rows, measure)
@@ -147,7 +148,8 @@ def print_numbers(totals: Mapping[str, Mapping[str, float]]) -> None:
 
 def print_faults(standings: Standings) -> None:
     for restart in standings.restart_causes:
-        times, kind = plural(restart.times, "time"), excerpt(restart.kind, 20)
+        times = plural(restart.times, "time")
+        kind = excerpt(restart.kind, 20)
         first = f"The first time, in game {restart.game}: {excerpt(restart.detail, 400)}."
         say(f"{restart.bot} was restarted {times} ({kind}). {first}")
         if not any((f.bot, f.kind) == (restart.bot, restart.kind) for f in standings.faults):

@@ -1,5 +1,4 @@
-"""This module prints a sweep's best setting, whether its lead is real, and each setting's effect.
-"""
+"""This module prints a sweep's best candidate, how sure that is, and each setting's effect."""
 
 from arena.stats import Gap, Standings, rivals_of_best
 from arena.ui.terminal.printing import percent, plural, say
@@ -15,12 +14,13 @@ def gap_text(gap: Gap) -> str:
 def sweep_sentence(standings: Standings) -> str:
     if standings.games_left:
         return "These figures are of the games so far, and the best may be any candidate."
-    best, rivals = standings.sweep[0], len(rivals_of_best(standings.sweep))
+    best = standings.sweep[0]
+    rivals = len(rivals_of_best(standings.sweep))
     candidates = {gap.bot for gap in standings.sweep}
     against = ", ".join(row.bot for row in standings.standings if row.bot not in candidates)
     lead = " Its lead over every other candidate is beyond chance." * (len(candidates) > 1)
-    doubt = f" The games do not tell it from {rivals} of the other {len(candidates) - 1}."
-    return f"{best.bot} won {percent(best.win_rate)} against {against}.{doubt if rivals else lead}"
+    caveat = f" The games do not tell it from {rivals} of the other {len(candidates) - 1}."
+    return f"{best.bot} won {percent(best.win_rate)} against {against}.{caveat if rivals else lead}"
 
 
 def print_sweep(standings: Standings) -> None:

@@ -14,7 +14,8 @@ _GAP = 2
 
 def _cell(value: object) -> str:
     text = f"{value:,}" if isinstance(value, int) else printable(str(value))
-    encoding, errors = sys.stdout.encoding or "utf-8", sys.stdout.errors or "strict"
+    encoding = sys.stdout.encoding or "utf-8"
+    errors = sys.stdout.errors or "strict"
     return text.encode(encoding, errors).decode(encoding)  # as it will be shown, for its width
 
 
@@ -50,7 +51,9 @@ def print_table(
     )
     console.width = width(_WIDEST)
     cells = [list(map(_cell, row)) for row in rows]
-    widths, whole_headers, heading = [], [], ""
+    widths = []
+    whole_headers = []
+    heading = ""
     for column, header in enumerate(headers):
         heading = header.partition("\n")[0] or heading
         whole_headers.append(heading + header if header.startswith("\n") else header)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from arena.ui.narration import Moment, Narrator, Step, seat_names, tell_game
+from arena.narration import Moment, Narrator, Step, seat_names, tell_game
 from arena.ui.terminal.board import BOARD_COLUMNS, board_lines
 from arena.ui.terminal.printing import width, wrapped
 from referee.cribbage import Rules
@@ -12,7 +12,8 @@ from referee.formats import GameRecord, excerpt
 class Transcript:
     def __init__(self, rules: Rules, record: GameRecord, seat: int | None = None) -> None:
         """Narrate a game. With a `seat`, tell only what that seat saw."""
-        self._rules, self._record = rules, record
+        self._rules = rules
+        self._record = record
         self._names = seat_names(record.seats)
         self._narrator = Narrator(rules, self._names, seat)
         (self.steps,) = tell_game(rules, record, self._narrator)

@@ -41,8 +41,8 @@ from arena.league import (
     Submission,
     now,
 )
-from arena.ui.web.guard import Guard
-from arena.ui.web.ownlogs import write_own_logs
+from arena.ui.web.guard import OriginGuard
+from arena.ui.web.own_logs import write_own_logs
 from arena.ui.web.redaction import Redaction
 from arena.ui.web.rendering import render
 from arena.workers import Workers
@@ -95,7 +95,8 @@ async def _capped_body(request: Request, most: int) -> AsyncGenerator[bytes, Non
     too_large = Rejection(RejectReason.TOO_LARGE, f"That is over the limit of {megabytes(most)}.")
     if int(request.headers.get("content-length", 0)) > most + _FORM_BYTES:
         raise too_large
-    size, chunks = 0, request.stream()
+    size = 0
+    chunks = request.stream()
     while True:
         with trio.fail_after(_SILENT_SECONDS):
             chunk = await anext(chunks, None)
@@ -109,8 +110,11 @@ async def _capped_body(request: Request, most: int) -> AsyncGenerator[bytes, Non
 
 class _Routes:
     def __init__(self, runner: LeagueRunner, host: str) -> None:
-        self._runner, self._folder, self._host = runner, runner.folder, host
-        self._tools, self._packing = InstalledTools.here(), trio.Lock()
+        self._runner = runner
+        self._folder = runner.folder
+        self._host = host
+        self._tools = InstalledTools.here()
+        self._packing = trio.Lock()
         self._redact = Redaction(runner.status())
 
     def hosts(self) -> list[str]:
@@ -162,7 +166,8 @@ class _Routes:
         return _OpenFileResponse(file, headers, "application/zip")
 
     async def _take(self, request: Request, status: EntrantStatus) -> Response:
-        entrant, is_browser = status.entrant, "text/html" in request.headers.get("accept", "")
+        entrant = status.entrant
+        is_browser = "text/html" in request.headers.get("accept", "")
         try:
             async with self._runner.uploads.turn(entrant):
                 submission = await self._read_form(request, entrant)
@@ -182,7 +187,8 @@ class _Routes:
 
     async def _read_form(self, request: Request, entrant: Entrant) -> Submission | None:
         """Hand in what a form holds, unless that is a new alias."""
-        uploads, body = self._runner.uploads, _capped_body(request, self._folder.config.upload_size)
+        uploads = self._runner.uploads
+        body = _capped_body(request, self._folder.config.upload_size)
         try:
             parser = _Form(
                 request.headers, body, max_files=1, max_fields=4, max_part_size=_FORM_BYTES
@@ -206,8 +212,7 @@ class _Routes:
             await form.close()
 
     async def not_found(self, request: Request, error: Exception) -> Response:
-        """Answer with a page that leads back to the leaderboard, or that waits for the first one.
-        """
+        """Answer with a page that links to the leaderboard, or waits for the first one."""
         path = request.scope["path"]
         is_early = path in ("/", "/index.html")
         detail = error.detail if isinstance(error, HTTPException) else "Not Found"
@@ -252,4 +257,4 @@ def league_app(runner: LeagueRunner, host: str) -> ASGIApp:
         ],
         exception_handlers={404: routes.not_found},
     )
-    return Guard(app, routes.hosts)
+    return OriginGuard(app, routes.hosts)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import msgspec
 
-from arena.analysis import BLUNDER, BRIEF, Highlight, Judgement, Verdict, Voice, judge_game
-from arena.ui.narration import Moment, Narrator, Step, seat_names, tell_game
+from arena.analysis import BLUNDER, BRIEF, Highlight, Judgement, ReasonStyle, Verdict, judge_game
+from arena.narration import Moment, Narrator, Step, seat_names, tell_game
 from arena.ui.web.rendering import render, write_page
 from referee.cribbage import DOUBLE_SKUNK_MARGIN, SKUNK_MARGIN, SUITS, Card, Rules
 from referee.formats import GameRecord, printable
@@ -19,13 +19,13 @@ def skunk_lines(target: int) -> list[tuple[str, int]]:
     return [line for line in lines if line[1] >= 0]
 
 
-def with_sign(card: Card) -> str:
+def card_with_symbol(card: Card) -> str:
     """Format a card for a page. The last character keeps a phone from drawing an emoji."""
     return card[0].replace("T", "10") + "♣♦♥♠"[SUITS.index(card[1])] + "\ufe0e"
 
 
-def with_signs(cards: Iterable[Card]) -> str:
-    return " ".join(map(with_sign, cards))
+def cards_with_symbols(cards: Iterable[Card]) -> str:
+    return " ".join(map(card_with_symbol, cards))
 
 
 def _changes(steps: list[Step]) -> Iterator[dict[str, object]]:
@@ -90,14 +90,17 @@ def viewer_data(
     `seats` names each seat's own bot, where the log names only its partnership. Nothing is said
     of a move that gives away less than `least_cost`.
     """
-    names, views = seat_names(seats or record.seats, 100), {}
+    names = seat_names(seats or record.seats, 100)
+    views = {}
     judged = []
     for each in judge_game(rules, record):
         if only in (None, each.view.seat):
             is_told = each.may_be_mistake and each.cost >= least_cost
-            judged.append((each, each.verdict(Voice(with_signs), BRIEF) if is_told else None))
+            judged.append(
+                (each, each.verdict(ReasonStyle(cards_with_symbols), BRIEF) if is_told else None)
+            )
     onlookers = (None, *range(rules.players)) if only is None else (only,)
-    narrators = [Narrator(rules, names, seat, with_sign) for seat in onlookers]
+    narrators = [Narrator(rules, names, seat, card_with_symbol) for seat in onlookers]
     told = tell_game(rules, record, *narrators)
     for seat, narrator, steps in zip(onlookers, narrators, told, strict=True):
         verdicts = _verdicts(steps, (each for each in judged if narrator.sees(each[0].view.seat)))

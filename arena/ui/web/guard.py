@@ -30,16 +30,17 @@ def _is_ours(host: str, names: Collection[str]) -> bool:
         return False
 
 
-class Guard:
-    """This middleware refuses requests from other sites' pages, and marks every answer as private.
-    """
+class OriginGuard:
+    """This middleware refuses requests from other sites, and marks every answer as private."""
 
     def __init__(self, app: ASGIApp, hosts: Callable[[], Collection[str]]) -> None:
         """Wrap `app`. `hosts` returns the names by which the server is known."""
-        self._app, self._hosts = app, hosts
+        self._app = app
+        self._hosts = hosts
 
     def _refusal(self, scope: Scope) -> str | None:
-        headers, hosts = Headers(scope=scope), self._hosts()
+        headers = Headers(scope=scope)
+        hosts = self._hosts()
         if not _is_ours(headers.get("host", ""), hosts):
             return "This server does not go by that name. A league's config can give it a `url`."
         if scope["method"] != "POST":

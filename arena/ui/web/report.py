@@ -80,7 +80,8 @@ def write_report(
     width = max(rules.target // _BARS, 1)
     views = []
     for each in games:
-        own_rules, record = each.log.header.rules, each.record
+        own_rules = each.log.header.rules
+        record = each.record
         about = f"Game {record.game} of {versus(own_rules, record)}"
         words = {"title": each.title, "why": printable(each.why), "about": about}
         views.append(viewer_data(own_rules, record, opening_of(each)) | words)

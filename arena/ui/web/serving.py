@@ -35,8 +35,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def _most_connections() -> int:
-    """Return a limit that leaves most of this process's descriptors to its files and its workers.
-    """
+    """Return a limit that leaves most of our descriptors to files and workers."""
     import resource
 
     return min(resource.getrlimit(resource.RLIMIT_NOFILE)[0] // 4, 1024)
@@ -46,7 +45,9 @@ class _Connection:
     """This wraps a client's stream, so that it ends if the client stalls or if it is cancelled."""
 
     def __init__(self, stream: trio.SocketStream) -> None:
-        self.socket, self.send_eof, self.aclose = stream.socket, stream.send_eof, stream.aclose
+        self.socket = stream.socket
+        self.send_eof = stream.send_eof
+        self.aclose = stream.aclose
         self.scope = trio.CancelScope()
         self._stream = stream
         self._note_progress()
@@ -78,8 +79,11 @@ class _Connection:
 
 async def serve(app: ASGIApp, listener: socket.socket) -> None:
     """Serve until cancelled. Nothing is logged, since an address may hold a secret."""
-    config, context, most = Config(), WorkerContext(None), _most_connections()
-    config.errorlog, config.include_server_header = None, False
+    config = Config()
+    context = WorkerContext(None)
+    most = _most_connections()
+    config.errorlog = None
+    config.include_server_header = False
     connections: set[_Connection] = set()
     wrapped: Any = ASGIWrapper(app)  # type: ignore[arg-type]
 

@@ -57,7 +57,9 @@ def _write_replay(job: _Replay) -> None:
 
 class _Pages:
     def __init__(self, view: LeagueView, site: Path) -> None:
-        self._view, self._site, status = view, site, view.status
+        self._view = view
+        self._site = site
+        status = view.status
         self.stamp = str(time.time_ns() // 1000)
         shown = (entrant for entrant in status.entrants if entrant.is_public)
         self._entrants = sorted(shown, key=lambda each: view.names[each.name].casefold())
@@ -83,9 +85,11 @@ class _Pages:
 
     def match_ups(self) -> Iterator[tuple[str, str]]:
         """Yield the pages of the match-ups that have changed."""
-        view, known = self._view, self._view.table.cache.pages
+        view = self._view
+        known = self._view.leaderboard.cache.pages
         for each in view.match_ups:
-            name, reported = f"matches/{each.name}.html", each.report and each.report.games
+            name = f"matches/{each.name}.html"
+            reported = each.report and each.report.games
             facts = [each.tally.games, reported, each.current, each.members, view.status.title]
             facts += each.names.values()
             facts.append(view.status.league.record.final if each.final else None)
@@ -116,7 +120,8 @@ class _Pages:
 
     def _news(self) -> list[News]:
         """Return the latest news first. Of a private entrant it says only which version plays."""
-        entrants, found = {each.name: each for each in self._entrants}, []
+        entrants = {each.name: each for each in self._entrants}
+        found = []
         for news in reversed(self._view.status.league.record.news):
             entrant = entrants.get(news.bot)
             if not news.bot:
@@ -128,7 +133,8 @@ class _Pages:
         return found[:_CHANGES]
 
     def leaderboard(self) -> str:
-        summary, status = self._view.standings, self._view.status
+        summary = self._view.standings
+        status = self._view.status
         has_list = any(entrant.listing.private for entrant in status.entrants)
         return render(
             "leaderboard.html",
@@ -167,9 +173,11 @@ def publish(status: LeagueStatus, seconds: float) -> Published:
     be reached, and the stamp that tells open pages to refresh goes last.
     """
     view = LeagueView(status, seconds)
-    site, draft = status.folder / "site", status.folder / "scratch" / "site"
+    site = status.folder / "site"
+    draft = status.folder / "scratch" / "site"
     shutil.rmtree(draft, ignore_errors=True)
-    mark, edition = site / "edition.txt", _edition(status)
+    mark = site / "edition.txt"
+    edition = _edition(status)
     if not (mark.exists() and mark.read_text() == edition):
         shutil.rmtree(site, ignore_errors=True)
     list(map_on_cores(_write_replay, _replays(view, site, draft)))
@@ -188,6 +196,6 @@ def publish(status: LeagueStatus, seconds: float) -> Published:
         shutil.rmtree(draft)
     else:
         draft.rename(site)
-    standings = view.table.standings()
-    view.table.cache.save()
+    standings = view.leaderboard.standings()
+    view.leaderboard.cache.save()
     return Published(standings, view.standings, view.is_complete)

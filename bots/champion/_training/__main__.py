@@ -27,7 +27,8 @@ _PASSES = {3: (1600, 1200), 4: (1100, 600)}  # by table size: by itself, and in 
 
 def _two_players(pool: Pool, seed: int, passes: int) -> dict[str, Array]:
     """Repeat self-play, learning and rebuilding the tables, until they agree."""
-    counts, tables = no_habits(), exact_tables()
+    counts = no_habits()
+    tables = exact_tables()
     tables |= pool.apply(habit_tables, (tables["show"], counts))  # the pool's numpy has one thread
     pegging, forecast = first_trainers(np.random.default_rng(seed), tables)
     for number in range(1, passes + 1):
@@ -37,7 +38,8 @@ def _two_players(pool: Pool, seed: int, passes: int) -> dict[str, Array]:
             for learner in range(_LEARNERS)
         ]
         peggers, forecasters, seen = zip(*pool.starmap(one_pass, jobs), strict=True)
-        pegging, forecast = blend(list(peggers)), blend(list(forecasters))
+        pegging = blend(list(peggers))
+        forecast = blend(list(forecasters))
         for name in counts:  # early, clumsy play fades out of the counts
             counts[name] = counts[name] * (1 - 3 / (number + 3)) + sum(s[name] for s in seen)
         if number < 4 or number % 10 == 0 or number == passes:
@@ -78,7 +80,8 @@ def main() -> None:
     with multiprocessing.get_context("spawn").Pool(_LEARNERS) as pool:
         tables = _two_players(pool, args.seed, _scaled(300, args.length))
         save(FILE, tables)
-        model, rng = Model(tables), np.random.default_rng(args.seed)
+        model = Model(tables)
+        rng = np.random.default_rng(args.seed)
         habits = pool.apply(fit_habits, (model, rng, _scaled(50, args.length)))
         save(HABITS, habits)
         multiplayer = {

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bots.champion.compiled import trained_twin
+from bots.champion.compiled import compiled_champion
 from bots.champion.judge import best_moves
 from bots.champion.net import Array
 from bots.champion.skunks import DEALS
@@ -13,11 +13,11 @@ _DEALS = 4000  # for each table size
 
 def _points_of_a_deal(players: int, seed: str) -> list[list[int]]:
     game = Game(Rules(players), seed)
-    twin = trained_twin()
-    assert twin
+    compiled = compiled_champion()
+    assert compiled
     while not game.past:
         view = game.view(game.turn)
-        game.apply(twin.best_move(view) or best_moves([view])[0])
+        game.apply(compiled.best_move(view) or best_moves([view])[0])
     (deal,) = game.past
     order = clockwise_after(deal.dealer, players)
     shown = [deal.shown[seat] for seat in order]

@@ -45,7 +45,8 @@ def exact_tables() -> dict[str, Array]:
 
     tails: list[tuple[int, ...]] = [()]
     numbers = {tails[0]: 0}
-    next_tail, tail_points = [], []
+    next_tail = []
+    tail_points = []
     for tail in tails:  # the list grows as new tails are met
         following = [_tail((*tail, rank)) for rank in range(13)]
         for found in following:

@@ -23,16 +23,14 @@ _SHAPES = {
 
 
 def _throws(kept: Array, thrown: Array) -> tuple[Array, ...]:
-    """Return which of `_SIXES` each hand was, and the places in it of the cards that were thrown.
-    """
+    """Return which of `_SIXES` each hand was, and the places in it of the thrown cards."""
     dealt = np.sort(np.hstack([kept, thrown]))
     places = (dealt[:, None] < thrown[..., None]).sum(2)
     return np.searchsorted(_SIXES @ _DIGITS, dealt @ _DIGITS), *places.T
 
 
 def count_habits(deals: Deals, trails: Array) -> dict[str, Array]:
-    """Count the habits in deals far from the end, since only those are played to their last card.
-    """
+    """Count habits in deals far from the end, since only those are played to the last card."""
     usual = deals.best.all(1) & (deals.scores.max(1) < TARGET - 28)
     deals = Deals(*(part[usual] for part in deals))
     pegs = trails[usual] - deals.scores[:, None]
@@ -48,7 +46,8 @@ def count_habits(deals: Deals, trails: Array) -> dict[str, Array]:
 
     reached_at = (pegs[..., None] < np.arange(_PEGS)).sum(1)  # [deal, role, need]; 8 is never
     reached_at[deals.starter == JACK, 1, :3] = -1
-    pone, dealer = reached_at[:, 0, :, None], reached_at[:, 1, None, :]
+    pone = reached_at[:, 0, :, None]
+    dealer = reached_at[:, 1, None, :]
     counts["races"] += ((pone < dealer) & (dealer < 8)).sum(0)
     return counts
 
@@ -63,9 +62,7 @@ def _shares(counts: Array) -> Array:
 
 
 def _wins(totals: Array, races: Array) -> Array:
-    """Return pone's chance at each score, from the end of the board backwards, in order of
-    counting.
-    """
+    """Work out pone's chance at each score, backwards from the end of the board."""
     deals = totals.sum()
     if not deals:
         scores = np.arange(TARGET)
@@ -78,7 +75,8 @@ def _wins(totals: Array, races: Array) -> Array:
     for both in range(2 * TARGET - 2, -1, -1):
         for pone in range(max(0, both - TARGET + 1), min(both, TARGET - 1) + 1):
             dealer = both - pone
-            pone_need, dealer_need = TARGET - pone, TARGET - dealer
+            pone_need = TARGET - pone
+            dealer_need = TARGET - dealer
             ahead = after[pone : pone + _TOTAL, dealer : dealer + _TOTAL]
             chance = (lasting[min(dealer_need, _PEGS) - 1] * ahead).sum()
             if max(pone_need, dealer_need) < _PEGS:
@@ -108,8 +106,7 @@ def _their_throws(thrown: Array, cards: int) -> Array:
 
 
 def _cribs(show: Array, thrown: Array) -> tuple[Array, Array]:
-    """Return the crib's shows for each of our throws, and what each rank that we keep adds to their
-    mean.
+    """Return the crib's shows for each of our throws, and what each kept rank adds to them.
 
     The other seat is taken to throw as `thrown` counts.
     """
@@ -125,10 +122,12 @@ def _inferences(show: Array, kept: Array) -> tuple[Array, Array]:
     a, b, c, d = np.indices((13,) * 4)
     ways = 4 * (4 - (b == a)) * (4 - (c == a) - (c == b)) * (4 - (d == a) - (d == b) - (d == c))
     hands = sum(kept.transpose(order) for order in permutations(range(4))) + ways / 100
-    keep_odds, likely_show = np.ones((14, 14, 14, 13)), np.zeros((14, 14, 14, 13))
+    keep_odds = np.ones((14, 14, 14, 13))
+    likely_show = np.zeros((14, 14, 14, 13))
     for known in range(4):
         where = (slice(13),) * known + (NONE,) * (3 - known)
-        later, unknown = tuple(range(known + 1, 4)), tuple(range(known, 4))
+        later = tuple(range(known + 1, 4))
+        unknown = tuple(range(known, 4))
         keep_odds[where] = _shares(hands.sum(later) / ways.sum(later))
         likely_show[where] = (hands[..., None] * show).sum(unknown) / hands.sum(unknown)[..., None]
     return keep_odds, likely_show

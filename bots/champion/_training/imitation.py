@@ -1,5 +1,4 @@
-"""This module fits what the search expects of the other seat: a log-linear model of champion's
-play.
+"""This module fits what the search expects of the other seat: a log-linear model of champion.
 
 A card's odds are a product of factors, one from each `by_` table. Those ending in `_held` give a
 factor for each other card in the hand. A `stage` is the role, the number of cards held, and whether
@@ -51,13 +50,14 @@ def _factors(model: Model, rows: Array) -> tuple[Array, Array, Array]:
 
     owner, slot = np.nonzero(v.choices(rows))
     rows = rows[owner].astype(np.intp)
-    hand, tail, count = rows[:, v.HAND], rows[:, v.TAIL], rows[:, v.COUNT]
-    rank, size = hand[np.arange(len(slot)), slot], (hand != NONE).sum(1)
+    hand = rows[:, v.HAND]
+    tail = rows[:, v.TAIL]
+    count = rows[:, v.COUNT]
+    rank = hand[np.arange(len(slot)), slot]
+    size = (hand != NONE).sum(1)
     stage = 2 * (3 * rows[:, v.ROLE] + size - 2) + (rows[:, v.SAID_GO] | (rows[:, v.LEFT] == 0))
-    top, points = (
-        tops_of(model.next_tail)[tail],
-        model.tail_points[tail, rank] + COUNT_POINTS[count, rank],
-    )
+    top = tops_of(model.next_tail)[tail]
+    points = model.tail_points[tail, rank] + COUNT_POINTS[count, rank]
     factors = [
         at("by_first", top, _numbers(hand), slot, unless=size < 4),
         at("by_points", stage, points),
@@ -79,17 +79,18 @@ def _numbers(hands: Array) -> Array:
 
 def _paired_anew(rng: Generator, deals: Deals) -> Deals:
     """Set each hand against other deals' hands too, since throws cost more to find than plays."""
-    kept, thrown, order = deals.kept.copy(), deals.thrown.copy(), rng.permutation(len(deals.kept))
-    kept[:, 1], thrown[:, 1] = kept[order, 1], thrown[order, 1]
+    kept = deals.kept.copy()
+    thrown = deals.thrown.copy()
+    order = rng.permutation(len(deals.kept))
+    kept[:, 1] = kept[order, 1]
+    thrown[:, 1] = thrown[order, 1]
     cards = np.column_stack([*kept.T.reshape(8, -1), *thrown.T.reshape(4, -1), deals.starter])
     possible = (cards[:, :, None] == np.arange(13)).sum(1).max(1) <= 4
     return Deals(*(part[possible] for part in deals._replace(kept=kept, thrown=thrown)))
 
 
 def _own_play(model: Model, rng: Generator, decks: int) -> tuple[Array, Array, Array]:
-    """Return views with a choice, the slot that was chosen in each, and how often each hand was
-    kept.
-    """
+    """Return views with a choice, the slot chosen in each, and how often each hand was kept."""
     deals = deal(model, rng, decks)
     kept = np.array([np.bincount(_numbers(deals.kept[:, r]), minlength=len(HANDS)) for r in (0, 1)])
     again = [_paired_anew(rng, deals) for _ in range(3)]
@@ -97,9 +98,11 @@ def _own_play(model: Model, rng: Generator, decks: int) -> tuple[Array, Array, A
     shows = model.show[(*np.moveaxis(deals.kept, 2, 0), deals.starter[:, None])]
     deals = deals._replace(shows=shows)
     lines = opening(deals.after_heels(), deals.kept, deals.thrown, deals.starter, deals.shows)
-    views, chosen = [], []
+    views = []
+    chosen = []
     while len(lines.mover):
-        slots, choosing = best_slots(model, lines.mover), v.choices(lines.mover).sum(1) > 1
+        slots = best_slots(model, lines.mover)
+        choosing = v.choices(lines.mover).sum(1) > 1
         views.append(lines.mover[choosing])
         chosen.append(slots[choosing])
         lines = advance(model, lines, slots)
@@ -119,7 +122,8 @@ def fit_habits(model: Model, rng: Generator, batches: int, decks: int = 500) -> 
     """Fit the habits by maximum likelihood, with AdaGrad."""
     shapes = _shapes(model)
     ends = list(accumulate(map(math.prod, shapes.values())))
-    weights, squares = np.zeros(ends[-1] + 1), np.full(ends[-1] + 1, _PRIOR)
+    weights = np.zeros(ends[-1] + 1)
+    squares = np.full(ends[-1] + 1, _PRIOR)
     played = [_own_play(model, rng, decks) for _ in range(batches)]
     kept = np.sum([each[2] for each in played], 0)
     for _ in range(_EPOCHS):
@@ -140,13 +144,19 @@ def tables_of(model: Model, odds: Array) -> dict[str, Array]:
 
     `by_first` is replaced by `first_card`, each first card's chance.
     """
-    shapes, fours = _shapes(model), np.arange(FIRST_OF_SIZE[4], len(HANDS))
-    top, hand = np.repeat(np.arange(14), len(fours)), np.tile(fours, 14)
+    shapes = _shapes(model)
+    fours = np.arange(FIRST_OF_SIZE[4], len(HANDS))
+    top = np.repeat(np.arange(14), len(fours))
+    hand = np.tile(fours, 14)
     rows = np.zeros((len(top), v.WIDTH), np.int16)
-    rows[:, v.HAND], rows[:, v.ROLE], rows[:, v.LEFT] = CARDS[hand], top != NONE, 4
-    rows[:, v.TAIL], rows[:, v.COUNT] = model.next_tail[0, top], VALUES[top] * (top != NONE)
+    rows[:, v.HAND] = CARDS[hand]
+    rows[:, v.ROLE] = top != NONE
+    rows[:, v.LEFT] = 4
+    rows[:, v.TAIL] = model.next_tail[0, top]
+    rows[:, v.COUNT] = VALUES[top] * (top != NONE)
     owner, slot, factors = _factors(model, rows)
-    first_card, each = np.zeros(shapes["by_first"]), odds[factors].prod(0)
+    first_card = np.zeros(shapes["by_first"])
+    each = odds[factors].prod(0)
     first_card[top[owner], hand[owner], slot] = each / np.bincount(owner, each)[owner]
     parts = np.split(odds, list(accumulate(map(math.prod, shapes.values()))))
     tables = {name: part.reshape(shapes[name]) for name, part in zip(shapes, parts, strict=False)}

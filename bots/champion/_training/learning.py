@@ -46,7 +46,8 @@ class Trainer:
 
 def new_trainer(rng: Generator, positions: int, options: int, outputs: int) -> Trainer:
     """Return an untrained net, for so many features of a position and of an option."""
-    wide, narrow = 128, 48
+    wide = 128
+    narrow = 48
     weights = [
         rng.normal(0, 0.12, (positions, wide)),
         rng.normal(0, 0.2, (options, wide)),
@@ -79,9 +80,7 @@ def _batches(rng: Generator, size: int) -> list[Array]:
 
 
 def _pegging_slope(options: Options, outcome: Array, outputs: Array) -> Array:
-    """Return the slope of squared error on the gaps between options, and of log loss on their
-    level.
-    """
+    """Return the slope of squared error on the options' gaps, and of log loss on their level."""
     owner = options.inputs.owner
 
     def gaps(values: Array) -> Array:

@@ -47,11 +47,14 @@ def opening(scores: Array, kept: Array, thrown: Array, starter: Array, shows: Ar
     views = np.zeros((2, len(scores), v.WIDTH), np.int16)
     for role, view in enumerate(views):
         view[:, v.ROLE] = role
-        view[:, v.OURS], view[:, v.THEIRS] = scores[:, role], scores[:, 1 - role]
-        view[:, v.STARTER], view[:, v.SHOW] = starter, shows[:, role]
+        view[:, v.OURS] = scores[:, role]
+        view[:, v.THEIRS] = scores[:, 1 - role]
+        view[:, v.STARTER] = starter
+        view[:, v.SHOW] = shows[:, role]
         view[:, v.THROWN_LOW : v.THROWN_HIGH + 1] = thrown[:, role]
         view[:, v.TOP] = view[:, v.UNDER] = view[:, v.PLAYED] = NONE
-        view[:, v.LEFT], view[:, v.HAND] = 4, kept[:, role]
+        view[:, v.LEFT] = 4
+        view[:, v.HAND] = kept[:, role]
         seen = np.column_stack([kept[:, role], thrown[:, role], starter])
         view[:, v.UNSEEN] = 4 - (seen[:, :, None] == np.arange(13)).sum(1)
     return Lines(*views)
@@ -59,7 +62,8 @@ def opening(scores: Array, kept: Array, thrown: Array, starter: Array, shows: Ar
 
 def advance(model: Model, lines: Lines, slot: Array) -> Lines:
     """Have each mover play the card in `slot`."""
-    mover, other = lines.mover.copy(), lines.other.copy()
+    mover = lines.mover.copy()
+    other = lines.other.copy()
     each = np.arange(len(slot))
     rank = mover[each, v.HAND.start + slot]
     mover[each, v.HAND.start + slot] = NONE
@@ -72,7 +76,8 @@ def advance(model: Model, lines: Lines, slot: Array) -> Lines:
 
     count = mover[:, v.COUNT] + VALUES[rank]
     room = 31 - count
-    mover_fits, other_fits = VALUES[_lowest(mover)] <= room, VALUES[_lowest(other)] <= room
+    mover_fits = VALUES[_lowest(mover)] <= room
+    other_fits = VALUES[_lowest(other)] <= room
     goes_on = mover_fits | other_fits
     other_holds = mover[:, v.LEFT] > 0
     for view, heard_go in (
@@ -104,8 +109,7 @@ def best_slots(model: Model, views: Array) -> Array:
 
 
 def play_out(model: Model, lines: Lines) -> Array:
-    """Play on at best, and return the scores now and after each card, indexed [line, step, role].
-    """
+    """Play on at best. Return the scores now and after each card, as [line, step, role]."""
     trail = np.empty((len(lines.mover), 8, 2), np.int16)
     rows = np.arange(len(trail))
     for step in range(8):
@@ -113,6 +117,7 @@ def play_out(model: Model, lines: Lines) -> Array:
             trail[:, step] = trail[:, step - 1]
         trail[rows, step] = lines.scores()
         going = ~lines.over()
-        lines, rows = lines.only(going), rows[going]
+        lines = lines.only(going)
+        rows = rows[going]
         lines = advance(model, lines, best_slots(model, lines.mover))
     return trail

@@ -8,8 +8,8 @@ from numpy.random import Generator
 
 from bots.champion._training.learning import Trainer, new_trainer, trainer_of
 from bots.champion._training.practice import Practice, practise, practise_in_company
+from bots.champion.compiled.binding import CompiledChampion
 from bots.champion.compiled.tables import pegging_widths, throwing_widths
-from bots.champion.compiled.twin import Twin
 from bots.champion.model import TARGET
 from bots.champion.multiplayer import belief
 from bots.champion.multiplayer.model import MultiplayerModel
@@ -26,7 +26,8 @@ _FOR_BELIEF = 1500  # decisions of each pass
 
 
 def _first_counts(players: int) -> dict[str, Array]:
-    guess, sides = 0.8 ** np.arange(MOST_SHOW + 1), Rules(players).sides
+    guess = 0.8 ** np.arange(MOST_SHOW + 1)
+    sides = Rules(players).sides
     counts = {"pegs": np.tile(guess**2, (sides, 1)), "hand": guess.copy(), "crib": guess.copy()}
     return counts | {name: np.zeros((players, 13)) for name in ("throws", "cribs_made")}
 
@@ -51,8 +52,7 @@ def _tables_of(counts: dict[str, Array]) -> dict[str, Array]:
 
 
 def _outcomes(model: MultiplayerModel, lessons: Array) -> Array:
-    """Return the seat's chance by the race once the deal is played out, indexed [lesson, option].
-    """
+    """Return the seat's chance by the race after the deal, indexed [lesson, option]."""
     outcomes = np.zeros((len(lessons), 4))
     for seat in range(model.players):
         own = lessons["seat"] == seat
@@ -108,7 +108,7 @@ def _learn_throws(model: MultiplayerModel, trainer: Trainer, played: Practice, r
         trainer.step(inputs, partial(np.add, -wanted), rate)
 
 
-class _Believer:
+class _BeliefFitter:
     """This fits the logarithms of the belief's odds by maximum likelihood, with AdaGrad."""
 
     def __init__(self, odds: Mapping[str, Array]) -> None:
@@ -137,13 +137,15 @@ class _Believer:
             logs += 0.1 * gradient / np.sqrt(self._squares[name])
 
 
-def _honesty(twin: Twin, rules: Rules, seed: int, games: int) -> Array:
+def _calibration(compiled: CompiledChampion, rules: Rules, seed: int, games: int) -> Array:
     """Fit Platt scaling: a logistic regression of whole games' results on the chances stated."""
-    chances, won = [], []
+    chances = []
+    won = []
     for number in range(games):
-        game, sides = FastGame(rules, f"training {seed} {number}"), []
+        game = FastGame(rules, f"training {seed} {number}")
+        sides = []
         while game.winner is None:
-            (judged,) = twin.judge((game.view(game.turn),))
+            (judged,) = compiled.judge((game.view(game.turn),))
             assert judged
             move, chance = next(iter(judged.items()))
             if len(judged) > 1 and 0 < chance < 1:
@@ -161,8 +163,8 @@ def _honesty(twin: Twin, rules: Rules, seed: int, games: int) -> Array:
     return fit
 
 
-def _twin_of(habits: Habits, model: MultiplayerModel) -> Twin:
-    return Twin(habits, lambda players: model)
+def _twin_of(habits: Habits, model: MultiplayerModel) -> CompiledChampion:
+    return CompiledChampion(habits, lambda players: model)
 
 
 def _layers(trainers: Mapping[str, Trainer]) -> dict[str, Array]:
@@ -175,7 +177,7 @@ def _layers(trainers: Mapping[str, Trainer]) -> dict[str, Array]:
 
 def _learn_by_itself(habits: Habits, players: int, rng: Generator, passes: int) -> dict[str, Array]:
     counts = _first_counts(players)
-    believer = _Believer({name: np.ones(shape) for name, shape in belief.SHAPES.items()})
+    believer = _BeliefFitter({name: np.ones(shape) for name, shape in belief.SHAPES.items()})
     pegging = new_trainer(rng, *pegging_widths(players), 1)
     throwing = new_trainer(rng, *throwing_widths(players), 1)
     for number in range(passes):
@@ -183,7 +185,9 @@ def _learn_by_itself(habits: Habits, players: int, rng: Generator, passes: int) 
             tables = _tables_of(counts)
             model = MultiplayerModel(habits.model, tables | believer.odds, np.float32)
             counts = {name: count * 0.85 for name, count in counts.items()}  # clumsy play fades
-        model.pegging, model.throwing, model.odds = pegging.net, throwing.net, believer.odds
+        model.pegging = pegging.net
+        model.throwing = throwing.net
+        model.odds = believer.odds
         played = practise(_twin_of(habits, model), model, rng, _DEALS)
         rate = 0.0015 * (1.003 - number / passes)
         _learn_cards(model, pegging, rng, played.lessons, rate)
@@ -198,7 +202,7 @@ def _learn_in_company(
 ) -> dict[str, Array]:
     """Go on training against other styles, since what beats champion alone may beat nobody else."""
     model = MultiplayerModel(habits.model, tables, np.float32)
-    believer = _Believer(tables)
+    believer = _BeliefFitter(tables)
     pegging = trainer_of(model.pegging)
     for number in range(passes):
         model.odds = believer.odds
@@ -215,5 +219,5 @@ def train_multiplayer(
     rng = np.random.default_rng([seed, players])
     tables = _learn_by_itself(habits, players, rng, passes[0])
     tables = _learn_in_company(habits, tables, rng, passes[1])
-    twin = _twin_of(habits, MultiplayerModel(habits.model, tables, np.float64))
-    return tables | {"honesty": _honesty(twin, Rules(players), seed, games)}
+    compiled = _twin_of(habits, MultiplayerModel(habits.model, tables, np.float64))
+    return tables | {"honesty": _calibration(compiled, Rules(players), seed, games)}

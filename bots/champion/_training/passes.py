@@ -28,7 +28,8 @@ def first_trainers(rng: np.random.Generator, tables: dict[str, Array]) -> tuple[
     while sample.phase is Phase.THROW:
         sample.apply(sample.legal_moves()[0])
     position = np.array([position_of(model, sample.view(sample.turn))], np.int16)
-    needs, kept = np.full((1, 2), TARGET), position[:, None, HAND]
+    needs = np.full((1, 2), TARGET)
+    kept = position[:, None, HAND]
     samples = (
         list_options(model, position).inputs,
         forecast_inputs(model, position[:, ROLE], needs, kept),

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from bots.champion.compiled.twin import Twin
+from bots.champion.compiled.binding import CompiledChampion
 from bots.champion.model import TARGET
 from bots.champion.multiplayer.model import MultiplayerModel
 from bots.champion.multiplayer.throws import KEEPS, shows_of, throw_choices
@@ -46,8 +46,7 @@ def _some_needs(rng: Generator, deals: int, sides: int) -> Array:
 
 
 def _noise(rng: Generator, *shape: int) -> Array:
-    """Return noise in points for each option, so that now and then another than the best is taken.
-    """
+    """Return noise in points for each option, so that the best is not always taken."""
     heat = np.where(rng.random((*shape[:-1], 1)) < 0.15, 1.2, 0.1)
     noise: Array = heat * rng.gumbel(size=shape)
     return noise
@@ -59,8 +58,7 @@ def _bits(cards: Array) -> Array:
 
 
 def _deal(rng: Generator, model: MultiplayerModel, deals: int) -> tuple[Array, Array, Array]:
-    """Return an `EXERCISE` for each deal with nothing thrown yet, and its needs and shuffled deck.
-    """
+    """Return each deal's `EXERCISE` before the throws, with its needs and its shuffled deck."""
     players = model.players
     needs = _some_needs(rng, deals, model.sides)
     deck = rng.permuted(np.tile(np.arange(52), (deals, 1)), axis=1)
@@ -74,23 +72,29 @@ def _deal(rng: Generator, model: MultiplayerModel, deals: int) -> tuple[Array, A
     return exercises, needs, deck
 
 
-def practise_in_company(twin: Twin, model: MultiplayerModel, rng: Generator, deals: int) -> Array:
+def practise_in_company(
+    compiled: CompiledChampion, model: MultiplayerModel, rng: Generator, deals: int
+) -> Array:
     """Return the `PRACTISED` choices of deals in which most other sides are club players."""
     exercises, _, _ = _deal(rng, model, deals)
     is_simple = rng.random((deals, model.sides)) < _SIMPLE
     is_simple[np.arange(deals), rng.integers(model.sides, size=deals)] = False
     seats = np.arange(model.players)
     exercises["simple"] = is_simple[:, seats % model.sides] @ (1 << seats)
-    lessons, _ = CompiledPlayer(twin).practise(model.players, exercises.tobytes())
+    lessons, _ = CompiledPlayer(compiled).practise(model.players, exercises.tobytes())
     return np.frombuffer(lessons, PRACTISED)
 
 
-def practise(twin: Twin, model: MultiplayerModel, rng: Generator, deals: int) -> Practice:
+def practise(
+    compiled: CompiledChampion, model: MultiplayerModel, rng: Generator, deals: int
+) -> Practice:
     """Play so many deals against itself, on a compiled champion that has the model's tables."""
-    players, every = model.players, np.arange(deals)
+    players = model.players
+    every = np.arange(deals)
     exercises, needs, deck = _deal(rng, model, deals)
     cards = np.sort(deck[:, : 5 * players].reshape(deals, players, 5))
-    starter, extra = deck[:, -1], deck[:, -2]
+    starter = deck[:, -1]
+    extra = deck[:, -2]
     thrown, shows = np.empty((2, deals, players), np.intp)
     throws = []
     for place in range(players):
@@ -107,7 +111,7 @@ def practise(twin: Twin, model: MultiplayerModel, rng: Generator, deals: int) ->
         throws.append(Throws(taken, throwing.by_show[every, shows[:, place]], scale))
 
     exercises["world"]["thrown"][:, :players] = _bits(thrown)
-    lessons, endings = CompiledPlayer(twin).practise(players, exercises.tobytes())
+    lessons, endings = CompiledPlayer(compiled).practise(players, exercises.tobytes())
     pegged = np.frombuffer(endings, ENDING)["pegged"][:, :players].astype(np.intp)
     pegs = pegged.reshape(deals, -1, model.sides).sum(1)
     crib = shows_of(model.exact, np.column_stack([thrown, extra])[:, :4], starter, crib=True)

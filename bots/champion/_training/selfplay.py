@@ -63,7 +63,8 @@ def deal(model: Model, rng: Generator, decks: int) -> Deals:
     deck, *pairing = np.indices((decks, 4, 4)).reshape(3, -1)
     size = len(deck)
     cards = np.stack([hands[deck, role, pairing[role]] for role in (0, 1)], 1)
-    choice, best = np.empty((size, 2), np.intp), np.empty((size, 2), bool)
+    choice = np.empty((size, 2), np.intp)
+    best = np.empty((size, 2), bool)
     for role in (0, 1):
         own_first = np.repeat(scores[:, ::-1] if role else scores, 4, 0)
         held = hands[:, role].reshape(-1, 6)
@@ -96,9 +97,7 @@ def deal(model: Model, rng: Generator, decks: int) -> Deals:
 
 
 def _outcomes(model: Model, views: Array, ends: Array, shows: Array) -> Array:
-    """Return the viewer's chance after the play ended on `ends`, averaged over the cribs it may
-    expect.
-    """
+    """Return the viewer's chance after a play that ended on `ends`, averaged over cribs."""
     role = views[:, v.ROLE]
     cribs = model.cribs[role, views[:, v.THROWN_LOW], views[:, v.THROWN_HIGH], views[:, v.STARTER]]
     pone, dealer = np.minimum(ends + shows, BOARD - SHOWS).T
@@ -115,7 +114,8 @@ def play(model: Model, rng: Generator, deals: Deals) -> tuple[Lessons, Array]:
     lines = opening(deals.after_heels(), deals.kept, deals.thrown, deals.starter, deals.shows)
     rows = np.arange(len(deals.starter))
     decisions: list[Array] = []
-    branches, branch_deals = [], []
+    branches = []
+    branch_deals = []
     best_branch = rows
     while len(rows):
         fits = v.choices(lines.mover)
@@ -134,7 +134,8 @@ def play(model: Model, rng: Generator, deals: Deals) -> tuple[Lessons, Array]:
             branch_deals.append(rows[parents])
         lines = advance(model, lines, slots)
         going = ~lines.over()
-        lines, rows = lines.only(going), rows[going]
+        lines = lines.only(going)
+        rows = rows[going]
 
     views = np.concatenate(decisions)
     trails = play_out(model, Lines(*map(np.concatenate, zip(*branches, strict=True))))

@@ -8,14 +8,14 @@ from bots.champion.search.habits import trained_habits
 from referee.fast import COMPILED
 
 if TYPE_CHECKING:
-    from bots.champion.compiled.twin import Twin
+    from bots.champion.compiled.binding import CompiledChampion
 
 
 @cache
-def trained_twin() -> "Twin | None":
+def compiled_champion() -> "CompiledChampion | None":
     """Return the compiled champion, or None where nothing is compiled."""
     if not COMPILED:
         return None
-    from bots.champion.compiled.twin import Twin
+    from bots.champion.compiled.binding import CompiledChampion
 
-    return Twin(trained_habits(), trained_multiplayer)
+    return CompiledChampion(trained_habits(), trained_multiplayer)

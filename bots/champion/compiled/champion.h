@@ -31,7 +31,7 @@ enum {
     RACE_STEPS = 28, /* a side's steps in a race, with zeros after the last */
 };
 
-/* The tables. `twin.pyx` fills these from the plain models, whose attributes they are named for. */
+/* The tables. `binding.pyx` fills these from the plain models, whose attributes they are named for. */
 
 typedef struct {
     int outputs; /* `last` and `bias3` are filled out with zeros to 4 or to MOST_OUTPUTS */
@@ -96,7 +96,7 @@ typedef struct {
     KnownSearches *searches;
 } Champion;
 
-/* All that one seat may know. `twin.pyx` lets none through that is at odds with itself. */
+/* All that one seat may know. `binding.pyx` lets none through that is at odds with itself. */
 typedef struct {
     int players, target, seat, dealer;
     int scores[4];

@@ -1,4 +1,4 @@
-/* The twin of `judge.py`. */
+/* This mirrors `judge.py`. */
 
 #include <stdlib.h>
 

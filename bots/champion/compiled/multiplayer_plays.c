@@ -1,4 +1,4 @@
-/* The twin of `multiplayer/plays.py` and `multiplayer/belief.py`. */
+/* This mirrors `multiplayer/plays.py` and `multiplayer/belief.py`. */
 
 #include "multiplayer.h"
 

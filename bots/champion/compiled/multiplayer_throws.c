@@ -1,4 +1,4 @@
-/* The twin of `multiplayer/throws.py`. */
+/* This mirrors `multiplayer/throws.py`. */
 
 #include "multiplayer.h"
 

@@ -1,4 +1,4 @@
-/* The twin of `net.py`. Most inputs and hidden units are zero, and their rows are passed over. */
+/* This mirrors `net.py`. Most inputs and hidden units are zero, and their rows are passed over. */
 
 #include "weighing.h"
 

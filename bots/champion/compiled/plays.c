@@ -1,4 +1,4 @@
-/* The twin of `plays.py`: a net's judgement of each card, with two players. */
+/* This mirrors `plays.py`: a net's judgement of each card, with two players. */
 
 #include "weighing.h"
 

@@ -1,4 +1,4 @@
-/* What follows from a view: the twin of `positions.py`, and of `multiplayer/views.py`. */
+/* This mirrors `positions.py` and `multiplayer/views.py`: what follows from a view. */
 
 #include "weighing.h"
 

@@ -1,4 +1,4 @@
-/* The twin of `search/`: the two-player play, searched to its end against a belief. */
+/* This mirrors `search/`: the two-player play, searched to its end against a belief. */
 
 #include <stdlib.h>
 

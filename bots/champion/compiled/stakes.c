@@ -1,4 +1,4 @@
-/* The twin of `multiplayer/stakes.py`. */
+/* This mirrors `multiplayer/stakes.py`. */
 
 #include "multiplayer.h"
 

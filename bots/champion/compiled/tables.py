@@ -15,7 +15,8 @@ from bots.champion.search.hands import CARDS, FIRST_OF_SIZE, HANDS, NUMBERS
 from referee.cribbage import MAX_COUNT, Rules
 
 _TAILS = 8872
-_WIDE, _NARROW = 128, 48
+_WIDE = 128
+_NARROW = 48
 _RACE_STEPS = 28
 
 

@@ -1,4 +1,4 @@
-/* The twin of `throws.py` and `shows.py`: each throw's winning chance, with two players.
+/* This mirrors `throws.py` and `shows.py`: each throw's winning chance, with two players.
 
    Nearly all the work depends on the kept cards alone. It is done first, as an outlook, which is
    then averaged over the cribs that the thrown cards may make. */

@@ -30,9 +30,7 @@ class Evidence(NamedTuple):
 
 
 def factors_of(exact: Model, seen: Evidence) -> tuple[Array, Array]:
-    """Return indexes into `by_rank` [row, seat, factor] and into `by_points` [row, seat, turn,
-    rank].
-    """
+    """Index `by_rank` as [row, seat, factor], and `by_points` as [row, seat, turn, rank]."""
     rank, tail, count, top = np.moveaxis(seen.turns.astype(np.intp), -1, 0)
     has_come = rank != NONE
     earlier = np.concatenate([np.full_like(rank[..., :1], NONE), rank[..., :-1]], -1)

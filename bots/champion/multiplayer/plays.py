@@ -1,5 +1,4 @@
-"""This module weighs each card for three or four: its pegs, the next reply, and a net for the rest.
-"""
+"""This module weighs each card for three or four, by its pegs, the next reply and a net."""
 
 from typing import NamedTuple
 
@@ -63,7 +62,8 @@ def _after_the_reply(
 
 
 def play_choices(model: MultiplayerModel, at: Positions) -> Choices:
-    exact, rows = model.exact, len(at.place)
+    exact = model.exact
+    rows = len(at.place)
     left = KEPT - at.played.sum(2)
     usual = left.reshape(rows, -1, model.sides).sum(1) // 2
     stakes = stakes_of(model.from_show, at.place, at.needs, at.show, usual)
@@ -85,16 +85,24 @@ def play_choices(model: MultiplayerModel, at: Positions) -> Choices:
     )
 
     owner, slot = np.nonzero(fitting(at.hand, at.count))
-    hand, each = at.hand[owner], np.arange(len(owner))
-    rank, rest = hand[each, slot], hand[each[:, None], _OTHER_SLOTS[slot]]
-    tail, count, needs = at.tail[owner], at.count[owner], at.needs[owner]
+    hand = at.hand[owner]
+    each = np.arange(len(owner))
+    rank = hand[each, slot]
+    rest = hand[each[:, None], _OTHER_SLOTS[slot]]
+    tail = at.tail[owner]
+    count = at.count[owner]
+    needs = at.needs[owner]
     points = np.minimum(exact.tail_points[tail, rank] + COUNT_POINTS[count, rank], 12)
-    tail, count = exact.next_tail[tail, rank], count + VALUES[rank]
+    tail = exact.next_tail[tail, rank]
+    count = count + VALUES[rank]
     follow = exact.tail_points[tail] + COUNT_POINTS[count]
-    reply, then = follow[:, :13], follow[each[:, None], rest].max(1)
+    reply = follow[:, :13]
+    then = follow[each[:, None], rest].max(1)
 
     # Each other seat in turn may reply, if all before it have said go.
-    unasked, swing, replies = np.ones(len(owner)), np.zeros(len(owner)), []
+    unasked = np.ones(len(owner))
+    swing = np.zeros(len(owner))
+    replies = []
     kinds = np.stack([reply >= 0, *(reply >= size for size in _AT_LEAST), reply * (reply > 0)], 1)
     gain = (stakes.chance - stakes.chance[:, :1]) / stakes.scale[:, None]
     for seat in range(1, model.players):

@@ -25,12 +25,17 @@ class Race:
         self, data: Mapping[str, Array], players: int, playing: bool, crib: int = 0
     ) -> None:
         """Build the tables. `crib` is a number of points to add to this deal's crib."""
-        self._players, self._sides = players, Rules(players).sides
-        self._data, self._playing, self._crib = data, playing, crib
+        self._players = players
+        self._sides = Rules(players).sides
+        self._data = data
+        self._playing = playing
+        self._crib = crib
         steps = [(deal, step) for deal in range(_DEALS[players]) for step in range(-1, players)]
-        needs, shows = np.arange(TARGET + 1), np.arange(MOST_SHOW + 1)
+        needs = np.arange(TARGET + 1)
+        shows = np.arange(MOST_SHOW + 1)
         reached = [self._reached(side, steps) for side in range(self._sides)]
-        finishing, lasting = [], []
+        finishing = []
+        lasting = []
         for place in range(players):
             own = [n for n, step in enumerate(steps) if self._scores_at(place, *step)]
             shown = np.arange(len(steps)) > place
@@ -54,10 +59,9 @@ class Race:
         return step < 0 or (step + deal - place) % self._sides == 0
 
     def _reached(self, place: int, steps: list[tuple[int, int]], own_show: bool = True) -> Array:
-        """Return the chance that this seat's side has made so many points by then, indexed [step,
-        need].
-        """
-        made, rows = np.eye(1, TARGET)[0], []
+        """Return the chance that the side has made so many points, as [step, need]."""
+        made = np.eye(1, TARGET)[0]
+        rows = []
         for deal, step in steps:
             parts = []
             if step < 0 and (deal or self._playing):
@@ -75,15 +79,11 @@ class Race:
         return [self.lasting[place, n - 1, needs[:, n].clip(0)] for n in range(1, self._sides)]
 
     def all_lasting(self, place: Array, needs: Array) -> Array:
-        """Return the chance that no rival has won before each of the seat's steps, indexed [row,
-        step].
-        """
+        """Return the chance that no rival has won before each step, as [row, step]."""
         return reduce(np.multiply, self._lasting(place, needs))
 
     def chance(self, place: Array, needs: Array, show: Array, gain: Array) -> Array:
-        """Return the chance for each choice of the seat's `show` and its side's `gain`, as [row,
-        choice].
-        """
+        """Return the chance for each own `show` and side's `gain`, as [row, choice]."""
         need = (needs[:, :1] - gain).clip(0)
         finishing = self.finishing[place[:, None], show, need]
         lasting = self.all_lasting(place, needs)
@@ -91,7 +91,8 @@ class Race:
 
     def after_rivals_gain(self, place: Array, needs: Array, show: Array, gains: Array) -> Array:
         """Return the seat's chance after a rival gains some points, indexed [row, rival, gain]."""
-        finishing, lasting = self.finishing[place, show, needs[:, 0]], self._lasting(place, needs)
+        finishing = self.finishing[place, show, needs[:, 0]]
+        lasting = self._lasting(place, needs)
         found = []
         for rival in range(len(lasting)):
             rest = finishing * lasting[1 - rival] if len(lasting) > 1 else finishing

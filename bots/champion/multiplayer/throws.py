@@ -20,8 +20,10 @@ def shows_of(exact: Model, kept: Array, starter: Array, crib: bool = False) -> A
 
     The last axis of `kept` is four places in the deck, and the rest go with `starter`.
     """
-    ranks, suits = np.moveaxis(kept // 4, -1, 0), np.moveaxis(kept % 4, -1, 0)
-    flush, follows = (suits == suits[0]).all(0), suits[0] == starter % 4
+    ranks = np.moveaxis(kept // 4, -1, 0)
+    suits = np.moveaxis(kept % 4, -1, 0)
+    flush = (suits == suits[0]).all(0)
+    follows = suits[0] == starter % 4
     nobs = sum(
         (rank == JACK) & (suit == starter % 4) for rank, suit in zip(ranks, suits, strict=True)
     )
@@ -37,7 +39,9 @@ class Throwing(NamedTuple):
 
 def throw_choices(model: MultiplayerModel, place: Array, needs: Array, cards: Array) -> Throwing:
     """Describe each throw. `cards` is [row, five places in the deck, in order]."""
-    rows, each, none = len(place), np.arange(len(place)), np.zeros((1, 1), np.intp)
+    rows = len(place)
+    each = np.arange(len(place))
+    none = np.zeros((1, 1), np.intp)
     in_deck = np.ones((rows, 52), bool)
     in_deck[each[:, None], cards] = False
     starters = np.nonzero(in_deck)[1].reshape(rows, 1, -1)
@@ -53,7 +57,8 @@ def throw_choices(model: MultiplayerModel, place: Array, needs: Array, cards: Ar
 
     stakes = stakes_of(model.from_play, place, needs, usual, none)
     kept = cards[:, KEEPS].reshape(-1, 4) // 4
-    held, short = ONE_HOT[kept].sum(1), needs[:, :1, None] - shows
+    held = ONE_HOT[kept].sum(1)
+    short = needs[:, :1, None] - shows
     options = columns(
         ranks=held > 0,
         pairs=held > 1,

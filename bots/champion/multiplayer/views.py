@@ -36,15 +36,22 @@ def multiplayer_position(exact: Model, view: View) -> Positions:
     assert view.starter
     played = [[0] * 13 for _ in range(view.players)]
     turns: list[list[tuple[int, int, int, int]]] = [[] for _ in range(view.players)]
-    tail, count, top = 0, 0, NONE
+    tail = 0
+    count = 0
+    top = NONE
     for event in view.history:
         if isinstance(event, Played):
-            seat, its_rank = (event.seat - view.seat) % view.players, RANK_OF[event.card]
+            seat = (event.seat - view.seat) % view.players
+            its_rank = RANK_OF[event.card]
             played[seat][its_rank] += 1
             turns[seat].append((its_rank, tail, count, top))
-            tail, count, top = exact.next_tail[tail, its_rank], count + value(event.card), its_rank
+            tail = exact.next_tail[tail, its_rank]
+            count = count + value(event.card)
+            top = its_rank
         elif isinstance(event, CountReset):
-            tail, count, top = 0, 0, NONE
+            tail = 0
+            count = 0
+            top = NONE
     copies = Counter(RANK_OF[card] for card in view.unseen)
     floors = ruled_out(view)
     return Positions._make(

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bots.champion.board import winning_chances
-from bots.champion.compiled import trained_twin
+from bots.champion.compiled import compiled_champion
 from bots.champion.net import Array
 from bots.champion.rollouts.layout import ENDING
 from bots.champion.rollouts.plain import PlainPlayer, Player
@@ -34,11 +34,11 @@ class RollOuts(NamedTuple):
 
 @cache
 def _usual_player() -> Player:
-    if not (twin := trained_twin()):
+    if not (compiled := compiled_champion()):
         return PlainPlayer()
     from bots.champion.rollouts.compiled_player import CompiledPlayer
 
-    return CompiledPlayer(twin)
+    return CompiledPlayer(compiled)
 
 
 @lru_cache(maxsize=8)  # since a position's moves are often compared two at a time

@@ -1,8 +1,8 @@
-from bots.champion.compiled.twin import Twin
+from bots.champion.compiled.binding import CompiledChampion
 from referee.cribbage import Move, View
 
 class CompiledPlayer:
-    def __init__(self, twin: Twin) -> None: ...
+    def __init__(self, compiled: CompiledChampion) -> None: ...
     def throws_that_fit(
         self,
         throwing: View,

@@ -1,10 +1,10 @@
-"""The twin of `plain.py`, and the self-play that training learns from."""
+"""This mirrors `plain.py`, and the self-play that training learns from."""
 
 from libc.stdint cimport uint8_t
 from libc.string cimport memcpy, memset
 
-from bots.champion.compiled.twin cimport (
-    Lesson, SeatView, Twin, ordered_set, played_by, read_usual_view, view_of,
+from bots.champion.compiled.binding cimport (
+    Lesson, SeatView, CompiledChampion, ordered_set, played_by, read_usual_view, view_of,
 )
 from referee.fast.cards cimport (
     ALL_CARDS, NO_CARD, Card, Cards, lowest, only, rank, size_of, take_lowest, value,
@@ -148,10 +148,10 @@ cdef int best_option(const Lesson* lesson, const float* noise) noexcept:
 cdef class CompiledPlayer:
     """A `Player` on the compiled engine."""
 
-    cdef Twin twin
+    cdef CompiledChampion compiled
 
-    def __cinit__(self, Twin twin not None):
-        self.twin = twin
+    def __cinit__(self, CompiledChampion compiled not None):
+        self.compiled = compiled
 
     cdef Cards move_in(self, const Game* game, int simple) noexcept:
         """The move of the seat on turn, which is champion's unless its bit in `simple` is set."""
@@ -161,7 +161,7 @@ cdef class CompiledPlayer:
         if game.phase == PLAY and simple >> game.turn & 1:
             return simple_move(game)
         view_of(&mover, game)
-        return self.twin.move_for(&mover)
+        return self.compiled.move_for(&mover)
 
     cdef int finish(self, Game* game, Ending* ending, int simple=0) except -1:
         while game.phase == PLAY:
@@ -180,7 +180,7 @@ cdef class CompiledPlayer:
         cdef Cards hand, thrown, public = 0
         cdef int size = min(len(turns), 4), turn
         read_usual_view(&dealt, throwing)
-        self.twin.ready_to_roll_out(dealt.players)
+        self.compiled.ready_to_roll_out(dealt.players)
         cdef int hand_size = size_of(dealt.hand), throw_size = hand_size - 4
         for turn in range(size):
             read_usual_view(&seen[turn], turns[turn][0])
@@ -202,12 +202,12 @@ cdef class CompiledPlayer:
             if size_of(hand & not_kept) > throw_size:
                 continue
             dealt.hand = hand
-            thrown = self.twin.move_for(&dealt)
+            thrown = self.compiled.move_for(&dealt)
             if thrown & kept or hand & ~thrown & not_kept:
                 continue
             for turn in range(size):
                 seen[turn].hand, seen[turn].thrown = hand & ~thrown & ~before[turn], thrown
-                if self.twin.move_for(&seen[turn]) != played[turn]:
+                if self.compiled.move_for(&seen[turn]) != played[turn]:
                     break
             else:
                 found.append((hand, thrown))
@@ -223,7 +223,7 @@ cdef class CompiledPlayer:
         cdef Ending ending
         cdef Cards move
         read_usual_view(&seen, view)
-        self.twin.ready_to_roll_out(seen.players)
+        self.compiled.ready_to_roll_out(seen.players)
         memset(&game, 0, sizeof(Game))
         game.deal = &deal
         endings = bytearray()
@@ -263,7 +263,7 @@ cdef class CompiledPlayer:
             view_of(&seen, game)
             lesson = &choices[size].lesson
             is_one_rank = game.legal >> 4 * rank(lowest(game.legal)) < 16
-            if is_one_rank or exercise.simple >> game.turn & 1 or not self.twin.describe(&seen, lesson):
+            if is_one_rank or exercise.simple >> game.turn & 1 or not self.compiled.describe(&seen, lesson):
                 make_move(game, self.move_in(game, exercise.simple))
                 continue
             taken[size] = best_option(lesson, exercise.noise[game.deal.played])
@@ -292,7 +292,7 @@ cdef class CompiledPlayer:
         cdef Ending ending
         if players not in (3, 4):
             raise ValueError("only three or four players practise")
-        self.twin.ready_for(players)
+        self.compiled.ready_for(players)
         memset(&game, 0, sizeof(Game))
         memset(choices, 0, sizeof(choices))
         game.deal = &deal

@@ -107,9 +107,7 @@ class PlainPlayer:
 
 
 def _would_make(move: Move, view: View, dealt: Move, throw: Move) -> bool:
-    """Return whether champion makes the move in the view, if its seat was dealt and threw these
-    cards.
-    """
+    """Return whether champion makes this move, if its seat was dealt and threw these cards."""
     hand = without(dealt, [*throw, *(card for _, card in view.played)])
     view = replace(view, hand=hand, thrown=throw, legal=playable(hand, view.count))
     return best_moves([view]) == [move]
@@ -121,12 +119,14 @@ def _after_move(view: View, world: np.void, move: Move) -> Game:
     throws = [cards_of(thrown) for thrown in world["thrown"]]
     if view.phase is Phase.THROW:
         throws[view.seat] = move
-        game.rules, game.scores = view.rules, view.scores
+        game.rules = view.rules
+        game.scores = view.scores
     for _ in range(view.players):
         game.apply(throws[game.turn])
     if view.phase is Phase.PLAY:
         for _, card in view.played:
             game.apply((card,))
-        game.rules, game.scores = view.rules, view.scores
+        game.rules = view.rules
+        game.scores = view.scores
         game.apply(move)
     return game

@@ -84,7 +84,8 @@ def _evidence(game: Game) -> list[_Evidence]:
         return replace(past, rules=view.rules, scores=real)
 
     plays = [(at_real_scores(past), move) for past, move in made if past.phase is Phase.PLAY]
-    unseen, floors = view.unseen, ruled_out(view)
+    unseen = view.unseen
+    floors = ruled_out(view)
     return [
         _Evidence(
             seat,
@@ -101,9 +102,7 @@ def _evidence(game: Game) -> list[_Evidence]:
 def _fitting_hands(
     player: Player, seats: list[_Evidence], size: int, rng: Generator, fit: Fit, tries: int
 ) -> tuple[Array, Fit]:
-    """Return the hands, indexed [world, seat, its hand and its throw], and the least fit of any
-    seat.
-    """
+    """Return the hands, as [world, seat, its hand and its throw], and the least fit of any."""
     wanted = size if len(seats) == 1 else max(size, _LEAST_TO_MIX)
     found_for_each = (_best_pool(player, seen, wanted, rng, fit, tries) for seen in seats)
     pools, fits = zip(*found_for_each, strict=True)
@@ -127,8 +126,7 @@ def _share_no_card(sets: Array) -> Array:
 def _best_pool(
     player: Player, seen: _Evidence, wanted: int, rng: Generator, fit: Fit, tries: int
 ) -> tuple[Array, Fit]:
-    """Return hands of the closest fit that any has, indexed [hand, it and its throw], and that fit.
-    """
+    """Return the hands that fit most closely, as [hand, it and its throw], and that fit."""
     for each in (Fit.PLAYS, Fit.THROWS):
         if each <= fit and (pool := _champions_pool(player, seen, wanted, rng, each, tries)):
             return np.array(pool, np.uint64), each

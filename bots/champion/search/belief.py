@@ -80,8 +80,7 @@ def _their_turns(habits: Habits, view: View) -> list[_Turn]:
 
 
 def _likelihood(habits: Habits, role: int, hand: Ranks, turns: list[_Turn]) -> float:
-    """Return how likely a seat that holds these ranks now is to have kept and played what it did.
-    """
+    """Return how likely a seat with these ranks is to have kept and played what it did."""
     chance = 1.0
     for card, tail, count, alone in reversed(turns):
         hand = tuple(sorted((*hand, RANK_OF[card])))
@@ -100,7 +99,8 @@ def _shows(
 ) -> list[tuple[int, float]]:
     """Return the points of the ranks, with or without nobs and with or without a flush."""
     assert view.starter
-    suit, nobs_card = played[0][1], "J" + view.starter[1]
+    suit = played[0][1]
+    nobs_card = "J" + view.starter[1]
     flush = 0.0
     whole = (*ranks, *(RANK_OF[card] for card in played))
     if len(set(whole)) == KEPT and all(card[1] == suit for card in played):

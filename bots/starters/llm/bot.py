@@ -104,7 +104,7 @@ def seconds_to_wait(error: Exception, failures: int) -> float:
     return min(0.25 * 2.0**failures, 15) * random.uniform(0.5, 1)
 
 
-def may_pass(error: Exception) -> bool:
+def is_temporary(error: Exception) -> bool:
     """Return whether the same call may work later.
 
     A bad key, model or bill will not mend itself.
@@ -181,7 +181,7 @@ class LanguageModel(Bot):
                 failures += 1
                 outage += 0 if isinstance(error, openai.RateLimitError) else wait
                 is_hopeless = outage > OUTAGE_SECONDS or time.monotonic() + wait > deadline
-                if is_hopeless or not may_pass(error):
+                if is_hopeless or not is_temporary(error):
                     raise Pause(without_key(f"the call to {MODEL} failed: {error}")) from None
             time.sleep(wait)
 

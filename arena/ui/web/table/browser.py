@@ -12,10 +12,10 @@ import trio
 from msgspec import Meta, Struct, structs
 
 from arena.analysis import Verdict
+from arena.narration import Moment, Step, call_count
 from arena.sitting import Sitting, TakeBack
-from arena.ui.narration import Moment, Step, call_count
 from arena.ui.terminal import what_it_cost
-from arena.ui.web.games import skunk_lines, with_signs
+from arena.ui.web.games import cards_with_symbols, skunk_lines
 from referee.cribbage import DECK, Card, Move, View, in_order
 
 
@@ -53,7 +53,7 @@ def _call(step: Step) -> str:
     return "Go" if step.kind is Moment.SAID_GO else ""
 
 
-class Browser:
+class BrowserPlayer:
     def __init__(self, sitting: Sitting) -> None:
         self._sitting = sitting
         self.prompt: Prompt | None = None
@@ -62,11 +62,12 @@ class Browser:
         self._send, self._answers = trio.open_memory_channel[Answer](1)
 
     def state(self) -> dict[str, object]:
-        """Return all that the page is given: this deal as the seat has seen it, and what it is
-        asked.
-        """
-        sitting, prompt = self._sitting, self.prompt
-        steps, rules, record = sitting.steps, sitting.rules, sitting.folder.record
+        """Return the page's data: this deal as the seat has seen it, and the prompt."""
+        sitting = self._sitting
+        prompt = self.prompt
+        steps = sitting.steps
+        rules = sitting.rules
+        record = sitting.folder.record
         first = next(place for place, step in enumerate(steps) if step.deal == steps[-1].deal)
         return {
             "version": self.version,
@@ -115,17 +116,14 @@ class Browser:
         return True
 
     def _line(self) -> str:
-        """Return an id for the game as it has gone so far, which changes if a move is taken back.
-        """
+        """Return an id for the game so far, which changes if a move is taken back."""
         game = self._sitting.game
         return f"{self._sitting.folder.record.name}-{game.number}-{game.taken_back}"
 
     async def ask(
         self, kind: str, *actions: str, view: View | None = None, **facts: object
     ) -> Answer:
-        """Prompt the page and return its answer, or raise `NewGame` or `TakeBack` if it asks for
-        those.
-        """
+        """Prompt the page and return its answer, or raise `NewGame` or `TakeBack`."""
         name = f"{self._line()}-{len(self._sitting.steps)}-{kind}"
         if kind == "trouble":  # which may come again at the same point
             name += self.version
@@ -150,8 +148,8 @@ class Browser:
     async def pause(self, before_show: bool) -> None:
         await self.ask("before show" if before_show else "shown", "go on")
 
-    async def count(self, covered: Step) -> int:
-        return (await self.ask("count", "count", step=covered)).points
+    async def count(self, hidden: Step) -> int:
+        return (await self.ask("count", "count", step=hidden)).points
 
     async def choose(self, view: View) -> Move:
         size = 1 if view.starter else view.rules.throw_size
@@ -159,6 +157,6 @@ class Browser:
         return (await self.ask(view.phase.value, "move", view=view, legal=legal, size=size)).move
 
     async def keeps(self, verdict: Verdict) -> bool:
-        words = what_it_cost(verdict, with_signs)
+        words = what_it_cost(verdict, cards_with_symbols)
         answer = await self.ask("costly", "go on", "take back", verdict=verdict, words=words)
         return answer.action == "go on"

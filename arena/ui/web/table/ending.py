@@ -21,7 +21,8 @@ def _mistake(judgement: Judgement, verdict: Verdict) -> dict[str, object]:
 
 
 def ending(sitting: Sitting, record: GameRecord, found: Debrief) -> dict[str, object]:
-    fault, rules = record.fault, sitting.rules
+    fault = record.fault
+    rules = sitting.rules
     blunders = [each for each, verdict in found.mistakes if verdict.cost >= BLUNDER]
     shares = {"Your moves": found.own_moves}
     if rules.players == 4:

@@ -19,17 +19,17 @@ from arena.sitting import (
     Debrief,
     Sitting,
     SittingFolder,
-    ask_judge,
+    call_champion,
     debrief,
     hint,
     home_of,
     judge_move,
 )
-from arena.ui.web.games import with_sign, with_signs
-from arena.ui.web.guard import Guard
+from arena.ui.web.games import card_with_symbol, cards_with_symbols
+from arena.ui.web.guard import OriginGuard
 from arena.ui.web.rendering import render
 from arena.ui.web.serving import serve
-from arena.ui.web.table.browser import Answer, Browser, NewGame
+from arena.ui.web.table.browser import Answer, BrowserPlayer, NewGame
 from arena.ui.web.table.ending import ending
 from arena.ui.web.table.messages import Cards, checked_cards, json_response, read_body
 from arena.ui.web.table.study import StudyPages
@@ -53,8 +53,8 @@ class _TablePage:
     """This serves the page at which a person plays."""
 
     def __init__(self, folder: SittingFolder) -> None:
-        self._sitting = Sitting(folder, with_sign)
-        self._browser = Browser(self._sitting)
+        self._sitting = Sitting(folder, card_with_symbol)
+        self._browser = BrowserPlayer(self._sitting)
         self._debrief: Debrief | None = None  # of the last game to end
 
     def routes(self) -> list[Route]:
@@ -71,12 +71,13 @@ class _TablePage:
         """Play game after game, until cancelled."""
         while True:
             try:
-                await self._host_one(warn, on_game_end)
+                await self._play_one(warn, on_game_end)
             except NewGame:
                 self._sitting.next_game()
 
-    async def _host_one(self, warn: Callable[[str], None], on_end: Callable[[], None]) -> None:
-        sitting, browser = self._sitting, self._browser
+    async def _play_one(self, warn: Callable[[str], None], on_end: Callable[[], None]) -> None:
+        sitting = self._sitting
+        browser = self._browser
         try:
             record = await sitting.play(browser)
         except (ArenaError, OSError) as error:
@@ -84,16 +85,18 @@ class _TablePage:
             await browser.ask("trouble", "go on", words=describe(error))
             return
         on_end()
-        self._debrief = await ask_judge(debrief, sitting.rules, record, sitting.opening, with_signs)
+        self._debrief = await call_champion(
+            debrief, sitting.rules, record, sitting.opening, cards_with_symbols
+        )
         await browser.ask("over", ending=ending(sitting, record, self._debrief))
 
-    async def wake_the_coach(self) -> None:
+    async def preload_champion(self) -> None:
         """Load `champion` while the person looks at their first cards."""
         while not self._browser.prompt:
             await self._browser.wait_for_change(self._browser.version)
         await trio.sleep(0.1)  # the page is given its prompt first
         if self._browser.prompt and (view := self._browser.prompt.view):
-            await ask_judge(hint, view, with_signs)
+            await call_champion(hint, view, cards_with_symbols)
 
     async def _page(self, request: Request) -> Response:
         page = render("table/table.html", title="The table", page="table", has_table=True)
@@ -123,7 +126,7 @@ class _TablePage:
         if not (prompt and prompt.view and prompt.name == request.query_params.get("prompt")):
             raise HTTPException(409, "The game has moved on.")
         self._sitting.note_hint()
-        return json_response(await ask_judge(hint, prompt.view, with_signs))
+        return json_response(await call_champion(hint, prompt.view, cards_with_symbols))
 
     async def _retry(self, request: Request) -> Response:
         asked = await read_body(request, _Retry)
@@ -133,7 +136,7 @@ class _TablePage:
         move = in_order(checked_cards(asked.cards))
         for mistake, _ in self._debrief.mistakes[asked.mistake :][:1]:
             if move in mistake.view.legal_moves():
-                verdict = await ask_judge(judge_move, mistake.view, move, with_signs)
+                verdict = await call_champion(judge_move, mistake.view, move, cards_with_symbols)
                 return json_response({"cost": verdict.cost, "right": not verdict.is_mistake})
         raise ValueError("that is not a legal move")
 
@@ -146,7 +149,7 @@ async def _refuse(request: Request, error: Exception) -> Response:
 
 async def _serve_routes(routes: list[Route], listener: socket.socket) -> None:
     refusals = dict.fromkeys((ValueError, msgspec.DecodeError, OSError), _refuse)
-    await serve(Guard(Starlette(routes=routes, exception_handlers=refusals), tuple), listener)
+    await serve(OriginGuard(Starlette(routes=routes, exception_handlers=refusals), tuple), listener)
 
 
 async def serve_table(
@@ -157,7 +160,7 @@ async def serve_table(
     study = StudyPages(home_of(folder.path), has_table=True)
     async with trio.open_nursery() as nursery:
         nursery.start_soon(_serve_routes, [*table.routes(), *study.routes()], listener)
-        nursery.start_soon(table.wake_the_coach)
+        nursery.start_soon(table.preload_champion)
         await table.host(warn, study.forget_record)
 
 

@@ -14,9 +14,9 @@ from starlette.routing import Route
 
 from arena.analysis import ENDGAME, Adviser, Part, read_position
 from arena.errors import ArenaError
-from arena.sitting import Drill, Drills, ask_judge, progress_of
+from arena.sitting import Drill, Drills, call_champion, progress_of
 from arena.ui.terminal import drill_result, position, standing
-from arena.ui.web.games import with_signs
+from arena.ui.web.games import cards_with_symbols
 from arena.ui.web.rendering import render
 from arena.ui.web.table.messages import (
     Cards,
@@ -50,21 +50,21 @@ def _advice(asked: _Position) -> dict[str, object]:
         raise ValueError("give six cards, or else four with a starter and none or two thrown")
     of_the_play = {"starter": starter, "thrown": thrown, "played": played} if starter else {}
     view, _, notes = read_position(Rules(), asked.scores, asked.dealing, hand=hand, **of_the_play)
-    adviser = Adviser(view, format_cards=with_signs)
+    adviser = Adviser(view, format_cards=cards_with_symbols)
     moves = adviser.throws() if view.phase is Phase.THROW else adviser.moves()
     return {"moves": moves, "count": view.count, "notes": notes}
 
 
 def progress_html(home: Path) -> str:
     """Draw the body of the progress page. It is called in a worker, since it may take long."""
-    found = progress_of(home, with_signs)
+    found = progress_of(home, cards_with_symbols)
     return render(
         "table/progress_body.html",
         progress=found,
         parts=list(Part),
         endgame=ENDGAME,
-        position=lambda view: position(view, with_signs),
-        cards=with_signs,
+        position=lambda view: position(view, cards_with_symbols),
+        cards=cards_with_symbols,
     )
 
 
@@ -101,16 +101,16 @@ class StudyPages:
         return HTMLResponse(render(f"table/{name}.html", **values))
 
     async def _advice(self, request: Request) -> Response:
-        return json_response(await ask_judge(_advice, await read_body(request, _Position)))
+        return json_response(await call_champion(_advice, await read_body(request, _Position)))
 
     async def _begin_drills(self) -> Drills:
-        return await ask_judge(Drills, self._home, with_signs, self._seed)
+        return await call_champion(Drills, self._home, cards_with_symbols, self._seed)
 
     async def _next_drill(self, request: Request) -> Response:
         async with self._one_drill_at_a_time:
             drills = self._drills or await self._begin_drills()
             if not self._drill:
-                self._drill = secrets.token_hex(8), await ask_judge(drills.next_drill)
+                self._drill = secrets.token_hex(8), await call_champion(drills.next_drill)
             self._drills = drills
             name, drill = self._drill
             words = {"introduction": drill.introduction, "standing": standing(drill.view)}
@@ -122,15 +122,16 @@ class StudyPages:
         async with self._one_drill_at_a_time:
             if not (self._drills and self._drill and self._drill[0] == answer.drill):
                 raise HTTPException(409, "That drill has been answered.")
-            drills, (_, drill) = self._drills, self._drill
+            drills = self._drills
+            (_, drill) = self._drill
             if (move := in_order(checked_cards(answer.cards))) not in drill.view.legal_moves():
                 raise ValueError("that is not a legal move")
-            verdict = await ask_judge(drills.answer, drill, move)
+            verdict = await call_champion(drills.answer, drill, move)
             self._drill = None
             return json_response(
                 {
                     "right": not verdict.is_mistake,
-                    "result": drill_result(verdict, with_signs),
+                    "result": drill_result(verdict, cards_with_symbols),
                     "why": verdict.why,
                     "tally": f"{drills.right} of {drills.asked} right so far.",
                 }

@@ -15,10 +15,10 @@ from arena.league.cache import Cache
 from arena.league.copies import Copies, find_copies
 from arena.league.core import (
     Entrant,
+    EntrantState,
     League,
     Outcome,
     Phase,
-    Standing,
     Version,
     events,
     final_folder,
@@ -31,8 +31,8 @@ from arena.league.names import organisers_names, public_names
 from arena.league.notices import for_the_organiser, waiting_for
 from arena.league.owner import now
 from arena.stats import (
-    Extent,
     Match,
+    RunProgress,
     Standings,
     Tally,
     bots_out,
@@ -79,7 +79,7 @@ class LeagueStatus:
 
 class EntryRow(Struct):
     bot: str
-    state: Standing
+    state: EntrantState
     version: str | None = None  # the one in the table, or else its last
     problem: str | None = None
     # Why its latest entry is not taken in, through no fault of its own.
@@ -111,15 +111,18 @@ class LeagueStandings(Standings):
     forecast: str | None  # of the final
 
 
-class LeagueTable:
+class Leaderboard:
     """This holds a league's current matches.
 
     They are the final's once it has ended, and not before.
     """
 
     def __init__(self, status: LeagueStatus) -> None:
-        self.status, self.cache, self._league = status, Cache(status.folder), status.league
-        league, self._tallies = status.league, self.cache.tallies()
+        self.status = status
+        self.cache = Cache(status.folder)
+        self._league = status.league
+        league = status.league
+        self._tallies = self.cache.tallies()
         self._games = {log: tally.games for log, tally in self._tallies.items()}
         if not league.config:  # it was read from its folder, and may have been stopped for days
             league.apply(events.GamesCounted(self._games), now())
@@ -146,8 +149,7 @@ class LeagueTable:
         return [tally.renamed(names) for tally in self.current.values()]
 
     def standings(self, public: bool = False) -> LeagueStandings:
-        """Return the organiser's standings, or those in which private entrants have their aliases.
-        """
+        """Return the organiser's standings, or `public` ones that show private aliases."""
         league = self._league
         names = public_names(league) if public else organisers_names(league)
         tallies = self.tallies(names)
@@ -183,10 +185,10 @@ class LeagueTable:
         return headline(finding, self._extent, bots_out(tallies))
 
     @property
-    def _extent(self) -> Extent:
+    def _extent(self) -> RunProgress:
         """Return how much of the table is still to be played."""
         games = [self._games.get(log, 0) for log in self._logs]
-        return Extent.of_matches(games, self._league.match_games)
+        return RunProgress.of_matches(games, self._league.match_games)
 
     def _warnings(self) -> Iterator[str]:
         league = self._league
@@ -243,7 +245,8 @@ class LeagueTable:
         source = entrant.counting or entrant.submission_of(version)
         latest = [] if entrant.retired else entrant.on_time[-1:]
         pending = None if self._league.final else entrant.pending
-        fault, late = entrant.host_fault, entrant.late_attempt
+        fault = entrant.host_fault
+        late = entrant.late_attempt
         notes = [note for each in latest for note in (*each.notes, each.warning)]
         if entrant.in_table and (playing := entrant.version(entrant.playing)):
             notes += playing.notes
@@ -295,4 +298,4 @@ def _public_phase(phase: Phase) -> Literal["open", "final", "closed"]:
 
 def _turned_away(entry: tuple[str, Problem]) -> EntryRow:
     file, problem = entry
-    return EntryRow(file, Standing.BROKEN, problem=problem.report)
+    return EntryRow(file, EntrantState.BROKEN, problem=problem.report)

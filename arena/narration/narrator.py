@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from arena.ui.narration.words import call_play, call_show, ending
+from arena.narration.words import call_play, call_show, ending
 from referee.cribbage import (
     DECK,
     Card,
@@ -79,10 +79,14 @@ class Narrator:
         rules: Rules,
         names: Sequence[str],
         onlooker: int | None = None,
-        spell: Callable[[Card], str] = str,
+        format_card: Callable[[Card], str] = str,
     ) -> None:
-        self._rules, self._names, self._onlooker, self._spell = rules, names, onlooker, spell
-        self._scores, self._behind = [0] * rules.sides, [0] * rules.sides
+        self._rules = rules
+        self._names = names
+        self._onlooker = onlooker
+        self._format_card = format_card
+        self._scores = [0] * rules.sides
+        self._behind = [0] * rules.sides
         self._hops = [0] * rules.sides
         self._starter: Card | None = None
         self._pile: list[Card] = []
@@ -107,7 +111,7 @@ class Narrator:
             case StarterTurned(seat, card, points):
                 self._starter = card
                 jack = f" {self._does(seat, 'peg')} two for his heels." if points else ""
-                text = f"The starter is {self._spell(card)}.{jack}"
+                text = f"The starter is {self._format_card(card)}.{jack}"
                 return self._step(Moment.STARTER, seat, text, (card,), points)
             case Played():
                 return self._played(event)
@@ -127,11 +131,13 @@ class Narrator:
                 return self._won(side, fault)
 
     def _dealt(self, event: Dealt) -> Step:
-        self._deal, self._dealer = event.deal, event.dealer
+        self._deal = event.deal
+        self._dealer = event.dealer
         self._hands = list(event.hands)
         self._kept = list(event.hands)
         self._crib = [event.extra] if event.extra else []
-        self._starter, self._pile = None, []
+        self._starter = None
+        self._pile = []
         self._face_up = set(DECK if self._onlooker is None else event.hands[self._onlooker])
         text = f"Deal {event.deal}: {self._does(event.dealer, 'deal')}."
         return self._step(Moment.DEAL, event.dealer, text)
@@ -146,16 +152,18 @@ class Narrator:
         self._face_up.add(event.card)
         self._pile.append(event.card)
         found = play_combinations(self._pile) if event.points else []
-        text = f"{self._does(event.seat, 'play')} {self._spell(event.card)}"
+        text = f"{self._does(event.seat, 'play')} {self._format_card(event.card)}"
         text += f", count {total(self._pile)}{': ' if found else ''}{call_play(found)}."
         return self._step(Moment.PLAY, event.seat, text, (event.card,), event.points, found)
 
     def _shown(self, event: Shown) -> Step:
         assert self._starter
-        self._hands, self._pile = self._kept.copy(), []
+        self._hands = self._kept.copy()
+        self._pile = []
         self._face_up.update(event.cards)
         found = _show_combinations(event.cards, self._starter, event.crib)
-        kind, name = Moment.CRIB if event.crib else Moment.HAND, self._names[event.seat]
+        kind = Moment.CRIB if event.crib else Moment.HAND
+        name = self._names[event.seat]
         whose = "Your" if name is YOU else f"{name}'s"
         text = (
             f"{whose} {kind} {self._list(event.cards)} scores {event.points}: {call_show(found)}."
@@ -182,20 +190,19 @@ class Narrator:
         return f"{name} {verb}{'' if name is YOU else 's'}"
 
     def _list(self, cards: Iterable[Card]) -> str:
-        return " ".join(map(self._spell, cards))
+        return " ".join(map(self._format_card, cards))
 
     def _peg(self, seat: int, points: int) -> None:
         """Move a side's back peg past its front one."""
         side = self._rules.side_of(seat)
         reached = min(self._scores[side] + points, self._rules.target)
         if reached != self._scores[side]:
-            self._behind[side], self._scores[side] = self._scores[side], reached
+            self._behind[side] = self._scores[side]
+            self._scores[side] = reached
             self._hops[side] += 1
 
     def _faces(self, cards: Sequence[Card]) -> list[Card | None]:
-        """Hide the unseen cards, and put them last so that their order does not give their ranks
-        away.
-        """
+        """Hide unseen cards, and put them last so that the order does not reveal them."""
         known = [card for card in cards if card in self._face_up]
         return [*known, *[None] * (len(cards) - len(known))]
 
@@ -230,8 +237,7 @@ class Narrator:
 
 
 def tell_game(rules: Rules, record: GameRecord, *narrators: Narrator) -> list[list[Step]]:
-    """Return a logged game as each narrator tells it, with the comments that its onlooker may read.
-    """
+    """Return a logged game as each narrator tells it, with the comments that it may show."""
     replay = Replay(rules, record)
     events = replay.events()
     told = [[narrator.tell(event, record.fault) for event in events] for narrator in narrators]

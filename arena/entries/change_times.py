@@ -99,8 +99,7 @@ def ref_moved_at(revision: Revision) -> float | None:
 
 
 def commit_before(revision: Revision, deadline: float) -> tuple[str, float] | None:
-    """Return the last commit of a branch that reached this machine before a time, and when it did.
-    """
+    """Return the last commit of a branch that arrived here before a time, and when it did."""
     if not revision.branch or not revision.commit.isalnum():
         return None
     repository = _Repository(revision)

@@ -138,7 +138,7 @@ cdef Cards played_by(const SeatView* seen, int seat) noexcept:
     return cards
 
 
-cdef class Twin:
+cdef class CompiledChampion:
     """The compiled champion, with the tables of the plain models that it is given."""
 
     def __init__(self, habits, multiplayer):
@@ -212,7 +212,7 @@ cdef class Twin:
         """The champion, with the tables for so many players loaded."""
         cdef MultiplayerModel* model
         if not self.has_tables[2]:
-            raise ValueError("the twin has been given no tables")
+            raise ValueError("the compiled has been given no tables")
         if not self.has_tables[players]:
             model = &self.champion.multiplayer[players - 3]
             tables = multiplayer_tables(self.multiplayer(players), players)
@@ -241,7 +241,7 @@ cdef class Twin:
         return describe_lesson(&self.champion, seen, lesson)
 
     def judge(self, tuple views not None):
-        """The twin of `judge.judge`. It gives None for a view that it cannot judge.
+        """Mirror `judge.judge`, or return None for a view that it cannot judge.
 
         Other threads run meanwhile, so it leaves alone the work that is kept for roll-outs.
         """
@@ -267,7 +267,7 @@ cdef class Twin:
         return judged
 
     def forecast(self, view):
-        """The twin of `judge.throw_figures` for one view, by throw. It gives None for an odd one."""
+        """Mirror `judge.throw_figures` for one view, by throw, or return None for an odd one."""
         cdef SeatView seen
         cdef float[15][5] figures
         if not read_view(&seen, view) or seen.players != 2 or seen.thrown:

@@ -35,7 +35,8 @@ def _as_called(found: Sequence[Combination]) -> list[tuple[str, int]]:
         key: object = place
         name = each.name
         if len(runs) > 1 and each.kind in (Pattern.RUN, Pattern.PAIR) and {*each.cards} <= in_runs:
-            key, name = Pattern.RUN, _RUNS[len(runs)] + " of four" * (runs[0].points == 4)
+            key = Pattern.RUN
+            name = _RUNS[len(runs)] + " of four" * (runs[0].points == 4)
         elif each.kind is Pattern.PAIR:
             key = each.cards[0][0]
             name = {0: name, 4: "three of a kind", 10: "four of a kind"}.get(
@@ -47,7 +48,8 @@ def _as_called(found: Sequence[Combination]) -> list[tuple[str, int]]:
 
 def call_show(found: Sequence[Combination]) -> str:
     """Return a show's points as they are said: "fifteen two, fifteen four, and a pair is six"."""
-    calls, so_far = [], 0
+    calls = []
+    so_far = 0
     for name, points in _as_called(found):
         so_far += points
         calls.append(f"{name} {'' if name == Pattern.FIFTEEN else 'is '}{_WORDS[so_far]}")
@@ -69,8 +71,7 @@ def ending(rules: Rules, scores: Sequence[int], winner: int, fault: FaultRecord 
 
 
 def short_names(names: Sequence[str], length: int) -> list[str]:
-    """Shorten names at the end, or else at the start, or not at all: whichever keeps them distinct.
-    """
+    """Shorten names at the end, or at the start, or not at all: whichever keeps them distinct."""
     whole = list(map(printable, names))
     ends = [name if len(name) <= length else f"...{name[3 - length :]}" for name in whole]
     tries = [excerpt(name, length) for name in names], ends

@@ -5,47 +5,50 @@ from collections.abc import Callable, Collection
 import trio
 
 from arena.league.core import Entrant, events
+from arena.league.entry_store import EntryStore
 from arena.league.folder import LeagueFolder
-from arena.league.intake import Intake
-from arena.league.owner import Owner
+from arena.league.owner import StateOwner
 from referee.processes import remove_folder
 
 
-class Sweeper:
+class BuildCleaner:
     def __init__(
         self,
         folder: LeagueFolder,
-        owner: Owner,
-        intake: Intake,
+        owner: StateOwner,
+        entry_store: EntryStore,
         in_use: Callable[[], Collection[tuple[str, str | None]]],
     ) -> None:
         """Clean up for this league.
 
         `in_use` lists the name and version of each bot that may be in a game.
         """
-        self._folder, self._owner, self._league = folder, owner, owner.league
-        self._intake, self._in_use = intake, in_use
+        self._folder = folder
+        self._owner = owner
+        self._league = owner.league
+        self._entry_store = entry_store
+        self._in_use = in_use
 
     async def clear_leftovers(self) -> None:
         """Delete what a stop left half built or half deleted. No check may be under way."""
         for entrant in self._league.record.entrants:
             for version in entrant.versions:
-                if not version.built and self._intake.can_lay_out(entrant, version):
+                if not version.built and self._entry_store.can_restore(entrant, version):
                     await self._delete(entrant, version.id)
 
-    async def sweep(self) -> None:
+    async def delete_spare_builds(self) -> None:
         for entrant in list(self._league.record.entrants):
             spare = [
                 version.id
                 for version in self._league.spare_builds(entrant)
-                if self._intake.can_lay_out(entrant, version)
+                if self._entry_store.can_restore(entrant, version)
                 and (entrant.name, version.id) not in self._in_use()
             ]
             if spare:
                 await self._drop(entrant, spare)
 
     async def _drop(self, entrant: Entrant, versions: list[str]) -> None:
-        async with self._intake.lock(entrant):  # so that none is laid out again meanwhile
+        async with self._entry_store.lock(entrant):  # so that none is laid out again meanwhile
             await self._owner.ask(events.BuildsDropped(entrant.key, versions))
             for version in entrant.versions:
                 if version.id in versions and not version.built:

@@ -1,7 +1,7 @@
 """This package tells a game in a player's words, as one seat or everyone may see it."""
 
-from arena.ui.narration.narrator import YOU, Moment, Narrator, Step, tell_game
-from arena.ui.narration.words import call_count, call_show, ending, seat_names, short_names
+from arena.narration.narrator import YOU, Moment, Narrator, Step, tell_game
+from arena.narration.words import call_count, call_show, ending, seat_names, short_names
 
 __all__ = [
     "YOU",

@@ -22,7 +22,7 @@ class Meeting(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Ratings:
+class EloFit:
     elo: list[float]  # with a mean of zero
     covariance: "NDArray[Any]"
     leverage: "NDArray[Any]"  # how far one more win for the column moves the row's rating
@@ -30,14 +30,14 @@ class Ratings:
     def half_width(self, bot: int) -> float:
         return Z * sqrt(max(self.covariance[bot][bot], 0))
 
-    def centred_on(self, bots: Sequence[int]) -> "Ratings":
+    def centred_on(self, bots: Sequence[int]) -> "EloFit":
         """Return these ratings measured from the mean of some of the bots."""
         import numpy as np
 
         shift = np.eye(len(self.elo))
         shift[:, bots] -= 1 / len(bots)
         covariance = shift @ self.covariance @ shift.T
-        return Ratings((shift @ self.elo).tolist(), covariance, self.leverage)
+        return EloFit((shift @ self.elo).tolist(), covariance, self.leverage)
 
     def gap(self, a: int, b: int) -> tuple[float, float]:
         """Return one rating less another, with the half width of its interval."""
@@ -51,12 +51,12 @@ class Ratings:
         return bool(abs(gap) > max(half_width, (FEW_GAMES + 0.5) * two_games / 2))
 
 
-def fit_ratings(
+def fit_meetings(
     bots: int,
     meetings: Sequence[Meeting],
     correlations: Iterable[tuple[int, int, float]] = (),
     shared: Iterable[tuple[list[int], Any]] = (),
-) -> Ratings:
+) -> EloFit:
     """Fit the ratings of so many `bots` to their meetings.
 
     `correlations` names the pairs of meetings whose luck is not independent. `shared` names
@@ -82,7 +82,8 @@ def fit_ratings(
             np.add.at(total, (rows[one], columns[other]), sign * other_sign * weights)
         return total
 
-    every, strength = np.arange(len(meetings)), np.zeros(bots)
+    every = np.arange(len(meetings))
+    strength = np.zeros(bots)
     for _ in range(100):  # Newton's method. The pseudo-inverse keeps the mean at zero.
         expected = 0.5 + 0.5 * np.tanh((strength[first] - strength[second]) / 2)
         weight = games * expected * (1 - expected)
@@ -104,7 +105,8 @@ def fit_ratings(
     ]
     short = np.where(np.minimum(in_all[first], in_all[second]) >= _VARIED, about_the_fit, weight)
     noise = np.where((centre == rate) | (share == 1), games**2 * variance, short)
-    spread, filling = np.sqrt(noise), products(every, every, noise)
+    spread = np.sqrt(noise)
+    filling = products(every, every, noise)
     if linked := list(correlations):
         one, other, correlation = map(np.array, zip(*linked, strict=True))
         both = products(one, other, correlation * spread[one] * spread[other])
@@ -117,4 +119,4 @@ def fit_ratings(
         own = products(places, places, (unit**2).sum(1) * noise[places])
         filling += by_round @ by_round.T - own
     covariance = inverse @ filling @ inverse
-    return Ratings((_ELO * strength).tolist(), _ELO**2 * covariance, _ELO * inverse)
+    return EloFit((_ELO * strength).tolist(), _ELO**2 * covariance, _ELO * inverse)

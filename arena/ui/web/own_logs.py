@@ -3,7 +3,7 @@
 import zipfile
 from pathlib import Path
 
-from arena.league import LeagueStatus, LeagueTable, public_log_name, public_names
+from arena.league import Leaderboard, LeagueStatus, public_log_name, public_names
 from arena.store import LogFile
 from arena.ui.web.redaction import Redaction
 from referee.formats import encode_lines
@@ -14,11 +14,13 @@ def write_own_logs(status: LeagueStatus, key: str, file: Path) -> None:
 
     Those of the version that counts are at the top, and the others under `earlier/`.
     """
-    league, redact = status.league, Redaction(status)
-    own, names = league.entrants[key], public_names(league)
+    league = status.league
+    redact = Redaction(status)
+    own = league.entrants[key]
+    names = public_names(league)
     entrants = {entrant.name: entrant for entrant in status.entrants}
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for log_name, tally in LeagueTable(status).shown.items():
+        for log_name, tally in Leaderboard(status).shown.items():
             if not (side := tally.sides.get(own.name)):
                 continue
             log = LogFile(tally.path, names)

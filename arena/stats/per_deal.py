@@ -7,13 +7,12 @@ from typing import Generic, TypeAlias, TypeVar
 
 from msgspec import Struct
 
-from arena.stats.intervals import Z
+from arena.stats.intervals import Interval, student
 from arena.stats.matches import Match, total_of
 from arena.stats.sharing import shared_variance
 from arena.stats.sums import CRIB, DEALT, HAND, NOT_DEALT, OTHER_HAND, OTHER_PLAY, PLAY
 
 _T = TypeVar("_T")
-Interval: TypeAlias = tuple[float, float]
 _Term: TypeAlias = tuple[float, str, int]  # a weight, a bot, and a column of points
 
 
@@ -33,13 +32,6 @@ class Gains(Struct, Generic[_T]):
     play: _T
     hand: _T
     crib: _T
-
-
-def student(degrees: int) -> float:
-    """Return the 97.5th percentile of Student's t, by the Cornish-Fisher expansion."""
-    if degrees <= 2:
-        return (12.706, 4.303)[degrees - 1]
-    return Z + 2.3723 / degrees + 2.8225 / degrees**2 + 2.5558 / degrees**3
 
 
 def _mean(matches: Sequence[Match], terms: Sequence[_Term]) -> tuple[float | None, Interval | None]:

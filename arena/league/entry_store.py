@@ -27,7 +27,7 @@ from referee.processes import remove_folder
 _LEAST_SIZE = 100 << 10  # bytes that a submission counts as, so that their number is bounded too
 
 
-class Intake:
+class EntryStore:
     def __init__(self, folder: LeagueFolder) -> None:
         self._folder = folder
         self._locks: dict[str, trio.Lock] = defaultdict(trio.Lock)
@@ -74,44 +74,46 @@ class Intake:
         Raises `InvalidEntry` or `HostError`.
         """
         if not upload.file:
-            return _going_back(entrant, upload)
+            return _earlier_version(entrant, upload)
         with self.draft("entry") as draft:
             copy = _unpack(entrant, upload.file, draft / "bot")
             remove_folder(self._unpacked(entrant))
             self._keep(entrant, copy, self._unpacked(entrant))
         submission, version = arrival = self._arrival(entrant, copy, upload.received, [])
         assert version
-        submission.file, submission.size = upload.file.name, size_of_upload(upload)
+        submission.file = upload.file.name
+        submission.size = size_of_upload(upload)
         submission.receipt = version.receipt = upload.receipt
         return arrival
 
-    def _keep(self, entrant: Entrant, copy: Snapshot, shelf: Path) -> None:
+    def _keep(self, entrant: Entrant, copy: Snapshot, store: Path) -> None:
         if _is_kept(entrant, copy):
             return
         with classify_os_errors():
-            remove_folder(shelf / copy.version)
-            shelf.mkdir(parents=True, exist_ok=True)
-            copy.folder.rename(shelf / copy.version)
+            remove_folder(store / copy.version)
+            store.mkdir(parents=True, exist_ok=True)
+            copy.folder.rename(store / copy.version)
 
     def _arrival(
         self, entrant: Entrant, copy: Snapshot, received: datetime, members: list[str]
     ) -> Arrival:
         submission = Submission(received, version=copy.version, submodules=copy.submodules)
         if revision := copy.revision:
-            submission.branch, submission.commit = revision.branch, revision.commit
+            submission.branch = revision.branch
+            submission.commit = revision.commit
             submission.warning = revision.warning
         place = self._folder.copy_of(entrant, copy.version)
         bot = self._folder.record_of(replace(copy.bot, name=entrant.name), copy.folder, place)
         version = Version(copy.version, received, bot, contents=copy.contents, members=members)
         return Arrival(submission, version)
 
-    def can_lay_out(self, entrant: Entrant, version: Version) -> bool:
+    def can_restore(self, entrant: Entrant, version: Version) -> bool:
         """Return whether a version's files are kept apart from its build."""
         if (self._unbuilt(entrant) / version.id).exists():
             return True
         return bool(version.receipt and uploaded_file(self._folder.root, entrant, version.receipt))
 
-    def lay_out(self, entrant: Entrant, version: Version) -> BotRecord:
+    def restore_files(self, entrant: Entrant, version: Version) -> BotRecord:
         """Put a fresh copy of a version where it is built. Raises `InvalidEntry` or `OSError`."""
         assert version.bot
         copy = self._folder.copy_of(entrant, version.id)
@@ -134,7 +136,8 @@ class Intake:
 
 def over_quota(entrant: Entrant, size: int) -> str | None:
     """If there is no room to keep so many more bytes of an entrant's, say so."""
-    stored, quota = entrant.stored, entrant.listing.quota
+    stored = entrant.stored
+    quota = entrant.listing.quota
     if stored + size <= quota:
         return None
     return (
@@ -159,7 +162,7 @@ def _unpack(entrant: Entrant, file: Path, folder: Path) -> Snapshot:
     return snapshot(source_of(Entry(Kind.FILE, str(file), entrant.name)), folder)
 
 
-def _going_back(entrant: Entrant, upload: Upload) -> Arrival:
+def _earlier_version(entrant: Entrant, upload: Upload) -> Arrival:
     earlier = entrant.submission_of(upload.version)
     if not earlier or not entrant.has_worked(upload.version):
         raise InvalidEntry("you have no such version that has worked", "Choose one from your page.")

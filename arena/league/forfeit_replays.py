@@ -10,10 +10,10 @@ from msgspec.structs import astuple, replace
 from arena.league.cache import Cache
 from arena.league.core import Limits, events
 from arena.league.folder import LeagueFolder
-from arena.league.owner import Owner
+from arena.league.owner import StateOwner
 
 
-def _excused(before: Limits, after: Limits) -> set[str]:
+def _excused_faults(before: Limits, after: Limits) -> set[str]:
     """Return the kinds of fault that the older limits may have caused, and the newer might not."""
     resources = (
         zip(
@@ -33,7 +33,7 @@ def _excused(before: Limits, after: Limits) -> set[str]:
     return kinds
 
 
-async def set_aside_forfeits(folder: LeagueFolder, owner: Owner) -> None:
+async def set_aside_forfeits(folder: LeagueFolder, owner: StateOwner) -> None:
     """Have each match played again, on new cards, in which an old limit may have cost a game.
 
     Their logs are moved to `logs/set-aside`.
@@ -48,7 +48,7 @@ async def set_aside_forfeits(folder: LeagueFolder, owner: Owner) -> None:
             if after and (side := tally.sides.get(entrant.name)):
                 clock = tally.move_ms / 1000 if tally.move_ms else after.move_time
                 before = entrant.played_under or replace(after, move_time=clock)  # as its log says
-                if not _excused(before, after).isdisjoint(side.faults.first):
+                if not _excused_faults(before, after).isdisjoint(side.faults.first):
                     to_replay[key].append(log)
     logs = sorted({log for own in to_replay.values() for log in own})
     # This is saved before any log goes, so that no stop can deal its cards a second time.

@@ -1,4 +1,4 @@
-# What `champion.h` declares, and what `twin.pyx` gives to other compiled modules.
+# What `champion.h` declares, and what `binding.pyx` gives to other compiled modules.
 
 from libc.stdint cimport uint8_t
 
@@ -93,7 +93,7 @@ cdef extern from "bots/champion/compiled/champion.h":
     void drop_work(Champion* champion)
 
 
-cdef class Twin:
+cdef class CompiledChampion:
     cdef Champion champion
     cdef list tables  # which C points into
     cdef object multiplayer  # gives the model for a table size

@@ -33,7 +33,8 @@ class PositionAsker:
     ) -> None:
         """Prepare to ask `bot`, starting with this `process` if there is one."""
         self._start = partial(start_bot, nursery, bot, settings)
-        self._settings, self._failures = settings, 0
+        self._settings = settings
+        self._failures = 0
         self._process = process
 
     async def answer(
@@ -42,7 +43,8 @@ class PositionAsker:
         """Ask each seat's decisions in order, for at most so many seconds, and return the moves."""
         deadline = trio.current_time() + seconds
         moves: list[list[Move]] = [[] for _ in seats]
-        going, most_failures = deque(range(len(seats))), self._settings.max_faults
+        going = deque(range(len(seats)))
+        most_failures = self._settings.max_faults
         while going and self._failures < most_failures and trio.current_time() < deadline:
             self._process = process = self._process or await self._start()
             size = min(process.ready.tables, self._settings.tables, len(going))
@@ -70,12 +72,13 @@ class PositionAsker:
 async def _play(
     nursery: trio.Nursery, bots: Sequence[BotSpec], settings: MatchSettings, games: int, seed: str
 ) -> list[GameRecord]:
-    """Play the bots, and return one game of each round, since the other would repeat its positions.
-    """
+    """Play the bots, and return one game of each round, since the others repeat its cards."""
     rules = settings.rules
     seated = dict(zip("012"[: rules.sides], (*bots, bots[0]), strict=False))
     spec = MatchSpec(rules, list(seated), match_key(seed, []))
-    lineup = Lineup(nursery, {chair: seated[chair[0]] for chair in spec.chairs}, settings)
+    lineup = Lineup(
+        nursery, {bot_seat: seated[bot_seat[0]] for bot_seat in spec.bot_seats}, settings
+    )
     with closing(lineup):
         await lineup.start()
         records = await lineup.play(spec, spec.games_of(range(1, games + 1)))
@@ -92,8 +95,7 @@ async def _play(
 async def question(
     bots: Sequence[BotSpec], settings: MatchSettings, games: int, seed: str
 ) -> list[Answers]:
-    """Return both bots' moves in the same positions, or raise `CannotStart` in an exception group.
-    """
+    """Return both bots' moves in the same positions. `CannotStart` comes in an exception group."""
     answers = []
     async with trio.open_nursery() as nursery:
         if problems := await prepare(nursery, bots, settings):

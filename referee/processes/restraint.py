@@ -10,11 +10,12 @@ import trio
 from referee.processes.usage import HAS_PROC, Tree, current_core, scheduling_of, tree_of
 
 _SLACK = 0.05  # of a core, which a bot may use beyond its turns for nothing
-_RESTRAIN_AT, _GIVE_UP_AT = 0.05, 3.0  # seconds on a core beyond that
+_RESTRAIN_AT = 0.05  # seconds on a core beyond that
+_GIVE_UP_AT = 3.0  # likewise
 _PONDERING_SECONDS = 1.5  # on a core with no break; Java's compilers stop sooner
 
 
-class Turns:
+class CpuRestraint:
     """This is a context manager around each of a bot's turns. The turns may be nested.
 
     A bot that uses more of the processors than its turns allow is restrained from then on: it is
@@ -24,7 +25,8 @@ class Turns:
 
     def __init__(self, pid: int) -> None:
         self.is_restrained = False
-        self._pid, self._core = pid, 0
+        self._pid = pid
+        self._core = 0
         self._depth = 0
         self._began = self._reviewed = monotonic()
         self._allowed = 0.0  # seconds of turns since the last review
@@ -53,9 +55,13 @@ class Turns:
             self._began = now
         allowed = self._allowed + _SLACK * (now - self._reviewed)
         self._excess = max(self._excess + max(used - self._used, 0) - allowed, 0)
-        self._used, self._allowed, self._reviewed = used, 0, now
+        self._used = used
+        self._allowed = 0
+        self._reviewed = now
         if not self.is_restrained and self._excess > _RESTRAIN_AT:
-            self.is_restrained, self._core, self._excess = True, current_core(), 0
+            self.is_restrained = True
+            self._core = current_core()
+            self._excess = 0
         if self.is_restrained:  # again, since it may have forked, or widened its own mask
             self._pin(tree, self._core)
             if not self._depth:
@@ -86,7 +92,8 @@ async def keeps_working(pid: int) -> bool:
     first = last = scheduling_of(pid)
     while last.time - first.time < 10 * _PONDERING_SECONDS:
         await trio.sleep(0.005 if last is first else 0.02)
-        before, last = last, scheduling_of(pid)
+        before = last
+        last = scheduling_of(pid)
         is_busy = last.seconds - before.seconds > (last.time - before.time) / 4
         if not (is_busy or before.wants_a_core or last.wants_a_core):
             return False

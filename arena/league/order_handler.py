@@ -9,9 +9,9 @@ from arena.config import Kind, plain_id
 from arena.entries import InvalidEntry
 from arena.errors import BadInput, suggest
 from arena.league.core import Arrival, Entrant, League, Person, events
-from arena.league.intake import Intake
+from arena.league.entry_store import EntryStore
 from arena.league.orders import Admit, Order, Rename, Retry, Withdraw
-from arena.league.owner import Owner
+from arena.league.owner import StateOwner
 from arena.league.watcher import EntryWatcher
 from referee.formats import excerpt
 
@@ -52,17 +52,19 @@ def entrant_named(league: League, name: str) -> Entrant:
     return _only(_entrants_named(league, name), name, league)
 
 
-class Organiser:
+class OrderHandler:
     def __init__(
         self,
-        owner: Owner,
-        intake: Intake,
+        owner: StateOwner,
+        entry_store: EntryStore,
         watcher: EntryWatcher,
         load_config: Callable[[], Awaitable[None]],
     ) -> None:
         self._load_config = load_config
-        self._owner, self._league = owner, owner.league
-        self._intake, self._watcher = intake, watcher
+        self._owner = owner
+        self._league = owner.league
+        self._entry_store = entry_store
+        self._watcher = watcher
 
     async def carry_out(self, order: Order) -> str:
         """Carry out an order, and return a sentence on what was done, or raise `ArenaError`."""
@@ -109,7 +111,7 @@ class Organiser:
         entrant = entrant_named(self._league, name)
         while self._watcher.is_reading(entrant):
             await trio.sleep(0.05)
-        async with self._intake.lock(entrant):
+        async with self._entry_store.lock(entrant):
             arrival = await self._copy_commit(entrant, commit) if commit else None
             news = await self._owner.ask(events.Admitted(entrant.key, arrival))
         if not news:
@@ -117,7 +119,8 @@ class Organiser:
         return f"{entrant.listing.name}'s entry is admitted, and counts if it passes its check."
 
     async def _copy_commit(self, entrant: Entrant, commit: str) -> Arrival:
-        entry, name = self._watcher.entries.get(entrant.key), entrant.listing.name
+        entry = self._watcher.entries.get(entrant.key)
+        name = entrant.listing.name
         if not entry or entry.kind is not Kind.GIT:
             raise BadInput(f"{name} is not entered as a repository, so it has no commits")
         try:

@@ -56,9 +56,7 @@ def needs_a_shell(command: Sequence[str], word: str) -> Problem:
 
 
 def odd_character(word: str) -> Problem | None:
-    """Report a character that only looks like a space, a dash or a quote, as when pasted from a
-    page.
-    """
+    """Report a character that only looks like a space, a dash or a quote."""
     if not (odd := _LOOKALIKES.search(word)):
         return None
     name = f"U+{ord(odd[0]):04X} ({unicodedata.name(odd[0]).lower()})"

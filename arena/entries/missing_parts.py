@@ -18,7 +18,7 @@ from referee.match import PYTHON, BotSpec
 _LFS = b"version https://git-lfs.github.com/spec/"
 
 
-def _some(names: Sequence[str]) -> str:
+def _name_some(names: Sequence[str]) -> str:
     more = f" and {len(names) - 8:,} more" if len(names) > 8 else ""
     return ", ".join(excerpt(name, 60) for name in names[:8]) + more
 
@@ -31,9 +31,7 @@ def _lines(file: Path) -> list[str]:
 
 
 def _submodules(top: Path, copy: Path) -> Iterator[str]:
-    """Return the submodules inside the bot's folder that have no files, as in a repository's
-    download.
-    """
+    """Yield the bot's submodules that have no files, as in a repository's download."""
     for folder in (each for each in (top, *top.parents) if each.is_relative_to(copy)):
         for path in re.findall(
             r"(?m)^\s*path\s*=\s*(.+)", "\n".join(_lines(folder / ".gitmodules"))
@@ -60,12 +58,13 @@ def is_installed(wanted: str) -> bool:
 
 
 def unmet_requirements(*bots: BotSpec) -> tuple[list[str], list[str]]:
-    """Return the packages in `requirements.txt` that the arena's Python lacks, and any odd lines.
-    """
+    """Return the packages in `requirements.txt` that our Python lacks, and any odd lines."""
     packages: list[str] = []
     others: list[str] = []
-    ours = (b for b in bots if b.kind != "house" and any(PYTHON in w for w in (*b.run, *b.build)))
-    for line in (line for bot in ours for line in _lines(Path(bot.dir, "requirements.txt"))):
+    python_bots = (
+        b for b in bots if b.kind != "house" and any(PYTHON in w for w in (*b.run, *b.build))
+    )
+    for line in (line for bot in python_bots for line in _lines(Path(bot.dir, "requirements.txt"))):
         if not (line := re.sub(r"(^|\s)#.*|\s--hash.*", "", line).strip()):
             continue
         from packaging.requirements import InvalidRequirement, Requirement
@@ -97,13 +96,16 @@ def missing_from(bot: BotSpec, copy: Path, submodules: Iterable[str] = ()) -> li
 
 
 def _missing_parts(bot: BotSpec, copy: Path, submodules: Sequence[Path]) -> list[Problem]:
-    top, found = Path(bot.dir), []
+    top = Path(bot.dir)
+    found = []
     listed = (os.path.relpath(path, top) for path in submodules if path.is_relative_to(top))
     if names := sorted({*_submodules(top, copy), *listed}):
-        cause = f"The files of its git submodule {_some(names)} are missing: none is ever fetched."
+        cause = (
+            f"The files of its git submodule {_name_some(names)} are missing: none is ever fetched."
+        )
         found.append(Problem(cause, "Commit those files themselves, or hand in a zip with them."))
     if names := [os.path.relpath(file, top) for file in walk(top, is_scratch) if _is_pointer(file)]:
-        cause = f"{_some(names)} is a Git LFS pointer, and the file's content is missing."
+        cause = f"{_name_some(names)} is a Git LFS pointer, and the file's content is missing."
         found.append(Problem(cause, "Commit the file without LFS, or hand in a zip with it."))
     program = bot.run[0].removeprefix("./")
     if re.fullmatch(r"[^/]*env[^/]*/(bin|Scripts)/.*", program) and not (top / program).exists():
@@ -111,7 +113,9 @@ def _missing_parts(bot: BotSpec, copy: Path, submodules: Sequence[Path]) -> list
         found.append(Problem(cause, f"Start it with {PYTHON}, and add a requirements.txt."))
     packages, others = unmet_requirements(bot)
     if packages:
-        cause = f"Its requirements.txt asks for {_some(packages)}, which the arena's Python lacks."
+        cause = (
+            f"Its requirements.txt asks for {_name_some(packages)}, which the arena's Python lacks."
+        )
         found.append(
             Problem(cause, "Have that installed, in a league by its organiser, or do without.")
         )

@@ -15,12 +15,10 @@ _LEAST_GAIN = 4  # the requests that a bot answers in the time of one, if batche
 
 
 class BlockTooLarge(Exception):
-    """This error means that a bot has shown in its first deal that it should get fewer games at
-    once.
-    """
+    """This error means that a bot has shown that it should be given fewer games at once."""
 
 
-class Pace:
+class BatchTimes:
     """This records the times of one process's batches."""
 
     def __init__(self) -> None:

@@ -10,7 +10,7 @@ from platformdirs import user_cache_path
 
 from arena.config import Entry, Kind, in_place
 from arena.entries.failures import InvalidEntry
-from arena.entries.parts import missing_from
+from arena.entries.missing_parts import missing_from
 from arena.entries.snapshots import Snapshot, snapshot
 from arena.entries.sources import source_of
 from referee.match import BotSpec, Origin
@@ -31,16 +31,16 @@ def origin_of(entry: Entry, copy: Snapshot) -> Origin:
     )
 
 
-def _kept_copy(entry: Entry) -> BotSpec:
-    shelf = user_cache_path("cribbage-arena").resolve() / "bots"
-    shelf.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".new-", dir=shelf) as scratch:
+def _cached_copy(entry: Entry) -> BotSpec:
+    cache = user_cache_path("cribbage-arena").resolve() / "bots"
+    cache.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".new-", dir=cache) as scratch:
         copy = snapshot(source_of(entry), Path(scratch, "bot"))
         origin = origin_of(entry, copy)
-        if not (shelf / copy.version).exists():
+        if not (cache / copy.version).exists():
             with suppress(OSError):  # another command has just kept the same files
-                Path(copy.bot.dir).rename(shelf / copy.version)
-    return replace(copy.bot, dir=str(shelf / copy.version), origin=origin)
+                Path(copy.bot.dir).rename(cache / copy.version)
+    return replace(copy.bot, dir=str(cache / copy.version), origin=origin)
 
 
 def resolve(entry: Entry) -> BotSpec:
@@ -52,7 +52,7 @@ def resolve(entry: Entry) -> BotSpec:
     if entry.kind is not Kind.GIT and (entry.kind is not Kind.FILE or is_program):
         return in_place(entry, resolve)
     try:
-        return _kept_copy(entry)
+        return _cached_copy(entry)
     except InvalidEntry as error:
         fix = error.problem.fix
         raise entry.error(f"cannot be taken in as {entry.name}: {error}. {fix}") from None

@@ -1,6 +1,4 @@
-"""This module chooses the kit's compiled readers and helpers where they are built, or else plain
-ones.
-"""
+"""This module chooses the kit's compiled functions where they are built, or else plain ones."""
 
 from typing import TYPE_CHECKING
 
