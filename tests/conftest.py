@@ -1,14 +1,14 @@
 import json
 import os
 from dataclasses import dataclass
-from multiprocessing import resource_tracker
 
 import pytest
 
 from arena.cli import main
 from leagues import StandIn
 from referee.processes.process_tree import _watchdog
-from support import family, wait_for
+from support import family, use_few_worlds, wait_for
+from warm_workers import WarmSubprocess, start_server
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 os.environ.pop("COLUMNS", None)  # output is to be as in a pipe, whatever the terminal
@@ -34,8 +34,8 @@ class Outcome:
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
     """Each test runs in its own folder, and marks the processes that it starts."""
-    _watchdog()  # these two live as long as pytest, so no test is to count them
-    resource_tracker.ensure_running()  # Dask starts it
+    _watchdog()  # these live as long as pytest, so no test is to count them
+    start_server()
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("ARENA_TEST", os.getcwd())
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / ".cache"))
@@ -53,9 +53,12 @@ def no_strays():
 
 @pytest.fixture
 def arena(capfd, monkeypatch):
-    """Runs the command in this process; its workers and bots are real ones."""
+    """Runs the command in this process; its workers and bots are real processes."""
     # The other cores are busy with other tests, so it takes `--jobs` to start more workers.
     monkeypatch.setattr("arena.tournament.pool.usable_cores", lambda: 1)
+    monkeypatch.setattr("arena.parallel.usable_cores", lambda: 1)
+    monkeypatch.setattr("arena.workers.subprocess", WarmSubprocess)
+    use_few_worlds(monkeypatch.setattr)
 
     def run(*args, status=0):
         capfd.readouterr()

@@ -286,3 +286,16 @@ def as_repository(folder, files):
 
 def league_config(bots=("entries/*",), **keys):
     return write_config(bots, "league.yaml", **{"rules": {"target": 21}, "sandbox": False} | keys)
+
+
+def use_few_worlds(patch):
+    """Cut roll-outs short, for tests that show reasons and ratings but do not check them."""
+    from arena.analysis import evidence, rollout_costs, throw_reasons
+
+    def gather(view, best, other, line, effort):
+        return evidence.gather(view, best, other, line, effort._replace(batches=(24,), tries=4))
+
+    patch(sys.modules["arena.analysis.verdicts"], "gather", gather)
+    patch(rollout_costs, "_ENGINE_SHARE", 0)
+    patch(rollout_costs, "_FEWEST_WORLDS", 4)
+    patch(throw_reasons, "_PEGGING_WORLDS", 10)

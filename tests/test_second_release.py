@@ -38,7 +38,6 @@ def test_its_league_opens_with_nothing_to_play_and_goes_on(arena):
     assert arena("league", "c.yaml", "--out", "out", "--json").json["played"] == 4  # cy v new ada
 
 
-@pytest.mark.slow
 def test_a_new_league_of_the_same_entries_has_the_same_versions_and_logs(arena):
     then = unpack("league")
     now = arena("league", "c.yaml", "--out", "new", "--json").json
@@ -50,7 +49,6 @@ def test_a_new_league_of_the_same_entries_has_the_same_versions_and_logs(arena):
 
 
 @pytest.mark.parametrize(("name", "flags"), [("sweep", ()), ("pair", ("--games", 8))])
-@pytest.mark.slow
 def test_its_runs_resume_to_the_logs_of_unbroken_ones_with_no_false_change(arena, name, flags):
     then = unpack(name)
     assert agrees(then["standings"], arena("standings", "out", "--json").json["standings"])

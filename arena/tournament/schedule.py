@@ -22,6 +22,11 @@ class Claim:
     result: BlockResult | None = None  # once it is played
 
 
+def _joined(before: dict[str, str], after: dict[str, str]) -> dict[str, str]:
+    """Name both versions of any bot that was edited while a block was being played."""
+    return {bot: ",".join(sorted({*before[bot].split(","), after[bot]})) for bot in before}
+
+
 class MatchSchedule:
     """This tracks the rounds of one match that are being played, or are waiting to be."""
 
@@ -112,9 +117,10 @@ class MatchSchedule:
             if problem := first.result.cannot_begin:
                 self.ledger.cannot_start(*problem)
                 return
-            self.ledger.versions = self.ledger.versions | first.result.mixed_versions
+            now = self._versions()
+            self.ledger.versions = _joined(self.ledger.versions | first.result.mixed_versions, now)
             self.ledger.enter(first.rounds, first.result.games, first.result.tally)
-            self.ledger.versions = self._versions()
+            self.ledger.versions = now
 
     def _learn(self, result: BlockResult) -> None:
         if result.rounds:

@@ -49,7 +49,6 @@ def in_asyncio(call):
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.slow
 def test_run_gives_the_commands_figures_and_prints_nothing_wherever_it_is_called(arena, capfd):
     printed = arena("run", write_config([A, B]), "--json").json
     for caller, config in (
@@ -92,7 +91,6 @@ def test_bad_input_raises_arena_error_and_leaves_no_folder(call, cause):
     assert not Path("runs").exists()
 
 
-@pytest.mark.slow
 async def test_two_runs_go_at_once_and_a_cancelled_one_leaves_no_process_and_resumes(arena):
     async with trio.open_nursery() as nursery:
         nursery.start_soon(api.run_async, CONFIG | {"games": 10**6}, "long", 1)

@@ -45,7 +45,6 @@ def test_a_missing_compiler_is_the_entrys_failure_and_the_organiser_is_told_its_
     assert (states, "golang-go" in err) == ({"ada": "broken"}, True)
 
 
-@pytest.mark.slow
 def test_forfeits_to_a_mistyped_clock_are_played_again_on_new_cards(arena):
     files = bot_files("single")
     late = "    unlucky = False\n    time.sleep(0.4 * os.path.exists('../../../../slow'))\n"
@@ -72,7 +71,6 @@ def test_forfeits_to_a_mistyped_clock_are_played_again_on_new_cards(arena):
     assert (figures["played"], "`move_time` of 3,000 ms" in figures["warnings"][0]) == (0, True)
 
 
-@pytest.mark.slow
 def test_a_version_that_fails_under_new_limits_is_broken_until_they_are_put_back(arena):
     files = bot_files()
     as_folder("entries/big", files | {"bot.py": "table = b'x' * (90 << 20)\n" + files["bot.py"]})

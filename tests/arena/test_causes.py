@@ -13,7 +13,7 @@ from arena.config import from_argument
 from referee.formats import find_crash
 from referee.processes import sandbox_fault
 from referee.processes.process_tree import Child, uses_over
-from support import as_folder, bot_files, league_config, need, slow, write_config
+from support import as_folder, bot_files, league_config, need, write_config
 
 pytestmark = pytest.mark.usefixtures("no_strays")
 UNTRUE = "batch", "flush", "Keep reading", "empty list", "by position", "named above", "likely"
@@ -70,7 +70,7 @@ LANGUAGES = {
         "syntax error|compile error",
     ),
 }
-EACH_LANGUAGE = [name if name in ("python", "c") else slow(name) for name in LANGUAGES]
+EACH_LANGUAGE = list(LANGUAGES)
 
 
 def starter_with(arena, language, line, folder="mine"):
@@ -120,7 +120,6 @@ def test_a_misspelt_function_is_a_name_error_in_the_check_and_in_a_run(arena):
     assert f"NameError {place}" in figures["faults"][0]["detail"]
 
 
-@pytest.mark.slow
 def test_a_failure_that_takes_many_requests_is_not_put_down_to_batches(arena):
     counted = "        self.n = getattr(self, 'n', 0) + 1; assert self.n % 1500"
     place = starter_with(arena, "python", counted)
@@ -158,13 +157,14 @@ def test_a_league_names_each_errors_kind_and_place_and_its_site_only_the_kind(ar
     assert ("Its build failed" in page, "secret" in page) == (True, False)
 
 
-@pytest.mark.slow
 def test_a_bot_whose_first_start_is_slow_passes(arena):
-    slow_once = "import os, time\nif not os.path.exists('warm'): open('warm', 'w'); time.sleep(4)\n"
+    slow_once = (
+        "import os, time\nif not os.path.exists('warm'): open('warm', 'w'); time.sleep(1.5)\n"
+    )
     as_folder("mine", bot_files() | {"bot.py": slow_once + bot_files()["bot.py"]})
     arena("check", "mine")
     Path("mine/warm").unlink()
-    said, _ = verdict(arena, "mine", "--start-time", 2)
+    said, _ = verdict(arena, "mine", "--start-time", 0.7)
     assert "did not greet within `start_time`" in said
     assert "flush" not in said
 

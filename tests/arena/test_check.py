@@ -53,7 +53,6 @@ def test_a_file_that_is_not_executable_is_named(arena):
     assert "chmod +x" in " ".join(arena("check", "./bot.sh", status=1).out.split())
 
 
-@pytest.mark.slow
 def test_a_sound_bot_passes_and_may_refuse_some_tables(arena):
     text = check(arena, "two-only results single comments", 0)
     assert "3 players       refused: not for me" in text

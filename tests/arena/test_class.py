@@ -326,7 +326,6 @@ def test_entries_are_grouped_by_their_moves():
     ]
 
 
-@pytest.mark.slow
 def test_copies_are_known_by_their_moves_and_only_the_organiser_is_told(arena, no_strays):
     def enter(name, *changes):
         arena("new", f"entries/{name}")
@@ -356,7 +355,6 @@ def test_copies_are_known_by_their_moves_and_only_the_organiser_is_told(arena, n
     assert "same moves" not in site_text()
 
 
-@pytest.mark.slow
 def test_a_class_goes_from_its_export_to_its_grades_in_the_browser(arena, no_strays):
     def hand_in(link, note):
         page.goto(server.url(link))

@@ -27,7 +27,6 @@ from support import (
 pytestmark = pytest.mark.usefixtures("no_strays")
 
 
-@pytest.mark.slow
 def test_a_cluster_plays_the_same_games_even_if_a_worker_is_killed(arena, tmp_path):
     need(find_spec("distributed"), "Dask")
     from distributed import LocalCluster
@@ -72,7 +71,6 @@ def test_without_the_extra_it_says_what_to_install(arena, monkeypatch):
     assert "[cluster]" in outcome.err
 
 
-@pytest.mark.slow
 def test_an_empty_cluster_is_waited_for_and_a_worker_that_joins_gets_work(arena, tmp_path):
     need(find_spec("distributed"), "Dask")
     from distributed import LocalCluster

@@ -117,7 +117,6 @@ def test_a_wrong_config_gets_the_file_the_line_and_the_cause(text, message):
     assert message in str(raised.value)
 
 
-@pytest.mark.slow
 def test_damaged_configs_give_results_or_our_own_errors():
     rng, read_well = random.Random(1), 0
     for _ in range(1500):

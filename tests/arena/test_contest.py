@@ -36,7 +36,6 @@ pytestmark = pytest.mark.usefixtures("no_strays")
 PHONE, DESKTOP = {"width": 390, "height": 800}, {"width": 1280, "height": 900}
 
 
-@pytest.mark.slow
 def test_what_cannot_count_is_refused_and_a_link_opens_only_its_own_page():
     contest_config(["ada", "<i>ben"], [], upload_size="1MB")
     ada, ben = links().values()
@@ -107,7 +106,6 @@ def test_a_slow_build_holds_up_nobody_and_a_later_fault_reaches_only_its_author(
     assert "ada has begun to forfeit" in server.output.read_text()
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("viewport", [DESKTOP, PHONE], ids=["desktop", "phone"])
 def test_a_whole_contest_in_the_browser(arena, viewport):
     def hand_in(file):
@@ -194,7 +192,6 @@ def test_kill_9_loses_no_acknowledged_upload_and_lets_no_late_one_count(arena):
         assert entrant.playing == entrant.on_time[-1].version
 
 
-@pytest.mark.slow
 def test_the_manuals_nginx_recipe_serves_it_under_a_sub_path_with_tls(tmp_path):
     need(nginx := shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin"), "nginx")
     need(shutil.which("curl") and shutil.which("openssl"), "curl with openssl")
@@ -263,7 +260,6 @@ class Caching(SimpleHTTPRequestHandler):
         pass
 
 
-@pytest.mark.slow
 def test_a_copy_of_the_site_behind_a_cache_comes_up_to_date_and_keeps_the_readers_place(arena):
     def update():
         arena("league", league_config(["entries/*", "random"]), "--out", "league")
@@ -329,7 +325,6 @@ def test_the_heat_maps_figures_can_be_read_in_both_schemes():
             assert lighter / darker >= 4.5
 
 
-@pytest.mark.slow
 def test_an_open_page_says_when_its_link_is_replaced_or_its_server_stops():
     contest_config(deadline=in_seconds(0))
     with browser_page(failing_requests=True) as page:

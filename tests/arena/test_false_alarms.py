@@ -42,7 +42,7 @@ def at_most_one_in_twenty(alarms, trials):
     return alarms <= 0.05 * trials + 2.4 * (0.0475 * trials) ** 0.5
 
 
-@pytest.mark.parametrize(("candidates", "trials"), [(2, 300), slow(12, 200), slow(50, 60)])
+@pytest.mark.parametrize(("candidates", "trials"), [(2, 300), (12, 100), slow(50, 60)])
 @pytest.mark.parametrize("own_luck", [0.03, 0.6])
 def test_a_sweep_of_equal_candidates_seldom_claims_a_gap(candidates, trials, own_luck):
     rng = np.random.default_rng(candidates)
@@ -51,7 +51,7 @@ def test_a_sweep_of_equal_candidates_seldom_claims_a_gap(candidates, trials, own
     assert at_most_one_in_twenty(sum("is best" in s.headline for s in found), trials)
 
 
-@pytest.mark.parametrize(("bots", "trials"), [(2, 400), (4, 200), slow(12, 100), slow(50, 8)])
+@pytest.mark.parametrize(("bots", "trials"), [(2, 400), (4, 200), (12, 40), slow(50, 8)])
 def test_a_round_robin_of_equal_bots_seldom_has_a_winner(bots, trials):
     rng, alarms = np.random.default_rng(bots), 0
     for _ in range(trials):

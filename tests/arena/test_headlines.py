@@ -16,7 +16,6 @@ from support import (
     bot_files,
     league_config,
     outcomes,
-    slow,
     write_config,
 )
 
@@ -64,13 +63,13 @@ def headline_everywhere(arena, page, *paths):
     ("command", "headline"),
     [
         ("run --bot greedy --bot random --games 20", "greedy finishes first"),
-        slow("run gauntlet.yaml", "expert finishes first"),
-        slow("run sweep.yaml", "mine LAZY=0 is best"),
-        slow("tune mine LAZY=0..100 --against greedy --games 600", "The tuned settings gain .*"),
-        slow("duel greedy random --margin 10", "greedy is stronger than random"),
-        slow("duel random greedy --margin 10", "random is not stronger .* 10 points of win rate"),
-        slow("duel greedy random --no-worse --margin 10", "greedy is no worse than random, .*"),
-        slow("duel random greedy --no-worse --margin 10", "random is worse than greedy"),
+        ("run gauntlet.yaml", "expert finishes first"),
+        ("run sweep.yaml", "mine LAZY=0 is best"),
+        ("tune mine LAZY=0..100 --against greedy --games 600", "The tuned settings gain .*"),
+        ("duel greedy random --margin 10", "greedy is stronger than random"),
+        ("duel random greedy --margin 10", "random is not stronger .* 10 points of win rate"),
+        ("duel greedy random --no-worse --margin 10", "greedy is no worse than random, .*"),
+        ("duel random greedy --no-worse --margin 10", "random is worse than greedy"),
         ("duel greedy random --max-games 30", "It is undecided whether greedy is stronger .*"),
     ],
 )
@@ -89,7 +88,6 @@ def test_a_run_has_one_headline_from_its_folder_and_its_logs(arena, page, comman
         assert headline_everywhere(arena, page, shutil.copy(logs[0], "sent.jsonl")) == found
 
 
-@pytest.mark.slow
 def test_a_league_has_one_headline_and_its_pages_cut_no_number(arena, page):
     config = league_config(["entries/*", "greedy"], games=60, rules={"target": 61})
     for note in ("first", "second"):

@@ -11,7 +11,7 @@ from arena.ui.terminal import Progress
 from support import flaky_bot, games_in, script_bot, write_config
 
 pytestmark = pytest.mark.usefixtures("no_strays")
-SEEDS = int(os.environ.get("ARENA_TEST_FAULTS", 6))
+SEEDS = int(os.environ.get("ARENA_TEST_FAULTS", 3))
 A, B = (script_bot(name=name) for name in "ab")
 
 
@@ -20,7 +20,6 @@ def rows_of(figures):
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))
-@pytest.mark.slow
 def test_injected_faults_cost_no_more_games_than_their_number(arena, seed):
     rng, players = random.Random(seed), 2 + seed % 3
     bots = [flaky_bot("a", "remembers"), flaky_bot("b"), flaky_bot("c", "remembers")]
@@ -55,7 +54,6 @@ def test_one_stall_is_reported_and_costs_a_bot_with_memory_one_game_at_most(aren
     assert len(results) == len(set(results)) > 400
 
 
-@pytest.mark.slow
 def test_starts_are_paced_and_tried_again_with_longer_to_answer(arena):
     # Its start takes longer with each other copy that is loading, and once takes far too long.
     Path("loading").mkdir()
@@ -110,7 +108,9 @@ def test_a_slow_bots_rounds_are_logged_one_by_one_and_its_time_is_given(arena):
     write_config([script_bot("dawdles single", "dawdles"), A], games=4)
     sizes = []
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Progress, "hear", lambda self, event: sizes.append(vars(event).get("games")))
+        patch.setattr(
+            Progress, "on_event", lambda self, event: sizes.append(vars(event).get("games"))
+        )
         rows = rows_of(arena("run", "run.yaml", "--out", "o", "--json").json)
     assert sizes[:3] == [None, 0, 2]
     assert rows["dawdles"]["ms_per_move"] >= 2

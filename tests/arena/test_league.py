@@ -110,7 +110,6 @@ def test_a_contest_plays_just_what_is_missing_and_ends_as_a_new_league_would(are
     assert states(again)["b"] == "playing"
 
 
-@pytest.mark.slow
 def test_a_new_version_gets_new_cards_and_nobody_takes_anothers_name(arena):
     as_folder("entries/bob", bot_files())
     league_config(["entries/*", "random"])
@@ -133,7 +132,6 @@ def test_a_new_version_gets_new_cards_and_nobody_takes_anothers_name(arena):
     assert "already holds `entries`" in arena(*LEAGUE, ".", status=2).err
 
 
-@pytest.mark.slow
 def test_a_league_is_sandboxed_unless_it_says_not(arena, tmp_path):
     need(shutil.which("bwrap"), "bubblewrap")
     secrets = " ".join(f"{tmp_path}/{name}" for name in ("league.yaml", "league/league.json"))
@@ -148,7 +146,6 @@ def test_a_league_is_sandboxed_unless_it_says_not(arena, tmp_path):
     assert ("status 9" in checked, "0 of 2 bots are ready" in checked) == (True, True)
 
 
-@pytest.mark.slow
 def test_two_different_bots_are_partners_in_a_run_and_in_a_league(arena):
     as_folder("talker", bot_files("comments"))
     bots = [{"pair": ["greedy", {"dir": "talker", "name": "talker"}]}, "random"]
@@ -186,7 +183,6 @@ def test_kill_9_at_any_moment_changes_no_table_and_breaks_no_page(arena):
     assert untimed(ours["standings"]) == untimed(new["standings"])
 
 
-@pytest.mark.slow
 def test_a_dropped_entry_appears_on_the_open_leaderboard(tmp_path):
     name = "<img src=x onerror=alert(1)>"
     as_folder("entries/first", bot_files())

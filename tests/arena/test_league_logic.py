@@ -61,7 +61,7 @@ def test_an_entry_that_is_being_written_waits_for_a_second_look(league):
     async def act(runner):
         async def look():
             async with trio.open_nursery() as nursery:
-                await runner._watcher.look(nursery, wait_until_stable=True)
+                await runner._watcher.poll(nursery, wait_until_stable=True)
             return [each.name for each in runner.league.active if each.submissions]
 
         assert await look() == []
@@ -92,7 +92,7 @@ def test_while_it_is_watched_every_match_has_a_few_games_before_any_is_filled(le
 
     async def act(runner):
         async with trio.open_nursery() as nursery:
-            await runner._watcher.look(nursery)
+            await runner._watcher.poll(nursery)
         first, second, _ = runner.league.open_matches()
         await runner._owner.ask(events.GamesCounted({first.log: 40, second.log: 20}))
         for watching in (False, True):

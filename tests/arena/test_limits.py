@@ -28,7 +28,6 @@ from support import (
     hog_files,
     league_config,
     need,
-    slow,
     write_config,
 )
 
@@ -52,14 +51,14 @@ def prying_files():
 
 COMMANDS = [
     pytest.param(("run", "--bot", "BOT", "--bot", "random", "--games", 2, *QUICK), id="run"),
-    slow(("duel", "BOT", "random", "--max-games", 2, *QUICK)),
-    slow(("compare", "BOT", "random", "--games", 2, *QUICK)),
-    slow(("check", "BOT")),
+    ("duel", "BOT", "random", "--max-games", 2, *QUICK),
+    ("compare", "BOT", "random", "--games", 2, *QUICK),
+    ("check", "BOT"),
 ]
 
 
 @pytest.mark.parametrize("command", COMMANDS)
-@pytest.mark.parametrize("bot", ["theirs.zip", slow("{git: ./theirs}")])
+@pytest.mark.parametrize("bot", ["theirs.zip", "{git: ./theirs}"])
 def test_an_archive_or_a_repository_is_built_and_run_in_the_sandbox(arena, command, bot):
     as_zip("theirs.zip", prying_files())
     as_repository("theirs", prying_files())
@@ -71,7 +70,7 @@ def test_an_archive_or_a_repository_is_built_and_run_in_the_sandbox(arena, comma
     assert Path("pried").exists()
 
 
-@pytest.mark.parametrize("bot", ["./mine", slow("mine@HEAD")])
+@pytest.mark.parametrize("bot", ["./mine", "mine@HEAD"])
 def test_the_users_own_bot_is_not(arena, bot):
     as_repository("mine", prying_files())
     as_zip("theirs.zip", bot_files())
@@ -79,7 +78,6 @@ def test_the_users_own_bot_is_not(arena, bot):
     assert Path("pried").exists()
 
 
-@pytest.mark.slow
 def test_the_api_a_resumed_run_and_a_persons_table_keep_to_that(arena):
     as_zip("theirs.zip", prying_files())
     api.duel("theirs.zip", "random", out="duel", max_games=2, target=15)
@@ -110,12 +108,12 @@ def test_with_no_sandbox_nothing_of_a_strangers_is_run(arena, monkeypatch, tmp_p
 
 LIMITS = [
     ("leaks 20", {"memory": "100MB"}, "more than its 100 MB of memory"),
-    slow("leaks 2000", {}, "more than its 1,536 MB of memory"),
+    ("leaks 2000", {}, "more than its 1,536 MB of memory"),
     ("forks 300", {}, "more than its 256 processes and threads"),
-    slow("threads 9", {"processes": 8}, "more than its 8 processes and threads"),
-    slow("forks 100", {"processes": 4}, "more than its 4 processes and threads"),
+    ("threads 9", {"processes": 8}, "more than its 8 processes and threads"),
+    ("forks 100", {"processes": 4}, "more than its 4 processes and threads"),
     ("writes 3", {"disk": "2MB"}, "more than its 2 MB of disk"),
-    slow("writes 100", {}, "more than its 512 MB of disk"),
+    ("writes 100", {}, "more than its 512 MB of disk"),
 ]
 
 
@@ -132,13 +130,13 @@ def test_passing_a_limit_is_the_entrys_fault_and_the_limit_is_named(arena, habit
     ("script", "cause"),
     [
         ("i=0; while :; do i=$((i+1)); head -c 1M /dev/zero >$i; done", "8 MB of disk"),
-        slow("yes >one", "8 MB of disk"),
-        slow("yes >/tmp/one", "8 MB of disk"),
-        slow("i=0; while :; do i=$((i+1)); : >$i; done", "8 MB of disk"),
-        slow("for i in 3 4 5; do eval exec $i\\>f; rm f; head -c 4M /dev/zero >&$i; done; sleep 9",
+        ("yes >one", "8 MB of disk"),
+        ("yes >/tmp/one", "8 MB of disk"),
+        ("i=0; while :; do i=$((i+1)); : >$i; done", "8 MB of disk"),
+        ("for i in 3 4 5; do eval exec $i\\>f; rm f; head -c 4M /dev/zero >&$i; done; sleep 9",
              "8 MB of disk"),
-        slow("for i in $(seq 300); do sleep 60 & done; wait", "256 processes"),
-        slow("tail /dev/zero", "1,536 MB of memory"),
+        ("for i in $(seq 300); do sleep 60 & done; wait", "256 processes"),
+        ("tail /dev/zero", "1,536 MB of memory"),
     ],
 )  # fmt: skip
 def test_a_build_is_held_to_the_limits_and_leaves_nothing(arena, script, cause):
@@ -160,7 +158,7 @@ def hog(habit):
     return BotSpec(habit, [*PYTHON_BOT, *habit.split()], str(folder))
 
 
-@pytest.mark.parametrize("sandbox", [None, slow(Sandbox())])
+@pytest.mark.parametrize("sandbox", [None, Sandbox()])
 @pytest.mark.parametrize("habit", ["needs 3", "sleeps 3", "delegates 3"])
 async def test_a_bot_that_is_too_slow_or_sleeps_times_out(nursery, habit, sandbox):
     settings = MatchSettings(move_time=0.1, sandbox=sandbox)
@@ -168,7 +166,7 @@ async def test_a_bot_that_is_too_slow_or_sleeps_times_out(nursery, habit, sandbo
         assert (await process.exchange(THROW, 1, 0.1)).fault.reason is Timeout.SILENT
 
 
-@pytest.mark.parametrize("sandbox", [None, slow(Sandbox())])
+@pytest.mark.parametrize("sandbox", [None, Sandbox()])
 async def test_a_bot_that_is_kept_from_its_core_does_not(nursery, sandbox):
     settings, core = MatchSettings(move_time=0.1, sandbox=sandbox), min(os.sched_getaffinity(0))
     with (
@@ -184,7 +182,7 @@ async def test_a_bot_that_is_kept_from_its_core_does_not(nursery, sandbox):
         assert time.monotonic() - began > 0.1
 
 
-@pytest.mark.parametrize("habit", ["threads 4", slow("processes 4")])
+@pytest.mark.parametrize("habit", ["threads 4", "processes 4"])
 async def test_a_bot_that_works_out_of_turn_is_stopped_between_its_requests(nursery, habit):
     with closing(await start_once(nursery, hog(habit), MatchSettings(sandbox=Sandbox()))) as bot:
         own = psutil.Process(bot._child.pid)
@@ -200,7 +198,7 @@ async def test_a_bot_that_works_out_of_turn_is_stopped_between_its_requests(nurs
 
 async def test_a_bot_that_breaks_free_of_that_is_killed(nursery, monkeypatch):
     monkeypatch.setattr("referee.processes.restraint._GIVE_UP_AT", 0.2)
-    monkeypatch.setattr("referee.processes.restraint.Turns._signal", lambda *_: None)
+    monkeypatch.setattr("referee.processes.restraint.CpuRestraint._signal", lambda *_: None)
     settings = MatchSettings(sandbox=Sandbox())
     with closing(await start_once(nursery, hog("widens 2"), settings)) as bot:
         await bot.exchange(THROW, 1, 10)
@@ -210,7 +208,6 @@ async def test_a_bot_that_breaks_free_of_that_is_killed(nursery, monkeypatch):
         assert (await bot.exchange(THROW, 1, 10)).fault.reason is Crash.OUT_OF_TURN
 
 
-@pytest.mark.slow
 def test_its_author_is_told_and_nobody_else(arena):
     as_folder("entries/hog", hog_files("threads 2"))
     as_folder("entries/plain", hog_files("needs 0"))

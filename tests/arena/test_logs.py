@@ -143,7 +143,6 @@ def test_a_bad_log_is_refused_with_its_place(arena, log, change, message):
     assert message in arena("standings", log, status=2).err
 
 
-@pytest.mark.slow
 def test_damaged_logs_give_results_or_our_own_errors(arena):
     log = write_log("a.jsonl", {"a": house_bot("random"), "b": house_bot("random")}, 2, target=20)
     rng, whole, statuses = random.Random(1), log.read_bytes(), set()

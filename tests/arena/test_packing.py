@@ -89,7 +89,6 @@ def test_a_lone_source_file_takes_its_starters_commands(name, text, commands):
     assert (bot.name, " ".join([*bot.build, *bot.run])) == (Path(name).stem, commands)
 
 
-@pytest.mark.slow
 def test_lone_files_and_tar_files_play_under_their_own_names(arena, no_strays):
     as_folder("entries", {"hal.py": (STARTERS / "python/bot.py").read_text(), "README.md": "Hello"})
     as_zip("entries/cy.zip", {"cy/bot.c": (STARTERS / "c/bot.c").read_text()})

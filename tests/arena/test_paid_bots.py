@@ -1,5 +1,6 @@
 """Bots that are slow, or that pay for each move."""
 
+import contextlib
 import json
 import os
 import random
@@ -9,6 +10,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
+import psutil
 import pytest
 
 from referee.match import BotSpec
@@ -107,7 +109,8 @@ def test_a_killed_run_asks_again_only_what_was_in_flight(arena):
             wait_for(lambda calls=calls: len(billed()) > calls)
             time.sleep(rng.random() * 0.01)
             for process in family():
-                process.kill()
+                with contextlib.suppress(psutil.NoSuchProcess):
+                    process.kill()
             run.kill()
         wait_for(lambda: not family(), 10)
     arena("resume", "o")

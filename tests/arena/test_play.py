@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from support import slow, start
+from support import start
 
 pytestmark = pytest.mark.usefixtures("no_strays")
 PROMPT = re.compile(r"(help\):|go on\.|the show\.) $|--game 1\r\n|interrupted\r\n")
@@ -47,7 +47,7 @@ def seated(*args, columns=80):
 
 @pytest.mark.parametrize(
     ("bots", "target"),
-    [slow([], 25), (["greedy", "greedy"], 6), slow(["random", "greedy", "expert"], 6)],
+    [([], 25), (["greedy", "greedy"], 6), (["random", "greedy", "expert"], 6)],
 )
 def test_a_whole_game_with_slips_is_logged_and_reviewed(arena, bots, target):
     with seated(*bots, "--target", target) as (game, screen_after):
@@ -81,7 +81,6 @@ def test_leaving_in_the_middle_leaves_nothing_behind(ending):
     assert not Path("o").exists()
 
 
-@pytest.mark.slow
 def test_a_game_that_is_left_can_be_resumed_and_a_move_can_be_taken_back(arena):
     def typing(lines, *command):
         with start(*command, stdin=subprocess.PIPE) as game:

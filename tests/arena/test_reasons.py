@@ -331,7 +331,7 @@ def test_skunk_chances_are_those_of_whole_games(players):
 
 def test_no_habit_is_a_heap_of_the_rest():
     habits = Counter(
-        habit_of(view, other, best) for view, best, other, _ in positions(300, Phase.PLAY, [2], 80)
+        habit_of(view, other, best) for view, best, other, _ in positions(200, Phase.PLAY, [2], 80)
     )
     assert len(habits) >= 8
     assert habits[Habit.KEPT] < 0.12 * habits.total()

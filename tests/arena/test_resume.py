@@ -34,7 +34,7 @@ def figures(arena, folder):
     return untimed(arena("standings", folder, "--json").json["standings"])
 
 
-@pytest.mark.parametrize("players", [2, slow(3), slow(4)])
+@pytest.mark.parametrize("players", [2, slow(3), 4])
 def test_a_run_killed_again_and_again_ends_as_an_unbroken_one(arena, players):
     bots = [A, B, C][: 3 if players == 3 else 2]
     write_config(bots, games=10**6, rules={"players": players})
@@ -80,7 +80,6 @@ def test_no_bot_outlives_an_arena_killed_with_its_workers():
     assert wait_for(lambda: not family(), 10)
 
 
-@pytest.mark.slow
 def test_a_stopped_referee_forfeits_nobody_and_a_dead_workers_block_is_played_again(arena):
     write_config([A, B], games=500, move_time=1)
     with start("run", "run.yaml", "--out", "o", "--jobs", 2) as run:
@@ -99,7 +98,6 @@ def test_a_stopped_referee_forfeits_nobody_and_a_dead_workers_block_is_played_ag
     assert [row["forfeits"] for row in figures(arena, "o")] == [0, 0]
 
 
-@pytest.mark.slow
 def test_resume_mends_a_full_disk_a_torn_line_and_a_missing_game(arena):
     Path("mine").mkdir()
     Path("mine/bot.yaml").write_text(f"run: {A.run}")
@@ -130,7 +128,6 @@ def test_resume_mends_a_full_disk_a_torn_line_and_a_missing_game(arena):
     assert "fewer than the 60" in arena("resume", "o", "--games", 10, status=2).err
 
 
-@pytest.mark.slow
 def test_a_gzipped_log_is_unpacked_and_goes_on(arena):
     write_config([A, B], games=4)
     arena("run", "run.yaml", "--out", "o")

@@ -26,7 +26,6 @@ def commits():
     return git("repo", "rev-list", "HEAD").split()
 
 
-@pytest.mark.slow
 def test_revisions_play_from_kept_builds_and_leave_the_work_tree_alone(arena, commits):
     before = git("repo", "status", "--porcelain"), git("repo", "reflog")
     for out in ("first", "second"):
@@ -74,12 +73,11 @@ def test_the_gate_fails_a_worse_bot(arena):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("split", [0.69, 0.9])
 @pytest.mark.parametrize(("gap", "right"), [(0, "no worse"), (0.02, "worse")])
-def test_the_gate_is_right_at_least_94_times_in_100(split, gap, right):
+def test_the_gate_is_right_at_least_94_times_in_100(gap, right):
     rng, verdicts = random.Random(1), Counter()
-    weights = (1 - split) / 2 + gap, split, (1 - split) / 2 - gap
-    for _ in range(2000):
+    for split in [0.69, 0.9] * 1000:
+        weights = (1 - split) / 2 + gap, split, (1 - split) / 2 - gap
         test = SequentialTest(2, no_worse=True)
         while not test.decided:
             for wins in rng.choices(range(3), weights, k=50):

@@ -34,7 +34,6 @@ def test_a_run_of_house_bots_reports_what_its_logs_hold(arena):
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
-@pytest.mark.slow
 def test_one_seed_gives_the_same_games_for_any_jobs_and_tables(arena, players):
     bots = [A, script_bot("errs-sometimes"), C][: 3 if players == 3 else 2]
     for jobs, tables in ((1, 1), (2, 256)):
@@ -49,7 +48,6 @@ def test_one_seed_gives_the_same_games_for_any_jobs_and_tables(arena, players):
     assert len(one) == 48
 
 
-@pytest.mark.slow
 def test_bad_bots_cost_only_their_own_games_and_their_authors_are_shown_why(arena):
     habits = ["plays-thrown", "nonsense", "hangs", "crashes leaves-children", "floods", "twice"]
     habits += ["endless-line", "not-utf8", "closes-stdout", "dies-in-batch"]
@@ -109,7 +107,6 @@ def test_names_and_comments_stay_text_and_the_seed_stays_with_the_referee(arena)
     assert requests == [line.rsplit(" ", 1)[0] + " more=0" for line in sent if token in line]
 
 
-@pytest.mark.slow
 def test_many_bots_need_few_descriptors():
     write_config([script_bot(name=f"bot{n}") for n in range(6)], games=2)
     done = subprocess.run(
@@ -122,7 +119,7 @@ def test_many_bots_need_few_descriptors():
 
 def test_a_terminal_gets_a_progress_bar():
     master, terminal = os.openpty()
-    write_config([A, B], games=200)
+    write_config([script_bot("dawdles single", "dawdles"), A], games=4)
     env = os.environ | {"TERM": "xterm"}
     with subprocess.Popen([*ARENA, "run", "run.yaml"], stdout=terminal, stderr=terminal, env=env):
         shown = b""
@@ -131,10 +128,9 @@ def test_a_terminal_gets_a_progress_bar():
     os.close(master)
     os.close(terminal)
     assert b"games/s" in shown
-    assert b"/200" in shown
+    assert b"/4 " in shown
 
 
-@pytest.mark.slow
 def test_a_duel_has_one_verdict_for_any_jobs_and_resumes(arena):
     duel = "duel", "greedy", "random", "--seed", 1, "--json"
     whole = arena(*duel, "--jobs", 2).json

@@ -34,7 +34,6 @@ def test_only_the_sandbox_stops_a_prying_bot(arena, tmp_path, monkeypatch, sandb
     assert [line.rpartition(": ")[2] for line in lines] == [worked, worked]
 
 
-@pytest.mark.slow
 def test_the_house_bots_play_in_the_sandbox(arena):
     need(shutil.which("bwrap"), "bubblewrap")
     bots = ["random", "greedy", "expert", "champion"]
@@ -56,7 +55,6 @@ def plays_shut_in(arena, *bots):
     assert not any(row["forfeits"] for row in arena("run", config, "--json").json["standings"])
 
 
-@pytest.mark.slow
 def test_virtual_environments_play_wherever_they_and_their_python_lie(arena, tmp_path):
     other, real = tmp_path / "other", Path(sys.executable).resolve()
     (other / "bin").mkdir(parents=True)
@@ -86,7 +84,6 @@ def test_a_forged_environment_opens_no_other_folder(tmp_path):
     assert "private" not in str(pythons_for(tmp_path / "bot", ["/bin/sh"]))
 
 
-@pytest.mark.slow
 def test_a_bot_has_a_user_and_the_same_cap_on_threads_and_is_told_of_a_cut_link(arena, monkeypatch):
     monkeypatch.setenv("OMP_NUM_THREADS", "3")
     needs = "import getpass, os, pwd, sys\nsys.tracebacklimit = 0\n"

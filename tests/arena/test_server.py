@@ -150,7 +150,6 @@ def send_each_malformed_request(port):
                 client.recv(100)
 
 
-@pytest.mark.slow
 def test_the_league_outlasts_malformed_requests_and_stops_beside_a_stalled_client(no_strays):
     contest_config()
     link = links()["ada"]
@@ -167,7 +166,6 @@ def test_the_league_outlasts_malformed_requests_and_stops_beside_a_stalled_clien
             server.process.wait(20)
 
 
-@pytest.mark.slow
 def test_the_table_outlasts_malformed_requests(no_strays):
     with Table("greedy") as table:
         send_each_malformed_request(table.port)

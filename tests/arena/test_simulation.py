@@ -5,12 +5,12 @@ from msgspec.structs import replace
 
 from arena.league.core import League, enrolment, events, submissions
 from simulator import FAULT, simulate
-from support import slow
 
 
-@pytest.mark.parametrize("first", [slow(first) for first in range(0, 2000, 250)])
+@pytest.mark.slow
+@pytest.mark.parametrize("first", [0, 1000])
 def test_two_thousand_contests_keep_the_promises(first):
-    simulate(range(first, first + 250))
+    simulate(range(first, first + 1000))
 
 
 def test_contests_with_rare_turns_keep_the_promises():
@@ -51,14 +51,14 @@ def follow_the_config_when_closed(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("put_back", "found"),
+    ("put_back", "found", "first"),
     [
-        (order_uploads_by_when_they_are_unpacked, "wrong finalist"),
-        (blame_the_machine_for_a_missing_tool, "the contest never ends"),
-        (follow_the_config_when_closed, "a closed (table has changed|contest has opened)"),
+        (order_uploads_by_when_they_are_unpacked, "wrong finalist", 0),
+        (blame_the_machine_for_a_missing_tool, "the contest never ends", 0),
+        (follow_the_config_when_closed, "a closed (table has changed|contest has opened)", 250),
     ],
 )
-def test_it_finds_a_fault_that_is_put_back(monkeypatch, put_back, found):
+def test_it_finds_a_fault_that_is_put_back(monkeypatch, put_back, found, first):
     put_back(monkeypatch)
     with pytest.raises(AssertionError, match=found):
-        simulate(range(500))
+        simulate(range(first, 1000))

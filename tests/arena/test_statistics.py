@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 from arena.stats import SequentialTest
-from arena.stats.elo import Meeting, fit_ratings
+from arena.stats.elo import Meeting, fit_meetings
 from arena.stats.intervals import elo_difference, estimate
 from arena.stats.sequential import log_likelihood_ratio
 
@@ -76,7 +76,7 @@ def test_a_sweep_or_a_few_rounds_stay_wide():
 
 
 def test_ratings_are_finite_for_a_sweep():
-    fitted = fit_ratings(3, [Meeting(a, b, rounds(0, 0, 50)) for a, b in ((0, 1), (1, 2))])
+    fitted = fit_meetings(3, [Meeting(a, b, rounds(0, 0, 50)) for a, b in ((0, 1), (1, 2))])
     assert 2000 > fitted.elo[0] > fitted.elo[1] > fitted.elo[2] > -2000
     assert 50 < fitted.half_width(0) < 1000
 
@@ -89,7 +89,7 @@ def test_rating_intervals_cover_the_truth():
             for a in range(4)
             for b in range(a + 1, 4)
         ]
-        fitted = fit_ratings(4, pairings)
+        fitted = fit_meetings(4, pairings)
         covered += sum(
             abs(fitted.elo[bot] - truth[bot]) <= fitted.half_width(bot) for bot in range(4)
         )

@@ -10,7 +10,6 @@ from arena.analysis import read_typed
 from arena.store import LogFile
 from referee.cribbage import Dealt, Played, Shown, StarterTurned
 from referee.match import Replay
-from support import slow
 from tables import Table
 
 pytestmark = pytest.mark.usefixtures("no_strays")
@@ -51,7 +50,7 @@ def visible_by_step(log):
         yield now, ever
 
 
-@pytest.mark.parametrize("others", [[], ["random"], slow(["random", "greedy"])])
+@pytest.mark.parametrize("others", [[], ["random"], ["random", "greedy"]])
 def test_the_server_sends_no_card_before_the_seat_could_see_it(others):
     places = []  # for each reply, the last step that the person had been shown
     with Table(
@@ -82,7 +81,6 @@ def test_the_server_sends_no_card_before_the_seat_could_see_it(others):
     assert "You counted 2" in "".join(table.sent)
 
 
-@pytest.mark.slow
 def test_a_restart_loses_nothing_and_an_answer_is_taken_once(arena):
     command = own_bot(), "--target", 41, "--seed", 1
     with Table(*command, "--out", "whole") as table:
@@ -136,7 +134,7 @@ def test_a_game_with_a_move_taken_back_is_marked_and_is_in_no_standings(arena, k
     ("line", "said"),
     [
         ("raise ValueError(request.hand)", "mine crashed."),
-        slow("time.sleep(9)", "mine ran out of time."),
+        ("time.sleep(9)", "mine ran out of time."),
     ],
 )
 def test_an_opponents_fault_is_told_and_another_game_is_offered(line, said):

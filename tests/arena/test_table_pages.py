@@ -13,7 +13,7 @@ from arena.analysis import Adviser
 from arena.sitting import Drills
 from arena.store import LogFile
 from browsers import chromium, cut_numbers, playwright
-from support import lay_out_recorded, need, slow
+from support import lay_out_recorded, need
 from tables import Firefox, Table, by_keyboard, by_pointer, prompt_of, sit_down
 
 AXE = Path(sys.prefix, "node_modules/axe-core/axe.min.js")
@@ -74,10 +74,10 @@ def play_through(arena, page, act, look=None):
     ("bots", "viewport", "act"),
     [
         (["champion"], DESKTOP, by_pointer),
-        slow(["greedy"], PHONE, by_keyboard),
-        slow(["greedy", "expert"], DESKTOP, by_keyboard),
-        slow(["greedy", "expert"], PHONE, by_finger),
-        slow(["greedy", "expert", "random"], DESKTOP, by_pointer),
+        (["greedy"], PHONE, by_keyboard),
+        (["greedy", "expert"], DESKTOP, by_keyboard),
+        (["greedy", "expert"], PHONE, by_finger),
+        (["greedy", "expert", "random"], DESKTOP, by_pointer),
         (["greedy", "expert", "random"], PHONE, by_keyboard),
     ],
 )
@@ -98,7 +98,6 @@ def test_a_whole_game_ends_on_its_logs_score(arena, new_page, bots, viewport, ac
     assert elsewhere == []
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("scheme", "viewport"), [("light", DESKTOP), ("dark", PHONE)])
 def test_no_screen_cuts_a_number_or_has_what_axe_finds_serious(arena, new_page, scheme, viewport):
     page, findings = new_page(viewport, color_scheme=scheme), []
@@ -118,7 +117,6 @@ def test_no_screen_cuts_a_number_or_has_what_axe_finds_serious(arena, new_page, 
         assert serious_findings(page)
 
 
-@pytest.mark.slow
 def test_a_whole_game_in_firefox(arena):
     need(program := shutil.which("firefox-esr") or shutil.which("firefox"), "Firefox")
     need(find_spec("marionette_driver"), "marionette_driver")

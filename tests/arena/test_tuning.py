@@ -41,7 +41,6 @@ def simulated(strength, *ranges, games=20_000, seed=1):
     return judge_tuning(["it", "other"], format.settings, results.values(), [], FINISHED)
 
 
-@pytest.mark.slow
 def test_the_search_finds_a_peak_a_bound_and_a_setting_that_does_nothing():
     def strength(PEAK=0, MORE=0, IDLE=0):
         return 0.6 - 0.1 * (PEAK - 1.5) ** 2 + 0.05 * (MORE - 3)
@@ -60,7 +59,6 @@ def test_one_setting_alone_can_be_tuned():
     assert (tuning.best["MORE"] > 0.7, tuning.found_a_gain) == (True, True)
 
 
-@pytest.mark.slow
 def test_settings_that_do_nothing_seldom_give_a_gain():
     tunings = [simulated(lambda **_: 0.5, "A=0..9", games=1000, seed=n) for n in range(100)]
     headlines = [tuning.headline for tuning in tunings]
@@ -96,7 +94,6 @@ def command():
     return "tune", "mine", "A=0.0..1.0", *flags
 
 
-@pytest.mark.slow
 def test_a_candidate_that_crashes_loses_and_the_search_goes_on(arena, command):
     tuning = arena(*command, "--out", "run", "--json").json
     candidates = [each for g in tuning["generations"] for each in g["candidates"]]
@@ -112,7 +109,6 @@ def test_a_candidate_that_crashes_loses_and_the_search_goes_on(arena, command):
     assert "The path of A" in Path("run/report.html").read_text()
 
 
-@pytest.mark.slow
 def test_a_tuning_that_is_killed_and_resumed_ends_with_the_same_settings(arena, command):
     whole = arena(*command, "--json").json
     with start(*command, "--out", "run", "--jobs", 2) as process:

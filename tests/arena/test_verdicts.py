@@ -45,7 +45,7 @@ def test_bots_that_met_different_opposition_are_ranked_by_rating(arena):
     assert figures["standings"][0]["apart_from_next"]
     for text in (figures["warnings"][0], arena("standings", ".").out, report(arena)):
         assert "The schedule is uneven" in text
-    assert "expert finishes first" in report(arena)
+    assert "expert has the highest rating, but has not met every other bot" in report(arena)
     outcomes("expert", "random", 0, 4, 196)
     assert (standings(arena)["ranked_by"], standings(arena)["warnings"]) == ("match_points", [])
 
@@ -108,7 +108,6 @@ def test_a_game_is_its_cards_seats_and_moves(arena):
     assert standings(arena)["games"] == 22
 
 
-@pytest.mark.slow
 def test_a_bot_that_changed_between_runs_or_during_one_is_named(arena):
     Path("mine").mkdir()
     Path("mine/bot.yaml").write_text(f"run: {A.run}")
@@ -146,7 +145,6 @@ def test_no_verdict_rests_on_games_that_were_never_played(arena, new):
     assert "no verdict" in duel["warnings"][-1]
 
 
-@pytest.mark.slow
 def test_a_duel_is_ranked_by_what_it_tests_and_gives_its_gains_intervals(arena):
     duel = arena("duel", "greedy", "random", "--seed", 1, "--out", "o", "--json").json
     assert duel["ranked_by"] == standings(arena, "o")["ranked_by"] == "win_rate"

@@ -36,7 +36,6 @@ def tunable():
     return as_folder("mine", {"bot.yaml": "run: '{python} bot.py'", "bot.py": TUNABLE})
 
 
-@pytest.mark.slow
 def test_candidates_meet_only_the_others_and_those_that_play_alike_tie(arena, tunable):
     sweep = {"dir": "mine", "sweep": {"LAZY": [1, 0], "IDLE": ["a", "b"]}}
     shown = arena("run", write_config([sweep, "random"], games=40), "--out", "run").out
@@ -72,7 +71,6 @@ def shared_match(rng, bots, luck, skill):
     return tally
 
 
-@pytest.mark.slow
 def test_intervals_on_shared_cards_cover_the_truth_about_95_times_in_100():
     rng, covered, trials = random.Random(1), Counter(), 300
     skills = {"good": 0.6, "poor": 0.48}
@@ -91,7 +89,6 @@ def test_intervals_on_shared_cards_cover_the_truth_about_95_times_in_100():
     assert all(0.915 < times / trials < 0.985 for times in covered.values()), covered
 
 
-@pytest.mark.slow
 def test_a_run_needs_no_config_and_flags_set_the_rules(arena):
     flags = "--players", 4, "--target", 15, "--move-time", "3s"
     arena("run", "--bot", "greedy", "--bot", "random", "--games", 2, "--out", "run", *flags)
@@ -102,7 +99,6 @@ def test_a_run_needs_no_config_and_flags_set_the_rules(arena):
     arena("duel", "greedy", "random", "--players", 3, status=2)
 
 
-@pytest.mark.slow
 def test_a_comparison_finds_just_the_differences_that_there_are(arena, tunable):
     same = arena("compare", "greedy", "greedy", "--games", 5, "--players", 3, "--json").json
     assert (same["differ"], same["unanswered"], same["decisions"] > 200) == (0, 0, True)

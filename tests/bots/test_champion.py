@@ -81,7 +81,6 @@ def test_its_judgement_is_the_same_alone_as_in_a_batch():
     assert evaluate(requests) == [evaluate([request])[0] for request in requests]
 
 
-@pytest.mark.slow
 def test_self_play_is_like_strong_play_and_its_chances_come_true():
     played = [t for t in tables(Rules(), "ab", b"self", range(1, 301)) if t.fixture.seats[0] == "a"]
     said, going = [], played
@@ -107,7 +106,6 @@ def test_it_outscores_greedy_by_a_clear_margin_at_any_table(players, games, pegs
     assert mean(outcome.scores[0] - mean(outcome.scores[1:]) for outcome in outcomes) > pegs
 
 
-@pytest.mark.slow
 def test_cribs_are_worth_what_it_expects_of_its_throws():
     rng, scores, errors = np.random.default_rng(1), np.full((50, 2), 30), []
     for _ in range(200):
@@ -186,7 +184,6 @@ def test_the_table_of_chances_follows_exactly_from_how_deals_turn_out():
     assert wins.tolist() == [[pone_wins(a, b) for b in range(121)] for a in range(121)]
 
 
-@pytest.mark.slow
 def test_training_starts_from_tables_of_the_shapes_that_are_stored():
     stored = np.load(FILE)
     for name, table in habit_tables(stored["show"], no_habits()).items():

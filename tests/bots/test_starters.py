@@ -44,7 +44,7 @@ async def moves_as_greedy_does(entrant, players):
             process.close()
 
 
-@pytest.mark.parametrize("language", [slow(x) if x not in ("python", "c") else x for x in TOOLS])
+@pytest.mark.parametrize("language", [slow(x) if x in ("go", "rust", "java") else x for x in TOOLS])
 def test_a_starter_checks_plays_as_greedy_does_and_fits_the_sandbox(arena, language, no_strays):
     need(shutil.which(TOOLS[language]), f"the toolchain for {language}")
     folder = Path("déjà vu/my bot")

@@ -76,7 +76,25 @@ def test_the_tutorial_works_word_for_word():
         assert words in shown
 
 
-@pytest.mark.parametrize("example", fenced("docs/kit.md", "python"), ids=lambda _: "")
+def test_the_kits_first_bot_passes_the_check(arena):
+    Path("mybot.py").write_text(fenced("docs/kit.md", "python")[0])
+    assert "ready to play" in arena("check", "mybot.py").out
+
+
+@pytest.mark.parametrize("page", sorted(ROOT.glob("docs/*.md")), ids=lambda page: page.name)
+def test_each_page_opens_with_an_example_and_is_in_the_readme(page):
+    assert "\n```" in page.read_text().partition("\n## ")[0]
+    assert f"(docs/{page.name})" in (ROOT / "README.md").read_text()
+
+
+@pytest.mark.parametrize("page", ["json", "rating", "rules", "runs"])
+def test_the_commands_of_a_page_run(arena, page):
+    for line in "".join(fenced(f"docs/{page}.md", "sh")).splitlines():
+        fewer = re.sub(r"--games (\d)0+", r"--games \1", line)
+        assert arena(*shlex.split(fewer)[1:]).out
+
+
+@pytest.mark.parametrize("example", fenced("docs/kit.md", "python")[1:], ids=lambda _: "")
 def test_the_kits_examples_hold(example):
     assert "assert" in example
     exec(example, {})
@@ -97,7 +115,7 @@ def test_the_example_config_and_log_are_valid(arena):
     as_folder("here/entries/one", {"bot.yaml": "run: ./bot"})
     Path("here/c.yaml").write_text(fenced("docs/config.md", "yaml")[0])
     assert len(read_config(Path("here/c.yaml")).bots) == 6
-    Path("a.jsonl").write_text(fenced("docs/runs.md", "json")[0])
+    Path("a.jsonl").write_text(fenced("docs/formats.md", "json")[0])
     assert "all by the rules" in arena("replay", "a.jsonl", "--verify").out
 
 

@@ -4,7 +4,7 @@ import signal
 
 import pytest
 
-from referee.processes import clock, turns
+from referee.processes import clock, restraint
 from referee.processes.usage import Scheduling
 
 
@@ -49,14 +49,14 @@ def test_only_time_that_others_take_is_given_back(monkeypatch, running, waiting,
 def bot(monkeypatch):
     """Gives what takes a bot through ticks of (seconds in turn, seconds on a core)."""
     now, used, signals, tree = [0.0], [0.0], [], {1: [1], 2: [2]}
-    monkeypatch.setattr(turns, "monotonic", lambda: now[0])
-    monkeypatch.setattr(turns, "tree_of", lambda pid: tree)
-    monkeypatch.setattr(turns, "current_core", lambda: 0)
-    monkeypatch.setattr(turns.CpuRestraint, "_pin", lambda *_: None)
+    monkeypatch.setattr(restraint, "monotonic", lambda: now[0])
+    monkeypatch.setattr(restraint, "tree_of", lambda pid: tree)
+    monkeypatch.setattr(restraint, "current_core", lambda: 0)
+    monkeypatch.setattr(restraint.CpuRestraint, "_pin", lambda *_: None)
     monkeypatch.setattr(
-        turns.CpuRestraint, "_signal", lambda _, tree, number: signals.append(number)
+        restraint.CpuRestraint, "_signal", lambda _, tree, number: signals.append(number)
     )
-    own = turns.CpuRestraint(1)
+    own = restraint.CpuRestraint(1)
 
     def take(ticks):
         for in_turn, on_a_core in ticks:

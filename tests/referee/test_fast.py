@@ -25,7 +25,7 @@ from referee.formats import (
     encode_lines,
 )
 from referee.match import Driver, MatchSpec, PlainEngine, PlayerState, Replay, set_tables
-from support import ARENA, ROOT, at_table, damaged, need, slow
+from support import ARENA, ROOT, at_table, damaged, need
 
 GAMES = int(os.environ.get("ARENA_TEST_DIFFERENTIAL", 1200))
 
@@ -99,7 +99,7 @@ def test_both_engines_give_the_same_requests_results_faults_and_logs(half):
     assert kinds >= {None, "illegal", "malformed"}
 
 
-@pytest.mark.parametrize("crib", [False, slow(True)])
+@pytest.mark.parametrize("crib", [False, True])
 def test_both_scorers_agree_on_every_hand_and_starter(crib):
     """One starter of each rank stands for its four, unless the long test is asked for."""
     starters = DECK if GAMES > 10_000 else [DECK[4 * n + n % 4] for n in range(crib, 13, 2)]

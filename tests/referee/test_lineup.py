@@ -80,7 +80,6 @@ async def test_a_bot_that_answers_every_lone_request_loses_nothing(habit):
     assert any("restarts" in game for game in games) == (habit == "dies-in-batch")
 
 
-@pytest.mark.slow
 async def test_a_bot_that_hangs_on_batches_is_given_smaller_ones():
     games = await play(script_bot("hangs-in-batch"), 6, move_time=0.4, tables=2)
     assert not any("fault" in game for game in games)

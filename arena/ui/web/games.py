@@ -1,12 +1,23 @@
 """This module turns a game into the viewer's data. The viewer works nothing out for itself."""
 
+import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
-from arena.analysis import BLUNDER, BRIEF, Highlight, Judgement, ReasonStyle, Verdict, judge_game
+from arena.analysis import (
+    BLUNDER,
+    BRIEF,
+    Highlight,
+    Judgement,
+    ReasonStyle,
+    Verdict,
+    costliest,
+    judge_game,
+)
 from arena.narration import Moment, Narrator, Step, seat_names, tell_game
 from arena.ui.web.rendering import render, write_page
 from referee.cribbage import DOUBLE_SKUNK_MARGIN, SKUNK_MARGIN, SUITS, Card, Rules
@@ -73,6 +84,16 @@ class Opening:
         return len(steps) - 1
 
 
+class Commentary(NamedTuple):
+    """This says which of a game's mistakes a page explains. Each takes roll-outs."""
+
+    least_cost: float = 0
+    most: int = sys.maxsize
+
+
+EVERY_MISTAKE = Commentary()
+
+
 def opening_of(highlight: Highlight) -> Opening:
     return Opening(highlight.deal, highlight.shown, bool(highlight.record.fault))
 
@@ -83,22 +104,20 @@ def viewer_data(
     opening: Opening,
     only: int | None = None,
     seats: Sequence[str] = (),
-    least_cost: float = 0,
+    commentary: Commentary = EVERY_MISTAKE,
 ) -> dict[str, object]:
     """Return a game's steps in each view. With `only`, it holds nothing but what that seat saw.
 
     `seats` names each seat's own bot, where the log names only its partnership. Nothing is said
-    of a move that gives away less than `least_cost`.
+    of a mistake that the `commentary` leaves out.
     """
     names = seat_names(seats or record.seats, 100)
     views = {}
-    judged = []
-    for each in judge_game(rules, record):
-        if only in (None, each.view.seat):
-            is_told = each.may_be_mistake and each.cost >= least_cost
-            judged.append(
-                (each, each.verdict(ReasonStyle(cards_with_symbols), BRIEF) if is_told else None)
-            )
+    moves = [each for each in judge_game(rules, record) if only in (None, each.view.seat)]
+    costly = (each for each in moves if each.cost >= commentary.least_cost)
+    explained = costliest(costly, commentary.most)
+    style = ReasonStyle(cards_with_symbols)
+    judged = [(each, each.verdict(style, BRIEF) if each in explained else None) for each in moves]
     onlookers = (None, *range(rules.players)) if only is None else (only,)
     narrators = [Narrator(rules, names, seat, card_with_symbol) for seat in onlookers]
     told = tell_game(rules, record, *narrators)
@@ -137,11 +156,11 @@ def write_game(
     seat: int | None = None,
     links: Mapping[str, str] = {},
     members: Mapping[str, Sequence[str]] = {},
-    least_cost: float = 0,
+    commentary: Commentary = EVERY_MISTAKE,
 ) -> None:
     """Write one game's page, with `links` by their words. `members` has the bots of any pair."""
     seats = [(members.get(bot) or [bot] * 2)[place // 2] for place, bot in enumerate(record.seats)]
-    data = viewer_data(rules, record, opening, seat, seats, least_cost)
+    data = viewer_data(rules, record, opening, seat, seats, commentary)
     names = seat_names(seats, 100)
     pairs = (f"{names[side]} has {names[side + 2]} as its partner." for side in (0, 1))
     page = render(

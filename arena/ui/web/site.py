@@ -26,7 +26,7 @@ from arena.league import (
 from arena.parallel import map_on_cores
 from arena.stats import Match, gains, summarise
 from arena.store import LogFile, short_digest
-from arena.ui.web.games import Opening, write_game
+from arena.ui.web.games import Commentary, Opening, write_game
 from arena.ui.web.redaction import Redaction
 from arena.ui.web.rendering import render, write_page
 
@@ -42,7 +42,7 @@ class _Replay(NamedTuple):
     names: dict[str, str]
     members: dict[str, list[str]]
     redact: Redaction
-    least_cost: float  # of the moves that it explains
+    commentary: Commentary
 
 
 def _write_replay(job: _Replay) -> None:
@@ -51,7 +51,7 @@ def _write_replay(job: _Replay) -> None:
     opening = Opening(job.game.deal, job.game.shown, bool(record.fault))
     links = {"The match-up": f"../matches/{job.match_up}.html", "The leaderboard": "../index.html"}
     write_game(
-        job.page, log.header.rules, record, opening, None, links, job.members, job.least_cost
+        job.page, log.header.rules, record, opening, None, links, job.members, job.commentary
     )
 
 
@@ -152,12 +152,12 @@ class _Pages:
 
 def _replays(view: LeagueView, site: Path, draft: Path) -> Iterator[_Replay]:
     redact = Redaction(view.status)
-    least_cost = BLUNDER if view.is_large else COSTLY
+    commentary = Commentary(BLUNDER, most=2) if view.is_large else Commentary(COSTLY, most=6)
     for each in view.match_ups:
         for game in each.to_watch:
             if not (site / (name := f"games/{each.page_of(game)}")).exists():
                 about = each.name, each.names, each.members
-                yield _Replay(draft / name, each.tally.path, game, *about, redact, least_cost)
+                yield _Replay(draft / name, each.tally.path, game, *about, redact, commentary)
 
 
 def _edition(status: LeagueStatus) -> str:
