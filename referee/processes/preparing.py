@@ -51,7 +51,11 @@ async def prepare(
                         raise
                     built.add(recipe)
             async with limit:
-                await _greet_two(partial(start_once, nursery, bot, settings))
+                if bot.kind == "house":  # which is known to run beside itself
+                    process = await start_once(nursery, bot, settings)
+                    process.close()
+                else:
+                    await _greet_two(partial(start_once, nursery, bot, settings))
         except CannotStart as error:
             if error.fault:
                 to_retry.append(bot)

@@ -1,7 +1,4 @@
-"""This module runs a child and all that it starts, with a watchdog to end them if we die.
-
-The guardian runs this file as a script, so it imports nothing of ours.
-"""
+"""This module runs a child process with all that it starts, and can end them all."""
 
 import contextlib
 import os
@@ -14,55 +11,9 @@ import time
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cache
 
-# Everything that a bot starts inherits this variable, so it can be found after it has left the
-# bot's process group.
-_MARK = "CRIBBAGE_ARENA_PROCESS"
+from referee.processes.watchdog import MARK, kill_marked, marked_pids, send_signal
 
-
-def _signal(target: int, number: int) -> None:
-    """Send a signal to a process, or to a process group if `target` is negative."""
-    with contextlib.suppress(ProcessLookupError, PermissionError):
-        os.kill(target, number)
-
-
-def _marked_by_psutil(mark: str) -> list[int]:
-    import psutil
-
-    found = []
-    for process in psutil.process_iter():
-        # macOS refuses to show some processes' variables, in each of these ways.
-        with contextlib.suppress(psutil.Error, OSError, SystemError):
-            if (process.environ() or {}).get(_MARK, "").startswith(mark):
-                found.append(process.pid)
-    return found
-
-
-def _marked_pids(mark: str) -> list[int]:
-    if not os.path.exists("/proc/self/environ"):
-        return _marked_by_psutil(mark)
-    # Ten times as fast as psutil, and this runs whenever a bot stops.
-    found = []
-    wanted = f"{_MARK}={mark}".encode()
-    for name in filter(str.isdigit, os.listdir("/proc")):
-        try:
-            descriptor = os.open(f"/proc/{name}/environ", os.O_RDONLY)
-            try:
-                if wanted in os.read(descriptor, 1 << 18):
-                    found.append(int(name))
-            finally:
-                os.close(descriptor)
-        except OSError:
-            continue
-    return found
-
-
-def _kill_marked(mark: str) -> None:
-    for _ in range(50):  # a process may fork between the look and the signal
-        strays = _marked_pids(mark)
-        if not strays:
-            return
-        for pid in strays:
-            _signal(pid, signal.SIGKILL)
+_SCRIPT = os.path.join(os.path.dirname(__file__), "watchdog.py")
 
 
 @cache
@@ -75,7 +26,7 @@ def _watchdog() -> tuple[str, int]:
     source, sink = os.pipe()
     os.posix_spawn(
         sys.executable,
-        [sys.executable, "-I", *(["-S"] if sys.platform == "linux" else []), __file__, mark],
+        [sys.executable, "-I", *(["-S"] if sys.platform == "linux" else []), _SCRIPT, mark],
         {},
         file_actions=[
             (os.POSIX_SPAWN_DUP2, source, 0),
@@ -86,15 +37,6 @@ def _watchdog() -> tuple[str, int]:
     )
     os.close(source)
     return mark, sink
-
-
-def _watch_parent(mark: str) -> None:
-    groups: set[int] = set()
-    for line in sys.stdin:  # ends when the parent does, even by SIGKILL
-        groups ^= {int(line)}
-    for group in groups:
-        _signal(-group, signal.SIGKILL)
-    _kill_marked(mark)
 
 
 def uses_over(pids: Collection[int], limit: int) -> bool:
@@ -154,7 +96,7 @@ class Child:
         self._process = process = subprocess.Popen(
             argv,
             cwd=folder,
-            env={**env, _MARK: self._mark},
+            env={**env, MARK: self._mark},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -187,7 +129,7 @@ class Child:
 
         if time.monotonic() - self._tree_found > 0.4:
             self._tree_found = time.monotonic()
-            self._tree = {self.pid, *_marked_pids(self._mark)}
+            self._tree = {self.pid, *marked_pids(self._mark)}
             with contextlib.suppress(psutil.Error):
                 children = psutil.Process(self.pid).children(recursive=True)
                 self._tree |= {child.pid for child in children}
@@ -196,12 +138,8 @@ class Child:
     def kill(self) -> None:
         """End the whole tree and reap the child. The pipes stay open, to be read to the end."""
         with _awaiting_children_of(self.pid) if self._is_sandbox else contextlib.nullcontext():
-            _signal(-self.pid, signal.SIGKILL)
+            send_signal(-self.pid, signal.SIGKILL)
             self._process.wait()
         if not self._is_sandbox:  # in which every process ends with the first
-            _kill_marked(self._mark)
+            kill_marked(self._mark)
         self._toggle_watchdog()
-
-
-if __name__ == "__main__":
-    _watch_parent(sys.argv[1])

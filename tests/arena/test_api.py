@@ -98,7 +98,7 @@ async def test_two_runs_go_at_once_and_a_cancelled_one_leaves_no_process_and_res
             await trio.sleep(0.01)
         assert (await api.run_async(CONFIG, "short", 1)).games == 4
         nursery.cancel_scope.cancel()
-    assert [each for each in family() if "process_tree.py" not in str(each.cmdline())] == []
+    assert [each for each in family() if "watchdog.py" not in str(each.cmdline())] == []
     (before,) = games_in("long").values()
     more = ["resume", "long", "--games", str(len(before) + 2)]
     subprocess.run([sys.executable, "-m", "arena", *more], check=True, capture_output=True)

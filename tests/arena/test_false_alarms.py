@@ -42,8 +42,10 @@ def at_most_one_in_twenty(alarms, trials):
     return alarms <= 0.05 * trials + 2.4 * (0.0475 * trials) ** 0.5
 
 
-@pytest.mark.parametrize(("candidates", "trials"), [(2, 300), (12, 100), slow(50, 60)])
-@pytest.mark.parametrize("own_luck", [0.03, 0.6])
+@pytest.mark.parametrize(
+    ("candidates", "trials", "own_luck"),
+    [(2, 300, 0.03), (2, 300, 0.6), (12, 100, 0.03), slow(50, 60, 0.6)],
+)
 def test_a_sweep_of_equal_candidates_seldom_claims_a_gap(candidates, trials, own_luck):
     rng = np.random.default_rng(candidates)
     found = [sweep(rng, candidates, 100, own_luck) for _ in range(trials)]

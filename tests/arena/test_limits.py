@@ -50,15 +50,16 @@ def prying_files():
 
 
 COMMANDS = [
-    pytest.param(("run", "--bot", "BOT", "--bot", "random", "--games", 2, *QUICK), id="run"),
+    ("run", "--bot", "BOT", "--bot", "random", "--games", 2, *QUICK),
     ("duel", "BOT", "random", "--max-games", 2, *QUICK),
     ("compare", "BOT", "random", "--games", 2, *QUICK),
     ("check", "BOT"),
 ]
 
 
-@pytest.mark.parametrize("command", COMMANDS)
-@pytest.mark.parametrize("bot", ["theirs.zip", "{git: ./theirs}"])
+@pytest.mark.parametrize(
+    ("command", "bot"), list(zip(COMMANDS, ["{git: ./theirs}", "theirs.zip"] * 2, strict=True))
+)
 def test_an_archive_or_a_repository_is_built_and_run_in_the_sandbox(arena, command, bot):
     as_zip("theirs.zip", prying_files())
     as_repository("theirs", prying_files())

@@ -10,8 +10,8 @@ import pytest
 
 from arena.config import from_argument
 from arena.store import version_of
-from referee.processes.process_tree import _MARK, _marked_by_psutil
 from referee.processes.system import quotas
+from referee.processes.watchdog import MARK, _marked_by_psutil
 from support import FIXTURES, as_folder, bot_files, write_config
 
 pytestmark = pytest.mark.usefixtures("no_strays")
@@ -48,7 +48,7 @@ def test_quotas_are_found_in_either_kind_of_control_group(groups, files, cores):
 
 
 def test_processes_whose_variables_cannot_be_read_are_passed_over(monkeypatch):
-    answers = OSError(), SystemError(), psutil.AccessDenied(), [{}], [{_MARK: "ours.1"}]
+    answers = OSError(), SystemError(), psutil.AccessDenied(), [{}], [{MARK: "ours.1"}]
     processes = [Mock(pid=n, environ=Mock(side_effect=each)) for n, each in enumerate(answers)]
     with monkeypatch.context() as patch:
         patch.setattr(psutil, "process_iter", lambda: processes)

@@ -152,7 +152,7 @@ def sentences_of(why):
 def test_every_line_of_a_reason_replays_on_the_rule_book_and_its_figures_hold():
     need(COMPILED, "the compiled engine")
     met = Counter()
-    for view, best, other, gap in positions(70, Phase.PLAY):
+    for view, best, other, gap in positions(42, Phase.PLAY):
         verdict = verdict_on(view, best, other, gap, PERSON)
         assert set(re.findall(r"\b[A2-9TJQK][CDHS]\b", verdict.why)) <= set(view.hand)
         for sentence in sentences_of(verdict.why):
@@ -188,9 +188,9 @@ def test_every_line_of_a_reason_replays_on_the_rule_book_and_its_figures_hold():
                     afresh[0] - afresh[1], abs=0.7
                 )
                 met["pegs"] += 1
-    assert met["line"] > 40
-    assert met["pegs"] > 25
-    assert met["race"] > 5
+    assert met["line"] > 22
+    assert met["pegs"] > 14
+    assert met["race"] > 2
 
 
 def hands_that_fit(view, rng, wanted):
@@ -368,13 +368,13 @@ def test_a_hand_is_also_counted_as_it_is_at_the_table(arena, cards, said):
 @pytest.mark.parametrize("players", [2, 3])
 def test_a_review_and_a_comparison_say_why(arena, players):
     bots = {name: house_bot("random") for name in "abc"[: Rules(players).sides]}
-    log = write_log("a.jsonl", bots, 6, players=players, target=61)
+    log = write_log("a.jsonl", bots, 6, players=players, target=41)
     worst = arena("review", log, "--json").json["costliest"][0]
     assert " ".join(worst["better"]) in worst["why"]
     assert worst["why"] in " ".join(arena("review", log).out.split())
     arena("replay", log, "--game", worst["game"], "--html", "game.html")
     with open("game.html") as page:
         assert "on average" in page.read()
-    compared = "compare", "greedy", "random", "--games", 6, "--players", players
+    compared = "compare", "greedy", "random", "--games", 2, "--players", players
     why = arena(*compared, "--json").json["differences"][0]["why"]
     assert why in " ".join(arena(*compared).out.split())

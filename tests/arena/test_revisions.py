@@ -73,17 +73,17 @@ def test_the_gate_fails_a_worse_bot(arena):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("gap", "right"), [(0, "no worse"), (0.02, "worse")])
-def test_the_gate_is_right_at_least_94_times_in_100(gap, right):
-    rng, verdicts = random.Random(1), Counter()
-    for split in [0.69, 0.9] * 1000:
-        weights = (1 - split) / 2 + gap, split, (1 - split) / 2 - gap
-        test = SequentialTest(2, no_worse=True)
-        while not test.decided:
-            for wins in rng.choices(range(3), weights, k=50):
-                test.add(wins)
-        verdicts[test.verdict] += 1
-    assert verdicts[right] >= 0.94 * 2000
+def test_the_gate_is_right_at_least_94_times_in_100():
+    for gap, right in (0, "no worse"), (0.02, "worse"):
+        rng, verdicts = random.Random(1), Counter()
+        for split in [0.69, 0.9] * 1000:
+            weights = (1 - split) / 2 + gap, split, (1 - split) / 2 - gap
+            test = SequentialTest(2, no_worse=True)
+            while not test.decided:
+                for wins in rng.choices(range(3), weights, k=50):
+                    test.add(wins)
+            verdicts[test.verdict] += 1
+        assert verdicts[right] >= 0.94 * 2000
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,8 @@ from simulator import FAULT, simulate
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("first", [0, 1000])
-def test_two_thousand_contests_keep_the_promises(first):
-    simulate(range(first, first + 1000))
+def test_two_thousand_contests_keep_the_promises():
+    simulate(range(2000))
 
 
 def test_contests_with_rare_turns_keep_the_promises():

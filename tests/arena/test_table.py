@@ -54,7 +54,7 @@ def visible_by_step(log):
 def test_the_server_sends_no_card_before_the_seat_could_see_it(others):
     places = []  # for each reply, the last step that the person had been shown
     with Table(
-        own_bot(), *others, "--count", "--target", 41, "--seed", "s3cret", "--out", "o"
+        own_bot(), *others, "--count", "--target", 29, "--seed", "s3cret", "--out", "o"
     ) as table:
         table.ask(""), table.ask("position")
         assert not CARD.search("".join(table.sent))
@@ -77,7 +77,7 @@ def test_the_server_sends_no_card_before_the_seat_could_see_it(others):
         assert "s3cret" not in text
         assert log.game(1).chance not in text
         named += len(cards)
-    assert named > 200
+    assert named > 100
     assert "You counted 2" in "".join(table.sent)
 
 

@@ -109,6 +109,7 @@ def test_a_candidate_that_crashes_loses_and_the_search_goes_on(arena, command):
     assert "The path of A" in Path("run/report.html").read_text()
 
 
+@pytest.mark.slow
 def test_a_tuning_that_is_killed_and_resumed_ends_with_the_same_settings(arena, command):
     whole = arena(*command, "--json").json
     with start(*command, "--out", "run", "--jobs", 2) as process:

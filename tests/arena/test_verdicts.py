@@ -169,7 +169,7 @@ def test_intervals_of_points_per_deal_cover_the_truth():
 
 @pytest.mark.parametrize("ending", ["| true", ">&-", "2>&- <&- | head -1"])
 def test_a_lost_duel_never_exits_0_whoever_reads_it(ending):
-    duel = shlex.join([*ARENA, "duel", "random", "greedy", "--jobs", "1", "--margin", "20"])
+    duel = shlex.join([*ARENA, "duel", "random", "greedy", "--jobs", "1", "--margin", "40"])
     script = f"{duel} {ending}; exit ${{PIPESTATUS[0]}}"
     done = subprocess.run(["bash", "-c", script], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (1, "")

@@ -1,3 +1,4 @@
+import itertools
 import random
 import subprocess
 import sys
@@ -116,7 +117,10 @@ run(Reader)
     assert "# 350 61 (1, 2, 3) x\n" in said
 
 
-def test_the_tree_search_pegs_out_and_keeps_a_fine_hand():
+def test_the_tree_search_pegs_out_and_keeps_a_fine_hand(monkeypatch):
+    ticks = itertools.count()  # each try takes 0.1 ms, however busy the machine is
+    monkeypatch.setattr("bots.examples.ismcts.monotonic", lambda: next(ticks) / 10_000)
+
     def asked(game):
         request = parse_request(at_table(game).request())
         return search(type(request)(request.line, 121, Hello("hello move_ms=200")))

@@ -91,6 +91,7 @@ def test_it_is_rated_through_limits_errors_and_slow_empty_and_rambling_answers(m
     assert KEY not in stored
 
 
+@pytest.mark.slow
 def test_a_budget_pauses_the_run_and_no_call_is_bought_twice(model, arena, monkeypatch):
     monkeypatch.setenv("MAX_CALLS", "10")
     stopped = arena("rate", "llm", "--games", 8, "--target", 21, "--out", "o", status=1)

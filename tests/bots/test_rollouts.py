@@ -149,7 +149,9 @@ def test_the_compiled_and_the_plain_roll_outs_are_the_same(players, made):
     game, _ = game_after(players, "twins", made, [100] * players)
     view = game.view(game.turn)
     moves = view.legal_moves()[-2:]
-    compiled, plain = (roll_out(view, moves, 3, player=each) for each in (None, PlainPlayer()))
+    compiled, plain = (
+        roll_out(view, moves, 3, tries=10, player=each) for each in (None, PlainPlayer())
+    )
     assert all(map(np.array_equal, compiled, plain))
 
 

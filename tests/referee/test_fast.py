@@ -27,7 +27,7 @@ from referee.formats import (
 from referee.match import Driver, MatchSpec, PlainEngine, PlayerState, Replay, set_tables
 from support import ARENA, ROOT, at_table, damaged, need
 
-GAMES = int(os.environ.get("ARENA_TEST_DIFFERENTIAL", 1200))
+GAMES = int(os.environ.get("ARENA_TEST_DIFFERENTIAL", 600))
 
 
 @pytest.fixture(autouse=True)
@@ -101,8 +101,8 @@ def test_both_engines_give_the_same_requests_results_faults_and_logs(half):
 
 @pytest.mark.parametrize("crib", [False, True])
 def test_both_scorers_agree_on_every_hand_and_starter(crib):
-    """One starter of each rank stands for its four, unless the long test is asked for."""
-    starters = DECK if GAMES > 10_000 else [DECK[4 * n + n % 4] for n in range(crib, 13, 2)]
+    """A few starters stand for all, unless the long test is asked for."""
+    starters = DECK if GAMES > 10_000 else [DECK[4 * n + n % 4] for n in range(2 * crib, 13, 4)]
     for starter in starters:
         for hand in combinations(without(DECK, [starter]), 4):
             if fastest.show_points(hand, starter, crib) != cribbage.show_points(

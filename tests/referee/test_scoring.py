@@ -13,7 +13,6 @@ from referee.cribbage import (
     show_points,
     value,
 )
-from support import slow
 
 HANDS = """1009008 99792 2813796 505008 2855676 697508 1800268 751324 1137236 361224 388740 51680
 317340 19656 90100 9168 58248 11196 2708 0 8068 2496 444 356 3680 0 0 0 76 4"""  # Steven Lumetta's
@@ -37,16 +36,15 @@ def test_known_shows(cards, hand, crib):
     assert (show_points(held, starter), show_points(held, starter, True)) == (hand, crib)
 
 
-@pytest.mark.parametrize(
-    ("crib", "expected"), [(False, HANDS), slow(True, CRIBS)], ids=["hand", "crib"]
-)
-def test_every_hand_and_starter_gives_the_known_histogram(crib, expected):
-    counts = Counter()
-    # The suits are alike, so one starter of each rank stands for four. Each suit gets its turns.
-    for starter in (DECK[4 * n + n % 4] for n in range(13)):
-        hands = combinations([card for card in DECK if card != starter], 4)
-        counts.update(map(show_points, hands, repeat(starter), repeat(crib)))
-    assert [4 * counts[points] for points in range(30)] == list(map(int, expected.split()))
+@pytest.mark.slow
+def test_every_hand_and_starter_gives_the_known_histogram():
+    for crib, expected in (False, HANDS), (True, CRIBS):
+        counts = Counter()
+        # The suits are alike, so one starter of each rank stands for four. Each suit gets its turn.
+        for starter in (DECK[4 * n + n % 4] for n in range(13)):
+            hands = combinations([card for card in DECK if card != starter], 4)
+            counts.update(map(show_points, hands, repeat(starter), repeat(crib)))
+        assert [4 * counts[points] for points in range(30)] == list(map(int, expected.split()))
 
 
 def is_run(cards):
