@@ -171,14 +171,14 @@ class Sitting:
     async def _play_on(self, nursery: trio.Nursery, player: Player) -> None:
         """Play until the game is decided, and log it."""
         table = self._table
-        own_chair, *bot_seats = ((name, seat) for seat, name in enumerate(table.fixture.seats))
+        own_seat, *bot_seats = ((name, seat) for seat, name in enumerate(table.fixture.seats))
         entrants = dict(zip(bot_seats, self.folder.bots(), strict=True))
         with closing(Lineup(nursery, entrants, self._settings)) as lineup:
             try:
                 await lineup.start()
             except CannotStart as error:
                 raise ArenaError(str(error)) from None
-            players = {own_chair: PlayerState(), **lineup.player_at}
+            players = {own_seat: PlayerState(), **lineup.player_at}
             driver = Driver(PlainEngine([table]), players, may_pause=True)
             for bot_seat in bot_seats if self.game.moves else ():
                 driver.mark_restarted(bot_seat)
@@ -186,7 +186,7 @@ class Sitting:
             for batch in driver.batches():
                 if table.game.winner is None:
                     await self._catch_up(player)
-                if batch.bot_seat == own_chair:
+                if batch.bot_seat == own_seat:
                     move = await self._choice(player)
                     self._own_moves.append((len(self.game.moves), len(self._events)))
                     driver.take_move(batch, move)

@@ -100,11 +100,11 @@ cdef class Tables:
         return self.finished
 
     def turns(self, bot_seat, Py_ssize_t below):
-        cdef int this_chair = 4 * <int> self.bots.index(bot_seat[0]) + <int> bot_seat[1]
+        cdef int seat_index = 4 * <int> self.bots.index(bot_seat[0]) + <int> bot_seat[1]
         cdef Cards legal
         cdef list choosing = []
         for index in range(self.finished, min(below, self.size)):
-            if self.due[index] == this_chair:
+            if self.due[index] == seat_index:
                 legal = self.tables[index].game.legal
                 if size_of(legal) == 1:
                     self.make(index, legal, None)

@@ -1,10 +1,10 @@
 """This module decides who is asked next, and what their replies and faults do. It has no I/O.
 
-A caller takes each of `batches()` to whoever fills its chair, and brings back the replies. One
-chair is asked at a time, so a job uses one core and no bot thinks against another's clock.
+A caller takes each of `batches()` to the bot in its seat, and brings back the replies. One bot in
+one seat is asked at a time, so a job uses one core and no bot thinks against another's clock.
 
-The chairs are visited in a fixed order, and a game makes one move at a visit, whether that move is
-chosen or forced. So the batch that a game joins follows from its public history alone.
+They are visited in a fixed order, and a game makes one move at a visit, whether that move is chosen
+or forced. So the batch that a game joins follows from its public history alone.
 """
 
 import re

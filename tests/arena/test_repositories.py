@@ -105,7 +105,7 @@ def test_a_league_follows_a_server_through_failures_a_moved_branch_and_a_forced_
     assert "handed in a broken" not in Path("league/site/index.html").read_text()
 
 
-def test_main_plays_whatever_else_is_pushed_and_a_doubt_is_told():
+def test_main_plays_whatever_else_is_pushed_and_a_branch_warning_is_shown():
     first = bare()
     bare(files={"more": "x"}, branch="experiment")
     revision = take()[0].revision

@@ -15,7 +15,7 @@ judge = sys.modules[judge.__module__]
 if part == "search":
     judge.can_search = lambda view: False
 elif part == "inference":
-    belief.DOUBT = 1.0
+    belief.NOISE = 1.0
 
 
 class Blind(Champion):

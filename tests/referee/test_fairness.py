@@ -28,7 +28,7 @@ def test_every_card_is_as_likely_in_each_hand_and_as_the_starter():
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
-def test_a_round_shows_each_bot_each_side_of_the_same_cards_and_no_chair_two_sides(players):
+def test_a_round_shows_each_bot_each_side_of_the_same_cards_and_no_process_two_sides(players):
     rules = Rules(players)
     names = "abc"[: rules.sides]
     games = tables(rules, names, b"key", range(5, 6))

@@ -35,7 +35,7 @@ cdef extern from "bots/champion/compiled/champion.h":
         Net pegging, forecast
 
     ctypedef struct Habits:
-        double doubt, rare
+        double noise, rare
         double[4] unlikely
         const void* tops
         const void* keeping

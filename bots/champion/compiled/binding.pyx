@@ -187,7 +187,7 @@ cdef class CompiledChampion:
         return 0
 
     cdef int load_habits(self, Habits* habits, dict tables) except -1:
-        habits.doubt = tables["doubt"]
+        habits.noise = tables["noise"]
         habits.rare = tables["rare"]
         for left in range(4):
             habits.unlikely[left] = tables["unlikely"][left]

@@ -58,7 +58,7 @@ typedef struct {
 } Model;
 
 typedef struct {
-    double doubt, rare, unlikely[4];
+    double noise, rare, unlikely[4];
     const int8_t *tops;
     const float (*keeping)[HANDS];
     const float (*first_card)[HANDS][4];

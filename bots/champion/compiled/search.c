@@ -179,7 +179,7 @@ INLINE double likelihood(const Search *search, const Odds odds[4], int hand, int
                                      : odds_by_slot(&odds[turn], ranks, 2, by_slot);
             share = by_slot[slot] / total;
         }
-        chance *= (1 - habits->doubt) * share + habits->doubt * ONE_IN[choices];
+        chance *= (1 - habits->noise) * share + habits->noise * ONE_IN[choices];
     }
     return chance * habits->keeping[1 - asked->role][hand];
 }

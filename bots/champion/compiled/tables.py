@@ -94,7 +94,7 @@ def habit_tables(habits: Habits) -> dict[str, Any]:
     ]
     return {
         **{name: _checked(habits.tables[name], np.float32, *shapes[name]) for name in shapes},
-        "doubt": belief.DOUBT,
+        "noise": belief.NOISE,
         "unlikely": belief.UNLIKELY,
         "rare": RARE,
         "tops": _checked(habits.tops, np.int8, _TAILS),

@@ -14,7 +14,7 @@ from bots.champion.search.habits import Habits
 from bots.champion.search.hands import Ranks
 from referee.cribbage import KEPT, RANKS, Card, CountReset, Played, View, ruled_out, value
 
-DOUBT = 0.2  # the share of the other seat's plays that are taken to follow no habit
+NOISE = 0.2  # the share of the other seat's plays that are taken to follow no habit
 # By the number of cards held: a hand with less than this share of the mean weight is dropped.
 UNLIKELY = (0.0, 0.0, 0.14, 0.7)
 
@@ -85,7 +85,7 @@ def _likelihood(habits: Habits, role: int, hand: Ranks, turns: list[_Turn]) -> f
     for card, tail, count, alone in reversed(turns):
         hand = tuple(sorted((*hand, RANK_OF[card])))
         choices = habits.choices(role, hand, tail, count, alone)
-        chance *= (1 - DOUBT) * choices[RANK_OF[card]] + DOUBT / len(choices)
+        chance *= (1 - NOISE) * choices[RANK_OF[card]] + NOISE / len(choices)
     return chance * habits.keeping(role, hand)
 
 
