@@ -26,6 +26,7 @@ from referee.match import BotSpec, Fixture, MatchSpec, Randoms, Table, round_siz
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
 ARENA = [sys.executable, "-m", "arena"]
+QUICK_ARENA = [sys.executable, ROOT / "tests/quick_arena.py"]
 PYTHON_BOT = "{python}", "-S", "-E", "bot.py"
 
 
@@ -152,12 +153,12 @@ def workers():
     return found
 
 
-def start(*args, **options):
+def start(*args, program=ARENA, **options):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     # A shell's background job ignores Ctrl-C, and its children would inherit that.
     usual = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
-        return subprocess.Popen([*ARENA, *map(str, args)], **pipes | options)
+        return subprocess.Popen([*program, *map(str, args)], **pipes | options)
     finally:
         signal.signal(signal.SIGINT, usual)
 

@@ -7,16 +7,16 @@ from urllib.error import HTTPError
 from urllib.parse import quote
 from urllib.request import Request, urlopen
 
-from support import start, wait_for
+from support import ARENA, start, wait_for
 
 
 class Table:
     """The command, with all that its server has sent to this client."""
 
-    def __init__(self, *args, port=0):
+    def __init__(self, *args, port=0, program=ARENA):
         self.sent, self._seen = [], ""
         apart = {"BROWSER": "true", "XDG_CACHE_HOME": os.path.abspath(".cache")}
-        self.process = start("play", *args, "--web", port, env=os.environ | apart)
+        self.process = start("play", *args, "--web", port, program=program, env=os.environ | apart)
         self.address = self.process.stdout.readline().split()[-1]
         self.port = int(self.address.rstrip("/").rpartition(":")[2])
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from support import start
+from support import QUICK_ARENA, start
 
 pytestmark = pytest.mark.usefixtures("no_strays")
 PROMPT = re.compile(r"(help\):|go on\.|the show\.) $|--game 1\r\n|interrupted\r\n")
@@ -34,7 +34,8 @@ def seated(*args, columns=80):
             shown += os.read(master, 9999)
         return re.sub(r"\x1b\[[\d;]*[a-zA-Z]", "", text.rpartition("\x1b[2J")[2])
 
-    with start("play", *args, "--out", "o", "--seed", 1, env=env, **ends) as game:
+    command = "play", *args, "--out", "o", "--seed", 1
+    with start(*command, program=QUICK_ARENA, env=env, **ends) as game:
         try:
             yield game, screen_after
             game.wait(20)

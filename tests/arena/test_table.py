@@ -53,9 +53,8 @@ def visible_by_step(log):
 @pytest.mark.parametrize("others", [[], ["random"], ["random", "greedy"]])
 def test_the_server_sends_no_card_before_the_seat_could_see_it(others):
     places = []  # for each reply, the last step that the person had been shown
-    with Table(
-        own_bot(), *others, "--count", "--target", 29, "--seed", "s3cret", "--out", "o"
-    ) as table:
+    options = "--count", "--target", 29, "--seed", "s3cret", "--out", "o"
+    with Table(own_bot(), *others, *options, program=QUICK_ARENA) as table:
         table.ask(""), table.ask("position")
         assert not CARD.search("".join(table.sent))
         table.sent.clear()

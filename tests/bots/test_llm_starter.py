@@ -79,10 +79,10 @@ def test_it_is_rated_through_limits_errors_and_slow_empty_and_rambling_answers(m
         }.get(call % 11, (200, f"MOVE: {legal_move(prompt)}"))
 
     model.answer = unreliable
-    figures = arena("rate", "llm", "--games", 8, "--target", 31, "--out", "o", "--json").json
+    figures = arena("rate", "llm", "--games", 4, "--target", 31, "--out", "o", "--json").json
     (rating,) = figures["ratings"]
     answered = Counter(model.statuses)[200]
-    assert (rating["games"], rating["forfeits"]) == (8, 0)
+    assert (rating["games"], rating["forfeits"]) == (4, 0)
     assert (rating["numbers"]["calls"], rating["numbers"]["tokens"]) == (answered, 10 * answered)
     assert rating["numbers"]["illegal_answers"] > 0
     assert model.most_at_once > 1

@@ -13,6 +13,7 @@ from arena.ui.terminal import BOARD_COLUMNS, board_lines, wrapped
 from referee.cribbage import Card, Rules
 
 _ROWS = 24
+_PAUSE_SECONDS = 0.35
 _SIDE_STYLES = ("bold green", "bold magenta", "bold cyan")
 _SIGNS = dict(zip("CDHS", "♣♦♥♠", strict=True))
 
@@ -56,7 +57,7 @@ class Screen:
     def pause_briefly(self) -> None:
         """Wait long enough for a card to be seen."""
         if self._live:
-            time.sleep(0.35)
+            time.sleep(_PAUSE_SECONDS)
 
     def draw(self, step: Step, legal: Sequence[Card] | None = None, message: str = "") -> None:
         """Draw a step.
