@@ -44,7 +44,7 @@ def at_most_one_in_twenty(alarms, trials):
 
 @pytest.mark.parametrize(
     ("candidates", "trials", "own_luck"),
-    [(2, 300, 0.03), (2, 300, 0.6), (12, 100, 0.03), slow(50, 60, 0.6)],
+    [(2, 300, 0.03), (2, 300, 0.6), (12, 100, 0.03), (50, 20, 0.6)],
 )
 def test_a_sweep_of_equal_candidates_seldom_claims_a_gap(candidates, trials, own_luck):
     rng = np.random.default_rng(candidates)

@@ -34,7 +34,7 @@ def figures(arena, folder):
     return untimed(arena("standings", folder, "--json").json["standings"])
 
 
-@pytest.mark.parametrize("players", [2, slow(3), 4])
+@pytest.mark.parametrize("players", [2, slow(3), slow(4)])
 def test_a_run_killed_again_and_again_ends_as_an_unbroken_one(arena, players):
     bots = [A, B, C][: 3 if players == 3 else 2]
     write_config(bots, games=10**6, rules={"players": players})

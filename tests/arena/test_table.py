@@ -10,6 +10,7 @@ from arena.analysis import read_typed
 from arena.store import LogFile
 from referee.cribbage import Dealt, Played, Shown, StarterTurned
 from referee.match import Replay
+from support import QUICK_ARENA
 from tables import Table
 
 pytestmark = pytest.mark.usefixtures("no_strays")
