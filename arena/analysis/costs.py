@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct
 
@@ -138,16 +139,24 @@ class Review:
     def costs_of(self, bot: str, explained: int = len(Habit), effort: Effort = THOROUGH) -> Costs:
         """Return a bot's costs. The worst cases of so many of its habits are `explained`."""
         sums = self._sums[bot]
-        means, intervals = zip(*map(sums.mean, _PARTS), strict=True)
+        parts: dict[str, Any] = {}
+        for part in _PARTS:
+            parts[part], parts[f"{part}_ci"] = sums.mean(part)
         habits = []
         for place, habit in enumerate(sorted(sums.worst, key=lambda each: -sums.costs[each].mean)):
             cases = sums.worst[habit]
             borne_out = confirmed(cases, 1, ReasonStyle(), effort) if place < explained else []
             worst = Judgement.as_mistake(*borne_out[0]) if borne_out else cases[0].as_mistake()
             habits.append(HabitCost(habit, sums.mistakes[habit], *sums.mean(habit), worst))
-        games = len(sums.sample.games)
-        extent = habits, self._forfeits[bot], sums.sample.finished
-        return Costs(bot, games, sums.decisions, *means, *intervals, *extent)  # type: ignore[call-arg]
+        return Costs(
+            bot=bot,
+            games=len(sums.sample.games),
+            decisions=sums.decisions,
+            habits=habits,
+            forfeits=self._forfeits[bot],
+            finished=sums.sample.finished,
+            **parts,
+        )
 
     def costliest(self, most: int) -> list[tuple[Judgement, Verdict]]:
         """Return the costliest mistakes that roll-outs bear out."""

@@ -136,10 +136,10 @@ def main(args: Namespace) -> int:
         sizes = {"games": len(games), "games_in_log": total, "sampled": len(games) < total}
         print_json({"judge": "champion", **sizes, "bots": costs, "costliest": mistakes})
         return 0
-    extent = plural(len(games), "game")
+    reviewed = plural(len(games), "game")
     if len(games) < total:
-        extent = f"a sample of {extent} from {total:,}; --sample N changes that"
-    say(f"Reviewed {extent}.")
+        reviewed = f"a sample of {reviewed} from {total:,}; --sample N changes that"
+    say(f"Reviewed {reviewed}.")
     say(JUDGE)
     print()
     print_costs(costs)

@@ -52,7 +52,7 @@ def test_shared_cards_tell_apart_bots_that_fresh_ones_do_not():
 
 
 def test_moves_after_a_hint_flatter_nobody():
-    (rating,) = rate(made_up("you", [[0.05, 0, 0.05, 0]] * 4, hinted=(1, 3))).ratings
+    (rating,) = rate(made_up("you", [[0.05, 0.01, 0.05, 0]] * 4, hinted=(1, 3))).ratings
     assert (rating.win_rate, rating.hinted) == (0.3, 8)
 
 
