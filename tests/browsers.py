@@ -80,4 +80,5 @@ def cut_numbers(page):
         page.evaluate("new Promise(requestAnimationFrame)")
         cut += [(width, number) for number in page.evaluate(_CUT_NUMBERS)]
     page.set_viewport_size(size)
+    page.evaluate("new Promise(requestAnimationFrame)")  # by which time `resize` has been handled
     return cut

@@ -12,7 +12,6 @@ import pytest
 
 from support import (
     FIXTURES,
-    ROOT,
     as_folder,
     bot_files,
     games_in,
@@ -99,7 +98,7 @@ def test_a_cluster_with_other_bots_or_another_dask_is_refused(arena, monkeypatch
     need(find_spec("distributed"), "Dask")
     import distributed
 
-    shutil.copytree(ROOT / "bots", "other/bots")
+    shutil.copytree(Path(find_spec("bots").origin).parent, "other/bots")
     with open("other/bots/house/expert.py", "a") as source:
         source.write("# another release\n")
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "local_directory": "dask"}
