@@ -1,7 +1,8 @@
 """python tests/simulator.py [SEEDS]: hold weeks of a contest from each seed to its promises.
 
 The world keeps its own account of what was handed in, and when. It drives the pure core as the
-league's tasks do, saves it as the owner does, and may crash between any two steps.
+league's tasks do, saves it as the owner does, and may crash between any two steps. Its organiser
+edits the config and the class list, before and after the close.
 """
 
 import random
@@ -11,8 +12,9 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
-import msgspec
+from msgspec.structs import replace
 
+from arena.config import ListedPerson
 from arena.errors import BadInput
 from arena.league.core import (
     Arrival,
@@ -27,20 +29,24 @@ from arena.league.core import (
     Version,
     events,
 )
+from arena.league.grades import ranks_among
 from arena.league.notices import waiting_for
-from arena.store import BotRecord, as_stored
+from arena.league.people import identify, teams_of
+from arena.league.roll import entrants_graded_by
+from arena.store import BotRecord
 from referee.formats import Blame, Problem, RulesRecord
 from referee.match import ResourceLimits
 
 START = datetime(2027, 1, 1, tzinfo=UTC)
 BOT = BotRecord("bot", ["./bot"], "entries")
-UPLOADERS, SOURCES, HOUSE = ("ada", "ben", "cy"), ("dee", "eve"), "expert"
+UPLOADERS, SOURCES, HOUSE = ("ada", "ben", "cy", "di"), ("dee", "eve"), "expert"
+TEAMS = "", "", "red", "blue", "green"
 FAULT = Problem("The disk is full.", "", blame=Blame.MACHINE)
 KINDS = "sound", "sound", "sound", "sound", "broken", "slow", "exotic"
 
 
-def arrival(version, received, receipt=""):
-    submission = Submission(received, version=version, receipt=receipt)
+def arrival(version, received, receipt="", people=()):
+    submission = Submission(received, version=version, receipt=receipt, people=list(people))
     return Arrival(submission, Version(version, received, BOT))
 
 
@@ -54,41 +60,56 @@ class Config:
     games: int = 4
     move_time: float = 2.0
     names: frozenset = frozenset(UPLOADERS + SOURCES)
-    extended: str = ""  # the entrant that has two days more
+    extended: str = ""  # the person or the source that has two days more
+    teams: dict = field(default_factory=dict)  # by person
+    renamed: frozenset = frozenset()  # people
+    has_ids: bool = False
 
-    def event(self):
-        own, later = limits(self.move_time), self.deadline + timedelta(days=2)
-        listings = [
-            Listing(
-                key=name,
-                name=name,
-                address="" if name in UPLOADERS else name,
-                house=name == HOUSE,
-                limits=own,
-                deadline=later if name == self.extended else self.deadline,
+    def key_of(self, name):
+        return f"id:{name}" if self.has_ids and name in UPLOADERS else name
+
+    @property
+    def rows(self):
+        return [
+            ListedPerson(
+                name=f"{name} jr" if name in self.renamed else name,
+                place="class.csv",
+                id=name if self.has_ids else "",
+                team=self.teams.get(name, ""),
             )
-            for name in sorted(self.names)
+            for name in UPLOADERS
+            if name in self.names
         ]
-        terms = Terms(
-            self.games,
-            self.games,
-            self.deadline,
-            own.for_all(),
-            30,
-            later if self.extended else None,
-        )
-        return events.ConfigLoaded(terms, listings)
+
+    def event(self, league):
+        own, later = limits(self.move_time), self.deadline + timedelta(days=2)
+        extensions = {self.key_of(self.extended): later} if self.extended else {}
+        listing = partial(Listing, limits=own)
+        people = identify(self.rows, league, ())
+        listings = [
+            listing(name, name, address=name, house=name == HOUSE)
+            for name in sorted(self.names - set(UPLOADERS))
+        ]
+        for team in teams_of(self.rows, people, league):
+            listings.append(listing(team.key, team.name, [each.key for each in team.people]))
+        for place, each in enumerate(listings):
+            is_extended = extensions.keys() & (each.people or [each.key])
+            listings[place] = replace(each, deadline=later if is_extended else self.deadline)
+        last = later if extensions else None
+        terms = Terms(self.games, self.games, self.deadline, own.for_all(), 30, last, extensions)
+        return events.ConfigLoaded(terms, listings, people=people)
 
 
 @dataclass
 class HandingIn:
-    name: str
+    name: str  # the key of the entrant that received it
     version: str
     time: datetime
+    people: list = field(default_factory=list)  # if it is an upload, who were in the team then
 
     @property
     def receipt(self):
-        return self.time.isoformat() if self.name in UPLOADERS else ""
+        return self.time.isoformat() if self.people else ""
 
 
 @dataclass
@@ -96,6 +117,7 @@ class Process:
     """All that a crash loses."""
 
     league: League
+    config: Config | None = None  # the last that it has applied
     saved_revision: int = 0
     events: deque = field(default_factory=deque)  # each with its time, and what to do once saved
     unsaved: list = field(default_factory=list)
@@ -106,8 +128,8 @@ class Process:
 class World:
     def __init__(self, seed):
         self.rng, self.now = random.Random(seed), START
-        self.config = Config(START + timedelta(days=self.rng.randint(2, 14)))
-        self.disk = as_stored(LeagueRecord(seed="1", rules=RulesRecord()))
+        self.config = Config(START + timedelta(days=self.rng.randint(2, 14)), has_ids=True)
+        self.disk = LeagueRecord(seed="1", rules=RulesRecord()).encode()
         self.logs, self.stored, self.acknowledged = {}, [], []
         self.sources = {HOUSE: HandingIn(HOUSE, "sound-house", datetime.fromtimestamp(0, UTC))}
         self.handed_in = []  # all that has reached the league's disk
@@ -135,10 +157,13 @@ class World:
         self.sources[name] = HandingIn(name, self.new_version(name), self.now)
 
     def upload(self):
-        name = self.rng.choice(UPLOADERS)
-        if not self.process or name not in self.league.entrants or name not in self.config.names:
+        person = self.config.key_of(self.rng.choice(UPLOADERS))
+        if not (self.process and self.is_saved and person in self.league.config.listed):
             return
-        upload = HandingIn(name, self.new_version(name), self.now)
+        if not (entrant := self.league.entrants_by_person().get(person)):
+            return
+        name = entrant.key
+        upload = HandingIn(name, self.new_version(name), self.now, entrant.people)
         self.send(events.ArrivalBegan(name, upload.time))
 
         def store():
@@ -163,9 +188,34 @@ class World:
                 config.extended = rng.choice(("", *UPLOADERS, *SOURCES))
             case _:
                 config.deadline += timedelta(hours=rng.choice((-48, -24, 1, 24, 48)))
+        self.take_up(config)
+
+    def edit_list(self):
+        """Have people and teams join, leave, merge, split or change their names."""
+        rng, config = self.rng, Config(**vars(self.config))
+        person, team, other = rng.choice(UPLOADERS), rng.choice(TEAMS[2:]), rng.choice(TEAMS)
+        members = [name for name in UPLOADERS if config.teams.get(name) == team]
+        match rng.randrange(8):
+            case 0:
+                config.names ^= {person}
+            case 1:
+                config.names |= set(UPLOADERS)
+            case 2:
+                config.names -= set(members)
+            case 3:
+                config.renamed ^= {person}
+            case 4:  # it is renamed, merged or broken up
+                config.teams = config.teams | dict.fromkeys(members, other)
+            case 5:
+                config.teams = {name: rng.choice(TEAMS) for name in UPLOADERS}
+            case _:
+                config.teams = config.teams | {person: other}
+        self.take_up(config)
+
+    def take_up(self, config):
         self.config = config
         if self.process:
-            self.send(config.event())
+            self.send(config)
 
     def install_tool(self):
         self.has_tool = True
@@ -175,6 +225,10 @@ class World:
     def admit(self):
         if self.process and self.league.entrants:
             self.send(events.Admitted(self.rng.choice(sorted(self.league.entrants))))
+
+    def withdraw(self):
+        if self.process and self.league.entrants:
+            self.send(events.Withdrawn(self.rng.choice(sorted(self.league.entrants))))
 
     def retry(self):
         if self.process:
@@ -205,14 +259,14 @@ class World:
         self.process.events.append((event, self.now, then))
 
     def send_upload(self, upload, then=None):
-        event = events.Uploaded(upload.name, arrival(upload.version, upload.time, upload.receipt))
-        self.send(event, then)
+        new = arrival(upload.version, upload.time, upload.receipt, upload.people)
+        self.send(events.Uploaded(upload.name, new), then)
 
     def start(self):
-        self.process = Process(League(msgspec.json.decode(self.disk, type=LeagueRecord)))
-        for event in events.Started(), events.GamesCounted(dict(self.logs)), self.config.event():
+        self.process = Process(League(LeagueRecord.decode(self.disk)))
+        for event in events.Started(), events.GamesCounted(dict(self.logs)), self.config:
             self.send(event)
-        known = {s.receipt for each in self.league.record.entrants for s in each.submissions}
+        known = {s.receipt for each in self.league.record.entrants for s in each.held}
         for upload in self.stored:
             if upload.receipt not in known and upload.name in self.league.entrants:
                 self.send_upload(upload)
@@ -225,12 +279,17 @@ class World:
         if not self.process.events:
             return
         event, time, then = self.process.events.popleft()
+        may_regrade = isinstance(event, events.Admitted | events.Withdrawn)
+        if isinstance(event, Config):
+            self.process.config = event
+            event = event.event(self.league)
+            may_regrade = self.gives_more_time(event.terms)
         try:
             news = self.league.apply(event, time)
         except BadInput:
             return
         self.process.unsaved += [then] if then else []
-        self.process.unsaved += [partial(self.hear, event, each.kind) for each in news]
+        self.process.unsaved += [self.forget_grades] if may_regrade and news else []
         if any(each.kind is NewsKind.FINAL_BEGAN for each in news):
             self.check_roster()
 
@@ -239,7 +298,7 @@ class World:
         if self.league.revision != process.saved_revision:
             if self.fails():
                 return
-            self.disk = as_stored(self.league.record)
+            self.disk = self.league.record.encode()
             process.saved_revision = self.league.revision
         while process.unsaved:
             process.unsaved.pop(0)()
@@ -316,16 +375,25 @@ class World:
 
     # The promises
 
-    def hear(self, event, kind):
-        """Note what the organiser has done, once it is on the record."""
-        by_order = [NewsKind.REOPENED, NewsKind.SET_ASIDE, NewsKind.ADMITTED]
-        by_order += NewsKind.RETIRED, NewsKind.RETURNED
-        if kind in by_order:
-            assert isinstance(event, events.ConfigLoaded | events.Admitted)
-            self.closed = None
+    def gives_more_time(self, new):
+        old = self.league.record.terms
+        if not old.deadline:
+            return False
+        ends = ((end, old.extensions.get(key, old.deadline)) for key, end in new.extensions.items())
+        return new.deadline > old.deadline or any(end > before for end, before in ends)
+
+    def forget_grades(self):
+        """Note an order that may change them, once it is on the record."""
+        self.closed = None
+
+    def is_on_time(self, entrant, time, people):
+        terms = self.league.record.terms
+        ends = [terms.extensions.get(person, terms.deadline) for person in people]
+        return time < max([entrant.listing.deadline, *ends])
 
     def counts(self, entrant, submission):
-        return submission.admitted or submission.received < entrant.listing.deadline
+        is_on_time = self.is_on_time(entrant, submission.received, submission.people)
+        return submission.admitted or is_on_time
 
     def check_roster(self):
         """The last working version that was received on time plays the final."""
@@ -339,7 +407,8 @@ class World:
             known += [
                 (each.time, each.version)
                 for each in self.handed_in
-                if each.name == entrant.key and each.time < entrant.listing.deadline
+                if set(each.people) & set(entrant.people)
+                and self.is_on_time(entrant, each.time, each.people)
             ]
             source = self.sources.get(entrant.key)
             was_never_fixed = len(league.record.finals) == 1 and not league.final.published
@@ -362,7 +431,7 @@ class World:
     def check_saved(self):
         league = self.league
         for upload in self.acknowledged:
-            kept = league.entrants[upload.name].submissions
+            kept = league.entrants[upload.name].held
             wanted = upload.time, upload.version
             assert any((s.received, s.version) == wanted for s in kept), "an upload is lost"
         if final := league.final:
@@ -375,10 +444,41 @@ class World:
             table = {match.log: self.logs.get(match.log) for match in matches}
             assert set(table.values()) <= {league.match_games}, "a closed table is not whole"
             table |= {each.name: each.playing for each in league.active if each.playing}
+            table |= self.grades()
             assert self.closed in (None, table), "a closed table has changed"
             self.closed = table
         else:
             assert self.closed is None, "a closed contest has opened by itself"
+        if self.process.config and not final:
+            self.check_teams()
+
+    def grades(self):
+        """Each person's version and rank, if the order of the names were that of the table."""
+        league = self.league
+        names = {each.name: each.name for each in league.record.entrants}
+        playing = sorted(each.name for each in league.active if league.is_finalist(each))
+        ranks = ranks_among(league, {name: place for place, name in enumerate(playing)}, names)
+        return {
+            ("grade", person): (league.final.roster[entrant.name].version, ranks[entrant.name])
+            for person, entrant in entrants_graded_by(league).items()
+            if entrant and entrant.name in playing
+        }
+
+    def check_teams(self):
+        """Each listed person is in the list's team, which has all that is theirs and no more."""
+        config, entrant_of = self.process.config, self.league.entrants_by_person()
+        for row in config.rows:
+            mates = [each for each in config.rows if each == row or each.team == row.team != ""]
+            team = {config.key_of(each.id) for each in mates}
+            entrant = entrant_of[config.key_of(row.id)]
+            assert set(entrant.people) == team, "a team is not as the list has it"
+            kept = {s.received: s for s in entrant.submissions}
+            for upload in self.acknowledged:
+                is_theirs = not team.isdisjoint(upload.people)
+                assert is_theirs <= (upload.time in kept), "an edit has taken somebody's work"
+                assert is_theirs >= (upload.time in kept), "a team has a stranger's work"
+                if is_theirs and self.is_on_time(entrant, upload.time, upload.people):
+                    assert not entrant.is_late(kept[upload.time]), "an edit has made work late"
 
     def check_always(self):
         league = self.league
@@ -403,7 +503,8 @@ class World:
     def run(self, steps=500):
         league = self.league_steps
         people = [self.upload] * 8 + [self.push] * 2 + [self.wait] * 5 + [self.edit_config] * 2
-        people += [self.admit, self.retry, self.crash]
+        people += [self.edit_list] * 4
+        people += [self.admit, self.withdraw, self.retry, self.crash]
         people += [self.install_tool] * (self.rng.random() < 0.3)
         for _ in range(steps):
             self.step(league * 4 + people)
@@ -413,8 +514,11 @@ class World:
             self.step(league if number % 50 else [self.wait])
             process = self.process
             if process and not process.events and self.is_saved and self.closed is not None:
-                return
-        raise AssertionError(f"the contest never ends: {waiting_for(self.league, self.logs)}")
+                break
+        else:
+            raise AssertionError(f"the contest never ends: {waiting_for(self.league, self.logs)}")
+        for _ in range(steps // 5):
+            self.step(league + [self.edit_list] * 3 + [self.upload, self.crash])
 
 
 def simulate(seeds):

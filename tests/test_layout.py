@@ -97,7 +97,15 @@ def test_the_pure_parts_have_no_trio_and_no_input_or_output():
 def test_the_leagues_core_has_no_trio_no_clock_and_no_input_or_output():
     used = {module for user, module, _ in imports() if user.startswith("arena.league.core")}
     tops = {module.partition(".")[0] for module in used}
-    assert tops <= {*HARMLESS.split(), "arena", "bisect", "datetime", "math", "operator"}
+    assert tops <= {
+        *HARMLESS.split(),
+        "anyascii",
+        "arena",
+        "bisect",
+        "datetime",
+        "math",
+        "operator",
+    }
     for path in (ROOT / "arena/league/core").glob("*.py"):
         assert not re.search(r"\b(open|print|now|today)\(", path.read_text()), path
 

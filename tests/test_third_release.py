@@ -42,7 +42,7 @@ def test_its_open_contest_takes_in_an_acknowledged_upload_and_plays_only_its_mat
     assert versions(now).pop("cy")[1] == "playing"
     assert versions(now) | {"cy": None} == versions(then) | {"cy": None}
     assert (now["played"], before.items() <= logs().items()) == (4 * 4, True)
-    assert json.loads(Path("out/league.json").read_text())["version"] == 3
+    assert json.loads(Path("out/league.json").read_text())["version"] == 4
 
 
 def test_its_final_goes_on_from_the_middle_to_the_games_of_an_unbroken_one(arena):

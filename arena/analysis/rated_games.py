@@ -1,15 +1,14 @@
 """This module finds the games in which bots met champion, and works out each one's costs."""
 
-import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from hashlib import blake2b
 from typing import NamedTuple
 
 import msgspec
-from platformdirs import user_cache_path
 
+from arena.analysis.cost_cache import CostCache
 from arena.analysis.rollout_costs import GameCosts, costs_of_game
 from arena.config import YARDSTICK
 from arena.errors import BadInput
@@ -114,35 +113,3 @@ def key_of(rules: Rules, record: GameRecord, bot: str) -> bytes:
     game = msgspec.structs.replace(record, time=None)
     facts = _METHOD, house_version("champion"), COMPILED, rules.target, game, bot
     return blake2b(encode(facts), digest_size=16).digest()
-
-
-class CostCache:
-    """This cache may lose anything. If it cannot be read or written, it is just empty."""
-
-    def __init__(self) -> None:
-        self._database: sqlite3.Connection | None = None
-        with suppress(OSError, sqlite3.Error):
-            folder = user_cache_path("cribbage-arena", ensure_exists=True)
-            database = sqlite3.connect(folder / "costs.sqlite", isolation_level=None)
-            database.execute("pragma synchronous = off")
-            database.execute("create table if not exists costs (key blob primary key, costs blob)")
-            self._database = database
-
-    def get(self, key: bytes) -> GameCosts | None:
-        if self._database:
-            with suppress(sqlite3.Error, msgspec.DecodeError):
-                for (costs,) in self._database.execute(
-                    "select costs from costs where key = ?", [key]
-                ):
-                    return msgspec.msgpack.decode(costs, type=GameCosts)
-        return None
-
-    def put(self, key: bytes, costs: GameCosts) -> None:
-        if self._database:
-            with suppress(sqlite3.Error):
-                row = key, msgspec.msgpack.encode(costs)
-                self._database.execute("replace into costs values (?, ?)", row)
-
-    def close(self) -> None:
-        if self._database:
-            self._database.close()

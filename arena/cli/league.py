@@ -34,10 +34,11 @@ from arena.ui.terminal import (
     LeagueNews,
     Progress,
     command,
+    csv_text,
     deadline_sentence,
+    print_for_spreadsheet,
     print_json,
     print_league,
-    print_rows,
     repeat_warnings,
     say,
     warn,
@@ -98,7 +99,7 @@ def _print_links(config: LeagueConfig, args: Namespace) -> None:
         others = {key: cell for key, cell in row.columns.items() if key != listed.name_heading}
         if args.links or person in renewed:
             rows.append(with_columns({"name": row.name, "link": link_to(address, secret)}, others))
-    print_rows(rows)
+    print_for_spreadsheet(csv_text(rows, listed.style))
 
 
 def _print_deadline(config: LeagueConfig, forecast: str | None) -> None:

@@ -143,7 +143,8 @@ def main(args: Namespace) -> int:
     listener = None if args.web is None else _listen(port)
     rules = Rules(1 + len(bots), args.target)
     with closing(SittingFolder.open(args.out, bots, rules, args.seed, bool(listener))) as folder:
-        folder.record.sandbox = args.sandbox
+        if args.sandbox is not None:
+            folder.record.sandbox = args.sandbox
         folder.record.counts |= args.count
         folder.record.coach &= not args.no_coach
         return _in_browser(folder, listener) if listener else _in_terminal(Sitting(folder))

@@ -5,15 +5,21 @@ from pathlib import Path
 
 from arena.cli.flags import add_json
 from arena.cli.sources import results_at
-from arena.league import LeagueStandings, members_of
-from arena.stats import Duel
+from arena.errors import BadInput
+from arena.league import LeagueStandings, LeagueStatus, gradebook_of, roll_of
+from arena.stats import Duel, Standings
 from arena.ui.terminal import (
-    print_csv,
+    csv_text,
+    league_csv,
     print_entries,
+    print_for_spreadsheet,
     print_json,
     print_results,
+    print_utf8,
     print_verdict,
     repeat_warnings,
+    standings_csv,
+    warn,
 )
 
 EXAMPLE = "arena standings runs/first --csv"
@@ -24,6 +30,8 @@ def add_flags(parser: ArgumentParser) -> None:
     form = parser.add_mutually_exclusive_group()
     add_json(form)
     form.add_argument("--csv", action="store_true", help="print a table for spreadsheets")
+    marks = "print a closed contest's marks, as the class list's system imports them"
+    form.add_argument("--gradebook", action="store_true", help=marks)
     parser.add_argument(
         "--excel",
         action="store_true",
@@ -31,14 +39,34 @@ def add_flags(parser: ArgumentParser) -> None:
     )
 
 
+def _print_gradebook(standings: Standings, folder: Path) -> None:
+    if not isinstance(standings, LeagueStandings):
+        raise BadInput("--gradebook takes the folder of one league")
+    status = LeagueStatus.read(folder)
+    book = gradebook_of(status.league, roll_of(status, standings))
+    print_utf8(csv_text(book.rows, book.style, quotes_all=book.quotes_all))
+    repeat_warnings(book.notes, shown=False)
+
+
+def _print_csv(standings: Standings, folder: Path, for_excel: bool) -> None:
+    if not isinstance(standings, LeagueStandings):
+        print_for_spreadsheet(standings_csv(standings), for_excel)
+        return
+    roll = roll_of(LeagueStatus.read(folder), standings)
+    print_for_spreadsheet(league_csv(standings, roll), for_excel)
+    if standings.deadline and standings.phase != "closed":
+        warn("the contest has not closed, so these figures are not final.")
+
+
 def main(args: Namespace) -> int:
     results = results_at(args.paths)
     standings = results.standings
     if args.json:
         print_json(standings)
+    elif args.gradebook:
+        _print_gradebook(standings, args.paths[0])
     elif args.csv or args.excel:
-        members = members_of(args.paths[0]) if isinstance(standings, LeagueStandings) else ()
-        print_csv(standings, members, args.excel)
+        _print_csv(standings, args.paths[0], args.excel)
     else:
         firsts = sorted((tally.path, tally.first_game) for tally in results.tallies if tally.games)
         print_results(standings, firsts[0][1] if firsts else 1)
@@ -48,8 +76,9 @@ def main(args: Namespace) -> int:
         elif isinstance(standings, LeagueStandings):
             print()
             print_entries(standings)
+    is_shown = not (args.json or args.csv or args.excel or args.gradebook)
     if isinstance(standings, LeagueStandings):
         repeat_warnings(standings.notices, shown=False)
-        repeat_warnings(standings.waiting_for, shown=not (args.json or args.csv or args.excel))
-    repeat_warnings(standings.warnings, shown=not (args.json or args.csv or args.excel))
+        repeat_warnings(standings.waiting_for, is_shown)
+    repeat_warnings(standings.warnings, is_shown)
     return 0

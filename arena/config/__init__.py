@@ -17,20 +17,23 @@ from arena.config.config import (
     read_config,
     sandbox_of,
 )
-from arena.config.credentials import with_secrets, without_secrets
 from arena.config.entry import SOURCE_LANGUAGES, Entry, Kind, entry_at, entry_of_argument
+from arena.config.grading import Grading
 from arena.config.ignored import ENVIRONMENT_MARK, is_clutter, is_environment, is_output, is_scratch
 from arena.config.inplace import from_argument, from_arguments, in_place
+from arena.config.layouts import ID_HEADINGS, folded
 from arena.config.league import MAX_ENTRANTS, LeagueConfig, read_league_config
-from arena.config.naming import MAX_NAME
+from arena.config.naming import MAX_NAME, is_secret
 from arena.config.settings import Setting, read_setting
+from arena.config.sheets import CsvStyle
+from arena.config.textfiles import read_text
 from arena.config.values import MAX_JOBS, margin_points, seconds, whole_number
-from arena.config.yamlfile import read_text
 
 __all__ = [
     "DUEL_GAMES",
     "DUEL_MARGIN",
     "ENVIRONMENT_MARK",
+    "ID_HEADINGS",
     "MAX_ENTRANTS",
     "MAX_JOBS",
     "MAX_MATCHES",
@@ -40,7 +43,9 @@ __all__ = [
     "YARDSTICK",
     "ClassList",
     "Config",
+    "CsvStyle",
     "Entry",
+    "Grading",
     "Kind",
     "LeagueConfig",
     "ListedPerson",
@@ -53,6 +58,7 @@ __all__ = [
     "default_move_time",
     "entry_at",
     "entry_of_argument",
+    "folded",
     "from_argument",
     "from_arguments",
     "from_folder",
@@ -61,6 +67,7 @@ __all__ = [
     "is_environment",
     "is_output",
     "is_scratch",
+    "is_secret",
     "margin_points",
     "plain_id",
     "read_config",
@@ -70,6 +77,4 @@ __all__ = [
     "sandbox_of",
     "seconds",
     "whole_number",
-    "with_secrets",
-    "without_secrets",
 ]

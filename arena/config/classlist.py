@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from arena.config.layouts import NEVER_PEOPLE, SUMMARIES, TEAMS, folded, layout_of
+from arena.config.layouts import ID_HEADINGS, NEVER_PEOPLE, SUMMARIES, TEAMS, folded, layout_of
 from arena.config.naming import MAX_NAME
-from arena.config.sheets import Row, Sheet, normalise_cell, read_sheet
+from arena.config.sheets import CsvStyle, Row, Sheet, normalise_cell, read_sheet
 from arena.config.yamlfile import Node, read_field
 from arena.errors import BadInput, suggest
 from referee.formats import excerpt, name_list, printable
@@ -25,6 +25,7 @@ class ListedPerson:
     id: str = ""  # in a form that a spreadsheet does not change
     team: str = ""
     columns: dict[str, str] = field(default_factory=dict)  # its whole row, by heading
+    known_as: list[str] = field(default_factory=list)  # the cells of that row that identify them
     former_key: str = ""  # by which versions before 0.4.0 knew it, if that is not its name
 
 
@@ -34,6 +35,8 @@ class ClassList:
     files: list[Path] = field(default_factory=list)  # that it came from, unless it was typed
     name_heading: str = ""  # of the one column that has whole names, if one has
     notes: list[str] = field(default_factory=list)  # on how the file was read
+    key_headings: list[str] = field(default_factory=list)  # of its names and its ids
+    style: CsvStyle = field(default_factory=CsvStyle)
 
     @property
     def is_private(self) -> bool:
@@ -140,6 +143,21 @@ class _ListReader:
                     return column
         return None
 
+    def _identifying_columns(self, rows: list[Row], keys: list[int]) -> list[int]:
+        """Find the columns of ids, logins and addresses, under whatever headings."""
+        team = self._fields["team"].read("team", folded) if "team" in self._fields else None
+        distinct = {tuple(row.cells): row for row in rows}.values()
+        found = []
+        for column, heading in enumerate(self._headings):
+            cells = [cell for row in distinct if (cell := _cell(row, column))]
+            is_unique = len(set(cells)) == len(cells) and 2 * len(cells) > len(distinct)
+            has_marks = any(re.fullmatch(r"[-\d]{0,4}([.,]\d+)?\s*%?|..?", cell) for cell in cells)
+            has_addresses = any("@" in cell for cell in cells)
+            is_of_groups = heading == team or heading in (*TEAMS, "section", "sections")
+            if column in keys or has_addresses or (is_unique and not (has_marks or is_of_groups)):
+                found.append(column)
+        return found
+
     def _is_person(self, row: Row, names: list[int]) -> bool:
         name = folded(" ".join(_cell(row, column) for column in names))
         if not name or name in NEVER_PEOPLE or row.text.lstrip().startswith("```"):
@@ -152,7 +170,9 @@ class _ListReader:
         has_id = any(_cell(row, self._headings.index(heading)) for heading in ids)
         return name not in SUMMARIES or has_id
 
-    def _person(self, row: Row, names: list[int], id_column: int | None) -> ListedPerson:
+    def _person(
+        self, row: Row, names: list[int], id_column: int | None, identifying: list[int]
+    ) -> ListedPerson:
         place = f"{self._file}, line {row.line}"
         headings = self._sheet.headings
         if any(cell.strip() for cell in row.cells[len(headings) :]):
@@ -175,6 +195,7 @@ class _ListReader:
             id=own_id,
             team=team and _name(team, place, "a team's name"),
             columns=dict(self._columns(row)),
+            known_as=[cell for column in identifying if (cell := _cell(row, column))],
             former_key=self._former_key(row),
         )
 
@@ -219,14 +240,18 @@ class _ListReader:
         names = self._name_columns()
         rows = [row for row in self._sheet.rows if self._is_person(row, names)]
         id_column = self._id_column(rows)
-        people = [self._person(row, names, id_column) for row in rows]
+        ids = [n for n, each in enumerate(self._headings) if each in ID_HEADINGS or n == id_column]
+        identifying = self._identifying_columns(rows, ids)
+        people = [self._person(row, names, id_column, identifying) for row in rows]
         if not people and self._sheet.rows:
             raise self._ambiguity_error("no row under its headings has a name.")
         kept = {row.line for row in rows}
         left_out = [row for row in self._sheet.rows if row.line not in kept]
         heading = self._sheet.headings[names[0]] if len(names) == 1 else ""
         notes = list(self._notes(people, left_out))
-        return ClassList(_distinct(people), [self._file.resolve()], heading, notes)
+        keys = [self._sheet.headings[column] for column in sorted({*names, *ids})]
+        files = [self._file.resolve()]
+        return ClassList(_distinct(people), files, heading, notes, keys, self._sheet.style)
 
 
 def _cell(row: Row, column: int) -> str:

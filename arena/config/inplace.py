@@ -16,8 +16,9 @@ from referee.match import BotSpec
 Resolver: TypeAlias = Callable[[Entry], BotSpec]
 
 
-def _command(words: list[str], folder: Path) -> BotSpec:
-    return BotSpec(command_name(words, folder), words, str(folder.resolve()))
+def _command(words: list[str], folder: Path, shares_dir: bool = True) -> BotSpec:
+    name = command_name(words, folder)
+    return BotSpec(name, words, str(folder.resolve()), shares_dir=shares_dir)
 
 
 def _own_spec(entry: Entry, resolve: Resolver) -> BotSpec:
@@ -30,8 +31,10 @@ def _own_spec(entry: Entry, resolve: Resolver) -> BotSpec:
         return replace(first, name=f"{first.name}+{second.name}"[:MAX_NAME], partner=second)
     if not os.path.exists(place):
         raise ValueError(f"is {excerpt(entry.place)}, and there is no folder or file there")
+    if entry.kind is Kind.COMMAND:
+        return _command(entry.run, place)
     if entry.kind is not Kind.FILE:
-        return _command(entry.run, place) if entry.run else from_folder(place)
+        return _command(entry.run, place, shares_dir=False) if entry.run else from_folder(place)
     if not entry.matched_in:
         raise ValueError(f"is the file {place}, which cannot play from where it lies")
     return _command([os.path.join(".", os.path.relpath(place, entry.matched_in))], entry.matched_in)

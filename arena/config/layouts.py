@@ -16,8 +16,11 @@ class Layout(NamedTuple):
 
 _IDS = (
     *("id", "studentid", "studentnumber", "idnumber", "matrikelnummer", "matrikelnr", "userid"),
-    *("emailaddress", "email", "mail", "emailadresse", "username"),
+    *("emailaddress", "email", "mail", "emailadresse", "username", "orgdefinedid"),
 )
+# Each of these stands for one person, though it may not be the list's id.
+ID_HEADINGS = {*_IDS, "identifier", "canvasuserid", "loginid", "sisuserid", "sisloginid", "login"}
+ID_HEADINGS |= {"integrationid", "githubusername", "githubid"}
 _GIVEN = "firstname", "givenname", "forename", "vorname", "prénom", "nombre", "imię", "имя"
 _FAMILY = (
     *("lastname", "surname", "familyname", "nachname", "familienname", "nom", "nomdefamille"),
@@ -33,6 +36,8 @@ LAYOUTS = (
     *(Layout((), (given, "name"), _IDS) for given in _GIVEN),
     *(Layout((), ("name", family), _IDS) for family in _FAMILY),
     *(Layout((), (whole,), _IDS) for whole in ("name", "fullname", "studentname", "student")),
+    # Brightspace's grades, if they are exported without names
+    *(Layout(("endoflineindicator",), (key,), _IDS) for key in ("username", "orgdefinedid")),
 )
 TEAMS = {"team", "teams", "teamname", "group", "groups", "groupname"}
 NEVER_PEOPLE = {"pointspossible", "studenttest", "teststudent", "total", "totals", "classaverage"}

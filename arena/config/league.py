@@ -10,6 +10,7 @@ from arena.config.classlist import ClassList, read_entrants
 from arena.config.config import COMMON_KEYS, Config, read_fields, read_settings
 from arena.config.contest import Extension, address, deadline, read_extensions
 from arena.config.entry import Entry, Kind, read_entries, read_limits
+from arena.config.grading import Grading, read_grading
 from arena.config.patterns import is_pattern
 from arena.config.values import size_in_bytes, whole_number
 from arena.config.yamlfile import Node, read_field, read_yaml
@@ -21,7 +22,7 @@ _RIVALS = 30
 _MOST_MATCHES = 50_000
 _OWN_KEYS = (
     *("title", "entrants", "rivals", "url", "upload_size", "quota"),
-    *("deadline", "extensions", "final", "yardstick"),
+    *("deadline", "extensions", "final", "yardstick", "grade"),
 )
 
 
@@ -41,6 +42,7 @@ class LeagueConfig:
     extensions: list[Extension]
     final: int | None  # games in each of its matches
     yardstick: Entry | None
+    grading: Grading
     url: str | None
     upload_size: int  # bytes
     quota: int  # bytes that are kept of what one entrant hands in
@@ -90,6 +92,8 @@ def read_league_config(path: Path) -> LeagueConfig:
     for key in ("final", "extensions", "yardstick"):
         if key in fields and not due:
             raise fields[key].error(f"`{key}` is for a final after a `deadline`, and there is none")
+    if "grade" in fields and "yardstick" not in fields:
+        raise fields["grade"].error("`grade` marks the win rate against a `yardstick`. Name one")
     rivals = read_field(fields, "rivals", partial(whole_number, least=2), _RIVALS)
     size = len(listed | {entry.name.casefold() for entry in entries})
     if size <= rivals + 1 and (matches := comb(size, settings.rules.sides)) > _MOST_MATCHES:
@@ -111,6 +115,7 @@ def read_league_config(path: Path) -> LeagueConfig:
         extensions=read_extensions(extensions, due) if extensions and due else [],
         final=read_field(fields, "final", whole_number, None),
         yardstick=_yardstick(fields["yardstick"], base, players) if "yardstick" in fields else None,
+        grading=read_grading(fields["grade"]) if "grade" in fields else Grading(),
         url=read_field(fields, "url", address, None),
         upload_size=read_field(fields, "upload_size", size_in_bytes, 20 << 20),
         quota=read_field(fields, "quota", size_in_bytes, 1 << 30),

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from referee.match import BotSpec
+from referee.match import BotSpec, without_credentials
 
 MAX_NAME = 100
 _SECRET = re.compile(r"(?i)(.*_)?(API_?KEY|ACCESS_KEY|SECRET(_KEY)?|PASSWORD|TOKEN)")
@@ -117,7 +117,7 @@ def _place(bot: BotSpec) -> Path:
 
 def _settings(bot: BotSpec) -> list[str]:
     variables = [f"{name}={value}" for name, value in bot.env.items() if not is_secret(name)]
-    if bot.kind != "command":
-        return variables
     itself = main_file(bot.run, Path(bot.dir))
-    return [os.path.basename(word) for word in bot.run if word != itself] + variables
+    words = [word for word in bot.run if word != itself] if bot.kind == "command" else []
+    shown = [os.path.basename(word) for word in words if without_credentials(word, bot) == word]
+    return shown + [each for each in variables if without_credentials(each, bot) == each]

@@ -5,17 +5,20 @@ import io
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.config.yamlfile import read_bytes
+from msgspec import Struct
+
+from arena.config.textfiles import guess_encoding, read_bytes
 from arena.errors import BadInput
 
 _MAX_BYTES = 16 << 20
+_MAX_ROWS = 20_000
+_MAX_COLUMNS = 2000
 _DELIMITERS = "\t;,"
 _WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # how the files of Excel and its like begin
-_RARE = "mac-latin2", "cp1257"  # which are guessed wrongly for commoner ones
+_BLANK = "\t\n\r ,;"
 
 
 class Row(NamedTuple):
@@ -24,20 +27,17 @@ class Row(NamedTuple):
     text: str  # as it stands in the file
 
 
+class CsvStyle(Struct, frozen=True):
+    delimiter: str = ","
+    decimal: str = "."
+
+
 class Sheet(NamedTuple):
     headings: list[str]
     rows: list[Row]  # below the headings, but for empty ones
     encoding: str
     is_guess: bool  # whether nothing in the file proves that encoding
-
-
-@lru_cache(maxsize=2)
-def _guess_encoding(data: bytes) -> str:
-    import chardet  # here, because workers load this package too
-
-    era = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC
-    found = chardet.detect(data, encoding_era=era, exclude_encodings=_RARE, max_bytes=_MAX_BYTES)
-    return found["encoding"] or "utf-8"
+    style: CsvStyle
 
 
 def _rows(text: str, delimiter: str) -> Iterator[Row]:
@@ -60,6 +60,16 @@ def _check_quotes(file: Path, row: Row, delimiter: str) -> None:
             raise BadInput(f'{file}, line {row.line}: a quote (") is never closed') from None
 
 
+def _style_of(rows: list[Row], delimiter: str) -> CsvStyle:
+    """Find how a sheet writes numbers. Semicolons are used where the decimal mark is a comma."""
+    if len(rows[0].cells) == 1:
+        return CsvStyle()
+    for cell in (cell for row in rows for cell in row.cells):
+        if number := re.fullmatch(r"-?\d{1,4}([.,])\d\d?", cell.strip()):
+            return CsvStyle(delimiter, number[1])
+    return CsvStyle(delimiter, "," if delimiter == ";" else ".")
+
+
 def normalise_cell(cell: str) -> str:
     return " ".join(unicodedata.normalize("NFC", cell).split())
 
@@ -71,12 +81,15 @@ def read_sheet(
     data = read_bytes(file, _MAX_BYTES)
     if data.startswith(_WORKBOOK):
         raise BadInput(f"{file}: this is a workbook. Save the sheet as CSV")
-    chosen = encoding or _guess_encoding(data)
+    filled = data.rstrip(f"{_BLANK}\0".encode())
+    if max(filled.count(b"\n"), filled.count(b"\r")) > _MAX_ROWS:
+        raise BadInput(f"{file}: it has over {_MAX_ROWS:,} rows. Is it the class list?")
+    chosen = encoding or guess_encoding(data)
     try:
         text = data.decode(chosen)
     except UnicodeError as error:
         raise BadInput(f"{file}: it is not {chosen} ({error}). Save it as CSV UTF-8") from None
-    text = re.sub(r"\r\n?", "\n", text).removeprefix("\ufeff").rstrip("\x1a")
+    text = re.sub(r"\r\n?", "\n", text).removeprefix("\ufeff").rstrip(f"{_BLANK}\x1a")
     readings = []
     for delimiter in _DELIMITERS:
         try:
@@ -91,7 +104,10 @@ def read_sheet(
     if not readings:
         raise BadInput(f"{file}: the file is empty")
     _, delimiter, rows = max(readings, key=lambda reading: reading[0])
+    if len(rows[0].cells) > _MAX_COLUMNS:
+        raise BadInput(f"{file}: it has over {_MAX_COLUMNS:,} columns. Is it the class list?")
     for row in rows:
         _check_quotes(file, row, delimiter)
     is_guess = not (encoding or data.isascii() or chosen.lower().startswith("utf"))
-    return Sheet(list(map(normalise_cell, rows[0].cells)), rows[1:], chosen, is_guess)
+    headings = list(map(normalise_cell, rows[0].cells))
+    return Sheet(headings, rows[1:], chosen, is_guess, _style_of(rows, delimiter))

@@ -3,7 +3,6 @@
 Nothing is guessed to be a number or a truth value here, so `no` and `007` stay as written.
 """
 
-import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,10 +12,10 @@ from typing import Any, TypeVar
 
 import yaml
 
+from arena.config.textfiles import read_text
 from arena.errors import BadInput, suggest
 from referee.formats import excerpt
 
-MAX_BYTES = 1 << 20
 MAX_DEPTH = 20
 MAX_ALIASES = 1000
 MAX_VALUES = 200_000  # with every alias written out
@@ -183,26 +182,6 @@ def _syntax_error(path: Path, text: str, error: yaml.YAMLError) -> BadInput:
     if "\t" in line[: error.problem_mark.column + 1]:
         problem = "a tab; YAML needs spaces here"
     return BadInput(f"{path}, line {number}: {problem}\n    {excerpt(line.expandtabs(), 70)}")
-
-
-def read_bytes(path: Path, most: int = MAX_BYTES) -> bytes:
-    try:
-        with path.open("rb") as file:
-            data = file.read(most + 1)
-    except OSError as error:
-        raise BadInput(f"{path}: {error.strerror}") from None
-    if len(data) > most:
-        raise BadInput(f"{path}: the file is over the limit of {most >> 20} MB")
-    return data
-
-
-def read_text(path: Path) -> str:
-    """Read a small file that a person has saved, and normalise its line endings."""
-    from bs4.dammit import UnicodeDammit  # here, because workers load this package too
-
-    data = read_bytes(path)
-    text = UnicodeDammit(data, [json.detect_encoding(data), "cp1252"]).unicode_markup or ""
-    return re.sub(r"\r\n?", "\n", text).rstrip("\x1a")
 
 
 def read_yaml(path: Path) -> Node:

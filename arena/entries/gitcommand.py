@@ -14,6 +14,7 @@ import trio
 
 from arena.entries.failures import HostError, InvalidEntry
 from arena.entries.unpacking import MAX_PACKED_BYTES
+from referee.match import without_login
 
 _SECONDS = 120
 _SETTINGS = (
@@ -112,4 +113,4 @@ def git(repository: Path | None, *words: str) -> str:
             f"what must be fetched for it is over the limit of {MAX_PACKED_BYTES >> 20} MB",
             "Name a branch, a tag or a whole commit id, for which no history is fetched.",
         )
-    raise _failure(errors.decode(errors="replace").strip())
+    raise _failure(without_login(errors.decode(errors="replace").strip()))

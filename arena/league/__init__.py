@@ -12,7 +12,7 @@ from arena.league.core import (
     in_words,
 )
 from arena.league.folder import LeagueFolder, is_league
-from arena.league.grades import Member, members_of
+from arena.league.gradebook import gradebook_of
 from arena.league.history import VersionChange
 from arena.league.leaderboard import EntryRow, Leaderboard, LeagueStandings, LeagueStatus
 from arena.league.links import issue_secrets
@@ -22,6 +22,7 @@ from arena.league.orders import Admit, Order, Rename, Retry, Withdraw, send_orde
 from arena.league.owner import now
 from arena.league.preview import preview
 from arena.league.reports import GameToWatch
+from arena.league.roll import Member, Roll, roll_of
 from arena.league.runner import EntrantStatus, LeagueEvent, LeagueRunner, Notice, Published
 from arena.league.upload_handler import RATES, Rejection, RejectReason
 from arena.league.view import LeagueView, MatchUp
@@ -54,19 +55,21 @@ __all__ = [
     "Rejection",
     "Rename",
     "Retry",
+    "Roll",
     "SlowEntry",
     "Submission",
     "VersionChange",
     "Withdraw",
+    "gradebook_of",
     "in_words",
     "is_league",
     "issue_secrets",
-    "members_of",
     "now",
     "organisers_names",
     "person_named",
     "preview",
     "public_log_name",
     "public_names",
+    "roll_of",
     "send_order",
 ]

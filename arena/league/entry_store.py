@@ -82,6 +82,7 @@ class EntryStore:
         submission, version = arrival = self._arrival(entrant, copy, upload.received, [])
         assert version
         submission.file = upload.file.name
+        submission.people = upload.people
         submission.size = size_of_upload(upload)
         submission.receipt = version.receipt = upload.receipt
         return arrival
@@ -107,11 +108,13 @@ class EntryStore:
         version = Version(copy.version, received, bot, contents=copy.contents, members=members)
         return Arrival(submission, version)
 
+    def _kept_copy(self, entrant: Entrant, version: Version) -> Path:
+        return self._folder.root / "unbuilt" / (version.home or entrant.folder) / version.id
+
     def can_restore(self, entrant: Entrant, version: Version) -> bool:
         """Return whether a version's files are kept apart from its build."""
-        if (self._unbuilt(entrant) / version.id).exists():
-            return True
-        return bool(version.receipt and uploaded_file(self._folder.root, entrant, version.receipt))
+        is_uploaded = bool(uploaded_file(self._folder.root, entrant, version))
+        return is_uploaded or self._kept_copy(entrant, version).exists()
 
     def restore_files(self, entrant: Entrant, version: Version) -> BotRecord:
         """Put a fresh copy of a version where it is built. Raises `InvalidEntry` or `OSError`."""
@@ -119,14 +122,14 @@ class EntryStore:
         copy = self._folder.copy_of(entrant, version.id)
         remove_folder(copy)
         copy.parent.mkdir(parents=True, exist_ok=True)
-        if (unbuilt := self._unbuilt(entrant) / version.id).exists():
+        if (unbuilt := self._kept_copy(entrant, version)).exists():
             shutil.copytree(unbuilt, copy, symlinks=True)
         elif (unpacked := self._unpacked(entrant) / version.id).exists():
             unpacked.rename(copy)
-        elif version.receipt and (
-            file := uploaded_file(self._folder.root, entrant, version.receipt)
-        ):
+        elif file := uploaded_file(self._folder.root, entrant, version):
             return self._folder.record_of(_unpack(entrant, file, copy).bot, copy, copy)
+        elif version.home and (built := copy.parents[1] / version.home / version.id).exists():
+            shutil.copytree(built, copy, symlinks=True)  # all that the earliest leagues kept
         else:
             raise InvalidEntry(
                 "its files are no longer in the league's folder", "Hand it in again."
@@ -169,6 +172,7 @@ def _earlier_version(entrant: Entrant, upload: Upload) -> Arrival:
     submission = Submission(
         received=upload.received,
         version=earlier.version,
+        people=upload.people,
         receipt=upload.receipt,
         size=size_of_upload(upload),
         branch=earlier.branch,

@@ -10,10 +10,9 @@ from pathlib import Path
 from msgspec import structs
 
 from arena.config import Kind, LeagueConfig
-from arena.errors import BadInput
-from arena.league.core import FORMAT, FORMAT_VERSION, Entrant, LeagueRecord, Limits
-from arena.league.migration import migrate
-from arena.store import BotRecord, RunFolder, as_stored, read_stored, write_atomically
+from arena.errors import ArenaError, BadInput
+from arena.league.core import Entrant, LeagueRecord, Limits
+from arena.store import BotRecord, RunFolder, Vault, is_safe, with_each_text
 from referee.formats import RulesRecord
 from referee.match import BotSpec, MatchSettings, Sandbox
 from referee.processes import remove_folder
@@ -23,10 +22,6 @@ _OWN_NAMES = "run.json", "entries", "logs", "site", "scratch", "cache", "uploads
 
 def is_league(path: Path) -> bool:
     return os.path.isfile(path / "league.json")
-
-
-def read_record(league: Path) -> LeagueRecord:
-    return read_stored(league / "league.json", LeagueRecord, FORMAT, FORMAT_VERSION, migrate)
 
 
 class LeagueFolder:
@@ -45,8 +40,12 @@ class LeagueFolder:
         path.mkdir(parents=True, exist_ok=True)
         self._lock: RunFolder | None = RunFolder(path)
         try:
-            self.record = read_record(path) if is_league(path) else self._create()
+            self.record = LeagueRecord.read(path) if is_league(path) else self._create()
             self.refuse_other_rules(config)
+            self._vault = Vault(self.record.seed)
+            self._placeholders: dict[str, str] = {}  # by what the config says
+            self.take_up(config)
+            self._withhold_from_older_versions()
         except BaseException:
             self.close()
             raise
@@ -63,7 +62,7 @@ class LeagueFolder:
                 )
         seed = secrets.token_hex(16) if self.config.seed is None else self.config.seed
         record = LeagueRecord(seed=seed, rules=RulesRecord.of(self.config.settings.rules))
-        self.save(as_stored(record))
+        record.write(self.path)
         return record
 
     def refuse_other_rules(self, config: LeagueConfig) -> None:
@@ -78,8 +77,40 @@ class LeagueFolder:
                     " with. Put it back, or start a new league with another --out"
                 )
 
+    def take_up(self, config: LeagueConfig) -> None:
+        """Run with this config from now on, and store nothing of it that might be a secret."""
+        self.config = config
+        entries = filter(None, [*config.entries, config.yardstick])
+        for entry in (member for each in entries for member in each.members or [each]):
+            words = [] if entry.kind is Kind.HOUSE else [*entry.run[1:], *entry.build[1:]]
+            for text in (*words, *entry.env.values()):
+                if text not in self._placeholders and not is_safe(text, entry.place):
+                    self._placeholders[text] = self._vault.deposit(text)
+
+    def _withheld(self, bot: BotSpec) -> BotSpec:
+        def hide(text: str) -> str:
+            return self._placeholders.get(text, text)
+
+        return bot.with_each(partial(with_each_text, change=hide))
+
+    def _withhold_from_older_versions(self) -> None:
+        for version in (each for entrant in self.record.entrants for each in entrant.versions):
+            if version.bot and self._placeholders:
+                version.bot = BotRecord.of(self._withheld(version.bot.spec()))
+
+    def _recalled(self, bot: BotSpec) -> BotSpec:
+        def look_up(text: str) -> str:
+            if (value := self._vault.look_up(text)) is None:
+                raise ArenaError(
+                    f"a version of {bot.name} needs a value that the config no longer has. Put it"
+                    f" back, or copy {self._vault.folder} from the machine that ran the league"
+                )
+            return value
+
+        return bot.with_each(partial(with_each_text, change=look_up))
+
     def save(self, record: bytes) -> None:
-        write_atomically(self.path / "league.json", record, 0o600)
+        LeagueRecord.write_encoded(self.path, record)
 
     def close(self) -> None:
         if self._lock:
@@ -96,11 +127,11 @@ class LeagueFolder:
         def place(folder: str) -> str:
             return os.path.relpath(copy / os.path.relpath(folder, draft), self.root)
 
-        return BotRecord.of(_placed(bot, place))
+        return BotRecord.of(self._withheld(_placed(bot, place)))
 
     def spec_of(self, record: BotRecord, limits: Limits, version: str | None = None) -> BotSpec:
         """Make a stored bot ready to start under these limits."""
-        bot = _placed(record.spec(), partial(os.path.join, self.root))
+        bot = self._recalled(_placed(record.spec(), partial(os.path.join, self.root)))
         partner = bot.partner and structs.replace(bot.partner, limits=limits.resources[-1])
         return structs.replace(bot, limits=limits.resources[0], partner=partner, version=version)
 

@@ -1,51 +1,48 @@
-"""This module keeps each person's row of the class list in `people.json`, for the grades."""
+"""Work out a contest's ranks and marks."""
 
-from collections.abc import Iterator, Mapping
-from pathlib import Path
-from typing import NamedTuple
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Mapping
+from statistics import fmean
 
-from msgspec import Struct
-
-from arena.league.core import League
-from arena.league.folder import read_record
-from arena.league.names import organisers_names
-from arena.store import as_stored, read_stored, write_atomically
-
-_FORMAT = "cribbage-people"
+from arena.league.core import Entrant, League, Phase
 
 
-class _PeopleRecord(Struct):
-    format: str = _FORMAT
-    version: int = 1
-    rows: dict[str, dict[str, str]] = {}  # by key, and then by heading
+def competitors(league: League) -> list[Entrant]:
+    """List the entrants that are ranked and graded. A contest's other bots only give them games."""
+    entrants = [each for each in league.current_and_retired() if not each.listing.yardstick]
+    if any(each.listing.private for each in entrants):
+        return [each for each in entrants if each.listing.private]
+    if league.record.people or league.record.terms.deadline:
+        return [each for each in entrants if not each.listing.house]
+    return entrants
 
 
-class Member(NamedTuple):
-    entrant: str  # as the organiser knows it
-    name: str
-    columns: dict[str, str]
+def ranks_among(
+    league: League, places: Mapping[str, int], names: Mapping[str, str]
+) -> dict[str, int]:
+    """Rank the competitors by their places in the table, which has them under these `names`.
+
+    Only the cards can part those that have the same version, so they share their mean place.
+    """
+    alike: dict[str | None, list[str]] = defaultdict(list)
+    for entrant in competitors(league):
+        if names[entrant.name] in places:
+            key = entrant.name if entrant.listing.house else entrant.playing
+            alike[key].append(names[entrant.name])
+    shared = {bot: fmean(places[each] for each in bots) for bots in alike.values() for bot in bots}
+    order = sorted(shared.values())
+    return {bot: bisect_left(order, place) + 1 for bot, place in shared.items()}
 
 
-def _read(folder: Path) -> _PeopleRecord:
-    file = folder / "people.json"
-    return read_stored(file, _PeopleRecord, _FORMAT, 1) if file.exists() else _PeopleRecord()
+def has_marks(league: League) -> bool:
+    return league.phase is Phase.CLOSED and bool(league.final and league.final.yardstick)
 
 
-def keep_rows(folder: Path, rows: Mapping[str, dict[str, str]]) -> None:
-    """Save these people's rows. Those of people who have left the list are kept too."""
-    record = _read(folder)
-    if changed := {key: row for key, row in rows.items() if row != record.rows.get(key, {})}:
-        record.rows |= changed
-        write_atomically(folder / "people.json", as_stored(record), 0o600)
-
-
-def members_of(folder: Path) -> Iterator[Member]:
-    """Yield each person once, with their present entrant, or else with their last."""
-    league = League(read_record(folder))
-    rows = _read(folder).rows
-    names = organisers_names(league)
-    people = {person.key: person for person in league.record.people}
-    for entrant in (*league.active, *reversed(league.record.entrants)):
-        for key in entrant.listing.people:
-            if person := people.pop(key, None):
-                yield Member(names[entrant.name], person.name, rows.get(key, {}))
+def mark_of(league: League, entrant: Entrant, win_rate: float | None) -> float | None:
+    """Return an entrant's mark for its win rate against the yardstick, once there are marks."""
+    if entrant.retired or entrant.listing.house or not has_marks(league):
+        return None
+    if not league.is_finalist(entrant):
+        return 0.0
+    return None if win_rate is None else league.record.grading.mark(win_rate)

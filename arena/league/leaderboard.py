@@ -17,6 +17,7 @@ from arena.league.core import (
     Entrant,
     EntrantState,
     League,
+    LeagueRecord,
     Outcome,
     Phase,
     Version,
@@ -24,8 +25,8 @@ from arena.league.core import (
     final_folder,
     final_of,
 )
-from arena.league.folder import read_record
 from arena.league.forecast import forecast
+from arena.league.grades import mark_of, ranks_among
 from arena.league.history import VersionChange, VersionRatings
 from arena.league.names import organisers_names, public_names
 from arena.league.notices import for_the_organiser, waiting_for
@@ -64,17 +65,20 @@ class LeagueStatus:
     @classmethod
     def read(cls, folder: Path) -> "LeagueStatus":
         """Read a league as its folder has it, whether or not it is running."""
-        return cls(folder, League(read_record(folder)))
+        return cls(folder, League(LeagueRecord.read(folder)))
 
     @property
     def title(self) -> str:
         return self.league.record.title or self.folder.resolve().name
 
     @property
+    def is_class(self) -> bool:
+        return any(entrant.listing.private for entrant in self.league.record.entrants)
+
+    @property
     def entrants(self) -> list[Entrant]:
         """Return the entrants, without any yardstick."""
-        entrants = self.league.record.entrants
-        return [each for each in entrants if not (each.listing.yardstick or each.merged)]
+        return [each for each in self.league.current_and_retired() if not each.listing.yardstick]
 
 
 class EntryRow(Struct):
@@ -96,6 +100,7 @@ class EntryRow(Struct):
     rank: int | None = None  # which bots that are level share
     yardstick_win_rate: float | None = None  # once the contest has closed
     yardstick_win_rate_ci: tuple[float, float] | None = None
+    grade: float | None = None  # likewise
     alias: str | None = None  # under which a private entrant is shown
 
 
@@ -156,7 +161,7 @@ class Leaderboard:
         standings = summarise(tallies, extent=self._extent)
         standings.warnings += [*self._warnings(), *self._forfeits(standings, names)]
         standings.headline = self._headline(standings, tallies)
-        ranks = standings.ranks()
+        ranks = ranks_among(league, standings.ranks(), names)
         entries = [self._row(e, names[e.name], ranks) for e in self.status.entrants]
         entries += map(_turned_away, league.record.turned_away.items())
         identical = [] if public else self._identical(names)
@@ -207,6 +212,12 @@ class Leaderboard:
                 f"{sum(lacking):,} games are still to be played, in {len(lacking):,} of the"
                 " matches, so this table may change."
             )
+        final = league.final if league.phase is Phase.CLOSED else None
+        if final and any(each.published and each is not final for each in league.record.finals):
+            yield (
+                "This final has replaced another, which the organiser set aside. It was played on"
+                " other cards, so any place may differ."
+            )
         if league.blocked_matches:
             yield f"{len(league.blocked_matches):,} of the matches could not begin."
         if limits := league.record.terms.limits:
@@ -247,6 +258,7 @@ class Leaderboard:
         pending = None if self._league.final else entrant.pending
         fault = entrant.host_fault
         late = entrant.late_attempt
+        is_handed_in = not entrant.listing.house
         notes = [note for each in latest for note in (*each.notes, each.warning)]
         if entrant.in_table and (playing := entrant.version(entrant.playing)):
             notes += playing.notes
@@ -264,10 +276,11 @@ class Leaderboard:
             change=self.ratings.change(entrant),
             late=late.received if late else None,
             admitted=bool(entrant.counting and entrant.counting.admitted),
-            received=entrant.counting.received if entrant.counting else None,
+            received=source.received if source and entrant.playing and is_handed_in else None,
             rank=ranks.get(name),
             yardstick_win_rate=win_rate,
             yardstick_win_rate_ci=interval,
+            grade=mark_of(self._league, entrant, win_rate),
             alias=entrant.public_name if entrant.listing.private else None,
         )
 

@@ -8,23 +8,21 @@ import secrets
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import field
 
 from arena.league.core import Person
-from arena.store import as_stored, read_stored, write_atomically
-
-_FORMAT = "cribbage-links"
+from arena.store import Stored
 
 
-class _LinksRecord(Struct):
-    format: str = _FORMAT
+class LinksRecord(Stored, kw_only=True, tag="cribbage-links"):
+    FILE = "links.json"
+
     version: int = 1
-    secrets: dict[str, str] = {}  # by one of a person's keys
+    secrets: dict[str, str] = field(default_factory=dict)  # by one of a person's keys
 
 
-def _read(league: Path) -> _LinksRecord:
-    file = league / "links.json"
-    return read_stored(file, _LinksRecord, _FORMAT, 1) if file.exists() else _LinksRecord()
+def _read(league: Path) -> LinksRecord:
+    return LinksRecord.read(league) if LinksRecord.is_in(league) else LinksRecord()
 
 
 def linked_keys(league: Path) -> Collection[str]:
@@ -44,7 +42,7 @@ def issue_secrets(
         key = next((key for key in person.keys if key in record.secrets), person.key)
         found.append(record.secrets.setdefault(key, secrets.token_hex(16)))
     if record.secrets != before:
-        write_atomically(league / "links.json", as_stored(record), 0o600)
+        record.write(league)
     return found
 
 

@@ -83,6 +83,11 @@ def for_the_organiser(league: League) -> Iterator[str]:
     """Say what the organiser may want to act on. None of this is for the site."""
     yield from league.config.notes if league.config else ()
     yield from _config_not_followed(league)
+    for file in league.record.unmatched:
+        yield (
+            f"{file} matches no one person or team in the class list, so it waits, and is not"
+            " shown. To say whose it is, add it to `bots` as {name: ID, dir: PATH}."
+        )
     for entrant in league.active:
         yield from _on_an_entrant(league, entrant)
     reasons = {each.bot: each.reason for each in league.blocked_matches.values()}
@@ -102,9 +107,14 @@ def _config_not_followed(league: League) -> Iterator[str]:
         "`rivals`": old.rivals not in (None, new.rivals),
     }
     changes = [key for key, has_changed in differs.items() if has_changed]
+    placed = league.entrants_by_person()
+    graded = league.final.people
     for listing in config.listings:
         entrant = league.entrants.get(listing.key)
-        if not entrant or entrant.retired:
+        teams = {placed[key].name: placed[key].people for key in listing.people if key in placed}
+        if any(set(graded.get(name, own)) != set(listing.people) for name, own in teams.items()):
+            changes.append(f"who is in {listing.name}")
+        elif not entrant or entrant.retired:
             changes.append(f"the entry {listing.name}")
         elif entrant.listing.limits != listing.limits and "the limits" not in changes:
             changes.append("the limits")
@@ -135,13 +145,14 @@ def _on_an_entrant(league: League, entrant: Entrant) -> Iterator[str]:
         flag = f"--admit {shlex.quote(name)}"
         commits = f" For another of its commits, pass {flag}@COMMIT." if late.commit else ""
         yield f"{name} handed in late, on {when}. To let that count, pass {flag}.{commits}"
+    is_regrouped = league.config and not league.config.listed.isdisjoint(entrant.people)
     if entrant.unlisted:
         yield (
             f"{name} has handed in, and is no longer in the list. Nothing is lost, and it stays in"
             f" the contest. If that is a change of name, pass --rename {shlex.quote(name)} NEW."
             f" If not, pass --withdraw {shlex.quote(name)}."
         )
-    elif not (league.is_listed(entrant) or entrant.listing.yardstick):
+    elif not (league.is_listed(entrant) or entrant.listing.yardstick or is_regrouped):
         yield (
             f"{name} has gone since the deadline, and stays in the contest. To withdraw it, pass"
             f" --withdraw {shlex.quote(name)}."

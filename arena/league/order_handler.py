@@ -8,7 +8,7 @@ import trio
 from arena.config import Kind, plain_id
 from arena.entries import InvalidEntry
 from arena.errors import BadInput, suggest
-from arena.league.core import Arrival, Entrant, League, Person, events
+from arena.league.core import Arrival, Entrant, League, NewsKind, Person, events
 from arena.league.entry_store import EntryStore
 from arena.league.orders import Admit, Order, Rename, Retry, Withdraw
 from arena.league.owner import StateOwner
@@ -29,11 +29,13 @@ def _only(found: list[_T], name: str, league: League) -> _T:
 
 def _people_named(people: Iterable[Person], name: str) -> list[Person]:
     wanted = plain_id(name)
-    return [each for each in people if wanted in (plain_id(each.name), each.id or None)]
+    people = list(people)
+    named = [each for each in people if wanted in (plain_id(each.name), each.id or None)]
+    return named or [each for each in people if wanted in map(plain_id, each.marks)]
 
 
 def person_named(league: League, people: Iterable[Person], name: str) -> Person:
-    """Find one of these people by their name or their id."""
+    """Find one of these people by their name, or by any id or address of theirs."""
     return _only(_people_named(people, name), name, league)
 
 
@@ -42,10 +44,10 @@ def _entrants_named(league: League, name: str) -> list[Entrant]:
     keys = {person.key for person in _people_named(league.known_people(), name)}
     found = [
         each
-        for each in league.record.entrants
+        for each in league.current_and_retired()
         if plain_id(each.listing.name) == plain_id(name) or keys.intersection(each.people)
     ]
-    return [each for each in found if not each.retired] or [e for e in found if not e.merged]
+    return [each for each in found if not each.retired] or found
 
 
 def entrant_named(league: League, name: str) -> Entrant:
@@ -116,7 +118,9 @@ class OrderHandler:
             news = await self._owner.ask(events.Admitted(entrant.key, arrival))
         if not news:
             return f"That entry of {entrant.listing.name}'s counts already."
-        return f"{entrant.listing.name}'s entry is admitted, and counts if it passes its check."
+        admitted = f"{entrant.listing.name}'s entry is admitted, and counts if it passes its check."
+        redone = [f"{each.words}." for each in news if each.kind is NewsKind.FINAL_REDONE]
+        return " ".join([admitted, *redone])
 
     async def _copy_commit(self, entrant: Entrant, commit: str) -> Arrival:
         entry = self._watcher.entries.get(entrant.key)

@@ -76,4 +76,6 @@ async def answer_orders(league: Path, carry_out: Callable[[Order], Awaitable[str
                 answer = _Answer(await carry_out(msgspec.json.decode(text, type=Order)))
             except ArenaError as error:
                 answer = _Answer(describe(error), error.status)
+            except OSError as error:
+                answer = _Answer(describe(error), ArenaError.status)
             write_atomically(file.with_suffix(".answer"), msgspec.json.encode(answer))

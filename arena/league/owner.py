@@ -10,7 +10,6 @@ import trio
 
 from arena.errors import BadInput
 from arena.league.core import Event, League, News
-from arena.store import as_stored
 
 _RETRY_SECONDS = 10  # before a save that has failed is tried again
 
@@ -116,7 +115,7 @@ class StateOwner:
                 message.done.set()
 
     async def _write(self) -> None:
-        if (record := as_stored(self.league.record)) != self._saved:
+        if (record := self.league.record.encode()) != self._saved:
             with trio.CancelScope(shield=True):
                 await trio.to_thread.run_sync(self._save, record, limiter=trio.CapacityLimiter(1))
         self._saved_revision = self.league.revision

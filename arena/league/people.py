@@ -1,12 +1,14 @@
-"""This module matches a config's people and teams to those that the league knows under any name."""
+"""Match a config's people and teams to those that the league knows, and find them by name."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import Generic, NamedTuple, TypeVar
 
-from arena.config import ListedPerson
+from arena.config import ListedPerson, plain_id
 from arena.errors import BadInput
-from arena.league.core import Entrant, League, Person
+from arena.league.core import Entrant, League, Person, spelling_of
+
+_Key = TypeVar("_Key")
 
 
 class Team(NamedTuple):
@@ -64,6 +66,13 @@ def identify(
                 taken.add(person.key)
 
     match(lambda person: [person.id], lambda each: each.id)
+    # A new row with no id can make another column the one that tells everyone apart.
+    matched = {person.key for person in found.values()}
+    by_id = {person.id: person for person in known if person.id and person.key not in matched}
+    for place, each in enumerate(listed):
+        ids = by_id.keys() & map(plain_id, each.known_as)
+        if len(ids) == 1 and place not in found:
+            found[place] = by_id.pop(ids.pop())
     match(lambda person: [person.name.casefold()], lambda each: each.name.casefold())
     match(lambda person: person.keys, _usual_key)
     match(lambda person: person.keys, lambda each: each.name.casefold())
@@ -73,7 +82,7 @@ def identify(
     for place, each in enumerate(listed):
         own_keys = found[place].keys if place in found else [_unused(_usual_key(each), used)]
         used.update(own_keys)
-        people.append(Person(own_keys, each.name, each.id))
+        people.append(Person(own_keys, each.name, each.id, each.known_as))
     return people
 
 
@@ -95,39 +104,54 @@ def _grouped(listed: Sequence[ListedPerson], people: Sequence[Person]) -> list[T
 def teams_of(
     listed: Sequence[ListedPerson], people: Sequence[Person], league: League
 ) -> list[Team]:
-    """Match each team to the entrant that it was, even if its name or its people have changed."""
+    """Return the teams, each with the key of its entrant.
+
+    Work goes with people, so all that a key decides is whether a team keeps its games and its page.
+    """
     teams = _grouped(listed, people)
-    listed_keys = {person.key for person in people}
     entrants_of: dict[str, list[Entrant]] = defaultdict(list)  # by person
     for entrant in sorted(league.record.entrants, key=lambda each: each.retired):
-        for key in [] if entrant.merged else entrant.people:
+        for key in entrant.people:
             entrants_of[key].append(entrant)
-    claimed: dict[str, str] = {}  # the key of each team's entrant, by the team's own
+
+    def same_name(team: Team, entrant: Entrant) -> bool:
+        return not entrant.retired and entrant.listing.name.casefold() == team.name.casefold()
 
     def same_people(team: Team, entrant: Entrant) -> bool:
         return set(entrant.people) == {person.key for person in team.people}
 
-    def same_name(team: Team, entrant: Entrant) -> bool:
-        return entrant.listing.name.casefold() == team.name.casefold()
-
-    def all_came_along(team: Team, entrant: Entrant) -> bool:
-        staying = listed_keys.intersection(entrant.people)
-        return not entrant.retired and staying <= {person.key for person in team.people}
-
-    def candidates(team: Team, fits: Callable[[Team, Entrant], bool]) -> Iterator[Entrant]:
-        for person in team.people:
-            yield from (e for e in entrants_of[person.key] if e.key not in taken and fits(team, e))
-
-    taken: set[str] = set()
-    for fits in (same_people, same_name, all_came_along):
-        for team in (each for each in teams if each.key not in claimed):
-            found = {entrant.key: entrant for entrant in candidates(team, fits)}
-            with_work = [key for key, entrant in found.items() if entrant.submissions]
-            if found and (len(with_work) < 2 or fits is not all_came_along):
-                claimed[team.key] = next(iter(with_work or found))
-                taken.add(claimed[team.key])
+    keys: dict[str, str] = {}  # of each team's entrant, by the team's own
+    free = set(league.entrants)
+    for fits in (same_name, same_people):
+        for team in (each for each in teams if each.key not in keys):
+            earlier = (entrant for person in team.people for entrant in entrants_of[person.key])
+            if found := next((e for e in earlier if e.key in free and fits(team, e)), None):
+                keys[team.key] = found.key
+                free.remove(found.key)
     used = set(league.entrants)
-    for team in (each for each in teams if each.key not in claimed):
-        claimed[team.key] = _unused(team.key, used)
-        used.add(claimed[team.key])
-    return [team._replace(key=claimed[team.key]) for team in teams]
+    for team in (each for each in teams if each.key not in keys):
+        keys[team.key] = _unused(team.key, used)
+        used.add(keys[team.key])
+    return [team._replace(key=keys[team.key]) for team in teams]
+
+
+class Directory(Generic[_Key]):
+    """A way to find keys by any of their names: as they are written, or else loosely."""
+
+    def __init__(self, names: Iterable[tuple[str, _Key]], is_loose: bool) -> None:
+        """Index pairs of a name and a key. To be loose is to ignore accents, order and spaces."""
+        self._forms = [plain_id, spelling_of, _run_together] if is_loose else [plain_id]
+        self._keys: dict[tuple[int, str], set[_Key]] = defaultdict(set)
+        for name, key in names:
+            for number, form in enumerate(self._forms):
+                self._keys[number, form(name)].add(key)
+
+    def keys_of(self, name: str) -> set[_Key]:
+        for number, form in enumerate(self._forms):
+            if form(name) and (keys := self._keys.get((number, form(name)))):
+                return keys
+        return set()
+
+
+def _run_together(name: str) -> str:
+    return "".join(filter(str.isalnum, name.casefold()))

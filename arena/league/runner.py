@@ -19,7 +19,6 @@ from arena.league.checker import Checker, SlowEntry
 from arena.league.core import Entrant, League, News, Phase, events
 from arena.league.entry_store import EntryStore
 from arena.league.folder import LeagueFolder
-from arena.league.grades import keep_rows
 from arena.league.leaderboard import LeagueStandings, LeagueStatus
 from arena.league.links import holder_of
 from arena.league.listings import read_listings
@@ -27,6 +26,7 @@ from arena.league.order_handler import OrderHandler
 from arena.league.orders import Order, answer_orders
 from arena.league.owner import StateOwner
 from arena.league.player import MatchPlayer
+from arena.league.roll import keep_list
 from arena.league.upload_handler import UploadHandler
 from arena.league.watcher import EntryWatcher
 from arena.tournament import RunnerEvent
@@ -119,8 +119,10 @@ class LeagueRunner:
         """Return the status of the entrant whose link ends with this secret, if there is one."""
         key = holder_of(self.folder.path, secret)
         person = next((each for each in self.league.known_people() if key in each.keys), None)
-        own = (e for e in self.league.active if e.listing.people or e.unlisted)
-        if not (person and (entrant := next((e for e in own if person.key in e.people), None))):
+        if not (person and (entrant := self.league.entrants_by_person().get(person.key))):
+            return None
+        listed = self.league.config.listed if self.league.config else ()
+        if not (entrant.unlisted or person.key in listed):
             return None
         record = self.league.record
         standings = self._standings
@@ -224,10 +226,9 @@ class LeagueRunner:
         config = config or self.folder.config
         loaded, entries = read_listings(config, self.league, self.folder.path)
         if loaded != self.league.config or config.entrants != self.folder.config.entrants:
-            rows = zip(loaded.people, config.entrants.people, strict=True)
-            keep_rows(self.folder.path, {person.key: row.columns for person, row in rows})
+            keep_list(self.folder.path, loaded.people, config.entrants)
             await self._owner.ask(loaded)
-        self.folder.config = config
+        self.folder.take_up(config)
         self._watcher.entries = entries
 
     async def _read_config(self) -> None:

@@ -4,7 +4,7 @@ import shutil
 from collections import defaultdict, deque
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import Enum, auto
 from pathlib import Path
@@ -113,7 +113,7 @@ class UploadHandler:
     ) -> Submission:
         def store() -> Arrival:
             with self._entry_store.draft("upload") as draft:
-                upload = write(draft, received)
+                upload = replace(write(draft, received), people=people)
                 if refusal := over_quota(entrant, size_of_upload(upload)):
                     message = f"It is not kept: {refusal}. Ask the organiser to raise it."
                     raise Rejection(RejectReason.OVER_QUOTA, message)
@@ -122,6 +122,7 @@ class UploadHandler:
             return arrival
 
         received = now()
+        people = entrant.people
         self._owner.send(events.ArrivalBegan(entrant.key, received))
         try:
             # A client that hangs up has still handed in, and no final may begin without it.
@@ -147,7 +148,7 @@ class UploadHandler:
             raise Rejection(
                 RejectReason.LATE,
                 f"The deadline has passed: this came at {received:%Y-%m-%d %H:%M:%S} UTC. It is"
-                " kept, and counts only if the organiser admits it or extends the deadline.",
+                " kept, but counts only if the organiser admits it or extends the deadline.",
             )
         return arrival.submission
 
@@ -159,7 +160,9 @@ class UploadHandler:
                     take = self._entry_store.take_upload
                     arrival = await trio.to_thread.run_sync(take, entrant, upload)
                 except InvalidEntry as error:
-                    failed = Submission(upload.received, receipt=upload.receipt)
+                    failed = Submission(
+                        upload.received, people=upload.people, receipt=upload.receipt
+                    )
                     failed.problem = error.problem
                     arrival = Arrival(failed)
                 await self._owner.ask(events.Uploaded(entrant.key, arrival))

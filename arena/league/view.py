@@ -44,7 +44,7 @@ class MatchUp:
         It changes if a bot is renamed, since a page is written once.
         """
         is_renamed = list(self.names) != list(self.names.values())
-        names = f"-{short_digest(list(self.names.values()))[:6]}" * is_renamed
+        names = f"-{short_digest(list(self.names.values()))[:6]}" if is_renamed else ""
         return f"{self.name}-{game.game}-{game.title.split()[-1]}{names}.html"
 
     @property
@@ -74,7 +74,7 @@ class LeagueView:
         self.names = public_names(status.league)
         self.standings = self.leaderboard.standings(public=True)
         self.rivals: dict[str, dict[str, Rival]] = rivals(self.leaderboard.tallies(self.names))
-        self._entrants = {entrant.name: entrant for entrant in status.entrants}
+        self._entrants = {entrant.name: entrant for entrant in status.league.record.entrants}
         self._rows = {row.bot: row for row in self.standings.standings}
         self.is_complete = self._review(seconds)
         self.match_ups = [

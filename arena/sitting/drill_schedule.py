@@ -6,13 +6,10 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from arena.store import as_stored, read_stored, write_atomically
+from arena.store import Stored
 from bots.kit import parse_request
 from referee.cribbage import MAX_TARGET, View
 
-_FILE = "drills.json"
-_FORMAT = "cribbage-drills"
-_VERSION = 1
 _DAY = 24 * 3600
 _RESTS = 1, 3, 7, 21, 60  # days, after so many right answers in a row
 _BETWEEN_TRIES = 2  # other drills, before one that was got wrong comes back
@@ -34,7 +31,7 @@ class DrillPosition(Struct, frozen=True):
         return parse_request(self.request, self.target).view
 
 
-class Attempt(Struct):
+class Attempt(Struct, frozen=True):
     """An `Attempt` is one answer to a drill."""
 
     position: DrillPosition
@@ -42,22 +39,22 @@ class Attempt(Struct):
     time: float  # in seconds since 1970
 
 
-class _DrillsRecord(Struct):
-    format: str
-    version: int
+class DrillsRecord(Stored, kw_only=True, tag="cribbage-drills"):
+    FILE = "drills.json"
+    MODE = 0o666
+
+    version: int = 1
     attempts: list[Attempt]
 
 
-def read_attempts(home: Path) -> list[Attempt]:
-    """Read a player's attempts, oldest first. Raises `BadInput` if their file is damaged."""
-    if not (home / _FILE).exists():
-        return []
-    return read_stored(home / _FILE, _DrillsRecord, _FORMAT, _VERSION).attempts
+def read_attempts(folder: Path) -> list[Attempt]:
+    """Read the attempts in one folder. Raises `BadInput` if their file is damaged."""
+    return DrillsRecord.read(folder).attempts if DrillsRecord.is_in(folder) else []
 
 
-def write_attempts(home: Path, attempts: list[Attempt]) -> None:
+def add_attempt(home: Path, attempt: Attempt) -> None:
     home.mkdir(parents=True, exist_ok=True)
-    write_atomically(home / _FILE, as_stored(_DrillsRecord(_FORMAT, _VERSION, attempts)))
+    DrillsRecord(attempts=[*read_attempts(home), attempt]).write(home)
 
 
 def due_again(attempts: Sequence[Attempt], now: float, began: float) -> Iterable[DrillPosition]:

@@ -14,11 +14,11 @@ from arena.errors import BadInput, describe
 from arena.sitting.drill_schedule import (
     Attempt,
     DrillPosition,
+    add_attempt,
     due_again,
     read_attempts,
-    write_attempts,
 )
-from arena.sitting.record import read_record
+from arena.sitting.record import folders_of_player, read_record
 from referee.cribbage import SUITS, Card, Game, Move, Phase, Played, Rules, View, in_order
 from referee.formats import request_line
 
@@ -109,7 +109,7 @@ class Drills:
         self._began = clock()
         self._seed = seed
         self._attempts: list[Attempt] = []
-        self._is_saved = True
+        self._unreadable: set[Path] = set()  # folders
         self._cleared: set[DrillPosition] = set()  # by roll-outs
         self.notes: list[str] = []  # on files that are left out
         self.asked = 0
@@ -121,12 +121,18 @@ class Drills:
         self._suspects = costliest(decisions, len(decisions))
 
     def _read_attempts(self) -> None:
-        """Read the attempts afresh, since another practice may have added some."""
-        try:
-            self._attempts = read_attempts(self._home) if self._is_saved else self._attempts
-        except (BadInput, OSError) as error:
-            self._is_saved = False
-            self.notes.append(f"Left out: {describe(error)}. Until it is moved, nothing is saved.")
+        """Add the attempts in all the player's folders, where another practice may be going on."""
+        found: dict[Attempt, None] = dict.fromkeys(self._attempts)
+        for folder in folders_of_player(self._home):
+            if folder in self._unreadable:
+                continue
+            try:
+                found |= dict.fromkeys(read_attempts(folder))
+            except (BadInput, OSError) as error:
+                self._unreadable.add(folder)
+                unsaved = " Until it is moved, nothing is saved." if folder == self._home else ""
+                self.notes.append(f"Left out: {describe(error)}.{unsaved}")
+        self._attempts = sorted(found, key=lambda attempt: attempt.time)
 
     def _new_mistakes(self) -> Iterator[DrillPosition]:
         tried = {attempt.position for attempt in self._attempts}
@@ -156,7 +162,8 @@ class Drills:
         self.asked += 1
         self.right += not verdict.is_mistake
         self._read_attempts()
-        self._attempts.append(Attempt(drill.position, not verdict.is_mistake, self._clock()))
-        if self._is_saved:
-            write_attempts(self._home, self._attempts)
+        attempt = Attempt(drill.position, not verdict.is_mistake, self._clock())
+        self._attempts.append(attempt)
+        if self._home not in self._unreadable:
+            add_attempt(self._home, attempt)
         return replace(verdict, move=move, best=drill.shown(verdict.best))

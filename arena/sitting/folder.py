@@ -9,16 +9,20 @@ from typing import Annotated
 from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
-from arena.config import default_move_time, sandbox_of, with_secrets, without_secrets
+from arena.config import default_move_time, sandbox_of
 from arena.errors import BadInput
 from arena.store import (
     RUNS,
     BotRecord,
+    FolderInUse,
     LogFile,
     RunFolder,
-    as_stored,
+    Stored,
+    Vault,
     dropped_log_path,
-    read_stored,
+    recall,
+    with_yaml,
+    withhold,
     write_atomically,
 )
 from referee.cribbage import Card, Rules, match_key
@@ -29,11 +33,8 @@ from referee.formats import (
     encode_lines,
     new_header,
 )
-from referee.match import BotSpec, MatchSettings, Replay, Sandbox
+from referee.match import BotSpec, MatchSettings, Replay, ReplyNumbers, Sandbox
 
-_FILE = "sitting.json"
-_FORMAT = "cribbage-sitting"
-_VERSION = 2
 LOG_NAME = "game.jsonl"
 OWN_NAME = "you"
 OWN_SEAT = 0
@@ -45,6 +46,7 @@ class CurrentGame(Struct):
 
     number: Annotated[int, Meta(ge=1, le=10**9)] = 1
     moves: list[tuple[str, str]] = []  # every seat's, in order: the cards, and any comment
+    numbers: list[ReplyNumbers] = []  # that came with the bots' moves
     seen: _Count = 1  # how many of its steps the person has been shown
     held: tuple[Card, ...] = ()  # a costly move of theirs that the coach has asked about
     claims: dict[_Count, _Count] = {}  # by step, the points that they counted
@@ -53,9 +55,10 @@ class CurrentGame(Struct):
     hinted: list[str] = []  # the requests for which they saw a hint before choosing
 
 
-class SittingRecord(Struct):
-    format: str
-    version: int
+class SittingRecord(Stored, kw_only=True, tag="cribbage-sitting"):
+    FILE = "sitting.json"
+
+    version: int = 3
     bots: Annotated[list[BotRecord], Meta(min_length=1, max_length=3)]  # clockwise from the person
     rules: RulesRecord
     seed: str
@@ -77,19 +80,7 @@ class SittingRecord(Struct):
 
 
 def is_sitting(path: Path) -> bool:
-    return (path / _FILE).is_file()
-
-
-def _read(path: Path) -> SittingRecord:
-    """Read a `sitting.json` of any version. Each has only added keys, which have defaults."""
-    record = read_stored(path / _FILE, SittingRecord, _FORMAT, _VERSION)
-    record.version = _VERSION
-    return record
-
-
-def check_sitting(path: Path) -> None:
-    """Raise `BadInput` if a folder's `sitting.json` is damaged."""
-    _read(path)
+    return SittingRecord.is_in(path)
 
 
 def _games_in(log: Path) -> list[GameRecord]:
@@ -101,6 +92,7 @@ class SittingFolder:
 
     def __init__(self, folder: RunFolder, record: SittingRecord) -> None:
         self._folder = folder
+        self._bots: list[BotSpec] = []  # with all that the record withholds
         self.path = folder.path
         self.record = record
         self.log = folder.path / LOG_NAME
@@ -108,7 +100,7 @@ class SittingFolder:
 
     @classmethod
     def reopen(cls, path: Path) -> "SittingFolder":
-        record = _read(path)
+        record = SittingRecord.read(path)
         return cls(RunFolder(path), record)
 
     @classmethod
@@ -117,7 +109,7 @@ class SittingFolder:
     ) -> "SittingFolder":
         """Open the sitting in `out`, or a new one. With none, a browser's last sitting goes on."""
         if out and is_sitting(out):
-            if not (found := _read(out)).is_for(bots, rules, seed):
+            if not (found := SittingRecord.read(out)).is_for(bots, rules, seed):
                 names = ", ".join(bot.name for bot in found.bots)
                 raise BadInput(
                     f"{out} holds a game to {found.rules.target} with {names}, on its own seed."
@@ -128,24 +120,37 @@ class SittingFolder:
             folder = latest
         else:
             seed = secrets.token_hex(16) if seed is None else seed
-            stored = list(map(BotRecord.of, bots)), RulesRecord.of(rules)
-            folder = cls(
-                RunFolder.create(out), SittingRecord(_FORMAT, _VERSION, *stored, seed, web)
+            record = SittingRecord(
+                bots=list(map(BotRecord.of, bots)), rules=RulesRecord.of(rules), seed=seed, web=web
             )
+            folder = cls(RunFolder.create(out), record)
         folder.record.web = web
-        folder.record.bots = [  # with the names that its log has
-            replace(BotRecord.of(bot), name=stored.name, seed_name=stored.seed_name)
-            for bot, stored in zip(bots, folder.record.bots, strict=True)
-        ]
+        folder._seat(bots)
         return folder
+
+    def _seat(self, bots: Sequence[BotSpec]) -> None:
+        """Play with these bots from now on, under the names that the log has."""
+        self._bots = [
+            replace(bot, name=stored.name, seed_name=stored.seed_name)
+            for bot, stored in zip(bots, self.record.bots, strict=True)
+        ]
+        self.record.bots = [BotRecord.of(withhold(bot, Vault())) for bot in self._bots]
 
     @classmethod
     def _latest(
         cls, bots: Sequence[BotSpec], rules: Rules, seed: str | None
     ) -> "SittingFolder | None":
-        for file in sorted(RUNS.glob(f"*/{_FILE}"), key=lambda file: -file.stat().st_mtime):
-            with suppress(BadInput):  # it is damaged, or in use
-                if (record := _read(file.parent)).web and record.is_for(bots, rules, seed):
+        files = RUNS.glob(f"*/{SittingRecord.FILE}")
+        for file in sorted(files, key=lambda file: -file.stat().st_mtime):
+            try:
+                record = SittingRecord.read(file.parent)
+            except BadInput as error:
+                raise BadInput(
+                    f"{error}. That may be the game that you were playing. To start another, move"
+                    f" {file.parent} away, or pass --out"
+                ) from None
+            if record.web and record.is_for(bots, rules, seed):
+                with suppress(FolderInUse):
                     return cls.reopen(file.parent)
         return None
 
@@ -166,7 +171,10 @@ class SittingFolder:
         return ["+".join(names[side::sides]) for side in range(sides)]
 
     def bots(self) -> list[BotSpec]:
-        return [bot.spec().with_each(with_secrets) for bot in self.record.bots]
+        """Return the bots as they are to be started. Raises `BadInput`."""
+        if not self._bots:
+            self._seat([with_yaml(recall(bot.spec(), Vault())) for bot in self.record.bots])
+        return self._bots
 
     def settings(self) -> MatchSettings:
         """Return the settings of its games. A bot in the sandbox cannot see the seed."""
@@ -188,8 +196,7 @@ class SittingFolder:
         return bool(record and self.record.game.seen >= len(Replay(self.rules, record).events()))
 
     def save(self) -> None:
-        bots = [BotRecord.of(bot.spec().with_each(without_secrets)) for bot in self.record.bots]
-        write_atomically(self.path / _FILE, as_stored(replace(self.record, bots=bots)), 0o600)
+        self.record.write(self.path)
 
     def add_to_log(self, record: GameRecord) -> None:
         self._add(self.log, record)
@@ -209,7 +216,7 @@ class SittingFolder:
 
     def abandon(self) -> None:
         """Leave no trace of a sitting in which the person has done nothing."""
-        (self.path / _FILE).unlink(missing_ok=True)
+        (self.path / SittingRecord.FILE).unlink(missing_ok=True)
         self._folder.abandon()
 
     def close(self) -> None:

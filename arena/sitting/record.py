@@ -1,5 +1,6 @@
 """This module reads a player's own games, from every folder in which they have played."""
 
+import os
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import NamedTuple
 
 from arena.analysis import Judgement, Logged, judge_first_choices
 from arena.errors import BadInput, describe
-from arena.sitting.folder import LOG_NAME, OWN_NAME, OWN_SEAT, check_sitting, is_sitting
+from arena.sitting.folder import LOG_NAME, OWN_NAME, OWN_SEAT, SittingRecord, is_sitting
 from arena.store import RUNS, LogFile, dropped_games_of
 from referee.formats import GameRecord
 
@@ -32,20 +33,31 @@ def home_of(folder: Path | None) -> Path:
     return folder if folder and folder.resolve().parent != RUNS.resolve() else RUNS
 
 
-def _folders(home: Path) -> list[Path]:
-    """List the folders with games: those under `runs/`, and those in and beside a home."""
-    places = {RUNS.resolve(): RUNS, home.resolve(): home}
-    if is_sitting(home):
-        places.setdefault(home.resolve().parent, home.parent)
-    found = {home.resolve(): home}
-    for place in places.values():
-        with suppress(OSError):
-            found |= {each.resolve(): each for each in place.iterdir() if each.is_dir()}
-    folders = []
-    for folder in found.values():
-        with suppress(OSError):  # somebody else's
-            folders += [folder] if is_sitting(folder) or (folder / LOG_NAME).is_file() else []
-    return sorted(folders, key=lambda folder: (_began(folder), folder.name))
+def _has_games(folder: Path) -> bool:
+    return os.path.isfile(folder / SittingRecord.FILE) or os.path.isfile(folder / LOG_NAME)
+
+
+def _folders_in(place: Path) -> list[Path]:
+    try:
+        return [each for each in place.iterdir() if os.access(each, os.R_OK | os.X_OK)]
+    except OSError:  # it is not there yet, or is somebody else's
+        return []
+
+
+def folders_of_player(home: Path) -> list[Path]:
+    """List the folders that may hold a player's games or drills.
+
+    They are the home, `runs/`, and the folders in those. Unless the home is a folder of such
+    folders, they are also those beside it.
+    """
+    inside = _folders_in(home)
+    found = [home, RUNS, *inside, *_folders_in(RUNS)]
+    if home != RUNS and (_has_games(home) or not any(map(_has_games, inside))):
+        found += [home.parent, *_folders_in(home.parent)]
+    distinct: dict[Path, Path] = {}
+    for folder in filter(os.path.isdir, found):
+        distinct.setdefault(folder.resolve(), folder)
+    return list(distinct.values())
 
 
 def _began(folder: Path) -> float:
@@ -74,12 +86,13 @@ def _games_in(folder: Path) -> list[OwnGame]:
 def read_record(home: Path) -> PlayerRecord:
     games: dict[bytes, OwnGame] = {}  # by their deals, so that a copied folder counts once
     notes = []
-    for folder in _folders(home):
+    folders = filter(_has_games, folders_of_player(home))
+    for folder in sorted(folders, key=lambda each: (_began(each), each.name)):
         try:
             for game in _games_in(folder):
                 games.setdefault(bytes(game.record.deals), game)
             if is_sitting(folder):
-                check_sitting(folder)
+                SittingRecord.read(folder)
         except (BadInput, OSError) as error:
             notes.append(f"Left out: {describe(error)}.")
     return PlayerRecord(list(games.values()), notes)

@@ -27,6 +27,7 @@ from referee.match import (
     Randoms,
     Replay,
     Table,
+    add_numbers,
 )
 from referee.processes import CannotStart, Lineup, cannot_play, lacking_sandbox, prepare
 
@@ -89,7 +90,10 @@ class Sitting:
         if table.game.winner is None:
             fault = FaultRecord(table.game.turn, DROPPED, request=table.request())
             table.forfeit(fault.seat)
-        return self._with_persons_notes(replace(table.record(), fault=fault))
+        record = replace(table.record(), fault=fault)
+        if self.game.numbers:
+            add_numbers(record, self.game.numbers)
+        return self._with_persons_notes(record)
 
     async def play(self, player: Player) -> GameRecord:
         """Play the current game from where it stands. Raise `ArenaError` if a bot cannot start."""
@@ -165,8 +169,19 @@ class Sitting:
         game.taken_back += 1
         game.claims = {step: points for step, points in game.claims.items() if step < game.seen}
         self._restore()
+        self._detach_numbers()
         self._note_first_choice(tuple(taken_back.split()))
         self.folder.save()
+
+    def _detach_numbers(self) -> None:
+        """Keep the numbers of moves that have been taken back in the totals alone."""
+        game = self._table.game
+        deals = (*game.past, game.deal)
+        standing = {(deal.number, " ".join(move)) for deal in deals for move in deal.moves}
+        self.game.numbers = [
+            each if (each.deal, each.cards) in standing else each._replace(cards="")
+            for each in self.game.numbers
+        ]
 
     async def _play_on(self, nursery: trio.Nursery, player: Player) -> None:
         """Play until the game is decided, and log it."""
@@ -180,6 +195,7 @@ class Sitting:
                 raise ArenaError(str(error)) from None
             players = {own_seat: PlayerState(), **lineup.player_at}
             driver = Driver(PlainEngine([table]), players, may_pause=True)
+            driver.numbers[0] = self.game.numbers  # to which it adds
             for bot_seat in bot_seats if self.game.moves else ():
                 driver.mark_restarted(bot_seat)
                 table.results(bot_seat[1])  # the last process was told these

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -46,6 +47,10 @@ class AnswerFiles:
                         answers += line.answers
                         versions.update(line.versions.items())
         return answers, versions
+
+    def versions(self) -> set[tuple[str, str]]:
+        """Return the name and version of each bot in the games that have saved answers."""
+        return self.read(range(sys.maxsize))[1]
 
     def add(self, rounds: range, versions: dict[str, str], answers: list[Answer]) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)

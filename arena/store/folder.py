@@ -3,12 +3,11 @@
 import contextlib
 import os
 import time
-from functools import partial
 from itertools import count
 from pathlib import Path
 
-from arena.errors import BadInput
-from arena.store.plan import Plan, encode_plan
+from arena.errors import ArenaError, BadInput
+from arena.store.plan import Plan, write_plan
 from referee.processes import try_lock
 
 RUNS = Path("runs")
@@ -16,16 +15,6 @@ RUNS = Path("runs")
 
 class FolderInUse(BadInput):
     """This error means that another arena holds the folder's lock."""
-
-
-def write_atomically(path: Path, data: bytes, mode: int = 0o666) -> None:
-    """Replace a file so that, even after a crash, it holds all the old data or all the new."""
-    draft = path.with_name(f".{path.name}.new")
-    with open(draft, "wb", opener=partial(os.open, mode=mode)) as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
 
 
 class RunFolder:
@@ -36,7 +25,15 @@ class RunFolder:
         self._plan_file = path / "run.json"
         self._made = made or []
         self._lock = os.open(path, os.O_RDONLY | os.O_DIRECTORY)
-        if not try_lock(self._lock):
+        try:
+            is_ours = try_lock(self._lock)
+        except OSError as error:
+            self.close()
+            raise ArenaError(
+                f"{path} cannot be locked ({error.strerror}), so two arenas could write to it at"
+                " once. Choose a folder on a file system that has locks"
+            ) from None
+        if not is_ours:
             self.close()
             raise FolderInUse(f"{path} is in use: another arena is writing to it")
 
@@ -81,7 +78,7 @@ class RunFolder:
 
     def write_plan(self, plan: Plan) -> None:
         plan.home = str(self.path.resolve())
-        write_atomically(self._plan_file, encode_plan(plan))
+        write_plan(self.path, plan)
 
     def abandon(self) -> None:
         """Leave no trace of a new run in which nothing was played."""

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from arena.errors import BadInput
+from arena.store.durable import replacing
 from arena.store.logfile import EmptyLog, LogFile, is_gzipped, read_lines
 from referee.formats import GameRecord, Header, encode_lines
 
@@ -50,7 +51,7 @@ def recover_log(path: Path, header: Header) -> Iterator[GameRecord]:
     yield from log.games()
 
     if is_gzipped(source):
-        with _replacing(path) as draft, gzip.open(source) as old, draft.open("wb") as new:
+        with replacing(path) as new, gzip.open(source) as old:
             shutil.copyfileobj(old, new)
         if source != path:
             source.unlink()
@@ -68,15 +69,5 @@ def drop_conceded_games(path: Path) -> None:
     """Take the games that were never played out of a log that has been recovered."""
     log = LogFile(path)
     conceded = {log.line_number for record in log.games() if record.conceded}
-    with _replacing(path) as draft, draft.open("wb") as new:
+    with replacing(path) as new:
         new.writelines(line for number, line in read_lines(path) if number not in conceded)
-
-
-@contextlib.contextmanager
-def _replacing(path: Path) -> Iterator[Path]:
-    draft = path.with_name(f".{path.stem}.new")
-    try:
-        yield draft
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

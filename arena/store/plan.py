@@ -6,14 +6,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated
 
+import msgspec
 from msgspec import Meta, Struct
 
-from arena.config import Setting, without_secrets
-from arena.store.records import BotRecord, SettingsRecord, as_stored, read_stored
+from arena.config import Setting
+from arena.store.records import BotRecord, SettingsRecord
+from arena.store.stored import Stored
+from arena.store.vault import Vault
+from arena.store.withheld import withhold
 from referee.match import BotSpec, MatchSettings, whole_rounds
-
-_FORMAT = "cribbage-run"
-_VERSION = 4
 
 
 class MatchRecord(Struct, omit_defaults=True):
@@ -47,29 +48,32 @@ class Plan:
 
     @property
     def swept(self) -> dict[str, dict[str, str]]:
-        """Return the variables of each candidate of a sweep, by its name."""
-        return {bot.name: bot.env for bot in self.bots if bot.name in self.candidates}
+        """Return the swept variables of each candidate, by its name."""
+        candidates = (bot for bot in self.bots if bot.name in self.candidates)
+        return {bot.name: bot.variables_in_name for bot in candidates}
 
     @property
     def match_games(self) -> int:
         return whole_rounds(self.games, self.settings.rules.players)
 
 
-class _PlanRecord(Struct, kw_only=True):
-    format: str
-    version: int
+class PlanRecord(Stored, kw_only=True, tag="cribbage-run"):
+    FILE = "run.json"
+    MODE = 0o666
+
+    version: int = 5
     seed: str
     games: Annotated[int, Meta(ge=1)]
     bots: list[BotRecord]
     matches: list[MatchRecord]
     wire: bool = False
     margin: Annotated[float, Meta(gt=0, lt=50)] | None = None
-    renamed: dict[str, tuple[str, str]] = {}
-    candidates: list[str] = []
+    renamed: dict[str, tuple[str, str]] = msgspec.field(default_factory=dict)
+    candidates: list[str] = msgspec.field(default_factory=list)
     home: str | None = None
     release: str | None = None
     no_worse: bool = False
-    tuned: list[Setting] = []
+    tuned: list[Setting] = msgspec.field(default_factory=list)
     rated: bool = False
     terms: SettingsRecord
 
@@ -88,13 +92,13 @@ def slug(name: str) -> str:
     return re.sub(r"[^A-Za-z0-9_]+", "-", plain)[:40].strip("-") or "bot"
 
 
-def encode_plan(plan: Plan) -> bytes:
-    record = _PlanRecord(
-        format=_FORMAT,
-        version=_VERSION,
+def write_plan(folder: Path, plan: Plan) -> None:
+    vault = Vault()
+    tuned = [setting.name for setting in plan.tuned]
+    record = PlanRecord(
         seed=plan.seed,
         games=plan.games,
-        bots=[BotRecord.of(bot.with_each(without_secrets)) for bot in plan.bots],
+        bots=[BotRecord.of(withhold(bot, vault, tuned)) for bot in plan.bots],
         matches=plan.matches,
         wire=plan.wire,
         margin=plan.margin,
@@ -107,12 +111,11 @@ def encode_plan(plan: Plan) -> bytes:
         rated=plan.rated,
         terms=SettingsRecord.of(plan.settings),
     )
-    return as_stored(record)
+    record.write(folder)
 
 
 def read_plan(folder: Path) -> Plan:
-    """Read a `run.json` of any version. Each has only added keys, whose defaults fill the rest."""
-    record = read_stored(folder / "run.json", _PlanRecord, _FORMAT, _VERSION)
+    record = PlanRecord.read(folder)
     return Plan(
         seed=record.seed,
         games=record.games,

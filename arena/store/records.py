@@ -3,15 +3,12 @@
 These are the formats, and the referee's own types are not: a field added to those changes no file.
 """
 
-from collections.abc import Callable
-from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
 
 from arena.config import Entry, Kind
-from arena.errors import BadInput
 from referee.formats import MAX_TABLES, RulesRecord
 from referee.match import BotSpec, MatchSettings, Origin, ResourceLimits, Sandbox
 
@@ -47,6 +44,7 @@ class BotRecord(Struct, frozen=True, omit_defaults=True):
     origin: OriginRecord | None = None
     move_time: float | None = None
     seed_name: str | None = None
+    shares_dir: bool = False
 
     @classmethod
     def of(cls, bot: BotSpec) -> "BotRecord":
@@ -62,6 +60,7 @@ class BotRecord(Struct, frozen=True, omit_defaults=True):
             kind=bot.kind,
             move_time=bot.move_time,
             seed_name=bot.seed_name,
+            shares_dir=bot.shares_dir,
             partner=cls.of(bot.partner) if bot.partner else None,
             origin=msgspec.convert(bot.origin, OriginRecord, from_attributes=True)
             if bot.origin
@@ -79,6 +78,7 @@ class BotRecord(Struct, frozen=True, omit_defaults=True):
             kind=self.kind,
             move_time=self.move_time,
             seed_name=self.seed_name,
+            shares_dir=self.shares_dir,
             partner=self.partner.spec() if self.partner else None,
             origin=self.origin.origin() if self.origin else None,
         )
@@ -116,31 +116,3 @@ class SettingsRecord(Struct, frozen=True):
             tables=self.tables,
             sandbox=None if whom == "none" else Sandbox(self.hidden or [], for_all=whom == "all"),
         )
-
-
-def read_stored(
-    file: Path,
-    kind: type[_T],
-    label: str,
-    newest: int,
-    migrate: Callable[[dict[str, Any]], _T] | None = None,
-) -> _T:
-    """Read a file of JSON whose `format` is `label`, and whose `version` is at most `newest`.
-
-    One of an older version is given to `migrate`, if there is such a function.
-    """
-    try:
-        data = msgspec.json.decode(file.read_text("utf-8-sig"), type=dict)
-        if data.get("format") != label:
-            raise ValueError(f'it does not hold "format": "{label}"')
-        if isinstance(data.get("version"), int) and data["version"] > newest:
-            raise ValueError(f"it has format version {data['version']}: upgrade cribbage-arena")
-        if migrate and data.get("version") != newest:
-            return migrate(data)
-        return msgspec.convert(data, kind)
-    except (ValueError, msgspec.DecodeError, RecursionError) as error:
-        raise BadInput(f"{file}: {error}") from None
-
-
-def as_stored(record: Struct) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(record)) + b"\n"

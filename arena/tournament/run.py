@@ -1,12 +1,13 @@
 """This module begins, resumes and plays runs, for both the commands and the API."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from arena.config import Config, Overrides, with_secrets
+from arena.config import Config, Overrides
 from arena.entries import restore
 from arena.errors import ArenaError, BadInput
 from arena.stats import (
@@ -22,10 +23,13 @@ from arena.store import (
     LogFile,
     Plan,
     RunFolder,
+    Vault,
     VersionWatch,
     follow_move,
     read_plan,
+    recall,
     version_of,
+    with_yaml,
 )
 from arena.tournament.events import RunnerEvent, Scheduled
 from arena.tournament.formats.fixed import DuelFormat
@@ -79,6 +83,17 @@ class Run:
             *plan_caveats(self.plan, self.folder.path, tallies),
             *(f"{halt.splitlines()[0]}." for halt in self.halts),
         ]
+
+    def changed_bots(self) -> list[BotSpec]:
+        """List the bots that are not what they were when their games so far were played."""
+        played: dict[str, set[str]] = defaultdict(set)
+        for match in self.matches:
+            for name, side in match.tally.sides.items():
+                played[name] |= side.versions
+            for name, version in match.answers.versions() if match.answers else ():
+                played[name].add(version)
+        known = (bot for bot in self.plan.bots if played[bot.name] and not self.plan.tuned)
+        return [bot for bot in known if self._version_of(bot) not in played[bot.name]]
 
     def extent(self) -> RunProgress:
         return RunProgress.of_plan(self.plan, (match.tally for match in self.matches))
@@ -163,9 +178,9 @@ def resume(path: Path, games: int | None, sandbox: bool | None = None) -> Iterat
     """Reopen an earlier run, and extend it to this many `games` a match if they are given."""
     with closing(RunFolder.reopen(path)) as folder:
         plan = read_plan(path)
-        plan.bots = [bot.with_each(restore) for bot in plan.bots]
+        plan.bots = [recall(bot, Vault()).with_each(restore) for bot in plan.bots]
         follow_move(plan, path)
-        plan.bots = [bot.with_each(with_secrets) for bot in plan.bots]
+        plan.bots = list(map(with_yaml, plan.bots))
         plan.settings = Overrides(sandbox=sandbox).applied_to(plan.settings)
         if plan.tuned and games not in (None, plan.games):
             raise BadInput(

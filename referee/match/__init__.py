@@ -1,6 +1,8 @@
 """This package plays a match with no I/O. It has the rounds, the driver and the replay."""
 
+from referee.match.annotations import ReplyNumbers, add_numbers
 from referee.match.answers import Answer, SavedAnswers, SavedBatch
+from referee.match.credentials import without_credentials, without_login
 from referee.match.driver import Batch, Driver
 from referee.match.engine import Engine, PlainEngine
 from referee.match.player import PlayerState
@@ -30,13 +32,17 @@ __all__ = [
     "PlayerState",
     "Randoms",
     "Replay",
+    "ReplyNumbers",
     "ResourceLimits",
     "Sandbox",
     "SavedAnswers",
     "SavedBatch",
     "Table",
+    "add_numbers",
     "points_by_seat",
     "round_size",
     "set_tables",
     "whole_rounds",
+    "without_credentials",
+    "without_login",
 ]

@@ -60,7 +60,7 @@ class Driver:
         If bots `may_pause`, that reply raises `Paused`, and otherwise it is a fault.
         """
         self._may_pause = may_pause
-        self._numbers: dict[int, list[ReplyNumbers]] = {}  # by game
+        self.numbers: dict[int, list[ReplyNumbers]] = {}  # by game, until it is recorded
         self.records: list[GameRecord] = []  # of the games that are over, in order and with no gap
         self.faults: dict[int, Fault] = {}  # by the game that each has cost
         self._engine = engine
@@ -148,7 +148,7 @@ class Driver:
         finally:
             if numbers:
                 reply = ReplyNumbers(batch.bot_seat[1], int(deal[0]), made, numbers)
-                self._numbers.setdefault(game, []).append(reply)
+                self.numbers.setdefault(game, []).append(reply)
 
     def mark_restarted(self, bot_seat: BotSeat) -> None:
         """Arrange to resend earlier requests to a new process, unless the bot is stateless."""
@@ -174,8 +174,8 @@ class Driver:
             game = len(self.records)
             record = self._engine.record(game)
             record.fault = self._fault_records.get(game)
-            if game in self._numbers:
-                add_numbers(record, self._numbers.pop(game))
+            if numbers := self.numbers.pop(game, None):
+                add_numbers(record, numbers)
             fit_comments(record)
             self._streaks.add(record)
             self.records.append(record)

@@ -66,6 +66,13 @@ class BotSpec(Struct, frozen=True):
     origin: Origin | None = None
     move_time: float | None = None  # that its `bot.yaml` asks for
     seed_name: str | None = None  # from which its cards are drawn, if not from `name`
+    shares_dir: bool = False  # whether all that it was given there is what its commands name
+
+    @property
+    def variables_in_name(self) -> dict[str, str]:
+        """Return the variables that its name spells out, as that of a sweep's candidate does."""
+        words = f"{self.name} "
+        return {name: value for name, value in self.env.items() if f" {name}={value} " in words}
 
     @property
     def name_for_cards(self) -> str:

@@ -13,12 +13,12 @@ import trio
 from msgspec.structs import replace
 
 from referee.formats import Fault, Problem, ProblemKind, find_compile_error, printable
-from referee.match import BotSpec, MatchSettings, Sandbox
+from referee.match import BotSpec, MatchSettings, Sandbox, without_credentials
 from referee.processes.diagnosis import explain
 from referee.processes.limits import BuildFolder, LimitMonitor, problem_of_limit
 from referee.processes.process_tree import Child
 from referee.processes.programs import CannotStart, find_program, machine_fault, missing_tool
-from referee.processes.sandbox import broken_link_notes, confine, settings_files
+from referee.processes.sandbox import confine, notes_on_hidden_files, settings_files
 from referee.processes.system import MACHINE_ERRORS, describe_exit, remove_folder, try_lock
 
 BUILD_SECONDS = 600
@@ -55,10 +55,7 @@ def launch(bot: BotSpec, sandbox: Sandbox | None, building: bool = False) -> Chi
 
 
 def _is_disk_full(folder: str) -> bool:
-    """Return whether the folder's disk or quota is full. A build's own message is no proof.
-
-    A build's own word for that is no proof.
-    """
+    """Return whether the folder's disk or quota is full. A build's own message is no proof."""
     try:
         with tempfile.TemporaryFile(dir=folder) as probe:
             probe.write(os.urandom(1 << 20))
@@ -69,8 +66,9 @@ def _is_disk_full(folder: str) -> bool:
 
 def _failed_build(bot: BotSpec, status: int | None, output: str, sandboxed: bool) -> CannotStart:
     ending = f"took over {BUILD_SECONDS} s" if status is None else describe_exit(status)
-    lines = [f"its build `{shlex.join(bot.build)}` {ending}:", *output.expandtabs().splitlines()]
-    seen = "\n".join(map(printable, [*lines, *(broken_link_notes(bot) if sandboxed else [])]))
+    command = without_credentials(shlex.join(bot.build), bot)
+    lines = [f"its build `{command}` {ending}:", *output.expandtabs().splitlines()]
+    seen = "\n".join(map(printable, [*lines, *(notes_on_hidden_files(bot) if sandboxed else [])]))
     if re.search("(?i)No space left on device|quota exceeded", output) and _is_disk_full(bot.dir):
         return CannotStart(seen, machine_fault("The disk is full.", "Free some space."))
     unfound = r"([\w+]+): (?:No such file or directory|(?:command )?not found)"
@@ -136,7 +134,7 @@ async def _build(bot: BotSpec, sandbox: Sandbox | None) -> None:
         finally:
             child.kill()
         take()
-    said = output.decode(errors="replace")
+    said = without_credentials(output.decode(errors="replace"), bot)
     fault = fault or await trio.to_thread.run_sync(watch.check)
     if status and not fault and not _is_disk_full(bot.dir):
         fault = watch.kernel_refusal_in(said[-_BUILD_OUTPUT // 4 :])

@@ -9,7 +9,7 @@ from referee.formats import Crash, Fault, Problem, ProblemKind, megabytes
 from referee.match import ResourceLimits
 from referee.processes.process_tree import Child, uses_over
 from referee.processes.restraint import CpuRestraint
-from referee.processes.sandbox import WRITABLE
+from referee.processes.sandbox import WRITABLE, largest_file
 from referee.processes.usage import deleted_files, tree_of, usage_of
 
 _WRAPPERS = 2  # bubblewrap's own processes: one outside the sandbox, and one inside
@@ -124,6 +124,10 @@ class LimitMonitor:
     def kernel_refusal_in(self, output: str) -> Fault | None:
         """Return the fault of a child that has died because the kernel held it to a limit."""
         if self.turns and _NO_ROOM.search(output):
+            disk = self._limits.disk or 0
+            if (most := largest_file(disk)) < disk and "space left" not in output:
+                words = f"wrote a file of over {megabytes(most)}, this machine's `ulimit -f`"
+                return Fault(Crash.OVER_DISK, f"{self._who} {words}")
             return self._fault(Crash.OVER_DISK)
         if self.turns and os.getuid() and _NO_FORK.search(output):
             return self._fault(Crash.OVER_PROCESSES)

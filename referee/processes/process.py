@@ -24,14 +24,14 @@ from referee.formats import (
     parse_ready,
     printable,
 )
-from referee.match import BotSpec, MatchSettings
+from referee.match import BotSpec, MatchSettings, without_credentials
 from referee.processes.clock import SHORT_WAIT, TICK, Clock
 from referee.processes.diagnosis import explain
 from referee.processes.launch import launch
 from referee.processes.limits import LimitMonitor, problem_of_limit
 from referee.processes.programs import CannotStart
 from referee.processes.restraint import keeps_working
-from referee.processes.sandbox import broken_link_notes
+from referee.processes.sandbox import notes_on_hidden_files
 from referee.processes.system import describe_exit, widen_pipe
 from referee.processes.wire import WireLog
 
@@ -80,12 +80,10 @@ class BotProcess:
         nursery.start_soon(self._run_tasks, bool(limits.memory))
 
     def stderr(self, most: int = 12) -> str:
-        """Return the end of the bot's standard error, and any link that the sandbox cut."""
-        lines = (
-            self._stderr_bytes()[-_STDERR_KEPT * most // 12 :].decode(errors="replace").expandtabs()
-        )
-        cut_links = broken_link_notes(self.bot) if self._sandbox else []
-        return "\n".join(map(printable, [*lines.splitlines(), *cut_links][-most:]))
+        """Return the end of the bot's standard error, and what the sandbox has kept from it."""
+        lines = self._stderr_text()[-_STDERR_KEPT * most // 12 :].expandtabs().splitlines()
+        notes = notes_on_hidden_files(self.bot) if self._sandbox else []
+        return "\n".join(map(printable, [*lines, *notes][-most:]))
 
     def forget_stderr(self) -> None:
         """Discard its standard error so far, so that it is not blamed for a later fault."""
@@ -94,14 +92,15 @@ class BotProcess:
 
     def error(self) -> ErrorReport | None:
         """Return the error that it died of, if it has and it said where."""
-        return find_crash(
-            self._stderr_bytes().decode(errors="replace"), self.bot.dir, self.status()
-        )
+        return find_crash(self._stderr_text(), self.bot.dir, self.status())
 
     def explain(self) -> Problem | None:
         """Return why it exited, as far as its standard error shows."""
-        said = self._stderr_bytes().decode(errors="replace")
+        said = self._stderr_text()
         return explain(self.bot, self.bot.run, said, self.error(), bool(self._sandbox))
+
+    def _stderr_text(self) -> str:
+        return without_credentials(self._stderr_bytes().decode(errors="replace"), self.bot)
 
     def _stderr_bytes(self) -> bytes:
         if not self._closed:
@@ -258,7 +257,8 @@ class BotProcess:
         if data:
             self._stderr = (self._stderr + data)[-_STDERR_SEARCHED:]
             if self._wire:
-                self._wire.write("!", data.decode(errors="replace").splitlines())
+                text = without_credentials(data.decode(errors="replace"), self.bot)
+                self._wire.write("!", text.splitlines())
         return data
 
     async def _watch_limits(self) -> None:

@@ -3,7 +3,6 @@
 import contextlib
 import os
 import secrets
-import select
 import signal
 import subprocess
 import sys
@@ -11,9 +10,11 @@ import time
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cache
 
+from referee.processes.usage import children_of, is_alive
 from referee.processes.watchdog import MARK, kill_marked, marked_pids, send_signal
 
 _SCRIPT = os.path.join(os.path.dirname(__file__), "watchdog.py")
+_END_SECONDS = 2
 
 
 @cache
@@ -71,14 +72,11 @@ def _awaiting_children_of(pid: int) -> Iterator[None]:
     A sandbox's first process ends only after all the others, so the kernel's work of ending them
     does not fall on the next bot's move.
     """
-    with contextlib.ExitStack() as stack:
-        children = select.poll()
-        with contextlib.suppress(OSError), open(f"/proc/{pid}/task/{pid}/children") as listed:
-            for child in listed.read().split():
-                stack.callback(os.close, descriptor := os.pidfd_open(int(child)))
-                children.register(descriptor)
-                stack.callback(children.poll, 2000)
-        yield
+    children = children_of(pid, pid)
+    yield
+    give_up = time.monotonic() + _END_SECONDS
+    while any(map(is_alive, children)) and time.monotonic() < give_up:
+        time.sleep(0.0002)
 
 
 class Child:

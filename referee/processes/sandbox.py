@@ -8,7 +8,7 @@ import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cache
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 
 from referee.formats import Problem, printable
@@ -47,14 +47,27 @@ def _isolation_flags(bwrap: str, disk: int = 0) -> list[str]:
     return [*flags, "--remount-ro", "/dev"]
 
 
+def _within_own_limit(kind: str, wanted: int) -> int:
+    """Lower a limit to the arena's own, as `ulimit` has set it, which no child can pass."""
+    import resource
+
+    _, hard = resource.getrlimit(getattr(resource, f"RLIMIT_{kind}"))
+    return wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+
+
+def largest_file(disk: int) -> int:
+    """Return the bytes that a bot with so much disk can put in one file on this machine."""
+    return _within_own_limit("FSIZE", disk)
+
+
 def _kernel_limits(disk: int, processes: int) -> list[str]:
     """Return the `prlimit` command that has the kernel enforce limits between the referee's checks.
 
     Before Linux 5.14, a limit on processes counted all of the user's. Root is not held to one.
     """
-    limits = [f"--fsize={disk + _SPARE_BYTES}", "--core=0"]
+    limits = [f"--fsize={_within_own_limit('FSIZE', disk + _SPARE_BYTES)}", "--core=0"]
     if tuple(map(int, re.findall(r"\d+", os.uname().release)[:2])) >= (5, 14):
-        limits.append(f"--nproc={2 * processes + 2}")
+        limits.append(f"--nproc={_within_own_limit('NPROC', 2 * processes + 2)}")
     return [_PRLIMIT, *limits, "--"]
 
 
@@ -120,13 +133,16 @@ def settings_files() -> Iterator[dict[str, int]]:
         yield files
 
 
-def broken_link_notes(bot: BotSpec) -> list[str]:
-    """Describe the first few links that lead out of a bot's folder and out of the sandbox."""
+def notes_on_hidden_files(bot: BotSpec) -> list[str]:
+    """Say which files a bot may have missed, because the sandbox does not show them."""
+    if bot.shares_dir:
+        return ["(The sandbox shows only the files that its command names. For more, set `dir`.)"]
     return [] if bot.kind == "house" else _broken_link_notes(Path(bot.dir))
 
 
 @cache
 def _broken_link_notes(folder: Path) -> list[str]:
+    """Describe the first few links that lead out of a bot's folder and out of the sandbox."""
     lines = []
     shown = [folder, *map(Path, _SYSTEM), *_arena_paths()]
     for parent, folders, files in islice(os.walk(folder), 1000):
@@ -214,6 +230,25 @@ def _is_real(path: str) -> bool:
     return os.path.realpath(path) == path
 
 
+def _named_paths(bot: BotSpec) -> set[Path]:
+    """Return the files, folders and modules in a bot's folder that its commands name."""
+    words = [*bot.run, *bot.build]
+    modules = [word.partition(".")[0] for flag, word in pairwise(words) if flag == "-m"]
+    names = [*words, *(word.partition("=")[2] for word in words), *bot.env.values()]
+    names += [*modules, *(f"{module}.py" for module in modules)]
+    paths = (Path(os.path.normpath(os.path.join(bot.dir, name))) for name in names if name)
+    return {path for path in paths if path.is_relative_to(bot.dir) and os.path.exists(path)}
+
+
+def _others_in(folder: Path, named: Collection[Path]) -> Iterator[str]:
+    """Yield all that is in a folder beside the paths that are named."""
+    for path in [] if folder in named else folder.iterdir():
+        if any(each.is_relative_to(path) for each in named):
+            yield from _others_in(path, named)
+        elif not path.is_symlink():
+            yield str(path)
+
+
 def confine(
     bot: BotSpec,
     argv: list[str],
@@ -235,7 +270,7 @@ def confine(
     shown += [
         path
         for path in pythons.shown
-        if (bot.kind == "house" or not path.is_relative_to(folder))
+        if (bot.kind == "house" or bot.shares_dir or not path.is_relative_to(folder))
         and not f"{path.resolve()}/".startswith(others)
     ]
     shown += [path for pattern in _SETTINGS for path in Path("/etc").glob(pattern)]
@@ -258,9 +293,16 @@ def confine(
     shown = [path for path in distinct if not _is_link_within(path, distinct)]
 
     mounts = {path: ["--ro-bind", str(path), str(path)] for path in shown if path.exists()}
-    if bot.kind != "house":
+    hidden = [*sandbox.hidden, *sandbox.stores]
+    if bot.shares_dir and not building:
+        mounts[folder] = ["--tmpfs", str(folder)]
+        mounts |= {path: ["--ro-bind", str(path), str(path)] for path in _named_paths(bot)}
+    elif bot.kind != "house":
+        if bot.shares_dir:  # a build must be able to add files there, so the others are covered
+            hidden += _others_in(folder, {*mounts, *_named_paths(bot)})
         mounts[folder] = ["--bind" if building else "--ro-bind", str(folder), str(folder)]
-    mounts |= _covers([*sandbox.hidden, *sandbox.stores], mounts, folder)
+    filled = [path for path, mount in mounts.items() if mount[0] != "--tmpfs"]
+    mounts |= _covers(hidden, filled, folder)
 
     for link, real in pythons.links.items():
         if mounts.keys().isdisjoint([link, *link.parents]):
@@ -275,7 +317,7 @@ def confine(
     for mount in _in_order(mounts):
         command += mount
     for path, mount in mounts.items():
-        if mount[0] == "--tmpfs":
+        if mount[0] == "--tmpfs" and str(path) not in WRITABLE:
             command += ["--remount-ro", str(path)]
     for name, value in (env | bot.env).items():
         command += ["--setenv", name, value]

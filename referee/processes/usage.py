@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
 HAS_PROC = os.path.exists("/proc/thread-self/schedstat")
@@ -21,7 +22,8 @@ def _read(path: str) -> bytes:
     except OSError:
         return b""
     try:
-        return os.read(descriptor, 1 << 16)
+        # The kernel gives a long file a page at a time.
+        return b"".join(iter(partial(os.read, descriptor, 1 << 16), b""))
     except OSError:
         return b""
     finally:
@@ -32,6 +34,15 @@ def _stat(folder: str) -> list[bytes]:
     return _read(f"{folder}/stat").rpartition(b")")[2].split()
 
 
+def is_alive(pid: int) -> bool:
+    stat = _stat(f"/proc/{pid}")
+    return bool(stat) and stat[_STATE] not in (b"Z", b"X")
+
+
+def children_of(pid: int, thread: int) -> list[int]:
+    return list(map(int, _read(f"/proc/{pid}/task/{thread}/children").split()))
+
+
 def tree_of(root: int) -> Tree:
     tree = {}
     waiting = [root]
@@ -39,7 +50,7 @@ def tree_of(root: int) -> Tree:
         with suppress(OSError):
             tree[pid] = list(map(int, os.listdir(f"/proc/{pid}/task")))
             for thread in tree[pid]:
-                waiting += map(int, _read(f"/proc/{pid}/task/{thread}/children").split())
+                waiting += children_of(pid, thread)
     return tree
 
 

@@ -21,7 +21,7 @@ class Story:
         self.league, self.now = League(LeagueRecord(seed="1", rules=RulesRecord())), START
         self.config = Config(START + DAY, names=frozenset({"ada", "ben", "cy"}))
         self.checked, self.has_tool = [], False
-        for event in events.Started(), self.config.event(), events.CaughtUp():
+        for event in events.Started(), self.config.event(self.league), events.CaughtUp():
             self.apply(event)
 
     def apply(self, event):
@@ -75,7 +75,7 @@ class Story:
 
     def edit(self, **changes):
         self.config = replace(self.config, **changes)
-        self.apply(self.config.event())
+        self.apply(self.config.event(self.league))
 
     def deadline(self, day):
         self.edit(deadline=START + float(day) * DAY)
@@ -95,12 +95,15 @@ class Story:
     def admit(self, name):
         self.apply(events.Admitted(name))
 
+    def withdraw(self, name):
+        self.apply(events.Withdrawn(name))
+
     def retry(self):
         self.apply(events.Retried())
 
     def restart(self):
         games, self.league = self.league.games, League(self.league.record)
-        for event in events.Started(), events.GamesCounted(games), self.config.event():
+        for event in events.Started(), events.GamesCounted(games), self.config.event(self.league):
             self.apply(event)
         self.apply(events.CaughtUp())
 
@@ -259,7 +262,7 @@ def test_a_late_upload_counts_only_once_it_is_admitted(closed):
     assert (closed.league.entrants["cy"].state, closed.checked) == ("late", ["a1", "b1"])
     assert "To let that count, pass --admit cy." in " ".join(for_the_organiser(closed.league))
     closed.follow(
-        ("admit cy", "cy admitted"),
+        ("admit cy", "cy admitted, final redone"),
         ("check; play", "cy joined, final began, closed"),
         ("admit cy; upload cy c2; check", "cy late"),
     )
@@ -288,8 +291,13 @@ def test_only_what_is_late_can_be_admitted(story, steps, cause):
 def test_withdrawing_a_finalist_takes_out_its_games_and_plays_no_others(story):
     story.tell("upload ada a1; upload ben b1; upload cy c1; check; wait; play")
     kept = [match for match in story.final_matches if "cy" not in match.bots]
-    story.follow(("remove cy", "cy retired"))
+    whole = story.final_matches
+    story.follow(("remove cy", ""))
+    assert story.final_matches == whole
+    story.follow(("withdraw cy", "cy retired"), ("enter cy", ""))
     assert (story.league.phase, story.final_matches) == (Phase.CLOSED, kept)
+    story.follow(("admit cy", "final redone, cy returned, final began, closed"))
+    assert story.final_matches == whole
 
 
 def test_only_the_matches_that_lack_games_and_can_begin_are_wanted(story):

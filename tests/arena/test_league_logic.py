@@ -141,7 +141,7 @@ def test_the_site_names_neither_the_seed_nor_a_path(league, tmp_path):
 
 
 def test_an_entry_too_many_is_turned_away_and_the_league_goes_on(league, monkeypatch):
-    monkeypatch.setattr("arena.league.listings.MAX_ENTRANTS", 3)
+    monkeypatch.setattr("arena.league.places.MAX_ENTRANTS", 3)
     as_folder("entries/cy", bot_files(note="cy"))
     edit_config(rules={"players": 3, "target": 21})
 

@@ -12,7 +12,7 @@ import trio
 from arena.analysis import Adviser
 from arena.config import from_arguments
 from arena.sitting import Drills, Sitting, SittingFolder, TakeBack, progress_of
-from arena.sitting.drill_schedule import Attempt, DrillPosition, due_again, write_attempts
+from arena.sitting.drill_schedule import Attempt, DrillPosition, add_attempt, due_again
 from arena.sitting.progress import change_in
 from arena.sitting.record import read_record
 from ratings import made_up
@@ -148,7 +148,7 @@ def test_with_no_mistakes_drills_are_fresh_with_one_clear_answer():
 
 def test_a_move_that_is_just_as_good_is_accepted():
     line = "discard seat=0 dealer=1 scores=0,0 hand=2C,5C,5D,5H,KD,KS"
-    write_attempts(RUNS, [Attempt(DrillPosition(line, 121, True), False, 0)])
+    add_attempt(RUNS, Attempt(DrillPosition(line, 121, True), False, 0))
     drills = Drills(RUNS, " ".join)
     drill = drills.next_drill()
     assert drill.view.hand != drill.position.view.hand

@@ -1,7 +1,7 @@
 """This package is a league as plain data that takes events. It has no I/O, no clock and no trio."""
 
 from arena.league.core import events
-from arena.league.core.aliases import MAX_ALIAS
+from arena.league.core.aliases import MAX_ALIAS, spelling_of, words_of
 from arena.league.core.contest import Hold, Waiting
 from arena.league.core.entrants import (
     Entrant,
@@ -20,8 +20,6 @@ from arena.league.core.matches import YARDSTICK, Match, final_folder, final_of, 
 from arena.league.core.news import News, NewsKind, in_words
 from arena.league.core.pairings import is_sampled, number_of_meetings
 from arena.league.core.record import (
-    FORMAT,
-    FORMAT_VERSION,
     Final,
     Finalist,
     LeagueRecord,
@@ -31,8 +29,6 @@ from arena.league.core.record import (
 from arena.league.core.submissions import pause_after
 
 __all__ = [
-    "FORMAT",
-    "FORMAT_VERSION",
     "MAX_ALIAS",
     "YARDSTICK",
     "Arrival",
@@ -67,4 +63,6 @@ __all__ = [
     "number_of_meetings",
     "pause_after",
     "second_copy",
+    "spelling_of",
+    "words_of",
 ]

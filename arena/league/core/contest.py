@@ -81,6 +81,17 @@ class Contest:
     def yardstick(self) -> Entrant | None:
         return next((entrant for entrant in self.active if entrant.listing.yardstick), None)
 
+    def entrants_by_person(self) -> dict[str, Entrant]:
+        return {person: entrant for entrant in self.active for person in entrant.people}
+
+    def current_and_retired(self) -> list[Entrant]:
+        """List the entrants, but for those whose people have gone on to others."""
+        placed = self.entrants_by_person().keys()
+        return [e for e in self.record.entrants if not e.retired or placed.isdisjoint(e.people)]
+
+    def is_finalist(self, entrant: Entrant) -> bool:
+        return bool(self.final and entrant.name in self.final.roster)
+
     def known_people(self) -> list[Person]:
         """List the people on the record, and one for each entrant that has none."""
         keys = {key for person in self.record.people for key in person.keys}
@@ -248,6 +259,7 @@ class Contest:
         if not (final := next(filter(is_same, record.finals), None)):
             final = Final(len(record.finals) + 1, roster, games, rivals=rivals_among(roster))
             record.finals.append(final)
+        final.people |= {each.name: each.people for each in self.players if each.name in roster}
         final.yardstick = None
         if (yardstick := self.yardstick) and yardstick.playing:
             final.yardstick = yardstick.name, Finalist(yardstick.playing, yardstick.listing.limits)

@@ -35,10 +35,17 @@ class Person(Struct, frozen=True, omit_defaults=True):
     keys: list[str]  # all that have stood for this person; the first never changes
     name: str
     id: str = ""
+    known_as: list[str] = []  # the cells of the class list that identify them
 
     @property
     def key(self) -> str:
         return self.keys[0]
+
+    @property
+    def marks(self) -> list[str]:
+        """Return all that identifies them, with the part of any address before its `@`."""
+        logins = (each.partition("@")[0] for each in self.known_as if "@" in each)
+        return list(filter(None, [self.name, self.id, *self.known_as, *logins]))
 
 
 class Listing(Struct, frozen=True, omit_defaults=True):
@@ -67,6 +74,7 @@ class Version(Struct, omit_defaults=True):
     time: datetime  # at which it was first received
     bot: BotRecord | None = None  # its `dir` is within the league's folder
     receipt: str = ""  # of the upload that holds its files, if it came as one
+    home: str = ""  # the `folder` of the entrant that received its files, if that is another
     built: bool = False
     passed_under: Limits | None = None
     contents: str = ""  # a digest that leaves out the files' names, by which copies are found
@@ -89,6 +97,10 @@ class Submission(Struct, omit_defaults=True):
     """A `Submission` is an upload, a return to an earlier version, or a change to a source."""
 
     received: datetime  # by this machine's clock
+    id: str = ""  # which it keeps in every entrant that comes to have it
+    people: list[str] = []  # the keys of those who were in the team when it was received
+    inherited: bool = False  # whether they were another entrant then
+    place: str = ""  # of its source, if it was no upload
     number: int = 0  # among its entrant's, in the order in which the league learnt of them
     state: State = State.RECEIVED
     version: str | None = None  # unless it could not be unpacked
@@ -100,6 +112,7 @@ class Submission(Struct, omit_defaults=True):
     warning: str = ""  # that another branch may have been meant
     submodules: list[str] = []
     admitted: bool = False  # whether the organiser lets it count, however late it is
+    excused: bool = False  # whether it came within an extension of one of its people
     provisional: bool = False  # whether it stays in the table while it is checked again
     problem: Problem | None = None  # that its last check found
     notes: list[str] = []  # on what it lacks
@@ -151,7 +164,7 @@ def _file_name(name: str) -> str:
 
 
 class Entrant(Struct, omit_defaults=True):
-    """An `Entrant` is a name in the league, with all that has been handed in under it."""
+    """A place in the league, with all that its present people have handed in."""
 
     name: str  # as its logs have it
     listing: Listing
@@ -159,9 +172,9 @@ class Entrant(Struct, omit_defaults=True):
     alias: str = ""  # the one that its people have chosen instead
     retired: bool = False
     unlisted: bool = False  # whether it has left the list, and stays until the organiser says why
-    merged: bool = False  # whether it has turned out to be another entrant under a new name
     versions: list[Version] = []  # in the order in which the league learnt of them
     submissions: list[Submission] = []  # in order of receipt
+    former: list[Submission] = []  # those whose people have all left it
     fingerprint: str = ""  # of its source, when that was last taken in
     read_at: datetime | None = None  # when its source last had that fingerprint
     source_problem: Problem | None = None  # why its source could not be read
@@ -196,7 +209,7 @@ class Entrant(Struct, omit_defaults=True):
 
         Nothing is shown of a private one until it has played.
         """
-        if self.listing.yardstick or self.merged:
+        if self.listing.yardstick:
             return False
         return not self.listing.private or any(self.has_worked(v.id) for v in self.versions)
 
@@ -206,15 +219,20 @@ class Entrant(Struct, omit_defaults=True):
         return _file_name(self.handle if self.listing.private else self.name)
 
     @property
+    def held(self) -> list[Submission]:
+        return [*self.submissions, *self.former]
+
+    @property
     def stored(self) -> int:
         """Return the bytes that count towards its quota."""
-        return sum(submission.size for submission in self.submissions)
+        return sum(submission.size for submission in self.held)
 
     def is_past_deadline(self, time: datetime) -> bool:
         return self.listing.deadline is not None and time >= self.listing.deadline
 
     def is_late(self, submission: Submission) -> bool:
-        return self.is_past_deadline(submission.received) and not submission.admitted
+        is_let_off = submission.admitted or submission.excused
+        return self.is_past_deadline(submission.received) and not is_let_off
 
     @property
     def on_time(self) -> list[Submission]:

@@ -5,6 +5,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
+from arena.config import Grading
 from arena.league.core.entrants import Limits, Listing, Person, Submission, Version
 from arena.league.core.record import Terms
 from arena.store import BotRecord
@@ -51,10 +52,17 @@ class ConfigLoaded:
     turned_away: dict[str, Problem] = field(default_factory=dict)
     people: list[Person] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # for the organiser
+    unmatched: list[str] = field(default_factory=list)
+    grading: Grading = field(default_factory=Grading)
 
     @cached_property
     def keys(self) -> set[str]:
         return {listing.key for listing in self.listings}
+
+    @cached_property
+    def listed(self) -> set[str]:
+        """Return the keys of the people who are in the list."""
+        return {person.key for person in self.people}
 
 
 @dataclass(frozen=True)

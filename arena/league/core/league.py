@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from operator import attrgetter
 from typing import assert_never
 
 from arena.errors import BadInput
-from arena.league.core import enrolment, events, submissions
+from arena.league.core import enrolment, events, ownership, submissions
 from arena.league.core.contest import BlockedMatch, Contest
 from arena.league.core.entrants import Entrant, State, Submission
 from arena.league.core.events import Arrival, Check
@@ -58,7 +59,7 @@ class League(Contest):
                 self.arriving.remove((key, received))
             case events.Uploaded(key, arrival):
                 self._receive(self.entrants[key], arrival)
-                return [self.entrants[key]]
+                return self._share(self.entrants[key])
             case events.SourcesUnchanged(addresses, time):
                 for key, address in addresses.items():
                     self._note_reading(self.entrants[key], address, time)
@@ -127,7 +128,8 @@ class League(Contest):
         elif entrant.pending:
             return
         else:
-            self.announce(NewsKind.UNFIT, entrant, entrant.submission_of(entrant.announced))
+            news = self.announce(NewsKind.UNFIT, entrant, entrant.submission_of(entrant.announced))
+            news.number = entrant.number_of(entrant.announced)
         entrant.announced = entrant.playing
 
     def _start(self) -> list[Entrant]:
@@ -158,6 +160,10 @@ class League(Contest):
             is_missing = problem.kind is ProblemKind.MISSING
             self.announce(NewsKind.MISSING if is_missing else NewsKind.BROKEN, entrant, submission)
 
+    def _share(self, entrant: Entrant) -> list[Entrant]:
+        """Pass on what has just come, in case its people have changed teams meanwhile."""
+        return [entrant] if self.final else ownership.share_work(self, [entrant])
+
     def _note_reading(self, entrant: Entrant, address: str, time: datetime) -> None:
         if entrant.listing.address != address:
             return
@@ -176,12 +182,13 @@ class League(Contest):
             self._take_in_change(entrant, arrival)
         entrant.fingerprint = read.fingerprint
         entrant.read_at = read.time
-        return [entrant]
+        return self._share(entrant)
 
     def _take_in_change(self, entrant: Entrant, arrival: Arrival) -> None:
         new = arrival.submission
-        own = (each for each in entrant.submissions if not each.receipt)
-        last = max(own, key=lambda each: each.number, default=None)
+        copied = (each for each in entrant.submissions if not each.receipt)
+        own = (each for each in copied if not each.inherited or each.place == entrant.listing.place)
+        last = max(own, key=attrgetter("received", "number"), default=None)
         # It is no earlier than what it replaces, nor than the last look that found something else.
         earlier = entrant.read_at, last.received if last else None
         new.received = max([new.received, *filter(None, earlier)])
@@ -251,6 +258,8 @@ class League(Contest):
             raise BadInput(f"{entrant.listing.name} is retired. Put it back in the config first")
         if not entrant.is_past_deadline(self.now):
             raise BadInput("the deadline has not passed, so nothing is late")
+        if entrant.retired and self.is_finalist(entrant):
+            return self._redo_final()
         if commit and entrant.playing == commit.submission.version:
             return []
         if commit:
@@ -261,8 +270,14 @@ class League(Contest):
             raise BadInput(f"{entrant.listing.name} has handed in nothing after the deadline")
         if last.admitted:
             return []
-        last.admitted = True
+        for each in (each for holder in self.record.entrants for each in holder.held):
+            each.admitted |= each.id == last.id
         self.announce(NewsKind.ADMITTED, entrant, last)
+        return self._redo_final()
+
+    def _redo_final(self) -> list[Entrant]:
+        if self.final:
+            self.announce(NewsKind.FINAL_REDONE)
         self.reopen()
         enrolment.follow_config(self)
         return self.record.entrants

@@ -35,13 +35,17 @@ def note_version(entrant: Entrant, arrival: Arrival) -> None:
     if not known.bot:
         known.bot = new.bot
         known.receipt = new.receipt
+        known.home = new.home
 
 
 def receive(entrant: Entrant, arrival: Arrival) -> Submission:
     """Put a submission among the entrant's by when it was received, not by when it was unpacked."""
     note_version(entrant, arrival)
     submission = arrival.submission
-    submission.number = len(entrant.submissions) + 1
+    submission.number = len(entrant.held) + 1
+    submission.id = f"{entrant.name}#{submission.number}"
+    submission.people = submission.people or entrant.people
+    submission.place = "" if submission.receipt else entrant.listing.place
     submission.state = State.FAILED if submission.problem else State.RECEIVED
     insort(entrant.submissions, submission, key=attrgetter("received"))
     return submission

@@ -39,7 +39,14 @@ from arena.ui.terminal.review import (
     standing,
     what_it_cost,
 )
-from arena.ui.terminal.spreadsheet import print_csv, print_rows, with_columns
+from arena.ui.terminal.spreadsheet import (
+    csv_text,
+    league_csv,
+    print_for_spreadsheet,
+    print_utf8,
+    standings_csv,
+    with_columns,
+)
 from arena.ui.terminal.standings import elo_text, points_span
 from arena.ui.terminal.sweep import gap_text, sweep_sentence
 from arena.ui.terminal.transcript import Transcript
@@ -58,6 +65,7 @@ __all__ = [
     "choice",
     "command",
     "cost_text",
+    "csv_text",
     "deadline_sentence",
     "decimal",
     "drill_result",
@@ -66,6 +74,7 @@ __all__ = [
     "gap_text",
     "give_or_take",
     "how_to_enter",
+    "league_csv",
     "logged_size",
     "milliseconds",
     "mistake_text",
@@ -76,22 +85,23 @@ __all__ = [
     "print_commits",
     "print_comparison",
     "print_costs",
-    "print_csv",
     "print_duel",
     "print_entries",
+    "print_for_spreadsheet",
     "print_json",
     "print_league",
     "print_mistake",
     "print_moves",
     "print_ratings",
     "print_results",
-    "print_rows",
     "print_throws",
+    "print_utf8",
     "print_verdict",
     "progress_bar",
     "repeat_warnings",
     "say",
     "standing",
+    "standings_csv",
     "sweep_sentence",
     "tuning_findings",
     "verdict_sentence",

@@ -3,49 +3,67 @@
 import csv
 import io
 import os
+import re
 import stat
 import sys
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 
 from msgspec.structs import asdict
 
-from arena.league import EntrantState, EntryRow, LeagueStandings, Member
+from arena.config import CsvStyle
+from arena.league import EntrantState, EntryRow, LeagueStandings, Roll
 from arena.stats import PerDeal, Row, Standings
 from referee.formats import printable
 
+_HARMLESS = re.compile(r"-+|[-+]?\d+([.,]\d+)*%?")  # these begin as a formula does
 
-def _as_text(cell: object) -> object:
-    """Make a cell safe for a spreadsheet. An apostrophe turns a formula into text."""
+
+def _written(cell: object, style: CsvStyle) -> object:
+    """Write a cell for a spreadsheet. An apostrophe turns a formula into text."""
+    if isinstance(cell, float):
+        return str(cell).replace(".", style.decimal)
     if not isinstance(cell, str):
         return cell
-    return f"'{printable(cell)}" if cell.lstrip().startswith(tuple("=+-@")) else printable(cell)
+    is_formula = cell.lstrip().startswith(tuple("=+-@")) and not _HARMLESS.fullmatch(cell)
+    return f"'{printable(cell)}" if is_formula else printable(cell)
 
 
 def _is_saved_to_a_file() -> bool:
     return stat.S_ISREG(os.fstat(1).st_mode)
 
 
-def print_rows(
-    rows: Sequence[Mapping[str, object]], headings: Iterable[str] = (), for_excel: bool = False
-) -> None:
-    """Print a table as CSV, under these headings and any others that the rows have.
-
-    Excel reads accents only after a byte-order mark. So a file that has any begins with one.
-    """
+def csv_text(
+    rows: Sequence[Mapping[str, object]],
+    style: CsvStyle,
+    headings: Iterable[str] = (),
+    quotes_all: bool = False,
+) -> str:
+    """Write a table under these headings, and any others that its rows have."""
     headings = list(dict.fromkeys([*headings, *(heading for row in rows for heading in row)]))
-    lines: list[Sequence[object]] = [
-        headings,
-        *([row.get(heading) for heading in headings] for row in rows),
-    ]
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(map(_as_text, line) for line in lines)
-    if for_excel or (not text.getvalue().isascii() and _is_saved_to_a_file()):
-        if isinstance(sys.__stdout__, io.TextIOWrapper):
-            sys.__stdout__.reconfigure(encoding="utf-8")
-        print("\N{BYTE ORDER MARK}", end="")
-    print(text.getvalue(), end="")
+    writer = csv.writer(
+        text,
+        delimiter=style.delimiter,
+        lineterminator="\n",
+        quoting=csv.QUOTE_ALL if quotes_all else csv.QUOTE_MINIMAL,
+    )
+    writer.writerow(_written(heading, style) for heading in headings)
+    for row in rows:
+        writer.writerow(_written(row.get(heading), style) for heading in headings)
+    return text.getvalue()
+
+
+def print_utf8(text: str) -> None:
+    if isinstance(sys.__stdout__, io.TextIOWrapper):
+        sys.__stdout__.reconfigure(encoding="utf-8")
+    print(text, end="")
+
+
+def print_for_spreadsheet(text: str, for_excel: bool = False) -> None:
+    """Print CSV. Excel reads accents only after a byte-order mark, so a file with any has one."""
+    is_marked = for_excel or (not text.isascii() and _is_saved_to_a_file())
+    print_utf8(f"\N{BYTE ORDER MARK}{text}" if is_marked else text)
 
 
 def with_columns(own: Mapping[str, object], columns: Mapping[str, str]) -> dict[str, object]:
@@ -73,14 +91,14 @@ def _time(time: datetime | None) -> str | None:
     return f"{time.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC" if time else None
 
 
-def _grade(entry: EntryRow, row: Row | None) -> dict[str, object]:
+def _grade(entry: EntryRow, row: Row | None, phase: str) -> dict[str, object]:
     low, high = entry.yardstick_win_rate_ci or (None, None)
     return _cells(row) | {
         "bot": entry.bot,
         "games": row.games if row else 0,
         "state": entry.state.value,
         "rank": entry.rank,
-        "version": entry.version if entry.received else None,
+        "version": entry.version if entry.received or row else None,
         "received": _time(entry.received),
         "late": _time(entry.late),
         "admitted": "yes" if entry.admitted else None,
@@ -88,24 +106,21 @@ def _grade(entry: EntryRow, row: Row | None) -> dict[str, object]:
         "yardstick_win_rate_low": low,
         "yardstick_win_rate_high": high,
         "alias": entry.alias,
+        "grade": entry.grade,
+        "phase": phase,
     }
 
 
-def print_csv(standings: Standings, members: Iterable[Member], for_excel: bool) -> None:
-    """Print the standings. A league's have a row for each person, and each entry that has none."""
-    if not isinstance(standings, LeagueStandings):
-        print_rows(list(map(_cells, standings.standings)), _cells(None), for_excel)
-        return
-    teams: dict[str, list[Member]] = defaultdict(list)
-    for member in members:
-        teams[member.entrant].append(member)
+def standings_csv(standings: Standings) -> str:
+    return csv_text(list(map(_cells, standings.standings)), CsvStyle(), _cells(None))
+
+
+def league_csv(standings: LeagueStandings, roll: Roll) -> str:
+    """Write a row for each person, and for each entry that has none, in the order of the table."""
     played = {row.bot: row for row in standings.standings}
     places = {bot: place for place, bot in enumerate(played)}
     rows = []
-    for entry in sorted(standings.entries, key=lambda each: places.get(each.bot, len(places))):
-        grade = _grade(entry, played.get(entry.bot))
-        rows += [with_columns(grade | {"bot": m.name}, m.columns) for m in teams[entry.bot]]
-        has_moved = entry.alias and entry.state == "retired"  # its people are in other rows
-        if not (teams[entry.bot] or has_moved):
-            rows.append(grade)
-    print_rows(rows, _grade(EntryRow("", EntrantState.ABSENT), None), for_excel)
+    for member in sorted(roll.members, key=lambda each: places.get(each.entry.bot, len(places))):
+        grade = _grade(member.entry, played.get(member.entry.bot), standings.phase)
+        rows.append(with_columns(grade | {"bot": member.name}, member.columns))
+    return csv_text(rows, roll.style, _grade(EntryRow("", EntrantState.ABSENT), None, ""))

@@ -172,7 +172,10 @@ class _Routes:
             async with self._runner.uploads.turn(entrant):
                 submission = await self._read_form(request, entrant)
         except Rejection as rejection:
-            words = f"Refused. {self._redact(rejection.message)}\n"
+            is_kept = rejection.reason is RejectReason.LATE
+            if is_kept and is_browser:  # the page says so, and a reload must not send it again
+                return RedirectResponse(request.path_params["secret"], 303)
+            words = f"{'Late' if is_kept else 'Refused'}. {self._redact(rejection.message)}\n"
             plain = PlainTextResponse(words, _STATUS[rejection.reason])
             response = self._page(status, rejection) if is_browser else plain
             if rejection.wait:

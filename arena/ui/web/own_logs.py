@@ -18,10 +18,11 @@ def write_own_logs(status: LeagueStatus, key: str, file: Path) -> None:
     redact = Redaction(status)
     own = league.entrants[key]
     names = public_names(league)
-    entrants = {entrant.name: entrant for entrant in status.entrants}
+    entrants = {entrant.name: entrant for entrant in league.record.entrants}
+    theirs = {each.version for each in own.submissions}
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for log_name, tally in Leaderboard(status).shown.items():
-            if not (side := tally.sides.get(own.name)):
+            if not (side := tally.sides.get(own.name)) or theirs.isdisjoint(side.versions):
                 continue
             log = LogFile(tally.path, names)
             folder = "" if own.playing in side.versions else "earlier/"

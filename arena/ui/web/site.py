@@ -1,7 +1,8 @@
 """This module writes a league's site, which is static and holds no seed, source or local path.
 
-No page is deleted unless it shows what has become private, and each stands alone. So a link in a
-page that a cache has kept still leads somewhere, and no mix of old and new files can garble one.
+Each page stands alone, so no mix of old and new files can garble one. A class's site holds only the
+pages of the present state, so that a former name is gone. Any other keeps its old pages, so that a
+link in a page that a cache has kept still leads somewhere.
 """
 
 import shutil
@@ -118,6 +119,12 @@ class _Pages:
             page = render("entrant.html", **self._common | self._inner | values)
             yield self._files[name], page
 
+    def current_files(self) -> Iterator[str]:
+        yield from self._files.values()
+        for each in self._view.match_ups:
+            yield f"matches/{each.name}.html"
+            yield from (f"games/{each.page_of(game)}" for game in each.to_watch)
+
     def _news(self) -> list[News]:
         """Return the latest news first. Of a private entrant it says only which version plays."""
         entrants = {each.name: each for each in self._entrants}
@@ -135,7 +142,6 @@ class _Pages:
     def leaderboard(self) -> str:
         summary = self._view.standings
         status = self._view.status
-        has_list = any(entrant.listing.private for entrant in status.entrants)
         return render(
             "leaderboard.html",
             **self._common,
@@ -145,7 +151,7 @@ class _Pages:
             rows=summary.standings,
             wins=summary.head_to_head(),
             entrants=self._entrants,
-            turned_away={} if has_list else status.league.record.turned_away,
+            turned_away={} if status.is_class else status.league.record.turned_away,
             changes=self._news(),
         )
 
@@ -162,7 +168,8 @@ def _replays(view: LeagueView, site: Path, draft: Path) -> Iterator[_Replay]:
 
 def _edition(status: LeagueStatus) -> str:
     """Return a mark that changes when something that the site may have shown becomes private."""
-    once_named = [e.handle for e in status.entrants if e.listing.private and e.handle != e.name]
+    entrants = status.league.record.entrants
+    once_named = [e.handle for e in entrants if e.listing.private and e.handle != e.name]
     return short_digest([_EDITION, once_named])
 
 
@@ -196,6 +203,9 @@ def publish(status: LeagueStatus, seconds: float) -> Published:
         shutil.rmtree(draft)
     else:
         draft.rename(site)
+    if status.is_class:
+        for stale in set(site.glob("*/*.html")) - {site / name for name in pages.current_files()}:
+            stale.unlink()
     standings = view.leaderboard.standings()
     view.leaderboard.cache.save()
     return Published(standings, view.standings, view.is_complete)

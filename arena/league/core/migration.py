@@ -1,4 +1,4 @@
-"""This module migrates `league.json` from version 1 or 2 to the newest."""
+"""Convert an older `league.json`. Every version id, log and final keeps its name and cards."""
 
 from datetime import UTC, datetime
 from operator import attrgetter
@@ -6,24 +6,13 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct, field
+from msgspec.structs import replace
 
-from arena.league.core import (
-    Entrant,
-    Final,
-    Finalist,
-    LeagueRecord,
-    Limits,
-    Listing,
-    News,
-    Phase,
-    State,
-    Submission,
-    Terms,
-    Version,
-)
+from arena.league.core.entrants import Entrant, Limits, Listing, Person, State, Submission, Version
+from arena.league.core.news import News
 from arena.store import BotRecord
 from referee.formats import Problem, RulesRecord
-from referee.match import ResourceLimits, whole_rounds
+from referee.match import ResourceLimits, whole_rounds, without_login
 
 
 class _OldLimits(Struct):
@@ -100,35 +89,68 @@ class _OldLeague(Struct):
     in_final: bool = False
 
 
-def migrate(data: dict[str, Any]) -> LeagueRecord:
-    """Convert an older record. Every version id, log and final keeps its name and its cards."""
+def migrate(data: dict[str, Any]) -> dict[str, Any]:
+    return _from_version_3(data if data["version"] == 3 else _from_version_2(data))
+
+
+def _from_version_3(data: dict[str, Any]) -> dict[str, Any]:
+    """Give each submission, and each place in a final, to the people that its entrant last had."""
+    entrants = msgspec.convert(data.get("entries", []), list[Entrant])
+    people = msgspec.convert(data.get("people", []), list[Person])
+    first_keys = {key: person.key for person in people for key in person.keys}
+    for entrant in entrants:
+        own = [first_keys.get(key, key) for key in entrant.listing.people]
+        place = without_login(entrant.listing.place)
+        entrant.listing = replace(entrant.listing, people=own, place=place)
+        for submission in entrant.submissions:
+            submission.id = f"{entrant.name}#{submission.number}"
+            submission.people = entrant.people
+            submission.place = "" if submission.receipt else entrant.listing.place
+    graded = {entrant.name: entrant.people for entrant in entrants}
+    finals = msgspec.convert(data.get("finals", []), list[dict[str, Any]])
+    for final in finals:
+        roster = msgspec.convert(final.get("roster"), dict[str, Any])
+        final["people"] = {name: graded.get(name, []) for name in roster}
+    return data | {"entries": msgspec.to_builtins(entrants), "finals": finals}
+
+
+def _from_version_2(data: dict[str, Any]) -> dict[str, Any]:
+    """Convert version 1 or 2 to version 3."""
     old = msgspec.convert(data, _OldLeague)
-    entrants = [_entrant(each, old) for each in old.entries]
-    games = whole_rounds(old.terms.final_games, old.rules.players)
     # The rosters of finals that were set aside were not kept, so none of those is played again.
-    finals = [Final(number, {}, 0, published=True) for number in range(1, old.finals + 1)]
+    finals = [
+        {"number": number, "roster": {}, "games": 0, "published": True}
+        for number in range(1, old.finals + 1)
+    ]
     if old.in_final:
         roster = {
-            each.name: Finalist(each.playing, _limits(each.played_under))
+            each.name: {"version": each.playing, "limits": _limits(each.played_under)}
             for each in old.entries
             if each.playing and not each.retired
         }
-        finals[-1:] = [Final(old.finals, roster, games)]
+        games = whole_rounds(old.terms.final_games, old.rules.players)
+        finals[-1:] = [{"number": old.finals, "roster": roster, "games": games}]
     limits = (_limits(each.played_under) for each in old.entries if not each.retired)
-    shared = next((each.for_all() for each in limits if each), None)
-    return LeagueRecord(
-        seed=old.seed,
-        rules=old.rules,
-        title=old.terms.title,
-        terms=Terms(old.terms.games, old.terms.final_games, old.terms.deadline, shared),
-        phase=Phase.FINAL if old.in_final else Phase.OPEN,
-        entrants=entrants,
-        turned_away={each.name: each.problem for each in old.name_clashes if each.problem},
-        finals=finals,
-        final=old.finals if old.in_final else None,
-        replays=old.replays,
-        news=old.changes,
-    )
+    terms = {
+        "games": old.terms.games,
+        "final_games": old.terms.final_games,
+        "deadline": old.terms.deadline,
+        "limits": next((each.for_all() for each in limits if each), None),
+    }
+    new = {
+        "seed": old.seed,
+        "rules": old.rules,
+        "title": old.terms.title,
+        "terms": terms,
+        "phase": "final" if old.in_final else "open",
+        "entries": [_entrant(each, old) for each in old.entries],
+        "turned_away": {each.name: each.problem for each in old.name_clashes if each.problem},
+        "finals": finals,
+        "final": old.finals if old.in_final else None,
+        "replays": old.replays,
+        "news": old.changes,
+    }
+    return dict(msgspec.json.decode(msgspec.json.encode(new)))
 
 
 def _entrant(old: _OldEntrant, league: _OldLeague) -> Entrant:
