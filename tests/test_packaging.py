@@ -38,7 +38,7 @@ def test_the_version_says_when_nothing_is_compiled(arena, monkeypatch):
     monkeypatch.delenv("ARENA_PLAIN", raising=False)
     monkeypatch.setitem(sys.modules, "referee.fast.built", None)
     said = arena("--version")
-    assert said.out.endswith("0.4.0 plain\n")
+    assert said.out.endswith("0.5.0 plain\n")
     assert "the engine is not compiled" in said.err
 
 

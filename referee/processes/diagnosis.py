@@ -109,6 +109,15 @@ def problem_of_error(error: ErrorReport) -> Problem:
     return Problem(f"It has {article} {excerpt(name, 300)}.", f"Mend the error at {where}.")
 
 
+def _file_beside(bot: BotSpec, message: str) -> str | None:
+    """Return a file or a module in the bot's folder that an error's message names in quotes."""
+    for name in re.findall(r"['\"]([\w./-]+)['\"]", message):
+        for file in (name, f"{name}.py", f"{name}.js"):
+            if os.path.exists(os.path.join(bot.dir, file)) and file not in (*bot.run, *bot.build):
+                return file
+    return None
+
+
 def explain(
     bot: BotSpec, command: Sequence[str], output: str, error: ErrorReport | None, sandboxed: bool
 ) -> Problem | None:
@@ -125,6 +134,12 @@ def explain(
     if sandboxed and _NO_NETWORK.search(said):
         cause = f"It tried to use the network, and the sandbox has none.{where}"
         return Problem(cause, "Put all that it needs in its own folder.")
+    if sandboxed and bot.shares_dir and (file := _file_beside(bot, said)):
+        return Problem(
+            f"It needs {excerpt(file)}, and the sandbox shows only the files that its command"
+            " names.",
+            "Give it a folder of its own, and name that as its `dir`.",
+        )
     if error and not error.file.startswith(("node:", "internal/", "<")):
         return problem_of_error(error)
     return next(filter(None, _in_the_command(bot.dir, command, output)), None)

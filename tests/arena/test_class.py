@@ -397,7 +397,6 @@ def test_a_class_goes_from_its_export_to_its_grades_in_the_browser(arena, no_str
         ("Żak, Łucja", "playing", True),
         ("Wang, Wei", "playing", True),
         ("Wang, Wei", "late", False),
-        ("random", "playing", True),
     }
 
 
@@ -405,7 +404,9 @@ def test_the_organisers_page_works_word_for_word(stand_in):
     Path("class.csv").write_text(CANVAS)
     config = fenced("docs/contests.md", "yaml")[0].replace("2027", "2999")
     Path("class.yaml").write_text(config)
-    links, _, grades = fenced("docs/contests.md", "sh")[0].splitlines()
+    links, _, grades, marks = fenced("docs/contests.md", "sh")[0].splitlines()
     assert len(table_of(stand_in.arena(*links.partition(">")[0].split()[1:]).out)) == 4
+    Path("class.yaml").write_text(config.replace("2999", "2020"))
     stand_in.arena("league", "class.yaml", "--out", "autumn")
-    assert len(table_of(stand_in.arena(*grades.partition(">")[0].split()[1:]).out)) == 5
+    assert "Section,Cribbage bot\n" in stand_in.arena(*marks.partition(">")[0].split()[1:]).out
+    assert len(table_of(stand_in.arena(*grades.partition(">")[0].split()[1:]).out)) == 4

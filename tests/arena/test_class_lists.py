@@ -119,6 +119,10 @@ def test_columns_can_be_named():
     assert [(p.name, p.id, p.team) for p in people] == [(ADA, "1", "Owls"), (ZOE, "2", "")]
 
 
+def test_a_million_empty_rows_below_the_list_change_nothing():
+    assert read("name;id\nAda;1\n" + ";\n" * 1_000_000).people == read("name;id\nAda;1").people
+
+
 def test_a_joiner_is_part_of_a_name():
     assert read("name\nශ්\u200dරී\n").people[0].name == "ශ්\u200dරී"
 
@@ -143,6 +147,8 @@ def test_a_joiner_is_part_of_a_name():
         ("name,id\nAda,1.23457E+11\n", {}, "line 2: a spreadsheet has rounded the id"),
         ("PK\x03\x04", {}, "this is a workbook"),
         ("\n", {}, "the file is empty"),
+        pytest.param("name\n" + "a\n" * 7_000_000, {}, "over 20,000 rows", id="long"),
+        pytest.param("name" + ",a" * 3000 + "\nAda", {}, "over 2,000 columns", id="wide"),
         ("name\nZoë", {"encoding": "ascii"}, "it is not ascii"),
     ],
 )

@@ -132,3 +132,22 @@ def test_the_shipped_configs_cover_each_table_size():
         read_config(path) for path in (ROOT / "configs").glob("*.yaml") if path.stem != "league"
     ]
     assert sorted(config.settings.rules.players for config in configs) == [2, 3, 4]
+
+
+@pytest.mark.parametrize("name", ["Zoë", "Søren", "Müller"])
+def test_a_name_in_windows_1252_is_read(name):
+    config = read(f"# Peña\nbots: [greedy, {{name: {name}, run: random}}]".encode("cp1252"))
+    assert config.bots[1].name == name
+
+
+@pytest.mark.parametrize(("name", "codec"), [("Paweł Żak", "cp1250"), ("Ада", "cp1251")])
+def test_a_name_in_another_code_page_is_never_garbled(name, codec):
+    with pytest.raises(BadInput, match=r"line 3: the file is not UTF-8.*Save it as UTF-8"):
+        read(f"bots:\n- greedy\n- name: {name}\n  run: random\n".encode(codec))
+
+
+def test_an_empty_file_gets_our_message_and_no_other(arena, caplog):
+    Path("empty").touch()
+    assert arena("run", "empty", status=2).err == "arena: empty: the file is empty\n"
+    assert len(arena("check", "greedy", "--positions", "empty", status=2).err.splitlines()) == 1
+    assert caplog.records == []

@@ -10,7 +10,8 @@ import pytest
 
 from referee.processes import sandbox_fault
 from referee.processes.pythons import pythons_for
-from support import FIXTURES, ROOT, as_folder, bot_files, need, write_config
+from referee.processes.usage import tree_of
+from support import ARENA, FIXTURES, ROOT, as_folder, bot_files, need, write_config
 
 pytestmark = pytest.mark.usefixtures("no_strays")
 
@@ -114,3 +115,48 @@ def test_where_apparmor_blocks_it_the_profile_is_given(monkeypatch):
     Path("restricted").write_text("1\n")
     monkeypatch.setattr("referee.processes.sandbox._APPARMOR", Path("restricted"))
     assert re.search(r"AppArmor(?s:.*)bin/bwrap flags=\(unconfined\)", sandbox_fault().advice)
+
+
+def test_a_bot_that_is_entered_with_run_alone_sees_only_the_files_that_it_names(arena):
+    need(shutil.which("bwrap"), "bubblewrap")
+    source = "import glob, os\nif any(map(os.path.getsize, glob.glob('**/*.csv', recursive=True))):"
+    source += " exit('seen')\n"
+    files = {"class.csv": "name", "src/links.csv": "link", "src/build.py": source}
+    as_folder(".", files | {"src/bot.py": source + bot_files()["bot.py"]})
+    entry = {"name": "a", "run": "{python} src/bot.py", "build": "{python} src/build.py"}
+    plays_shut_in(arena, entry)
+    config = write_config([entry | {"dir": "."}, "random"], sandbox=True)
+    assert "seen" in arena("run", config, status=1).err
+
+
+def test_one_that_misses_a_file_beside_it_is_told_why(arena):
+    need(shutil.which("bwrap"), "bubblewrap")
+    as_folder(".", {"helper.py": "", "bot.py": "import helper\n" + bot_files()["bot.py"]})
+    config = write_config([{"run": "{python} bot.py"}, "random"], sandbox=True)
+    said = subprocess.run([*ARENA, "run", config], capture_output=True, text=True).stderr
+    assert "It needs helper.py, and the sandbox shows only the files that its command" in said
+
+
+@pytest.mark.parametrize(
+    "machine",
+    [
+        "del os.pidfd_open",  # as in conda-forge's Python
+        "resource.setrlimit(resource.RLIMIT_NPROC, (512, 512))",
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (10**8, 10**8))",
+    ],
+)
+def test_the_sandbox_works_on_a_machine_with_less(machine):
+    need(shutil.which("bwrap"), "bubblewrap")
+    as_folder(
+        "site", {"sitecustomize.py": f"import os, resource\nif os.getcwd() != '/': {machine}"}
+    )
+    command = [*ARENA, "run", write_config(["greedy", "random"], sandbox=True), "--jobs", "1"]
+    subprocess.run(command, env=os.environ | {"PYTHONPATH": os.path.abspath("site")}, check=True)
+
+
+def test_all_of_a_bots_children_are_counted():
+    script = "for n in $(seq 1200); do sleep 60 & done; echo; read _; kill 0"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "start_new_session": True}
+    with subprocess.Popen(["sh", "-c", script], **pipes) as bot:
+        bot.stdout.readline()
+        assert len(tree_of(bot.pid)) == 1201

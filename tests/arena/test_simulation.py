@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from arena.league.core import League, enrolment, events, submissions
+from arena.league.core import League, enrolment, events, ownership, submissions
 from simulator import FAULT, simulate
 
 
@@ -13,8 +13,8 @@ def test_two_thousand_contests_keep_the_promises():
 
 
 def test_contests_with_rare_turns_keep_the_promises():
-    """A deadline goes back and forth past a dropped build, and a retired entrant uploads."""
-    simulate([686, 1293, 1764])
+    """Somebody comes back after a deadline that was moved earlier while they were away."""
+    simulate([3543])
 
 
 def test_a_few_contests_keep_the_promises():
@@ -49,12 +49,28 @@ def follow_the_config_when_closed(monkeypatch):
     monkeypatch.setattr(enrolment, "follow_config", following)
 
 
+def leave_work_with_its_first_team(monkeypatch):
+    monkeypatch.setattr(ownership, "_inherit", lambda *_: None)
+
+
+def retire_a_finalist_who_leaves_the_list(monkeypatch):
+    unlist = enrolment._unlist
+
+    def unlisting(league, entrant):
+        unlist(league, entrant)
+        entrant.retired |= bool(entrant.listing.people)
+
+    monkeypatch.setattr(enrolment, "_unlist", unlisting)
+
+
 @pytest.mark.parametrize(
     ("put_back", "found", "first"),
     [
         (order_uploads_by_when_they_are_unpacked, "wrong finalist", 0),
         (blame_the_machine_for_a_missing_tool, "the contest never ends", 0),
-        (follow_the_config_when_closed, "a closed (table has changed|contest has opened)", 250),
+        (follow_the_config_when_closed, "a closed (table has changed|contest has opened)", 0),
+        (leave_work_with_its_first_team, "an edit has taken somebody's work", 0),
+        (retire_a_finalist_who_leaves_the_list, "a closed table has changed", 0),
     ],
 )
 def test_it_finds_a_fault_that_is_put_back(monkeypatch, put_back, found, first):

@@ -158,7 +158,10 @@ def _relist(contest: Contest, entrant: Entrant, listing: Listing) -> None:
     if contest.final:
         if entrant.retired and entrant.on_time:
             return  # only `--admit` or a later deadline can bring it back
-        listing = replace(listing, limits=before.limits, deadline=before.deadline)
+        deadline = before.deadline
+        if entrant.retired:  # so it has missed any move of the deadline since
+            deadline = min(filter(None, [deadline, contest.record.terms.deadline]))
+        listing = replace(listing, limits=before.limits, deadline=deadline)
     elif listing.deadline not in (before.deadline, contest.record.terms.deadline):
         contest.announce(NewsKind.EXTENDED, entrant).deadline = listing.deadline
     has_other_people = set(listing.people) != set(before.people)
