@@ -102,7 +102,7 @@ def test_a_slow_build_holds_up_nobody_and_a_later_fault_reaches_only_its_author(
         assert b"private words" in own.read(own.namelist()[0])
         for text in (theirs.read(theirs.namelist()[0]).decode(), board, server.ask(ben).text):
             assert "private words" not in text
-    assert "slow is still building" in server.output.read_text()
+        wait_for(lambda: "slow is still building" in server.output.read_text())
     assert "ada has begun to forfeit" in server.output.read_text()
 
 
@@ -153,7 +153,7 @@ def test_a_whole_contest_in_the_browser(arena, viewport):
         assert " wins 21 to " in page.inner_text("#caption")
     rows = list(csv.DictReader(io.StringIO(arena("standings", "league", "--csv").out)))
     grades = {row["bot"]: (row["games"], row["state"]) for row in rows}
-    assert grades == {"ada": ("8", "playing"), "random": ("8", "playing"), "ben": ("0", "late")}
+    assert grades == {"ada": ("8", "playing"), "ben": ("0", "late")}
     assert f"{float(rows[0]['win_rate']):.1%}" in board
 
 
@@ -333,10 +333,11 @@ def test_an_open_page_says_when_its_link_is_replaced_or_its_server_stops():
             page.click("text=Hand in late")
             page.set_input_files("input[type=file]", as_zip("ada.zip", bot_files()))
             page.click("text=Upload >> visible=true")
-            page.locator("#refusal", has_text="The deadline has passed").wait_for()
+            page.locator("#late", has_text="It is kept").wait_for()
+            assert "Refused" not in page.inner_text("main")
             contest_config(deadline=in_seconds(3600))
             page.locator("#counts", has_text="Version 1 counts").wait_for()
-            assert (page.is_visible("#refusal"), page.is_visible("#hand-in")) == (False, True)
+            assert (page.is_visible("#late"), page.is_visible("#hand-in")) == (False, True)
             links("--new-link", "ada")
             page.locator("#stale", has_text="This link no longer works").wait_for()
             page.click("text=The leaderboard")

@@ -109,6 +109,8 @@ def value_of(kind, rng, depth=0):
             return number_in(kind, rng, 1)
         case inspect.FloatType():
             return float(number_in(kind, rng, 0.1))
+        case inspect.BytesType():
+            return rng.randbytes(3)
         case inspect.BoolType():
             return rng.random() < 0.5
         case inspect.DateTimeType():
