@@ -37,15 +37,6 @@ def map_on_cores(work: Callable[[_In], _Out], items: Iterable[_In]) -> Generator
                 yield from _map_on_workers(work, chain(ahead, source), cores)
 
 
-def map_on_threads(work: Callable[[_In], _Out], items: Iterable[_In]) -> Iterator[_Out]:
-    """Map on threads instead of processes, for work that is mostly compiled and frees the GIL."""
-    source = iter(items)
-    cores = usable_cores()
-    yield from map(work, islice(source, 1))  # alone, since it may load what all need
-    with ThreadPoolExecutor(cores) as threads:
-        yield from _in_order((threads.submit(work, item) for item in source), 2 * cores)
-
-
 def _in_order(futures: Iterable[Future[_Out]], ahead: int) -> Iterator[_Out]:
     """Yield each future's result, with only so many started before they are needed."""
     waiting: deque[Future[_Out]] = deque()

@@ -1,7 +1,4 @@
-"""This module encodes a view as numbers, and decodes an action.
-
-`docs/learning.md` has the layout.
-"""
+"""Encode a view as numbers, and decode an action. `docs/learning.md` has the layout."""
 
 import math
 import operator
@@ -12,8 +9,10 @@ from typing import Any, SupportsIndex, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from bots.kit import Request, mean_show, pegging_points
-from referee.cribbage import SUITS, Move, View, rank, ruled_out, show_points, without
+from bots.kit import Request
+from referee.cribbage import MAX_COUNT, Move, View
+from referee.fast import bits
+from referee.fast.seat_view import SeatView
 
 __all__ = ["ACTIONS", "LAYOUT", "WIDTH", "decode", "encode"]
 
@@ -37,60 +36,142 @@ _SHAPES = {
 }
 _ENDS = list(accumulate(map(math.prod, _SHAPES.values()), initial=0))
 LAYOUT = {name: slice(*ends) for name, ends in zip(_SHAPES, pairwise(_ENDS), strict=True)}
-WIDTH = _ENDS[-1]
+WIDTH = _ENDS[len(_SHAPES)]
+# Where each part begins.
+_HAND, _STARTER, _THROWN, _PLAYED, _PILE, _COUNT = _ENDS[:6]
+_PLAYING, _DEALER, _NEEDS, _RULED_OUT, _SHOW, _GAIN = _ENDS[6:12]
+_PLACES = [(places * 2)[:2] for places in ACTIONS]  # with a single card's given twice
+_PAIRS = 15  # the first actions
 
 
-def _view(position: Request | View) -> View:
-    return position if isinstance(position, View) else position.view
+class Encoder:
+    """Writes the observations of views, a row each, into new arrays."""
+
+    def __init__(self, rows: int) -> None:
+        numbers = np.zeros((rows, WIDTH), np.float32)
+        masks = np.zeros((rows, len(ACTIONS)), np.int8)
+        self.observations: Observation = {"observation": numbers, "action_mask": masks}
+        self._numbers: memoryview[Any] = numbers.data
+        self._masks = masks.data
+        self._row = -1
+
+    def add(self, view: SeatView) -> None:
+        self._row += 1
+        self._add_cards(view)
+        self._add_history(view)
+        self._set(_COUNT, view.count / 31)
+        self._set(_DEALER + _from_own(view, view.dealer), 1)
+        for seat in range(view.players):
+            self._set(_NEEDS + _from_own(view, seat), (view.target - view.scores[seat]) / 121)
+        if view.starter != bits.NO_CARD:
+            self._set(_PLAYING, 1)
+            kept = view.hand | view.laid_by(view.seat)
+            if bits.size_of(kept) != 4 or kept & bits.only(view.starter):
+                raise ValueError(
+                    "in the play, a view has four cards of its own besides the starter"
+                )
+            self._set(_SHOW, bits.show_points(kept, view.starter, False) / 10)
+        if view.turn == view.seat and not view.is_over:
+            self._add_actions(view)
+
+    def _set(self, column: int, number: float) -> None:
+        self._numbers[self._row, column] = number
+
+    def _mark(self, first: int, card: int) -> None:
+        self._set(first + bits.rank(card), 1)
+        self._set(first + 13 + card % 4, 1)
+
+    def _add_cards(self, view: SeatView) -> None:
+        cards = view.hand
+        for place in range(bits.size_of(cards)):
+            self._mark(_HAND + 17 * place, bits.lowest(cards))
+            cards &= cards - 1
+        if view.starter != bits.NO_CARD:
+            self._mark(_STARTER, view.starter)
+        cards = view.thrown
+        while cards:
+            self._numbers[self._row, _THROWN + bits.rank(bits.lowest(cards))] += 1
+            cards &= cards - 1
+        for depth in range(min(view.pile_size, 7)):
+            self._set(_PILE + 13 * depth + bits.rank(view.plays[view.played - 1 - depth]), 1)
+
+    def _add_history(self, view: SeatView) -> None:
+        count = 0
+        for event in range(view.events):
+            place = _from_own(view, view.history[event] // 64)
+            what = view.history[event] % 64
+            if what == bits.RESET:
+                count = 0
+            elif what == bits.GO:
+                before = self._numbers[self._row, _RULED_OUT + place]
+                self._set(_RULED_OUT + place, max(before, (MAX_COUNT - count) / 10))
+            else:
+                count += bits.value(what)
+                self._numbers[self._row, _PLAYED + 13 * place + bits.rank(what)] += 1
+
+    def _add_actions(self, view: SeatView) -> None:
+        held = [0] * 6
+        _list_cards(view.hand, held)
+        by_pairs = view.players == 2 and view.starter == bits.NO_CARD
+        for action in range(0 if by_pairs else _PAIRS, _PAIRS if by_pairs else _PAIRS + 6):
+            move = _move_of(held, action)
+            if view.starter == bits.NO_CARD and move and bits.size_of(view.hand ^ move) == 4:
+                gain = bits.mean_show(view.hand ^ move, move)
+            elif move & view.legal and view.count + bits.value(bits.lowest(move)) <= MAX_COUNT:
+                gain = view.points_for(bits.lowest(move))
+            else:
+                continue
+            self._masks[self._row, action] = 1
+            self._set(_GAIN + action, gain / 10)
 
 
-def _moves(view: View) -> dict[int, Move]:
-    """Return the legal moves, by action."""
-    return {ACTIONS.index(tuple(map(view.hand.index, move))): move for move in view.legal_moves()}
+def _from_own(view: SeatView, seat: int) -> int:
+    """Return how many places to the left of the view's own seat another is."""
+    return seat - view.seat if seat >= view.seat else seat - view.seat + view.players
+
+
+def _list_cards(hand: bits.Cards, held: list[bits.Cards]) -> None:
+    for place in range(6):
+        held[place] = hand & -hand
+        hand ^= held[place]
+
+
+def _move_of(held: list[bits.Cards], action: int) -> bits.Cards:
+    last = held[_PLACES[action][1]]
+    return held[_PLACES[action][0]] | last if last else 0
+
+
+def cards_of_action(hand: bits.Cards, action: int) -> bits.Cards:
+    """Return the cards that an action names, or none if the hand does not fill its places."""
+    held = [0] * 6
+    _list_cards(hand, held)
+    return _move_of(held, action) if 0 <= action < _PAIRS + 6 else 0
+
+
+def _seen(position: Request | View) -> SeatView:
+    view = SeatView()
+    view.read(position if isinstance(position, View) else position.view)
+    return view
+
+
+def _encoded(view: SeatView) -> Observation:
+    encoder = Encoder(1)
+    encoder.add(view)
+    return {name: rows[0] for name, rows in encoder.observations.items()}
 
 
 def encode(position: Request | View) -> Observation:
     """Return the `observation` and `action_mask` of a kit request or a view."""
-    view = _view(position)
-    numbers = np.zeros(WIDTH, np.float32)
-    mask = np.zeros(len(ACTIONS), np.int8)
-    part = {name: numbers[LAYOUT[name]].reshape(shape) for name, shape in _SHAPES.items()}
-    for row, card in zip(
-        (part["starter"], *part["hand"]), (view.starter, *view.hand), strict=False
-    ):
-        if card:
-            row[rank(card) - 1] = row[13 + SUITS.index(card[1])] = 1
-    for card in view.thrown:
-        part["thrown"][rank(card) - 1] += 1
-    for seat, card in view.played:
-        part["played"][(seat - view.seat) % view.players, rank(card) - 1] += 1
-    for row, card in zip(part["pile"], reversed(view.pile), strict=False):
-        row[rank(card) - 1] = 1
-    part["count"][0] = view.count / 31
-    part["dealer"][(view.dealer - view.seat) % view.players] = 1
-    for seat, floor in enumerate(ruled_out(view)):
-        place = (seat - view.seat) % view.players
-        part["needs"][place] = (view.rules.target - view.scores[seat]) / 121
-        part["ruled_out"][place] = floor / 10
-    if view.starter:
-        part["playing"][0] = 1
-        part["show"][0] = show_points(view.kept, view.starter) / 10
-    for action, move in _moves(view).items():
-        mask[action] = 1
-        if view.starter:
-            part["gain"][action] = pegging_points(view.pile, move[0]) / 10
-        else:
-            part["gain"][action] = mean_show(without(view.hand, move), move) / 10
-    return {"observation": numbers, "action_mask": mask}
+    return _encoded(_seen(position))
 
 
 def decode(position: Request | View, action: SupportsIndex) -> Move:
     """Return the cards of an action, or raise `ValueError` if it is not legal."""
-    view = _view(position)
-    moves = _moves(view)
-    if not hasattr(action, "__index__") or operator.index(action) not in moves:
-        raise ValueError(illegal_action(action, list(moves)))
-    return moves[operator.index(action)]
+    view = _seen(position)
+    legal = _encoded(view)["action_mask"].nonzero()[0].tolist()
+    if not hasattr(action, "__index__") or operator.index(action) not in legal:
+        raise ValueError(illegal_action(action, legal))
+    return bits.names_of(cards_of_action(view.hand, operator.index(action)))
 
 
 def illegal_action(action: object, legal: Sequence[int]) -> str:

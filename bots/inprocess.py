@@ -13,8 +13,8 @@ def player_state(bot: Bot) -> PlayerState:
     return PlayerState(Ready(results=overrides(bot, "result")))
 
 
-def as_requests(lines: str, target: int) -> list[Request]:
-    return [Play(ln, target) if ln[0] == "p" else Discard(ln, target) for ln in lines.splitlines()]
+def as_requests(lines: list[str], target: int) -> list[Request]:
+    return [Play(line, target) if line[0] == "p" else Discard(line, target) for line in lines]
 
 
 def ask(bot: Bot, driver: Driver, batch: Batch, target: int) -> None:
@@ -23,7 +23,7 @@ def ask(bot: Bot, driver: Driver, batch: Batch, target: int) -> None:
         bot.result(Result(line, target))
     if not batch.games:
         return
-    requests = as_requests(batch.requests, target)
+    requests = as_requests(batch.requests.splitlines(), target)
     moves = answer_all(bot, requests)
     replies = Replies(list(map(_reply, requests, moves)))
     if not driver.take_replies(batch, replies) or driver.faults:

@@ -4,6 +4,7 @@ import contextlib
 import gzip
 import json
 import os
+import pickle
 import re
 import shutil
 import signal
@@ -297,6 +298,21 @@ def use_few_worlds(patch):
         return evidence.gather(view, best, other, line, effort._replace(batches=(24,), tries=4))
 
     patch(sys.modules["arena.analysis.verdicts"], "gather", gather)
-    patch(rollout_costs, "_ENGINE_SHARE", 0)
+    patch(rollout_costs, "_WORLDS", dict.fromkeys(rollout_costs._WORLDS, 0))
     patch(rollout_costs, "_FEWEST_WORLDS", 4)
     patch(throw_reasons, "_PEGGING_WORLDS", 10)
+
+
+def uncompiled(function, *args):
+    """What a test file's own function returns in a process that loads nothing compiled."""
+    code = """if 1:
+        import pickle, runpy, sys
+        file, name, args = pickle.load(sys.stdin.buffer)
+        found = runpy.run_path(file)[name](*args)
+        files = (getattr(module, "__file__", None) or "" for module in list(sys.modules.values()))
+        assert not [file for file in files if file.endswith(".so") and "/bots/" in file]
+        pickle.dump(found, sys.stdout.buffer)
+    """
+    call = pickle.dumps((function.__code__.co_filename, function.__name__, args))
+    env = os.environ | {"ARENA_PLAIN": "1", "PYTHONPATH": str(ROOT / "tests")}
+    return pickle.loads(subprocess.check_output([sys.executable, "-c", code], input=call, env=env))

@@ -3,13 +3,14 @@
 import ast
 import itertools
 import re
+import tomllib
 
 from support import ROOT
 
 # Each may import only from those before it.
 LAYERS = """referee.cribbage referee.formats referee.match referee.fast referee.processes
 bots.kit bots.house bots.champion bots.inprocess bots.practice
-bots.encoding bots._encoding bots.env bots.examples bots.__main__
+bots.encoding bots.env bots.examples bots.__main__
 arena.errors arena.workers arena.parallel arena.config arena.store arena.stats arena.analysis
 arena.entries arena.tournament arena.api arena.check arena.league
 arena.narration arena.sitting
@@ -71,7 +72,7 @@ def test_imports_run_one_way():
     backwards = [c for c in every if order.index(c[1]) > order.index(layer_of(c[0]))]
     assert backwards == []
     assert len(every) > 100
-    assert ("bots.kit._views", "referee.fast", "referee.fast.views", "view_of") in every
+    assert ("bots.kit.views", "referee.fast", "referee.fast.seat_view", "SeatView") in every
 
 
 def test_no_package_uses_anothers_underscored_names():
@@ -79,7 +80,25 @@ def test_no_package_uses_anothers_underscored_names():
 
 
 def test_the_referees_and_the_arenas_packages_are_entered_by_their_doors():
-    assert [c for c in crossings() if c[1] != c[2] and not c[1].startswith("bots")] == []
+    """Cython calls a class directly only if it is imported from the module that declares it."""
+    doors = set(map(module_of, COMPILED)) & set(map(module_of, SOURCES))
+    strays = [c for c in crossings() if {c[2], f"{c[2]}.{c[3]}"}.isdisjoint({c[1], *doors})]
+    assert [c for c in strays if not c[1].startswith("bots")] == []
+
+
+def test_the_bots_are_written_once_and_in_python():
+    kinds = {".c", ".h", ".pyx", ".pyi"}
+    files = (path for top in ("bots", "arena") for path in (ROOT / top).rglob("*"))
+    assert [path for path in files if path.suffix in kinds and "starters" not in path.parts] == []
+    hook = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]["build"]
+    levels = hook["targets"]["wheel"]["hooks"]["custom"]["sources"]
+    listed = {ROOT / name for names in levels.values() for name in names if name[:4] == "bots"}
+    assert listed == {path.with_suffix(".py") for path in (ROOT / "bots").rglob("*.pxd")}
+
+
+def test_being_compiled_changes_nothing_but_the_notice():
+    users = {user for user, _, name in imports() if name == "COMPILED"}
+    assert users == {"arena.cli.dispatch"}
 
 
 def test_bots_never_touch_processes():

@@ -1,6 +1,9 @@
 """What is shipped, and what works on a system that is not POSIX."""
 
 import json
+import os
+import re
+import shutil
 import subprocess
 import sys
 import tarfile
@@ -8,7 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from bots.house import house_bot
-from support import ROOT, as_repository, need, write_log
+from support import ARENA, ROOT, as_repository, need, write_log
 
 WITHOUT_POSIX = """
 import json, sys
@@ -34,12 +37,28 @@ def test_without_posix_the_commands_that_start_no_bot_work_and_the_others_say_wh
     assert done.stderr.count("use WSL") == len(refused)
 
 
-def test_the_version_says_when_nothing_is_compiled(arena, monkeypatch):
-    monkeypatch.delenv("ARENA_PLAIN", raising=False)
-    monkeypatch.setitem(sys.modules, "referee.fast.built", None)
-    said = arena("--version")
-    assert said.out.endswith("0.5.0 plain\n")
-    assert "the engine is not compiled" in said.err
+def test_a_failed_build_installs_the_sources_and_the_version_gives_the_compilers_error():
+    need(find_spec("hatchling") and find_spec("Cython"), "hatchling with Cython")
+    shutil.copytree(ROOT / "referee", "referee", ignore=shutil.ignore_patterns("*.so"))
+    project = (ROOT / "pyproject.toml").read_text()
+    project = re.sub(r"(?s)O1 = \[.*?\n\n", 'O1 = ["referee/fast/built.pyx"]\n\n', project)
+    Path("pyproject.toml").write_text(project)
+    for name in ("README.md", "protocol.md"):
+        Path(name).touch()
+    Path("cc").write_text("#!/bin/sh\necho 'error: unknown flag -fsomething' >&2; exit 1\n")
+    Path("cc").chmod(0o755)
+    env = os.environ | {"CC": str(Path("cc").resolve()), "ARENA_PLAIN": ""}
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel"]
+    assert "unknown flag" in subprocess.check_output(
+        build, env=env, stderr=subprocess.STDOUT, text=True
+    )
+    (wheel,) = Path("dist").glob("*-none-any.whl")
+    shutil.unpack_archive(wheel, "installed", "zip")
+    said = subprocess.run(
+        [*ARENA, "--version"], cwd="installed", env=env, capture_output=True, text=True
+    )
+    assert said.stdout.endswith("0.5.0 plain\n")
+    assert "error: unknown flag -fsomething" in said.stderr
 
 
 def test_the_sdist_holds_only_tracked_files():

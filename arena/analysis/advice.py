@@ -16,7 +16,6 @@ from arena.analysis.play_reasons import Both
 from arena.analysis.throw_reasons import ThrowReasons
 from arena.analysis.verdicts import COSTLY, Verdict, verdict_on
 from referee.cribbage import SKUNK_MARGIN, Card, Move, Phase, View, play_points, without
-from referee.fast import COMPILED
 
 _SKUNK_RIVALS = 4  # of champion's best moves, which are weighed for skunks
 _LOPSIDED = 0.1  # a winning chance this near to 0 or 1
@@ -128,7 +127,7 @@ class Adviser:
 
     def _play_out(self, moves: Sequence[Move]) -> None:
         if new := [move for move in moves if move not in self._played_out]:
-            found = roll_out(self._view, new, self._effort.for_chances, "0", self._effort.tries)
+            found = roll_out(self._view, new, self._effort.chance_worlds, "0", self._effort.tries)
             figures = (each.tolist() for each in (found.chances, *skunks_after(self._view, found)))
             self._played_out |= dict(zip(new, map(_PlayedOut, *figures), strict=True))
 
@@ -141,7 +140,7 @@ class Adviser:
             abs(fmean(each) - chance) > _WIDE + 3 * sqrt(_variance(each) / len(each))
             for each, chance in zip(wins, champions, strict=True)
         )
-        chances = accumulate(map(fmean, wins), min) if is_wide and COMPILED else champions
+        chances = accumulate(map(fmean, wins), min) if is_wide else champions
         return dict(zip(moves, chances, strict=True))
 
     def _skunk_chances(self, move: Move, win_chance: float) -> tuple[float, float]:

@@ -8,9 +8,6 @@ from typing import NamedTuple
 from arena.analysis.judge import roll_out
 from arena.stats import standard_error
 from referee.cribbage import DECK, Card, Move, View
-from referee.fast import COMPILED
-
-_PLAIN_WORLDS = 24  # the plain engine is far slower
 
 
 class Effort(NamedTuple):
@@ -20,10 +17,6 @@ class Effort(NamedTuple):
     errors: float  # the standard errors by which a gap must be clear of a line, for them to stop
     tries: int  # to deal hidden cards that fit, for each world
     chance_worlds: int = 200  # for the chances of a win or a skunk
-
-    @property
-    def for_chances(self) -> int:
-        return self.chance_worlds if COMPILED else _PLAIN_WORLDS // 3
 
 
 THOROUGH = Effort((200, 200, 400, 800, 1200), 2.5, 16, 600)
@@ -87,7 +80,7 @@ def _standard_error(worlds: Sequence[World], gap: float) -> float:
 def gather(view: View, best: Move, other: Move, line: float, effort: Effort) -> Evidence:
     """Play both moves out until their gap is clearly to one side of `line`, or effort runs out."""
     worlds: list[World] = []
-    for batch, size in enumerate(effort.batches if COMPILED else [_PLAIN_WORLDS]):
+    for batch, size in enumerate(effort.batches):
         worlds += _worlds(view, [best, other], size, str(batch), effort.tries)
         gap = fmean([world.gain for world in worlds])
         error = _standard_error(worlds, gap)

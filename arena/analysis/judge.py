@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from referee.cribbage import Card, Move, Phase, View, left_of
 
 if TYPE_CHECKING:
-    from bots.champion.net import Array
+    from bots.champion.model import Array
     from bots.champion.parts import Forecast
     from bots.champion.rollouts import RollOuts
 

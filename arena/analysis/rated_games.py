@@ -16,7 +16,6 @@ from arena.parallel import map_on_cores
 from arena.store import LogFile, distinct_games, dropped_games_of
 from bots.house import house_version
 from referee.cribbage import Rules
-from referee.fast import COMPILED
 from referee.formats import GameRecord, Header, LogError, encode
 
 _MOST_DEPARTURES = 0.1  # the share of its moves in which the opponent may differ from champion
@@ -111,5 +110,5 @@ def cost_games(
 
 def key_of(rules: Rules, record: GameRecord, bot: str) -> bytes:
     game = msgspec.structs.replace(record, time=None)
-    facts = _METHOD, house_version("champion"), COMPILED, rules.target, game, bot
+    facts = _METHOD, house_version("champion"), rules.target, game, bot
     return blake2b(encode(facts), digest_size=16).digest()

@@ -12,15 +12,14 @@ from arena.analysis.judge import evaluate, roll_out, winning_chance
 from arena.stats import Stage
 from bots.kit import parse_request
 from referee.cribbage import Move, Phase, Rules, View, in_order, parse_cards
-from referee.fast import COMPILED, logged_decisions
+from referee.fast import logged_decisions
 from referee.formats import GameRecord, LogError
 from referee.match import Decision
 
 DROPPED = "dropped"  # the kind of fault that ends a game which a person left for a new one
 _WORLDS = {6: 200, 4: 130, 3: 90, 2: 40}  # by the cards in hand, in a level game before its end
 _MORE_WHEN_LATE = 2.5
-_FEWEST_WORLDS = 16 if COMPILED else 2
-_ENGINE_SHARE = 1 if COMPILED else 1 / 50  # the plain engine is far slower
+_FEWEST_WORLDS = 16
 
 
 class Part(StrEnum):
@@ -73,7 +72,7 @@ def _worlds(view: View, chance: float) -> int:
     """Choose how many worlds to play. More go where a point moves the winning chance most."""
     closeness = 2 * sqrt(max(chance * (1 - chance), 0))
     worlds = _WORLDS[len(view.hand)] * closeness * (_MORE_WHEN_LATE if is_late(view) else 1)
-    return max(round(worlds * _ENGINE_SHARE), _FEWEST_WORLDS)
+    return max(round(worlds), _FEWEST_WORLDS)
 
 
 def _cost(choice: Decision, chances: dict[Move, float]) -> float:

@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 from arena.analysis.judge import forecasts, roll_out
 from arena.analysis.race import race_of
-from bots.kit.fastest import rank_points, show_points
+from bots.kit.helpers import rank_points, show_points
 from referee.cribbage import Card, Move, View, without
-from referee.fast import COMPILED
 
 _GOING_OUT = 15  # a change in the chance of going out is ranked as this many times as many points
 _WORTH_NAMING = 0.1  # points
 _USUAL_PEGS = 2
-_PEGGING_WORLDS = 200 if COMPILED else 10
+_PEGGING_WORLDS = 200
 
 
 class Hand(NamedTuple):

@@ -10,7 +10,6 @@ from arena.analysis.judge import as_good_within
 from arena.analysis.play_reasons import Both, play_reason
 from arena.analysis.throw_reasons import ThrowReasons
 from referee.cribbage import Move, Phase, View
-from referee.fast import COMPILED
 
 COSTLY = 0.015  # the coach speaks up when champion says that a move gives away this much,
 _CONFIRMED = 0.01  # and roll-outs say that it gives away this much
@@ -68,10 +67,10 @@ def _verdict_on_card(
     least = as_good_within(view) / 2
     evidence = gather(view, best, move, _CONFIRMED if gap >= COSTLY else least, effort)
     chances = _chances(evidence)
-    if evidence.gap < max(least, evidence.error * COMPILED):
+    if evidence.gap < max(least, evidence.error):
         return Verdict(move, best, 0, words.not_borne_out(chances), played_out=chances.best)
     leeway = 2 * evidence.error
     cost = min(max(gap, evidence.gap - leeway), evidence.gap + leeway)
     why = words.of_play(play_reason(view, evidence.worlds))
-    is_confirmed = evidence.gap >= _CONFIRMED or not COMPILED
+    is_confirmed = evidence.gap >= _CONFIRMED
     return Verdict(move, best, cost, why, gap >= COSTLY and is_confirmed, 0, chances.best)

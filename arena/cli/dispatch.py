@@ -87,12 +87,11 @@ def _print_version() -> None:
     """Print the version, and whether the engine and the champion are compiled."""
     from importlib.metadata import version
 
-    from referee.fast import load_compiled
+    from referee.fast import COMPILED, HOW_TO_COMPILE
 
-    built, remedy = load_compiled("referee.fast.built")
-    print(f"cribbage-arena {version('cribbage-arena')} {'compiled' if built else 'plain'}")
-    if remedy:
-        print(f"arena: the engine is not compiled. To mend that, {remedy}", file=sys.stderr)
+    print(f"cribbage-arena {version('cribbage-arena')} {'compiled' if COMPILED else 'plain'}")
+    if HOW_TO_COMPILE:
+        print(f"arena: the engine is not compiled. To mend that, {HOW_TO_COMPILE}", file=sys.stderr)
 
 
 @contextlib.contextmanager

@@ -24,7 +24,7 @@ from arena.analysis import (
 from arena.cli.flags import add_game, add_json, number, typed
 from arena.cli.sources import logs_at
 from arena.errors import BadInput
-from arena.parallel import map_on_cores, map_on_threads, pieces
+from arena.parallel import map_on_cores, pieces
 from arena.store import LogFile, distinct_games, named_bot
 from arena.ui.terminal import (
     JUDGE,
@@ -36,7 +36,6 @@ from arena.ui.terminal import (
     repeat_warnings,
     say,
 )
-from referee.fast import COMPILED
 from referee.formats import printable
 
 EXAMPLE = "arena review runs/duel --bot greedy"
@@ -115,8 +114,8 @@ def main(args: Namespace) -> int:
     games, total = sample((Logged(log.path, log.header.rules, r) for log, r in found), args.sample)
     if not games:
         raise BadInput(f"{args.paths[0]} holds no games")
-    spread = map_on_threads if COMPILED else map_on_cores
-    judged = chain.from_iterable(spread(partial(judge_games, bot=only), pieces(games, _TOGETHER)))
+    by_piece = map_on_cores(partial(judge_games, bot=only), pieces(games, _TOGETHER))
+    judged = chain.from_iterable(by_piece)
     if args.habit:
         _list_habit(args.habit, judged, len(games), args.json)
         return 0

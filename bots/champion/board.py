@@ -1,13 +1,13 @@
-"""This module gives the winning chance between two deals, from the scores alone."""
+"""The winning chance between two deals, from the scores alone."""
 
 from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 
-from bots.champion.model import TARGET, trained
+from bots.champion.model import TARGET, Array, trained
 from bots.champion.multiplayer.model import trained_multiplayer
-from bots.champion.net import Array
+from bots.champion.multiplayer.stakes import stated
 from referee.cribbage import Rules, check_start
 
 
@@ -55,6 +55,8 @@ def _of_more(rules: Rules, needs: Array, dealer: int) -> Array:
         model.before_deal((side - dealer - 1) % rules.players, np.roll(needs, -side, 1))
         for side in range(rules.sides)
     ]
-    chances = model.stated(np.column_stack(by_side))
+    slope, offset = model.honesty
+    estimates = np.column_stack(by_side).ravel().tolist()
+    chances = np.reshape([stated(each, slope, offset) for each in estimates], (-1, rules.sides))
     shares: Array = chances / chances.sum(1, keepdims=True)
     return shares

@@ -1,123 +1,156 @@
-"""Weigh many views together, each by the method that suits it."""
+"""Weigh any view by the method that suits it, and choose a move."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate, compress
-from typing import TypeAlias
+from collections.abc import Callable, Mapping
 
-import numpy as np
-from msgspec.structs import replace
+from bots.champion.judgement import Judgement
+from bots.champion.model import TARGET, Array, Model
+from bots.champion.multiplayer.model import MultiplayerModel
+from bots.champion.multiplayer.plays import MultiplayerPlays
+from bots.champion.multiplayer.throws import MultiplayerThrows
+from bots.champion.plays import Plays
+from bots.champion.search.tree import Search
+from bots.champion.throws import Throws
+from bots.kit.views import read_request
+from referee.cribbage import KEPT, SKUNK_MARGIN, Move, View
+from referee.fast import bits
+from referee.fast.seat_view import SeatView
 
-from bots.champion.model import Model, trained
-from bots.champion.multiplayer.views import weigh_multiplayer
-from bots.champion.net import Array
-from bots.champion.plays import weigh_plays
-from bots.champion.positions import own_and_other_score, position_of
-from bots.champion.search.habits import trained_habits
-from bots.champion.search.tree import can_search, weigh_by_search
-from bots.champion.throws import Throws, weigh_throws
-from referee.cribbage import KEPT, SKUNK_MARGIN, Move, Phase, Rules, View, place, rank
-
-Chances: TypeAlias = dict[Move, float]
 _DECIDED = 0.03  # a chance this near to 0 or 1
 _FOR_POINTS = 0.02  # the weight that points then get
-_USUAL = {players: Rules(players) for players in (2, 3, 4)}
-_TOGETHER = 48  # hands; more would not stay in the cache
 
 
-def throw_figures(model: Model, views: Sequence[View], suitless: Array | None = None) -> Throws:
-    """Weigh two-player throws that share a role, in the order of `combinations(hand, 2)`."""
-    scores = np.array([own_and_other_score(view) for view in views])
-    cards = np.array([[place(card) for card in view.hand] for view in views])
-    return weigh_throws(model, int(views[0].own_crib), scores, cards, suitless)
-
-
-def _throws(model: Model, views: Sequence[View]) -> Iterator[Chances]:
-    for start in range(0, len(views), _TOGETHER):
-        some = views[start : start + _TOGETHER]
-        for view, row in zip(some, throw_figures(model, some).chance.tolist(), strict=True):
-            yield dict(zip(view.legal_moves(), row, strict=True))
-
-
-def _plays(model: Model, views: Sequence[View]) -> Iterator[Chances]:
-    positions = np.array([position_of(model, view) for view in views], np.int16)
-    for view, row in zip(views, weigh_plays(model, positions).tolist(), strict=True):
-        yield {(card,): row[rank(card) - 1] for card in view.legal}
-
-
-def _against_one_card(view: View) -> bool:
-    return view.players == 2 and sum(seat != view.seat for seat, _ in view.played) >= KEPT - 1
-
-
-def _searched(model: Model, views: Sequence[View]) -> Iterator[Chances]:
-    return (weigh_by_search(trained_habits(), view) for view in views)
-
-
-def _multiplayer(model: Model, views: Sequence[View]) -> Iterator[Chances]:
-    return weigh_multiplayer(views)
-
-
-def _weigh(model: Model, views: Sequence[View], search: bool = True) -> list[Chances]:
-    alike: dict[tuple[Callable[..., Iterator[Chances]], object], list[int]] = defaultdict(list)
-    for index, view in enumerate(views):
-        throwing = view.phase is Phase.THROW
-        players = view.rules.players
-        method = _throws if throwing else _searched if search and can_search(view) else _plays
-        method = _multiplayer if players > 2 else method
-        alike[method, (players, throwing, throwing and view.own_crib)].append(index)
-    found: dict[int, Chances] = {}
-    for (weigh, _), indexes in alike.items():
-        found.update(zip(indexes, weigh(model, [views[index] for index in indexes]), strict=True))
-    return [found[index] for index in range(len(views))]
-
-
-def at_level_scores(view: View) -> View:
-    """Return the same cards, as if in the first deal of a game."""
-    return replace(view, rules=_USUAL[view.players], scores=(0,) * view.players)
-
-
-def _skunk_is_all_that_is_left(view: View, chances: Chances) -> bool:
-    decided = not _DECIDED < max(chances.values()) < 1 - _DECIDED
-    return decided and view.rules.target - min(view.scores) > SKUNK_MARGIN
-
-
-def judge(views: Sequence[View]) -> list[Chances]:
-    """Return each view's moves with their winning chances, best first.
+class Judge:
+    """The champion's judgement, for one thread at a time. Without `habits` it does not search.
 
     In a game that is all but decided every move looks alike, and a skunk may still be at stake.
-    There the moves are also weighed as in a level game, which tips their order by about 0.04%
-    a point. That is no part of a chance.
+    There the moves are also weighed as in a level game, which tips their order by about 0.04% a
+    point. That is no part of a chance.
     """
-    if any(view.phase is Phase.OVER or view.turn != view.seat for view in views):
-        raise ValueError("only the view of a seat that is on turn can be judged")
-    model = trained()
-    found = _weigh(model, views)
-    merits = [chances.copy() for chances in found]
-    decided = [
-        pair for pair in zip(views, merits, strict=True) if _skunk_is_all_that_is_left(*pair)
-    ]
-    level_games = _weigh(model, [at_level_scores(view) for view, _ in decided], search=False)
-    for (view, merit), level in zip(decided, level_games, strict=True):
-        base = (max if max(merit.values()) > 0.5 else min)(level.values())
+
+    def __init__(
+        self,
+        model: Model,
+        habits: Mapping[str, Array] | None,
+        multiplayer: Callable[[int], MultiplayerModel],
+        remember: bool = False,
+    ) -> None:
+        self.throws = Throws(model, remember)
+        self._plays = Plays(model)
+        self.search = None if habits is None else Search(model, habits, remember)
+        self._multiplayer = multiplayer
+        self._by_players: dict[int, tuple[MultiplayerThrows, MultiplayerPlays]] = {}
+        self._players = 0  # of the multiplayer parts that are in use
+        self._view = SeatView()
+        self._found = Judgement()
+        self._level = Judgement()
+
+    def prepare(self, players: int) -> None:
+        """Load what a table of this size needs."""
+        if players in (2, self._players):
+            return
+        if players not in self._by_players:
+            model = self._multiplayer(players)
+            self._by_players[players] = MultiplayerThrows(model), MultiplayerPlays(model)
+        self._multiplayer_throws, self._multiplayer_plays = self._by_players[players]
+        self._players = players
+
+    def chances(self, view: View) -> dict[Move, float]:
+        """Return the legal moves, best first. None has a higher chance than one before it."""
+        seen = self._view
+        found = self._found
+        seen.read_choice(view)
+        self._weigh(seen, found, True)
+        chances = list(found.chances)
+        self._tip_if_decided(seen, found)
+        merits = list(found.chances)
+        by_move = {}
+        lowest = 1.0
+        for each in sorted(range(found.size), key=merits.__getitem__, reverse=True):
+            lowest = min(lowest, chances[each])
+            move = found.moves[each]
+            if not seen.thrown:
+                by_move[bits.names_of(move)] = lowest
+                continue
+            for card in bits.names_of(seen.hand & bits.of_rank(bits.rank(bits.lowest(move)))):
+                by_move[card,] = lowest
+        return by_move
+
+    def answer(self, playing: bool, line: str, target: int) -> Move:
+        """Return the best move for a `play` request, or else for a `discard`."""
+        read_request(self._view, playing, line, target)
+        return bits.names_of(self.best_move(self._view))
+
+    def best_move(self, view: SeatView) -> bits.Cards:
+        """Return the move that `chances` would put first, for a sound view of the seat on turn."""
+        found = self._found
+        if view.legal and not view.legal & ~bits.of_rank(bits.rank(bits.lowest(view.legal))):
+            return bits.only(bits.lowest(view.legal))
+        if view.players == 2 and not view.thrown:
+            self.throws.weigh(view, found, True)
+            if found.size < 15 and _is_for_a_skunk(view, found):
+                self.throws.weigh(view, found, False)
+        else:
+            self._weigh(view, found, True)
+        self._tip_if_decided(view, found)
+        return found.moves[found.best()]
+
+    def _weigh(self, view: SeatView, found: Judgement, may_search: bool) -> None:
+        if view.players > 2:
+            self.prepare(view.players)
+            if view.thrown:
+                self._multiplayer_plays.weigh(view, found)
+            else:
+                self._multiplayer_throws.weigh(view, found)
+        elif not view.thrown:
+            self.throws.weigh(view, found, False)
+        elif may_search and self.search is not None and _both_have_played(view):
+            self.search.weigh(view, found)
+        else:
+            self._plays.weigh(view, found)
+
+    def _tip_if_decided(self, view: SeatView, found: Judgement) -> None:
+        if not _is_for_a_skunk(view, found):
+            return
+        level = self._level
+        self._weigh_as_if_level(view, level)
+        base = level.chances[level.best()]
+        for each in range(level.size if found.chances[found.best()] < 0.5 else 0):
+            base = min(base, level.chances[each])
         # Against one card the search is exact, so points may break only true ties.
-        weight = 1e-11 if _against_one_card(view) else _FOR_POINTS
-        for move, chance in merit.items():
-            if chance < 1:
-                merit[move] += weight * (level[move] - base)
-    return list(map(_in_order_of_merit, found, merits))
+        is_exact = view.players == 2 and _played_by_others(view) >= KEPT - 1
+        weight = 1e-11 if is_exact else _FOR_POINTS
+        for each in range(found.size):
+            if found.chances[each] < 1 or not view.thrown:  # no card is as good as a sure win
+                found.chances[each] += weight * (level.chance_of(found.moves[each]) - base)
+
+    def _weigh_as_if_level(self, view: SeatView, found: Judgement) -> None:
+        """Weigh the same cards as if in the first deal of a game."""
+        scores = [0] * 4
+        target = view.target
+        for seat in range(4):
+            scores[seat] = view.scores[seat]
+            view.scores[seat] = 0
+        view.target = TARGET
+        self._weigh(view, found, False)
+        view.target = target
+        for seat in range(4):
+            view.scores[seat] = scores[seat]
 
 
-def _in_order_of_merit(chances: Chances, merits: Chances) -> Chances:
-    """Order the moves. None is given a higher chance than one that is put before it."""
-    moves = sorted(merits, key=merits.__getitem__, reverse=True)
-    return dict(zip(moves, accumulate(map(chances.__getitem__, moves), min), strict=True))
+def _played_by_others(view: SeatView) -> int:
+    return view.played - (KEPT - bits.size_of(view.hand)) if view.thrown else 0
 
 
-def best_moves(views: Sequence[View]) -> list[Move]:
-    """Return each view's best move. `judge` is not asked where all the cards have one rank."""
-    is_open = [view.phase is Phase.THROW or view.legal[0][0] != view.legal[-1][0] for view in views]
-    judged = iter(judge(list(compress(views, is_open))))
-    return [
-        next(iter(next(judged))) if asked else view.legal[:1]
-        for view, asked in zip(views, is_open, strict=True)
-    ]
+def _both_have_played(view: SeatView) -> bool:
+    """Return whether to search. Before this there is little to infer, and much to search."""
+    return bits.size_of(view.hand) < KEPT and _played_by_others(view) > 0
+
+
+def _is_for_a_skunk(view: SeatView, found: Judgement) -> bool:
+    """Return whether the game is all but decided, and a skunk is still at stake."""
+    if _DECIDED < found.chances[found.best()] < 1 - _DECIDED:
+        return False
+    lowest = view.scores[0]
+    for seat in range(1, view.players):
+        lowest = min(lowest, view.scores[seat])
+    return view.target - lowest > SKUNK_MARGIN

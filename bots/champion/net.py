@@ -1,65 +1,164 @@
-"""This module is a small neural net that scores each option of a position."""
+"""A small neural net that scores each option of a position."""
 
-from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias
+import math
+from array import array
+from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array: TypeAlias = NDArray[Any]
+from bots.champion.model import Array, as_cells, padded
 
-
-class Inputs(NamedTuple):
-    positions: Array  # a row of features for each position
-    options: Array  # a row of features for each option
-    owner: Array  # each option's position, ascending
+_EDGE = 0.002  # how near to 0 or 1 an estimate begins to be bent
 
 
-@dataclass
+class Features:
+    """A row of a net's inputs. Most are zero, and only the others are kept."""
+
+    def __init__(self) -> None:
+        self.columns = [0] * 256
+        self.values = [0.0] * 256
+        self.clear()
+
+    def clear(self) -> None:
+        self.size = 0
+        self.width = 0
+
+    def put(self, value: float) -> None:
+        size = self.size
+        self.columns[size] = self.width
+        self.values[size] = value
+        self.size = size + (value != 0)
+        self.width += 1
+
+    def put_each(self, values: list[float], width: int, factor: float) -> None:
+        """Put the first so many values, each times a factor."""
+        for column in range(width):
+            self.put(factor * values[column])
+
+    def put_one_hot(self, place: int, width: int) -> None:
+        """Put so many zeros, with a one at `place` if that is among them."""
+        self.put_ones(place, min(place + 1, width), width)
+
+    def put_ones(self, first: int, end: int, width: int) -> None:
+        """Put so many zeros, with ones from `first` up to `end`."""
+        for place in range(first, end):
+            self.columns[self.size] = self.width + place
+            self.values[self.size] = 1
+            self.size += 1
+        self.width += width
+
+    def put_at_most(self, number: int, limits: Sequence[int], width: int) -> None:
+        """Put whether a number is at most each of the first so many limits, which ascend."""
+        first = width
+        while first and number <= limits[first - 1]:
+            first -= 1
+        self.put_ones(first, width, width)
+
+    def put_copies(self, ranks: list[int], size: int) -> None:
+        """Put how many of the first so many ranks are aces, and so on. There may be gaps."""
+        for slot in range(size):
+            self.columns[self.size] = self.width + ranks[slot]
+            self.values[self.size] = 1
+            self.size += ranks[slot] < 13
+        self.width += 13
+
+    def whole(self) -> "array[float]":
+        """Return the row with its zeros."""
+        row = array("f", bytes(4 * self.width))
+        for each in range(self.size):
+            row[self.columns[each]] += self.values[each]
+        return row
+
+
 class Net:
-    """A `Net` has two hidden layers.
+    """Two hidden layers. A position's share of the first is worked out once for all its options.
 
-    A position's share of the first is computed once for all options.
+    Training sets `inputs` to a list. That then holds the last position's row, and its options'.
     """
 
-    weights: list[Array]
+    def __init__(self, layers: Sequence[Array]) -> None:
+        of_position, of_option, bias1, middle, bias2, last, bias3 = layers
+        self._last_width = 16 if len(bias3) <= 16 else 32
+        self._of_position = as_cells(of_position, np.float32)
+        self._of_option = as_cells(of_option, np.float32)
+        self._middle = as_cells(middle, np.float32)
+        self._last = as_cells(padded(last, self._last_width), np.float32)
+        self._bias1 = bias1.tolist()
+        self._bias2 = bias2.tolist()
+        self._bias3 = padded(bias3, 32).tolist()
+        self._shared = [0.0] * 128
+        self._hidden = [0.0] * 128
+        self._active = Features()
+        self.outputs = [0.0] * 32
+        self.inputs: list[array[float]] | None = None
 
-    def layers(self, inputs: Inputs) -> tuple[Array, Array, Array]:
-        of_position, of_option, bias1, middle, bias2, last, bias3 = self.weights
-        shared = inputs.positions.astype(of_position.dtype, copy=False) @ of_position + bias1
-        first = inputs.options.astype(of_option.dtype, copy=False) @ of_option
-        first += shared.take(inputs.owner, 0)
-        np.maximum(first, 0, out=first)
-        second = first @ middle
-        second += bias2
-        np.maximum(second, 0, out=second)
-        return first, second, second @ last + bias3
+    def see(self, position: Features) -> None:
+        if self.inputs is not None:
+            self.inputs = [position.whole()]
+        _add_rows(position, self._of_position, 128, self._bias1, self._shared)
 
-    def __call__(self, inputs: Inputs) -> Array:
-        return self.layers(inputs)[2]
+    def score(self, option: Features) -> None:
+        """Fill in `outputs` for an option of the position that was last seen."""
+        if self.inputs is not None:
+            self.inputs.append(option.whole())
+        _add_rows(option, self._of_option, 128, self._shared, self._hidden)
+        self._activate(128)
+        _add_rows(self._active, self._middle, 48, self._bias2, self._hidden)
+        self._activate(48)
+        _add_rows(self._active, self._last, self._last_width, self._bias3, self.outputs)
 
-
-def softmax(logits: Array) -> Array:
-    # numpy is slow along a short last axis, so that axis goes first
-    by_choice = np.moveaxis(logits, -1, 0).copy()
-    odds = np.exp(by_choice - by_choice.max(0))
-    shares: Array = np.moveaxis(odds / odds.sum(0), 0, -1)
-    return shares
-
-
-def sigmoid(logits: Array) -> Array:
-    chances: Array = 0.5 + 0.5 * np.tanh(logits / 2)
-    return chances
+    def _activate(self, width: int) -> None:
+        active = self._active
+        size = 0
+        for unit in range(width):
+            active.columns[size] = unit
+            active.values[size] = self._hidden[unit]
+            size += self._hidden[unit] > 0
+        active.size = size
 
 
-def softly_clipped(chance: Array, edge: float = 0.002) -> Array:
-    """Bend estimates at the ends so that they lie between 0 and 1, in the same order as before."""
-    bent = edge * (np.logaddexp(0, chance / edge) - np.logaddexp(0, (chance - 1) / edge))
-    inside: Array = 0.9999 * bent + 1e-5 * (2 + np.tanh(chance - 0.5))
-    return inside
+def _add_rows(
+    row: Features, weights: "memoryview[float]", width: int, start: list[float], ends: list[float]
+) -> None:
+    """Write `start` plus the row times the weights. Sixteen sums at a time stay in registers."""
+    sums = [0.0] * 16
+    for first in range(0, width, 16):
+        for lane in range(16):
+            sums[lane] = start[first + lane]
+        for each in range(row.size):
+            column = row.columns[each]
+            value = row.values[each]
+            for lane in range(16):
+                sums[lane] += value * weights[column, first + lane]
+        for lane in range(16):
+            ends[first + lane] = sums[lane]
 
 
-def columns(**features: Array) -> Array:
-    """Put named features, each a vector or a matrix, side by side in the order given."""
-    parts = [each[:, None] if each.ndim == 1 else each for each in features.values()]
-    return np.concatenate(parts, 1, dtype=float)
+def clip(number: float, low: float, high: float) -> float:
+    return min(max(number, low), high)
+
+
+def nearest(number: float) -> int:
+    """Return the nearest whole number, or 0 for one that is negative."""
+    return int(max(number, 0.0) + 0.5)
+
+
+def any_of(cards: int, share: float) -> float:
+    """Return the chance that any of so many cards is of a kind, given the chance that one is."""
+    none = 1.0
+    for _ in range(cards):
+        none *= 1 - min(share, 1.0)
+    return 1 - none
+
+
+def sigmoid(logit: float) -> float:
+    return 1 / (1 + math.exp(min(-logit, 700.0)))
+
+
+def softly_bent(chance: float) -> float:
+    """Bend an estimate at the ends to lie between 0 and 1. Estimates keep their order."""
+    return _EDGE * (_softplus(chance / _EDGE) - _softplus((chance - 1) / _EDGE))
+
+
+def _softplus(number: float) -> float:
+    return max(number, 0.0) + (math.log1p(math.exp(-abs(number))) if abs(number) < 40 else 0.0)

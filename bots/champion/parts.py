@@ -1,40 +1,31 @@
-"""This module says what the champion expects of each throw, part by part."""
+"""What the champion expects of each throw, part by part."""
 
 from collections.abc import Collection
-from typing import NamedTuple
+from itertools import combinations
 
-import numpy as np
-
-from bots.champion import evaluate
-from bots.champion.compiled import compiled_champion
-from bots.champion.judge import throw_figures
-from bots.champion.model import trained
+from bots.champion.judges import own_judge
 from bots.champion.multiplayer.model import trained_multiplayer
-from referee.cribbage import Card, Move, View, rank
+from bots.champion.throws import Forecast
+from referee.cribbage import Card, Move, Phase, View, in_order, rank
+from referee.fast import bits
+from referee.fast.seat_view import SeatView
 
-
-class Forecast(NamedTuple):
-    """A `Forecast` is what to expect of a throw. The last three fields are only for two players."""
-
-    chance: float  # of winning
-    crib: float  # its mean
-    pegging: float = 0  # the seat's mean pegs less the other's, where nobody pegs out
-    pegs_out: float = 0  # the chance that the seat does
-    pegged_out: float = 0  # and that the other does
+__all__ = ["Forecast", "forecasts"]
 
 
 def forecasts(view: View, suitless: Collection[Card] = ()) -> dict[Move, Forecast]:
     """Return each throw's forecast. With two players, the suits of `suitless` cards are unknown."""
+    if view.phase is not Phase.THROW:
+        raise ValueError("only a throw has a forecast")
     if view.players == 2:
-        compiled = compiled_champion()
-        rows = compiled.forecast(view) if compiled and not suitless else None
-        if not rows:
-            unknown = np.array([[card in suitless for card in view.hand]])
-            rows = np.stack(throw_figures(trained(), [view], unknown), -1)[0].tolist()
-        return dict(zip(view.legal_moves(), map(Forecast._make, rows), strict=True))
+        seen = SeatView()
+        seen.read_choice(view)
+        unknown = [card for card in view.hand if card in suitless]
+        found = own_judge().throws.forecasts(seen, bits.set_of(unknown, len(unknown)))
+        return dict(zip(combinations(in_order(view.hand), 2), found, strict=True))
     model = trained_multiplayer(view.players)
     cribs = model.crib_mean + model.thrown_worth[(view.seat - view.dealer - 1) % view.players]
     return {
         move: Forecast(chance, float(cribs[rank(move[0]) - 1]))
-        for move, chance in evaluate([view])[0].items()
+        for move, chance in own_judge().chances(view).items()
     }

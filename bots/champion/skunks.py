@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from bots.champion.net import Array
+from bots.champion.model import Array
 from referee.cribbage import SKUNK_MARGIN, Rules, left_of
 
 DEALS = Path(__file__).with_name("deals.npz")

@@ -1,149 +1,218 @@
-"""This module gives the winning chance of each of the 15 throws, from whole distributions."""
+"""The winning chance of each of the 15 throws, with two players."""
 
-from itertools import combinations, permutations
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
-from bots.champion.model import JACK, TARGET, VALUES, Model
-from bots.champion.net import Array, Inputs, columns, softmax
-from bots.champion.search.hands import CARDS, FIRST_OF_SIZE
-from bots.champion.shows import Prospects, through_the_show
+from bots.champion.judgement import Judgement
+from bots.champion.model import JACK, TARGET, Model, as_cells
+from bots.champion.net import clip
+from bots.champion.outlooks import Forecaster, Outlook
+from bots.champion.positions import Position
+from bots.champion.search.hands import WITH_RANK
+from referee.fast import bits
+from referee.fast.seat_view import SeatView
 
-THROWS = np.array(list(combinations(range(6), 2)))
-KEEPS = np.array([[card for card in range(6) if card not in pair] for pair in THROWS])
-
-PEGS = 14  # the forecast tells 0 to 13 pegs apart
-_NEEDS = np.array([1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 28])
-_ONE_HOT = np.eye(13)
+# For each throw, the slots of the four kept cards, and then of the two thrown.
+_SLOTS = [[*sorted({*range(6)} - {*pair}), *pair] for pair in combinations(range(6), 2)]
 _CRIB_FLUSH = 0.04  # five points, as often as three more cards follow the suit of a throw
 _THEIR_NOBS = (0.042, 0.026)  # by our role, since the dealer throws more jacks
+_USUAL_PEGS = (2, 3)  # by role
+_HOPELESS = 3  # points behind, by the rough figure
+_FAR_FROM_THE_END = 32
+_ROUNDING = 1e-6  # the share of a chance within which singles cannot tell two apart
+_REMEMBERED = 1 << 18  # averages, of which an outlook takes the room of 16
 
 
-class Throws(NamedTuple):
-    """This holds the figures of some throws, each indexed [hand, throw]."""
+class Forecast(NamedTuple):
+    """What to expect of a throw. The last three fields are only for two players."""
 
-    chance: Array
-    crib_mean: Array
-    pegging: Array  # our mean pegs less theirs, where nobody pegs out
-    pegs_out: Array  # the chance that we peg out
-    pegged_out: Array  # and that they do
-
-
-def _features_by_ranks() -> tuple[Array, Array]:
-    """Return the features of each four ranks that hold at any score, and each one's row."""
-    kept = CARDS[FIRST_OF_SIZE[4] :]
-    held = _ONE_HOT[kept].sum(1)
-    rows = np.zeros((13,) * 4, np.int16)
-    for order in permutations(kept.T):
-        rows[order] = np.arange(len(kept))
-    return rows, columns(
-        ranks=held > 0,
-        pairs=held > 1,
-        three_of_a_kind=held.max(1) > 2,
-        ten_cards=held[:, 9:].sum(1) / 2,
-        low_cards=held[:, :4].sum(1) / 2,
-        total=VALUES[kept].sum(1) / 10 - 2.5,
-        neighbours=(held[:, 1:] * held[:, :-1] > 0).sum(1) / 2,
-    )
+    chance: float  # of winning
+    crib: float  # its mean
+    pegging: float = 0  # the seat's mean pegs less the other's, where nobody pegs out
+    pegs_out: float = 0  # the chance that the seat does
+    pegged_out: float = 0  # and that the other does
 
 
-_ROWS, _FEATURES = _features_by_ranks()
+class Throws:
+    """Weighs throws. Roll-outs meet the same ranks at the same scores often, so they `remember`."""
 
+    def __init__(self, model: Model, remember: bool) -> None:
+        self._at = Position(model)
+        self._forecaster = Forecaster(model, self._at)
+        self._with_rank = as_cells(WITH_RANK, np.int16)
+        self._crib_shift = as_cells(model.crib_shift, np.float32)
+        self._crib_mean = as_cells(model.crib_mean, np.float32)
+        self._crib_excess = as_cells(np.rint(model.crib_mean - model.any_crib_mean), np.int8)
+        self._boards = as_cells(model.before_crib_too, np.float32)
+        self._remember = remember
+        self._outlooks: dict[int, Outlook] = {}
+        self._averages: dict[int, tuple[float, float]] = {}
+        self._cards = [0] * 6
+        self._suits = [0] * 6
+        self._follows = [0.0] * 6  # the chance that the starter has each card's suit
+        self._starters = [0.0] * 13  # the chance of each rank
 
-def forecast_inputs(model: Model, role: Array, needs: Array, kept: Array) -> Inputs:
-    """Build the net's inputs.
+    def weigh(self, view: SeatView, found: Judgement, only_hopeful: bool) -> None:
+        """Weigh every throw, or else only those that may be the best."""
+        self._take_up(view, 0)
+        throws = self._shortlist() if only_hopeful else -1
+        found.size = 0
+        for throw in range(15):
+            if throws >> throw & 1:
+                self._split(throw)
+                found.add(self._move, self._chance())
+        best = found.chances[found.best()]
+        for each in range(found.size):
+            if found.chances[each] > best * (1 - _ROUNDING):
+                found.chances[each] = best
 
-    `needs` is [position, side], and `kept` is [position, option, four ranks].
-    """
-    owner = np.repeat(np.arange(len(kept)), kept.shape[1])
-    ranks = tuple(kept.reshape(-1, 4).T)
-    shows = model.show[ranks]
-    need = needs[owner, :1]
-    positions = columns(
-        role=2 * role - 1,
-        sides_need_at_most=(needs[:, :, None] <= _NEEDS).reshape(len(needs), -1),
-        behind_by=np.clip((needs[:, 0] - needs[:, 1]) / 20, -2, 2),
-        needs=needs / 100,
-    )
-    options = columns(
-        of_the_ranks=_FEATURES[_ROWS[ranks]],
-        shows_out=(shows >= need).mean(1),
-        nearly_shows_out=(shows + 3 >= need).mean(1),
-    )
-    return Inputs(positions, options, owner)
+    def forecasts(self, view: SeatView, suitless: bits.Cards) -> list[Forecast]:
+        """Return each throw's forecast. The suits of `suitless` cards are taken to be unknown."""
+        self._take_up(view, suitless)
+        forecaster = self._forecaster
+        found = []
+        for throw in range(15):
+            self._split(throw)
+            chance = self._chance()
+            forecaster.forecast(self._keep)
+            crib = self._crib_extra
+            for starter in range(13):
+                mean = self._crib_mean[self._at.role, self._low, self._high, starter]
+                crib += self._starters[starter] * mean
+            pegging = 0.0
+            for pegs in range(14):
+                pegging += pegs * (forecaster.pegs[0][pegs] - forecaster.pegs[1][pegs])
+            found.append(
+                Forecast(chance, crib, pegging, forecaster.ending[1], forecaster.ending[2])
+            )
+        return found
 
+    def _take_up(self, view: SeatView, suitless: bits.Cards) -> None:
+        self._at.read_scores(view)
+        self._forecaster.has_seen = False
+        is_full = len(self._averages) + 16 * len(self._outlooks) > _REMEMBERED
+        if is_full or not self._remember:
+            self._averages.clear()
+            self._outlooks.clear()
+        cards = view.hand
+        for slot in range(6):
+            card = bits.lowest(cards)
+            cards &= cards - 1
+            self._cards[slot] = card
+            if suitless & bits.only(card):
+                self._suits[slot] = 4 + slot
+                self._follows[slot] = 12 / 51
+            else:
+                self._suits[slot] = card % 4
+                suited = bits.size_of(view.hand & ~suitless & bits.of_suit(card))
+                self._follows[slot] = (13 - suited) / 46
+        for rank in range(13):
+            self._starters[rank] = (4 - bits.size_of(view.hand & bits.of_rank(rank))) / 46
 
-def forecast_shares(outputs: Array, needs: Array) -> tuple[Array, Array]:
-    """Return who pegs out, as [neither, we, they], and if neither does, each side's pegs."""
-    ending = outputs[:, :3].copy()
-    ending[:, 1:][needs > 24] = -50
-    pegs = outputs[:, 3:].reshape(-1, 2, PEGS)
-    return softmax(ending), softmax(np.where(np.arange(PEGS) < needs[:, :, None], pegs, -50))
+    def _is_flush(self, throw: int) -> bool:
+        slots = _SLOTS[throw]
+        suits = self._suits
+        return suits[slots[0]] == suits[slots[1]] == suits[slots[2]] == suits[slots[3]]
 
+    def _split(self, throw: int) -> None:
+        """Take what a throw keeps and gives, and the points that its suits add to each."""
+        role = self._at.role
+        slots = _SLOTS[throw]
+        self._move = bits.only(self._cards[slots[4]]) | bits.only(self._cards[slots[5]])
+        self._low = bits.rank(self._cards[slots[4]])
+        self._high = bits.rank(self._cards[slots[5]])
+        self._keep = 0
+        self._flush = 4 * self._is_flush(throw)
+        self._hand_extra = self._follows[slots[0]] if self._flush else 0.0
+        is_suited = self._suits[slots[4]] == self._suits[slots[5]]
+        self._crib_extra = _THEIR_NOBS[role] + _CRIB_FLUSH * is_suited
+        for each in range(6):
+            rank = bits.rank(self._cards[slots[each]])
+            nobs = self._follows[slots[each]] * (rank == JACK)
+            if each < 4:
+                self._keep = self._with_rank[self._keep, rank]
+                self._hand_extra += nobs
+                self._crib_extra += self._crib_shift[role, self._low, self._high, rank]
+            else:
+                self._crib_extra += nobs
 
-def _plus(shares: Array, points: Array) -> Array:
-    """Return a distribution moved up by 0 to 2 points, shared between whole points."""
-    moved = np.zeros((*shares.shape[:-1], shares.shape[-1] + 2))
-    for step in range(3):
-        weight = np.maximum(1 - np.abs(points - step), 0)
-        moved[..., step : step + shares.shape[-1]] += shares * weight[..., None]
-    return moved
+    def _chance(self) -> float:
+        """Return the chance of the last split.
 
+        What suits add hardly depends on the starter's rank, so it is shared between the whole
+        points on either side of its mean.
+        """
+        if self._at.role:
+            return clip(self._chance_with(self._flush, self._crib_extra + self._hand_extra), 0, 1)
+        whole = 1 if self._hand_extra >= 1 else 0
+        part = self._hand_extra - whole
+        chance = self._chance_with(self._flush + whole, self._crib_extra)
+        if part:
+            chance += part * (self._chance_with(self._flush + whole + 1, self._crib_extra) - chance)
+        return clip(chance, 0, 1)
 
-def weigh_throws(
-    model: Model, role: int, scores: Array, cards: Array, suitless: Array | None = None
-) -> Throws:
-    """Weigh each throw.
+    def _chance_with(self, bonus: int, dealers_extra: float) -> float:
+        at = self._at
+        forecaster = self._forecaster
+        extra = clip(dealers_extra + 1, 0, 2)
+        added = 1 if extra >= 1 else 0
+        of_keep = (((self._keep * 8 + bonus) * 128 + at.needs[0]) * 128 + at.needs[1]) * 2 + at.role
+        of_throw = ((of_keep * 16 + self._low) * 16 + self._high) * 2 + added
+        known = self._averages.get(of_throw) if self._remember else None
+        if known is None:
+            outlook = self._outlook(of_keep, bonus)
+            forecaster.average(outlook, self._low, self._high, self._starters, added)
+            fewer = forecaster.averages[0]
+            more = forecaster.averages[1]
+            if self._remember:
+                self._averages[of_throw] = fewer, more
+        else:
+            fewer, more = known
+        return fewer + (extra - added) * (more - fewer)
 
-    `scores` is [hand, own and other side], and `cards` is [hand, six places].
+    def _outlook(self, key: int, bonus: int) -> Outlook:
+        outlook = self._outlooks.get(key)
+        if outlook is None:
+            outlook = self._outlooks[key] = self._forecaster.outlook(self._keep, bonus)
+        return outlook
 
-    `suitless` marks the cards whose suits are not known, which make no flush.
-    """
-    hands = len(cards)
-    ranks = cards // 4
-    suits = cards % 4
-    kept = ranks[:, KEEPS]
-    thrown = ranks[:, THROWS]
-    starters = (4 - _ONE_HOT[ranks].sum(1)) / 46
+    def _shortlist(self) -> int:
+        """Return a bit for each throw that may be the best.
 
-    # Suits add a little that hardly depends on the starter's rank, so it rides on the pegs.
-    if suitless is not None:
-        suits = np.where(suitless, np.arange(4, 10), suits)
-    follows = (13 - (suits[:, :, None] == suits[:, None]).sum(2)) / 46
-    if suitless is not None:
-        follows = np.where(suitless, 12 / 51, follows)
-    nobs = follows * (ranks == JACK)
-    flush = (suits[:, KEEPS] == suits[:, KEEPS[:, :1]]).all(2)
-    hand_extra = nobs[:, KEEPS].sum(2) + flush * follows[:, KEEPS[:, 0]]
-    crib_extra = (
-        nobs[:, THROWS].sum(2)
-        + _THEIR_NOBS[role]
-        + _CRIB_FLUSH * (suits[:, THROWS[:, 0]] == suits[:, THROWS[:, 1]])
-        + model.crib_shift[role][thrown[..., :1], thrown[..., 1:], kept].sum(2)
-    )
-    shows = model.show[tuple(np.moveaxis(kept, 2, 0))] + 4 * flush[..., None]
-    cribs = model.crib_mean[role][thrown[..., 0], thrown[..., 1]]
-    crib_mean = np.einsum("hts,hs->ht", cribs, starters) + crib_extra
+        Away from the end of the game, that leaves out those that are hopeless by a rough figure.
+        """
+        if min(self._at.needs[0], self._at.needs[1]) < _FAR_FROM_THE_END:
+            return -1
+        with_more = [0.0] * 15
+        best = 0.0
+        for throw in range(15):
+            best = max(best, self._weigh_roughly(throw, with_more))
+        throws = 0
+        for throw in range(15):
+            throws |= (with_more[throw] >= best) << throw
+        return throws if 0.05 < best < 0.95 else -1
 
-    needs = TARGET - scores
-    outputs = model.forecast(forecast_inputs(model, np.full(hands, role), needs, kept))
-    ending, pegs = forecast_shares(outputs, np.repeat(needs, 15, 0))
-    ending = ending.reshape(hands, 15, 3)
-    pegs = pegs.reshape(hands, 15, 2, PEGS)
+    def _weigh_roughly(self, throw: int, with_more: list[float]) -> float:
+        """Return a throw's chance with the usual pegs, and the crib at its mean.
 
-    # `crib_extra` may be negative, so the dealer is lent a point until the show.
-    pone_pegs = _plus(pegs[:, :, role], hand_extra * (1 - role))
-    dealer_extra = np.clip(crib_extra + hand_extra * role + 1, 0, 2)
-    dealer_pegs = _plus(pegs[:, :, 1 - role], dealer_extra)
-    start = np.repeat(scores[:, None], 13, 1)
-    start[:, JACK, 1 - role] += 2
-    ahead = Prospects(start, shows, thrown, pone_pegs, dealer_pegs)
-    chance = through_the_show(model.before_their_show[role], model.cribs[role], role, ahead)
-    chance = ending[..., :1] * chance + ending[..., 1:2]
-    chance[needs[:, 1 - role] <= 2, :, JACK] = role
-
-    pegging = (pegs[:, :, 0] - pegs[:, :, 1]) @ np.arange(PEGS)
-    chance = np.einsum("hts,hs->ht", chance, starters).clip(0, 1)
-    figures = chance, crib_mean, pegging, ending[..., 1], ending[..., 2]
-    return Throws._make(each.astype(np.float32) for each in figures)
+        The same with `_HOPELESS` points more goes into `with_more`.
+        """
+        at = self._at
+        role = at.role
+        ranks = [0] * 6
+        for each in range(6):
+            ranks[each] = bits.rank(self._cards[_SLOTS[throw][each]])
+        ours = TARGET - at.needs[0] + _USUAL_PEGS[role] + 4 * self._is_flush(throw)
+        theirs = TARGET - at.needs[1] + _USUAL_PEGS[1 - role]
+        chance = higher = 0.0
+        for starter in range(13):
+            show = at.shows[ranks[0], ranks[1], ranks[2], ranks[3], starter]
+            crib = self._crib_excess[role, ranks[4], ranks[5], starter]
+            we = max(ours + show + role * crib, 0)
+            they = max(theirs + (1 - role) * crib, 0)
+            chance += self._starters[starter] * self._boards[role, starter, we, they]
+            higher += self._starters[starter] * self._boards[role, starter, we + _HOPELESS, they]
+        with_more[throw] = higher
+        return chance

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bots.encoding import ACTIONS, WIDTH, Observation, illegal_action
+from bots.encoding import ACTIONS, Observation, illegal_action
 from bots.env.episodes import Episodes
 from bots.house import house_bot
 from bots.inprocess import as_requests
@@ -16,13 +16,6 @@ from referee.cribbage import Rules
 
 Policy: TypeAlias = Callable[[Observation], ArrayLike]
 Opponents: TypeAlias = Bot | str | Policy | Sequence[Bot | str | Policy]
-
-
-def as_observation(numbers: bytearray, masks: bytearray) -> Observation:
-    return {
-        "observation": np.frombuffer(numbers, np.float32).reshape(-1, WIDTH),
-        "action_mask": np.frombuffer(masks, np.int8).reshape(-1, len(ACTIONS)),
-    }
 
 
 def legal_actions(
@@ -69,14 +62,14 @@ def listens(opponent: Bot | Policy) -> bool:
 
 def tell_results(bot: Bot, games: Episodes, own: list[int], rules: Rules) -> None:
     for seat in range(1, rules.players):
-        for line in games.results(own, seat).splitlines():
+        for line in games.results(own, seat):
             bot.result(Result(line, rules.target))
 
 
 def move(opponent: Bot | Policy, games: Episodes, waiting: list[int], rules: Rules) -> None:
     """Have an opponent make one move in each of these games."""
     if not isinstance(opponent, Bot):
-        seen = as_observation(*games.observe_turns(waiting))
+        seen = games.observe_turns(waiting)
         masks = seen["action_mask"].copy()
         games.act(waiting, legal_actions(opponent(seen), masks, waiting, "the opponent"))
         return
@@ -87,5 +80,5 @@ def move(opponent: Bot | Policy, games: Episodes, waiting: list[int], rules: Rul
             batch, requests, answer_all(opponent, requests), strict=True
         ):
             cards = (said,) if isinstance(said, str) else () if said is None else tuple(said)
-            if not games.try_move(game, cards, ""):
+            if not games.try_move(game, cards):
                 raise ValueError(f"the opponent answered {said!r} to {request}, which is illegal")

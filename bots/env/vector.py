@@ -160,11 +160,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, NDArray[Any]]):
                     opponents.tell_results(cast(Bot, opponent), games, own, rules)
                 if own := self._against(number, waiting):
                     opponents.move(opponent, games, own, rules)
-        numbers, masks, scores, over = games.observe()
-        observation = opponents.as_observation(numbers, masks)
+        observation, self._scores, self._over = games.observe()
         self._mask = observation["action_mask"].copy()
-        self._scores = np.frombuffer(scores, np.int16).reshape(self.num_envs, -1)
-        self._over = np.frombuffer(over, bool)
         return observation
 
     def render(self) -> tuple[Any, ...] | None:
@@ -176,6 +173,6 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, NDArray[Any]]):
         return tuple(
             f"The episode is over, at {self._scores[game].tolist()}."
             if self._over[game]
-            else as_words(parse_request(games.requests([game]).strip(), target).view)
+            else as_words(parse_request(games.requests([game])[0], target).view)
             for game in self._all
         )

@@ -13,7 +13,7 @@ HOUSE = {
     "champion": "plays to win the game, from self-play: the judge behind review and advise",
 }
 
-_REVISIONS = {"champion": 3}  # of the bots whose moves have changed since the first release
+_REVISIONS = {"champion": 4}  # of the bots whose moves have changed since the first release
 
 __all__ = ["HOUSE", "house_bot", "house_version"]
 

@@ -9,8 +9,8 @@ from math import comb
 
 from bots.house.greedy import best, splits
 from bots.kit import Bot, Card, Discard, Play, mean_show, pegging_points, rank
-from bots.kit.fastest import rank_points
-from referee.cribbage import DECK, RANKS, Move, playable, total
+from bots.kit.helpers import rank_points
+from referee.cribbage import DECK, RANKS, Move, View, playable, total
 
 
 @cache
@@ -77,7 +77,7 @@ class Expert(Bot):
         cribs = starmap(crib_worth, throws)
         return best(throws, [show + share * next(cribs) for show in shows])
 
-    def play(self, request: Play) -> Card:
+    def play(self, request: Play | View) -> Card:
         seat = request.seat
         players = request.players
         pile = request.pile
@@ -85,7 +85,7 @@ class Expert(Bot):
         seats, cards = tuple(zip(*request.played)) or ((), ())  # noqa: B905
         replier, held = next_to_play(seat, players, seats)
         share = 1 if players == 4 and replier == seat ^ 2 else -0.5 if players == 3 else -1
-        seen = "".join([*request.hand, *request.thrown, request.starter, *cards])
+        seen = "".join([*request.hand, *request.thrown, request.starter or "", *cards])
         unseen = 52 - len(seen) // 2
         ranks = "".join(pile)[::2]
         none_of = holding_none(unseen, held)

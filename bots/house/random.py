@@ -1,18 +1,14 @@
 """`random` makes any legal move, chosen by the request's `random`."""
 
 from bots.kit import Bot, Card, Discard, Play
+from bots.kit.helpers import random_cards
+from referee.cribbage import KEPT, Move
 
 
 class Random(Bot):
-    def discard(self, request: Discard) -> list[Card]:
+    def discard(self, request: Discard) -> Move:
         hand = request.hand
-        number = request.random
-        thrown = []
-        while len(hand) > 4:
-            number, index = divmod(number, len(hand))
-            thrown.append(hand.pop(index))
-        return thrown
+        return random_cards(hand, len(hand) - KEPT, request.random)
 
     def play(self, request: Play) -> Card:
-        legal = request.legal
-        return legal[request.random % len(legal)]
+        return random_cards(request.legal, 1, request.random)[0]

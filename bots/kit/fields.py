@@ -1,43 +1,141 @@
-"""This module finds one field of a line.
-
-A `key` includes what surrounds its name, as in " hand=".
-"""
+"""Read the fields of a line. A `key` includes what surrounds its name, as in " hand="."""
 
 from referee.cribbage import Card
+from referee.fast import bits
+
+
+class Cursor:
+    """Reads a field's value item by item. The item that it is at is `line[start:end]`."""
+
+    line: str
+    start: int
+    end: int
+
+    def find(self, key: str) -> bool:
+        """Go to just before a field's first item, if there is such a field.
+
+        That is quickest if it follows the item that was read last.
+        """
+        found = self.end if self.line.startswith(key, self.end) else self.line.find(key)
+        if found < 0:
+            return False
+        self.key = key
+        self.start = self.end = found + len(key)
+        self._is_first = True
+        return True
+
+    def require(self, key: str) -> None:
+        if not self.find(key):
+            raise ValueError(f"the request has no `{key.strip(' =')}` field")
+
+    def next_item(self) -> bool:
+        """Go to the next of the items that commas separate, if there is one."""
+        line = self.line
+        end = self.end
+        if end == len(line) or line[end] == " ":
+            return False
+        if not self._is_first:
+            end += 1
+        self._is_first = False
+        self.start = end
+        while end < len(line) and line[end] != " " and line[end] != ",":
+            end += 1
+        self.end = end
+        return True
+
+    def whole_value(self) -> None:
+        """Take all that is left of the value as the item."""
+        line = self.line
+        end = self.end
+        while end < len(line) and line[end] != " ":
+            end += 1
+        self.end = end
+
+    def text(self) -> str:
+        return self.line[self.start : self.end]
+
+    def card(self, offset: int) -> int:
+        """Return the card that the item is from some letter on, or else `bits.NO_CARD`."""
+        is_short = self.end - self.start == offset + 2
+        return bits.card_at(self.line, self.start + offset) if is_short else bits.NO_CARD
+
+    def number(self) -> int:
+        number = 0
+        is_whole = 0 < self.end - self.start <= 18
+        for place in range(self.start, self.end if is_whole else 0):
+            digit = ord(self.line[place]) - ord("0")
+            is_whole = is_whole and 0 <= digit <= 9
+            number = 10 * number + digit
+        if not is_whole:
+            name = self.key.strip(" =")
+            raise ValueError(f"`{name}` must be a whole number, not {self.text()[:20]!r}")
+        return number
+
+    def number_of(self, key: str) -> int:
+        self.require(key)
+        self.whole_value()
+        return self.number()
+
+    def seat(self) -> int:
+        """Return the seat of an item of a history that begins SEAT:, or else -1."""
+        if self.end - self.start < 2 or self.line[self.start + 1] != ":":
+            return -1
+        seat = ord(self.line[self.start]) - ord("0")
+        return seat if 0 <= seat <= 9 else -1
+
+    def is_go(self) -> bool:
+        start = self.start
+        return self.end - start == 4 and self.line[start + 2] == "g" and self.line[start + 3] == "o"
+
+
+def cursor_in(line: str) -> Cursor:
+    cursor = Cursor.__new__(Cursor)  # which, compiled, is much quicker than calling the class
+    cursor.line = line
+    cursor.start = cursor.end = 0
+    return cursor
 
 
 def all_fields(line: str) -> dict[str, str]:
-    return dict(word.partition("=")[::2] for word in line.split()[1:])
+    return dict([word.partition("=")[::2] for word in line.split()[1:]])
 
 
 def optional_field(line: str, key: str) -> str:
-    return line.partition(key)[2].partition(" ")[0]
+    cursor = cursor_in(line)
+    if cursor.find(key):
+        cursor.whole_value()
+    return cursor.text()
 
 
 def text_field(line: str, key: str) -> str:
-    if key not in line:
-        raise ValueError(f"the request has no `{key[1:-1]}` field")
-    return optional_field(line, key)
-
-
-def list_field(line: str, key: str) -> list[str]:
-    text = text_field(line, key)
-    return text.split(",") if text else []
+    cursor = cursor_in(line)
+    cursor.require(key)
+    cursor.whole_value()
+    return cursor.text()
 
 
 def number_field(line: str, key: str) -> int:
-    text = text_field(line, key)
-    try:
-        return int(text)
-    except ValueError:
-        raise ValueError(f"`{key[1:-1]}` must be a whole number, not {text[:20]!r}") from None
+    return cursor_in(line).number_of(key)
 
 
-def cards_field(line: str, key: str) -> list[Card]:
-    return list_field(line, key)
+def list_field(line: str, key: str) -> list[str]:
+    """Return a field's items. Cards are the strings of `DECK` itself, which compare at once."""
+    cursor = cursor_in(line)
+    cursor.require(key)
+    items = []
+    while cursor.next_item():
+        card = cursor.card(0)
+        items.append(cursor.text() if card == bits.NO_CARD else bits.name_of(card))
+    return items
 
 
 def played_field(line: str, key: str) -> list[tuple[int, Card]]:
     """Return each card of a history, with its seat."""
-    steps = (step for step in list_field(line, key) if step != "reset" and step[2:] != "go")
-    return [(int(step[:1]), step[2:]) for step in steps]
+    cursor = cursor_in(line)
+    cursor.require(key)
+    played = []
+    while cursor.next_item():
+        if cursor.seat() >= 0 and not cursor.is_go():
+            card = cursor.card(2)
+            name = cursor.text()[2:] if card == bits.NO_CARD else bits.name_of(card)
+            played.append((cursor.seat(), name))
+    return played

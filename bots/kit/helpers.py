@@ -1,39 +1,72 @@
-"""This module counts points for bots, by the referee's own scoring."""
+"""Count points for bots. Cards that no deal could hold together are left to the rule book."""
 
 from collections.abc import Sequence
-from functools import cache
+from statistics import fmean
 
-from referee.cribbage import RANKS, Card, play_points, rank_points
+from referee import cribbage
+from referee.cribbage import DECK, Card, Move
+from referee.fast import bits
+
+
+def show_points(hand: Sequence[Card], starter: Card, crib: bool = False) -> int:
+    """Return what four cards and a starter score, as a hand or as the `crib`."""
+    cards = bits.set_of(hand, 4)
+    turned = bits.card_of(starter)
+    if not cards or turned == bits.NO_CARD or cards & bits.only(turned):
+        return cribbage.show_points(hand, starter, crib)
+    return bits.show_points(cards, turned, crib)
 
 
 def pegging_points(pile: Sequence[Card], card: Card) -> int:
     """Return what `card` pegs on `pile` by fifteens, 31s, pairs and runs, without any go."""
-    return play_points([*pile, card])
-
-
-@cache
-def _by_starter(ranks: str) -> tuple[dict[str, int], int]:
-    """Return four ranks' fifteens, pairs and runs by starter, and their sum over all 48."""
-    hand = [each + "C" for each in ranks]
-    points = {starter: rank_points([*hand, starter + "C"]) for starter in RANKS}
-    return points, sum((4 - ranks.count(starter)) * points[starter] for starter in RANKS)
+    laid = [0] * 16
+    size = 0
+    last = bits.card_of(card)
+    for name in pile:
+        laid[size] = bits.card_of(name)
+        if laid[size] == bits.NO_CARD or size == 15:
+            last = bits.NO_CARD
+            break
+        size += 1
+    if last == bits.NO_CARD:
+        return cribbage.play_points([*pile, card])
+    return bits.points_on(laid, 0, size, last)
 
 
 def mean_show(kept: Sequence[Card], thrown: Sequence[Card] = ()) -> float:
     """Return the mean show of four cards, over every starter that is neither kept nor thrown."""
-    (a, a_suit), (b, b_suit), (c, c_suit), (d, d_suit) = kept  # type: ignore[str-unpack]
-    ranks = a + b + c + d
-    points, total = _by_starter(ranks)
-    starters = 48 - len(thrown)
-    for card in thrown:
-        total -= points[card[0]]
-    # A flush, and a jack, each gain a point from every starter of their suit.
-    flush = a_suit == b_suit == c_suit == d_suit
-    if flush or "J" in ranks:
-        seen = "".join([*kept, *thrown])
-        if flush:
-            total += 4 * starters + 13 - seen.count(a_suit)
-        for card in kept:
-            if card[0] == "J":
-                total += 13 - seen.count(card[1])
-    return total / starters
+    hand = bits.set_of(kept, 4)
+    others = bits.set_of(thrown, len(thrown))
+    if hand and bits.size_of(hand | others) == 4 + len(thrown):
+        return bits.mean_show(hand, others)
+    starters = cribbage.without(DECK, [*kept, *thrown])
+    return fmean([cribbage.show_points(tuple(kept), starter) for starter in starters])
+
+
+def rank_points(cards: Sequence[Card]) -> int:
+    """Return the fifteens, pairs and runs of five cards, of which one may be given twice."""
+    five = 0
+    for name in cards:
+        card = bits.card_of(name)
+        free = 0 if card == bits.NO_CARD else bits.of_rank(bits.rank(card)) & ~five
+        five |= free & -free
+    if len(cards) != 5 or bits.size_of(five) != 5:
+        return cribbage.rank_points(cards)
+    return bits.rank_points(five)
+
+
+def draw(pool: bits.Cards, size: int, number: int) -> bits.Cards:
+    """Return so many of a set's cards, as a request's `random` chooses them."""
+    left = pool
+    for _ in range(size):
+        rest = left
+        for _ in range(number % bits.size_of(left)):
+            rest &= rest - 1
+        number //= bits.size_of(left)
+        left ^= rest & -rest
+    return pool ^ left
+
+
+def random_cards(cards: Sequence[Card], size: int, number: int) -> Move:
+    """Do as `draw` does, with the cards' names."""
+    return bits.names_of(draw(bits.set_of(cards, len(cards)), size, number))

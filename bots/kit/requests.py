@@ -1,23 +1,21 @@
-"""This module wraps the referee's lines in typed objects.
+"""The referee's lines, as typed objects.
 
-A field is parsed only when it is used.
-
-One that the line lacks raises `ValueError`.
+A field is parsed only when it is used, and one that the line lacks raises `ValueError`.
 """
 
 from collections.abc import Mapping
 from types import MappingProxyType
 from typing import TypeAlias
 
-from bots.kit.fastest import (
-    cards_field,
+from bots.kit.fields import (
+    all_fields,
+    list_field,
     number_field,
     optional_field,
     played_field,
-    read_view,
     text_field,
 )
-from bots.kit.fields import all_fields, list_field
+from bots.kit.views import read_view
 from referee.cribbage import DECK, Card, View
 
 
@@ -103,7 +101,7 @@ class _Request(_Message):
 
     @property
     def hand(self) -> list[Card]:
-        return cards_field(self.line, " hand=")
+        return list_field(self.line, " hand=")
 
     @property
     def random(self) -> int:
@@ -124,11 +122,11 @@ class Play(_Request):
 
     @property
     def legal(self) -> list[Card]:
-        return cards_field(self.line, " legal=")
+        return list_field(self.line, " legal=")
 
     @property
     def thrown(self) -> list[Card]:
-        return cards_field(self.line, " thrown=")
+        return list_field(self.line, " thrown=")
 
     @property
     def starter(self) -> Card:
@@ -141,7 +139,7 @@ class Play(_Request):
     @property
     def pile(self) -> list[Card]:
         """Return the cards of this count."""
-        return cards_field(self.line, " pile=")
+        return list_field(self.line, " pile=")
 
     @property
     def history(self) -> list[str]:
@@ -168,7 +166,7 @@ class Result(_Message):
     @property
     def crib(self) -> list[Card]:
         """Return the crib, which is empty if the game ended before it was shown."""
-        return cards_field(self.line, " crib=")
+        return list_field(self.line, " crib=")
 
     @property
     def winner(self) -> int | None:

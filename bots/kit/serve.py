@@ -1,3 +1,4 @@
+# cython: boundscheck=True, wraparound=True
 """Speak the protocol for a `Bot`."""
 
 import os
@@ -9,7 +10,7 @@ from types import TracebackType
 from typing import TextIO
 
 from bots.kit.bot import Bot, Pause, answer_all, overrides
-from bots.kit.fastest import optional_field
+from bots.kit.fields import optional_field
 from bots.kit.requests import Discard, Hello, Play, Request, Result
 from referee.cribbage import Card
 

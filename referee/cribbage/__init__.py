@@ -34,7 +34,7 @@ from referee.cribbage.events import (
     Threw,
     Won,
 )
-from referee.cribbage.game import Game, check_start
+from referee.cribbage.game import Game, check_start, endless_game
 from referee.cribbage.redeal import StackedDeck, ruled_out
 from referee.cribbage.rules import (
     DOUBLE_SKUNK_MARGIN,
@@ -64,7 +64,7 @@ from referee.cribbage.scoring import (
     show_combinations,
     show_points,
 )
-from referee.cribbage.view import PLAY, THROW, Phase, View
+from referee.cribbage.view import OVER, PLAY, THROW, Phase, View
 
 __all__ = [
     "DECK",
@@ -74,6 +74,7 @@ __all__ = [
     "KEPT",
     "MAX_COUNT",
     "MAX_TARGET",
+    "OVER",
     "PLAY",
     "RANKS",
     "SKUNK_MARGIN",
@@ -108,6 +109,7 @@ __all__ = [
     "Won",
     "check_start",
     "clockwise_after",
+    "endless_game",
     "in_order",
     "judge_loss",
     "left_of",

@@ -2,14 +2,14 @@
 
 import copy
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from typing import Self
 
 from referee.cribbage.cards import Card, Move, in_order, value, without
 from referee.cribbage.deal import Deal, Illegal, IllegalMove
-from referee.cribbage.deck import CardSource, seeded_deck
+from referee.cribbage.deck import CardSource, DealtCards, seeded_deck
 from referee.cribbage.events import (
     CountReset,
     Dealt,
@@ -71,14 +71,20 @@ class Game:
     @classmethod
     def from_view(cls, view: View, seed: int | str | None = None) -> Self:
         """Return a game that gives the seat this view, with its unseen cards dealt afresh."""
+        rng = random.Random(seed)
+        later = seeded_deck(view.rules, rng.getrandbits(64))
+        return cls._leading_to(view, partial(redeal, view, rng), later)
+
+    @classmethod
+    def _leading_to(
+        cls, view: View, deal_afresh: Callable[[], tuple[DealtCards, list[Move]]], later: CardSource
+    ) -> Self:
         if view.phase is OVER:
             raise ValueError("the game of this view is over")
-        rng = random.Random(seed)
         endless = Rules(view.players, MAX_TARGET)
-        later = seeded_deck(view.rules, rng.getrandbits(64))
         # A second try is needed only if another seat is on turn, and was left with no card to fit.
         for _ in range(1000):
-            cards, moves = redeal(view, rng)
+            cards, moves = deal_afresh()
             game = cls(endless, dealer=view.dealer, deck=StackedDeck(cards, later))
             with suppress(IllegalMove):
                 for move in moves:
@@ -271,6 +277,12 @@ class Game:
     def _add_to_history(self, event: PlayEvent) -> PlayEvent:
         self.deal.history += (event,)
         return event
+
+
+def endless_game(cards: DealtCards, dealer: int) -> Game:
+    """Return a game from level scores, whose first deal has these cards and cannot end it."""
+    rules = Rules(len(cards.hands), MAX_TARGET)
+    return Game(rules, dealer=dealer, deck=StackedDeck(cards, seeded_deck(rules, 0)))
 
 
 def check_start(rules: Rules, scores: Sequence[int], dealer: int) -> None:

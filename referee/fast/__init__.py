@@ -1,12 +1,15 @@
-"""This package chooses the compiled engine where it is built, and otherwise the rule book."""
+"""The compiled engine where it is built, and otherwise the rule book.
+
+Either all that can be compiled is loaded compiled, here and in `bots`, or none of it is.
+"""
 
 import os
+import sys
 from collections.abc import Sequence
 from importlib import import_module
-from types import ModuleType
 from typing import TYPE_CHECKING
 
-from referee.fast.sources import is_current
+from referee.fast.sources import SourceFinder, build_error, is_current
 
 if TYPE_CHECKING:
     from referee.cribbage import Move, Rules, View
@@ -17,34 +20,34 @@ __all__ = [
     "COMPILED",
     "HOW_TO_COMPILE",
     "FastGame",
-    "load_compiled",
     "logged_decisions",
     "new_engine",
     "new_line_reader",
 ]
 
 
-def load_compiled(name: str) -> tuple[ModuleType | None, str]:
-    """Return a compiled module, or else None and how to get it.
-
-    The advice is empty if it is turned off.
-    """
+def _check_build() -> tuple[bool, str]:
+    """Return whether to use the compiled modules, and how to get them unless that is turned off."""
     if os.environ.get("ARENA_PLAIN", "") not in ("", "0"):
-        return None, ""
-    try:
-        module = import_module(name)
-    except ImportError:
-        return None, (
-            "install a C compiler and Python's headers (Debian or Ubuntu: apt install gcc"
-            " python3-dev), and then run the `pip install` command again"
+        return False, ""
+    if said := build_error():
+        return False, (
+            "mend what stopped the compiler, and run the `pip install` command again. It needs a C"
+            " compiler and Python's headers (Debian or Ubuntu: apt install gcc python3-dev)."
+            f" The build said:\n{said}"
         )
-    if not is_current(module.BUILT_FROM):
-        return None, "run the `pip install` command again, because the compiled source has changed"
-    return module, ""
+    try:
+        built = import_module("referee.fast.built")
+    except ImportError as error:
+        return False, f"run the `pip install` command again, because of this: {error}"
+    if not is_current(built.BUILT_FROM):
+        return False, "run the `pip install` command again, because the compiled source has changed"
+    return True, ""
 
 
-_built, HOW_TO_COMPILE = load_compiled("referee.fast.built")
-COMPILED = _built is not None
+COMPILED, HOW_TO_COMPILE = _check_build()
+if not COMPILED:
+    sys.meta_path.insert(0, SourceFinder())
 
 if TYPE_CHECKING or not COMPILED:
     from referee.fast.plain_game import FastGame

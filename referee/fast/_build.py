@@ -1,141 +1,129 @@
-"""This build hook compiles the modules if it can, and lets the install go on if it cannot."""
+"""The build hook, which compiles the modules if it can, and lets the install go on if it cannot."""
 
 import gc
 import os
 import runpy
-import shlex
 import shutil
-import subprocess
-import sysconfig
+import sys
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
+_sources = runpy.run_path(str(Path(__file__).with_name("sources.py")))
+_ERROR_FILE = Path("referee/fast", _sources["BUILD_ERROR"])
+_SHARED = "referee.fast._cython"  # Cython's own support code, which is thus compiled only once
 _DIRECTIVES = {
     "language_level": 3,
-    "binding": False,
-    "boundscheck": False,
-    "wraparound": False,
-    "cdivision": True,
+    "annotation_typing": False,
     "auto_pickle": False,
-    "infer_types": True,
+    "boundscheck": False,
     "emit_code_comments": False,
+    "freethreading_compatible": True,
+    "infer_types": True,
+    "initializedcheck": False,
+    "wraparound": False,
 }
+# A `.py` file must mean what it means uncompiled, so only the engine divides as C does.
+_BY_SUFFIX = {".py": {}, ".pyx": {"binding": False, "cdivision": True}}
 # With no fused multiply-add, sums are rounded the same way on every processor.
-_FLAGS = ["-g0", "-ffp-contract=off", "-pipe", "-w"]
-# Most modules spend their time in Python's own functions, and are compiled with less effort.
-_FOR_SPEED = "-O2"
-_FOR_GLUE = "-O1"
-_HOT = "blake2", "deck", "game", "lines", "replies", "scoring", "tables", "_encoding"
+_FLAGS = ["-g0", "-ffp-contract=off", "-pipe", "-w", "-fno-wrapv"]
 
 
-def _c_files(source: Path, suffix: str) -> list[Path]:
-    """Return the C files in a module's folder, which are compiled into it."""
-    return sorted(source.parent.glob(f"*{suffix}"))
+def _module_of(source: Path) -> str:
+    return ".".join(source.with_suffix("").parts)
 
 
-def _size(source: Path) -> int:
-    return sum(file.stat().st_size for file in (source, *_c_files(source, ".c")))
+def compile_modules(levels: dict[str, list[str]], scratch: Path) -> dict[Path, Path]:
+    """Compile the sources of this folder, by level. Return each module's place, and its file."""
+    from Cython.Build import cythonize
+    from setuptools import Distribution, Extension
 
-
-def _describe(sources: list[Path]) -> str:
-    """Return the record of what the modules were compiled from."""
-    files = list(sources)
-    for source in sources:
-        files += filter(Path.exists, [source.with_suffix(".pxd")])
-        files += _c_files(source, ".[ch]")
-    describe = runpy.run_path(str(Path(__file__).with_name("sources.py")))["describe_sources"]
-    return str(describe(".", (path.as_posix() for path in files)))
-
-
-def _translate(source: Path, scratch: Path) -> Path:
-    """Translate a module into C, and return that file."""
-    from Cython.Compiler import Main
-
-    translated = scratch / source.with_suffix(".c")
-    translated.parent.mkdir(parents=True, exist_ok=True)
-    options = {"include_path": [os.getcwd()], "compiler_directives": _DIRECTIVES}
-    if Main.compile(str(source), output_file=str(translated), **options).num_errors:
-        raise RuntimeError(f"Cython could not translate {source}")
-    return translated
-
-
-def _compiler(level: str) -> list[str]:
-    """Return the command that builds a module as this Python was built, with `CC` and `CFLAGS`."""
-    compiler, flags, shared, linker = (
-        shlex.split(sysconfig.get_config_var(name) or "")
-        for name in ("CC", "CFLAGS", "CCSHARED", "LDSHARED")
-    )
-    if not linker:
-        raise RuntimeError("this Python names no C compiler")
-    own = shlex.split(" ".join(os.environ.get(name, "") for name in ("CFLAGS", "LDFLAGS")))
-    chosen = shlex.split(os.environ.get("CC", "")) or compiler
-    include = f"-I{sysconfig.get_path('include')}"
-    return [
-        *chosen,
-        *linker[len(compiler) :],
-        *flags,
-        *shared,
-        level,
-        *_FLAGS,
-        *own,
-        include,
-        "-I.",
-    ]
-
-
-def _compile(source: Path, translated: Path, built_from: str) -> tuple[Path, Path]:
-    """Compile a module. Return its place in the package, and its file."""
-    suffix = sysconfig.get_config_var("EXT_SUFFIX")
-    built = translated.with_suffix(suffix)
-    parts = []
-    for file in _c_files(source, ".c"):
-        parts.append(translated.with_name(f"{file.stem}.o"))
-        subprocess.check_call([*_compiler(_FOR_SPEED), "-c", file, "-o", parts[-1]])
-    level = _FOR_SPEED if source.stem in _HOT else _FOR_GLUE
-    record = f'-DSOURCES="{built_from}"'
-    subprocess.check_call([*_compiler(level), record, translated, *parts, "-o", built])
-    return source.with_suffix(suffix), built
-
-
-def compile_modules(patterns: list[str], scratch: Path) -> dict[Path, Path]:
-    """Compile the matching sources of this folder. Return each module's place, and its file."""
-    sources = [path for pattern in patterns for path in sorted(Path().glob(pattern))]
-    built_from = _describe(sources)
+    level_of = {
+        path: level
+        for level, patterns in levels.items()
+        for pattern in patterns
+        for path in sorted(Path().glob(pattern))
+    }
+    headers = sorted(Path().glob("referee/fast/*.pxd")) + sorted(Path().glob("bots/**/*.pxd"))
+    record = _sources["describe_sources"](".", (path.as_posix() for path in (*level_of, *headers)))
+    extensions: list[Extension] = []
+    for suffix, own_directives in _BY_SUFFIX.items():
+        modules = [
+            Extension(_module_of(path), [str(path)], extra_compile_args=[f"-{level}", *_FLAGS])
+            for path, level in level_of.items()
+            if path.suffix == suffix
+        ]
+        if not extensions:
+            support = [str(scratch / "_cython.c")]
+            modules.append(Extension(_SHARED, support, extra_compile_args=["-O1", *_FLAGS]))
+        extensions += cythonize(
+            modules,
+            build_dir=str(scratch),
+            compiler_directives=_DIRECTIVES | own_directives,
+            shared_utility_qualified_name=_SHARED,
+            quiet=True,
+        )
     # The largest go first, so that the compilers end together.
-    sources.sort(key=_size, reverse=True)
-    with ThreadPoolExecutor(os.cpu_count()) as compilers:
-        builds = []
-        for source in sources:  # Cython takes one at a time, while the compilers work
-            builds.append(
-                compilers.submit(_compile, source, _translate(source, scratch), built_from)
-            )
-            for each in builds:
-                if each.done():
-                    each.result()  # so that a missing compiler ends the attempt at once
-        return dict(each.result() for each in builds)
+    extensions.sort(key=lambda each: sum(map(os.path.getsize, each.sources)), reverse=True)
+    command = Distribution({"ext_modules": extensions}).get_command_obj("build_ext")
+    command.build_lib = str(scratch / "lib")
+    command.build_temp = str(scratch / "objects")
+    command.parallel = os.cpu_count()
+    command.ensure_finalized()
+    for extension in extensions:
+        if extension.name == "referee.fast.built":
+            extension.define_macros.append(("SOURCES", f'"{record}"'))
+    command.run()
+    return {Path(file).relative_to(command.build_lib): Path(file) for file in command.get_outputs()}
+
+
+@contextmanager
+def _errors_to(file: Path) -> Iterator[None]:
+    """Keep what is written to standard error, by this process or by the compiler."""
+    usual = os.dup(2)
+    with file.open("w") as kept:
+        os.dup2(kept.fileno(), 2)
+        try:
+            yield
+        finally:
+            sys.stderr.flush()
+            os.dup2(usual, 2)
+            os.close(usual)
 
 
 class Compile(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         self._scratch = tempfile.TemporaryDirectory()
-        gc.disable()  # Cython makes many objects, and collecting them would double its time
-        try:
-            modules = compile_modules(self.config["sources"], Path(self._scratch.name))
-        except Exception as error:
-            self.app.display_warning(f"The engine is not compiled, so it will be slower: {error}")
-            return
-        for place, built in modules.items():
-            if version == "editable":
-                place.unlink(missing_ok=True)  # a running process may have it loaded
+        files = self._build(Path(self._scratch.name))
+        if version == "editable":
+            # Modules are replaced and not overwritten, since a running process may have one loaded.
+            for old in (_ERROR_FILE, *files):
+                old.unlink(missing_ok=True)
+            for place, built in files.items():
                 shutil.copy(built, place)
-            else:
-                build_data["force_include"][str(built)] = str(place)
-                build_data["pure_python"] = False
-                build_data["infer_tag"] = True
+            return
+        build_data["force_include"] |= {str(built): str(place) for place, built in files.items()}
+        if _ERROR_FILE not in files:
+            build_data["pure_python"] = False
+            build_data["infer_tag"] = True
+
+    def _build(self, scratch: Path) -> dict[Path, Path]:
+        """Return the compiled modules by their places, or else a file that says what went wrong."""
+        log = scratch / _ERROR_FILE.name
+        gc.disable()  # Cython makes many objects, and collecting them would double its time
+        with _errors_to(log):
+            try:
+                return compile_modules(self.config["sources"], scratch)
+            except Exception as error:
+                sys.stderr.writelines(traceback.format_exception_only(error))
+        said = log.read_text(errors="replace")
+        self.app.display_warning(f"Nothing is compiled, so it will be slower:\n{said}")
+        return {_ERROR_FILE: log}
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
         self._scratch.cleanup()

@@ -28,6 +28,7 @@ cdef uint8_t[256] SUIT_OF_LETTER
 cdef int read_cards(object names, Card* cards, int most) except -2
 cdef Cards set_of(object names, int size) except? 0
 cdef tuple names_of(Cards cards)
+cdef tuple names_in(const Card* row, int first, int end)
 
 
 cdef inline int rank(Card card) noexcept:

@@ -2,7 +2,9 @@
 
 from referee.cribbage import DECK
 
+from cpython.ref cimport Py_INCREF
 from cpython.sequence cimport PySequence_Fast_GET_ITEM, PySequence_Fast_GET_SIZE
+from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 from libc.string cimport memset
 
 ALL_CARDS = (<Cards> 1 << 52) - 1
@@ -40,7 +42,17 @@ cdef Cards set_of(object names, int size) except? 0:
 
 
 cdef tuple names_of(Cards cards):
-    names = []
+    cdef Card[64] row
+    cdef int size = 0
     while cards:
-        names.append(NAMES[take_lowest(&cards)])
-    return tuple(names)
+        row[size], size = take_lowest(&cards), size + 1
+    return names_in(row, 0, size)
+
+
+cdef tuple names_in(const Card* row, int first, int end):
+    cdef tuple names = PyTuple_New(end - first)
+    for place in range(end - first):
+        name = NAMES[row[first + place]]
+        Py_INCREF(name)
+        PyTuple_SET_ITEM(names, place, name)
+    return names

@@ -1,10 +1,30 @@
-"""This module implements `FastGame` on the rule book, and so defines what the compiled one does."""
+"""`FastGame` on the rule book, which defines what the compiled one does."""
 
 import os
+import sys
 from collections.abc import Sequence
+from functools import partial
 from hashlib import blake2b
+from typing import Self
 
-from referee.cribbage import DECK, Card, Game, Move, Phase, View, play_points, rank, show_points
+from referee.cribbage import (
+    DECK,
+    KEPT,
+    Card,
+    DealtCards,
+    Deck,
+    Game,
+    Move,
+    Phase,
+    View,
+    clockwise_after,
+    in_order,
+    play_points,
+    rank,
+    ruled_out,
+    show_points,
+    value,
+)
 
 
 def number_from(seed: int | str | None) -> int:
@@ -21,6 +41,47 @@ def check_playout(policy: str, until: str) -> None:
         raise ValueError(f"`until` must be 'deal' or 'game', not {until!r}")
 
 
+class _Chance:
+    """Knuth's linear congruential generator, which the compiled engine draws from too."""
+
+    def __init__(self, state: int) -> None:
+        self._state = state
+
+    def below(self, size: int) -> int:
+        self._state = (self._state * 6364136223846793005 + 1442695040888963407) % 2**64
+        return (self._state >> 32) * size >> 32
+
+    def pick(self, pool: list[Card], size: int, above: int = 0) -> list[Card]:
+        """Take so many cards from the pool, or as many as it has, of those above some value."""
+        allowed = [card for card in pool if value(card) > above]
+        taken = [allowed.pop(self.below(len(allowed))) for _ in range(min(size, len(allowed)))]
+        for card in taken:
+            pool.remove(card)
+        return taken
+
+
+def _redeal(view: View, chance: _Chance) -> tuple[DealtCards, list[Move]]:
+    """Do as `cribbage.redeal` does, with other draws."""
+    rules = view.rules
+    pool = list(view.unseen)
+    floors = ruled_out(view)
+    others = [seat for seat in range(rules.players) if seat != view.seat]
+    hands = [[card for by, card in view.played if by == seat] for seat in range(rules.players)]
+    hands[view.seat] += view.hand
+    for seat in sorted(others, key=lambda seat: -floors[seat]):
+        hands[seat] += chance.pick(pool, KEPT - len(hands[seat]), floors[seat])
+    thrown = {seat: tuple(chance.pick(pool, rules.throw_size)) for seat in others}
+    thrown[view.seat] = view.thrown
+    starter = view.starter or chance.pick(pool, 1)[0]
+    extra = chance.pick(pool, 1)[0] if rules.players == 3 else None
+    dealt = tuple(in_order([*hand, *thrown[seat]]) for seat, hand in enumerate(hands))
+    throwers = clockwise_after(view.dealer, rules.players)
+    if view.phase is Phase.THROW:
+        throwers = throwers[: throwers.index(view.turn)]
+    moves = [*(thrown[seat] for seat in throwers), *((card,) for _, card in view.played)]
+    return DealtCards(dealt, starter, extra), moves
+
+
 def _worth_to_greedy(view: View, move: Move) -> int:
     if view.phase is Phase.PLAY:
         return 100 * play_points((*view.pile, *move)) + rank(move[0])
@@ -29,12 +90,16 @@ def _worth_to_greedy(view: View, move: Move) -> int:
 
 
 class FastGame(Game):
-    """A `FastGame` is a `Game` for search.
-
-    Its `apply` returns no events, and it can play itself out.
-    """
+    """A `Game` for search. Its `apply` returns no events, and it can play itself out."""
 
     __slots__ = ()
+
+    @classmethod
+    def from_view(cls, view: View, seed: int | str | None = None) -> Self:
+        """Return a game that gives the seat this view, with its unseen cards dealt afresh."""
+        number = number_from(seed)
+        later = Deck(view.rules, number.to_bytes(8, sys.byteorder))
+        return cls._leading_to(view, partial(_redeal, view, _Chance(number)), later)
 
     def apply(self, move: Sequence[Card]) -> None:  # type: ignore[override]
         super().apply(move)
@@ -46,14 +111,13 @@ class FastGame(Game):
     def playout(self, policy: str, until: str = "deal", seed: int | str | None = None) -> None:
         """Play on in every seat, as the house bot `random` or `greedy` would."""
         check_playout(policy, until)
-        chance = number_from(seed)
+        chance = _Chance(number_from(seed))
         deal = self.deal.number
         while self.winner is None and (until == "game" or self.deal.number == deal):
             view = self.view(self.turn)
             moves = view.legal_moves()
             if policy == "random":
-                chance = (chance * 6364136223846793005 + 1442695040888963407) % 2**64  # Knuth's
-                self.apply(moves[(chance >> 32) * len(moves) >> 32])
+                self.apply(moves[chance.below(len(moves))])
             else:
                 worths = [_worth_to_greedy(view, move) for move in moves]
                 self.apply(moves[worths.index(max(worths))])

@@ -1,4 +1,4 @@
-"""This mirrors `cribbage/redeal.py`. It draws other cards from a seed, just as evenly."""
+"""This mirrors the dealing of `plain_game.FastGame.from_view`."""
 
 from referee.cribbage import Played, SaidGo
 

@@ -1,49 +1,34 @@
-"""The rule book's `View` of a game that is kept in structs."""
+"""What a seat knows of a game that is kept in structs."""
 
-from referee.cribbage import CountReset, Played, SaidGo, View
 from referee.cribbage import Phase as Waiting
 
-from referee.fast.cards cimport NAMES, names_of, value
-from referee.fast.game cimport GO, RESET, Deal, Game, pile, scores_of
-from referee.fast.scoring cimport play_points
+from libc.string cimport memcpy
+
+from referee.fast.cards cimport NO_CARD
+from referee.fast.game cimport PLAY, THROW, Deal, Game
+from referee.fast.seat_view cimport SeatView
 
 PHASES = (Waiting.THROW, Waiting.PLAY, None, Waiting.OVER)
-cdef dict PLAYED = {}  # the events that have been made, which are frozen
 
 
-cdef tuple history_of(const Deal* deal):
-    cdef int played = 0, first = 0, count = 0, seat, what, points
-    events = []
-    for index in range(deal.events):
-        seat, what = deal.history[index] // 64, deal.history[index] % 64
-        if what == RESET:
-            first, count, event = played, 0, CountReset()
-        elif what == GO:
-            event = SaidGo(seat)
-        else:
-            played, count = played + 1, count + value(what)
-            points = play_points(&deal.plays[first], played - first, count)
-            key = 256 * points + deal.history[index]
-            event = PLAYED.get(key) or PLAYED.setdefault(key, Played(seat, NAMES[what], points))
-        events.append(event)
-    return tuple(events)
+cdef void see(const Game* game, int seat, SeatView view) noexcept:
+    cdef const Deal* deal = game.deal
+    view.players, view.target = game.players, game.target
+    view.deal, view.dealer = game.number, deal.dealer
+    view.seat, view.turn = seat, game.turn
+    view.is_over = game.phase != THROW and game.phase != PLAY
+    for each in range(4):
+        view.scores[each] = game.scores[each]
+    view.hand, view.thrown = game.hands[seat], deal.thrown[seat]
+    view.legal = game.legal if seat == game.turn else 0
+    view.starter = deal.cards.starter if deal.starter_turned else NO_CARD
+    view.events, view.played = deal.events, deal.played
+    view.pile_size, view.count = game.pile_size, game.count
+    memcpy(view.history, deal.history, sizeof(view.history))
+    memcpy(view.plays, deal.plays, sizeof(view.plays))
 
 
 cdef object view_of(const Game* game, object rules, int seat):
-    cdef const Deal* deal = game.deal
-    return View(
-        rules,
-        PHASES[<int> game.phase],
-        seat,
-        game.turn,
-        game.number,
-        deal.dealer,
-        tuple(scores_of(game)),
-        names_of(game.hands[seat]),
-        names_of(deal.thrown[seat]),
-        NAMES[deal.cards.starter] if deal.starter_turned else None,
-        tuple([NAMES[pile(game)[place]] for place in range(game.pile_size)]),
-        history_of(deal),
-        game.count,
-        names_of(game.legal if seat == game.turn else 0),
-    )
+    cdef SeatView view = SeatView.__new__(SeatView)
+    see(game, seat, view)
+    return view.as_view(rules)

@@ -14,7 +14,6 @@ from arena.analysis.explaining import odds_in_words
 from arena.analysis.habits import Habit, habit_of
 from arena.analysis.judge import as_good_within
 from arena.analysis.verdicts import verdict_on
-from bots.champion.judge import best_moves
 from bots.champion.rollouts import roll_out
 from bots.champion.skunks import skunk_chances
 from bots.house import house_bot
@@ -49,7 +48,7 @@ def positions(count, phase, sizes=(2, 2, 3, 4), latest=118):
         game = Game(rules, rng.random(), (scores * 2)[: rules.players])
         for _ in range(rng.randrange(rules.players, 4 * rules.players) * (phase is Phase.PLAY)):
             if game.winner is None:
-                game.apply(*best_moves([game.view(game.turn)]))
+                game.apply(next(iter(evaluate([game.view(game.turn)])[0])))
         if game.winner is None and game.phase is phase:
             (chances,) = evaluate([view := game.view(game.turn)])
             best = next(iter(chances))
@@ -284,7 +283,7 @@ def test_changing_the_hidden_cards_changes_no_word():
         view = replace(game.view(1), thrown=("8C", "8S"))
         told.add(Adviser(view).verdict(("KH",)).why)
     (why,) = told
-    assert not COMPILED or re.search("holds a queen.* a run of three", why)
+    assert re.search("holds a queen.* a run of three", why)
 
 
 def advice(arena, words):
@@ -297,7 +296,7 @@ def test_at_the_end_a_reason_says_who_goes_out_first_and_chances_are_played_out(
         arena, "2C 4C 6H 7H --pone --scores 112-111 --starter 2D --played 4C KS"
     )
     assert "count first with 8 in hand, which leaves 1 to peg" in second["why"]
-    assert not COMPILED or best["win_chance"] - second["win_chance"] < 0.15  # champion says 0.5
+    assert best["win_chance"] - second["win_chance"] < 0.15  # champion says 0.5
 
 
 def test_a_lost_game_has_no_winning_chance(arena):

@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import tomllib
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -25,7 +26,7 @@ def fuzz(seconds):
     for other in (
         "referee/test_fast_game.py",
         "bots/test_env.py",
-        "bots/test_compiled_champion.py",
+        "bots/test_judge.py",
     ):
         tests |= runpy.run_path(str(ROOT / "tests" / other))
     seeded = [
@@ -49,9 +50,16 @@ def build_and_fuzz(seconds):
         os.chdir(copy)
         for package in ("referee", "bots"):
             shutil.copytree(ROOT / package, package, ignore=shutil.ignore_patterns("*.so"))
-        os.environ["CFLAGS"] = "-O1 -g -fsanitize=address,undefined -fno-sanitize-recover"
+        os.environ["CFLAGS"] = "-fsanitize=address,undefined -fno-sanitize-recover"
         compile_modules = runpy.run_path("referee/fast/_build.py")["compile_modules"]
-        built = compile_modules(["referee/**/*.pyx", "bots/**/*.pyx"], Path("build").resolve())
+        targets = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]["build"][
+            "targets"
+        ]
+        levels = targets["wheel"]["hooks"]["custom"]["sources"]
+        Path("build").mkdir()
+        built = compile_modules(
+            {"O1": [*itertools.chain(*levels.values())]}, Path("build").resolve()
+        )
         for place, module in built.items():
             shutil.copy(module, place)
         runtime = subprocess.check_output(["cc", "-print-file-name=libasan.so"], text=True)

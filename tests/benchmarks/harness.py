@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-PREVIOUS = "3da922a"  # the last release
+PREVIOUS = "a326348"  # the last release
 HERE = Path(__file__).parent
 SCRATCH = tempfile.TemporaryDirectory(prefix="arena-benchmark-")
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed release has its bytecode

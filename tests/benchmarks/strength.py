@@ -1,17 +1,18 @@
 """python tests/benchmarks/strength.py [PART...], where the parts are the functions below."""
 
 import os
+import pickle
 import subprocess
 import sys
 import time
 from collections import defaultdict
+from itertools import count
 from statistics import mean, stdev
 
 from harness import HERE, PREVIOUS, SCRATCH, arena, choose_parts, installed, run, show
 
 from bots.champion import evaluate
-from bots.champion.judge import throw_figures
-from bots.champion.model import trained
+from bots.champion.parts import forecasts
 from referee.cribbage import Game, Phase, Rules
 from referee.match import points_by_seat
 
@@ -110,13 +111,47 @@ def crib_bias(throws):
     """What each crib made, less what `arena advise` said of the throw."""
     errors = defaultdict(list)
     for view, move, deal in (each for each in throws if each[2].crib_shown):
-        said = throw_figures(trained(), [view]).crib_mean[0, view.legal_moves().index(move)]
+        said = forecasts(view)[move].crib
         role = "dealer" if view.own_crib else "pone"
         for kind in (role, *[f"{role}, 7 and 8"] * (move[0][0] + move[1][0] == "78")):
-            errors[kind].append(deal.crib_points - float(said))
+            errors[kind].append(deal.crib_points - said)
     for kind, found in sorted(errors.items()):
         error = f"{mean(found):+.2f} ±{1.96 * stdev(found) / len(found) ** 0.5:.2f}"
         show(f"crib less its estimate, as {kind}", error)
+
+
+def uncompiled():
+    """The same moves, and no forfeit, where nothing is compiled."""
+    env = os.environ | {"ARENA_PLAIN": "1"}
+    code = "import pickle, sys; from bots.champion import evaluate;"
+    code += "pickle.dump(evaluate(pickle.load(sys.stdin.buffer)), sys.stdout.buffer)"
+    for players in (2, 3, 4):
+        views, moves = [], []
+        for number in count():
+            game = Game(Rules(players), f"{SEED} {number}")
+            while game.winner is None:
+                view = game.view(game.turn)
+                move, *others = evaluate([view])[0]
+                views += [view] * bool(others)
+                moves += [move] * bool(others)
+                game.apply(move)
+            if len(views) >= 5000:
+                break
+        began = time.perf_counter()
+        said = subprocess.check_output(
+            [sys.executable, "-c", code], input=pickle.dumps(views), env=env
+        )
+        each = 1000 * (time.perf_counter() - began) / len(views)
+        same = mean(
+            move == next(iter(found)) for move, found in zip(moves, pickle.loads(said), strict=True)
+        )
+        show(
+            f"{players} players, uncompiled",
+            f"{same:.2%} of {len(views):,} the same, {each:.1f} ms each",
+        )
+    timed, _ = run(["champion", "greedy"], 200, options={"env": env})
+    faults = sum(row["forfeits"] + row["restarts"] for row in timed.figures["standings"])
+    show("against greedy, uncompiled", f"{timed.rate:.1f} games/s, {faults} faults")
 
 
 def cost():
@@ -125,11 +160,10 @@ def cost():
 
     timed, _ = run(["champion", "greedy"], 10_000, options={"preexec_fn": one_core})
     show("against greedy, everything on one core", f"{timed.rate:.0f} games/s")
-    for engine, env in (("compiled", {}), ("plain", {"ARENA_PLAIN": "1"})):
-        config, out = HERE / "../../configs/roundrobin.yaml", f"{SCRATCH.name}/{engine}"
-        whole = arena("run", config, "--out", out, "--json", env=os.environ | env)
-        faults = sum(row["forfeits"] + row["restarts"] for row in whole.figures["standings"])
-        show(f"roundrobin.yaml, {engine}", f"{whole.seconds:.0f} s, {faults} faults")
+    whole = arena(
+        "run", HERE / "../../configs/roundrobin.yaml", "--out", f"{SCRATCH.name}/all", "--json"
+    )
+    show("roundrobin.yaml", f"{whole.seconds:.0f} s")
     show("the largest process", f"{timed.megabytes:.0f} MB")
     began = time.perf_counter()
     command = [sys.executable, "-m", "bots", "champion"]
@@ -140,6 +174,6 @@ def cost():
 if __name__ == "__main__":
     every = {
         part.__name__: part
-        for part in (house, release, champion, multiplayer, parts, honesty, cost)
+        for part in (house, release, champion, multiplayer, parts, honesty, uncompiled, cost)
     }
     choose_parts(every, every)

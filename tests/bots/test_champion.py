@@ -7,18 +7,11 @@ import numpy as np
 import pytest
 
 from bots.champion import Champion, evaluate, winning_chance
-from bots.champion import plays as v
-from bots.champion._training.exact import exact_tables
-from bots.champion._training.habits import _wins, habit_tables, no_habits
-from bots.champion._training.learning import Trainer
-from bots.champion._training.lookahead import advance, opening
-from bots.champion._training.passes import first_trainers, one_pass
-from bots.champion.model import FILE, Model, trained
-from bots.champion.positions import position_of
-from bots.champion.throws import THROWS, weigh_throws
-from bots.kit import parse_request, rank, show_points
+from bots.champion.model import trained
+from bots.champion.parts import forecasts
+from bots.kit import parse_request, show_points
 from bots.practice import play_games
-from referee.cribbage import DECK, Game, Rules
+from referee.cribbage import DECK, Game, Phase, Rules, View, in_order
 from referee.formats import as_text
 from referee.match import points_by_seat
 from support import at_table, staged, tables
@@ -107,93 +100,18 @@ def test_it_outscores_greedy_by_a_clear_margin_at_any_table(players, games, pegs
 
 
 def test_cribs_are_worth_what_it_expects_of_its_throws():
-    rng, scores, errors = np.random.default_rng(1), np.full((50, 2), 30), []
-    for _ in range(200):
-        decks = rng.permuted(np.tile(np.arange(52), (50, 1)), axis=1)
-        cribs, said = [], []
-        for role, hands in enumerate((np.sort(decks[:, :6]), np.sort(decks[:, 6:12]))):
-            chance, crib_mean, *_ = weigh_throws(trained(), role, scores, hands)
-            cribs.append(np.take_along_axis(hands, THROWS[chance.argmax(1)], 1))
-            said.append(crib_mean[np.arange(50), chance.argmax(1)])
-        cards = np.array(DECK)[np.hstack([*cribs, decks[:, 12:18]])].tolist()
-        made = [show_points(each[:4], cut, True) for each in cards for cut in each[4:]]
-        errors.append(np.mean(made) - np.mean(said, 1))
-    assert np.mean(errors, 0) == pytest.approx([0, 0], abs=0.05)
-
-
-def test_the_trainers_look_ahead_keeps_step_with_the_referee():
-    model, rng = trained(), random.Random(1)
-    for number in range(300):
-        game = Game(Rules(), number, [rng.choice((0, 113)), rng.choice((0, 113))])
-        table = at_table(game)
-        for _ in range(2):
-            table.move(rng.choice(game.legal_moves()))
-        deal = game.deal
-        seats = (1 - deal.dealer, deal.dealer)
-        kept, thrown = (
-            np.array([[[rank(card) - 1 for card in cards[seat]] for seat in seats]])
-            for cards in (deal.hands, deal.thrown)
-        )
-        shows = np.array([[show_points(deal.hands[seat], deal.cards.starter) for seat in seats]])
-        start = np.array([[game.scores[seat] for seat in seats]])
-        lines = opening(start, kept, thrown, np.array([rank(deal.cards.starter) - 1]), shows)
-        while not lines.over()[0]:
-            ours, referees = lines.mover[0].tolist(), position_of(model, game.view(game.turn))
-            (card,) = rng.choice(game.legal_moves())
-            slot = ours[v.HAND].index(rank(card) - 1)
-            ours[v.HAND] = sorted(ours[v.HAND])
-            assert ours == referees
-            lines = advance(model, lines, np.array([slot]))
-            table.move([card])
-        heels = 2 * (deal.cards.starter[0] == "J")
-        pegged = [deal.pegged[seats[0]], deal.pegged[seats[1]] - heels]
-        assert np.minimum(lines.scores(), 121).tolist() == np.minimum(start + pegged, 121).tolist()
-
-
-def test_the_model_is_small_and_training_is_seeded_and_matches_the_referees_scoring():
-    assert FILE.stat().st_size < 5 << 20
-    data = dict(np.load(FILE, allow_pickle=False))
-    assert all(np.array_equal(table, data[name]) for name, table in exact_tables().items())
-
-    def learn():
-        nets = (Model(data).pegging, Model(data).forecast)
-        trainers = [
-            Trainer(
-                type(net)([w.copy() for w in net.weights]),
-                *([w * 0 + 1 for w in net.weights] for _ in "ab"),
-            )
-            for net in nets
-        ]
-        return one_pass(data, *trainers, [1], 40, 0.001)
-
-    (pegging, _, counts), (again, _, _) = learn(), learn()
-    assert np.array_equal(pegging.net.weights[0], again.net.weights[0])
-    assert not np.array_equal(pegging.net.weights[0], data["pegging0"])
-    assert counts["totals"].sum() > 100
-
-
-def test_the_table_of_chances_follows_exactly_from_how_deals_turn_out():
-    # In every deal pone makes 10 and the dealer 16, with no pegs. Pone counts first.
-    counts = no_habits()
-    counts["totals"][0, 10, 16] = 1
-    wins = _wins(counts["totals"], counts["races"])
-
-    def pone_wins(pone, dealer):
-        return pone + 10 >= 121 or (dealer + 16 < 121 and not pone_wins(dealer + 16, pone + 10))
-
-    assert wins.tolist() == [[pone_wins(a, b) for b in range(121)] for a in range(121)]
-
-
-def test_training_starts_from_tables_of_the_shapes_that_are_stored():
-    stored = np.load(FILE)
-    for name, table in habit_tables(stored["show"], no_habits()).items():
-        assert (table.shape, np.isfinite(table).all()) == (stored[name].shape, True), name
-
-
-def test_new_nets_are_as_wide_as_the_trained_ones():
-    fresh = first_trainers(np.random.default_rng(1), dict(np.load(FILE)))
-    for trainer, net in zip(fresh, (trained().pegging, trained().forecast), strict=True):
-        assert [w.shape for w in trainer.net.weights] == [w.shape for w in net.weights]
+    rng, errors = random.Random(1), []
+    for _ in range(10_000):
+        deck = rng.sample(DECK, 18)
+        crib, said = [], []
+        for seat in (0, 1):
+            hand = in_order(deck[6 * seat : 6 * seat + 6])
+            found = forecasts(View(Rules(), Phase.THROW, seat, seat, 1, 1, (30, 30), hand))
+            throw = max(found, key=found.get)
+            crib += throw
+            said.append(found[throw].crib)
+        errors.append(mean(show_points(crib, cut, True) for cut in deck[12:]) - np.array(said))
+    assert np.mean(errors, 0) == pytest.approx([0, 0], abs=0.06)
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])

@@ -17,7 +17,7 @@ from bots.kit import parse_request
 from bots.practice import play_games
 from referee.cribbage import Game, Rules
 from referee.fast import COMPILED
-from support import at_table, need, staged
+from support import at_table, need, staged, uncompiled
 
 
 @pytest.fixture
@@ -91,28 +91,36 @@ class Listener(Greedy):
         self.heard.append(result.line)
 
 
+def steps_against(opponent, players, episode):
+    from bots.env import VectorEnv
+
+    options = {"scores": [95] * players, "dealer": None if episode == "game" else 1}
+    games = VectorEnv(5, opponent, players=players, episode=episode, reward="points")
+    rng, found = np.random.default_rng(1), []
+    seen, _ = games.reset(seed=3, options=options)
+    for step in range(60):
+        if step == 30 and opponent == "random":
+            games = pickle.loads(pickle.dumps(games))
+        seen, reward, ended, _, info = games.step(any_legal(seen, rng))
+        assert seen in games.observation_space
+        found.append([part.tolist() for part in (*seen.values(), reward, ended, info["scores"])])
+    assert sum(sum(step[3]) for step in found) > 10
+    return found, getattr(opponent, "heard", None)
+
+
+def steps_of_every_kind(players):
+    return [
+        steps_against(opponent, players, episode)
+        for episode in ("game", "deal")
+        for opponent in ("random", Listener(), [by_every_number, "expert"])
+    ]
+
+
 @pytest.mark.parametrize("players", [2, 3, 4])
-@pytest.mark.parametrize("episode", ["game", "deal"])
-def test_the_vector_environment_is_the_same_on_both_engines(rl, monkeypatch, players, episode):
+def test_the_vector_environment_is_the_same_on_both_engines(rl, players):
     need(COMPILED, "the compiled engine")
-
-    def steps(opponent):
-        options = {"scores": [95] * players, "dealer": None if episode == "game" else 1}
-        games = rl.VectorEnv(5, opponent, players=players, episode=episode, reward="points")
-        rng, found = np.random.default_rng(1), []
-        seen, _ = games.reset(seed=3, options=options)
-        for _ in range(60):
-            seen, reward, ended, _, info = games.step(any_legal(seen, rng))
-            assert seen in games.observation_space
-            found.append(
-                [part.tolist() for part in (*seen.values(), reward, ended, info["scores"])]
-            )
-        assert sum(sum(step[3]) for step in found) > 10
-        return found, getattr(opponent, "heard", None)
-
-    compiled = steps("random"), steps(Listener()), steps([by_every_number, "expert"])
-    monkeypatch.setenv("ARENA_PLAIN", "1")
-    assert (steps("random"), steps(Listener()), steps([by_every_number, "expert"])) == compiled
+    compiled = steps_of_every_kind(players)
+    assert uncompiled(steps_of_every_kind, players) == compiled
     assert compiled[1][1]
 
 
@@ -149,11 +157,6 @@ def test_without_the_extra_the_import_says_what_to_install():
     assert 'pip install ".[rl]"' in said
 
 
-@pytest.fixture(params=["0", "1"], ids=["built", "plain"])
-def either_engine(request, monkeypatch):
-    monkeypatch.setenv("ARENA_PLAIN", request.param)
-
-
 def after(games, seen, steps):
     for _ in range(steps):
         seen = games.step(seen["action_mask"].argmax(1))[0]
@@ -164,7 +167,7 @@ def same_games(first, second):
     return (first["observation"] == second["observation"]).all(1).tolist()
 
 
-def test_a_reset_takes_a_mask_or_a_seed_for_each_game_and_no_unknown_option(rl, either_engine):
+def test_a_reset_takes_a_mask_or_a_seed_for_each_game_and_no_unknown_option(rl):
     games = rl.VectorEnv(3)
     before = after(games, games.reset(seed=1)[0], 5)
     seen, info = games.reset(options={"reset_mask": [True, False, False]})
@@ -175,7 +178,7 @@ def test_a_reset_takes_a_mask_or_a_seed_for_each_game_and_no_unknown_option(rl, 
         games.reset(options={"score": [1, 2]})
 
 
-def test_a_copied_environment_plays_the_same_games(rl, either_engine):
+def test_a_copied_environment_plays_the_same_games(rl):
     games = rl.VectorEnv(4, ["greedy", "random"], target=31)
     seen = after(games, games.reset(seed=1)[0], 14)
     twins = copy.deepcopy(games), pickle.loads(pickle.dumps(games))
@@ -183,7 +186,7 @@ def test_a_copied_environment_plays_the_same_games(rl, either_engine):
     assert ends[0] == ends[1] == ends[2]
 
 
-def test_an_opponent_may_answer_with_numpys_strings(rl, either_engine):
+def test_an_opponent_may_answer_with_numpys_strings(rl):
     class FromArrays(Greedy):
         def batch(self, requests):
             return [np.array(move).reshape(-1) for move in super().batch(requests)]

@@ -1,6 +1,5 @@
 """Roll-outs: the worlds that are drawn, and what is played in them."""
 
-import random
 from collections import Counter
 from itertools import combinations, product
 
@@ -8,16 +7,20 @@ import numpy as np
 import pytest
 
 from bots.champion import evaluate, winning_chance
-from bots.champion.compiled import compiled_champion
 from bots.champion.rollouts import Fit, roll_out
-from bots.champion.rollouts.layout import NO_CARD, cards_of, dealt_in
-from bots.champion.rollouts.plain import PlainPlayer
-from bots.house.expert import Expert
-from bots.kit import parse_request
 from referee.cribbage import DECK, DealtCards, Game, Phase, Rules, in_order, without
 from referee.cribbage.redeal import StackedDeck
-from referee.fast import COMPILED
-from support import at_table, need, staged
+from referee.fast import COMPILED, bits
+from support import need, staged
+
+
+def cards_of(cards):
+    return bits.names_of(int(cards))
+
+
+def dealt_in(world):
+    hands = tuple(cards_of(hand) for hand in world["hands"] if hand)
+    return DealtCards(hands, *cards_of(world["starter"]), *cards_of(world["extra"]))
 
 
 def champions_move(game):
@@ -75,7 +78,9 @@ def test_each_world_leads_to_the_view_and_is_played_out_as_the_rule_book_has_it(
             replay.apply(champions_move(replay))
         assert found.scores[index, number].tolist() == list(replay.scores)
         assert found.pegged[index, number].tolist() == deal.pegged
-        assert [DECK[card] for card in found.plays[index, number] if card != NO_CARD] == deal.plays
+        assert [
+            DECK[card] for card in found.plays[index, number] if card != bits.NO_CARD
+        ] == deal.plays
         next_dealer = (view.dealer + 1) % players
         chance = winning_chance(replay.scores, next_dealer, view.seat)
         assert found.chances[index, number] == pytest.approx(chance)
@@ -143,33 +148,6 @@ def test_with_three_players_worlds_come_as_often_as_an_exact_count_has_them():
     assert_as_frequent(drawn, exact)
 
 
-@pytest.mark.parametrize(("players", "made"), [(2, 0), (2, 3), (3, 1), (3, 6), (4, 9)])
-def test_the_compiled_and_the_plain_roll_outs_are_the_same(players, made):
-    need(COMPILED, "the compiled engine")
-    game, _ = game_after(players, "twins", made, [100] * players)
-    view = game.view(game.turn)
-    moves = view.legal_moves()[-2:]
-    compiled, plain = (
-        roll_out(view, moves, 3, tries=10, player=each) for each in (None, PlainPlayer())
-    )
-    assert all(map(np.array_equal, compiled, plain))
-
-
-def test_work_that_is_kept_for_roll_outs_changes_no_move():
-    need(COMPILED, "the compiled engine")
-    views = []
-    for seed in range(40):
-        game = Game(seed=seed, scores=[seed // 20 * 100] * 2)
-        while game.winner is None and game.deal.number == 1:
-            views.append(game.view(game.turn))
-            game.apply(random.Random(seed).choice(game.legal_moves()))
-    best = [next(iter(chances)) for chances in evaluate(views)]
-    for view in views[:3] + views[-12::3]:
-        roll_out(view, view.legal_moves()[:2], 100)
-    for _ in range(2):
-        assert [compiled_champion().best_move(view) for view in views] == best
-
-
 def test_the_worlds_depend_on_the_view_and_the_seed_and_not_on_the_hidden_cards_or_the_moves():
     game, _ = game_after(2, "seeded", 3)
     view = game.view(game.turn)
@@ -198,7 +176,7 @@ def test_no_world_gives_a_seat_a_card_that_its_go_rules_out(fit):
     assert view.phase is Phase.PLAY and view.seat == 0
     worlds = roll_out(view, view.legal_moves(), 50, fit=fit).worlds
     kept = {
-        card[0] for bits in (worlds["hands"] - worlds["thrown"])[:, 1] for card in cards_of(bits)
+        card[0] for held in (worlds["hands"] - worlds["thrown"])[:, 1] for card in cards_of(held)
     }
     assert kept <= set("789TJQK") and len(kept) > 3
 
@@ -208,44 +186,3 @@ def test_a_move_that_is_not_legal_is_refused():
     view = game.view(game.turn)
     with pytest.raises(ValueError, match="is not a legal move"):
         roll_out(view, [view.thrown[:1]])
-
-
-@pytest.mark.parametrize(("players", "simple"), [(3, ()), (4, ()), (3, (1,)), (4, (0, 2))])
-def test_practice_gives_each_card_what_the_rule_book_does(players, simple):
-    """The club players of practice play as `expert` does."""
-    need(COMPILED, "the compiled engine")
-    from bots.champion.rollouts.compiled_player import CompiledPlayer
-    from bots.champion.rollouts.layout import EXERCISE, PRACTISED, card_set
-
-    game = Game(Rules(players), "practice", [30] * players, dealer=players - 1)
-    exercise = np.zeros(1, EXERCISE)
-    exercise["scores"] = 30
-    exercise["simple"] = sum(1 << seat for seat in simple)
-    exercise["noise"] = np.random.default_rng(1).normal(0, 3, (16, 4))
-    world, cards = exercise["world"], game.deal.cards
-    world["hands"][0, :players] = [card_set(hand) for hand in cards.hands]
-    world["thrown"][0, :players] = [card_set(hand[:1]) for hand in cards.hands]
-    world["starter"], world["extra"] = (
-        card_set([cards.starter]),
-        card_set(filter(None, [cards.extra])),
-    )
-    lessons, ending = CompiledPlayer(compiled_champion()).practise(players, exercise.tobytes())
-    lessons = list(np.frombuffer(lessons, PRACTISED))
-    assert len(lessons) > 2
-    for hand in cards.hands:
-        game.apply(hand[:1])
-    for card in ending[12 : 12 + 4 * players]:
-        if game.turn not in simple and len({each[0] for each in game.legal}) > 1:
-            lesson = lessons.pop(0)
-            for move, scores in zip(
-                lesson["moves"][: lesson["size"]], lesson["scores"], strict=False
-            ):
-                trial = game.copy()
-                trial.apply(cards_of(move))
-                while trial.deal.number == 1:
-                    request = parse_request(at_table(trial).request())
-                    is_simple = trial.turn in simple
-                    trial.apply([Expert().play(request)] if is_simple else champions_move(trial))
-                assert scores[:players].tolist() == list(trial.scores)
-        game.apply((DECK[card],))
-    assert not lessons

@@ -9,19 +9,12 @@ import subprocess
 import sys
 from itertools import islice, permutations
 
-import numpy as np
 import pytest
 
 from bots.champion import Champion, evaluate
-from bots.champion._training.imitation import fit_habits
-from bots.champion.judge import judge
-from bots.champion.model import trained
-from bots.champion.multiplayer.model import model_file
-from bots.champion.search.habits import HABITS, trained_habits
 from bots.kit import parse_request
 from referee.cribbage import DealtCards, Game, Rules, Won, rank, ruled_out, value, without
-from referee.fast import COMPILED
-from support import ROOT, at_table, need
+from support import at_table
 
 ENDINGS = int(os.environ.get("ARENA_TEST_ENDINGS", 120))
 
@@ -91,26 +84,10 @@ def some_views(players, games):
 
 def test_its_moves_do_not_depend_on_the_processors_arithmetic():
     views = [view for players in (2, 3, 4) for view in some_views(players, 3)]
-    code = "import sys, pickle; from bots.champion.judge import judge;"
-    code += "print(judge(pickle.load(sys.stdin.buffer)))"
+    code = "import sys, pickle; from bots.champion import evaluate;"
+    code += "print(evaluate(pickle.load(sys.stdin.buffer)))"
     env = os.environ | {"OPENBLAS_CORETYPE": "Nehalem"}
     older = subprocess.check_output(
         [sys.executable, "-c", code], input=pickle.dumps(views), env=env
     )
-    assert older.decode().strip() == repr(judge(views))
-
-
-def test_training_is_seeded_and_makes_tables_like_those_that_are_stored():
-    need(COMPILED, "the compiled engine")
-    from bots.champion._training.multiplayer import train_multiplayer
-
-    def shapes(tables):
-        return {name: table.shape for name, table in tables.items()}
-
-    first, again = (
-        train_multiplayer(trained_habits(), 3, seed=1, passes=(1, 1), games=20) for _ in "ab"
-    )
-    assert all(np.array_equal(first[name], again[name]) for name in first)
-    assert shapes(first) == shapes(np.load(model_file(3)))
-    assert shapes(fit_habits(trained(), np.random.default_rng(1), 1, 10)) == shapes(np.load(HABITS))
-    assert sum(file.stat().st_size for file in ROOT.glob("bots/champion/**/*.npz")) < 10**7
+    assert older.decode().strip() == repr(evaluate(views))

@@ -6,12 +6,14 @@ import os
 import random
 import shutil
 import subprocess
+import sys
 from itertools import combinations, product
+from statistics import fmean
 
 import msgspec
 import pytest
 
-from bots.kit import fastest, fields, helpers, views
+from bots.kit import fields, helpers, views
 from referee import cribbage
 from referee.cribbage import DECK, Game, Rules, without
 from referee.fast import COMPILED, logged_decisions, new_engine, new_line_reader
@@ -25,7 +27,7 @@ from referee.formats import (
     encode_lines,
 )
 from referee.match import Driver, MatchSpec, PlainEngine, PlayerState, Replay, set_tables
-from support import ARENA, ROOT, at_table, damaged, need
+from support import ARENA, ROOT, at_table, damaged, need, uncompiled
 
 GAMES = int(os.environ.get("ARENA_TEST_DIFFERENTIAL", 600))
 
@@ -38,7 +40,7 @@ def compiled():
 def reply_to(line, rng, risk):
     """A lawful reply, which at some `risk` is oddly spelt, illegal or damaged."""
     verb, token = line.split(" ", 2)[:2]
-    cards = fields.cards_field(line, " legal=" if verb == "play" else " hand=")
+    cards = fields.list_field(line, " legal=" if verb == "play" else " hand=")
     move = rng.sample(cards, 1 if verb == "play" else len(cards) - 4)
     reply = f"{verb} {' '.join(move)} {token}\n"
     if rng.random() > risk:
@@ -105,7 +107,7 @@ def test_both_scorers_agree_on_every_hand_and_starter(crib):
     starters = DECK if GAMES > 10_000 else [DECK[4 * n + n % 4] for n in range(2 * crib, 13, 4)]
     for starter in starters:
         for hand in combinations(without(DECK, [starter]), 4):
-            if fastest.show_points(hand, starter, crib) != cribbage.show_points(
+            if helpers.show_points(hand, starter, crib) != cribbage.show_points(
                 hand, starter, crib
             ):
                 pytest.fail(f"{hand} {starter}")
@@ -118,27 +120,41 @@ def outcome(function, *args):
         return repr(error)
 
 
-def assert_alike(plain, *args):
-    twin = getattr(fastest, plain.__name__)
-    assert twin is not plain
-    assert outcome(twin, *args) == outcome(plain, *args), args
-
-
-def test_the_kits_helpers_agree_with_their_plain_twins_whatever_they_are_given(seed=1):
-    rng = random.Random(seed)
-    for _ in range(4000):
+def helpers_outcomes(seed):
+    rng, found = random.Random(seed), []
+    for _ in range(1500):
         pool = rng.choice(
             (DECK, DECK[:20], DECK[::4], DECK[36:], [*DECK[:9], "5h", "", 5, "\u2660H"])
         )
         cards = rng.choice((list, tuple))(rng.choices(pool, k=rng.choice((4, 4, 4, 0, 1, 3, 7))))
         others = rng.sample(pool, rng.choice((0, 1, 2, 2, 9)))
-        for function, last in (
-            (helpers.mean_show, others),
-            (cribbage.show_points, rng.choice(pool)),
-            (helpers.pegging_points, rng.choice(pool)),
-        ):
-            assert_alike(function, cards, last)
-        assert_alike(cribbage.rank_points, [*cards, rng.choice(pool)])
+        last = rng.choice(pool)
+        found += [
+            (outcome(helpers.show_points, cards, last), outcome(cribbage.show_points, cards, last)),
+            (
+                outcome(helpers.pegging_points, cards, last),
+                outcome(cribbage.play_points, [*cards, last]),
+            ),
+            (
+                outcome(helpers.rank_points, [*cards, last]),
+                outcome(cribbage.rank_points, [*cards, last]),
+            ),
+            (outcome(helpers.mean_show, cards, others), outcome(mean_by_the_rules, cards, others)),
+        ]
+    return found
+
+
+def mean_by_the_rules(kept, thrown):
+    starters = without(DECK, [*kept, *thrown])
+    return fmean([cribbage.show_points(tuple(kept), starter) for starter in starters])
+
+
+def test_the_kits_helpers_agree_with_the_rule_book_whatever_they_are_given(seed=1):
+    assert [pair for pair in helpers_outcomes(seed) if pair[0] != pair[1]] == []
+
+
+def test_the_kits_helpers_agree_with_it_uncompiled_too():
+    assert [pair for pair in uncompiled(helpers_outcomes, 2) if pair[0] != pair[1]] == []
 
 
 def test_logged_decisions_are_the_replays_from_sound_and_damaged_records(seed=1):
@@ -157,20 +173,31 @@ def test_logged_decisions_are_the_replays_from_sound_and_damaged_records(seed=1)
                 compared += 1
 
 
-@pytest.mark.parametrize("seed", [0, 1, 2])
-def test_fields_and_views_are_read_alike_from_sound_and_damaged_lines(seed):
-    rng, lines = random.Random(seed), []
+def read_from_lines(seed):
+    rng, lines, found = random.Random(seed), [], []
     table = at_table(Game(Rules(2 + seed % 3), seed=seed))
     while table.game.winner is None:
         lines.append(table.request())
+        view = table.game.view(table.game.turn)
+        assert views.read_view(bool(view.thrown), lines[-1], 121) == view
         table.move(rng.choice(table.game.legal_moves()))
-    readers = fields.text_field, fields.number_field, fields.cards_field, fields.played_field
-    for line in lines * 20:
+    readers = fields.text_field, fields.number_field, fields.list_field, fields.played_field
+    for line in lines * 10:
         line = damaged(line.encode(), rng).decode("latin-1") if rng.random() < 0.9 else line
         keys = " hand=", " history=", " pile=", " random="
         for read, key in product((*readers, fields.optional_field), keys):
-            assert_alike(read, line, key)
-        assert_alike(views.read_view, line.startswith("play"), line, rng.choice((121, 121, 61, 0)))
+            found.append(outcome(read, line, key))
+        target = rng.choice((121, 121, 61, 0))
+        found.append(outcome(views.read_view, line.startswith("play"), line, target))
+    return found
+
+
+@pytest.mark.parametrize("seed", [0, 1, 2])
+def test_fields_and_views_are_read_alike_from_sound_and_damaged_lines(seed):
+    found = read_from_lines(seed)
+    errors = [each for each in found if isinstance(each, str) and "Error(" in each]
+    assert {error.partition("(")[0] for error in errors} <= {"ValueError", "CardError"}
+    assert found == uncompiled(read_from_lines, seed)
 
 
 def test_the_engine_in_use_is_named_and_a_stale_build_is_not_used():
@@ -182,6 +209,11 @@ def test_the_engine_in_use_is_named_and_a_stale_build_is_not_used():
     for package in ("referee", "bots"):
         shutil.copytree(ROOT / package, package)
     assert engine() == "compiled"
-    with open("referee/fast/game.pxd", "a") as source:
-        source.write("# changed\n")
+    with open("bots/champion/__init__.py", "a") as source:
+        source.write("# which is not compiled\n")
+    assert engine() == "compiled"
+    with open("bots/kit/helpers.py", "a") as source:
+        source.write("print('the edited source runs')\n")
     assert engine() == "plain"
+    said = subprocess.check_output([sys.executable, "-c", "import bots.kit"], text=True)
+    assert said == "the edited source runs\n"

@@ -112,3 +112,18 @@ def test_a_damaged_view_is_refused_or_gives_a_game_that_can_be_played(seed=1):
             guess.playout("greedy", "game")
             assert guess.winner is not None
     assert refused > 500
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_both_deal_the_same_cards_from_a_view_and_a_seed(players):
+    rng = random.Random(players)
+    game = fast.FastGame(Rules(players), 1)
+    while game.winner is None:
+        view, seed = game.view(rng.randrange(players)), rng.choice((rng.random(), "a word"))
+        pair = [kind.from_view(view, str(seed)) for kind in (fast.FastGame, PlainGame)]
+        for _ in range(2):
+            seen = [[each.view(seat) for seat in range(players)] for each in pair]
+            assert seen[0] == seen[1]
+            for each in pair:
+                each.playout("random", seed=1)
+        game.apply(rng.choice(game.legal_moves()))

@@ -12,13 +12,11 @@ import numpy as np
 from bots.champion._training.exact import exact_tables
 from bots.champion._training.habits import habit_tables, no_habits
 from bots.champion._training.imitation import fit_habits
-from bots.champion._training.learning import blend
-from bots.champion._training.passes import first_trainers, one_pass, with_nets
-from bots.champion.model import FILE, Model
+from bots.champion._training.learning import blend, named_layers
+from bots.champion._training.multiplayer import train_multiplayer
+from bots.champion._training.passes import first_trainers, one_pass
+from bots.champion.model import FILE, HABITS, Array, Model
 from bots.champion.multiplayer.model import model_file
-from bots.champion.net import Array
-from bots.champion.search.habits import HABITS, Habits
-from referee.fast import COMPILED
 
 _LEARNERS = 2  # each plays and learns alone for a pass, and then their weights are averaged
 _DECKS = 384  # for each learner in each pass
@@ -30,7 +28,7 @@ def _two_players(pool: Pool, seed: int, passes: int) -> dict[str, Array]:
     counts = no_habits()
     tables = exact_tables()
     tables |= pool.apply(habit_tables, (tables["show"], counts))  # the pool's numpy has one thread
-    pegging, forecast = first_trainers(np.random.default_rng(seed), tables)
+    pegging, forecast = first_trainers(np.random.default_rng(seed))
     for number in range(1, passes + 1):
         rate = 0.002 * (1.01 - number / passes)
         jobs = [
@@ -45,16 +43,12 @@ def _two_players(pool: Pool, seed: int, passes: int) -> dict[str, Array]:
         if number < 4 or number % 10 == 0 or number == passes:
             tables |= pool.apply(habit_tables, (tables["show"], counts))
             print(f"pass {number}: first dealer wins {1 - tables['wins'][0, 0]:.2%}", flush=True)
-    return with_nets(tables, pegging, forecast)
+    return tables | named_layers(pegging=pegging, forecast=forecast)
 
 
-def _more_players(
-    model: Model, habits: dict[str, Array], players: int, seed: int, length: float
-) -> dict[str, Array]:
-    from bots.champion._training.multiplayer import train_multiplayer
-
+def _more_players(model: Model, players: int, seed: int, length: float) -> dict[str, Array]:
     alone, in_company, games = (_scaled(usual, length) for usual in (*_PASSES[players], 20_000))
-    return train_multiplayer(Habits(model, habits), players, seed, (alone, in_company), games)
+    return train_multiplayer(model, players, seed, (alone, in_company), games)
 
 
 def _scaled(usual: int, length: float) -> int:
@@ -67,8 +61,6 @@ def main() -> None:
     parser.add_argument("--length", type=float, default=1, help="as a share of the usual")
     parser.add_argument("--out", type=Path, default=FILE.parent, metavar="FOLDER")
     args = parser.parse_args()
-    if not COMPILED:
-        parser.error("training needs the compiled engine: see `arena --version`")
 
     def save(file: Path, tables: dict[str, Any]) -> None:
         place = args.out / file.relative_to(FILE.parent)
@@ -85,9 +77,7 @@ def main() -> None:
         habits = pool.apply(fit_habits, (model, rng, _scaled(50, args.length)))
         save(HABITS, habits)
         multiplayer = {
-            players: pool.apply_async(
-                _more_players, (model, habits, players, args.seed, args.length)
-            )
+            players: pool.apply_async(_more_players, (model, players, args.seed, args.length))
             for players in _PASSES
         }
         for players, learning in multiplayer.items():

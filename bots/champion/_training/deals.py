@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from bots.champion.compiled import compiled_champion
-from bots.champion.judge import best_moves
-from bots.champion.net import Array
+from bots.champion import evaluate
+from bots.champion.model import Array
 from bots.champion.skunks import DEALS
 from referee.cribbage import Game, Rules, clockwise_after
 
@@ -13,11 +12,8 @@ _DEALS = 4000  # for each table size
 
 def _points_of_a_deal(players: int, seed: str) -> list[list[int]]:
     game = Game(Rules(players), seed)
-    compiled = compiled_champion()
-    assert compiled
     while not game.past:
-        view = game.view(game.turn)
-        game.apply(compiled.best_move(view) or best_moves([view])[0])
+        game.apply(next(iter(evaluate([game.view(game.turn)])[0])))
     (deal,) = game.past
     order = clockwise_after(deal.dealer, players)
     shown = [deal.shown[seat] for seat in order]

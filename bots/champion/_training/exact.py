@@ -4,8 +4,7 @@ from itertools import combinations_with_replacement, permutations
 
 import numpy as np
 
-from bots.champion.model import VALUES
-from bots.champion.net import Array
+from bots.champion.model import VALUES, Array
 from referee.cribbage import RANKS, pair_in_play, points_of, rank_points, run_in_play
 
 _RUNS = [

@@ -5,8 +5,7 @@ from itertools import combinations_with_replacement, permutations
 import numpy as np
 
 from bots.champion._training.selfplay import Deals
-from bots.champion.model import BOARD, JACK, NONE, SHOWS, TARGET, after_show
-from bots.champion.net import Array
+from bots.champion.model import BOARD, JACK, NONE, SHOWS, TARGET, Array, after_show
 
 _PEGS = 24
 _TOTAL = BOARD - TARGET
@@ -30,10 +29,16 @@ def _throws(kept: Array, thrown: Array) -> tuple[Array, ...]:
 
 
 def count_habits(deals: Deals, trails: Array) -> dict[str, Array]:
-    """Count habits in deals far from the end, since only those are played to the last card."""
+    """Count habits in deals far from the end, since only those are played to the last card.
+
+    `trails` has the points pegged after each card, as [deal, card, role].
+    """
     usual = deals.best.all(1) & (deals.scores.max(1) < TARGET - 28)
     deals = Deals(*(part[usual] for part in deals))
-    pegs = trails[usual] - deals.scores[:, None]
+    deals = deals._replace(
+        kept=deals.kept // 4, thrown=deals.thrown // 4, starter=deals.starter // 4
+    )
+    pegs = trails[usual]
     counts = {name: np.zeros(shape) for name, shape in _SHAPES.items()}
     for role in (0, 1):
         np.add.at(counts["kept"][role], tuple(deals.kept[:, role].T), 1)

@@ -1,4 +1,4 @@
-"""This module fits what the search expects of the other seat: a log-linear model of champion.
+"""Fit what the search expects of the other seat: a log-linear model of champion.
 
 A card's odds are a product of factors, one from each `by_` table. Those ending in `_held` give a
 factor for each other card in the hand. A `stage` is the role, the number of cards held, and whether
@@ -11,12 +11,12 @@ from itertools import accumulate
 import numpy as np
 from numpy.random import Generator
 
-from bots.champion import plays as v
-from bots.champion._training.lookahead import advance, best_slots, opening
-from bots.champion._training.selfplay import Deals, deal
-from bots.champion.model import COUNT_POINTS, NONE, VALUES, Model
-from bots.champion.net import Array
-from bots.champion.search.hands import CARDS, FIRST_OF_SIZE, HANDS, tops_of
+from bots.champion._training.lessons import has_choice, turns
+from bots.champion._training.selfplay import deal, judge_without_search
+from bots.champion.model import COUNT_POINTS, NONE, VALUES, Array, Model
+from bots.champion.positions import Position
+from bots.champion.search.hands import FIRST_OF_SIZE, HANDS, RANKS_OF, numbers_of, tops_of
+from referee.fast import bits
 
 _PRIOR = 2.0  # it makes the first steps of a rare factor small
 _EPOCHS = 6
@@ -34,8 +34,9 @@ def _shapes(model: Model) -> dict[str, tuple[int, ...]]:
 
 
 def _factors(model: Model, rows: Array) -> tuple[Array, Array, Array]:
-    """For each option of these views, return its view, its slot, and the indexes of its factors.
+    """For each option of some choices, return its choice, its slot, and its factors' indexes.
 
+    A choice's row has the hand, the tail, the count, the role, and whether the other seat is out.
     The indexes are into all the tables laid end to end. A factor that an option lacks is the one
     after the last.
     """
@@ -48,18 +49,17 @@ def _factors(model: Model, rows: Array) -> tuple[Array, Array, Array]:
             unless, none, first[name] + np.ravel_multi_index(index, shapes[name], "clip")
         )
 
-    owner, slot = np.nonzero(v.choices(rows))
-    rows = rows[owner].astype(np.intp)
-    hand = rows[:, v.HAND]
-    tail = rows[:, v.TAIL]
-    count = rows[:, v.COUNT]
+    is_new = np.diff(rows[:, :4], prepend=-1) > 0
+    owner, slot = np.nonzero(is_new & (COUNT_POINTS[rows[:, 5:6], rows[:, :4]] >= 0))
+    hand = rows[owner, :4].astype(np.intp)
+    tail, count, role, is_alone = rows[owner, 4:].T.astype(np.intp)
     rank = hand[np.arange(len(slot)), slot]
     size = (hand != NONE).sum(1)
-    stage = 2 * (3 * rows[:, v.ROLE] + size - 2) + (rows[:, v.SAID_GO] | (rows[:, v.LEFT] == 0))
+    stage = 2 * (3 * role + size - 2) + is_alone
     top = tops_of(model.next_tail)[tail]
     points = model.tail_points[tail, rank] + COUNT_POINTS[count, rank]
     factors = [
-        at("by_first", top, _numbers(hand), slot, unless=size < 4),
+        at("by_first", top, numbers_of(hand), slot, unless=size < 4),
         at("by_points", stage, points),
         at("by_count", stage, count, rank),
         at("by_tail", tail, stage, rank),
@@ -70,44 +70,24 @@ def _factors(model: Model, rows: Array) -> tuple[Array, Array, Array]:
     return owner, slot, np.array(factors, np.int32)
 
 
-def _numbers(hands: Array) -> Array:
-    numbers = np.zeros((14,) * 4, np.intp)
-    numbers[tuple(CARDS.T)] = np.arange(len(HANDS))
-    found: Array = numbers[tuple(np.sort(hands).T)]
-    return found
-
-
-def _paired_anew(rng: Generator, deals: Deals) -> Deals:
-    """Set each hand against other deals' hands too, since throws cost more to find than plays."""
-    kept = deals.kept.copy()
-    thrown = deals.thrown.copy()
-    order = rng.permutation(len(deals.kept))
-    kept[:, 1] = kept[order, 1]
-    thrown[:, 1] = thrown[order, 1]
-    cards = np.column_stack([*kept.T.reshape(8, -1), *thrown.T.reshape(4, -1), deals.starter])
-    possible = (cards[:, :, None] == np.arange(13)).sum(1).max(1) <= 4
-    return Deals(*(part[possible] for part in deals._replace(kept=kept, thrown=thrown)))
-
-
 def _own_play(model: Model, rng: Generator, decks: int) -> tuple[Array, Array, Array]:
-    """Return views with a choice, the slot chosen in each, and how often each hand was kept."""
+    """Return choices, the slot chosen in each, and how often each hand was kept."""
     deals = deal(model, rng, decks)
-    kept = np.array([np.bincount(_numbers(deals.kept[:, r]), minlength=len(HANDS)) for r in (0, 1)])
-    again = [_paired_anew(rng, deals) for _ in range(3)]
-    deals = Deals(*map(np.concatenate, zip(*again, strict=True)))
-    shows = model.show[(*np.moveaxis(deals.kept, 2, 0), deals.starter[:, None])]
-    deals = deals._replace(shows=shows)
-    lines = opening(deals.after_heels(), deals.kept, deals.thrown, deals.starter, deals.shows)
-    views = []
+    hands = numbers_of(deals.kept // 4)
+    kept = np.array([np.bincount(hands[:, role], minlength=len(HANDS)) for role in (0, 1)])
+    judge = judge_without_search(model)
+    at = Position(model)
+    choices = []
     chosen = []
-    while len(lines.mover):
-        slots = best_slots(model, lines.mover)
-        choosing = v.choices(lines.mover).sum(1) > 1
-        views.append(lines.mover[choosing])
-        chosen.append(slots[choosing])
-        lines = advance(model, lines, slots)
-        lines = lines.only(~lines.over())
-    return np.concatenate(views), np.concatenate(chosen), kept
+    for each in deals.at_the_lead():
+        for view in turns(each):
+            move = judge.best_move(view)
+            if has_choice(view):
+                at.read_play(view)
+                choices.append([*at.hand, at.tail, at.count, at.role, at.is_out(1)])
+                chosen.append(at.hand.index(bits.rank(bits.lowest(move))))
+            each.move(move)
+    return np.array(choices, np.int16), np.array(chosen), kept
 
 
 def _keeping(kept: Array) -> Array:
@@ -118,7 +98,7 @@ def _keeping(kept: Array) -> Array:
     return odds
 
 
-def fit_habits(model: Model, rng: Generator, batches: int, decks: int = 500) -> dict[str, Array]:
+def fit_habits(model: Model, rng: Generator, batches: int, decks: int = 1500) -> dict[str, Array]:
     """Fit the habits by maximum likelihood, with AdaGrad."""
     shapes = _shapes(model)
     ends = list(accumulate(map(math.prod, shapes.values())))
@@ -148,12 +128,10 @@ def tables_of(model: Model, odds: Array) -> dict[str, Array]:
     fours = np.arange(FIRST_OF_SIZE[4], len(HANDS))
     top = np.repeat(np.arange(14), len(fours))
     hand = np.tile(fours, 14)
-    rows = np.zeros((len(top), v.WIDTH), np.int16)
-    rows[:, v.HAND] = CARDS[hand]
-    rows[:, v.ROLE] = top != NONE
-    rows[:, v.LEFT] = 4
-    rows[:, v.TAIL] = model.next_tail[0, top]
-    rows[:, v.COUNT] = VALUES[top] * (top != NONE)
+    role = top != NONE
+    rows = np.column_stack(
+        [RANKS_OF[hand], model.next_tail[0, top], VALUES[top] * role, role, np.zeros_like(top)]
+    )
     owner, slot, factors = _factors(model, rows)
     first_card = np.zeros(shapes["by_first"])
     each = odds[factors].prod(0)

@@ -1,42 +1,49 @@
-"""This module trains the two nets by gradient descent."""
+"""Train a net by gradient descent."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
-from bots.champion._training.selfplay import Deals, Lessons
-from bots.champion.model import TARGET, Model
-from bots.champion.net import Array, Inputs, Net, sigmoid
-from bots.champion.plays import Options, list_options
-from bots.champion.throws import PEGS, forecast_inputs, forecast_shares
+from bots.champion.model import Array
 
-_BATCH = 256
+
+class Inputs(NamedTuple):
+    positions: Array  # a row of features for each position
+    options: Array  # a row of features for each option
+    owner: Array  # each option's position
 
 
 @dataclass
 class Trainer:
-    """A `Trainer` holds a net, and Adam's running moments for it."""
+    """A net's layers, as `net.Net` takes them, and Adam's running moments for them."""
 
-    net: Net
+    layers: list[Array]
     mean: list[Array]
     square: list[Array]
 
+    def forward(self, inputs: Inputs) -> tuple[Array, Array, Array]:
+        """Return both hidden layers and the outputs, for each option."""
+        of_position, of_option, bias1, middle, bias2, last, bias3 = self.layers
+        shared = inputs.positions @ of_position + bias1
+        first = np.maximum(inputs.options @ of_option + shared[inputs.owner], 0)
+        second = np.maximum(first @ middle + bias2, 0)
+        return first, second, second @ last + bias3
+
     def step(self, inputs: Inputs, slope: Callable[[Array], Array], rate: float) -> None:
         """Take one step. `slope` gives the loss's derivative by the outputs."""
-        positions, options = (np.asarray(each, np.float32) for each in inputs[:2])
-        first, second, outputs = self.net.layers(Inputs(positions, options, inputs.owner))
+        first, second, outputs = self.forward(inputs)
         d3 = (slope(outputs) / len(outputs)).astype(np.float32)
-        d2 = d3 @ self.net.weights[5].T * (second > 0)
-        d1 = d2 @ self.net.weights[3].T * (first > 0)
+        d2 = d3 @ self.layers[5].T * (second > 0)
+        d1 = d2 @ self.layers[3].T * (first > 0)
         gradients = [
-            *(positions[inputs.owner].T @ d1, options.T @ d1, d1.sum(0)),
+            *(inputs.positions[inputs.owner].T @ d1, inputs.options.T @ d1, d1.sum(0)),
             *(first.T @ d2, d2.sum(0), second.T @ d3, d3.sum(0)),
         ]
         for weight, mean, square, gradient in zip(
-            self.net.weights, self.mean, self.square, gradients, strict=True
+            self.layers, self.mean, self.square, gradients, strict=True
         ):
             # The tiny settings keep idle weights' moments clear of slow subnormal numbers.
             mean += 0.1 * (gradient + 1e-20 - mean)
@@ -48,7 +55,7 @@ def new_trainer(rng: Generator, positions: int, options: int, outputs: int) -> T
     """Return an untrained net, for so many features of a position and of an option."""
     wide = 128
     narrow = 48
-    weights = [
+    layers = [
         rng.normal(0, 0.12, (positions, wide)),
         rng.normal(0, 0.2, (options, wide)),
         np.zeros(wide),
@@ -57,11 +64,12 @@ def new_trainer(rng: Generator, positions: int, options: int, outputs: int) -> T
         rng.normal(0, 0.01, (narrow, outputs)),
         np.zeros(outputs),
     ]
-    return trainer_of(Net([weight.astype(np.float32) for weight in weights]))
+    return trainer_of(layers)
 
 
-def trainer_of(net: Net) -> Trainer:
-    return Trainer(net, [w * 0 for w in net.weights], [w * 0 + 1e-3 for w in net.weights])
+def trainer_of(layers: list[Array]) -> Trainer:
+    own = [layer.astype(np.float32) for layer in layers]
+    return Trainer(own, [layer * 0 for layer in own], [layer * 0 + 1e-3 for layer in own])
 
 
 def blend(trainers: list[Trainer]) -> Trainer:
@@ -69,56 +77,27 @@ def blend(trainers: list[Trainer]) -> Trainer:
         return [np.mean(same, 0) for same in zip(*parts, strict=True)]
 
     return Trainer(
-        Net(mean([trainer.net.weights for trainer in trainers])),
+        mean([trainer.layers for trainer in trainers]),
         mean([trainer.mean for trainer in trainers]),
         mean([trainer.square for trainer in trainers]),
     )
 
 
-def _batches(rng: Generator, size: int) -> list[Array]:
-    return np.array_split(rng.permutation(size), max(1, size // _BATCH))
+def named_layers(**trainers: Trainer) -> dict[str, Array]:
+    """Return the layers of some nets, under the names by which they are stored."""
+    return {
+        f"{name}{number}": layer
+        for name, trainer in trainers.items()
+        for number, layer in enumerate(trainer.layers)
+    }
 
 
-def _pegging_slope(options: Options, outcome: Array, outputs: Array) -> Array:
-    """Return the slope of squared error on the options' gaps, and of log loss on their level."""
-    owner = options.inputs.owner
-
-    def gaps(values: Array) -> Array:
-        centred: Array = values - (np.bincount(owner, values) / np.bincount(owner))[owner]
-        return centred
-
-    merit = outputs[:, 0]
-    error = gaps(np.clip(gaps(options.points + merit - outcome / options.scale), -40, 40))
-    error += 0.02 * (merit - gaps(merit))  # nothing else would keep their mean from drifting
-    level = sigmoid(options.logit + outputs[:, 1]) - outcome
-    return np.column_stack([error, 3 * level])
+def gaps(values: Array, owner: Array) -> Array:
+    """Return each option's value less the mean of its position's."""
+    centred: Array = values - (np.bincount(owner, values) / np.bincount(owner))[owner]
+    return centred
 
 
-def learn_pegging(
-    model: Model, trainer: Trainer, rng: Generator, seen: Lessons, rate: float
-) -> None:
-    for rows in _batches(rng, len(seen.views)):
-        options = list_options(model, seen.views[rows])
-        outcome = seen.outcomes[rows][options.inputs.owner, options.slot]
-        trainer.step(options.inputs, partial(_pegging_slope, options, outcome), rate)
-
-
-def _forecast_slope(needs: Array, pegs: Array, outputs: Array) -> Array:
-    ending, shares = forecast_shares(outputs, needs)
-    out = pegs >= needs
-    neither = ~(out[:, 0] | out[:, 1])
-    ending -= np.column_stack([neither, out])
-    shares -= np.minimum(pegs, PEGS - 1)[:, :, None] == np.arange(PEGS)
-    return np.column_stack([ending, shares.reshape(len(pegs), -1) * neither[:, None]])
-
-
-def learn_forecast(
-    model: Model, trainer: Trainer, rng: Generator, deals: Deals, ends: Array, rate: float
-) -> None:
-    start = deals.after_heels()
-    needs, pegs = (np.concatenate([both, both[:, ::-1]]) for both in (TARGET - start, ends - start))
-    role = np.repeat((0, 1), len(start))
-    kept = np.concatenate([deals.kept[:, :1], deals.kept[:, 1:]])
-    for rows in _batches(rng, len(role)):
-        inputs = forecast_inputs(model, role[rows], needs[rows], kept[rows])
-        trainer.step(inputs, partial(_forecast_slope, needs[rows], pegs[rows]), rate)
+def logistic(logits: Array) -> Array:
+    chances: Array = 0.5 + 0.5 * np.tanh(logits / 2)
+    return chances

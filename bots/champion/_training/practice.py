@@ -1,39 +1,51 @@
-"""This module plays deals of three or four, in which the compiled champion tries every card."""
+"""Deals of three or four, in which the champion tries every card. The last seat deals."""
 
+from array import array
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
-from bots.champion.compiled.binding import CompiledChampion
-from bots.champion.model import TARGET
+from bots.champion._training.lessons import Lesson, Practice, at_scores, dealt, noise_of
+from bots.champion._training.selfplay import sets_of
+from bots.champion.judge import Judge
+from bots.champion.judgement import Judgement
+from bots.champion.model import TARGET, Array
 from bots.champion.multiplayer.model import MultiplayerModel
-from bots.champion.multiplayer.throws import KEEPS, shows_of, throw_choices
-from bots.champion.net import Array, Inputs
-from bots.champion.rollouts.compiled_player import CompiledPlayer
-from bots.champion.rollouts.layout import ENDING, EXERCISE, PRACTISED
+from bots.champion.multiplayer.plays import MultiplayerPlays
+from bots.champion.multiplayer.stakes import Stakes
+from bots.champion.multiplayer.throws import MultiplayerThrows
+from bots.champion.positions import Position
+from bots.champion.rollouts.player import Player
+from bots.kit import DECK, show_points
+from referee.fast import bits
+from referee.fast.numbered import OneDeal
+from referee.fast.seat_view import SeatView
 
-_SIMPLE = 0.8  # the chance that another side is a club player, in company
+_EXPERTS = 0.8  # the chance that another side plays its cards as `expert` does, in company
+_HEATS = (0.1, 1.2)
+_ODD = 0.15
+_FOR_BELIEF = 4000  # sightings of each pass
 
 
-class Throws(NamedTuple):
-    """This holds one seat's throw in each deal."""
+class Sighting(NamedTuple):
+    """What was believed of another seat at some choice, and what it really held."""
 
-    inputs: Inputs  # of the option that was taken
-    base: Array  # its chance with the starter that was cut, and a usual play and crib
-    scale: Array
+    rows: list[int]  # with `cells`, as `belief.Beliefs` has them
+    cells: list[int]
+    shares: list[float]
+    held: list[int]  # copies of each rank
 
 
-class Practice(NamedTuple):
-    """This holds the results of some deals, indexed by deal and then by place or by side."""
+class Totals(NamedTuple):
+    """What one deal came to. The lists are by seat."""
 
-    needs: Array  # before the deal
-    thrown: Array  # a rank
-    pegs: Array  # by side, with heels
-    shows: Array
-    crib: Array
-    throws: list[Throws]  # by place
-    lessons: Array  # a `PRACTISED` for each choice of cards
+    is_usual: bool  # far from the end, and so played to its last card
+    thrown: list[int]  # ranks
+    pegged: list[int]  # with heels
+    shows: list[int]
+    crib: int
 
 
 def _some_needs(rng: Generator, deals: int, sides: int) -> Array:
@@ -45,76 +57,98 @@ def _some_needs(rng: Generator, deals: int, sides: int) -> Array:
     return np.ceil(needs).clip(1, TARGET).astype(np.intp)
 
 
-def _noise(rng: Generator, *shape: int) -> Array:
-    """Return noise in points for each option, so that the best is not always taken."""
-    heat = np.where(rng.random((*shape[:-1], 1)) < 0.15, 1.2, 0.1)
-    noise: Array = heat * rng.gumbel(size=shape)
-    return noise
+def judge_of(model: MultiplayerModel) -> Judge:
+    return Judge(model.exact, None, lambda players: model)
 
 
-def _bits(cards: Array) -> Array:
-    bits: Array = np.uint64(1) << cards.astype(np.uint64)
-    return bits
+class Pass:
+    """Plays some deals with one model, and keeps all that they teach."""
 
+    def __init__(self, model: MultiplayerModel, rng: Generator) -> None:
+        self._model = model
+        self._rng = rng
+        self._throws = MultiplayerThrows(model)
+        self._throws.net.inputs = []
+        self._plays = MultiplayerPlays(model)
+        self._practice = Practice(self._plays, Player(judge_of(model)))
+        self._at = Position(model.exact)
+        self._from_show = Stakes(model.from_show, self._at)
+        self.lessons: list[Lesson] = []
+        self.sightings: list[Sighting] = []
+        self.totals: list[Totals] = []
+        self.throw_rows: list[list[array[float]]] = []  # the position, and the throw that was made
+        self.throw_targets: list[float] = []  # what the play added to it, in units of its scale
 
-def _deal(rng: Generator, model: MultiplayerModel, deals: int) -> tuple[Array, Array, Array]:
-    """Return each deal's `EXERCISE` before the throws, with its needs and its shuffled deck."""
-    players = model.players
-    needs = _some_needs(rng, deals, model.sides)
-    deck = rng.permuted(np.tile(np.arange(52), (deals, 1)), axis=1)
-    exercises = np.zeros(deals, EXERCISE)
-    worlds = exercises["world"]
-    worlds["hands"][:, :players] = _bits(deck[:, : 5 * players]).reshape(deals, players, 5).sum(2)
-    worlds["starter"] = _bits(deck[:, -1])
-    worlds["extra"] = _bits(deck[:, -2]) if players == 3 else 0
-    exercises["scores"][:, :players] = TARGET - needs[:, np.arange(players) % model.sides]
-    exercises["noise"] = _noise(rng, deals, 16, 4)
-    return exercises, needs, deck
+    def play(self, deals: int, in_company: bool) -> None:
+        rng = self._rng
+        players = self._model.players
+        sides = self._model.sides
+        for needs in _some_needs(rng, deals, sides).tolist():
+            is_expert = rng.random(sides) < _EXPERTS * in_company
+            is_expert[rng.integers(sides)] = False
+            scores = [TARGET - needs[seat % sides] for seat in range(players)]
+            self._play_deal(scores, [seat for seat in range(players) if is_expert[seat % sides]])
 
+    def _play_deal(self, scores: list[int], experts: Collection[int]) -> None:
+        players = len(scores)
+        deck = self._rng.permutation(52)
+        hands = sets_of(deck[: 5 * players].reshape(players, 5)).tolist()
+        extra, starter = deck[-2:].tolist()
+        deal = dealt(hands, starter, extra, scores)
+        throws, shows, bases, scales = zip(
+            *(self._throw(deal, starter) for _ in hands), strict=True
+        )
+        noise = noise_of(self._rng, (16, 4), _HEATS, _ODD)
+        lessons = self._practice.play(deal, noise, experts, lambda view: self._sight(deal, view))
+        self.lessons += [lesson for lesson in lessons if not any(lesson.wins)]
 
-def practise_in_company(
-    compiled: CompiledChampion, model: MultiplayerModel, rng: Generator, deals: int
-) -> Array:
-    """Return the `PRACTISED` choices of deals in which most other sides are club players."""
-    exercises, _, _ = _deal(rng, model, deals)
-    is_simple = rng.random((deals, model.sides)) < _SIMPLE
-    is_simple[np.arange(deals), rng.integers(model.sides, size=deals)] = False
-    seats = np.arange(model.players)
-    exercises["simple"] = is_simple[:, seats % model.sides] @ (1 << seats)
-    lessons, _ = CompiledPlayer(compiled).practise(model.players, exercises.tobytes())
-    return np.frombuffer(lessons, PRACTISED)
+        pegged = [deal.pegged(seat) for seat in range(players)]
+        for seat in range(players):
+            outcome = self._chance_at_the_show(scores, pegged, seat, shows[seat])
+            self.throw_targets.append((outcome - bases[seat]) / scales[seat])
+        crib = [DECK[card] for card in (*throws, extra)][:4]
+        ranks = [bits.rank(card) for card in throws]
+        crib_points = show_points(crib, DECK[starter], crib=True)
+        self.totals.append(
+            Totals(max(scores) < TARGET - 28, ranks, pegged, list(shows), crib_points)
+        )
 
+    def _throw(self, deal: OneDeal, starter: int) -> tuple[int, int, float, float]:
+        """Make the throw that is due.
 
-def practise(
-    compiled: CompiledChampion, model: MultiplayerModel, rng: Generator, deals: int
-) -> Practice:
-    """Play so many deals against itself, on a compiled champion that has the model's tables."""
-    players = model.players
-    every = np.arange(deals)
-    exercises, needs, deck = _deal(rng, model, deals)
-    cards = np.sort(deck[:, : 5 * players].reshape(deals, players, 5))
-    starter = deck[:, -1]
-    extra = deck[:, -2]
-    thrown, shows = np.empty((2, deals, players), np.intp)
-    throws = []
-    for place in range(players):
-        own_needs = np.roll(needs, -place, 1)
-        throwing = throw_choices(model, np.full(deals, place), own_needs, cards[:, place])
-        choices = throwing.choices
-        scale = choices.scale[::5]
-        merits = choices.chances(model.throwing) + scale[:, None] * _noise(rng, deals, 5)
-        slot = merits.argmax(1)
-        thrown[:, place] = cards[every, place, slot]
-        kept = np.take_along_axis(cards[:, place], KEEPS[slot], 1)
-        shows[:, place] = shows_of(model.exact, kept, starter)
-        taken = Inputs(choices.inputs.positions, choices.inputs.options[5 * every + slot], every)
-        throws.append(Throws(taken, throwing.by_show[every, shows[:, place]], scale))
+        Return it, the show that it leaves, the chance with that show and a usual play, and a scale.
+        """
+        throws = self._throws
+        view = SeatView()
+        found = Judgement()
+        deal.see(deal.turn(), view)
+        throws.weigh(view, found)
+        noise = noise_of(self._rng, (5,), _HEATS, _ODD)
+        taken = int(np.argmax(throws.estimates + throws.scale * noise))
+        position, *options = throws.net.inputs or []
+        self.throw_rows.append([position, options[taken]])
+        move = found.moves[taken]
+        deal.move(move)
+        show = show_points(bits.names_of(view.hand ^ move), DECK[starter])
+        return bits.lowest(move), show, throws.by_show[show], throws.scale
 
-    exercises["world"]["thrown"][:, :players] = _bits(thrown)
-    lessons, endings = CompiledPlayer(compiled).practise(players, exercises.tobytes())
-    pegged = np.frombuffer(endings, ENDING)["pegged"][:, :players].astype(np.intp)
-    pegs = pegged.reshape(deals, -1, model.sides).sum(1)
-    crib = shows_of(model.exact, np.column_stack([thrown, extra])[:, :4], starter, crib=True)
-    return Practice(
-        needs, thrown // 4, pegs, shows, crib, throws, np.frombuffer(lessons, PRACTISED)
-    )
+    def _chance_at_the_show(
+        self, scores: list[int], pegged: list[int], seat: int, show: int
+    ) -> float:
+        sides = self._model.sides
+        needs = [TARGET - scores[side] - sum(pegged[side::sides]) for side in range(sides)]
+        own, *rivals = (needs[(seat + side) % sides] for side in range(sides))
+        self._at.read_scores(at_scores(scores, seat))
+        self._from_show.against(rivals[0], rivals[-1])
+        return self._from_show.chance(show, own)
+
+    def _sight(self, deal: OneDeal, view: SeatView) -> None:
+        beliefs = self._plays.beliefs
+        other = SeatView()
+        for place in range(1, view.players if len(self.sightings) < _FOR_BELIEF else 0):
+            beliefs.infer(place)
+            deal.see((view.seat + place) % view.players, other)
+            held = [bits.size_of(other.hand & bits.of_rank(rank)) for rank in range(13)]
+            self.sightings.append(
+                Sighting(beliefs.rows, beliefs.cells, beliefs.shares[place], held)
+            )

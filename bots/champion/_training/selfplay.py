@@ -1,24 +1,29 @@
-"""This module plays the champion against itself, and records what each deal teaches."""
+"""Deal and throw for the self-play of two, in which seat 0 is pone and seat 1 the dealer."""
 
+from collections.abc import Iterator
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
-from bots.champion import plays as v
-from bots.champion._training.lookahead import Lines, advance, opening, play_out
-from bots.champion.model import BOARD, JACK, SHOWS, TARGET, Model, after_show
-from bots.champion.net import Array
-from bots.champion.throws import KEEPS, THROWS, weigh_throws
-from referee.cribbage import DECK, show_points
+from bots.champion._training.lessons import at_scores, dealt
+from bots.champion.judge import Judge
+from bots.champion.judgement import Judgement
+from bots.champion.model import JACK, TARGET, Array, Model
+from bots.champion.multiplayer.model import trained_multiplayer
+from bots.champion.throws import Throws
+from bots.kit import DECK, show_points
+from referee.fast import bits
+from referee.fast.numbered import OneDeal
 
 _ODD_THROWS = 0.12  # these and the odd plays keep it ready for opponents unlike itself
-_ODD_PLAYS = 0.08
-_PLAY_NOISE = 0.12  # points
+_THROWS = np.array(list(combinations(range(6), 2)))
+_KEEPS = np.array([[card for card in range(6) if card not in pair] for pair in _THROWS])
 
 
 class Deals(NamedTuple):
-    """This holds some deals, indexed by deal and then by role. Cards are ranks."""
+    """Some deals, indexed by deal and then by role. Cards are numbered."""
 
     scores: Array  # before heels
     kept: Array
@@ -29,15 +34,26 @@ class Deals(NamedTuple):
     best: Array  # the throw was the champion's first choice
 
     def after_heels(self) -> Array:
-        scores: Array = self.scores + np.outer(self.starter == JACK, (0, 2))
+        scores: Array = self.scores + np.outer(self.starter // 4 == JACK, (0, 2))
         return scores
 
+    def at_the_lead(self) -> Iterator[OneDeal]:
+        parts = self.scores, sets_of(self.kept), sets_of(self.thrown), self.starter
+        for scores, kept, thrown, starter in zip(*(part.tolist() for part in parts), strict=True):
+            deal = dealt([kept[0] | thrown[0], kept[1] | thrown[1]], starter, 0, scores)
+            for throw in thrown:
+                deal.move(throw)
+            yield deal
 
-class Lessons(NamedTuple):
-    """This holds decisions, and for each of their options the chance that it led to."""
 
-    views: Array
-    outcomes: Array  # [view, slot]
+def sets_of(cards: Array) -> Array:
+    """Return the set of the cards along the last axis."""
+    sets: Array = (np.int64(1) << cards).sum(-1)
+    return sets
+
+
+def judge_without_search(model: Model) -> Judge:
+    return Judge(model, None, trained_multiplayer)
 
 
 def _some_scores(rng: Generator, size: int) -> Array:
@@ -52,95 +68,44 @@ def _some_scores(rng: Generator, size: int) -> Array:
     return np.minimum(scores.astype(np.intp), TARGET - 1)
 
 
-def deal(model: Model, rng: Generator, decks: int) -> Deals:
-    """Deal and throw.
+def _chances(throws: Throws, scores: list[int], role: int, hand: bits.Cards) -> list[float]:
+    found = Judgement()
+    throws.weigh(at_scores(scores, role, hand), found, False)
+    return found.chances
 
-    A deck makes four hands for each role, and so sixteen deals for eight throws.
-    """
+
+def deal(model: Model, rng: Generator, decks: int) -> Deals:
+    """Deal and throw. A deck makes four hands for each role, and so sixteen deals."""
     scores = _some_scores(rng, decks)
     shuffled = rng.permuted(np.tile(np.arange(52), (decks, 1)), axis=1)
     hands = np.sort(shuffled[:, :48].reshape(decks, 2, 4, 6))
+    throws = Throws(model, False)
+    by_hand = np.empty((decks, 2, 4, len(_THROWS)))
+    for (number, role, which), hand in np.ndenumerate(sets_of(hands)):
+        by_hand[number, role, which] = _chances(throws, scores[number].tolist(), role, int(hand))
+
     deck, *pairing = np.indices((decks, 4, 4)).reshape(3, -1)
     size = len(deck)
-    cards = np.stack([hands[deck, role, pairing[role]] for role in (0, 1)], 1)
-    choice = np.empty((size, 2), np.intp)
-    best = np.empty((size, 2), bool)
-    for role in (0, 1):
-        own_first = np.repeat(scores[:, ::-1] if role else scores, 4, 0)
-        held = hands[:, role].reshape(-1, 6)
-        chance = np.concatenate(
-            [
-                weigh_throws(model, role, own_first[at : at + 16], held[at : at + 16]).chance
-                for at in range(0, len(held), 16)
-            ]
-        )[deck * 4 + pairing[role]]
-        noise = rng.gumbel(size=chance.shape) * chance.std(1, keepdims=True) * 0.6
-        choice[:, role] = (chance + noise * (rng.random((size, 1)) < _ODD_THROWS)).argmax(1)
-        best[:, role] = choice[:, role] == chance.argmax(1)
-
-    kept, thrown = (np.take_along_axis(cards, part[choice], 2) for part in (KEEPS, THROWS))
+    cards, chances = (
+        np.stack([part[deck, role, pairing[role]] for role in (0, 1)], 1)
+        for part in (hands, by_hand)
+    )
+    noise = rng.gumbel(size=chances.shape) * chances.std(2, keepdims=True) * 0.6
+    choice = (chances + noise * (rng.random((size, 2, 1)) < _ODD_THROWS)).argmax(2)
+    kept, thrown = (np.take_along_axis(cards, part[choice], 2) for part in (_KEEPS, _THROWS))
     cuts = rng.random((size, 52))
     np.put_along_axis(cuts, cards.reshape(size, 12), -1, 1)
     starter = cuts.argmax(1)
-    names = np.array(DECK)
-    fours = names[np.concatenate([kept, thrown.reshape(size, 1, 4)], 1)].tolist()
+    fours = sets_of(np.concatenate([kept, thrown.reshape(size, 1, 4)], 1)).tolist()
     shows = np.array(
         [
-            (show_points(pone, cut), show_points(dealer, cut), show_points(crib, cut, True))
-            for (pone, dealer, crib), cut in zip(fours, names[starter].tolist(), strict=True)
+            [
+                show_points(bits.names_of(four), DECK[cut], part == 2)
+                for part, four in enumerate(row)
+            ]
+            for row, cut in zip(fours, starter.tolist(), strict=True)
         ]
     )
-    deals = Deals(
-        scores[deck], kept // 4, thrown // 4, starter // 4, shows[:, :2], shows[:, 2], best
-    )
+    is_best = choice == chances.argmax(2)
+    deals = Deals(scores[deck], kept, thrown, starter, shows[:, :2], shows[:, 2], is_best)
     return Deals(*(part[deals.after_heels()[:, 1] < TARGET] for part in deals))
-
-
-def _outcomes(model: Model, views: Array, ends: Array, shows: Array) -> Array:
-    """Return the viewer's chance after a play that ended on `ends`, averaged over cribs."""
-    role = views[:, v.ROLE]
-    cribs = model.cribs[role, views[:, v.THROWN_LOW], views[:, v.THROWN_HIGH], views[:, v.STARTER]]
-    pone, dealer = np.minimum(ends + shows, BOARD - SHOWS).T
-    after = after_show(model.wins)[pone[:, None], dealer[:, None] + np.arange(SHOWS)]
-    chance = np.where(ends[:, 1] >= TARGET, 0, (after * cribs).sum(1))
-    return np.where(role, 1 - chance, chance)
-
-
-def play(model: Model, rng: Generator, deals: Deals) -> tuple[Lessons, Array]:
-    """Try every option of every decision on the same hidden cards, each played to the end.
-
-    Also gives the scores after each card of each deal, with both at their best throughout.
-    """
-    lines = opening(deals.after_heels(), deals.kept, deals.thrown, deals.starter, deals.shows)
-    rows = np.arange(len(deals.starter))
-    decisions: list[Array] = []
-    branches = []
-    branch_deals = []
-    best_branch = rows
-    while len(rows):
-        fits = v.choices(lines.mover)
-        slots = fits.argmax(1)
-        choosing = np.flatnonzero((fits.sum(1) > 1) | (not decisions))
-        if len(choosing):
-            options = v.list_options(model, lines.mover[choosing])
-            merits = v.merits(options, model.pegging(options.inputs))
-            if not decisions:
-                best_branch = np.flatnonzero(options.slot == merits.argmax(1)[options.inputs.owner])
-            heat = np.where(rng.random((len(choosing), 1)) < _ODD_PLAYS, 3, _PLAY_NOISE)
-            slots[choosing] = (merits + heat * rng.gumbel(size=merits.shape)).argmax(1)
-            parents = choosing[options.inputs.owner]
-            decisions.append(lines.mover[choosing])
-            branches.append(advance(model, lines.only(parents), options.slot))
-            branch_deals.append(rows[parents])
-        lines = advance(model, lines, slots)
-        going = ~lines.over()
-        lines = lines.only(going)
-        rows = rows[going]
-
-    views = np.concatenate(decisions)
-    trails = play_out(model, Lines(*map(np.concatenate, zip(*branches, strict=True))))
-    owner, slot = np.nonzero(v.choices(views))
-    outcomes = np.zeros((len(views), 4), np.float32)
-    shows = deals.shows[np.concatenate(branch_deals)]
-    outcomes[owner, slot] = _outcomes(model, views[owner], trails[:, -1], shows)
-    return Lessons(views, outcomes), trails[best_branch]

@@ -1,57 +1,82 @@
-"""This module infers how likely each other seat is to hold each rank, from the cards it has played.
+"""How likely each other seat is to hold each rank, from the cards that it has played.
 
 A rank's odds are a product of factors that are learned in self-play. Each card that the seat has
 played gives some: for what is kept with it, and for what would have been played in its place.
 """
 
-from typing import NamedTuple
+from collections.abc import Mapping
 
 import numpy as np
 
-from bots.champion.model import COUNT_POINTS, NONE, VALUES, Model
-from bots.champion.net import Array
+from bots.champion.model import NONE, Array, as_cells
+from bots.champion.positions import Position
+from referee.cribbage import KEPT
+from referee.fast import bits
 
-TURNS = 3  # a seat that has played more cards holds none
-# Where the rows of each kind begin in the table `by_rank`. Row 0 is for a turn that has not come.
+# Where the rows of each kind begin in the table `by_rank`. Row 0 of each table is no factor.
 _BY_PLACE = 1
 _BY_TURN = _BY_PLACE + 4  # and the rank played
-_BY_EARLIER_RANK = _BY_TURN + TURNS * 13  # and the rank played
+_BY_EARLIER_RANK = _BY_TURN + 3 * 13  # and the rank played
 _BY_COUNT = _BY_EARLIER_RANK + 14 * 13
 _BY_TOP = _BY_COUNT + 31
 SHAPES = {"by_rank": (_BY_TOP + 14, 13), "by_points": (1 + 4 * 5,)}
 
 
-class Evidence(NamedTuple):
-    """This holds what has been seen of the other seats, by row and then by seat from the left."""
+class Beliefs:
+    """`shares` has, by seat and rank, the chance that any one of the seat's cards is of that rank.
 
-    place: Array
-    floor: Array  # its goes rule out every card of this value or less
-    turns: Array  # and by turn: its rank, and the tail, the count and the top rank that it was on
+    `rows` and `cells` say which factors the last seat had, for training: the rows of `by_rank`, and
+    the cell of `by_points` for each turn and rank.
+    """
+
+    def __init__(self, odds: Mapping[str, Array], at: Position) -> None:
+        self._at = at
+        self._by_rank = as_cells(odds["by_rank"], np.float32)
+        self._by_points = odds["by_points"].tolist()
+        self.shares = [[0.0] * 13 for _ in range(4)]
+
+    def infer(self, seat: int) -> None:
+        at = self._at
+        turns = at.played[seat] if at.played[seat] < KEPT else 0
+        self._list_factors(at, seat, turns)
+        odds = [0.0] * 13
+        for rank in range(13):
+            is_possible = at.played[seat] < KEPT and bits.value(4 * rank) > at.floor[seat]
+            odds[rank] = at.unseen[rank] * is_possible
+        for factor in range(1 + 4 * turns):
+            row = self.rows[factor]
+            for rank in range(13):
+                odds[rank] *= self._by_rank[row, rank]
+        for turn in range(turns):
+            for rank in range(13):
+                odds[rank] *= self._by_points[self.cells[13 * turn + rank]]
+        total = 1e-9
+        for rank in range(13):
+            total += odds[rank]
+        per_total = 1 / total
+        for rank in range(13):
+            self.shares[seat][rank] = odds[rank] * per_total
+
+    def _list_factors(self, at: Position, seat: int, turns: int) -> None:
+        self.rows = [0] * 13
+        self.cells = [0] * 39
+        place = at.place + seat
+        self.rows[0] = _BY_PLACE + (place if place < at.players else place - at.players)
+        points = [0] * 14
+        earlier = NONE
+        for turn in range(turns):
+            played = at.turn_rank[seat][turn]
+            self.rows[4 * turn + 1] = _BY_TURN + 13 * turn + played
+            self.rows[4 * turn + 2] = _BY_EARLIER_RANK + 13 * earlier + played
+            self.rows[4 * turn + 3] = _BY_COUNT + at.turn_count[seat][turn]
+            self.rows[4 * turn + 4] = _BY_TOP + at.turn_top[seat][turn]
+            at.list_points(at.turn_tail[seat][turn], at.turn_count[seat][turn], points)
+            first = 1 + 5 * _kind_of(points[played])
+            for rank in range(13):
+                self.cells[13 * turn + rank] = first + _kind_of(points[rank])
+            earlier = played
 
 
-def factors_of(exact: Model, seen: Evidence) -> tuple[Array, Array]:
-    """Index `by_rank` as [row, seat, factor], and `by_points` as [row, seat, turn, rank]."""
-    rank, tail, count, top = np.moveaxis(seen.turns.astype(np.intp), -1, 0)
-    has_come = rank != NONE
-    earlier = np.concatenate([np.full_like(rank[..., :1], NONE), rank[..., :-1]], -1)
-    of_turns = (
-        _BY_TURN + 13 * np.arange(TURNS) + rank,
-        _BY_EARLIER_RANK + 13 * earlier + rank,
-        _BY_COUNT + count,
-        _BY_TOP + top,
-    )
-    rows = [_BY_PLACE + seen.place[..., None], *(each * has_come for each in of_turns)]
-    # Points are told apart as none, two, three and more, and a rank that did not fit is apart too.
-    kinds = (exact.tail_points[tail] + COUNT_POINTS[count]).clip(-1, 4)
-    kinds = np.where(kinds < 0, 4, np.maximum(kinds - 1, 0))
-    pegged = np.take_along_axis(kinds, rank[..., None], -1)
-    return np.concatenate(rows, -1), (1 + 5 * pegged + kinds[..., :13]) * has_come[..., None]
-
-
-def believe(exact: Model, odds: dict[str, Array], seen: Evidence, unseen: Array) -> Array:
-    """Return the chance for any one card, indexed [row, seat, rank]. `unseen` is [row, rank]."""
-    rows, points = factors_of(exact, seen)
-    belief = odds["by_rank"][rows].prod(2) * odds["by_points"][points].prod(2)
-    belief *= unseen[:, None] * (VALUES[:13] > seen.floor[..., None])
-    shares: Array = belief / (belief.sum(2, keepdims=True) + 1e-9)
-    return shares
+def _kind_of(points: int) -> int:
+    """Tell points apart as none, two, three and more. A rank that did not fit is apart too."""
+    return 4 if points < 0 else max(min(points, 4) - 1, 0)

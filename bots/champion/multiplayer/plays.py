@@ -1,143 +1,151 @@
-"""This module weighs each card for three or four, by its pegs, the next reply and a net."""
+"""Weigh each card for three or four, by its pegs, the next reply and a net."""
 
-from typing import NamedTuple
-
-import numpy as np
-
-from bots.champion.model import COUNT_POINTS, VALUES, Model
-from bots.champion.multiplayer.belief import Evidence, believe
+from bots.champion.judgement import Judgement
+from bots.champion.multiplayer.belief import Beliefs
 from bots.champion.multiplayer.model import MultiplayerModel
-from bots.champion.multiplayer.stakes import Choices, stakes_of
-from bots.champion.net import Array, Inputs, columns
-from referee.cribbage import KEPT
+from bots.champion.multiplayer.stakes import Stakes, stated
+from bots.champion.net import Features, Net, any_of, clip, nearest
+from bots.champion.positions import Option, Position
+from referee.cribbage import KEPT, MAX_COUNT
+from referee.fast import bits
+from referee.fast.seat_view import SeatView
 
-ONE_HOT = np.eye(14, 13, dtype=np.float32)
-_COUNTS = np.eye(32, dtype=np.float32)[:, 1:]
-_OTHER_SLOTS = np.array([[1, 2, 3], [0, 2, 3], [0, 1, 3], [0, 1, 2]])
-_AT_LEAST = 2, 3, 4, 6
-
-
-class Positions(NamedTuple):
-    """This holds views in the play, a row each. Seats go round from the viewer's own."""
-
-    place: Array
-    needs: Array  # [side]
-    show: Array
-    hand: Array  # ascending
-    unseen: Array  # copies of each rank
-    played: Array  # [seat, rank]
-    floor: Array  # [other seat], as in `Evidence`
-    turns: Array  # the same
-    starter: Array
-    tail: Array
-    count: Array  # type: ignore[assignment]
-    pile: Array  # its last three ranks, the latest first
+_AT_LEAST = (0, 2, 3, 4, 6)  # the points by which replies are told apart
 
 
-def fitting(hand: Array, count: Array) -> Array:
-    """Mark the cards that fit, leaving out a second one of the same rank, indexed [row, slot]."""
-    fits: Array = VALUES[hand] + count[:, None] <= 31
-    for gap in (1, 2, 3):
-        fits[:, gap:] &= hand[:, gap:] != hand[:, :-gap]
-    return fits
+class MultiplayerPlays:
+    """Weighs cards. The net corrects each option's `bases`, in units of `scale`, to `estimates`."""
+
+    def __init__(self, model: MultiplayerModel) -> None:
+        self.net = Net(model.pegging)
+        self.at = Position(model.exact)
+        self.beliefs = Beliefs(model.odds, self.at)
+        self._stakes = Stakes(model.from_show, self.at)
+        self._slope, self._offset = model.honesty
+        self._option = Option()
+        self._row = Features()
+        self._replies = [0.0] * 18  # the features of each other seat's reply
+        self.bases = [0.0] * 4
+        self.estimates = [0.0] * 4
+        self.wins = [False] * 4
+
+    def weigh(self, view: SeatView, found: Judgement) -> None:
+        at = self.at
+        option = self._option
+        at.read_play(view)
+        usual = [0] * 3
+        for seat in range(at.players):
+            usual[_side_of(at, seat)] += KEPT - at.played[seat]
+        for side in range(at.sides):
+            usual[side] //= 2
+        for seat in range(1, at.players):
+            self.beliefs.infer(seat)
+        self._stakes.find(at.show, usual, self._row)
+        self.scale = self._stakes.scale
+        self._describe_position(at, self._row)
+        self.net.see(self._row)
+        found.size = 0
+        for slot in range(at.held):
+            if not at.is_option(slot):
+                continue
+            each = found.size
+            option.take(at, view, slot)
+            swing = self._describe_option(at, option, self._row)
+            self.net.score(self._row)
+            self.bases[each] = self._stakes.chances[option.points] + self.scale * swing
+            self.estimates[each] = self.bases[each] + self.scale * self.net.outputs[0]
+            self.wins[each] = option.points >= at.needs[0]
+            chance = stated(self.estimates[each], self._slope, self._offset)
+            found.add(option.move, 1.0 if self.wins[each] else chance)
+
+    def _describe_position(self, at: Position, row: Features) -> None:
+        for depth in range(3):
+            row.put_one_hot(at.pile[depth], 13)
+        for rank in range(13):
+            row.put(at.unseen[rank] - 3)
+        for seat in range(1, at.players):
+            row.put_copies(at.turn_rank[seat], KEPT)
+        for seat in range(1, at.players):
+            row.put_one_hot(KEPT - at.played[seat], 5)
+        for seat in range(1, at.players):
+            row.put(at.floor[seat] / 5)
+        for seat in range(1, at.players):
+            row.put_each(self.beliefs.shares[seat], 13, 5)
+        # The table for two players serves to tell a strong hand from a weak one.
+        for seat in range(1, at.players):
+            row.put(at.likely_show(0, seat) / 4 - 2)
+        for seat in range(1, at.players):
+            row.put(clip((at.needs[_side_of(at, seat)] - at.likely_show(0, seat)) / 8, -1, 2))
+
+    def _describe_option(self, at: Position, option: Option, row: Features) -> float:
+        """Write an option's features, and return what the reply to it is expected to be worth."""
+        self._unasked = 1.0  # the chance that every seat so far has said go
+        swing = 0.0
+        for seat in range(1, at.players):
+            swing += self._ask(at, option, seat)
+        unasked = self._unasked
+        option.describe(at, row)
+        row.put(min(self._stakes.gain[option.points] / 2, 4.0))
+        row.put(clip(swing, -4, 4))
+        row.put_each(self._replies, 6 * (at.players - 1), 1)
+        row.put(unasked * (option.count < MAX_COUNT))
+        row.put(unasked * (option.then >= 0))
+        row.put(unasked * max(option.then, 0))
+        row.put(max(option.then, -1) / 2)
+        self._describe_the_card_after(at, option, row)
+        return swing
+
+    def _ask(self, at: Position, option: Option, seat: int) -> float:
+        """Note the reply of a seat, if all before it say go, and return what it is worth to us."""
+        belief = self.beliefs.shares[seat]
+        holds = [0.0] * 5  # the chance of a card that pegs each of `_AT_LEAST`
+        pegs = 0.0
+        for rank in range(13):
+            points = option.follow[rank]
+            if points < 0:
+                break
+            holds[0] += belief[rank]
+            if points:
+                pegs += belief[rank] * points
+                for kind in range(1, 5):
+                    holds[kind] += belief[rank] * (points >= _AT_LEAST[kind])
+        size = min(nearest(pegs / (holds[1] + 1e-9)), 12)
+        for kind in range(5):
+            holds[kind] = any_of(KEPT - at.played[seat], holds[kind]) if holds[kind] else 0.0
+        side = _side_of(at, seat)
+        unasked = self._unasked
+        first = 6 * (seat - 1)
+        for kind in range(1, 5):
+            self._replies[first + kind - 1] = 3 * unasked * holds[kind]
+        self._replies[first + 4] = unasked * holds[0]
+        self._replies[first + 5] = 3 * unasked * holds[1] * (size >= at.needs[side])
+        self._unasked *= 1 - holds[0]
+        worth = -self._stakes.loss[side - 1][size] if side else self._stakes.gain[size]
+        return unasked * holds[1] * worth
+
+    def _describe_the_card_after(self, at: Position, option: Option, row: Features) -> None:
+        """Put what the seat after the next one can peg on its reply, and what we could."""
+        theirs = [0.0] * 2  # after replies that peg nothing, and after those that peg
+        ours = [0.0] * 2
+        later = self.beliefs.shares[2]
+        for reply in range(13):
+            if option.follow[reply] < 0:
+                break
+            share = self.beliefs.shares[1][reply]
+            tail = at.next_tail[option.tail, reply]
+            count = option.count + bits.value(4 * reply)
+            pegs = 0.0
+            for rank in range(13 if count + 10 <= MAX_COUNT else MAX_COUNT - count):
+                pegs += later[rank] * (at.tail_points[tail, rank] + at.count_points[count, rank])
+            theirs[option.follow[reply] > 0] += share * pegs
+            ours[option.follow[reply] > 0] += share * option.best_answer(at, reply)
+        next_left = KEPT - at.played[1]
+        later_left = KEPT - at.played[2]
+        row.put(theirs[0] * later_left)
+        row.put(theirs[1] * later_left * next_left)
+        row.put(ours[0])
+        row.put(ours[1] * next_left)
 
 
-def _after_the_reply(
-    exact: Model, tail: Array, count: Array, rest: Array, beliefs: Array, left: Array
-) -> Array:
-    """Return what the seat after the next can peg on its reply, and what we could, as [option, 4].
-
-    Each is summed over the replies that peg nothing, and over those that peg.
-    """
-    reply = (exact.tail_points[tail] + COUNT_POINTS[count])[:, :13]
-    counts = count[:, None] + VALUES[:13]
-    follow = np.maximum(exact.tail_points[exact.next_tail[tail, :13]] + COUNT_POINTS[counts], 0)
-    theirs = np.einsum("ors,os->or", follow[..., :13], beliefs[:, 1]) * left[:, 2, None]
-    ours = np.take_along_axis(follow, rest[:, None], 2).max(2)
-    quiet = beliefs[:, 0] * (reply == 0) * (left[:, 1, None] > 0)
-    scoring = beliefs[:, 0] * (reply > 0) * left[:, 1, None]
-    return np.column_stack(
-        [(replies * pegs).sum(1) for pegs in (theirs, ours) for replies in (quiet, scoring)]
-    )
-
-
-def play_choices(model: MultiplayerModel, at: Positions) -> Choices:
-    exact = model.exact
-    rows = len(at.place)
-    left = KEPT - at.played.sum(2)
-    usual = left.reshape(rows, -1, model.sides).sum(1) // 2
-    stakes = stakes_of(model.from_show, at.place, at.needs, at.show, usual)
-    others = np.arange(1, model.players)
-    seen = Evidence((at.place[:, None] + others) % model.players, at.floor, at.turns)
-    beliefs = believe(exact, model.odds, seen, at.unseen)
-    # The table for two players serves to tell a strong hand from a weak one.
-    their_shows = exact.likely_show[(0, *np.moveaxis(at.turns[..., 0], 2, 0), at.starter[:, None])]
-    positions = columns(
-        stakes=stakes.features,
-        pile=ONE_HOT[at.pile].reshape(rows, -1),
-        unseen=at.unseen - 3,
-        others_played=at.played[:, 1:].reshape(rows, -1),
-        others_cards_left=ONE_HOT[left[:, 1:], :5].reshape(rows, -1),
-        ruled_out=at.floor / 5,
-        others_may_hold=(5 * beliefs * (left[:, 1:, None] > 0)).reshape(rows, -1),
-        others_shows=their_shows / 4 - 2,
-        others_need_after_show=((at.needs[:, others % model.sides] - their_shows) / 8).clip(-1, 2),
-    )
-
-    owner, slot = np.nonzero(fitting(at.hand, at.count))
-    hand = at.hand[owner]
-    each = np.arange(len(owner))
-    rank = hand[each, slot]
-    rest = hand[each[:, None], _OTHER_SLOTS[slot]]
-    tail = at.tail[owner]
-    count = at.count[owner]
-    needs = at.needs[owner]
-    points = np.minimum(exact.tail_points[tail, rank] + COUNT_POINTS[count, rank], 12)
-    tail = exact.next_tail[tail, rank]
-    count = count + VALUES[rank]
-    follow = exact.tail_points[tail] + COUNT_POINTS[count]
-    reply = follow[:, :13]
-    then = follow[each[:, None], rest].max(1)
-
-    # Each other seat in turn may reply, if all before it have said go.
-    unasked = np.ones(len(owner))
-    swing = np.zeros(len(owner))
-    replies = []
-    kinds = np.stack([reply >= 0, *(reply >= size for size in _AT_LEAST), reply * (reply > 0)], 1)
-    gain = (stakes.chance - stakes.chance[:, :1]) / stakes.scale[:, None]
-    for seat in range(1, model.players):
-        shares = np.einsum("okr,or->ok", kinds.astype(gain.dtype), beliefs[owner, seat - 1])
-        holds = 1 - (1 - shares[:, :-1].clip(0, 1)) ** left[owner, seat, None]
-        side = seat % model.sides
-        worth = -stakes.loss[:, side - 1] if side else gain
-        size = np.rint(shares[:, -1] / (shares[:, 1] + 1e-9)).clip(0, 12).astype(np.intp)
-        swing += unasked * holds[:, 1] * worth[owner, size]
-        ends = unasked * holds[:, 1] * (size >= needs[:, side])
-        replies += [
-            3 * unasked[:, None] * holds[:, 1:],
-            (unasked * holds[:, 0])[:, None],
-            3 * ends[:, None],
-        ]
-        unasked = unasked * (1 - holds[:, 0])
-
-    kept = ONE_HOT[rest[:, 0]] + ONE_HOT[rest[:, 1]] + ONE_HOT[rest[:, 2]]
-    options = columns(
-        rank=ONE_HOT[rank],
-        count=_COUNTS[count],
-        ranks_left=kept,
-        cards_left=kept.sum(1) - 2,
-        same_rank_left=kept[each, rank],
-        same_rank_unseen=at.unseen[owner, rank] - 2,
-        points=points / 2,
-        worth_of_points=np.minimum(gain[owner, points] / 2, 4),
-        swing=swing.clip(-4, 4),
-        replies=np.hstack(replies),
-        all_say_go=unasked * (count < 31),
-        we_play_on=unasked * (then >= 0),
-        we_peg_playing_on=unasked * np.maximum(then, 0),
-        we_could_follow=np.maximum(then, -1) / 2,
-        after_the_reply=_after_the_reply(exact, tail, count, rest, beliefs[owner], left[owner]),
-    )
-    scale = stakes.scale[owner] * (points < needs[:, 0])
-    base = stakes.chance[owner, points] + scale * swing
-    return Choices(Inputs(positions, options, owner), slot, base, scale)
+def _side_of(at: Position, seat: int) -> int:
+    return seat if seat < at.sides else seat - at.sides

@@ -1,4 +1,4 @@
-"""This module tabulates winning chances for three or four, as a race.
+"""Tables of winning chances for three or four, as a race.
 
 The game is a series of steps: the play, each seat's show in order, the next deal's play, and so on.
 A side wins at a step if it reaches the target then, and no rival has before. Each side's points are
@@ -10,16 +10,16 @@ from functools import reduce
 
 import numpy as np
 
-from bots.champion.model import TARGET
-from bots.champion.net import Array
+from bots.champion.model import TARGET, Array, padded
 from referee.cribbage import Rules
 
 MOST_SHOW = 29
 _DEALS = {3: 14, 4: 9}  # by when a game to 121 is all but sure to be over
+_STEPS = 28  # at which a side scores in so many deals, at most
 
 
 class Race:
-    """A `Race` runs from this deal's play if `playing`, and otherwise from its show."""
+    """The race from this deal's play if `playing`, and otherwise from its show."""
 
     def __init__(
         self, data: Mapping[str, Array], players: int, playing: bool, crib: int = 0
@@ -47,9 +47,10 @@ class Race:
             lasting.append(
                 [1 - ((r + np.vstack([r[:1] * (needs == 0), r[:-1]])) / 2)[own].T for r in rivals]
             )
-        dtype = data["hand"].dtype
-        self.finishing = np.array(finishing, dtype)  # [place, own show, need, step]
-        self.lasting = np.array(lasting, dtype)  # [place, rival, need, step]
+        self.finishing = padded(
+            np.array(finishing, np.float32), _STEPS
+        )  # [place, show, need, step]
+        self.lasting = padded(np.array(lasting, np.float32), _STEPS)  # [place, rival, need, step]
 
     def _scores_at(self, place: int, deal: int, step: int) -> bool:
         """Return whether a seat scores at a step.
@@ -75,27 +76,8 @@ class Race:
             rows.append(1 - np.cumsum([0, *made]))
         return np.array(rows).clip(0, 1)
 
-    def _lasting(self, place: Array, needs: Array) -> list[Array]:
-        return [self.lasting[place, n - 1, needs[:, n].clip(0)] for n in range(1, self._sides)]
-
-    def all_lasting(self, place: Array, needs: Array) -> Array:
-        """Return the chance that no rival has won before each step, as [row, step]."""
-        return reduce(np.multiply, self._lasting(place, needs))
-
-    def chance(self, place: Array, needs: Array, show: Array, gain: Array) -> Array:
-        """Return the chance for each own `show` and side's `gain`, as [row, choice]."""
-        need = (needs[:, :1] - gain).clip(0)
-        finishing = self.finishing[place[:, None], show, need]
-        lasting = self.all_lasting(place, needs)
-        return np.where(need == 0, 1, np.einsum("rcs,rs->rc", finishing, lasting))
-
-    def after_rivals_gain(self, place: Array, needs: Array, show: Array, gains: Array) -> Array:
-        """Return the seat's chance after a rival gains some points, indexed [row, rival, gain]."""
-        finishing = self.finishing[place, show, needs[:, 0]]
-        lasting = self._lasting(place, needs)
-        found = []
-        for rival in range(len(lasting)):
-            rest = finishing * lasting[1 - rival] if len(lasting) > 1 else finishing
-            moved = self.lasting[place[:, None], rival, (needs[:, 1 + rival, None] - gains).clip(0)]
-            found.append(np.einsum("rgs,rs->rg", moved, rest))
-        return np.stack(found, 1)
+    def all_lasting(self, place: int, needs: Array) -> Array:
+        """Return the chance that no rival has won before each step, for [row, side] of needs."""
+        rivals = range(1, self._sides)
+        each: list[Array] = [self.lasting[place, n - 1, needs[:, n]] for n in rivals]
+        return reduce(np.multiply, each)

@@ -1,58 +1,116 @@
-"""This module works out what a point is worth to each side, as a seat sees the board."""
+"""What a point is worth to each side, as one seat of three or four sees the board."""
 
-from typing import NamedTuple
+import math
 
 import numpy as np
 
-from bots.champion.model import TARGET
+from bots.champion.model import as_cells
 from bots.champion.multiplayer.race import Race
-from bots.champion.net import Array, Inputs, Net, columns
+from bots.champion.net import Features, sigmoid, softly_bent
+from bots.champion.positions import Position
 
-GAINS = np.arange(13)
-_SAMPLED = np.array([1, 2, 3, 4, 6, 9])
-_NEEDS = np.array([1, 2, 3, 4, 6, 8, 11, 15])
-
-
-class Stakes(NamedTuple):
-    chance: Array  # [row, points that our side pegs]
-    scale: Array  # the chance that a point is worth, about
-    loss: Array  # [row, rival, points that it pegs], in units of `scale`
-    features: Array
+_SAMPLED = (1, 2, 3, 4, 6, 9)  # the numbers of points whose worth the net is told
+_NEEDS = (1, 2, 3, 4, 6, 8, 11, 15)
 
 
-def stakes_of(race: Race, place: Array, needs: Array, show: Array, usual: Array) -> Stakes:
-    """Return what a point is worth. `usual` is what each side can be expected to peg anyway."""
-    nearer = np.maximum(needs - usual, 1)
-    # Only points that are really pegged can end the game.
-    gain = np.where(needs[:, :1] <= GAINS, TARGET, np.minimum(GAINS, nearer[:, :1] - 1))
-    chance = race.chance(place, nearer, show[:, None], gain)
-    up = chance[:, _SAMPLED] - chance[:, :1]
-    down = chance[:, :1, None] - race.after_rivals_gain(place, nearer, show, GAINS)
-    spread = np.hstack([up[:, None], down[..., _SAMPLED]]) / _SAMPLED
-    scale = np.sqrt((spread**2).mean((1, 2))) + 0.003
-    features = columns(
-        place=np.eye(4, dtype=np.float32)[place],
-        worth_of_points=(spread / scale[:, None, None]).reshape(len(place), -1),
-        sides_need_at_most=(needs[:, :, None] <= _NEEDS).reshape(len(place), -1),
-        need_after_show=(needs[:, 0] - show)[:, None] < _NEEDS[:6],
-        chance_now=2 * chance[:, 0] - 1,
-        worth_of_a_point=np.log(scale) + 4,
-    )
-    return Stakes(chance, scale, down / scale[:, None, None], features)
+class Stakes:
+    """Reads a race's tables for a position.
+
+    By the points that a side pegs, `chances` has ours if it is our side. `gain` has the change in
+    that, and `loss` the change if it is each rival, both in units of `scale`.
+    """
+
+    def __init__(self, race: Race, at: Position) -> None:
+        self._at = at
+        self._finishing = as_cells(race.finishing, np.float32)
+        self._lasting = as_cells(race.lasting, np.float32)
+        self._all_lasting = [0.0] * 28
+        self.chances = [0.0] * 13
+        self.gain = [0.0] * 13
+        self.loss = [[0.0] * 13 for _ in range(2)]
+
+    def against(self, first: int, second: int) -> None:
+        """Take what the rivals need. A second one counts only where there is one."""
+        place = self._at.place
+        for step in range(28):
+            self._all_lasting[step] = self._lasting[place, 0, max(first, 0), step]
+        for step in range(28 if self._at.sides == 3 else 0):
+            self._all_lasting[step] *= self._lasting[place, 1, max(second, 0), step]
+
+    def chance(self, show: int, need: int) -> float:
+        """Return our chance against those rivals, with our own show to come."""
+        if need <= 0:
+            return 1.0
+        return _dot(self._finishing, self._at.place, show, need, self._all_lasting)
+
+    def find(self, show: int, usual: list[int], row: Features) -> None:
+        """Find the stakes, and begin a position's features. Each side will peg `usual` anyway."""
+        at = self._at
+        nearer = [0] * 3
+        for side in range(at.sides):
+            nearer[side] = max(at.needs[side] - usual[side], 1)
+        self.against(nearer[1], nearer[2])
+        for points in range(13):  # only points that are really pegged can end the game
+            need = 0 if at.needs[0] <= points else max(nearer[0] - points, 1)
+            self.chances[points] = self.chance(show, need)
+            self.gain[points] = self.chances[points] - self.chances[0]
+        for rival in range(at.sides - 1):
+            self._find_loss(rival, show, nearer)
+
+        spread = [0.0] * 18  # a point's worth to each side, by how many it pegs
+        squares = 0.0
+        for side in range(at.sides):
+            for each in range(6):
+                points = _SAMPLED[each]
+                worth = (self.loss[side - 1][points] if side else self.gain[points]) / points
+                spread[6 * side + each] = worth
+                squares += worth * worth
+        self.scale = math.sqrt(squares / (6 * at.sides)) + 0.003
+        per_scale = 1 / self.scale
+        for points in range(13):
+            self.gain[points] *= per_scale
+            for rival in range(at.sides - 1):
+                self.loss[rival][points] *= per_scale
+
+        row.clear()
+        row.put_one_hot(at.place, 4)
+        row.put_each(spread, 6 * at.sides, per_scale)
+        for side in range(at.sides):
+            row.put_at_most(at.needs[side], _NEEDS, 8)
+        row.put_at_most(at.needs[0] - show + 1, _NEEDS, 6)
+        row.put(2 * self.chances[0] - 1)
+        row.put(math.log(self.scale) + 4)
+
+    def _find_loss(self, rival: int, show: int, needs: list[int]) -> None:
+        place = self._at.place
+        rest = [0.0] * 28  # our chance of winning at each step, but for this rival
+        for step in range(28):
+            rest[step] = self._finishing[place, show, needs[0], step]
+        for step in range(28 if self._at.sides == 3 else 0):
+            rest[step] *= self._lasting[place, 1 - rival, needs[2 - rival], step]
+        for points in range(13):
+            need = max(needs[1 + rival] - points, 0)
+            self.loss[rival][points] = self.chances[0] - _dot(
+                self._lasting, place, rival, need, rest
+            )
 
 
-class Choices(NamedTuple):
-    """Each option's chance is its `base` plus `scale` times the net's output."""
+def _dot(
+    table: "memoryview[float]", place: int, kind: int, need: int, weights: list[float]
+) -> float:
+    """Return the weighted sum of a table's steps. Four sums at a time fill a register."""
+    sums = [0.0] * 4
+    for first in range(0, 28, 4):
+        for lane in range(4):
+            sums[lane] += weights[first + lane] * table[place, kind, need, first + lane]
+    return (sums[0] + sums[1]) + (sums[2] + sums[3])
 
-    inputs: Inputs
-    slot: Array  # its place in the hand
-    base: Array
-    scale: Array  # 0 if it wins at once
 
-    def chances(self, net: Net) -> Array:
-        """Return the chances, indexed [row, slot], with -1 for a slot that is no option."""
-        table = np.full((len(self.inputs.positions), 5), -1.0)
-        chance = np.minimum(self.base + self.scale * net(self.inputs)[:, 0], 2)
-        # Estimates may pass 1. They keep their order, and a sure win stays above them.
-        table[self.inputs.owner, self.slot] = np.where(self.scale, chance, 3)
-        return table
+def stated(estimate: float, slope: float, offset: float) -> float:
+    """Return the chance to state for an estimate, which may pass 1, by Platt scaling.
+
+    Sides share a starter and a pile, so the race overstates their luck.
+    """
+    estimate = min(estimate, 2.0)
+    inside = 0.9999 * softly_bent(estimate) + 1e-5 * (2 + math.tanh(estimate - 0.5))
+    return sigmoid(slope * math.log(inside / (1 - inside)) + offset)

@@ -1,73 +1,103 @@
-"""This module weighs each throw from five cards: the show, the crib, and a net for the pegging."""
-
-from typing import NamedTuple
+"""Weigh each throw from five cards: by the show, the crib, and a net for the pegging."""
 
 import numpy as np
 
-from bots.champion.model import JACK, VALUES, Model
+from bots.champion.judgement import Judgement
+from bots.champion.model import as_cells
 from bots.champion.multiplayer.model import MultiplayerModel
-from bots.champion.multiplayer.plays import ONE_HOT
-from bots.champion.multiplayer.race import MOST_SHOW
-from bots.champion.multiplayer.stakes import Choices, stakes_of
-from bots.champion.net import Array, Inputs, columns
+from bots.champion.multiplayer.stakes import Stakes, stated
+from bots.champion.net import Features, Net, nearest
+from bots.champion.positions import Keep, Position
+from referee.fast import bits
+from referee.fast.seat_view import SeatView
 
-KEEPS = np.array([[card for card in range(5) if card != thrown] for thrown in range(5)])
-_SHOWS = np.arange(MOST_SHOW + 1)
+_STARTERS = 47
 
 
-def shows_of(exact: Model, kept: Array, starter: Array, crib: bool = False) -> Array:
-    """Score hands.
+class MultiplayerThrows:
+    """Weighs throws. The net adds to each one's estimate in units of `scale`.
 
-    The last axis of `kept` is four places in the deck, and the rest go with `starter`.
+    `by_show` is the seat's chance for each show of its own, with a usual play and crib.
     """
-    ranks = np.moveaxis(kept // 4, -1, 0)
-    suits = np.moveaxis(kept % 4, -1, 0)
-    flush = (suits == suits[0]).all(0)
-    follows = suits[0] == starter % 4
-    nobs = sum(
-        (rank == JACK) & (suit == starter % 4) for rank, suit in zip(ranks, suits, strict=True)
-    )
-    points: Array = flush * np.where(follows, 5, 0 if crib else 4) + nobs
-    return points + np.asarray(exact.show[(*ranks, starter // 4)], np.intp)
 
+    def __init__(self, model: MultiplayerModel) -> None:
+        self.net = Net(model.throwing)
+        self._at = Position(model.exact)
+        self._stakes = Stakes(model.from_play, self._at)
+        self._with_better_crib = Stakes(model.with_better_crib, self._at)
+        self._thrown_worth = as_cells(model.thrown_worth, np.float32)
+        self._slope, self._offset = model.honesty
+        self._row = Features()
+        self._cards = [0] * 5
+        self._keep = Keep()
+        self._starters = [[0] * 30 for _ in range(5)]  # by throw: how many give each show
+        self.by_show = [0.0] * 30
+        self.estimates = [0.0] * 5
 
-class Throwing(NamedTuple):
-    choices: Choices
-    by_show: Array  # [row, the seat's show]: its chance with a usual play and crib
-    crib: Array  # [row, slot]: what the throw adds to that
+    def weigh(self, view: SeatView, found: Judgement) -> None:
+        at = self._at
+        at.read_scores(view)
+        cards = view.hand
+        for slot in range(5):
+            self._cards[slot] = bits.lowest(cards)
+            cards &= cards - 1
+        best_total = 0
+        for throw in range(5):
+            best_total = max(best_total, self._count_shows(at, view.hand, throw))
+        usual = nearest(best_total / _STARTERS)
+        self._stakes.against(at.needs[1], at.needs[2])
+        for show in range(30):
+            self.by_show[show] = self._stakes.chance(show, at.needs[0])
+        self._with_better_crib.against(at.needs[1], at.needs[2])
+        a_crib_point = self._with_better_crib.chance(usual, at.needs[0]) - self.by_show[usual]
 
+        no_pegs = [0] * 3
+        self._stakes.find(usual, no_pegs, self._row)
+        self.scale = self._stakes.scale
+        self.net.see(self._row)
+        found.size = 0
+        for throw in range(5):
+            total = 0.0
+            for show in range(30):
+                total += self._starters[throw][show] * self.by_show[show]
+            crib = a_crib_point * self._thrown_worth[at.place, bits.rank(self._cards[throw])]
+            self._describe_keep(at, throw, self._row)
+            self.net.score(self._row)
+            self.estimates[throw] = total / _STARTERS + crib + self.scale * self.net.outputs[0]
+            chance = stated(self.estimates[throw], self._slope, self._offset)
+            found.add(bits.only(self._cards[throw]), chance)
 
-def throw_choices(model: MultiplayerModel, place: Array, needs: Array, cards: Array) -> Throwing:
-    """Describe each throw. `cards` is [row, five places in the deck, in order]."""
-    rows = len(place)
-    each = np.arange(len(place))
-    none = np.zeros((1, 1), np.intp)
-    in_deck = np.ones((rows, 52), bool)
-    in_deck[each[:, None], cards] = False
-    starters = np.nonzero(in_deck)[1].reshape(rows, 1, -1)
-    shows = shows_of(model.exact, cards[:, KEEPS[:, None]], starters)
-    by_show = model.from_play.chance(place, needs, _SHOWS[None], none)
-    mean_show = shows.mean(2)
-    usual = np.rint(mean_show.max(1)).astype(np.intp)
-    a_crib_point = model.with_better_crib.chance(place, needs, usual[:, None], none)[:, 0]
-    crib = (a_crib_point - by_show[each, usual])[:, None] * model.thrown_worth[
-        place[:, None], cards // 4
-    ]
-    base = by_show[each[:, None, None], shows].mean(2) + crib
+    def _take_keep(self, throw: int) -> None:
+        for slot in range(4):
+            self._keep.ranks[slot] = bits.rank(self._cards[slot + (slot >= throw)])
 
-    stakes = stakes_of(model.from_play, place, needs, usual, none)
-    kept = cards[:, KEEPS].reshape(-1, 4) // 4
-    held = ONE_HOT[kept].sum(1)
-    short = needs[:, :1, None] - shows
-    options = columns(
-        ranks=held > 0,
-        pairs=held > 1,
-        low_cards=held[:, :4].sum(1) / 2,
-        total=VALUES[kept].sum(1) / 10 - 2.5,
-        neighbours=(held[:, 1:] * held[:, :-1] > 0).sum(1) / 2,
-        shows_out=(short <= 0).mean(2).ravel(),
-        nearly_shows_out=(short <= 4).mean(2).ravel(),
-    )
-    owner, slot = np.divmod(np.arange(5 * rows), 5)
-    inputs = Inputs(stakes.features, options, owner)
-    return Throwing(Choices(inputs, slot, base.ravel(), stakes.scale[owner]), by_show, crib)
+    def _count_shows(self, at: Position, hand: bits.Cards, throw: int) -> int:
+        """Count the starters that give each show after a throw, and return all their shows."""
+        self._take_keep(throw)
+        ranks = self._keep.ranks
+        kept = hand ^ bits.only(self._cards[throw])
+        by_suit = [0] * 4
+        for suit in range(4):
+            by_suit[suit] = bits.suit_points(kept, suit)
+        starters = self._starters[throw]
+        for show in range(30):
+            starters[show] = 0
+        total = 0
+        for rank in range(13):
+            by_rank = at.shows[ranks[0], ranks[1], ranks[2], ranks[3], rank]
+            for suit in range(4):
+                if not hand & bits.only(4 * rank + suit):
+                    starters[by_rank + by_suit[suit]] += 1
+                    total += by_rank + by_suit[suit]
+        return total
+
+    def _describe_keep(self, at: Position, throw: int, row: Features) -> None:
+        shows_out = nearly_shows_out = 0
+        for show in range(max(at.needs[0] - 4, 0), 30):
+            shows_out += self._starters[throw][show] * (show >= at.needs[0])
+            nearly_shows_out += self._starters[throw][show]
+        self._take_keep(throw)
+        self._keep.describe_ranks(row)
+        self._keep.describe_values(row)
+        row.put(shows_out / _STARTERS)
+        row.put(nearly_shows_out / _STARTERS)

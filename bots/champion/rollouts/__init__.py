@@ -1,9 +1,10 @@
-"""This package rolls moves out: champion plays every seat from each move to the end of the deal.
+"""Roll moves out: champion plays every seat from each move to the end of the deal.
 
 Every move is played in the same worlds, so luck cancels out of the differences between them. Only
 a view goes in, so nothing here can depend on a hidden card.
 """
 
+import threading
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -11,14 +12,15 @@ from typing import NamedTuple
 import numpy as np
 
 from bots.champion.board import winning_chances
-from bots.champion.compiled import compiled_champion
-from bots.champion.net import Array
-from bots.champion.rollouts.layout import ENDING
-from bots.champion.rollouts.plain import PlainPlayer, Player
+from bots.champion.judges import new_judge
+from bots.champion.model import Array
+from bots.champion.rollouts.player import Player
 from bots.champion.rollouts.worlds import Fit, draw_worlds
 from referee.cribbage import Game, Move, View, in_order, left_of
 
 __all__ = ["Fit", "RollOuts", "roll_out"]
+
+_one_at_a_time = threading.Lock()  # all threads share one player, for what it remembers
 
 
 class RollOuts(NamedTuple):
@@ -27,27 +29,21 @@ class RollOuts(NamedTuple):
     chances: Array  # that the seat's side wins, by the scores at the end of the deal
     scores: Array  # and by seat: at the end of the deal or of the game
     pegged: Array  # and by seat: in the whole play, with heels
-    plays: Array  # and by turn: each card's place in the deck, and then `layout.NO_CARD`
+    plays: Array  # and by turn: each card's place in the deck, and then `bits.NO_CARD`
     worlds: Array  # by world alone, as `layout.WORLD`
     fit: Fit  # how much of the other seats' behaviour all the worlds agree with
 
 
 @cache
-def _usual_player() -> Player:
-    if not (compiled := compiled_champion()):
-        return PlainPlayer()
-    from bots.champion.rollouts.compiled_player import CompiledPlayer
-
-    return CompiledPlayer(compiled)
+def _player() -> Player:
+    return Player(new_judge(remember=True))
 
 
 @lru_cache(maxsize=8)  # since a position's moves are often compared two at a time
-def _draw(
-    player: Player, view: View, worlds: int, seed: str, fit: Fit, tries: int
-) -> tuple[View, Array, Fit]:
+def _draw(view: View, worlds: int, seed: str, fit: Fit, tries: int) -> tuple[View, Array, Fit]:
     game = Game.from_view(view, seed=0)
     rng = np.random.default_rng(list(seed.encode()))
-    drawn, fit = draw_worlds(player, game, worlds, rng, fit, tries)
+    drawn, fit = draw_worlds(_player(), game, worlds, rng, fit, tries)
     drawn.flags.writeable = False
     return game.view(view.seat), drawn, fit
 
@@ -58,7 +54,6 @@ def roll_out(
     worlds: int = 200,
     seed: int | str = 0,
     fit: Fit = Fit.PLAYS,
-    player: Player | None = None,
     tries: int = 140,
 ) -> RollOuts:
     """Play out moves of the seat on turn. The worlds depend on the view and the seed alone.
@@ -71,14 +66,10 @@ def roll_out(
         raise ValueError(f"{' '.join(illegal[0])} is not a legal move in this view")
     if worlds < 1:
         raise ValueError(f"a roll-out needs at least one world, not {worlds}")
-    player = player or _usual_player()
-    whole_view, drawn, fit = _draw(player, view, worlds, str(seed), fit, tries)
-    played = player.play_out(whole_view, moves, drawn.tobytes())
-    endings = np.frombuffer(played, ENDING).reshape(len(moves), worlds)
-    scores = endings["scores"][..., : view.players]
+    with _one_at_a_time:
+        whole_view, drawn, fit = _draw(view, worlds, str(seed), fit, tries)
+        scores, pegged, plays = _player().play_out(whole_view, moves, drawn)
     dealer = left_of(view.dealer, view.players)
     chances = winning_chances(view.rules, scores.reshape(-1, view.players), dealer)
     own = chances[:, view.rules.side_of(view.seat)].reshape(len(moves), worlds)
-    return RollOuts(
-        own, scores, endings["pegged"][..., : view.players], endings["plays"], drawn, fit
-    )
+    return RollOuts(own, scores, pegged, plays, drawn, fit)

@@ -11,10 +11,10 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.random import Generator
 
-from bots.champion.net import Array
+from bots.champion.model import Array
 from bots.champion.rollouts.layout import WORLD, card_set
-from bots.champion.rollouts.plain import Player, endless_game
-from referee.cribbage import KEPT, Card, Game, Move, Phase, View, ruled_out, value
+from bots.champion.rollouts.player import Player
+from referee.cribbage import KEPT, Card, Game, Move, Phase, View, endless_game, ruled_out, value
 
 _BITS = np.uint64(1) << np.arange(52, dtype=np.uint64)
 _BATCH = 1024  # hands that are dealt together
@@ -151,7 +151,7 @@ def _champions_pool(
         if len(pool) == wanted or (not pool and batch == _BATCHES_FOR_ONE):
             break
         drawn = _draw(rng, seen.unseen, hidden)
-        hands = (drawn[_share_no_card(drawn)].sum(1) + np.uint64(seen.played)).tobytes()
+        hands = drawn[_share_no_card(drawn)].sum(1) + np.uint64(seen.played)
         pool += player.throws_that_fit(
             seen.throwing, turns, seen.played, not_kept, hands, wanted - len(pool)
         )
@@ -179,7 +179,7 @@ def _deal_the_rest(
     deck = _BITS[order.argsort(1)]
     for seen in seats:
         hands, deck = np.split(deck, [view.rules.hand_size], 1)
-        dealt = player.throws_that_fit(seen.throwing, [], 0, 0, hands.sum(1).tobytes(), len(worlds))
+        dealt = player.throws_that_fit(seen.throwing, [], 0, 0, hands.sum(1), len(worlds))
         worlds["hands"][:, seen.seat], worlds["thrown"][:, seen.seat] = np.array(dealt, np.uint64).T
     if not view.starter:
         worlds["starter"] = deck[:, 0]

@@ -1,122 +1,149 @@
-"""This module lists the hands that the other seat may hold, and how likely each is."""
+"""The hands that the other seat may hold, how likely each is, and what each would show."""
 
-from collections import Counter
-from collections.abc import Sequence
-from itertools import combinations_with_replacement
-from math import comb, prod
-from typing import NamedTuple
+from collections.abc import Mapping
 
-from msgspec import Struct
+import numpy as np
 
-from bots.champion.model import JACK, VALUES
-from bots.champion.positions import RANK_OF
+from bots.champion.model import JACK, Array, as_cells
+from bots.champion.positions import Position
 from bots.champion.search.habits import Habits
-from bots.champion.search.hands import Ranks
-from referee.cribbage import KEPT, RANKS, Card, CountReset, Played, View, ruled_out, value
+from bots.champion.search.hands import FIRST_OF_SIZE, RANKS_OF, WITH_RANK
+from referee.cribbage import KEPT, MAX_COUNT
+from referee.fast import bits
+from referee.fast.seat_view import SeatView
 
-NOISE = 0.2  # the share of the other seat's plays that are taken to follow no habit
 # By the number of cards held: a hand with less than this share of the mean weight is dropped.
-UNLIKELY = (0.0, 0.0, 0.14, 0.7)
+_UNLIKELY = (0.0, 0.0, 0.14, 0.7)
+_FIRST_OF_SIZE = FIRST_OF_SIZE  # as an array of C, which an import cannot fill
+_ONE_IN = (0.0, 1.0, 1 / 2, 1 / 3, 1 / 4)
+
+_is_new = np.diff(RANKS_OF, prepend=-1) > 0
+_is_lower = RANKS_OF[..., None] < np.arange(14)
+_LOWER_CARDS = _is_lower.sum(1, np.int8)  # [hand, rank]
+_LOWER_RANKS = (_is_lower & _is_new[..., None]).sum(1, np.int8)
 
 
-class Holding(Struct, frozen=True, gc=False):
-    """A `Holding` is some cards that the other seat may still hold."""
+class Belief:
+    """A list of holdings, in the order of their numbers in `hands`.
 
-    ranks: Ranks
-    weight: float
-    shows: Sequence[tuple[int, float]]  # the points that its whole hand may show, and their chances
+    Each has a weight, and the points that its whole hand shows by its ranks. `suit_shares` says how
+    likely its suits are to add nothing, nobs, `flush_points`, and both.
+    """
 
+    def __init__(self, tables: Mapping[str, Array], at: Position, habits: Habits) -> None:
+        self.noise = 0.2  # the share of the other seat's plays that are taken to follow no habit
+        self._at = at
+        self._habits = habits
+        self._keeping = as_cells(tables["keeping"], np.float32)
+        self._ranks = as_cells(RANKS_OF, np.int8)
+        self._with_rank = as_cells(WITH_RANK, np.int16)
+        self._lower_cards = as_cells(_LOWER_CARDS, np.int8)
+        self._lower_ranks = as_cells(_LOWER_RANKS, np.int8)
+        self._wholes = [0] * 455  # each holding, with the cards that have been played from it
+        self.hands = [0] * 455
+        self.weights = [0.0] * 455
+        self.shows = [0] * 455
+        self.suit_shares = [[0.0] * 4 for _ in range(455)]
 
-class _Turn(NamedTuple):
-    """This is a card that the other seat played, and the pile that it was played on."""
+    def read_suits(self, view: SeatView) -> None:
+        """Take all that the belief needs of the suits. The other seat must have played a card."""
+        at = self._at
+        laid = at.laid[1]
+        suit = bits.of_suit(bits.lowest(laid))
+        seen = view.hand | view.thrown | at.laid[0] | laid | bits.only(view.starter)
+        nobs = bits.of_rank(JACK) & bits.of_suit(view.starter)
+        self.left = KEPT - at.played[1]
+        self.has_nobs = laid & nobs != 0
+        self.may_have_nobs = seen & nobs == 0
+        self.flush_points = 0 if laid & ~suit else 5 if suit & nobs else 4
+        # Which cards of the suit have been seen matters little until one is left. Leaving that out
+        # lets roll-outs use one search for many worlds.
+        ruled_out = seen if self.left == 1 else laid
+        self.suited = 0  # a bit for each rank that could go on with their flush
+        for rank in range(13 if self.flush_points else 0):
+            self.suited |= (bits.of_rank(rank) & suit & ruled_out == 0) << rank
 
-    card: Card
-    tail: int
-    count: int  # type: ignore[assignment]
-    alone: bool
+    def infer(self) -> None:
+        """List the likely holdings. There are none if no cards fit the other seat's goes."""
+        at = self._at
+        self._list_holdings(at)
+        for turn in reversed(range(at.played[1])):
+            self._weigh_by_turn(at, turn)
+        total = 0.0
+        for each in range(self.size):
+            self.weights[each] *= self._keeping[1 - at.role, self._wholes[each]]
+            total += self.weights[each]
+        self._drop_those_below(_UNLIKELY[self.left] * total / max(self.size, 1))
+        self._find_shows(at)
 
+    def _list_holdings(self, at: Position) -> None:
+        """List the hands that could be held, each weighted by the ways to deal it."""
+        size = 0
+        for hand in range(_FIRST_OF_SIZE[self.left], _FIRST_OF_SIZE[self.left + 1]):
+            ways = 1.0
+            for slot in range(self.left):
+                rank = self._ranks[hand, slot]
+                alike = slot - self._lower_cards[hand, rank]
+                ways *= max(at.unseen[rank] - alike, 0) * _ONE_IN[alike + 1]
+            self.hands[size] = self._wholes[size] = hand
+            self.weights[size] = ways
+            size += ways > 0 and (not hand or bits.value(4 * self._ranks[hand, 0]) > at.floor[1])
+        self.size = size
 
-def believe(habits: Habits, view: View) -> list[Holding]:
-    """Return the other seat's likely holdings. It must have played a card."""
-    turns = _their_turns(habits, view)
-    left = KEPT - len(turns)
-    unseen = view.unseen
-    copies = Counter(RANK_OF[card] for card in unseen)
-    floor = ruled_out(view)[1 - view.seat]
-    possible = [rank for rank in range(13) if VALUES[rank] > floor]
-    weights = {}
-    for ranks in combinations_with_replacement(possible, left):
-        if ways := prod(comb(copies[rank], ranks.count(rank)) for rank in set(ranks)):
-            weights[ranks] = ways * _likelihood(habits, int(not view.own_crib), ranks, turns)
-    if not weights:
-        raise ValueError("the other seat can hold no hand that fits its goes")
-    least = UNLIKELY[left] * sum(weights.values()) / len(weights)
-    played = [turn.card for turn in turns]
-    return [
-        Holding(ranks, weight, _shows(habits, view, played, ranks, unseen, copies))
-        for ranks, weight in weights.items()
-        if weight >= least
-    ]
+    def _weigh_by_turn(self, at: Position, turn: int) -> None:
+        """Put a card back into each holding, and weigh that by how likely it was to play it."""
+        habits = self._habits
+        rank = at.turn_rank[1][turn]
+        count = at.turn_count[1][turn]
+        for each in range(self.size):
+            self._wholes[each] = self._with_rank[self._wholes[each], rank]
+        if turn == KEPT - 1:
+            return
+        habits.face(KEPT - turn, at.turn_tail[1][turn], count, at.turn_alone[1][turn] != 0)
+        fitting = 13 if count + 10 <= MAX_COUNT else MAX_COUNT - count
+        for each in range(self.size):
+            hand = self._wholes[each]
+            by_habit = habits.chance_of(hand, self._lower_cards[hand, rank])
+            at_random = _ONE_IN[self._lower_ranks[hand, fitting]]
+            self.weights[each] *= (1 - self.noise) * by_habit + self.noise * at_random
 
+    def _drop_those_below(self, least: float) -> None:
+        size = 0
+        for each in range(self.size):
+            weight = self.weights[each]
+            self.hands[size] = self.hands[each]
+            self._wholes[size] = self._wholes[each]
+            self.weights[size] = weight
+            size += weight >= least
+        self.size = size
 
-def _their_turns(habits: Habits, view: View) -> list[_Turn]:
-    turns = []
-    tail = count = our_cards = 0
-    said_go = False
-    for event in view.history:
-        if isinstance(event, Played):
-            if event.seat == view.seat:
-                our_cards += 1
-            else:
-                turns.append(_Turn(event.card, tail, count, said_go or our_cards == KEPT))
-            tail = habits.model.next_tail.item(tail, RANK_OF[event.card])
-            count += value(event.card)
-        elif isinstance(event, CountReset):
-            tail = count = 0
-            said_go = False
-        elif event.seat == view.seat:
-            said_go = True
-    return turns
+    def _find_shows(self, at: Position) -> None:
+        by_rank = [0.0] * 13  # the chance that a card goes on with their flush
+        for rank in range(13):
+            if self.suited >> rank & 1:
+                by_rank[rank] = 1 / at.unseen[rank] if self.left == 1 else 0.25
+        by_jack = 1 / at.unseen[JACK] if self.may_have_nobs else 0.0
+        for each in range(self.size):
+            hand = self.hands[each]
+            flush = 0.0
+            if self.flush_points and self._lower_ranks[hand, 13] == self.left:
+                flush = 1.0
+                for slot in range(self.left):
+                    flush *= by_rank[self._ranks[hand, slot]]
+            nobs = by_jack * (self._lower_cards[hand, JACK + 1] - self._lower_cards[hand, JACK])
+            both = flush if self.flush_points == 5 and nobs > 0 else 0.0
+            shares = self.suit_shares[each]
+            shares[0] = 1 - flush - nobs + both
+            shares[1] = nobs - both
+            shares[2] = flush - both
+            shares[3] = both
+            self.shows[each] = self._show_of(at, self._wholes[each]) + self.has_nobs
 
-
-def _likelihood(habits: Habits, role: int, hand: Ranks, turns: list[_Turn]) -> float:
-    """Return how likely a seat with these ranks is to have kept and played what it did."""
-    chance = 1.0
-    for card, tail, count, alone in reversed(turns):
-        hand = tuple(sorted((*hand, RANK_OF[card])))
-        choices = habits.choices(role, hand, tail, count, alone)
-        chance *= (1 - NOISE) * choices[RANK_OF[card]] + NOISE / len(choices)
-    return chance * habits.keeping(role, hand)
-
-
-def _shows(
-    habits: Habits,
-    view: View,
-    played: list[Card],
-    ranks: Ranks,
-    unseen: Sequence[Card],
-    copies: Counter[int],
-) -> list[tuple[int, float]]:
-    """Return the points of the ranks, with or without nobs and with or without a flush."""
-    assert view.starter
-    suit = played[0][1]
-    nobs_card = "J" + view.starter[1]
-    flush = 0.0
-    whole = (*ranks, *(RANK_OF[card] for card in played))
-    if len(set(whole)) == KEPT and all(card[1] == suit for card in played):
-        # Which cards of the suit have been seen matters little until one is left. Leaving that
-        # out lets roll-outs use one search for many worlds.
-        flush = 0.25 ** len(ranks)
-        if len(ranks) == 1:
-            flush = (RANKS[ranks[0]] + suit in unseen) / copies[ranks[0]]
-    flush_points = 5 if suit == view.starter[1] else 4
-    nobs = ranks.count(JACK) / copies[JACK] if nobs_card in unseen else 0.0
-    both = flush if nobs and flush_points == 5 else 0.0
-    points = habits.model.show.item(*whole, RANK_OF[view.starter]) + (nobs_card in played)
-    shows = (
-        (points, 1 - flush - nobs + both),
-        (points + 1, nobs - both),
-        (points + flush_points, flush - both),
-        (points + flush_points + 1, both),
-    )
-    return [(points, share) for points, share in shows if share]
+    def _show_of(self, at: Position, hand: int) -> int:
+        return at.shows[
+            self._ranks[hand, 0],
+            self._ranks[hand, 1],
+            self._ranks[hand, 2],
+            self._ranks[hand, 3],
+            at.starter,
+        ]

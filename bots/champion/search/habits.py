@@ -1,77 +1,88 @@
-"""This module says what the search expects the other seat to keep and to play.
+"""What the search expects the other seat to play.
 
 `_training/imitation.py` fits these tables, and says what they are.
 """
 
 from collections.abc import Mapping
-from functools import cache, lru_cache
-from pathlib import Path
 
 import numpy as np
 
-from bots.champion.model import COUNT_POINTS, VALUES, Model, trained
-from bots.champion.net import Array
-from bots.champion.search.hands import NUMBERS, Ranks, tops_of, without
-from referee.cribbage import KEPT, MAX_COUNT
+from bots.champion.model import Array, Model, as_cells
+from bots.champion.positions import Position
+from bots.champion.search.hands import RANKS_OF, tops_of
 
-HABITS = Path(__file__).with_name("habits.npz")
-RARE = 0.12  # a reply that is less likely than this is not followed
+_RARE = 0.12  # a reply that is less likely than this is not followed
 
 
 class Habits:
-    """This gives the chance of each choice by a seat whose role is given."""
+    """Gives the chance of each choice that the other seat has, on one pile at a time."""
 
-    def __init__(self, model: Model, tables: Mapping[str, Array]) -> None:
-        self.model = model
-        self.tables = {name: table.astype(np.float32) for name, table in tables.items()}
-        self.tops = tops_of(model.next_tail)
-        self.choices = lru_cache(maxsize=1 << 14)(self._choices)
-        self.likely_replies = lru_cache(maxsize=1 << 16)(self._likely_replies)
+    def __init__(self, model: Model, tables: Mapping[str, Array], at: Position) -> None:
+        self._at = at
+        self._ranks = as_cells(RANKS_OF, np.int8)
+        self._tops = as_cells(tops_of(model.next_tail), np.int8)
+        self._first_card = as_cells(tables["first_card"], np.float32)
+        self._by_points = as_cells(tables["by_points"], np.float32)
+        self._by_count = as_cells(tables["by_count"], np.float32)
+        self._by_tail = as_cells(tables["by_tail"], np.float32)
+        self._by_count_held = as_cells(tables["by_count_held"].reshape(-1, 13 * 13), np.float32)
+        self._by_top_held = as_cells(tables["by_top_held"].reshape(-1, 13 * 13), np.float32)
+        self._alone = [0.0] * 13  # each rank's odds, apart from the other cards that are held
+        self.shares = [0.0] * 3  # by slot of a hand
 
-    def keeping(self, role: int, hand: Ranks) -> float:
-        """Return how much likelier the seat is to keep these four ranks than to be dealt them."""
-        return float(self.tables["keeping"][role, NUMBERS[hand]])
+    def face(self, size: int, tail: int, count: int, is_alone: bool) -> None:
+        """Take up a pile, for hands of some size. `is_alone` says that we are out of its count."""
+        at = self._at
+        self._size = size
+        self._top = self._tops[tail]
+        if size == 4:
+            return
+        stage = 2 * (3 * (1 - at.role) + size - 2) + is_alone
+        self._count_row = 32 * stage + count
+        self._top_row = 14 * stage + self._top
+        for rank in range(13):
+            points = at.tail_points[tail, rank] + at.count_points[count, rank]
+            self._alone[rank] = 0.0
+            if points >= 0:
+                odds = self._by_count[stage, count, rank] * self._by_tail[tail, stage, rank]
+                self._alone[rank] = odds * self._by_points[stage, points]
 
-    def _choices(
-        self, role: int, hand: Ranks, tail: int, count: int, alone: bool
-    ) -> dict[int, float]:
-        """Return the chance of each rank that fits.
+    def chance_of(self, hand: int, slot: int) -> float:
+        """Return the chance that a hand plays the first card of some rank, which fits."""
+        if self._size == 4:
+            return self._first_card[self._top, hand, slot]
+        total = self._find_odds(hand)
+        return self.shares[slot] / total
 
-        A seat is `alone` if its rival is out of the count.
-        """
-        ranks = [rank for rank in dict.fromkeys(hand) if count + VALUES.item(rank) <= MAX_COUNT]
-        if len(hand) == KEPT:
-            by_slot = self.tables["first_card"][self.tops[tail], NUMBERS[hand]].tolist()
-            return {rank: by_slot[hand.index(rank)] for rank in ranks}
-        if len(ranks) == 1:
-            return {ranks[0]: 1.0}
-        stage = 2 * (3 * role + len(hand) - 2) + alone
-        odds = {rank: self._odds(stage, rank, without(hand, rank), tail, count) for rank in ranks}
-        total = sum(odds.values())
-        return {rank: each / total for rank, each in odds.items()}
+    def find_likely_replies(self, hand: int) -> None:
+        """Fill in `shares` for a hand of two or three, without the rare ones. A card must fit."""
+        rare = _RARE * self._find_odds(hand)
+        for slot in range(3):
+            self.shares[slot] *= self.shares[slot] > rare
+        scale = 1 / (self.shares[0] + self.shares[1] + self.shares[2])
+        for slot in range(3):
+            self.shares[slot] *= scale
 
-    def _likely_replies(
-        self, role: int, hand: Ranks, tail: int, count: int, alone: bool
-    ) -> list[tuple[int, Ranks, float]]:
-        """Return the likely choices: each rank, the hand that it leaves, and its chance."""
-        choices = self._choices(role, hand, tail, count, alone)
-        likely = {rank: chance for rank, chance in choices.items() if chance > RARE}
-        total = sum(likely.values())
-        return [(rank, without(hand, rank), chance / total) for rank, chance in likely.items()]
+    def _find_odds(self, hand: int) -> float:
+        """Put the odds of each rank's first card in `shares`, and return their sum."""
+        low = self._ranks[hand, 0]
+        middle = self._ranks[hand, 1]
+        first = self._alone[low] * self._beside(low, middle)
+        second = self._alone[middle] * self._beside(middle, low) * (middle != low)
+        third = 0.0
+        if self._size == 3:
+            high = self._ranks[hand, 2]
+            first *= self._beside(low, high)
+            second *= self._beside(middle, high)
+            third = self._alone[high] * self._beside(high, low) * self._beside(high, middle)
+            third *= high != middle
+        self.shares[0] = first
+        self.shares[1] = second
+        self.shares[2] = third
+        return first + second + third
 
-    def _odds(self, stage: int, rank: int, rest: Ranks, tail: int, count: int) -> float:
-        tables = self.tables
-        points = self.model.tail_points.item(tail, rank) + COUNT_POINTS.item(count, rank)
-        odds: float = tables["by_count"].item(stage, count, rank)
-        odds *= tables["by_tail"].item(tail, stage, rank)
-        odds *= tables["by_points"].item(stage, points)
-        for other in rest:
-            odds *= tables["by_count_held"].item(stage, count, rank, other)
-            odds *= tables["by_top_held"].item(stage, self.tops[tail], rank, other)
-        return odds
-
-
-@cache
-def trained_habits() -> Habits:
-    with np.load(HABITS, allow_pickle=False) as tables:
-        return Habits(trained(), tables)
+    def _beside(self, rank: int, other: int) -> float:
+        """Return the factor that holding another rank brings to the odds of playing one."""
+        pair = 13 * rank + other
+        by_count = self._by_count_held[self._count_row, pair]
+        return by_count * self._by_top_held[self._top_row, pair]

@@ -1,185 +1,403 @@
-"""This module searches the rest of the play by expectimax, against a belief about the other hand.
+"""Search the rest of the play by expectimax, against a belief about the other hand.
 
 A node has every hand that the other seat may hold there, each with a weight. Its cards split the
 hands into groups, and we choose one card for a whole group, so no choice rests on a hidden card.
 """
 
-from collections import defaultdict
-from functools import cache
+from collections.abc import Mapping
 
 import numpy as np
-from msgspec import Struct
 
-from bots.champion.model import COUNT_POINTS, SHOWS, TARGET, VALUES, Model, after_show
-from bots.champion.net import Array
-from bots.champion.positions import RANK_OF, own_and_other_score
-from bots.champion.search.belief import Holding, believe
+from bots.champion.judgement import Judgement
+from bots.champion.model import (
+    COUNT_POINTS,
+    JACK,
+    NONE,
+    SHOWS,
+    TARGET,
+    VALUES,
+    Array,
+    Model,
+    as_cells,
+)
+from bots.champion.positions import Position
+from bots.champion.search.belief import Belief
 from bots.champion.search.habits import Habits
-from bots.champion.search.hands import Ranks, without
-from bots.kit import pegging_points, show_points
-from referee.cribbage import KEPT, MAX_COUNT, Move, View
+from bots.champion.search.hands import RANKS_OF, WITH_RANK, WITHOUT
+from referee.cribbage import MAX_COUNT
+from referee.fast import bits
+from referee.fast.seat_view import SeatView
 
+_VALUES: list[int] = VALUES.tolist()
+_LAST_POINTS = COUNT_POINTS + (np.arange(len(COUNT_POINTS))[:, None] + VALUES < MAX_COUNT)
 _EQUAL = 2e-14  # chances that are closer than this differ only by rounding
-_VALUES = VALUES.tolist()
+_REMEMBERED = 1 << 14  # searches
+# The belief's holdings come first. After them, holdings of each size that a reply leaves have a
+# group for each rank of the reply.
+_GROUP_SIZES = (2, 14, 92)
+_FIRST_GROUPS = (455, 455 + 13 * 2, 455 + 13 * 16)
 
 
-class _Node(Struct, frozen=True, gc=False):
-    """This holds what both seats can see of a position, and our own hand."""
+class Search:
+    """Weighs cards once both seats have played one. Roll-outs `remember` what they have searched.
 
-    hand: Ranks
-    tail: int
-    count: int
-    ours: int  # score
-    theirs: int
-
-    def fits(self, cards: Ranks) -> bool:
-        """Return whether any of these ranks, which are in order, may be played."""
-        return bool(cards) and self.count + _VALUES[cards[0]] <= MAX_COUNT
-
-
-@cache
-def chances_after_show(model: Model) -> Array:
-    """Return a seat's chance once the deal is over, indexed [role, own score, other score].
-
-    A point is always a gain here, however flat or noisy the model's own table is.
-    """
-    pone = np.minimum.accumulate(np.maximum.accumulate(after_show(model.wins), 0), 1).astype(float)
-    lead = np.subtract.outer(np.arange(TARGET), np.arange(len(pone)))
-    pone[:TARGET] += 1e-6 * (0.58 + lead / 310 - pone[:TARGET])
-    return np.stack([pone, 1 - pone.T])
-
-
-class _Search:
-    """This searches one view.
-
-    Each method returns the sum of weight times chance over `holdings`.
+    Each method of the tree is given our hand, the pile's tail and count, both scores, and a range
+    of holdings. It returns the sum of weight times winning chance over those.
     """
 
-    def __init__(self, habits: Habits, view: View) -> None:
-        assert view.starter
-        self._habits = habits
-        self._model = habits.model
-        self._role = int(view.own_crib)
-        self._show = show_points(view.kept, view.starter)
-        self._crib_nobs = "J" + view.starter[1] in view.thrown
-        ranks = [RANK_OF[card] for card in (*view.thrown, view.starter)]
-        crib = self._model.cribs[(self._role, *ranks)].astype(float)
-        self._crib = crib / crib.sum()
-        self._after_their_show = cache(self._chance_over_cribs)
+    def __init__(self, model: Model, habits: Mapping[str, Array], remember: bool) -> None:
+        self._at = Position(model)
+        self._habits = Habits(model, habits, self._at)
+        self.belief = Belief(habits, self._at, self._habits)
+        self._next_tail = self._at.next_tail
+        self._tail_points = self._at.tail_points
+        self._count_points = self._at.count_points
+        self._last_points = as_cells(_LAST_POINTS, np.int8)  # with the go that a last card may peg
+        self._ranks = as_cells(RANKS_OF, np.int8)
+        self._without = as_cells(WITHOUT, np.int16)
+        self._with_rank = as_cells(WITH_RANK, np.int16)
+        self._cribs = as_cells(model.wide_cribs, np.float32)
+        self._after_show = as_cells(model.rising_after_show, np.float64)
+        self._known: dict[tuple[int, int], list[float]] | None = {} if remember else None
+        self._by_slot = [0.0] * 4
+        self._crib = [0.0] * 25
+        # A holding's cards, its weight, and its place in the belief.
+        self._hands = [0] * 1859
+        self._weights = [0.0] * 1859
+        self._roots = [0] * 1859
+        # Our chance by our score before the show, and by theirs after it, as far as it is filled.
+        self._chances = [[0.0] * 184 for _ in range(122)]
+        self._filled = [0] * 122
+        # How the play ends after each reply: if their last card does not fit, and if it does.
+        self._fitting = [0] * 13  # how many ranks do
+        self._last_tail = [[0] * 2 for _ in range(13)]
+        self._last_count = [[0] * 2 for _ in range(13)]
+        self._last_ours = [[0] * 2 for _ in range(13)]
+        self._last_theirs = [[0] * 2 for _ in range(13)]
 
-    def we_play(self, node: _Node, rank: int, holdings: list[Holding]) -> float:
-        points, tail, count = self._lay(node, rank)
-        node = _Node(without(node.hand, rank), tail, count, node.ours + points, node.theirs)
-        if node.ours >= TARGET:
-            return self._at_the_end(node, holdings)
-        return self._their_turn(node, holdings, we_played=True)
+    def weigh(self, view: SeatView, found: Judgement) -> None:
+        """Weigh each rank. Of equal ones, that which pegs most comes first."""
+        at = self._at
+        at.read_play(view)
+        self.belief.read_suits(view)
+        self._crib_nobs = view.thrown & bits.of_rank(JACK) & bits.of_suit(view.starter) != 0
+        hand = 0
+        for slot in range(at.held):
+            hand = self._with_rank[hand, at.hand[slot]]
+        if self._known is None:
+            self._search(at, hand)
+        else:
+            self._recall(at, view, hand, self._known)
+        points = [-1] * 4
+        most = 0
+        for slot in range(at.held):
+            if at.is_option(slot):
+                points[slot] = at.points(at.tail, at.count, at.hand[slot])
+                most = max(most, points[slot])
+        found.size = 0
+        for wanted in reversed(range(most + 1)):
+            for slot in range(at.held):
+                if points[slot] == wanted:
+                    card = bits.lowest(view.hand & bits.of_rank(at.hand[slot]))
+                    found.add(bits.only(card), self._by_slot[slot])
 
-    def _lay(self, node: _Node, rank: int) -> tuple[int, int, int]:
-        """Return the points that a rank pegs, and the tail and the count that it leaves."""
-        points = self._model.tail_points.item(node.tail, rank) + COUNT_POINTS.item(node.count, rank)
-        return points, self._model.next_tail.item(node.tail, rank), node.count + _VALUES[rank]
+    def _recall(
+        self, at: Position, view: SeatView, hand: int, known: dict[tuple[int, int], list[float]]
+    ) -> None:
+        """Search only if nothing has been that was the same but for suits that do not matter."""
+        belief = self.belief
+        history = 1
+        for event in range(view.events):
+            what = view.history[event] % 64
+            if what != bits.RESET:
+                history = 32 * history + 2 * (what // 4) + (view.history[event] // 64 == view.seat)
+        rest = (hand * 16 + at.thrown[0]) * 16 + at.thrown[1]
+        rest = ((rest * 16 + at.starter) * 32 + at.show) * 2 + self._crib_nobs
+        rest = ((rest * 128 + at.needs[0]) * 128 + at.needs[1]) * 8192 + belief.suited
+        rest = ((rest * 8 + belief.flush_points) * 2 + belief.has_nobs) * 2 + belief.may_have_nobs
+        key = history, rest
+        by_slot = known.get(key)
+        if by_slot is None:
+            if len(known) == _REMEMBERED:
+                known.clear()
+            self._search(at, hand)
+            by_slot = known[key] = list(self._by_slot)
+        for slot in range(4):
+            self._by_slot[slot] = by_slot[slot]
 
-    def _our_turn(self, node: _Node, holdings: list[Holding]) -> float:
-        if not node.fits(node.hand):
-            return self._their_turn(node, holdings, we_played=False)
-        if len(node.hand) == 1:
-            return self.we_play(node, node.hand[0], holdings)
-        ranks = (rank for rank in set(node.hand) if node.fits((rank,)))
-        return max(self.we_play(node, rank, holdings) for rank in ranks)
-
-    def _their_turn(self, node: _Node, holdings: list[Holding], we_played: bool) -> float:
-        """Search the other seat's turn. `we_played` says whose card is on top of the pile."""
-        if not holdings[0].ranks:
-            return self._they_cannot(node, holdings, we_played)
-        stuck = []
-        by_reply = defaultdict(list)
-        pile = node.tail, node.count, not (we_played and node.hand)
-        for holding in holdings:
-            if not node.fits(holding.ranks):
-                stuck.append(holding)
-            elif len(holding.ranks) == 1:
-                by_reply[holding.ranks[0]].append(Holding((), holding.weight, holding.shows))
-            else:
-                replies = self._habits.likely_replies(1 - self._role, holding.ranks, *pile)
-                for rank, rest, share in replies:
-                    by_reply[rank].append(Holding(rest, holding.weight * share, holding.shows))
-        total = self._they_cannot(node, stuck, we_played) if stuck else 0.0
-        for rank, group in by_reply.items():
-            points, tail, count = self._lay(node, rank)
-            if node.theirs + points < TARGET:
-                after = _Node(node.hand, tail, count, node.ours, node.theirs + points)
-                total += self._our_turn(after, group)
-        return total
-
-    def _they_cannot(self, node: _Node, holdings: list[Holding], we_played: bool) -> float:
-        """Search on after their go.
-
-        We play if we can, and otherwise the go is pegged and they lead.
-        """
-        if node.fits(node.hand):
-            return self._our_turn(node, holdings)
-        go = node.count < MAX_COUNT
-        ours = node.ours + (go and we_played)
-        theirs = node.theirs + (go and not we_played)
-        node = _Node(node.hand, 0, 0, ours, theirs)
-        if max(ours, theirs) >= TARGET or not (node.hand or holdings[0].ranks):
-            return self._at_the_end(node, holdings)
-        if we_played:
-            return self._their_turn(node, holdings, we_played=True)
-        return self._our_turn(node, holdings)
-
-    def _at_the_end(self, node: _Node, holdings: list[Holding]) -> float:
-        if node.theirs >= TARGET:
-            return 0.0
-        if node.ours >= TARGET:
-            return sum(holding.weight for holding in holdings)
+    def _search(self, at: Position, hand: int) -> None:
+        belief = self.belief
+        belief.infer()
+        if not belief.size:
+            raise ValueError("the other seat can hold no hand that fits its goes")
         total = 0.0
-        for holding in holdings:
-            for points, share in holding.shows:
-                chance = self._after_their_show(node.ours, node.theirs + points)
-                total += holding.weight * share * chance
+        for each in range(belief.size):
+            self._hands[each] = belief.hands[each]
+            self._weights[each] = belief.weights[each]
+            self._roots[each] = each
+            total += belief.weights[each]
+        self._begin_endings(at)
+        ours = TARGET - at.needs[0]
+        theirs = TARGET - at.needs[1]
+        for slot in range(at.held):
+            if at.is_option(slot):
+                chance = self._we_play(slot, hand, at.tail, at.count, ours, theirs, 0, belief.size)
+                self._by_slot[slot] = chance / total
+                for other in range(slot):
+                    if abs(self._by_slot[other] - chance / total) < _EQUAL:
+                        self._by_slot[slot] = self._by_slot[other]
+            elif slot:
+                self._by_slot[slot] = self._by_slot[slot - 1]
+
+    def _fits(self, count: int, hand: int) -> bool:
+        return count + _VALUES[self._ranks[hand, 0]] <= MAX_COUNT
+
+    def _points(self, tail: int, count: int, rank: int) -> int:
+        return self._tail_points[tail, rank] + self._count_points[count, rank]
+
+    def _we_play(
+        self,
+        slot: int,
+        hand: int,
+        tail: int,
+        count: int,
+        ours: int,
+        theirs: int,
+        first: int,
+        end: int,
+    ) -> float:
+        rank = self._ranks[hand, slot]
+        ours += self._points(tail, count, rank)
+        if ours >= TARGET:
+            return self._at_the_end(ours, theirs, first, end)
+        hand = self._without[hand, slot]
+        tail = self._next_tail[tail, rank]
+        return self._their_turn(True, hand, tail, count + _VALUES[rank], ours, theirs, first, end)
+
+    def _our_turn(
+        self, hand: int, tail: int, count: int, ours: int, theirs: int, first: int, end: int
+    ) -> float:
+        if not self._fits(count, hand):
+            return self._their_turn(False, hand, tail, count, ours, theirs, first, end)
+        best = self._we_play(0, hand, tail, count, ours, theirs, first, end)
+        for slot in range(1, 4):
+            rank = self._ranks[hand, slot]
+            if count + _VALUES[rank] > MAX_COUNT:
+                break
+            if rank != self._ranks[hand, slot - 1]:
+                best = max(best, self._we_play(slot, hand, tail, count, ours, theirs, first, end))
+        return best
+
+    def _their_turn(
+        self,
+        we_played: bool,
+        hand: int,
+        tail: int,
+        count: int,
+        ours: int,
+        theirs: int,
+        first: int,
+        end: int,
+    ) -> float:
+        """Search the other seat's turn. `we_played` says whose card is on top of the pile."""
+        stuck = end  # holdings are in order of their lowest card, so those that cannot play end
+        while stuck > first and not self._fits(count, self._hands[stuck - 1]):
+            stuck -= 1
+        total = 0.0
+        if stuck < end:
+            total = self._they_cannot(we_played, hand, tail, count, ours, theirs, stuck, end)
+        if stuck == first:
+            return total
+        held = self._hands[first]
+        left = 1 + (self._ranks[held, 1] != NONE) + (self._ranks[held, 2] != NONE)
+        if left > 1:
+            self._habits.face(left, tail, count, not (we_played and hand != 0))
+        if left == 2 and self._ranks[hand, 1] == NONE:
+            return total + self._their_last_two(hand, tail, count, ours, theirs, first, stuck)
+        return total + self._they_play(left, hand, tail, count, ours, theirs, first, stuck)
+
+    def _they_cannot(
+        self,
+        we_played: bool,
+        hand: int,
+        tail: int,
+        count: int,
+        ours: int,
+        theirs: int,
+        first: int,
+        end: int,
+    ) -> float:
+        """Search on after their go. We play if we can, and otherwise the go is pegged."""
+        if self._fits(count, hand):
+            return self._our_turn(hand, tail, count, ours, theirs, first, end)
+        ours += count < MAX_COUNT and we_played
+        theirs += count < MAX_COUNT and not we_played
+        if max(ours, theirs) >= TARGET or hand == self._hands[first] == 0:
+            return self._at_the_end(ours, theirs, first, end)
+        if we_played:
+            return self._their_turn(True, hand, 0, 0, ours, theirs, first, end)
+        return self._our_turn(hand, 0, 0, ours, theirs, first, end)
+
+    def _they_play(
+        self,
+        left: int,
+        hand: int,
+        tail: int,
+        count: int,
+        ours: int,
+        theirs: int,
+        first: int,
+        end: int,
+    ) -> float:
+        """Split holdings of so many cards by their replies, and search on after each reply."""
+        sizes = [0] * 13
+        shares = self._habits.shares
+        shares[0] = 1.0
+        for each in range(first, end):
+            held = self._hands[each]
+            if left > 1:
+                self._habits.find_likely_replies(held)
+            for slot in range(left):
+                rank = self._ranks[held, slot]
+                place = _FIRST_GROUPS[left - 1] + rank * _GROUP_SIZES[left - 1] + sizes[rank]
+                self._hands[place] = self._without[held, slot]
+                self._weights[place] = self._weights[each] * shares[slot]
+                self._roots[place] = self._roots[each]
+                sizes[rank] += shares[slot] > 0
+        total = 0.0
+        for rank in range(13):
+            if not sizes[rank]:
+                continue
+            after = theirs + self._points(tail, count, rank)
+            if after < TARGET:
+                group = _FIRST_GROUPS[left - 1] + rank * _GROUP_SIZES[left - 1]
+                on_top = self._next_tail[tail, rank]
+                higher = count + _VALUES[rank]
+                total += self._our_turn(
+                    hand, on_top, higher, ours, after, group, group + sizes[rank]
+                )
         return total
 
-    def _chance_over_cribs(self, ours: int, theirs: int) -> float:
-        """Return our chance over every crib.
+    # Most nodes are those in which they hold two cards and we at most one. From there the play has
+    # no choice but theirs, so it is worked out in one step.
 
-        `theirs` has their show in it, and `ours` has not ours.
-        """
-        ours += self._show
-        if ours >= TARGET and (theirs < TARGET or not self._role):  # pone counts first
-            return 1.0
+    def _their_last_two(
+        self, hand: int, tail: int, count: int, ours: int, theirs: int, first: int, end: int
+    ) -> float:
+        fitting = _ranks_that_fit(count)
+        for rank in range(self._ranks[self._hands[first], 0], fitting):
+            after = theirs + self._points(tail, count, rank)
+            on_top = self._next_tail[tail, rank]
+            self._find_ending(
+                rank, self._ranks[hand, 0], on_top, count + _VALUES[rank], ours, after
+            )
+        shares = self._habits.shares
+        total = 0.0
+        for each in range(first, end):
+            held = self._hands[each]
+            low = self._ranks[held, 0]
+            high = self._ranks[held, 1]
+            chance = self._after_last_card(low, high, self._roots[each])
+            if high < fitting and high != low:
+                self._habits.find_likely_replies(held)
+                other_way = self._after_last_card(high, low, self._roots[each])
+                chance = shares[0] * chance + shares[1] * other_way
+            total += self._weights[each] * chance
+        return total
+
+    def _find_ending(
+        self, reply: int, last: int, tail: int, count: int, ours: int, theirs: int
+    ) -> None:
+        """Note the pile that their last card comes on after a reply. Ours is `last`, or NONE."""
+        if count + _VALUES[last] > MAX_COUNT:
+            holds = last != NONE
+            lead = self._next_tail[0, last]
+            go = count < MAX_COUNT
+            self._note_pile(reply, 0, lead, holds * _VALUES[last], ours, theirs + go)
+            self._note_pile(reply, 1, tail, count, ours + holds, theirs)
+            self._fitting[reply] = _ranks_that_fit(count)
+            return
+        ours += self._points(tail, count, last)
+        count += _VALUES[last]
+        go = count < MAX_COUNT
+        # If we peg out and they have not, their last card must not seem to beat us to it.
+        we_are_first = ours + go >= TARGET and theirs < TARGET
+        self._note_pile(reply, 0, 0, 0, ours + go, theirs - we_are_first)
+        self._note_pile(reply, 1, self._next_tail[tail, last], count, ours, theirs)
+        self._fitting[reply] = 0 if ours >= TARGET else _ranks_that_fit(count)
+
+    def _note_pile(
+        self, reply: int, fits: int, tail: int, count: int, ours: int, theirs: int
+    ) -> None:
+        self._last_tail[reply][fits] = tail
+        self._last_count[reply][fits] = count
+        self._last_ours[reply][fits] = min(ours, TARGET)
+        self._last_theirs[reply][fits] = theirs
+
+    def _after_last_card(self, reply: int, last: int, root: int) -> float:
+        fits = last < self._fitting[reply]
+        theirs = self._last_theirs[reply][fits]
+        theirs += self._tail_points[self._last_tail[reply][fits], last]
+        theirs += self._last_points[self._last_count[reply][fits], last]
+        return self._after_play(self._last_ours[reply][fits], theirs, root)
+
+    # The end of the deal
+
+    def _at_the_end(self, ours: int, theirs: int, first: int, end: int) -> float:
+        ours = min(ours, TARGET)
+        total = 0.0
+        for each in range(first, end):
+            total += self._weights[each] * self._after_play(ours, theirs, self._roots[each])
+        return total
+
+    def _after_play(self, ours: int, theirs: int, root: int) -> float:
+        """Return our chance against one holding. If both have pegged out, they were first."""
         if theirs >= TARGET:
             return 0.0
-        table = chances_after_show(self._model)[self._role]
-        by_crib = table[ours:, theirs] if self._role else table[ours, theirs:]
-        return float((self._crib * by_crib[self._crib_nobs :][:SHOWS]).sum())
+        plain = theirs + self.belief.shows[root]
+        flush = plain + self.belief.flush_points
+        if flush + 1 >= self._filled[ours]:
+            self._fill(ours, flush + 1)
+        shares = self.belief.suit_shares[root]
+        chances = self._chances[ours]
+        without_flush = shares[0] * chances[plain] + shares[1] * chances[plain + 1]
+        return without_flush + (shares[2] * chances[flush] + shares[3] * chances[flush + 1])
+
+    def _begin_endings(self, at: Position) -> None:
+        whole = 0.0
+        for points in range(SHOWS):
+            self._crib[points] = self._cribs[
+                at.role, at.thrown[0], at.thrown[1], at.starter, points
+            ]
+            whole += self._crib[points]
+        for points in range(SHOWS):
+            self._crib[points] /= whole
+        for ours in range(TARGET - at.needs[0], TARGET + 1):
+            self._filled[ours] = TARGET - at.needs[1]
+
+    def _fill(self, ours: int, last: int) -> None:
+        """Fill in our chance over every crib, for their scores up to `last`."""
+        role = self._at.role
+        shown = ours + self._at.show
+        wins_first = ours == TARGET or (shown >= TARGET and not role)  # pone counts first
+        while self._filled[ours] <= last:
+            first = self._filled[ours]
+            sums = [0.0] * 8
+            for points in range(SHOWS if max(shown, first) < TARGET else 0):
+                share = self._crib[points]
+                crib = points + self._crib_nobs
+                row = shown + crib * role
+                column = first + crib * (1 - role)
+                for lane in range(8):
+                    sums[lane] += share * self._after_show[role, row, column + lane]
+            for lane in range(8):
+                if first + lane >= TARGET:
+                    sums[lane] = wins_first
+                elif shown >= TARGET:
+                    sums[lane] = 1.0
+                self._chances[ours][first + lane] = sums[lane]
+            self._filled[ours] = first + 8
 
 
-def can_search(view: View) -> bool:
-    """Return whether a seat has played a card.
-
-    Before that there is little to infer, and much to search.
-    """
-    return view.starter is not None and len(view.hand) < KEPT
-
-
-def weigh_by_search(habits: Habits, view: View) -> dict[Move, float]:
-    """Return the winning chance after each legal card.
-
-    Of equal cards, the one that pegs most is first.
-    """
-    tail = 0
-    for card in view.pile:
-        tail = habits.model.next_tail.item(tail, RANK_OF[card])
-    hand = tuple(RANK_OF[card] for card in view.hand)
-    node = _Node(hand, tail, view.count, *own_and_other_score(view))
-    search = _Search(habits, view)
-    holdings = believe(habits, view)
-    total = sum(holding.weight for holding in holdings)
-    chances: dict[int, float] = {}
-    for rank in dict.fromkeys(RANK_OF[card] for card in view.legal):
-        chance = search.we_play(node, rank, holdings) / total
-        equal = (other for other in chances.values() if abs(other - chance) < _EQUAL)
-        chances[rank] = next(equal, chance)
-    cards = sorted(view.legal, key=lambda card: -pegging_points(view.pile, card))
-    return {(card,): round(chances[RANK_OF[card]], 13) for card in cards}
+def _ranks_that_fit(count: int) -> int:
+    return 13 if count + 10 <= MAX_COUNT else MAX_COUNT - count

@@ -1,0 +1,3 @@
+from bots.kit.fields cimport optional_field
+
+cpdef str _answer(bot, request)
