@@ -7,7 +7,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 # With no git to ask, as in a download, these are what it takes to build and install.
 NEEDED = "*.md", "arena/ui/web/templates/*", "bots/starters/**/*.*", "bots/**/*.npz"
-SOURCE = "*.py", "*.pyi", "*.pyx", "*.pxi", "*.pxd", "*.c", "*.h", "py.typed"
+SOURCE = "*.py", "*.pyi", "*.pyx", "*.pxd", "py.typed"
 
 
 def tracked(root):

@@ -82,16 +82,13 @@ class Encoder:
         self._set(first + 13 + card % 4, 1)
 
     def _add_cards(self, view: SeatView) -> None:
-        cards = view.hand
-        for place in range(bits.size_of(cards)):
-            self._mark(_HAND + 17 * place, bits.lowest(cards))
-            cards &= cards - 1
+        cards = [0] * 6
+        for place in range(bits.list_cards(view.hand, cards)):
+            self._mark(_HAND + 17 * place, cards[place])
         if view.starter != bits.NO_CARD:
             self._mark(_STARTER, view.starter)
-        cards = view.thrown
-        while cards:
-            self._numbers[self._row, _THROWN + bits.rank(bits.lowest(cards))] += 1
-            cards &= cards - 1
+        for place in range(bits.list_cards(view.thrown, cards)):
+            self._numbers[self._row, _THROWN + bits.rank(cards[place])] += 1
         for depth in range(min(view.pile_size, 7)):
             self._set(_PILE + 13 * depth + bits.rank(view.plays[view.played - 1 - depth]), 1)
 
@@ -148,30 +145,22 @@ def cards_of_action(hand: bits.Cards, action: int) -> bits.Cards:
     return _move_of(held, action) if 0 <= action < _PAIRS + 6 else 0
 
 
-def _seen(position: Request | View) -> SeatView:
+def encode(position: Request | View) -> Observation:
+    """Return the `observation` and `action_mask` of a kit request or a view."""
     view = SeatView()
     view.read(position if isinstance(position, View) else position.view)
-    return view
-
-
-def _encoded(view: SeatView) -> Observation:
     encoder = Encoder(1)
     encoder.add(view)
     return {name: rows[0] for name, rows in encoder.observations.items()}
 
 
-def encode(position: Request | View) -> Observation:
-    """Return the `observation` and `action_mask` of a kit request or a view."""
-    return _encoded(_seen(position))
-
-
 def decode(position: Request | View, action: SupportsIndex) -> Move:
     """Return the cards of an action, or raise `ValueError` if it is not legal."""
-    view = _seen(position)
-    legal = _encoded(view)["action_mask"].nonzero()[0].tolist()
-    if not hasattr(action, "__index__") or operator.index(action) not in legal:
-        raise ValueError(illegal_action(action, legal))
-    return bits.names_of(cards_of_action(view.hand, operator.index(action)))
+    view = position if isinstance(position, View) else position.view
+    moves = {ACTIONS.index(tuple(map(view.hand.index, move))): move for move in view.legal_moves()}
+    if not hasattr(action, "__index__") or operator.index(action) not in moves:
+        raise ValueError(illegal_action(action, list(moves)))
+    return moves[operator.index(action)]
 
 
 def illegal_action(action: object, legal: Sequence[int]) -> str:

@@ -16,7 +16,7 @@ def describer() -> Callable[[], str]:
         from pathlib import Path
 
         digest = hashlib.blake2b(digest_size=4)
-        for package in ("referee", "bots"):
+        for package in ("referee", "bots", "arena"):
             if not (found := util.find_spec(package)) or not found.origin:
                 return "no cribbage-arena"
             for file in sorted(Path(found.origin).parent.rglob("*")):
@@ -24,7 +24,7 @@ def describer() -> Callable[[], str]:
                     digest.update(file.read_bytes().replace(b"\r\n", b"\n"))
         ours = metadata.version("cribbage-arena")
         dask = metadata.version("distributed")
-        return f"cribbage-arena {ours} (rules and house bots {digest.hexdigest()}) on Dask {dask}"
+        return f"cribbage-arena {ours} (code {digest.hexdigest()}) on Dask {dask}"
 
     return describe
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bots.champion.board import winning_chance
-from bots.champion.judges import own_judge
+from bots.champion.judges import this_thread
 from bots.kit import Bot, Card, Discard, Play, Request
 from bots.kit.requests import Hello
 from referee.cribbage import Move, View
@@ -13,16 +13,16 @@ __all__ = ["Champion", "evaluate", "winning_chance"]
 
 def evaluate(requests: Sequence[Request | View]) -> list[dict[Move, float]]:
     """For each request or view, return the winning chance after each legal move, best first."""
-    judge = own_judge()
+    judge = this_thread.judge
     return [judge.chances(each if isinstance(each, View) else each.view) for each in requests]
 
 
 class Champion(Bot):
     def _before_ready(self, hello: Hello) -> None:
-        own_judge().prepare(hello.players)
+        this_thread.judge.prepare(hello.players)
 
     def discard(self, request: Discard) -> Move:
-        return own_judge().answer(False, request.line, request.target)
+        return this_thread.judge.answer(False, request.line, request.target)
 
     def play(self, request: Play) -> Card:
-        return own_judge().answer(True, request.line, request.target)[0]
+        return this_thread.judge.answer(True, request.line, request.target)[0]

@@ -8,7 +8,6 @@ from bots.champion.search.tree cimport Search
 from bots.champion.throws cimport Throws
 from bots.kit.views cimport read_request
 from referee.fast cimport bits
-from referee.fast.cards cimport Cards
 from referee.fast.seat_view cimport SeatView
 
 cdef int KEPT, SKUNK_MARGIN, TARGET
@@ -29,17 +28,13 @@ cdef class Judge:
     cdef Judgement _found, _level
 
     cpdef void prepare(self, int players)
-
     @cython.locals(each=int, lowest=double)
     cpdef dict chances(self, view)
-
     cpdef tuple answer(self, bint playing, str line, int target)
-    cpdef Cards best_move(self, SeatView view) except 0
+    cpdef bits.Cards best_move(self, SeatView view) except 0
     cdef void _weigh(self, SeatView view, Judgement found, bint may_search)
-
     @cython.locals(is_exact=bint)
     cdef void _tip_if_decided(self, SeatView view, Judgement found)
-
     @cython.locals(scores=int[4])
     cdef void _weigh_as_if_level(self, SeatView view, Judgement found)
 

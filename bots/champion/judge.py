@@ -125,16 +125,13 @@ class Judge:
 
     def _weigh_as_if_level(self, view: SeatView, found: Judgement) -> None:
         """Weigh the same cards as if in the first deal of a game."""
-        scores = [0] * 4
+        scores = view.scores
         target = view.target
-        for seat in range(4):
-            scores[seat] = view.scores[seat]
-            view.scores[seat] = 0
+        view.scores = [0] * 4
         view.target = TARGET
         self._weigh(view, found, False)
+        view.scores = scores
         view.target = target
-        for seat in range(4):
-            view.scores[seat] = scores[seat]
 
 
 def _played_by_others(view: SeatView) -> int:

@@ -7,7 +7,7 @@ Scores are those of a game to 121.
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeAlias, overload
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,13 +28,14 @@ _totals = np.arange(42)[:, None] + VALUES
 COUNT_POINTS = np.where(_totals > 31, -99, 2 * np.isin(_totals, (15, 31))).astype(np.int8)
 
 
-@overload
-def as_cells(table: Array, kind: type[np.integer[Any]]) -> "memoryview[int]": ...
-@overload
-def as_cells(table: Array, kind: type[np.floating[Any]]) -> "memoryview[float]": ...
-def as_cells(table: Array, kind: type[np.number[Any]]) -> "memoryview[Any]":
+def ints(table: Array) -> "memoryview[int]":
     """Return a table whose cells are plain numbers, in Python and in compiled code alike."""
-    return np.ascontiguousarray(table, kind).data
+    return np.ascontiguousarray(table).data
+
+
+def floats(table: Array, kind: type = np.float32) -> "memoryview[float]":
+    """Do as `ints` does, with singles or another kind of float."""
+    return cast("memoryview[float]", np.ascontiguousarray(table, kind).data)
 
 
 def padded(table: Array, width: int) -> Array:

@@ -7,8 +7,8 @@ cdef double _EDGE
 @cython.final
 cdef class Features:
     cdef int size, width
-    cdef short columns[256]
-    cdef float values[256]
+    cdef short[256] columns
+    cdef float[256] values
 
     cdef void clear(self) noexcept
     cdef void put(self, float value) noexcept
@@ -24,18 +24,15 @@ cdef class Features:
 cdef class Net:
     cdef const float[:, ::1] _of_position, _of_option, _middle, _last
     cdef int _last_width
-    cdef float _bias1[128]
-    cdef float _bias2[48]
-    cdef float _bias3[32]
-    cdef float _shared[128]
-    cdef float _hidden[128]
+    cdef float[128] _bias1, _shared, _hidden
+    cdef float[48] _bias2
+    cdef float[32] _bias3
     cdef Features _active
-    cdef readonly float outputs[32]
+    cdef readonly float[32] outputs
     cdef public list inputs
 
     cdef void see(self, Features position) noexcept
     cdef void score(self, Features option) noexcept
-
     @cython.locals(size=int)
     cdef void _activate(self, int width) noexcept
 

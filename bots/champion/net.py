@@ -4,9 +4,7 @@ import math
 from array import array
 from collections.abc import Sequence
 
-import numpy as np
-
-from bots.champion.model import Array, as_cells, padded
+from bots.champion.model import Array, floats, padded
 
 _EDGE = 0.002  # how near to 0 or 1 an estimate begins to be bent
 
@@ -17,11 +15,10 @@ class Features:
     def __init__(self) -> None:
         self.columns = [0] * 256
         self.values = [0.0] * 256
-        self.clear()
 
     def clear(self) -> None:
-        self.size = 0
-        self.width = 0
+        """Begin a row."""
+        self.size = self.width = 0
 
     def put(self, value: float) -> None:
         size = self.size
@@ -79,10 +76,10 @@ class Net:
     def __init__(self, layers: Sequence[Array]) -> None:
         of_position, of_option, bias1, middle, bias2, last, bias3 = layers
         self._last_width = 16 if len(bias3) <= 16 else 32
-        self._of_position = as_cells(of_position, np.float32)
-        self._of_option = as_cells(of_option, np.float32)
-        self._middle = as_cells(middle, np.float32)
-        self._last = as_cells(padded(last, self._last_width), np.float32)
+        self._of_position = floats(of_position)
+        self._of_option = floats(of_option)
+        self._middle = floats(middle)
+        self._last = floats(padded(last, self._last_width))
         self._bias1 = bias1.tolist()
         self._bias2 = bias2.tolist()
         self._bias3 = padded(bias3, 32).tolist()

@@ -6,9 +6,7 @@ winning chances, which leaves only the crib to be averaged over.
 
 import math
 
-import numpy as np
-
-from bots.champion.model import JACK, SHOWS, TARGET, Model, as_cells
+from bots.champion.model import JACK, SHOWS, TARGET, Model, floats, ints
 from bots.champion.net import Features, Net, clip
 from bots.champion.positions import Keep, Position
 from bots.champion.search.hands import RANKS_OF
@@ -36,9 +34,9 @@ class Forecaster:
     def __init__(self, model: Model, at: Position) -> None:
         self.net = Net(model.forecast)
         self._at = at
-        self._ranks = as_cells(RANKS_OF, np.int8)
-        self._boards = as_cells(model.before_their_show, np.float32)
-        self._cribs = as_cells(model.wide_cribs, np.float32)
+        self._ranks = ints(RANKS_OF)
+        self._boards = floats(model.before_their_show)
+        self._cribs = floats(model.wide_cribs)
         self._keep = Keep()
         self._row = Features()
         self.has_seen = False  # whether the net has seen the position's scores

@@ -8,8 +8,8 @@ from referee.fast cimport bits
 from referee.fast.seat_view cimport SeatView
 
 cdef int BOARD, KEPT, MAX_COUNT, TARGET
-cdef int _SAMPLED[6]
-cdef int _NEEDS[8]
+cdef int[6] _SAMPLED
+cdef int[8] _NEEDS
 cdef double _PASSED_UP
 
 
@@ -24,26 +24,17 @@ cdef class Plays:
     cdef Features _row
     cdef int _left
     cdef double _their_show
-    cdef double _belief[13]
-    cdef double _up[13]
-    cdef double _gain[13]
-    cdef double _loss[13]
+    cdef double[13] _belief, _up, _gain, _loss
     cdef readonly double scale
-    cdef readonly double bases[4]
-    cdef readonly double estimates[4]
-    cdef readonly double logits[4]
-    cdef readonly bint wins[4]
+    cdef readonly double[4] bases, estimates, logits
+    cdef readonly bint[4] wins
 
     cpdef void weigh(self, SeatView view, Judgement found) noexcept
-
     @cython.locals(is_passed_up=bint[13], points=int[14], is_possible=bint)
     cdef void _believe(self, Position at) noexcept
-
     @cython.locals(down=double[13])
     cdef void _value_points(self, Position at) noexcept
-
     cdef void _describe_position(self, Position at, Features row) noexcept
-
     @cython.locals(at_least=double[14], answers=double[2], answer_wins=double, blocks=double)
     cdef double _describe_option(self, Position at, Option option, Features row) noexcept
 

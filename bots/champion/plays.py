@@ -6,10 +6,8 @@ and the net judges the rest.
 
 import math
 
-import numpy as np
-
 from bots.champion.judgement import Judgement
-from bots.champion.model import BOARD, TARGET, Model, as_cells
+from bots.champion.model import BOARD, TARGET, Model, floats
 from bots.champion.net import Features, Net, any_of, clip, nearest, sigmoid, softly_bent
 from bots.champion.positions import Option, Position
 from referee.cribbage import KEPT, MAX_COUNT
@@ -31,10 +29,10 @@ class Plays:
     def __init__(self, model: Model) -> None:
         self.net = Net(model.pegging)
         self.at = Position(model)
-        self._keep_odds = as_cells(model.keep_odds, np.float32)
-        self._hand_mean = as_cells(model.hand_mean, np.float32)
-        self._crib_excess = as_cells(model.crib_mean - model.any_crib_mean, np.float32)
-        self._boards = as_cells(model.before_crib_too, np.float32)
+        self._keep_odds = floats(model.keep_odds)
+        self._hand_mean = floats(model.hand_mean)
+        self._crib_excess = floats(model.crib_mean - model.any_crib_mean)
+        self._boards = floats(model.before_crib_too)
         self._option = Option()
         self._row = Features()
         self._belief = [0.0] * 13  # how likely any one of their cards is to have each rank
@@ -110,9 +108,8 @@ class Plays:
         weight = 1.0
         spread = whole = 0.0
         for points in range(13):
-            self._up[points] = 1.0
-            if points < at.needs[0]:
-                self._up[points] = self._boards[role, at.starter, ours + points, theirs]
+            up = self._boards[role, at.starter, ours + points, theirs]
+            self._up[points] = up if points < at.needs[0] else 1.0
             if points < at.needs[1]:
                 down[points] = self._boards[role, at.starter, ours, theirs + points]
             gap = self._up[points] - down[points]

@@ -3,9 +3,7 @@
 Seats are counted from the viewer's own round to its left, and so are sides.
 """
 
-import numpy as np
-
-from bots.champion.model import COUNT_POINTS, NONE, TARGET, Model, as_cells
+from bots.champion.model import COUNT_POINTS, NONE, TARGET, Model, floats, ints
 from bots.champion.net import Features
 from referee.cribbage import KEPT, MAX_COUNT
 from referee.fast import bits
@@ -20,11 +18,11 @@ class Position:
     """
 
     def __init__(self, model: Model) -> None:
-        self.shows = as_cells(model.show, np.int8)
-        self.next_tail = as_cells(model.next_tail, np.int16)
-        self.tail_points = as_cells(model.tail_points, np.int8)
-        self.count_points = as_cells(COUNT_POINTS, np.int8)
-        self._likely_show = as_cells(model.likely_show, np.float32)
+        self.shows = ints(model.show)
+        self.next_tail = ints(model.next_tail)
+        self.tail_points = ints(model.tail_points)
+        self.count_points = ints(COUNT_POINTS)
+        self._likely_show = floats(model.likely_show)
         self.needs = [0] * 3
         self.thrown = [0] * 2
         self.turn_rank = [[0] * 4 for _ in range(4)]
@@ -77,12 +75,10 @@ class Position:
 
     def _take_ranks(self, cards: bits.Cards, ranks: list[int]) -> int:
         """Write the ranks of some of the viewer's cards, and return how many there are."""
-        size = 0
-        while cards:
-            ranks[size] = bits.rank(bits.lowest(cards))
-            self.unseen[ranks[size]] -= 1
-            cards &= cards - 1
-            size += 1
+        size = bits.list_cards(cards, ranks)
+        for slot in range(size):
+            ranks[slot] = bits.rank(ranks[slot])
+            self.unseen[ranks[slot]] -= 1
         return size
 
     def _start_count(self) -> None:

@@ -5,14 +5,13 @@ from bots.champion.net cimport clip
 from bots.champion.outlooks cimport Forecaster, Outlook
 from bots.champion.positions cimport Position
 from referee.fast cimport bits
-from referee.fast.cards cimport Cards
 from referee.fast.seat_view cimport SeatView
 
 cdef int JACK, TARGET, _HOPELESS, _FAR_FROM_THE_END, _REMEMBERED
-cdef int _SLOTS[15][6]
-cdef int _USUAL_PEGS[2]
+cdef int[15][6] _SLOTS
+cdef int[2] _USUAL_PEGS
 cdef double _CRIB_FLUSH, _ROUNDING
-cdef double _THEIR_NOBS[2]
+cdef double[2] _THEIR_NOBS
 
 
 @cython.final
@@ -24,36 +23,28 @@ cdef class Throws:
     cdef const signed char[:, :, :, ::1] _crib_excess
     cdef bint _remember
     cdef dict _outlooks, _averages
-    cdef int _cards[6]
-    cdef int _suits[6]
-    cdef double _follows[6]
-    cdef float _starters[13]
-    cdef Cards _move
+    cdef int[6] _cards, _suits
+    cdef double[6] _follows
+    cdef float[13] _starters
+    cdef bits.Cards _move
     cdef int _low, _high, _flush
     cdef long long _keep
     cdef double _hand_extra, _crib_extra
 
     cpdef void weigh(self, SeatView view, Judgement found, bint only_hopeful)
-
     @cython.locals(crib=double)
-    cpdef list forecasts(self, SeatView view, Cards suitless)
-
+    cpdef list forecasts(self, SeatView view, bits.Cards suitless)
     @cython.locals(is_full=bint)
-    cdef void _take_up(self, SeatView view, Cards suitless) noexcept
+    cdef void _take_up(self, SeatView view, bits.Cards suitless)
     cdef bint _is_flush(self, int throw) noexcept
-
     @cython.locals(is_suited=bint, nobs=double)
     cdef void _split(self, int throw) noexcept
     cdef double _chance(self) except -1
-
     @cython.locals(known=tuple, fewer=double, more=double)
     cdef double _chance_with(self, int bonus, double dealers_extra) except? -1
-
     @cython.locals(outlook=Outlook)
     cdef Outlook _outlook(self, long long key, int bonus)
-
     @cython.locals(with_more=float[15], best=float, throws=int)
     cdef int _shortlist(self) noexcept
-
     @cython.locals(ranks=int[6], chance=float, higher=float)
     cdef float _weigh_roughly(self, int throw, float* with_more) noexcept

@@ -3,10 +3,8 @@
 from itertools import combinations
 from typing import NamedTuple
 
-import numpy as np
-
 from bots.champion.judgement import Judgement
-from bots.champion.model import JACK, TARGET, Model, as_cells
+from bots.champion.model import JACK, TARGET, Model, floats, ints
 from bots.champion.net import clip
 from bots.champion.outlooks import Forecaster, Outlook
 from bots.champion.positions import Position
@@ -41,11 +39,11 @@ class Throws:
     def __init__(self, model: Model, remember: bool) -> None:
         self._at = Position(model)
         self._forecaster = Forecaster(model, self._at)
-        self._with_rank = as_cells(WITH_RANK, np.int16)
-        self._crib_shift = as_cells(model.crib_shift, np.float32)
-        self._crib_mean = as_cells(model.crib_mean, np.float32)
-        self._crib_excess = as_cells(np.rint(model.crib_mean - model.any_crib_mean), np.int8)
-        self._boards = as_cells(model.before_crib_too, np.float32)
+        self._with_rank = ints(WITH_RANK)
+        self._crib_shift = floats(model.crib_shift)
+        self._crib_mean = floats(model.crib_mean)
+        self._crib_excess = ints((model.crib_mean - model.any_crib_mean).round().astype("i1"))
+        self._boards = floats(model.before_crib_too)
         self._remember = remember
         self._outlooks: dict[int, Outlook] = {}
         self._averages: dict[int, tuple[float, float]] = {}
@@ -90,17 +88,16 @@ class Throws:
         return found
 
     def _take_up(self, view: SeatView, suitless: bits.Cards) -> None:
+        if bits.size_of(view.hand) != 6:
+            raise ValueError("only a throw from six cards can be weighed so")
         self._at.read_scores(view)
         self._forecaster.has_seen = False
         is_full = len(self._averages) + 16 * len(self._outlooks) > _REMEMBERED
         if is_full or not self._remember:
             self._averages.clear()
             self._outlooks.clear()
-        cards = view.hand
-        for slot in range(6):
-            card = bits.lowest(cards)
-            cards &= cards - 1
-            self._cards[slot] = card
+        for slot in range(bits.list_cards(view.hand, self._cards)):
+            card = self._cards[slot]
             if suitless & bits.only(card):
                 self._suits[slot] = 4 + slot
                 self._follows[slot] = 12 / 51

@@ -21,6 +21,5 @@ cdef class Episodes:
     cpdef void start_again(self, Py_ssize_t index, number)
     cpdef void act(self, list indexes, list actions)
     cpdef list waiting(self, bint at_random)
-
     @cython.locals(score_cells="short[:, ::1]", over_cells="signed char[::1]")
     cpdef tuple observe(self)

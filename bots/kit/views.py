@@ -4,14 +4,14 @@ Lines may be typed by hand, so anything missing or at odds is a `ValueError`. Fi
 order in which the referee writes them, and any other spelling of a card is left to the rule book.
 """
 
-from bots.kit.fields import Cursor, cursor_in, optional_field
+from bots.kit.fields import Cursor
 from referee.cribbage import MAX_TARGET, CardError, Rules, View, parse_card, parse_cards
 from referee.fast import bits
 from referee.fast.seat_view import SeatView
 
 _RULES: dict[int, Rules] = {}  # by target and players
 _LARGE = 1 << 30  # no number of a view is larger
-_FULL_ROW = 1 << 56
+_COUNTS = tuple(map(str, range(32)))
 
 
 def read_view(playing: bool, line: str, target: int) -> View:
@@ -33,7 +33,7 @@ def read_request(view: SeatView, playing: bool, line: str, target: int) -> None:
     view.events = view.played = view.pile_size = view.count = 0
     view.thrown = view.legal = 0
     view.starter = bits.NO_CARD
-    cursor = cursor_in(line)
+    cursor = Cursor(line)
     view.deal = 1
     if cursor.find(" deal="):
         cursor.whole_value()
@@ -49,9 +49,9 @@ def read_request(view: SeatView, playing: bool, line: str, target: int) -> None:
         _read_play(view, cursor)
         return
     view.check_choice("")
-    throw_size = 2 if view.players == 2 else 1
-    if cursor.find(" throw=") and _small_number(cursor) != throw_size:
-        _check_agrees(line, " throw=", str(throw_size), "`scores`")
+    _check_agrees(
+        cursor.value_of(" throw="), "throw", "2" if view.players == 2 else "1", "`scores`"
+    )
 
 
 def _read_scores(view: SeatView, cursor: Cursor) -> None:
@@ -74,16 +74,14 @@ def _read_play(view: SeatView, cursor: Cursor) -> None:
     if bits.size_of(starter) != 1:
         raise ValueError(f"`starter` must have 1 card, not {bits.size_of(starter)}")
     view.starter = bits.lowest(starter)
-    count = _small_number(cursor) if cursor.find(" count=") else -1
-    pile = _row_of_cards(cursor) if cursor.find(" pile=") else -1
+    count = cursor.value_of(" count=")
+    pile = cursor.value_of(" pile=")
     source = "`history`, which is missing,"
     if cursor.find(" history="):
         source = "`history`"
         _read_history(view, cursor)
-    if pile != _pile_of(view):
-        _check_agrees(cursor.line, " pile=", ",".join(view.pile()), source)
-    if count != view.count:
-        _check_agrees(cursor.line, " count=", str(view.count), source)
+    _check_agrees(pile, "pile", ",".join(view.pile()), source)
+    _check_agrees(count, "count", _COUNTS[view.count], source)
     view.check_choice(source)
     view.legal = bits.playable(view.hand, view.count)
     if cursor.find(" legal=") and _cards(cursor) != view.legal:
@@ -128,40 +126,11 @@ def _cards_as_typed(text: str, key: str) -> bits.Cards:
     return sum([bits.only(bits.card_of(name)) for name in names])
 
 
-# A field that only repeats others is first compared as a number, which is -1 if it cannot be one.
-
-
-def _small_number(cursor: Cursor) -> int:
-    cursor.whole_value()
-    number = 0 if 0 < cursor.end - cursor.start <= 2 else -1
-    for place in range(cursor.start, cursor.end):
-        digit = ord(cursor.line[place]) - ord("0")
-        number = 10 * number + digit if number >= 0 and 0 <= digit <= 9 else -1
-    return number
-
-
-def _row_of_cards(cursor: Cursor) -> int:
-    row = 0
-    while cursor.next_item():
-        row = _with_card(row, cursor.card(0))
-    return row
-
-
-def _pile_of(view: SeatView) -> int:
-    row = 0
-    for turn in range(view.played - view.pile_size, view.played):
-        row = _with_card(row, view.plays[turn])
-    return row if row >= 0 else -2
-
-
-def _with_card(row: int, card: int) -> int:
-    return 64 * row + card + 1 if 0 <= row < _FULL_ROW and card != bits.NO_CARD else -1
-
-
-def _check_agrees(line: str, key: str, expected: str, source: str) -> None:
-    given = optional_field(line, key)
-    if key in line and given.upper().replace("10", "T") != expected.replace("10", "T"):
+def _check_agrees(given: str | None, name: str, expected: str, source: str) -> None:
+    """Check a field that only repeats what others say, if it was given."""
+    if given is None or given == expected:
+        return
+    if given.upper().replace("10", "T") != expected.replace("10", "T"):
         raise ValueError(
-            f"`{key.strip(' =')}` is {given[:40] or 'empty'},"
-            f" but {source} makes it {expected or 'empty'}"
+            f"`{name}` is {given[:40] or 'empty'}, but {source} makes it {expected or 'empty'}"
         )

@@ -1,10 +1,8 @@
 # What `bits.py` describes, for compiled modules.
 
-from cpython.unicode cimport PyUnicode_READ_CHAR
-
 from referee.fast.cards cimport (
-    NAMES, NO_CARD, Card, Cards, card_of, lowest, names_in, names_of, of_suit, only, rank,
-    read_card, set_of, size_of, value,
+    NAMES, NO_CARD, Card, Cards, card_of, characters, is_ascii, lowest, names_in, names_of,
+    of_suit, only, rank, read_card, set_of, size_of, take_lowest, value,
 )
 from referee.fast.game cimport GO, RESET
 from referee.fast.scoring cimport (
@@ -12,21 +10,27 @@ from referee.fast.scoring cimport (
 )
 
 
-cdef inline Cards of_rank(int rank) noexcept:
-    return <Cards> 15 << 4 * rank
+cdef inline int list_cards(Cards cards, int* row) noexcept:
+    cdef int size = 0
+    while cards:
+        row[size], size = take_lowest(&cards), size + 1
+    return size
+
+
+cdef inline Cards of_rank(int its_rank) noexcept:
+    return <Cards> 15 << 4 * its_rank
 
 
 cdef inline int suit_points(Cards hand, int suit) noexcept:
     return flush(hand, suit, False) + nobs(hand, suit)
 
 
-cdef inline int card_at(str text, Py_ssize_t start) noexcept:
-    cdef char[2] letters
-    if start + 2 > len(text):
-        return NO_CARD
-    letters[0] = min(<unsigned> PyUnicode_READ_CHAR(text, start), 127)
-    letters[1] = min(<unsigned> PyUnicode_READ_CHAR(text, start + 1), 127)
-    return read_card(letters)
+cdef inline const char* letters(str text) noexcept:
+    return characters(text)
+
+
+cdef inline int card_at(const char* text, Py_ssize_t start) noexcept:
+    return read_card(text + start)
 
 
 cdef inline str name_of(int card):

@@ -31,6 +31,15 @@ def size_of(cards: Cards) -> int:
     return cards.bit_count()
 
 
+def list_cards(cards: Cards, row: list[int]) -> int:
+    """Write a set's cards in order at the start of a row, and return how many there are."""
+    size = size_of(cards)
+    for place in range(size):
+        row[place] = lowest(cards)
+        cards &= cards - 1
+    return size
+
+
 def rank(card: int) -> int:
     """Return 0 for an ace, and so on up to 12 for a king."""
     return card // 4
@@ -59,9 +68,18 @@ def card_of(name: object) -> int:
     return _PLACES.get(name, NO_CARD) if isinstance(name, str) else NO_CARD
 
 
-def card_at(text: str, start: int) -> int:
-    """Return `card_of` two letters of a text."""
-    return card_of(text[start : start + 2])
+def is_ascii(text: str) -> bool:
+    return text.isascii()
+
+
+def letters(text: str) -> bytes:
+    """Return the letters of an ASCII text. Compiled, they last only as long as it does."""
+    return text.encode()
+
+
+def card_at(letters: bytes, start: int) -> int:
+    """Return `card_of` two letters."""
+    return card_of(letters[start : start + 2].decode())
 
 
 def set_of(names: object, size: int) -> Cards:

@@ -16,7 +16,7 @@ from referee.fast.lines cimport put_request, put_result
 from referee.fast.seat_view cimport SeatView
 from referee.fast.tables cimport random_of
 from referee.fast.text cimport MAX_LINE, ascii_text
-from referee.fast.views cimport see
+from referee.fast.views cimport fill_view
 
 cdef enum:
     ENDLESS = 1000  # a target that no deal reaches
@@ -67,7 +67,7 @@ cdef class OneDeal:
         return self.game.turn
 
     cpdef void see(self, int seat, SeatView view):
-        see(&self.game, checked(seat, self.game.players), view)
+        fill_view(&self.game, checked(seat, self.game.players), view)
 
     cpdef void move(self, Cards cards):
         if not is_legal(&self.game, cards):
@@ -132,7 +132,7 @@ cdef class PackGame:
         return self.table.game.turn
 
     cpdef void see(self, int seat, SeatView view):
-        see(&self.table.game, checked(seat, self.table.game.players), view)
+        fill_view(&self.table.game, checked(seat, self.table.game.players), view)
 
     cpdef bint try_move(self, Cards cards) except -1:
         cdef Game* game = &self.table.game

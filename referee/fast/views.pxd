@@ -5,5 +5,5 @@ from referee.fast.seat_view cimport SeatView
 
 cdef tuple PHASES
 
-cdef void see(const Game* game, int seat, SeatView view) noexcept
+cdef void fill_view(const Game* game, int seat, SeatView view) noexcept
 cdef object view_of(const Game* game, object rules, int seat)

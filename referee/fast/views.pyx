@@ -11,7 +11,7 @@ from referee.fast.seat_view cimport SeatView
 PHASES = (Waiting.THROW, Waiting.PLAY, None, Waiting.OVER)
 
 
-cdef void see(const Game* game, int seat, SeatView view) noexcept:
+cdef void fill_view(const Game* game, int seat, SeatView view) noexcept:
     cdef const Deal* deal = game.deal
     view.players, view.target = game.players, game.target
     view.deal, view.dealer = game.number, deal.dealer
@@ -30,5 +30,5 @@ cdef void see(const Game* game, int seat, SeatView view) noexcept:
 
 cdef object view_of(const Game* game, object rules, int seat):
     cdef SeatView view = SeatView.__new__(SeatView)
-    see(game, seat, view)
+    fill_view(game, seat, view)
     return view.as_view(rules)

@@ -3,6 +3,7 @@ import os
 import re
 import shutil
 import socket
+import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
@@ -94,6 +95,21 @@ def test_an_empty_cluster_is_waited_for_and_a_worker_that_joins_gets_work(arena,
         assert "are safe" in run.communicate()[1]
 
 
+@pytest.mark.parametrize(
+    "file",
+    ["bots/champion/net.py", "bots/champion/net.pxd", "referee/fast/game.pyx", "arena/workers.py"],
+)
+def test_any_difference_in_the_code_that_plays_is_another_release(file):
+    need(find_spec("distributed"), "Dask")
+    code = "from arena.tournament.release import describer; print(describer()())"
+    top = file.partition("/")[0]
+    shutil.copytree(Path(find_spec(top).origin).parent, top)
+    before = subprocess.check_output([sys.executable, "-c", code])
+    with open(file, "a") as source:
+        source.write("# another release\n")
+    assert subprocess.check_output([sys.executable, "-c", code]) != before
+
+
 def test_a_cluster_with_other_bots_or_another_dask_is_refused(arena, monkeypatch):
     need(find_spec("distributed"), "Dask")
     import distributed
@@ -107,7 +123,7 @@ def test_a_cluster_with_other_bots_or_another_dask_is_refused(arena, monkeypatch
     ) as cluster:
         command = "run", write_config(["greedy", "random"]), "--cluster", cluster.scheduler_address
         with start(*command, env=os.environ | {"PYTHONPATH": os.path.abspath("other")}) as run:
-            assert len(set(re.findall(r"house bots (\w+)", run.communicate()[1]))) == 2
+            assert len(set(re.findall(r"\(code (\w+)", run.communicate()[1]))) == 2
         monkeypatch.setattr("importlib.metadata.version", lambda _: "2001.1")
         said = arena(*command, status=1).err
     assert f"has Dask {distributed.__version__}, but this machine has Dask 2001.1" in said

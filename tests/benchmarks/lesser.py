@@ -5,15 +5,15 @@ import sys
 from msgspec.structs import replace
 
 from bots.champion import Champion, evaluate
-from bots.champion.judges import own_judge
+from bots.champion.judges import this_thread
 from bots.kit import run
 from referee.cribbage import Rules
 
 part = sys.argv[1]
 if part == "search":
-    own_judge().search = None
+    this_thread.judge.search = None
 elif part == "inference":
-    own_judge().search.belief.noise = 1.0
+    this_thread.judge.search.belief.noise = 1.0
 
 
 class Blind(Champion):

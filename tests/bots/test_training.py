@@ -16,8 +16,8 @@ from bots.champion.model import FILE, HABITS, trained
 from bots.champion.multiplayer.model import model_file, trained_multiplayer
 from bots.champion.multiplayer.plays import MultiplayerPlays
 from bots.champion.plays import Plays
-from bots.champion.rollouts.layout import card_set
 from bots.champion.rollouts.player import Player
+from bots.champion.rollouts.worlds import card_set
 from bots.house.expert import Expert
 from bots.kit import parse_request
 from referee.cribbage import Game, Rules, place, rank

@@ -10,14 +10,13 @@ cdef int KEPT, NONE, _BY_PLACE, _BY_TURN, _BY_EARLIER_RANK, _BY_COUNT, _BY_TOP
 cdef class Beliefs:
     cdef Position _at
     cdef const float[:, ::1] _by_rank
-    cdef float _by_points[21]
-    cdef readonly double shares[4][13]
-    cdef readonly int rows[13]
-    cdef readonly int cells[39]
+    cdef float[21] _by_points
+    cdef readonly double[4][13] shares
+    cdef readonly int[13] rows
+    cdef readonly int[39] cells
 
     @cython.locals(odds=float[13], is_possible=bint)
     cpdef void infer(self, int seat) noexcept
-
     @cython.locals(points=int[14])
     cdef void _list_factors(self, Position at, int seat, int turns) noexcept
 

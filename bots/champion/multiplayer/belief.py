@@ -6,9 +6,7 @@ played gives some: for what is kept with it, and for what would have been played
 
 from collections.abc import Mapping
 
-import numpy as np
-
-from bots.champion.model import NONE, Array, as_cells
+from bots.champion.model import NONE, Array, floats
 from bots.champion.positions import Position
 from referee.cribbage import KEPT
 from referee.fast import bits
@@ -31,7 +29,7 @@ class Beliefs:
 
     def __init__(self, odds: Mapping[str, Array], at: Position) -> None:
         self._at = at
-        self._by_rank = as_cells(odds["by_rank"], np.float32)
+        self._by_rank = floats(odds["by_rank"])
         self._by_points = odds["by_points"].tolist()
         self.shares = [[0.0] * 13 for _ in range(4)]
 

@@ -9,7 +9,7 @@ from referee.fast cimport bits
 from referee.fast.seat_view cimport SeatView
 
 cdef int KEPT, MAX_COUNT
-cdef int _AT_LEAST[5]
+cdef int[5] _AT_LEAST
 
 
 @cython.final
@@ -21,21 +21,17 @@ cdef class MultiplayerPlays:
     cdef double _slope, _offset, _unasked
     cdef Option _option
     cdef Features _row
-    cdef double _replies[18]
+    cdef double[18] _replies
     cdef readonly double scale
-    cdef readonly double bases[4]
-    cdef readonly double estimates[4]
-    cdef readonly bint wins[4]
+    cdef readonly double[4] bases, estimates
+    cdef readonly bint[4] wins
 
     @cython.locals(usual=int[3])
     cpdef void weigh(self, SeatView view, Judgement found) noexcept
-
     cdef void _describe_position(self, Position at, Features row) noexcept
     cdef double _describe_option(self, Position at, Option option, Features row) noexcept
-
     @cython.locals(holds=double[5])
     cdef double _ask(self, Position at, Option option, int seat) noexcept
-
     @cython.locals(theirs=double[2], ours=double[2], pegs=double)
     cdef void _describe_the_card_after(self, Position at, Option option, Features row) noexcept
 

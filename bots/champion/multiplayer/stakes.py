@@ -2,9 +2,7 @@
 
 import math
 
-import numpy as np
-
-from bots.champion.model import as_cells
+from bots.champion.model import floats
 from bots.champion.multiplayer.race import Race
 from bots.champion.net import Features, sigmoid, softly_bent
 from bots.champion.positions import Position
@@ -22,8 +20,8 @@ class Stakes:
 
     def __init__(self, race: Race, at: Position) -> None:
         self._at = at
-        self._finishing = as_cells(race.finishing, np.float32)
-        self._lasting = as_cells(race.lasting, np.float32)
+        self._finishing = floats(race.finishing)
+        self._lasting = floats(race.lasting)
         self._all_lasting = [0.0] * 28
         self.chances = [0.0] * 13
         self.gain = [0.0] * 13

@@ -5,7 +5,6 @@ from bots.champion.multiplayer.stakes cimport Stakes, stated
 from bots.champion.net cimport Features, Net, nearest
 from bots.champion.positions cimport Keep, Position
 from referee.fast cimport bits
-from referee.fast.cards cimport Cards
 from referee.fast.seat_view cimport SeatView
 
 cdef int _STARTERS
@@ -19,20 +18,17 @@ cdef class MultiplayerThrows:
     cdef const float[:, ::1] _thrown_worth
     cdef double _slope, _offset
     cdef Features _row
-    cdef int _cards[5]
+    cdef int[5] _cards
     cdef Keep _keep
-    cdef int _starters[5][30]
+    cdef int[5][30] _starters
     cdef readonly double scale
-    cdef readonly double by_show[30]
-    cdef readonly double estimates[5]
+    cdef readonly double[30] by_show
+    cdef readonly double[5] estimates
 
     @cython.locals(no_pegs=int[3])
     cpdef void weigh(self, SeatView view, Judgement found) noexcept
-
     cdef void _take_keep(self, int throw) noexcept
-
     @cython.locals(by_suit=int[4], total=int)
-    cdef int _count_shows(self, Position at, Cards hand, int throw) noexcept
-
+    cdef int _count_shows(self, Position at, bits.Cards hand, int throw) noexcept
     @cython.locals(shows_out=int)
     cdef void _describe_keep(self, Position at, int throw, Features row) noexcept

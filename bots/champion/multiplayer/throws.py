@@ -1,9 +1,7 @@
 """Weigh each throw from five cards: by the show, the crib, and a net for the pegging."""
 
-import numpy as np
-
 from bots.champion.judgement import Judgement
-from bots.champion.model import as_cells
+from bots.champion.model import floats
 from bots.champion.multiplayer.model import MultiplayerModel
 from bots.champion.multiplayer.stakes import Stakes, stated
 from bots.champion.net import Features, Net, nearest
@@ -25,7 +23,7 @@ class MultiplayerThrows:
         self._at = Position(model.exact)
         self._stakes = Stakes(model.from_play, self._at)
         self._with_better_crib = Stakes(model.with_better_crib, self._at)
-        self._thrown_worth = as_cells(model.thrown_worth, np.float32)
+        self._thrown_worth = floats(model.thrown_worth)
         self._slope, self._offset = model.honesty
         self._row = Features()
         self._cards = [0] * 5
@@ -37,10 +35,7 @@ class MultiplayerThrows:
     def weigh(self, view: SeatView, found: Judgement) -> None:
         at = self._at
         at.read_scores(view)
-        cards = view.hand
-        for slot in range(5):
-            self._cards[slot] = bits.lowest(cards)
-            cards &= cards - 1
+        bits.list_cards(view.hand, self._cards)
         best_total = 0
         for throw in range(5):
             best_total = max(best_total, self._count_shows(at, view.hand, throw))

@@ -30,7 +30,7 @@ class RollOuts(NamedTuple):
     scores: Array  # and by seat: at the end of the deal or of the game
     pegged: Array  # and by seat: in the whole play, with heels
     plays: Array  # and by turn: each card's place in the deck, and then `bits.NO_CARD`
-    worlds: Array  # by world alone, as `layout.WORLD`
+    worlds: Array  # by world alone, as `worlds.WORLD`
     fit: Fit  # how much of the other seats' behaviour all the worlds agree with
 
 

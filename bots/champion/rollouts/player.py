@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from bots.champion.judge import Judge
-from bots.champion.model import Array, as_cells
+from bots.champion.model import Array, ints
 from referee.cribbage import Move, View
 from referee.fast import bits
 from referee.fast.numbered import OneDeal
@@ -41,7 +41,7 @@ class Player:
         dealt = _read(throwing)
         size = bits.size_of(dealt.hand)
         seen = [(_read(view), bits.set_of(move, 1)) for view, move in turns]
-        cells = as_cells(hands, np.uint64)
+        cells = ints(hands)
         found: list[tuple[int, int]] = []
         for index in range(len(hands)):
             hand = cells[index]
@@ -83,7 +83,7 @@ class Player:
         size = len(worlds)
         endings = np.full((len(moves), size, _PLAYS + 16), bits.NO_CARD, np.int16)
         ends = endings.data
-        cells = as_cells(worlds.view(np.uint64).reshape(size, _EXTRA + 1), np.uint64)
+        cells = ints(worlds.view(np.uint64).reshape(size, _EXTRA + 1))
         for each in range(len(moves)):
             move = bits.set_of(moves[each], len(moves[each]))
             for world in range(size):

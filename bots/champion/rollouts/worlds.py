@@ -4,6 +4,7 @@ What a seat does depends only on its own cards and on what all can see. So each 
 apart, by dealing at random and keeping those that fit, and a world is hands that share no card.
 """
 
+from collections.abc import Iterable
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -12,10 +13,22 @@ from msgspec.structs import replace
 from numpy.random import Generator
 
 from bots.champion.model import Array
-from bots.champion.rollouts.layout import WORLD, card_set
 from bots.champion.rollouts.player import Player
-from referee.cribbage import KEPT, Card, Game, Move, Phase, View, endless_game, ruled_out, value
+from referee.cribbage import (
+    KEPT,
+    Card,
+    Game,
+    Move,
+    Phase,
+    View,
+    endless_game,
+    place,
+    ruled_out,
+    value,
+)
 
+# A seat that is not at the table has no cards, and the viewer has thrown none before the play.
+WORLD = np.dtype([("hands", "u8", 4), ("thrown", "u8", 4), ("starter", "u8"), ("extra", "u8")])
 _BITS = np.uint64(1) << np.arange(52, dtype=np.uint64)
 _BATCH = 1024  # hands that are dealt together
 _BATCHES_FOR_ONE = 8  # if none of these fits, no hand is taken to
@@ -47,6 +60,10 @@ class _Evidence(NamedTuple):
     @property
     def is_telling(self) -> bool:
         return bool(self.turns) or len(self.may_hold) < len(self.unseen)
+
+
+def card_set(cards: Iterable[Card]) -> int:
+    return sum(1 << place(card) for card in cards)
 
 
 def draw_worlds(

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from bots.champion.model import JACK, Array, as_cells
+from bots.champion.model import JACK, Array, floats, ints
 from bots.champion.positions import Position
 from bots.champion.search.habits import Habits
 from bots.champion.search.hands import FIRST_OF_SIZE, RANKS_OF, WITH_RANK
@@ -34,11 +34,11 @@ class Belief:
         self.noise = 0.2  # the share of the other seat's plays that are taken to follow no habit
         self._at = at
         self._habits = habits
-        self._keeping = as_cells(tables["keeping"], np.float32)
-        self._ranks = as_cells(RANKS_OF, np.int8)
-        self._with_rank = as_cells(WITH_RANK, np.int16)
-        self._lower_cards = as_cells(_LOWER_CARDS, np.int8)
-        self._lower_ranks = as_cells(_LOWER_RANKS, np.int8)
+        self._keeping = floats(tables["keeping"])
+        self._ranks = ints(RANKS_OF)
+        self._with_rank = ints(WITH_RANK)
+        self._lower_cards = ints(_LOWER_CARDS)
+        self._lower_ranks = ints(_LOWER_RANKS)
         self._wholes = [0] * 455  # each holding, with the cards that have been played from it
         self.hands = [0] * 455
         self.weights = [0.0] * 455

@@ -5,9 +5,7 @@
 
 from collections.abc import Mapping
 
-import numpy as np
-
-from bots.champion.model import Array, Model, as_cells
+from bots.champion.model import Array, Model, floats, ints
 from bots.champion.positions import Position
 from bots.champion.search.hands import RANKS_OF, tops_of
 
@@ -19,14 +17,14 @@ class Habits:
 
     def __init__(self, model: Model, tables: Mapping[str, Array], at: Position) -> None:
         self._at = at
-        self._ranks = as_cells(RANKS_OF, np.int8)
-        self._tops = as_cells(tops_of(model.next_tail), np.int8)
-        self._first_card = as_cells(tables["first_card"], np.float32)
-        self._by_points = as_cells(tables["by_points"], np.float32)
-        self._by_count = as_cells(tables["by_count"], np.float32)
-        self._by_tail = as_cells(tables["by_tail"], np.float32)
-        self._by_count_held = as_cells(tables["by_count_held"].reshape(-1, 13 * 13), np.float32)
-        self._by_top_held = as_cells(tables["by_top_held"].reshape(-1, 13 * 13), np.float32)
+        self._ranks = ints(RANKS_OF)
+        self._tops = ints(tops_of(model.next_tail))
+        self._first_card = floats(tables["first_card"])
+        self._by_points = floats(tables["by_points"])
+        self._by_count = floats(tables["by_count"])
+        self._by_tail = floats(tables["by_tail"])
+        self._by_count_held = floats(tables["by_count_held"].reshape(-1, 13 * 13))
+        self._by_top_held = floats(tables["by_top_held"].reshape(-1, 13 * 13))
         self._alone = [0.0] * 13  # each rank's odds, apart from the other cards that are held
         self.shares = [0.0] * 3  # by slot of a hand
 

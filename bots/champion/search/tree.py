@@ -4,6 +4,7 @@ A node has every hand that the other seat may hold there, each with a weight. It
 hands into groups, and we choose one card for a whole group, so no choice rests on a hidden card.
 """
 
+import math
 from collections.abc import Mapping
 
 import numpy as np
@@ -18,7 +19,8 @@ from bots.champion.model import (
     VALUES,
     Array,
     Model,
-    as_cells,
+    floats,
+    ints,
 )
 from bots.champion.positions import Position
 from bots.champion.search.belief import Belief
@@ -30,7 +32,7 @@ from referee.fast.seat_view import SeatView
 
 _VALUES: list[int] = VALUES.tolist()
 _LAST_POINTS = COUNT_POINTS + (np.arange(len(COUNT_POINTS))[:, None] + VALUES < MAX_COUNT)
-_EQUAL = 2e-14  # chances that are closer than this differ only by rounding
+_PARTS = 1e13  # chances are rounded to one in so many, so that equal ones are seen to be
 _REMEMBERED = 1 << 14  # searches
 # The belief's holdings come first. After them, holdings of each size that a reply leaves have a
 # group for each rank of the reply.
@@ -41,8 +43,9 @@ _FIRST_GROUPS = (455, 455 + 13 * 2, 455 + 13 * 16)
 class Search:
     """Weighs cards once both seats have played one. Roll-outs `remember` what they have searched.
 
-    Each method of the tree is given our hand, the pile's tail and count, both scores, and a range
-    of holdings. It returns the sum of weight times winning chance over those.
+    Each method of the tree is given our hand, the pile's tail and count, the scores of `us` and
+    `them`, and the holdings from `lo` up to `hi`. It returns the sum of their weights times our
+    winning chances.
     """
 
     def __init__(self, model: Model, habits: Mapping[str, Array], remember: bool) -> None:
@@ -52,12 +55,12 @@ class Search:
         self._next_tail = self._at.next_tail
         self._tail_points = self._at.tail_points
         self._count_points = self._at.count_points
-        self._last_points = as_cells(_LAST_POINTS, np.int8)  # with the go that a last card may peg
-        self._ranks = as_cells(RANKS_OF, np.int8)
-        self._without = as_cells(WITHOUT, np.int16)
-        self._with_rank = as_cells(WITH_RANK, np.int16)
-        self._cribs = as_cells(model.wide_cribs, np.float32)
-        self._after_show = as_cells(model.rising_after_show, np.float64)
+        self._last_points = ints(_LAST_POINTS)  # with the go that a last card may peg
+        self._ranks = ints(RANKS_OF)
+        self._without = ints(WITHOUT)
+        self._with_rank = ints(WITH_RANK)
+        self._cribs = floats(model.wide_cribs)
+        self._after_show = floats(model.rising_after_show, float)
         self._known: dict[tuple[int, int], list[float]] | None = {} if remember else None
         self._by_slot = [0.0] * 4
         self._crib = [0.0] * 25
@@ -68,12 +71,10 @@ class Search:
         # Our chance by our score before the show, and by theirs after it, as far as it is filled.
         self._chances = [[0.0] * 184 for _ in range(122)]
         self._filled = [0] * 122
-        # How the play ends after each reply: if their last card does not fit, and if it does.
-        self._fitting = [0] * 13  # how many ranks do
-        self._last_tail = [[0] * 2 for _ in range(13)]
-        self._last_count = [[0] * 2 for _ in range(13)]
-        self._last_ours = [[0] * 2 for _ in range(13)]
-        self._last_theirs = [[0] * 2 for _ in range(13)]
+        # After each reply: how many ranks fit, and the tail, the count and both scores that their
+        # last card then meets, if it does not fit and if it does.
+        self._fitting = [0] * 13
+        self._last_piles = [[[0] * 4 for _ in range(2)] for _ in range(13)]
 
     def weigh(self, view: SeatView, found: Judgement) -> None:
         """Weigh each rank. Of equal ones, that which pegs most comes first."""
@@ -122,8 +123,7 @@ class Search:
                 known.clear()
             self._search(at, hand)
             by_slot = known[key] = list(self._by_slot)
-        for slot in range(4):
-            self._by_slot[slot] = by_slot[slot]
+        self._by_slot = by_slot[:]
 
     def _search(self, at: Position, hand: int) -> None:
         belief = self.belief
@@ -137,17 +137,12 @@ class Search:
             self._roots[each] = each
             total += belief.weights[each]
         self._begin_endings(at)
-        ours = TARGET - at.needs[0]
-        theirs = TARGET - at.needs[1]
+        us = TARGET - at.needs[0]
+        them = TARGET - at.needs[1]
         for slot in range(at.held):
             if at.is_option(slot):
-                chance = self._we_play(slot, hand, at.tail, at.count, ours, theirs, 0, belief.size)
-                self._by_slot[slot] = chance / total
-                for other in range(slot):
-                    if abs(self._by_slot[other] - chance / total) < _EQUAL:
-                        self._by_slot[slot] = self._by_slot[other]
-            elif slot:
-                self._by_slot[slot] = self._by_slot[slot - 1]
+                chance = self._we_play(slot, hand, at.tail, at.count, us, them, 0, belief.size)
+                self._by_slot[slot] = math.floor(chance / total * _PARTS + 0.5) / _PARTS
 
     def _fits(self, count: int, hand: int) -> bool:
         return count + _VALUES[self._ranks[hand, 0]] <= MAX_COUNT
@@ -156,104 +151,72 @@ class Search:
         return self._tail_points[tail, rank] + self._count_points[count, rank]
 
     def _we_play(
-        self,
-        slot: int,
-        hand: int,
-        tail: int,
-        count: int,
-        ours: int,
-        theirs: int,
-        first: int,
-        end: int,
+        self, slot: int, hand: int, tail: int, count: int, us: int, them: int, lo: int, hi: int
     ) -> float:
         rank = self._ranks[hand, slot]
-        ours += self._points(tail, count, rank)
-        if ours >= TARGET:
-            return self._at_the_end(ours, theirs, first, end)
+        us += self._points(tail, count, rank)
+        if us >= TARGET:
+            return self._at_the_end(us, them, lo, hi)
         hand = self._without[hand, slot]
         tail = self._next_tail[tail, rank]
-        return self._their_turn(True, hand, tail, count + _VALUES[rank], ours, theirs, first, end)
+        return self._their_turn(True, hand, tail, count + _VALUES[rank], us, them, lo, hi)
 
     def _our_turn(
-        self, hand: int, tail: int, count: int, ours: int, theirs: int, first: int, end: int
+        self, hand: int, tail: int, count: int, us: int, them: int, lo: int, hi: int
     ) -> float:
         if not self._fits(count, hand):
-            return self._their_turn(False, hand, tail, count, ours, theirs, first, end)
-        best = self._we_play(0, hand, tail, count, ours, theirs, first, end)
+            return self._their_turn(False, hand, tail, count, us, them, lo, hi)
+        best = self._we_play(0, hand, tail, count, us, them, lo, hi)
         for slot in range(1, 4):
             rank = self._ranks[hand, slot]
             if count + _VALUES[rank] > MAX_COUNT:
                 break
             if rank != self._ranks[hand, slot - 1]:
-                best = max(best, self._we_play(slot, hand, tail, count, ours, theirs, first, end))
+                best = max(best, self._we_play(slot, hand, tail, count, us, them, lo, hi))
         return best
 
     def _their_turn(
-        self,
-        we_played: bool,
-        hand: int,
-        tail: int,
-        count: int,
-        ours: int,
-        theirs: int,
-        first: int,
-        end: int,
+        self, after_us: bool, hand: int, tail: int, count: int, us: int, them: int, lo: int, hi: int
     ) -> float:
-        """Search the other seat's turn. `we_played` says whose card is on top of the pile."""
-        stuck = end  # holdings are in order of their lowest card, so those that cannot play end
-        while stuck > first and not self._fits(count, self._hands[stuck - 1]):
+        """Search the other seat's turn. `after_us` says that our card is on top of the pile."""
+        stuck = hi  # holdings are in order of their lowest card, so those that cannot play end
+        while stuck > lo and not self._fits(count, self._hands[stuck - 1]):
             stuck -= 1
         total = 0.0
-        if stuck < end:
-            total = self._they_cannot(we_played, hand, tail, count, ours, theirs, stuck, end)
-        if stuck == first:
+        if stuck < hi:
+            total = self._they_cannot(after_us, hand, tail, count, us, them, stuck, hi)
+        if stuck == lo:
             return total
-        held = self._hands[first]
+        held = self._hands[lo]
         left = 1 + (self._ranks[held, 1] != NONE) + (self._ranks[held, 2] != NONE)
         if left > 1:
-            self._habits.face(left, tail, count, not (we_played and hand != 0))
+            self._habits.face(left, tail, count, not (after_us and hand != 0))
         if left == 2 and self._ranks[hand, 1] == NONE:
-            return total + self._their_last_two(hand, tail, count, ours, theirs, first, stuck)
-        return total + self._they_play(left, hand, tail, count, ours, theirs, first, stuck)
+            return total + self._their_last_two(hand, tail, count, us, them, lo, stuck)
+        return total + self._they_play(left, hand, tail, count, us, them, lo, stuck)
 
     def _they_cannot(
-        self,
-        we_played: bool,
-        hand: int,
-        tail: int,
-        count: int,
-        ours: int,
-        theirs: int,
-        first: int,
-        end: int,
+        self, after_us: bool, hand: int, tail: int, count: int, us: int, them: int, lo: int, hi: int
     ) -> float:
         """Search on after their go. We play if we can, and otherwise the go is pegged."""
         if self._fits(count, hand):
-            return self._our_turn(hand, tail, count, ours, theirs, first, end)
-        ours += count < MAX_COUNT and we_played
-        theirs += count < MAX_COUNT and not we_played
-        if max(ours, theirs) >= TARGET or hand == self._hands[first] == 0:
-            return self._at_the_end(ours, theirs, first, end)
-        if we_played:
-            return self._their_turn(True, hand, 0, 0, ours, theirs, first, end)
-        return self._our_turn(hand, 0, 0, ours, theirs, first, end)
+            return self._our_turn(hand, tail, count, us, them, lo, hi)
+        us += count < MAX_COUNT and after_us
+        them += count < MAX_COUNT and not after_us
+        if max(us, them) >= TARGET or hand == self._hands[lo] == 0:
+            return self._at_the_end(us, them, lo, hi)
+        if after_us:
+            return self._their_turn(True, hand, 0, 0, us, them, lo, hi)
+        return self._our_turn(hand, 0, 0, us, them, lo, hi)
 
     def _they_play(
-        self,
-        left: int,
-        hand: int,
-        tail: int,
-        count: int,
-        ours: int,
-        theirs: int,
-        first: int,
-        end: int,
+        self, left: int, hand: int, tail: int, count: int, us: int, them: int, lo: int, hi: int
     ) -> float:
         """Split holdings of so many cards by their replies, and search on after each reply."""
         sizes = [0] * 13
         shares = self._habits.shares
         shares[0] = 1.0
-        for each in range(first, end):
+        for each in range(lo, hi):
             held = self._hands[each]
             if left > 1:
                 self._habits.find_likely_replies(held)
@@ -268,32 +231,28 @@ class Search:
         for rank in range(13):
             if not sizes[rank]:
                 continue
-            after = theirs + self._points(tail, count, rank)
+            after = them + self._points(tail, count, rank)
             if after < TARGET:
                 group = _FIRST_GROUPS[left - 1] + rank * _GROUP_SIZES[left - 1]
                 on_top = self._next_tail[tail, rank]
                 higher = count + _VALUES[rank]
-                total += self._our_turn(
-                    hand, on_top, higher, ours, after, group, group + sizes[rank]
-                )
+                total += self._our_turn(hand, on_top, higher, us, after, group, group + sizes[rank])
         return total
 
     # Most nodes are those in which they hold two cards and we at most one. From there the play has
     # no choice but theirs, so it is worked out in one step.
 
     def _their_last_two(
-        self, hand: int, tail: int, count: int, ours: int, theirs: int, first: int, end: int
+        self, hand: int, tail: int, count: int, us: int, them: int, lo: int, hi: int
     ) -> float:
         fitting = _ranks_that_fit(count)
-        for rank in range(self._ranks[self._hands[first], 0], fitting):
-            after = theirs + self._points(tail, count, rank)
+        for rank in range(self._ranks[self._hands[lo], 0], fitting):
+            after = them + self._points(tail, count, rank)
             on_top = self._next_tail[tail, rank]
-            self._find_ending(
-                rank, self._ranks[hand, 0], on_top, count + _VALUES[rank], ours, after
-            )
+            self._find_ending(rank, self._ranks[hand, 0], on_top, count + _VALUES[rank], us, after)
         shares = self._habits.shares
         total = 0.0
-        for each in range(first, end):
+        for each in range(lo, hi):
             held = self._hands[each]
             low = self._ranks[held, 0]
             high = self._ranks[held, 1]
@@ -306,60 +265,50 @@ class Search:
         return total
 
     def _find_ending(
-        self, reply: int, last: int, tail: int, count: int, ours: int, theirs: int
+        self, reply: int, last: int, tail: int, count: int, us: int, them: int
     ) -> None:
         """Note the pile that their last card comes on after a reply. Ours is `last`, or NONE."""
         if count + _VALUES[last] > MAX_COUNT:
             holds = last != NONE
             lead = self._next_tail[0, last]
             go = count < MAX_COUNT
-            self._note_pile(reply, 0, lead, holds * _VALUES[last], ours, theirs + go)
-            self._note_pile(reply, 1, tail, count, ours + holds, theirs)
+            self._last_piles[reply][0] = [lead, holds * _VALUES[last], us, them + go]
+            self._last_piles[reply][1] = [tail, count, us + holds, them]
             self._fitting[reply] = _ranks_that_fit(count)
             return
-        ours += self._points(tail, count, last)
+        us += self._points(tail, count, last)
         count += _VALUES[last]
         go = count < MAX_COUNT
         # If we peg out and they have not, their last card must not seem to beat us to it.
-        we_are_first = ours + go >= TARGET and theirs < TARGET
-        self._note_pile(reply, 0, 0, 0, ours + go, theirs - we_are_first)
-        self._note_pile(reply, 1, self._next_tail[tail, last], count, ours, theirs)
-        self._fitting[reply] = 0 if ours >= TARGET else _ranks_that_fit(count)
-
-    def _note_pile(
-        self, reply: int, fits: int, tail: int, count: int, ours: int, theirs: int
-    ) -> None:
-        self._last_tail[reply][fits] = tail
-        self._last_count[reply][fits] = count
-        self._last_ours[reply][fits] = min(ours, TARGET)
-        self._last_theirs[reply][fits] = theirs
+        we_are_first = us + go >= TARGET and them < TARGET
+        self._last_piles[reply][0] = [0, 0, us + go, them - we_are_first]
+        self._last_piles[reply][1] = [self._next_tail[tail, last], count, us, them]
+        self._fitting[reply] = 0 if us >= TARGET else _ranks_that_fit(count)
 
     def _after_last_card(self, reply: int, last: int, root: int) -> float:
-        fits = last < self._fitting[reply]
-        theirs = self._last_theirs[reply][fits]
-        theirs += self._tail_points[self._last_tail[reply][fits], last]
-        theirs += self._last_points[self._last_count[reply][fits], last]
-        return self._after_play(self._last_ours[reply][fits], theirs, root)
+        pile = self._last_piles[reply][last < self._fitting[reply]]
+        pegs = self._tail_points[pile[0], last] + self._last_points[pile[1], last]
+        return self._after_play(min(pile[2], TARGET), pile[3] + pegs, root)
 
     # The end of the deal
 
-    def _at_the_end(self, ours: int, theirs: int, first: int, end: int) -> float:
-        ours = min(ours, TARGET)
+    def _at_the_end(self, us: int, them: int, lo: int, hi: int) -> float:
+        us = min(us, TARGET)
         total = 0.0
-        for each in range(first, end):
-            total += self._weights[each] * self._after_play(ours, theirs, self._roots[each])
+        for each in range(lo, hi):
+            total += self._weights[each] * self._after_play(us, them, self._roots[each])
         return total
 
-    def _after_play(self, ours: int, theirs: int, root: int) -> float:
+    def _after_play(self, us: int, them: int, root: int) -> float:
         """Return our chance against one holding. If both have pegged out, they were first."""
-        if theirs >= TARGET:
+        if them >= TARGET:
             return 0.0
-        plain = theirs + self.belief.shows[root]
+        plain = them + self.belief.shows[root]
         flush = plain + self.belief.flush_points
-        if flush + 1 >= self._filled[ours]:
-            self._fill(ours, flush + 1)
+        if flush + 1 >= self._filled[us]:
+            self._fill(us, flush + 1)
         shares = self.belief.suit_shares[root]
-        chances = self._chances[ours]
+        chances = self._chances[us]
         without_flush = shares[0] * chances[plain] + shares[1] * chances[plain + 1]
         return without_flush + (shares[2] * chances[flush] + shares[3] * chances[flush + 1])
 
@@ -372,16 +321,16 @@ class Search:
             whole += self._crib[points]
         for points in range(SHOWS):
             self._crib[points] /= whole
-        for ours in range(TARGET - at.needs[0], TARGET + 1):
-            self._filled[ours] = TARGET - at.needs[1]
+        for us in range(TARGET - at.needs[0], TARGET + 1):
+            self._filled[us] = TARGET - at.needs[1]
 
-    def _fill(self, ours: int, last: int) -> None:
+    def _fill(self, us: int, last: int) -> None:
         """Fill in our chance over every crib, for their scores up to `last`."""
         role = self._at.role
-        shown = ours + self._at.show
-        wins_first = ours == TARGET or (shown >= TARGET and not role)  # pone counts first
-        while self._filled[ours] <= last:
-            first = self._filled[ours]
+        shown = us + self._at.show
+        wins_first = us == TARGET or (shown >= TARGET and not role)  # pone counts first
+        while self._filled[us] <= last:
+            first = self._filled[us]
             sums = [0.0] * 8
             for points in range(SHOWS if max(shown, first) < TARGET else 0):
                 share = self._crib[points]
@@ -395,8 +344,8 @@ class Search:
                     sums[lane] = wins_first
                 elif shown >= TARGET:
                     sums[lane] = 1.0
-                self._chances[ours][first + lane] = sums[lane]
-            self._filled[ours] = first + 8
+                self._chances[us][first + lane] = sums[lane]
+            self._filled[us] = first + 8
 
 
 def _ranks_that_fit(count: int) -> int:
