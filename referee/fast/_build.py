@@ -21,6 +21,7 @@ _DIRECTIVES = {
     "language_level": 3,
     "annotation_typing": False,
     "auto_pickle": False,
+    "binding": False,
     "boundscheck": False,
     "emit_code_comments": False,
     "freethreading_compatible": True,
@@ -29,8 +30,9 @@ _DIRECTIVES = {
     "wraparound": False,
 }
 # A `.py` file must mean what it means uncompiled, so only the engine divides as C does.
-_BY_SUFFIX = {".py": {}, ".pyx": {"binding": False, "cdivision": True}}
-# With no fused multiply-add, sums are rounded the same way on every processor.
+_BY_SUFFIX = {".py": {}, ".pyx": {"cdivision": True}}
+# With no fused multiply-add, sums are rounded the same way on every processor. Integers that may
+# wrap would keep loops from being vectorised.
 _FLAGS = ["-g0", "-ffp-contract=off", "-pipe", "-w", "-fno-wrapv"]
 
 
@@ -66,6 +68,7 @@ def compile_modules(levels: dict[str, list[str]], scratch: Path) -> dict[Path, P
             build_dir=str(scratch),
             compiler_directives=_DIRECTIVES | own_directives,
             shared_utility_qualified_name=_SHARED,
+            nthreads=os.cpu_count() or 0,
             quiet=True,
         )
     # The largest go first, so that the compilers end together.
