@@ -51,11 +51,13 @@ cdef short[13 * 13 * 13 * 13] TOTALS  # by four ranks; 0 if not yet known
 
 
 cdef inline int over_all_starters(Cards hand) noexcept:
-    cdef int key = ranks_key(hand)
-    cdef Cards starters = (only(52) - 1) & ~hand if not TOTALS[key] else 0
-    while starters:
-        TOTALS[key] += rank_points(hand | only(take_lowest(&starters)))
-    return TOTALS[key]
+    cdef int key = ranks_key(hand), total = TOTALS[key]
+    cdef Cards starters = (only(52) - 1) & ~hand
+    if not total:
+        while starters:
+            total += rank_points(hand | only(take_lowest(&starters)))
+        TOTALS[key] = total  # only once it is whole, since another thread may read it
+    return total
 
 
 cdef double mean_show(Cards hand, Cards thrown) noexcept:

@@ -225,6 +225,30 @@ def install():
     show("pip install .", f"{now:6.1f} s  {now / before:.0%} of the {before:.0f} s of {PREVIOUS}")
 
 
+def views():
+    """`request.view`, on the requests of some games."""
+    code = """if 1:
+        from timeit import repeat
+        from bots.kit import parse_request
+        from referee.cribbage import Rules
+        from referee.match import MatchSpec, set_tables
+        requests = []
+        for table in set_tables(MatchSpec(Rules(), "ab", b"benchmark"), range(1, 21)):
+            while table.game.winner is None:
+                requests += [] if table.forced_move() else [parse_request(table.request())]
+                table.move(table.game.legal_moves()[0])
+        print(min(repeat("for r in requests: r.view", number=1, repeat=300, globals=vars())) / len(requests))
+    """
+    before, now = (
+        float(subprocess.check_output([python, "-P", "-c", code]))
+        for python in (installed(PREVIOUS), sys.executable)
+    )
+    show(
+        "request.view",
+        f"{1e6 * now:.2f} microseconds, {before / now:.2f} times as fast as {PREVIOUS}",
+    )
+
+
 def house():
     against_previous("20,000 of greedy against expert", playing(["greedy", "expert"], 20_000), 2)
 
