@@ -41,7 +41,7 @@ def test_a_failed_build_installs_the_sources_and_the_version_gives_the_compilers
     need(find_spec("hatchling") and find_spec("Cython"), "hatchling with Cython")
     shutil.copytree(ROOT / "referee", "referee", ignore=shutil.ignore_patterns("*.so"))
     project = (ROOT / "pyproject.toml").read_text()
-    project = re.sub(r"(?s)O1 = \[.*?\n\n", 'O1 = ["referee/fast/built.pyx"]\n\n', project)
+    project = re.sub(r"(?s)Og = \[.*?\n\n", 'O1 = ["referee/fast/built.pyx"]\n\n', project)
     Path("pyproject.toml").write_text(project)
     for name in ("README.md", "protocol.md"):
         Path(name).touch()

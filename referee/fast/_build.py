@@ -34,6 +34,12 @@ _BY_SUFFIX = {".py": {}, ".pyx": {"cdivision": True}}
 # With no fused multiply-add, sums are rounded the same way on every processor. Integers that may
 # wrap would keep loops from being vectorised.
 _FLAGS = ["-g0", "-ffp-contract=off", "-pipe", "-w", "-fno-wrapv"]
+# Most of each module is Cython's glue, which runs once or seldom. These keep it quick to compile.
+_MACROS: list[tuple[str, str | None]] = [
+    ("CYTHON_SMALL_CODE", '__attribute__((cold, optimize("O0")))'),
+    ("CYTHON_UNPACK_METHODS", "0"),
+    ("CYTHON_USE_PYLONG_INTERNALS", "0"),
+]
 
 
 def _module_of(source: Path) -> str:
@@ -62,7 +68,7 @@ def compile_modules(levels: dict[str, list[str]], scratch: Path) -> dict[Path, P
         ]
         if not extensions:
             support = [str(scratch / "_cython.c")]
-            modules.append(Extension(_SHARED, support, extra_compile_args=["-O1", *_FLAGS]))
+            modules.append(Extension(_SHARED, support, extra_compile_args=["-Og", *_FLAGS]))
         extensions += cythonize(
             modules,
             build_dir=str(scratch),
@@ -79,6 +85,9 @@ def compile_modules(levels: dict[str, list[str]], scratch: Path) -> dict[Path, P
     command.parallel = os.cpu_count()
     command.ensure_finalized()
     for extension in extensions:
+        extension.define_macros += _MACROS
+        if extension.name.startswith("bots.champion."):
+            extension.define_macros.append(("CYTHON_INLINE", ""))  # the compiler chooses as well
         if extension.name == "referee.fast.built":
             extension.define_macros.append(("SOURCES", f'"{record}"'))
     command.run()

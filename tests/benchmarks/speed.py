@@ -237,7 +237,8 @@ def views():
             while table.game.winner is None:
                 requests += [] if table.forced_move() else [parse_request(table.request())]
                 table.move(table.game.legal_moves()[0])
-        print(min(repeat("for r in requests: r.view", number=1, repeat=300, globals=vars())) / len(requests))
+        times = repeat("for each in requests: each.view", number=1, repeat=300, globals=vars())
+        print(min(times) / len(requests))
     """
     before, now = (
         float(subprocess.check_output([python, "-P", "-c", code]))
@@ -323,4 +324,5 @@ def crowd():
 if __name__ == "__main__":
     parts = peer, search, env, variants, previous, tables, scale, crowd, starts, league
     parts += instant, one_table, sandboxed, house, export, champion, review, short_league, install
+    parts += (views,)
     choose_parts({part.__name__: part for part in parts}, ["peer", "search", "env", "previous"])
