@@ -86,8 +86,6 @@ def compile_modules(levels: dict[str, list[str]], scratch: Path) -> dict[Path, P
     command.ensure_finalized()
     for extension in extensions:
         extension.define_macros += _MACROS
-        if extension.name.startswith("bots.champion."):
-            extension.define_macros.append(("CYTHON_INLINE", ""))  # the compiler chooses as well
         if extension.name == "referee.fast.built":
             extension.define_macros.append(("SOURCES", f'"{record}"'))
     command.run()

@@ -1,5 +1,8 @@
 """The champion's training."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -139,3 +142,19 @@ def test_training_starts_from_tables_of_the_shapes_that_are_stored():
     stored = np.load(FILE)
     for name, table in habit_tables(stored["show"], no_habits()).items():
         assert (table.shape, np.isfinite(table).all()) == (stored[name].shape, True), name
+
+
+@pytest.mark.slow
+def test_the_training_command_writes_every_file():
+    command = [
+        sys.executable,
+        "-m",
+        "bots.champion._training",
+        "--length",
+        "0.0001",
+        "--out",
+        "new",
+    ]
+    subprocess.run(command, check=True, timeout=240, capture_output=True)
+    for file in FILE, HABITS, model_file(3), model_file(4):
+        assert shapes(np.load("new" / file.relative_to(FILE.parent))) == shapes(np.load(file))

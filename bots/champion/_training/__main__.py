@@ -46,11 +46,6 @@ def _two_players(pool: Pool, seed: int, passes: int) -> dict[str, Array]:
     return tables | named_layers(pegging=pegging, forecast=forecast)
 
 
-def _more_players(model: Model, players: int, seed: int, length: float) -> dict[str, Array]:
-    alone, in_company, games = (_scaled(usual, length) for usual in (*_PASSES[players], 20_000))
-    return train_multiplayer(model, players, seed, (alone, in_company), games)
-
-
 def _scaled(usual: int, length: float) -> int:
     return max(round(usual * length), 1)
 
@@ -76,10 +71,11 @@ def main() -> None:
         rng = np.random.default_rng(args.seed)
         habits = pool.apply(fit_habits, (model, rng, _scaled(50, args.length)))
         save(HABITS, habits)
-        multiplayer = {
-            players: pool.apply_async(_more_players, (model, players, args.seed, args.length))
-            for players in _PASSES
-        }
+        multiplayer = {}
+        for players, usual in _PASSES.items():
+            alone, in_company, games = (_scaled(each, args.length) for each in (*usual, 20_000))
+            job = model, players, args.seed, (alone, in_company), games
+            multiplayer[players] = pool.apply_async(train_multiplayer, job)
         for players, learning in multiplayer.items():
             save(model_file(players), learning.get())
 
