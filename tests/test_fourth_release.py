@@ -2,10 +2,12 @@
 
 import io
 import json
+import re
 from pathlib import Path
 
 import pytest
 
+from bots.house import HOUSE
 from leagues import table_of
 from support import agrees, lay_out_recorded
 
@@ -57,6 +59,14 @@ def test_its_closed_class_has_a_gradebook_that_no_edit_moves(arena):
         assert {key: float(row["Cribbage"]) for key, row in book.items()} == marks
         edit_list("Owls", "")
         assert arena(*LEAGUE, "--json").json["played"] == 0
+
+
+def test_a_new_house_bot_after_the_close_has_not_handed_in_late(arena, monkeypatch):
+    then = by_id(lay_out_recorded("released-4", "closed")["grades"])
+    monkeypatch.setattr("bots.house._REVISIONS", dict.fromkeys(HOUSE, 99))
+    said = arena(*LEAGUE).err
+    assert [name for name in HOUSE if re.search(f"{name}.* handed in late", said)] == []
+    assert agrees(then, grades(arena))
 
 
 def test_its_rating_opens_and_goes_on(arena):

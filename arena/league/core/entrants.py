@@ -287,7 +287,9 @@ class Entrant(Struct, omit_defaults=True):
 
     @property
     def late_attempt(self) -> Submission | None:
-        """Return its last submission, if that is late."""
+        """Return its last submission, if that is late. A house bot's comes with a new release."""
+        if self.listing.house:
+            return None
         return next((each for each in self.submissions[-1:] if self.is_late(each)), None)
 
     @property
