@@ -32,7 +32,7 @@ def _check_build() -> tuple[bool, str]:
         return False, ""
     if said := build_error():
         return False, (
-            "mend what stopped the compiler, and run the `pip install` command again. It needs a C"
+            "put right what the build says, and run the `pip install` command again. It needs a C"
             " compiler and Python's headers (Debian or Ubuntu: apt install gcc python3-dev)."
             f" The build said:\n{said}"
         )

@@ -100,7 +100,7 @@ def test_a_stateless_bot_is_never_asked_twice_for_a_malformed_reply(arena):
 
 
 def test_a_killed_run_asks_again_only_what_was_in_flight(arena):
-    write_config([paid("stateless", "each=0.002"), OTHER], games=60, rules=SHORT)
+    write_config([paid("stateless", "each=0.006"), OTHER], games=60, rules=SHORT)
     rng = random.Random(1)
     for kill in range(KILLS):
         calls = len(billed()) + rng.randrange(1, 400 // KILLS)

@@ -301,9 +301,9 @@ def test_at_the_end_a_reason_says_who_goes_out_first_and_chances_are_played_out(
 
 def test_a_lost_game_has_no_winning_chance(arena):
     throws = advice(arena, "AC 2D 5H 5S JC KD --pone --scores 81-120")
-    assert {
-        (each["win_chance"], each["skunk_chance"], each["skunked_chance"]) for each in throws
-    } == {(0, 0, 1)}
+    assert {(each["win_chance"], each["skunk_chance"]) for each in throws} == {(0, 0)}
+    # Pone can just reach 91: by a pair of fives, and then a third for 31 after the dealer's go.
+    assert all(0.99 < each["skunked_chance"] <= 1 for each in throws)
 
 
 def test_the_skunk_line_decides_between_throws_that_win_as_seldom(arena):
