@@ -31,9 +31,8 @@ _DIRECTIVES = {
 }
 # A `.py` file must mean what it means uncompiled, so only the engine divides as C does.
 _BY_SUFFIX = {".py": {}, ".pyx": {"cdivision": True}}
-# With no fused multiply-add, sums are rounded the same way on every processor. Integers that may
-# wrap would keep loops from being vectorised.
-_FLAGS = ["-g0", "-ffp-contract=off", "-pipe", "-w", "-fno-wrapv"]
+# With no fused multiply-add, sums are rounded the same way on every processor.
+_FLAGS = ["-g0", "-ffp-contract=off", "-pipe", "-w"]
 # Most of each module is Cython's glue, which runs once or seldom. These keep it quick to compile.
 _MACROS: list[tuple[str, str | None]] = [
     ("CYTHON_SMALL_CODE", '__attribute__((cold, optimize("O0")))'),

@@ -6,7 +6,7 @@ from referee.fast.cards cimport (
 )
 from referee.fast.game cimport GO, RESET
 from referee.fast.scoring cimport (
-    flush, mean_show, nobs, play_points, playable, rank_points, show_points,
+    flush, mean_show, nobs, play_points, playable, rank_points, ranks_that_fit, show_points,
 )
 
 

@@ -58,9 +58,13 @@ def of_suit(card: int) -> Cards:
     return 0x1111111111111 << card % 4
 
 
+def ranks_that_fit(count: int) -> int:
+    """Return how many ranks, from the ace up, may be played on a count."""
+    return 13 if count + 10 <= MAX_COUNT else MAX_COUNT - count
+
+
 def playable(hand: Cards, count: int) -> Cards:
-    room = MAX_COUNT - count
-    return hand if room >= 10 else hand & (only(4 * room) - 1)
+    return hand & (only(4 * ranks_that_fit(count)) - 1)
 
 
 def card_of(name: object) -> int:

@@ -15,6 +15,10 @@ cdef int pairs_and_runs(Cards cards) noexcept
 cdef double mean_show(Cards hand, Cards thrown) noexcept
 
 
+cdef inline int ranks_that_fit(int count) noexcept:
+    return 13 if count + 10 <= MAX_COUNT else MAX_COUNT - count
+
+
 cdef inline Cards playable(Cards hand, int count) noexcept:
     cdef int room = MAX_COUNT - count
     return hand if room >= 10 else hand & (only(4 * room) - 1)

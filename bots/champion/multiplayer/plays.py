@@ -135,7 +135,7 @@ class MultiplayerPlays:
             tail = at.next_tail[option.tail, reply]
             count = option.count + bits.value(4 * reply)
             pegs = 0.0
-            for rank in range(13 if count + 10 <= MAX_COUNT else MAX_COUNT - count):
+            for rank in range(bits.ranks_that_fit(count)):
                 pegs += later[rank] * (at.tail_points[tail, rank] + at.count_points[count, rank])
             theirs[option.follow[reply] > 0] += share * pegs
             ours[option.follow[reply] > 0] += share * option.best_answer(at, reply)

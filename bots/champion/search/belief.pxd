@@ -5,7 +5,7 @@ from bots.champion.search.habits cimport Habits
 from referee.fast cimport bits
 from referee.fast.seat_view cimport SeatView
 
-cdef int JACK, KEPT, MAX_COUNT
+cdef int JACK, KEPT
 cdef int[6] _FIRST_OF_SIZE
 cdef double[4] _UNLIKELY
 cdef double[5] _ONE_IN

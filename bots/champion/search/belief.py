@@ -8,7 +8,7 @@ from bots.champion.model import JACK, Array, floats, ints
 from bots.champion.positions import Position
 from bots.champion.search.habits import Habits
 from bots.champion.search.hands import FIRST_OF_SIZE, RANKS_OF, WITH_RANK
-from referee.cribbage import KEPT, MAX_COUNT
+from referee.cribbage import KEPT
 from referee.fast import bits
 from referee.fast.seat_view import SeatView
 
@@ -100,7 +100,7 @@ class Belief:
         if turn == KEPT - 1:
             return
         habits.face(KEPT - turn, at.turn_tail[1][turn], count, at.turn_alone[1][turn] != 0)
-        fitting = 13 if count + 10 <= MAX_COUNT else MAX_COUNT - count
+        fitting = bits.ranks_that_fit(count)
         for each in range(self.size):
             hand = self._wholes[each]
             by_habit = habits.chance_of(hand, self._lower_cards[hand, rank])

@@ -73,6 +73,3 @@ cdef class Search:
     cdef void _begin_endings(self, Position at) noexcept
     @cython.locals(sums=double[8], wins_first=bint)
     cdef void _fill(self, int us, int last) noexcept
-
-
-cdef int _ranks_that_fit(int count) noexcept

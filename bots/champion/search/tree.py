@@ -245,7 +245,7 @@ class Search:
     def _their_last_two(
         self, hand: int, tail: int, count: int, us: int, them: int, lo: int, hi: int
     ) -> float:
-        fitting = _ranks_that_fit(count)
+        fitting = bits.ranks_that_fit(count)
         for rank in range(self._ranks[self._hands[lo], 0], fitting):
             after = them + self._points(tail, count, rank)
             on_top = self._next_tail[tail, rank]
@@ -274,7 +274,7 @@ class Search:
             go = count < MAX_COUNT
             self._last_piles[reply][0] = [lead, holds * _VALUES[last], us, them + go]
             self._last_piles[reply][1] = [tail, count, us + holds, them]
-            self._fitting[reply] = _ranks_that_fit(count)
+            self._fitting[reply] = bits.ranks_that_fit(count)
             return
         us += self._points(tail, count, last)
         count += _VALUES[last]
@@ -283,7 +283,7 @@ class Search:
         we_are_first = us + go >= TARGET and them < TARGET
         self._last_piles[reply][0] = [0, 0, us + go, them - we_are_first]
         self._last_piles[reply][1] = [self._next_tail[tail, last], count, us, them]
-        self._fitting[reply] = 0 if us >= TARGET else _ranks_that_fit(count)
+        self._fitting[reply] = 0 if us >= TARGET else bits.ranks_that_fit(count)
 
     def _after_last_card(self, reply: int, last: int, root: int) -> float:
         pile = self._last_piles[reply][last < self._fitting[reply]]
@@ -346,7 +346,3 @@ class Search:
                     sums[lane] = 1.0
                 self._chances[us][first + lane] = sums[lane]
             self._filled[us] = first + 8
-
-
-def _ranks_that_fit(count: int) -> int:
-    return 13 if count + 10 <= MAX_COUNT else MAX_COUNT - count
