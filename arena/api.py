@@ -13,7 +13,7 @@ import msgspec
 import trio
 from msgspec.structs import asdict
 
-from arena.analysis import Ratings, cost_games, find_games
+from arena.analysis import Ratings, find_games, judge_games
 from arena.analysis import rate as rate_games
 from arena.config import (
     DUEL_GAMES,
@@ -123,14 +123,18 @@ async def _resolving(read: Callable[[], _T]) -> _T:
 
 
 async def _rate(
-    logs: list[LogFile], warnings: list[str], extent: RunProgress, most: int | None = None
+    logs: list[LogFile],
+    warnings: list[str],
+    extent: RunProgress,
+    jobs: int | None,
+    most: int | None = None,
 ) -> Ratings:
     """Rate logs on a thread, which gives up after its next game if it is cancelled."""
 
     def work() -> Ratings:
         games = find_games(logs, most)
-        weighed, notes = cost_games(games, lambda _: trio.from_thread.check_cancelled())
-        return rate_games(weighed, [*warnings, *notes], extent)
+        judged = judge_games(games, lambda _: trio.from_thread.check_cancelled(), jobs)
+        return rate_games(games, judged, warnings, extent)
 
     return await trio.to_thread.run_sync(work)
 
@@ -150,7 +154,7 @@ async def _play(
             if new.halts:
                 raise ArenaError("\n".join([*new.halts, again]))
             figures = (
-                await _rate(new.logs(), new.warnings(), new.extent())
+                await _rate(new.logs(), new.warnings(), new.extent(), jobs)
                 if config.rated
                 else new.standings()
             )
@@ -236,7 +240,8 @@ async def rate_async(
         paths = list(map(Path, _texts("logs", logs)))
         opened, notes = open_logs(paths)
         extent, caveats = state_of_runs(opened, paths)
-        ratings = await _rate(opened, [*notes, *caveats], extent, games)
+        jobs = _optional("jobs", jobs, partial(whole_number, most=MAX_JOBS))
+        ratings = await _rate(opened, [*notes, *caveats], extent, jobs, games)
         if not ratings.ratings:
             raise BadInput("the logs hold no game of two players against champion")
         return RatingResult(**asdict(ratings), folder=None)

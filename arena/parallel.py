@@ -22,10 +22,12 @@ def pieces(items: Iterable[_In], size: int) -> Iterator[list[_In]]:
         yield piece
 
 
-def map_on_cores(work: Callable[[_In], _Out], items: Iterable[_In]) -> Generator[_Out, None, None]:
+def map_on_cores(
+    work: Callable[[_In], _Out], items: Iterable[_In], jobs: int | None = None
+) -> Generator[_Out, None, None]:
     """Yield the result of `work` on each item, in order. About a second's items are read ahead."""
     source = iter(items)
-    cores = usable_cores()
+    cores = jobs or usable_cores()
     began = time.monotonic()
     for done, item in enumerate(source, 1):
         yield work(item)

@@ -15,4 +15,4 @@ for players in (2, 3, 4):
 for name in _templates().list_templates(["html"]):
     _templates().get_template(name)
 arena.parallel.usable_cores = lambda: 1  # the other cores are busy with other tests
-use_few_worlds(setattr)
+use_few_worlds()

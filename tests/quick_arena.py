@@ -7,5 +7,5 @@ from arena.cli import main
 from support import use_few_worlds
 
 arena.ui.seat.screen._PAUSE_SECONDS = 0
-use_few_worlds(setattr)
+use_few_worlds()
 sys.exit(main())

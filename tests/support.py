@@ -290,17 +290,13 @@ def league_config(bots=("entries/*",), **keys):
     return write_config(bots, "league.yaml", **{"rules": {"target": 21}, "sandbox": False} | keys)
 
 
-def use_few_worlds(patch):
+def use_few_worlds(patch=None):
     """Cut roll-outs short, for tests that show reasons and ratings but do not check them."""
-    from arena.analysis import evidence, rollout_costs, throw_reasons
-
-    def gather(view, best, other, line, effort):
-        return evidence.gather(view, best, other, line, effort._replace(batches=(24,), tries=4))
-
-    patch(sys.modules["arena.analysis.verdicts"], "gather", gather)
-    patch(rollout_costs, "_WORLDS", dict.fromkeys(rollout_costs._WORLDS, 0))
-    patch(rollout_costs, "_FEWEST_WORLDS", 4)
-    patch(throw_reasons, "_PEGGING_WORLDS", 10)
+    patch = patch or pytest.MonkeyPatch().setattr
+    patch("arena.analysis.judge._MORE_WORLDS", (12,))
+    patch("arena.analysis.reasons._WORLDS", 24)
+    patch("arena.analysis.reasons._WORLDS_FOR_A_HOPE", 24)
+    patch("arena.analysis.throw_reasons._PEGGING_WORLDS", 10)
 
 
 def uncompiled(function, *args):

@@ -1,99 +1,115 @@
-"""This package looks into games: it has reviews, ratings, advice and highlights."""
+"""Look into games: reviews, ratings, advice and highlights."""
 
 from arena.analysis.advice import Adviser, Hint, Option, Throw
-from arena.analysis.card_input import (
-    TypedPosition,
-    read_position,
-    read_scores,
-    read_typed,
-    with_suits,
-)
+from arena.analysis.card_input import read_played, read_scores, read_typed, with_suits
+from arena.analysis.champion import evaluate, winning_chance
 from arena.analysis.comparison import Answers, Comparison, compare
-from arena.analysis.costs import Costs, Review, worst_of_each_habit
-from arena.analysis.evidence import BRIEF, QUICK
 from arena.analysis.explaining import FormatCards, ReasonStyle
-from arena.analysis.exporting import export
-from arena.analysis.habits import ENDGAME, Habit
-from arena.analysis.highlights import Highlight, Highlights
-from arena.analysis.judge import evaluate, winning_chance
-from arena.analysis.positions import Position, keep_positions, read_positions
-from arena.analysis.rated_games import (
-    ChampionGame,
-    RatedGame,
-    challenger_in,
-    cost_games,
-    find_games,
-)
-from arena.analysis.rating import CostEstimate, Rating, Ratings, rate
-from arena.analysis.review import (
-    BLUNDER,
-    Judgement,
-    Logged,
-    Mistake,
-    confirmed,
-    costliest,
-    judge_first_choices,
+from arena.analysis.exporting import Example, export
+from arena.analysis.games import (
+    DROPPED,
+    BotGame,
+    GameDecisions,
     judge_game,
     judge_games,
-    sample,
+    meets_champion,
+    was_dropped,
 )
-from arena.analysis.rollout_costs import DROPPED, Part, was_dropped
-from arena.analysis.verdicts import COSTLY, Verdict
+from arena.analysis.habits import Habit, Part, part_of
+from arena.analysis.highlights import Highlight, Highlights
+from arena.analysis.judge import BLUNDER, COSTLY, Judgement, glance, rolled_out
+from arena.analysis.positions import Position, keep_positions, read_positions
+from arena.analysis.rating import Rating, Ratings, against_champion, find_games, goes_by_pegs, rate
+from arena.analysis.reasons import explained
+from arena.analysis.review import (
+    Case,
+    Costs,
+    HabitCost,
+    Mistake,
+    cases_in,
+    costs_of,
+    habits_of,
+    sample,
+    worst_cases,
+    worst_of_each_habit,
+)
+from arena.analysis.score_sheets import (
+    SUFFIXES,
+    ScoreSheet,
+    add_deal,
+    read_deal,
+    read_sheet,
+    sheets_in,
+)
+from arena.analysis.totals import JudgedGame, Totals, totals_by_bot
+from arena.analysis.typed_deals import TypedPosition, read_position
 from arena.analysis.verifying import verify
 
 __all__ = [
     "BLUNDER",
-    "BRIEF",
     "COSTLY",
     "DROPPED",
-    "ENDGAME",
-    "QUICK",
+    "SUFFIXES",
     "Adviser",
     "Answers",
-    "ChampionGame",
+    "BotGame",
+    "Case",
     "Comparison",
-    "CostEstimate",
     "Costs",
+    "Example",
     "FormatCards",
+    "GameDecisions",
     "Habit",
+    "HabitCost",
     "Highlight",
     "Highlights",
     "Hint",
+    "JudgedGame",
     "Judgement",
-    "Logged",
     "Mistake",
     "Option",
     "Part",
     "Position",
-    "RatedGame",
     "Rating",
     "Ratings",
     "ReasonStyle",
-    "Review",
+    "ScoreSheet",
     "Throw",
+    "Totals",
     "TypedPosition",
-    "Verdict",
-    "challenger_in",
+    "add_deal",
+    "against_champion",
+    "cases_in",
     "compare",
-    "confirmed",
-    "cost_games",
-    "costliest",
+    "costs_of",
     "evaluate",
+    "explained",
     "export",
     "find_games",
-    "judge_first_choices",
+    "glance",
+    "goes_by_pegs",
+    "habits_of",
     "judge_game",
     "judge_games",
     "keep_positions",
+    "meets_champion",
+    "part_of",
     "rate",
+    "read_deal",
+    "read_played",
     "read_position",
     "read_positions",
     "read_scores",
+    "read_sheet",
     "read_typed",
+    "rolled_out",
     "sample",
+    "sheets_in",
+    "totals_by_bot",
     "verify",
     "was_dropped",
     "winning_chance",
     "with_suits",
+    "worst_cases",
     "worst_of_each_habit",
 ]

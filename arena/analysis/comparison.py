@@ -6,10 +6,12 @@ from itertools import chain
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from arena.analysis.champion import evaluate
 from arena.analysis.explaining import ReasonStyle
-from arena.analysis.judge import evaluate
-from arena.analysis.verdicts import verdict_on
+from arena.analysis.judge import glance
+from arena.analysis.reasons import reason_for, with_chance
 from arena.parallel import map_on_cores, pieces
 from referee.cribbage import Move, Phase, View
 from referee.formats import batch_lines
@@ -50,6 +52,18 @@ class Comparison(Struct):
     differences: list[Difference]
 
 
+def _difference(answers: Answers, describe: Callable[[View], str]) -> Difference:
+    first, second = (with_chance(glance(answers.view, move)) for move in answers.moves)
+    better, worse = (first, second) if first.cost <= second.cost else (second, first)
+    gap = better.chance - worse.chance
+    why = reason_for(
+        replace(worse, best=better.move, best_chance=better.chance, cost=gap), ReasonStyle()
+    )
+    (line,) = batch_lines([answers.request])
+    chances = round(first.chance, 6), round(second.chance, 6)
+    return Difference(describe(answers.view), line, answers.moves, chances, why)
+
+
 def compare(
     bots: list[str], seed: str, answers: Sequence[Answers], describe: Callable[[View], str]
 ) -> Comparison:
@@ -65,13 +79,10 @@ def compare(
         first, second = (round(chances[move], 6) for move in each.moves)
         shares[each.view.phase].differ += 1
         shares[each.view.phase].favour[second > first] += first != second
-        judged.append((each, (first, second)))
-    differences = []
-    for each, both in heapq.nlargest(_SHOWN, judged, lambda pair: abs(pair[1][0] - pair[1][1])):
-        better, worse = each.moves if both[0] >= both[1] else each.moves[::-1]
-        why = verdict_on(each.view, better, worse, abs(both[0] - both[1]), ReasonStyle()).why
-        (line,) = batch_lines([each.request])
-        differences.append(Difference(describe(each.view), line, each.moves, both, why))
+        judged.append((abs(first - second), each))
+    widest = heapq.nlargest(_SHOWN, judged, key=lambda pair: pair[0])
+    differences = [_difference(each, describe) for _, each in widest]
+    differences.sort(key=lambda each: -abs(each.chances[0] - each.chances[1]))
     return Comparison(
         bots,
         len({each.game for each in answers}),

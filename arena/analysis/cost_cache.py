@@ -6,7 +6,7 @@ from contextlib import suppress
 import msgspec
 from platformdirs import user_cache_path
 
-from arena.analysis.rollout_costs import GameCosts
+from arena.analysis.totals import JudgedGame
 
 _LOCK_SECONDS = 0.25  # far longer than another command holds the lock for one game
 
@@ -17,18 +17,18 @@ class CostCache:
     A damaged file is made again. One that is locked or cannot be written is done without.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, is_usable: bool = True) -> None:
         self._file = user_cache_path("cribbage-arena") / "costs.sqlite"
         self._database: sqlite3.Connection | None = None
-        self._is_usable = True
+        self._is_usable = is_usable
 
-    def get(self, key: bytes) -> GameCosts | None:
+    def get(self, key: bytes) -> JudgedGame | None:
         for (costs,) in self._execute("select costs from costs where key = ?", key):
             with suppress(msgspec.DecodeError, TypeError):
-                return msgspec.msgpack.decode(costs, type=GameCosts)
+                return msgspec.msgpack.decode(costs, type=JudgedGame)
         return None
 
-    def put(self, key: bytes, costs: GameCosts) -> None:
+    def put(self, key: bytes, costs: JudgedGame) -> None:
         self._execute("replace into costs values (?, ?)", key, msgspec.msgpack.encode(costs))
 
     def close(self) -> None:

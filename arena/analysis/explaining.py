@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
+from arena.analysis.habits import is_late
 from arena.analysis.play_reasons import Both, Example, Holding, PlayReason, Turn
-from arena.analysis.race import race_of
+from arena.analysis.race import Race
 from arena.analysis.throw_reasons import Figure, ThrowMeasure, ThrowReason
 from referee.cribbage import SKUNK_MARGIN, Card, Move, View, play_combinations, total
 
@@ -51,9 +52,18 @@ def _paragraph(sentences: Iterable[str]) -> str:
 class Wording:
     """This writes the sentences about two moves of one position."""
 
-    def __init__(self, view: View, best: Move, other: Move, style: ReasonStyle) -> None:
+    def __init__(
+        self,
+        view: View,
+        race: Race,
+        best: Move,
+        other: Move,
+        style: ReasonStyle,
+        against_champion: bool = False,
+    ) -> None:
         self._view = view
-        self._race = race_of(view)
+        self._race = race
+        self._against_champion = against_champion
         self._format_cards = style.format_cards
         self._best = style.format_cards(best)
         self._other = style.format_cards(other)
@@ -83,7 +93,7 @@ class Wording:
         return f"{self._your} partner"
 
     def _how_often(self, what: str, chances: Both) -> str:
-        places = 0 if abs(chances.gain) >= 0.03 else 1
+        places = 0 if abs(chances.gain) >= 0.05 else 1
         return (
             f"after {self._best} {what} {chances.best:.{places}%} of the time,"
             f" against {chances.other:.{places}%} after {self._other}."
@@ -102,43 +112,40 @@ class Wording:
             return (
                 f"{first} with {race.first_show} in hand, which leaves {short} to peg; {they_need}."
             )
-        if race.show_comes_too_late:
-            return (
-                f"{they_need} and counts first, so {self._your} best hope is to peg {race.needs}."
-            )
+        best_hope = f"{they_need} and counts first, so {self._your} best hope is"
+        if race.hope_is_to_peg_out:
+            return f"{best_hope} to peg {race.needs}."
+        if race.hope_is_that_they_fall_short:
+            return f"{best_hope} that they fall short; {needs}."
         if race.they_count_first:
             return f"{needs}; {they_need} and counts first."
         return f"{first if self._view.players == 2 else needs}; {they_need}."
 
     def as_good(self) -> str:
+        if self._other == self._best:
+            return f"{self._best} is champion's choice."
         return f"{self._other} is as good as {self._best}, to within champion's own error."
 
-    def not_borne_out(self, chances: Both) -> str:
-        return _paragraph(
-            [
-                f"{self._other} is no mistake.",
-                *([self._state_of_the_race()] if self._race.is_near_the_end else []),
-                f"champion leans to {self._best}, but when both are played out,"
-                f" {self._does(self._side, 'win')} {chances.other:.1%} of the time after"
-                f" {self._other} and {chances.best:.1%} after {self._best}.",
-            ]
-        )
+    def better_than_champions(self, chances: Both) -> str:
+        wins = self._how_often(self._does(self._side, "win"), chances)
+        return f"Champion leans to {self._best}, but played out, {wins}"
 
-    def played_out(self, chances: Both) -> str:
-        return _paragraph(self._going_out(chances))
+    def by_chances(self, chances: Both) -> str:
+        return _paragraph(self._winning(chances))
 
-    def of_play(self, reason: PlayReason) -> str:
+    def of_play(self, reason: PlayReason, chances: Both) -> str:
         example = reason.example
         if example and example.follows_best and example.turns[0].goes_out and not example.holding:
             return f"{self._best} pegs out, and wins the game."
-        sentences = (
-            self._going_out(reason.chances) if reason.turns_on_going_out else self._pegs(reason)
-        )
+        shows_in_pegs = max(reason.own_pegs.gain, -reason.their_pegs.gain) >= _WORTH_NAMING
+        by_pegs = shows_in_pegs and not reason.turns_on_going_out
+        sentences = self._pegs(reason) if by_pegs else self._winning(chances)
         return _paragraph([*sentences, *(self._example(example) if example else ())])
 
-    def _going_out(self, chances: Both) -> list[str]:
-        goes_out = self._does(self._side, "go out first")
-        return [self._state_of_the_race(), self._how_often(goes_out, chances)]
+    def _winning(self, chances: Both) -> Iterator[str]:
+        if is_late(self._view):
+            yield self._state_of_the_race()
+        yield self._how_often(self._does(self._side, "win"), chances)
 
     def _pegs(self, reason: PlayReason) -> Iterator[str]:
         own = reason.own_pegs
@@ -166,6 +173,8 @@ class Wording:
             yield f"{lead_in}{self._line(turns)}."
             return
         holds = f"{self._holds(example.holding)}, which is {odds_in_words(example.odds)}"
+        if self._against_champion:
+            holds += " against champion"
         yield (
             f"much of the difference comes when {holds}."
             if example.is_much
@@ -207,7 +216,8 @@ class Wording:
 
     def of_throw(self, reason: ThrowReason) -> str:
         sentences = []
-        if self._race.is_near_the_end and (reason.turns_on_going_out or reason.by_score):
+        is_telling = reason.turns_on_going_out or reason.by_score
+        if self._race.they_are_all_but_out or (self._race.is_near_the_end and is_telling):
             sentences.append(self._state_of_the_race())
         for place, figure in enumerate(reason.figures):
             subject = "it also" if place else f"throwing {self._best}"

@@ -1,23 +1,27 @@
-"""This module exports every decision of some games, as lines of JSON to learn from."""
+"""Export every decision of some games, to learn from or to study."""
 
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
+from arena.analysis.games import BotGame, GameDecisions
+from arena.analysis.habits import Habit, Part, part_of
+from arena.analysis.judge import rolled_out
 from arena.errors import BadInput
 from arena.parallel import map_on_cores, pieces
 from arena.store import LogFile, distinct_games
 from bots.kit import parse_request
-from referee.cribbage import Move, Rules
+from referee.cribbage import Move
 from referee.fast import logged_decisions
-from referee.formats import GameRecord, LogError, encode_lines, printable, read_deals
+from referee.formats import GameRecord, LogError, printable, read_deals
 
 _PIECE = 100  # games
+_JUDGED_PIECE = 2
 
 
 class Example(Struct, gc=False, omit_defaults=True):
-    """An `Example` is one decision, as a line of an export."""
+    """One decision, as a line of an export. Only a mistake has a `better` move and a `habit`."""
 
     bot: str
     request: str
@@ -27,6 +31,11 @@ class Example(Struct, gc=False, omit_defaults=True):
     log: str
     target: int  # which the request does not say
     forfeit: bool  # whether a fault ended the game
+    cost: float | UnsetType = UNSET
+    pegs: float | UnsetType = UNSET
+    better: Move | UnsetType | None = UNSET
+    habit: Habit | UnsetType | None = UNSET
+    part: Part | UnsetType = UNSET
     comment: str = ""
     numbers: dict[str, float] | None = None
 
@@ -41,15 +50,32 @@ def _add_annotations(examples: list[Example], record: GameRecord) -> None:
         example.numbers = (deal.numbers or {}).get(cards)
 
 
-def _encode_piece(job: tuple[list[tuple[Path, Rules, GameRecord]], str | None]) -> bytes:
-    games, only = job
+def _add_judgements(examples: list[Example], log: LogFile, record: GameRecord) -> None:
+    for bot in {example.bot for example in examples}:
+        own = (example for example in examples if example.bot == bot)
+        judgements = map(rolled_out, GameDecisions(BotGame(bot, log, record)).as_played())
+        for example, judgement in zip(own, judgements, strict=True):
+            example.cost = judgement.cost
+            example.pegs = judgement.pegs
+            example.better = judgement.best if judgement.is_mistake else None
+            example.habit = judgement.habit if judgement.is_mistake else None
+            example.part = part_of(judgement.view)
+
+
+def _encode_piece(
+    encode: Callable[[list[Example]], bytes],
+    only: str | None,
+    judged: bool,
+    games: list[tuple[LogFile, GameRecord]],
+) -> tuple[int, bytes]:
     examples = []
-    for log, rules, record in games:
+    for log, record in games:
+        rules = log.header.rules
         try:
             decisions = logged_decisions(rules, record)
         except LogError as error:
-            raise BadInput(f"{log}: {error}") from None
-        about = record.game, printable(str(log)), rules.target, bool(record.fault)
+            raise BadInput(f"{log.path}: {error}") from None
+        about = record.game, printable(str(log.path)), rules.target, bool(record.fault)
         won = [rules.side_of(seat) == record.winner for seat in range(rules.players)]
         of_game = [
             Example(record.seats[view.seat], f"{request} more=0", move, won[view.seat], *about)
@@ -58,12 +84,16 @@ def _encode_piece(job: tuple[list[tuple[Path, Rules, GameRecord]], str | None]) 
         ]
         if record.numbers or b'"comments"' in bytes(record.deals):
             _add_annotations(of_game, record)
+        if judged:
+            _add_judgements(of_game, log, record)
         examples += of_game
-    return encode_lines(examples)
+    return len(examples), encode(examples)
 
 
-def export(logs: Sequence[LogFile], bot: str | None) -> Iterator[bytes]:
-    """Yield the lines of an export, a few games at a time."""
-    own = (log for log in logs if bot is None or bot in log.header.bots)
-    games = ((log.path, log.header.rules, record) for log, record in distinct_games(own))
-    return map_on_cores(_encode_piece, ((piece, bot) for piece in pieces(games, _PIECE)))
+def export(
+    logs: Sequence[LogFile], bot: str | None, judged: bool, encode: Callable[[list[Example]], bytes]
+) -> Iterator[tuple[int, bytes]]:
+    """Yield an export a few games at a time, each with its number of decisions."""
+    games = distinct_games(log for log in logs if bot is None or bot in log.header.bots)
+    work = partial(_encode_piece, encode, bot, judged)
+    return map_on_cores(work, pieces(games, _JUDGED_PIECE if judged else _PIECE))

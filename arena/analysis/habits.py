@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from enum import StrEnum
 
+from arena.stats import ENDGAME
 from bots.kit import pegging_points
 from referee.cribbage import (
     DECK,
@@ -18,8 +19,15 @@ from referee.cribbage import (
     value,
 )
 
-ENDGAME = 25  # a decision is in the endgame when any side needs this many points or fewer
 _TEN_SHORT = MAX_COUNT - 10  # above this count, no ten-card fits
+
+
+class Part(StrEnum):
+    """A part of the game. Each decision is in just one."""
+
+    THROWS = "throws"
+    PLAY = "play"
+    ENDGAME = "endgame"
 
 
 class Habit(StrEnum):
@@ -44,6 +52,12 @@ class Habit(StrEnum):
 
 def is_late(view: View) -> bool:
     return view.rules.target - max(view.scores) <= ENDGAME
+
+
+def part_of(view: View) -> Part:
+    if is_late(view):
+        return Part.ENDGAME
+    return Part.THROWS if view.phase is Phase.THROW else Part.PLAY
 
 
 def _offers_a_run(pile: Sequence[Card]) -> bool:

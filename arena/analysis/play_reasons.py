@@ -20,7 +20,6 @@ from referee.cribbage import (
     value,
 )
 
-_STUDIED = 400  # worlds, whose plays are gone through card by card
 _MUCH = 1 / 3  # of a gap
 _EACH_CARD = 0.7  # what is left of a line's worth as an example, for each card in it
 _THEMES = 6  # that are tried for their holdings
@@ -83,7 +82,6 @@ class PlayReason(NamedTuple):
 
     own_pegs: Both  # the side's, in the rest of the play
     their_pegs: Both  # those of all opponents
-    chances: Both  # of winning
     turns_on_going_out: bool  # whether most of the gap is in who goes out in this deal
     example: Example | None
 
@@ -114,6 +112,16 @@ def turns_of(view: View, world: World, outcome: DealOutcome) -> list[Turn]:
 
 def _is_ours(view: View, seat: int) -> bool:
     return view.rules.side_of(seat) == view.rules.side_of(view.seat)
+
+
+def share_by_pegging(view: View, worlds: Sequence[World]) -> float | None:
+    """Return the share of the better move's wins in which the side pegs out, if it has any."""
+    wins = by_pegging = 0.0
+    for world in worlds:
+        wins += world.best.chance
+        turns = turns_of(view, world, world.best) if world.best.chance == 1 else []
+        by_pegging += any(turn.goes_out and _is_ours(view, turn.seat) for turn in turns)
+    return by_pegging / wins if wins else None
 
 
 def _what(turn: Turn) -> tuple[str, ...]:
@@ -192,7 +200,7 @@ def _holding_of(view: View, lines: Sequence[Sequence[Turn]]) -> Holding | None:
 def _examples(view: View, worlds: Sequence[World]) -> Iterator[tuple[float, Example]]:
     """Yield an example of each of the main themes, with its worth as an example."""
     lines: dict[Hashable, list[tuple[float, bool, list[Turn]]]] = defaultdict(list)
-    for world in worlds[:_STUDIED]:
+    for world in worlds:
         if world.gain > 0 and (found := _decisive_line(view, world)):
             lines[_theme_of(view, *found)].append((world.gain, *found))
     weights = {theme: sum(gain for gain, _, _ in alike) for theme, alike in lines.items()}
@@ -252,7 +260,6 @@ def play_reason(view: View, worlds: Sequence[World]) -> PlayReason:
     return PlayReason(
         own_pegs=own_pegs,
         their_pegs=their_pegs,
-        chances=Both(*(fmean([outcome.chance for outcome in each]) for each in outcomes)),
         turns_on_going_out=in_going_out > sum(world.gain for world in worlds) / 2,
         example=example,
     )

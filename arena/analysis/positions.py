@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from arena.analysis.advice import Adviser
-from arena.analysis.review import Judgement
+from arena.analysis.review import Case
 from arena.config import read_text
 from arena.errors import BadInput
 from arena.store import write_atomically
@@ -70,17 +70,18 @@ def read_positions(file: Path) -> list[Position]:
     return positions
 
 
-def _lines_of(judgement: Judgement) -> Iterator[str]:
+def _lines_of(case: Case) -> Iterator[str]:
+    judgement = case.judgement
     view = judgement.view
-    adviser = Adviser(view)
-    what = f"{judgement.bot} chose {' '.join(judgement.move)}, which cost {judgement.cost:.1%}"
+    adviser = Adviser(view, against_champion=judgement.against_champion)
+    what = f"{case.bot} chose {' '.join(judgement.move)}, which cost {judgement.cost:.1%}"
     yield f"# {judgement.habit.capitalize()}: {printable(what)} of winning chance."
     yield f"> {' '.join(w for w in judgement.request.split() if not w.startswith('game='))}"
-    for move in (move for move in adviser.ranked if not adviser.is_mistake(move)):
+    for move in (move for move in adviser.ranked if not adviser.judge(move).is_mistake):
         yield f"< {VERBS[view.phase]} {' '.join(move)}"
 
 
-def keep_positions(file: Path, judgements: Iterable[Judgement]) -> int:
+def keep_positions(file: Path, cases: Iterable[Case]) -> int:
     """Add these decisions to a file of positions, unless it has them.
 
     Return how many were added.
@@ -90,11 +91,11 @@ def keep_positions(file: Path, judgements: Iterable[Judgement]) -> int:
     added = 0
     lines = [read_text(file).rstrip("\n"), ""] if os.path.lexists(file) else []
     target = None if any("hello" in text for text in lines) else Rules().target
-    for each in judgements:
-        if each.view not in views:
-            views.add(each.view)
-            if each.view.rules.target != target:
-                target = each.view.rules.target
+    for each in cases:
+        if each.judgement.view not in views:
+            views.add(each.judgement.view)
+            if each.judgement.target != target:
+                target = each.judgement.target
                 lines.append(f"> hello target={target}")
             lines += [*_lines_of(each), ""]
             added += 1

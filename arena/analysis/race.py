@@ -15,14 +15,23 @@ class Race(NamedTuple):
     they_need: int
     they_count_first: bool
     first_show: int | None  # the seat's, if it is known and is counted before any opponent's
+    share_by_pegging: float | None = None  # of the seat's wins, if roll-outs have found any
 
     @property
     def is_near_the_end(self) -> bool:
         return min(self.needs, self.they_need) <= _NEAR_THE_END
 
     @property
-    def show_comes_too_late(self) -> bool:
+    def they_are_all_but_out(self) -> bool:
         return self.they_count_first and self.they_need <= _ALL_BUT_OUT
+
+    @property
+    def hope_is_to_peg_out(self) -> bool:
+        return self.share_by_pegging is not None and self.share_by_pegging >= 0.5
+
+    @property
+    def hope_is_that_they_fall_short(self) -> bool:
+        return self.share_by_pegging is not None and self.share_by_pegging < 0.5
 
 
 def race_of(view: View) -> Race:

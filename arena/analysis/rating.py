@@ -1,50 +1,39 @@
-"""This module estimates a bot's win rate against champion from its decisions.
+"""Estimate a bot's win rate against champion from its decisions.
 
 That win rate is a half, less the winning chance that the bot's moves give away in a game, where
 each is set against champion's own move and both are played on by champion.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cmp_to_key
 from itertools import pairwise
-from math import hypot
 
 from msgspec import Struct
 
-from arena.analysis.rated_games import RatedGame
-from arena.analysis.rollout_costs import Part, was_dropped
+from arena.analysis.games import BotGame, meets_champion, plays_as_champion, was_dropped
+from arena.analysis.habits import Part
+from arena.analysis.totals import UNKNOWN_TAKE_BACK, JudgedGame, Totals, totals_by_bot
 from arena.stats import (
     FINISHED,
     FaultRow,
     Finding,
-    GameSample,
     Interval,
-    MeanCost,
-    Row,
     RunProgress,
-    SampledGame,
     Tally,
     bot_caveats,
     bots_out,
     headline,
     lead_of,
-    skewed_interval,
-    standard_error,
-    student,
     summarise,
 )
-from arena.store import LogFile
+from arena.store import LogFile, distinct_games, dropped_games_of
 
-_UNSEEN_BLUNDER = 0.15  # the winning chance that a mistake which has yet to come up may cost
-_UNKNOWN_TAKE_BACK = 0.03  # charged for one whose first choice an older log did not keep
-_LEVELLING = 2.0  # by how much levelling luck multiplies a game's cost, as measured on house bots
+_LOW = 0.2  # a rating that may be below this tells less of a bot than its pegs do
 
 
 class Rating(Struct):
-    """This is one bot's rating.
-
-    Its costs are in winning chance, and add up to a half less `win_rate`.
-    """
+    """One bot's rating. Its costs are in winning chance, and add up to a half less `win_rate`."""
 
     bot: str
     win_rate: float
@@ -55,14 +44,19 @@ class Rating(Struct):
     won_ci: Interval | None
     costs: dict[Part, float]
     costs_ci: dict[Part, Interval]
+    pegs_a_deal: float | None
+    pegs_a_deal_ci: Interval | None
     decisions: int
     hinted: int  # of those decisions, which are left out
     numbers: dict[str, float]
     apart_from_next: bool | None = None
+    by_pegs: bool = False  # whether it is pegs that put it above the next
+    gap_to_next: float | None = None
+    gap_to_next_ci: Interval | None = None
 
 
 class Ratings(Struct):
-    """This is what `arena rate --json` prints."""
+    """What `arena rate --json` prints."""
 
     headline: str
     games: int
@@ -71,95 +65,40 @@ class Ratings(Struct):
     warnings: list[str]
 
 
-def _unknown_take_backs(game: RatedGame) -> int:
-    return 0 if game.record.first_choices else game.record.taken_back
+def find_games(logs: Sequence[LogFile], most: int | None = None) -> list[BotGame]:
+    """List the games against champion, up to the first `most` for each bot."""
+    dropped = [each for log in logs if (each := dropped_games_of(log.path))]
+    challengers = {}
+    for log in (*logs, *dropped):
+        if bots := [bot for bot in log.header.bots if meets_champion(log.header, bot)]:
+            challengers[log] = bots[0]
+    counts: Counter[str] = Counter()
+    games = []
+    for log, record in distinct_games(challengers):
+        bot = challengers[log]
+        counts[bot] += 1
+        if most is None or counts[bot] <= most:
+            games.append(BotGame(bot, log, record))
+    return games
 
 
-def _round_of(game: RatedGame) -> Hashable:
-    return game.log.header.cards or game.log.path, game.record.round
+def against_champion(judged: Sequence[JudgedGame]) -> tuple[list[JudgedGame], list[str]]:
+    """Return the games whose opponent plays as today's champion, and a note on each other log."""
+    moves: Counter[str] = Counter()
+    departures: Counter[str] = Counter()
+    for game in judged:
+        moves[game.log] += game.opponents_moves
+        departures[game.log] += game.opponents_departures
+    notes = {
+        log: f"{log} is left out, because its opponent is not today's champion:"
+        f" {departures[log] / moves[log]:.0%} of its moves differ."
+        for log in moves
+        if not plays_as_champion(departures[log], moves[log])
+    }
+    return [game for game in judged if game.log not in notes], list(notes.values())
 
 
-class CostEstimate:
-    """This estimates what one bot gives away a game, in all and in each part."""
-
-    def __init__(self, games: Sequence[RatedGame]) -> None:
-        self._games = [game for game in games if not game.record.conceded]
-        sampled = [SampledGame(_round_of(game), game.costs.stop) for game in self._games]
-        self._sample = GameSample(sampled)
-        moves = [move for game in self._games for move in game.costs.moves]
-        self.decisions = Counter(move.part for move in moves)
-        self.unhinted = Counter(move.part for move in moves if not move.hinted)
-        self.total = MeanCost(self._sample)
-        self.parts = {part: MeanCost(self._sample) for part in Part}
-        if self.is_known:
-            self._add_costs()
-
-    @property
-    def is_known(self) -> bool:
-        """Return whether a game was finished, and each part has a move made with no hint."""
-        return bool(self._sample.finished) and self.unhinted.keys() == self.decisions.keys()
-
-    def _add_costs(self) -> None:
-        for game, sampled in zip(self._games, self._sample.games, strict=True):
-            for move in game.costs.moves:
-                if move.cost and not move.hinted:  # the others stand in for those with a hint
-                    cost = move.cost * self.decisions[move.part] / self.unhinted[move.part]
-                    self._add(sampled, move.stage, move.part, cost)
-            self._add(sampled, (0, 0), Part.PLAY, _unknown_take_backs(game) * _UNKNOWN_TAKE_BACK)
-        if not any(game.record.taken_back or game.record.hinted for game in self._games):
-            self._take_out_luck()
-
-    def _take_out_luck(self) -> None:
-        """Allow for the luck that kept games close, since mistakes cost more in a close game."""
-        means = {part: cost.mean for part, cost in self.parts.items()}
-        for game, sampled in zip(self._games, self._sample.games, strict=True):
-            for part, mean in means.items():
-                self._add(sampled, (0, -1), part, -_LEVELLING * mean * game.costs.levelling_luck)
-
-    def _add(self, game: SampledGame, stage: tuple[int, int], part: Part, cost: float) -> None:
-        self.total.add(game, stage, cost)
-        self.parts[part].add(game, stage, cost)
-
-    @property
-    def win_rate(self) -> float:
-        return _as_chance(0.5 - self.total.mean)
-
-    @property
-    def unseen(self) -> float:
-        """Return what one more bad mistake would add to the mean cost."""
-        known_share = self.unhinted.total() / max(self.decisions.total(), 1)
-        return _UNSEEN_BLUNDER / (self._sample.finished * (known_share or 1))
-
-    def cost_interval(self, cost: MeanCost) -> Interval:
-        residuals = cost.residuals().values()
-        if len(residuals) < 2:
-            return -0.5, max(cost.mean, 0.5)
-        low, high = skewed_interval(cost.mean, residuals, self.unseen)
-        return round(low, 6), round(high, 6)
-
-    @property
-    def win_rate_interval(self) -> Interval:
-        least, most = self.cost_interval(self.total)
-        return _as_chance(0.5 - most), _as_chance(0.5 - least)
-
-    def is_apart_from(self, other: "CostEstimate", widening: float = 1) -> bool:
-        """Return whether the gap's 95% interval leaves out 0. Luck on shared cards cancels out."""
-        if not (self.is_known and other.is_known):
-            return False
-        ours = self.total.residuals()
-        theirs = other.total.residuals()
-        if (rounds := min(len(ours), len(theirs))) < 2:
-            return False
-        gaps = [ours.get(each, 0) - theirs.get(each, 0) for each in ours.keys() | theirs.keys()]
-        error = hypot(standard_error(gaps), self.unseen, other.unseen)
-        return abs(self.win_rate - other.win_rate) > widening * student(rounds - 1) * error
-
-
-def _as_chance(number: float) -> float:
-    return round(min(max(number, 0.0), 1.0), 6)
-
-
-def _tallies(games: Iterable[RatedGame]) -> list[Tally]:
+def _tallies(games: Iterable[BotGame]) -> list[Tally]:
     """Count the games that a standings would count."""
     tallies: dict[LogFile, Tally] = {}
     for game in games:
@@ -172,31 +111,62 @@ def _tallies(games: Iterable[RatedGame]) -> list[Tally]:
     return list(tallies.values())
 
 
-def _rating(bot: str, games: Sequence[RatedGame], estimate: CostEstimate) -> Rating:
-    rows: list[Row] = summarise(_tallies(games)).standings
-    row = next((row for row in rows if row.bot == bot), None)
-    parts = estimate.parts if estimate.is_known else {}
+def _rating(bot: str, games: Sequence[BotGame], totals: Totals) -> Rating:
+    row = next((row for row in summarise(_tallies(games)).standings if row.bot == bot), None)
+    costs = {part: totals.cost(part) for part in Part if totals.is_known}
     return Rating(
         bot=bot,
-        win_rate=estimate.win_rate if estimate.is_known else 0.0,
-        win_rate_ci=estimate.win_rate_interval if estimate.is_known else (0.0, 1.0),
+        win_rate=totals.win_rate if costs else 0.0,
+        win_rate_ci=totals.win_rate_interval if costs else (0.0, 1.0),
         games=sum(not was_dropped(game.record) for game in games),
         forfeits=row.forfeits if row else 0,
         won=row.win_rate if row else None,
         won_ci=row.win_rate_ci if row else None,
-        costs={part: round(cost.mean, 6) for part, cost in parts.items()},
-        costs_ci={part: estimate.cost_interval(cost) for part, cost in parts.items()},
-        decisions=estimate.decisions.total(),
-        hinted=estimate.decisions.total() - estimate.unhinted.total(),
+        costs=costs,
+        costs_ci={p: totals.cost_interval(p) or (-0.5, max(costs[p], 0.5)) for p in costs},
+        pegs_a_deal=totals.pegs_a_deal if costs else None,
+        pegs_a_deal_ci=totals.pegs_interval if costs else None,
+        decisions=totals.decisions.total(),
+        hinted=totals.decisions.total() - totals.unhinted.total(),
         numbers=row.numbers if row else {},
     )
 
 
-def _caveats(rating: Rating, games: Sequence[RatedGame]) -> Iterator[str]:
+def goes_by_pegs(first: Totals, second: Totals) -> bool:
+    """Return whether two ratings are too low to tell apart, so that pegs must order them."""
+    are_low = all(each.is_known and each.win_rate_interval[0] < _LOW for each in (first, second))
+    return are_low and not first.is_apart_from(second)
+
+
+def _rank(ratings: list[Rating], totals: dict[str, Totals]) -> None:
+    """Put the best first, and set each against the next."""
+
+    def compare_pegs(first: Rating, second: Rating) -> int:
+        if not goes_by_pegs(totals[first.bot], totals[second.bot]):
+            return -1 if places[first.bot] < places[second.bot] else 1
+        return -1 if totals[first.bot].pegs_a_deal < totals[second.bot].pegs_a_deal else 1
+
+    ratings.sort(key=lambda each: (not each.costs, -each.win_rate, each.forfeits))
+    places = {each.bot: place for place, each in enumerate(ratings)}
+    ratings.sort(key=cmp_to_key(compare_pegs))
+    for rating, below in pairwise(ratings):
+        ours = totals[rating.bot]
+        theirs = totals[below.bot]
+        rating.by_pegs = goes_by_pegs(ours, theirs)
+        rating.apart_from_next = ours.is_apart_from(theirs, rating.by_pegs)
+        if found := ours.lead_over(theirs):
+            gap, half_width = found
+            rating.gap_to_next = round(gap, 6)
+            low = max(gap - half_width, -1)
+            rating.gap_to_next_ci = round(low, 6), round(min(gap + half_width, 1), 6)
+
+
+def _caveats(rating: Rating, games: Sequence[BotGame], totals: Totals) -> Iterator[str]:
     bot = rating.bot
     if not rating.costs:
         why = "every move in some part of the game came after a hint"
-        yield f"There is no rating for {bot}: {why if rating.hinted else 'no game was finished'}."
+        cause = why if totals.sample.finished else "no game was finished"
+        yield f"There is no rating for {bot}: {cause}."
     elif rating.forfeits:
         yield (
             f"{bot} forfeited {rating.forfeits:,} of {rating.games:,} games. Its rating is what it"
@@ -207,10 +177,10 @@ def _caveats(rating: Rating, games: Sequence[RatedGame]) -> Iterator[str]:
             f"{rating.hinted:,} of {rating.decisions:,} moves came after a hint."
             " They are set apart, and the other moves stand in for them."
         )
-    if unknown := sum(map(_unknown_take_backs, games)):
+    if unknown := sum(game.unknown_take_backs for game in totals.games):
         yield (
             f"An earlier version did not keep the moves that were taken back, so each of the"
-            f" {unknown:,} is charged {100 * _UNKNOWN_TAKE_BACK:g} points of winning chance."
+            f" {unknown:,} is charged {100 * UNKNOWN_TAKE_BACK:g} points of winning chance."
         )
     if len({game.log.header.rules.target for game in games}) > 1:
         yield f"Games to different targets are rated together, for {bot}."
@@ -227,29 +197,36 @@ def _finding(ratings: Sequence[Rating]) -> Finding | None:
         words = f"{top.bot}: rated {top.win_rate:.1%} against champion ({low:.1%} to {high:.1%})"
         finding = Finding(words, f"{words} so far")
     else:
-        finding = lead_of(top.bot, bool(top.apart_from_next), "is rated highest")
+        clearly = "gives away the fewest pegs" if top.by_pegs else "is rated highest"
+        finding = lead_of(top.bot, bool(top.apart_from_next), clearly)
     forfeits = f"; it forfeited {top.forfeits:,} of {top.games:,} games" if top.forfeits else ""
     return Finding(finding.final + forfeits, finding.so_far + forfeits)
 
 
 def rate(
-    games: Sequence[RatedGame], warnings: Iterable[str] = (), extent: RunProgress = FINISHED
+    games: Sequence[BotGame],
+    judged: Sequence[JudgedGame],
+    warnings: Iterable[str] = (),
+    extent: RunProgress = FINISHED,
 ) -> Ratings:
-    """Rate and rank the bots of these games."""
-    by_bot: dict[str, list[RatedGame]] = defaultdict(list)
-    for game in games:
-        by_bot[game.bot].append(game)
-    estimates = {bot: CostEstimate(own) for bot, own in by_bot.items()}
-    ratings = [_rating(bot, own, estimates[bot]) for bot, own in by_bot.items()]
-    ratings.sort(key=lambda each: (not each.costs, -each.win_rate, each.forfeits))
-    for rating, below in pairwise(ratings):
-        rating.apart_from_next = estimates[rating.bot].is_apart_from(estimates[below.bot])
+    """Rate and rank the bots of some games, from what `judge_games` has made of those."""
+    rated, notes = against_champion(judged)
+    left_out = {game.log for game in judged} - {game.log for game in rated}
+    games = [game for game in games if str(game.log.path) not in left_out]
+    by_bot = totals_by_bot(rated)
+    bots = dict.fromkeys(game.bot for game in games)
+    totals = {bot: by_bot.get(bot) or Totals([]) for bot in bots}
+    own = {bot: [game for game in games if game.bot == bot] for bot in totals}
+    ratings = [_rating(bot, own[bot], totals[bot]) for bot in totals]
+    _rank(ratings, totals)
     tallies = _tallies(games)
-    caveats = [each for rating in ratings for each in _caveats(rating, by_bot[rating.bot])]
+    caveats = [
+        words for each in ratings for words in _caveats(each, own[each.bot], totals[each.bot])
+    ]
     return Ratings(
         headline=headline(_finding(ratings), extent, bots_out(tallies)),
         games=sum(rating.games for rating in ratings),
         ratings=ratings,
         faults=summarise(tallies).faults,
-        warnings=[*caveats, *bot_caveats(tallies), *warnings],
+        warnings=[*caveats, *bot_caveats(tallies), *warnings, *notes],
     )

@@ -1,136 +1,191 @@
-"""This module has `champion` judge the winning chance that each decision gave away."""
+"""Review a bot's games: its totals, its habits, and the mistakes behind them."""
 
-import heapq
 import random
 import shlex
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable
 from itertools import islice
-from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct
 
-from arena.analysis.evidence import THOROUGH, Effort
 from arena.analysis.explaining import ReasonStyle
-from arena.analysis.habits import Habit, habit_of
-from arena.analysis.judge import as_good_within, evaluate
-from arena.analysis.rollout_costs import first_choices
-from arena.analysis.verdicts import Verdict, verdict_on
-from arena.errors import BadInput
-from bots.kit import Card
-from referee.cribbage import Move, Rules, View
-from referee.fast import logged_decisions
-from referee.formats import GameRecord, LogError, batch_lines
-from referee.match import Decision
+from arena.analysis.habits import Habit, Part
+from arena.analysis.judge import Judgement, rolled_out
+from arena.analysis.reasons import explained
+from arena.analysis.totals import TOTAL, JudgedGame, Totals
+from arena.stats import Interval
+from bots.kit import parse_request
+from referee.cribbage import View
+from referee.formats import batch_lines
 
-BLUNDER = 0.03
 _T = TypeVar("_T")
-
-
-class Logged(NamedTuple):
-    """A `Logged` is a game, with its log and its rules."""
-
-    log: Path
-    rules: Rules
-    record: GameRecord
+_KINDS = TOTAL, "discards", "plays", "as_dealer", "as_pone", "endgame"
 
 
 class Mistake(Struct):
-    """A `Mistake` is a decision as a review shows it."""
+    """A judgement with its place, as `arena review --json` gives it."""
 
     bot: str
     game: int
     deal: int
     request: str
-    move: list[Card]
-    better: list[Card]
+    target: int
+    move: list[str]
+    better: list[str]
     cost: float
-    replay: str
+    pegs: float
     habit: Habit
     why: str
-    target: int = 121  # which the request does not say
+    comment: str
+    against_champion: bool
+    replay: str
+
+    @property
+    def view(self) -> View:
+        return parse_request(self.request, self.target).view
 
 
-class Judgement(Struct, frozen=True, gc=False):
-    """A `Judgement` is a decision as champion judges it, before any roll-out."""
+class Case(NamedTuple):
+    """A judgement, and where it was made."""
 
-    log: Path
-    game: int
     bot: str
-    view: View
-    request: str
-    move: Move
-    best: Move
-    chance: float  # after the move made
-    cost: float
+    log: str
+    game: int
+    judgement: Judgement
 
-    @property
-    def habit(self) -> Habit:
-        return habit_of(self.view, self.move, self.best)
-
-    @property
-    def may_be_mistake(self) -> bool:
-        return self.cost >= as_good_within(self.view)
-
-    def verdict(self, style: ReasonStyle, effort: Effort = THOROUGH) -> Verdict:
-        return verdict_on(self.view, self.best, self.move, self.cost, style, effort)
-
-    def as_mistake(self, verdict: Verdict | None = None) -> Mistake:
-        """Describe the decision. Without a `verdict` it has champion's cost, and no reason."""
-        log = shlex.quote(str(self.log))
-        deal = self.view.deal
+    def as_mistake(self, style: ReasonStyle | None) -> Mistake:
+        """Describe it, with its reason unless there is no `style`."""
+        judgement = self.judgement
+        deal = judgement.view.deal
         return Mistake(
             bot=self.bot,
             game=self.game,
             deal=deal,
-            request=batch_lines([self.request])[0],
-            move=list(self.move),
-            better=list(self.best),
-            cost=verdict.cost if verdict else self.cost,
-            replay=f"arena replay {log} --game {self.game} --deal {deal}",
-            habit=self.habit,
-            why=verdict.why if verdict else "",
-            target=self.view.rules.target,
+            request=batch_lines([judgement.request])[0],
+            target=judgement.target,
+            move=list(judgement.move),
+            better=list(judgement.best),
+            cost=judgement.cost,
+            pegs=judgement.pegs,
+            habit=judgement.habit,
+            why=explained(judgement, style).why if style else "",
+            comment=judgement.comment,
+            against_champion=judgement.against_champion,
+            replay=f"arena replay {shlex.quote(self.log)} --game {self.game} --deal {deal}",
         )
 
 
-def _judged(made: Sequence[tuple[Logged, Decision]]) -> list[Judgement]:
-    """Judge decisions, each from its seat's view alone."""
-    judgements = []
-    evaluated = evaluate([decision.view for _, decision in made])
-    for (game, (view, request, move)), chances in zip(made, evaluated, strict=True):
-        best = next(iter(chances))
-        where = game.log, game.record.game, game.record.seats[view.seat]
-        cost = chances[best] - chances[move]
-        judgements.append(Judgement(*where, view, request, move, best, chances[move], cost))
-    return judgements
+class HabitCost(Struct):
+    """What one habit costs a bot a game."""
+
+    habit: Habit
+    mistakes: int  # of the decisions that were rolled out
+    cost: float
+    cost_ci: Interval | None
+    worst: Mistake | None  # if any was rolled out
 
 
-def _moves_made(game: Logged) -> list[Decision]:
-    try:
-        return [Decision(*each) for each in logged_decisions(game.rules, game.record) if each[2]]
-    except LogError as error:
-        raise BadInput(f"{game.log}: {error}") from None
+class Costs(Struct):
+    """The winning chance that a bot gives away a game.
+
+    The parts in `costs` make the total. So do `discards` and `plays`, which take in the endgame.
+    """
+
+    bot: str
+    games: int
+    decisions: int
+    total: float
+    discards: float
+    plays: float
+    as_dealer: float
+    as_pone: float
+    endgame: float
+    total_ci: Interval | None
+    discards_ci: Interval | None
+    plays_ci: Interval | None
+    as_dealer_ci: Interval | None
+    as_pone_ci: Interval | None
+    endgame_ci: Interval | None
+    costs: dict[Part, float]
+    costs_ci: dict[Part, Interval | None]
+    pegs_a_deal: float
+    pegs_a_deal_ci: Interval | None
+    habits: list[HabitCost]  # the costliest first
+    forfeits: int
+    finished: int  # of its games; with none, its costs are of only the start of a game
 
 
-def judge_games(games: Sequence[Logged], bot: str | None = None) -> list[Judgement]:
-    """Judge every move of some games, or only those of one bot."""
-    made = ((game, decision) for game in games for decision in _moves_made(game))
-    return _judged([(g, d) for g, d in made if bot in (None, g.record.seats[d.view.seat])])
+def cases_in(games: Iterable[JudgedGame]) -> list[Case]:
+    return [
+        Case(game.bot, game.log, game.number, each) for game in games for each in game.departures
+    ]
 
 
-def judge_first_choices(game: Logged, seat: int) -> list[Judgement]:
-    """Judge a person's moves as they first chose them, leaving out any that followed a hint."""
-    own = (decision for decision in _moves_made(game) if decision.view.seat == seat)
-    try:
-        chosen = list(first_choices(game.rules, game.record, own))
-    except LogError as error:
-        raise BadInput(f"{game.log}: {error}") from None
-    return _judged([(game, d) for d in chosen if d.request not in (game.record.hinted or ())])
+def worst_cases(cases: Iterable[Case], most: int | None = None) -> list[Case]:
+    """Return the costliest mistakes, or all. Any with only a quick figure is first rolled out."""
+    suspects = sorted((case for case in cases if case.judgement.is_suspect), key=_by_cost)
+    judged = (case._replace(judgement=rolled_out(case.judgement)) for case in suspects)
+    return sorted(
+        islice((case for case in judged if case.judgement.is_mistake), most), key=_by_cost
+    )
 
 
-def judge_game(rules: Rules, record: GameRecord) -> list[Judgement]:
-    return judge_games([Logged(Path(), rules, record)])
+def _by_cost(case: Case) -> float:
+    return -case.judgement.cost
+
+
+def habits_of(totals: Totals, style: ReasonStyle, explained: int = len(Habit)) -> list[HabitCost]:
+    """Return a bot's habits, the costliest first. So many have their worst case `explained`."""
+    by_habit = defaultdict(list)
+    for case in cases_in(totals.games):
+        by_habit[case.judgement.habit].append(case)
+    habits: list[HabitCost] = []
+    for habit in sorted(by_habit, key=lambda habit: -totals.cost(habit)):
+        suspects = [case for case in by_habit[habit] if case.judgement.is_suspect]
+        mistakes = [case for case in suspects if case.judgement.is_mistake]
+        if not suspects:
+            continue
+        is_explained = len(habits) < explained
+        worst = None
+        for case in worst_cases(suspects if is_explained else mistakes, 1):
+            worst = case.as_mistake(style if is_explained else None)
+        cost = totals.cost(habit)
+        habits.append(HabitCost(habit, len(mistakes), cost, totals.cost_interval(habit), worst))
+    return habits
+
+
+def costs_of(bot: str, totals: Totals, explained: int = len(Habit)) -> Costs:
+    kinds: dict[str, Any] = {}
+    for kind in _KINDS:
+        kinds[kind] = totals.cost(kind)
+        kinds[f"{kind}_ci"] = totals.cost_interval(kind)
+    return Costs(
+        bot=bot,
+        games=len(totals.games),
+        decisions=totals.decisions.total(),
+        costs={part: totals.cost(part) for part in Part},
+        costs_ci={part: totals.cost_interval(part) for part in Part},
+        pegs_a_deal=totals.pegs_a_deal,
+        pegs_a_deal_ci=totals.pegs_interval,
+        habits=habits_of(totals, ReasonStyle(), explained),
+        forfeits=sum(game.is_forfeited for game in totals.games),
+        finished=totals.sample.finished,
+        **kinds,
+    )
+
+
+def worst_of_each_habit(bots: Iterable[Totals], most: int) -> list[Case]:
+    """Return each habit's costliest mistake. The habits that cost most in all come first."""
+    lost: dict[Habit, float] = defaultdict(float)
+    by_habit = defaultdict(list)
+    for totals in bots:
+        for habit in Habit:
+            lost[habit] += totals.cost(habit) * len(totals.games)
+        for case in cases_in(totals.games):
+            by_habit[case.judgement.habit].append(case)
+    habits = sorted(by_habit, key=lambda habit: -lost[habit])
+    return [case for habit in habits for case in worst_cases(by_habit[habit], 1)][:most]
 
 
 def sample(games: Iterable[_T], size: int) -> tuple[list[_T], int]:
@@ -144,17 +199,3 @@ def sample(games: Iterable[_T], size: int) -> tuple[list[_T], int]:
         elif (place := int(rng.random() * total)) < size:
             chosen[place] = game
     return chosen, total
-
-
-def costliest(judgements: Iterable[Judgement], most: int) -> list[Judgement]:
-    suspects = (each for each in judgements if each.may_be_mistake)
-    return heapq.nlargest(most, suspects, key=lambda each: each.cost)
-
-
-def confirmed(
-    judgements: Iterable[Judgement], most: int, style: ReasonStyle, effort: Effort = THOROUGH
-) -> list[tuple[Judgement, Verdict]]:
-    """Return the first `most` of these that roll-outs confirm, the costliest first."""
-    judged = ((each, each.verdict(style, effort)) for each in judgements)
-    mistakes = islice(((each, verdict) for each, verdict in judged if verdict.cost), most)
-    return sorted(mistakes, key=lambda pair: -pair[1].cost)

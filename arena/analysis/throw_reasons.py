@@ -5,8 +5,8 @@ from enum import Enum, auto
 from statistics import fmean
 from typing import NamedTuple
 
-from arena.analysis.judge import forecasts, roll_out
-from arena.analysis.race import race_of
+from arena.analysis.champion import forecasts, roll_out
+from arena.analysis.race import Race
 from bots.kit.helpers import rank_points, show_points
 from referee.cribbage import Card, Move, View, without
 
@@ -97,8 +97,8 @@ class ThrowReasons:
     def hand_after(self, thrown: Move) -> Hand:
         return hand_after(self._view, thrown, self._suitless)
 
-    def reason(self, best: Move, other: Move) -> ThrowReason:
-        figures = list(self._figures(best, other))
+    def reason(self, race: Race, best: Move, other: Move) -> ThrowReason:
+        figures = list(self._figures(race, best, other))
         if sum(figure.gain for figure in figures) < _WORTH_NAMING and self._view.players > 2:
             figures.append(self._pegging_by_roll_outs(best, other))
         figures.sort(key=lambda figure: -figure.gain)
@@ -110,12 +110,11 @@ class ThrowReasons:
             return ThrowReason([spread], worst if is_notable else None, by_score=True)
         return ThrowReason(named, worst if named and is_notable else None, by_score)
 
-    def _figures(self, *moves: Move) -> Iterator[Figure]:
+    def _figures(self, race: Race, *moves: Move) -> Iterator[Figure]:
         view = self._view
-        race = race_of(self._view)
         hand, other_hand = map(self.hand_after, moves)
         best, other = (self.forecasts[move] for move in moves)
-        if not race.show_comes_too_late:
+        if not race.hope_is_to_peg_out:
             if race.needs > min(other_hand.shows):
                 yield Figure(ThrowMeasure.HAND, hand.mean, other_hand.mean)
             if race.needs <= (8 if view.own_crib else 20):
@@ -131,7 +130,10 @@ class ThrowReasons:
                 )
                 yield max(reaching, key=lambda figure: abs(figure.gain))
         before_the_crib = race.they_need if view.own_crib else min(race.needs, race.they_need)
-        if before_the_crib > 8 and race.needs > hand.mean:
+        is_crib_counted = before_the_crib > 8 or (
+            view.own_crib and race.hope_is_that_they_fall_short
+        )
+        if is_crib_counted and race.needs > hand.mean:
             weight = 1 if view.own_crib else -1 / (view.rules.sides - 1)
             yield Figure(ThrowMeasure.CRIB, best.crib, other.crib, weight)
         if min(race.needs, race.they_need) > 8:
@@ -143,7 +145,7 @@ class ThrowReasons:
         """Measure the pegging, of which champion makes no forecast with three or four players."""
         view = self._view
         rules = self._view.rules
-        pegged = roll_out(view, moves, _PEGGING_WORLDS, "0").pegged.mean(1)
+        pegged = roll_out(view, moves, _PEGGING_WORLDS, 0, exact=False).pegged.mean(1)
         ours = [rules.side_of(seat) == rules.side_of(view.seat) for seat in range(view.players)]
         best, other = pegged @ [1 if is_ours else -1 / (rules.sides - 1) for is_ours in ours]
         return Figure(ThrowMeasure.PEGGING, float(best), float(other))

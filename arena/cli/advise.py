@@ -1,9 +1,8 @@
 """`arena advise` ranks the throws or the plays of a position."""
 
-import re
 from argparse import ArgumentParser, Namespace
 
-from arena.analysis import Adviser, TypedPosition, read_position, read_scores
+from arena.analysis import Adviser, TypedPosition, read_played, read_position, read_scores
 from arena.cli.flags import add_json, number, typed, typed_cards
 from arena.errors import BadInput
 from arena.ui.terminal import print_json, print_moves, print_throws, say
@@ -47,10 +46,8 @@ def _position_of(args: Namespace) -> TypedPosition:
                 "--request holds the whole position, so give no cards or scores with it"
             )
         return TypedPosition(parse_request(args.request, args.target).view, {}, [])
-    laid = re.sub(r"(?i)\bgo\b", "", " ".join(args.played))
-    hand, starter, thrown, played = map(
-        typed_cards, (args.cards, args.starter, args.thrown, [laid])
-    )
+    hand, starter, thrown = map(typed_cards, (args.cards, args.starter, args.thrown))
+    played = read_played(" ".join(args.played))
     if not (starter or played or thrown) and len(hand) != 6:
         more = ". For a card of the play, add --starter and --played" * (len(hand) <= KEPT)
         raise ValueError(f"give 6 cards (a two-player hand), not {len(hand)}{more}")
@@ -78,6 +75,9 @@ def main(args: Namespace) -> int:
         print_moves(
             view, adviser.moves(), lambda cards: " ".join(as_typed.get(c, c) for c in cards)
         )
-    for sentence in ("These are champion's estimates, against a strong opponent.", *notes):
+    for sentence in (
+        "These are champion's estimates, against a good opponent whose ways are not known.",
+        *notes,
+    ):
         say(sentence)
     return 0

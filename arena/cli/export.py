@@ -1,45 +1,61 @@
-"""`arena export` writes the decisions of logs, to train an agent on."""
+"""`arena export` writes the decisions of logs, to train an agent on or to study."""
 
 import gzip
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from arena.analysis import export
 from arena.cli.sources import logs_at
 from arena.config import is_output
 from arena.errors import BadInput
-from arena.store import named_bot, read_lines
-from arena.ui.terminal import plural, progress_bar, repeat_warnings
-from referee.formats import printable
+from arena.store import LogFile, named_bot, read_lines
+from arena.ui.terminal import export_csv, export_headings, plural, progress_bar, repeat_warnings
+from referee.formats import encode_lines, printable
 
 EXAMPLE = "arena export runs/first --bot expert --out moves.jsonl"
+_OPENINGS = b'{"bot":', b"bot,request,move,"  # of an earlier export
 
 
 def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument("paths", type=Path, nargs="+", metavar="DIR_OR_LOG")
-    where = "gzipped if it ends in .gz; - for standard output"
+    where = "a table if it ends in .csv, and gzipped if in .gz; - for standard output"
     parser.add_argument("--out", type=Path, required=True, metavar="FILE", help=where)
     parser.add_argument("--bot", metavar="NAME", help="only this bot's decisions")
+    judged = "add what each decision costs, as `arena review` has it"
+    parser.add_argument("--judged", action="store_true", help=judged)
 
 
 def _check_place(out: Path) -> None:
     """Refuse to overwrite anything but an earlier export."""
     if out.is_dir():
         raise BadInput(f"{out} is a folder, and --out needs a file")
-    if out.exists() and not next(read_lines(out), (0, b'{"bot":'))[1].startswith(b'{"bot":'):
+    if out.exists() and not next(read_lines(out), (0, _OPENINGS[0]))[1].startswith(_OPENINGS):
         raise BadInput(f"{out} holds something else, and is not overwritten. Choose another --out")
     if ".jsonl" in out.suffixes and is_output(out.parent):
         raise BadInput(f"{out} would be taken for one of that run's logs. Put it elsewhere")
 
 
+def _as_csv(logs: list[LogFile], bot: str | None, judged: bool) -> Iterator[tuple[int, bytes]]:
+    totals = (each for log in logs for record in log.games() for each in record.numbers or ())
+    numbers = sorted({name for each in totals for name in each})
+    yield 0, export_headings(judged, numbers)
+    yield from export(logs, bot, judged, partial(export_csv, numbers))
+
+
 def main(args: Namespace) -> int:
     logs, notes = logs_at(args.paths)
     repeat_warnings(notes, shown=False)
-    lines = export(logs, args.bot and named_bot(logs, args.bot))
+    bot = args.bot and named_bot(logs, args.bot)
     out = args.out
+    if out.name.lower().endswith((".csv", ".csv.gz")):
+        pieces = _as_csv(logs, bot, args.judged)
+    else:
+        pieces = export(logs, bot, args.judged, encode_lines)
     if str(out) in ("-", "/dev/stdout"):
-        sys.stdout.writelines(data.decode() for data in lines)
+        sys.stdout.writelines(data.decode() for _, data in pieces)
         return 0
     _check_place(out)
     out.parent.mkdir(parents=True, exist_ok=True)
@@ -50,9 +66,9 @@ def main(args: Namespace) -> int:
             gzip.open(draft, "wb", 3) if out.suffix == ".gz" else draft.open("wb") as file,
             progress_bar("Exporting", None),
         ):
-            for data in lines:
+            for size, data in pieces:
                 file.write(data)
-                decisions += data.count(b"\n")
+                decisions += size
         draft.replace(out)
     finally:
         draft.unlink(missing_ok=True)

@@ -62,10 +62,14 @@ def overrides_of(args: Namespace) -> Overrides:
     return Overrides(args.players, args.target, args.move_time, args.sandbox)
 
 
-def add_playing(parser: ArgumentParser) -> None:
+def add_jobs(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--jobs", type=number(most=MAX_JOBS), metavar="N", help="default: one for each core"
     )
+
+
+def add_playing(parser: ArgumentParser) -> None:
+    add_jobs(parser)
     parser.add_argument(
         "--cluster", metavar="ADDRESS", help="play on this Dask scheduler's workers"
     )

@@ -17,7 +17,7 @@ from arena.cli.loop import run_until_signal
 from arena.config import Overrides, from_arguments
 from arena.entries import resolve
 from arena.errors import ArenaError, BadInput
-from arena.sitting import Drills, Sitting, SittingFolder, counting_summary, debrief, home_of
+from arena.sitting import Drills, Sitting, SittingFolder, counting_summary, home_of
 from arena.ui.seat import PlayerQuit, TerminalPlayer, drill_in_terminal, print_debrief
 from arena.ui.terminal import command, warn
 from referee.cribbage import MAX_TARGET, Rules
@@ -61,7 +61,7 @@ def _in_terminal(sitting: Sitting) -> int:
     print()
     if counting := counting_summary(sitting.steps, sitting.game.claims):
         print(counting)
-    print_debrief(debrief(sitting.rules, record, sitting.opening, " ".join))
+    print_debrief(sitting.debrief(record))
     print(f"See the game again:\n  {command('replay', folder.log, '--game', record.game)}")
     return 0
 

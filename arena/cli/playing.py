@@ -38,7 +38,7 @@ def play_and_report(run: Run, args: Namespace) -> int:
     if not run.plan.rated:
         status = _report_standings(run, args.json, resume if is_finished else None)
     elif not isinstance(stopped, KeyboardInterrupt):  # roll-outs would hold up a Ctrl-C
-        _report_ratings(run, args.json)
+        _report_ratings(run, args.json, args.jobs)
     if is_finished:
         return status
     safe = f"The {run.games:,} games so far are safe"
@@ -63,16 +63,19 @@ def _report_standings(run: Run, as_json: bool, resume: str | None) -> int:
     return int(isinstance(standings, Duel) and not standings.passed)
 
 
-def _report_ratings(run: Run, as_json: bool) -> None:
-    from arena.cli.rating import rate_logs, show_ratings  # whose pages other runs need not load
+def _report_ratings(run: Run, as_json: bool, jobs: int | None) -> None:
+    from arena.cli.rating import rate_and_show, show_ratings  # other runs need no pages
 
     try:
-        ratings = rate_logs(run.logs(), run.warnings(), run.extent())
+        ratings = rate_and_show(
+            run.logs(), run.warnings(), run.extent(), as_json, run.folder.path, jobs
+        )
     except KeyboardInterrupt:
         again = command("resume", run.folder.path)
         print(f"\nThe games are safe. To go on with their rating:\n  {again}", file=sys.stderr)
         raise
-    show_ratings(ratings, as_json, run.folder.path)
+    if not ratings.ratings:
+        show_ratings(ratings, as_json)
 
 
 def report_stop(stopped: BaseException | None, halts: list[str], safe: str, again: str) -> int:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from arena.cli.flags import BOT, add_new_run, add_playing, add_sandbox, number, typed
 from arena.cli.playing import play_and_report
-from arena.cli.rating import rate_logs, show_ratings
+from arena.cli.rating import rate_and_show
 from arena.cli.sources import logs_at
 from arena.config import RATED_GAMES, Overrides, config_of_rating, seconds
 from arena.entries import resolve
@@ -15,7 +15,7 @@ from arena.tournament import begin
 from referee.cribbage import MAX_TARGET
 
 EXAMPLE = "arena rate expert greedy --games 20 --out runs/rating"
-_FOR_PLAYING = "seed", "target", "move_time", "sandbox", "jobs", "cluster"
+_FOR_PLAYING = "seed", "target", "move_time", "sandbox", "cluster"
 
 
 def add_flags(parser: ArgumentParser) -> None:
@@ -38,11 +38,12 @@ def _rate_logs(args: Namespace) -> int:
             raise BadInput(f"--logs plays no games, so it takes no --{flag.replace('_', '-')}")
     logs, notes = logs_at(args.logs)
     extent, caveats = state_of_runs(logs, args.logs)
-    ratings = rate_logs(logs, [*notes, *caveats], extent, args.games)
+    ratings = rate_and_show(
+        logs, [*notes, *caveats], extent, args.json, args.out, args.jobs, args.games
+    )
     if not ratings.ratings:
         problem = f"{args.logs[0]} holds no game of two players against champion"
         raise BadInput("\n".join([problem, *ratings.warnings]))
-    show_ratings(ratings, args.json, args.out)
     return 0
 
 

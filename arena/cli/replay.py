@@ -127,7 +127,7 @@ def main(args: Namespace) -> int:
             from arena.ui.web import Opening, write_game
 
             Replay(rules, record).run()
-            write_game(args.html, rules, record, Opening(args.deal or 1), args.seat)
+            write_game(args.html, log, record, Opening(args.deal or 1), args.seat)
             print(f"Wrote {printable(str(args.html))}")
         else:
             _narrate(Transcript(rules, record, args.seat), args.deal, args.step)

@@ -28,6 +28,7 @@ from arena.config.settings import Setting, read_setting
 from arena.config.sheets import CsvStyle
 from arena.config.textfiles import read_text
 from arena.config.values import MAX_JOBS, margin_points, seconds, whole_number
+from arena.config.yamlfile import Node, parse_yaml, read_field
 
 __all__ = [
     "DUEL_GAMES",
@@ -49,6 +50,7 @@ __all__ = [
     "Kind",
     "LeagueConfig",
     "ListedPerson",
+    "Node",
     "Overrides",
     "Setting",
     "bot_yaml_in",
@@ -69,8 +71,10 @@ __all__ = [
     "is_scratch",
     "is_secret",
     "margin_points",
+    "parse_yaml",
     "plain_id",
     "read_config",
+    "read_field",
     "read_league_config",
     "read_setting",
     "read_text",

@@ -17,7 +17,7 @@ from arena.store import EmptyLog, LogFile, write_atomically
 from bots.house import HOUSE, house_version
 from referee.cribbage import Rules
 
-_VERSION = 4  # raise it whenever what is kept here, or how it is worked out, changes
+_VERSION = 5  # raise it whenever what is kept here, or how it is worked out, changes
 
 
 class _Totals(Struct):

@@ -5,8 +5,19 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from arena.analysis import BRIEF, Costs, Highlights, Logged, Review, judge_games, sample
+from arena.analysis import (
+    BotGame,
+    Costs,
+    Highlights,
+    Mistake,
+    Totals,
+    costs_of,
+    judge_games,
+    sample,
+)
 from arena.store import LogFile
+from referee.cribbage import Move
+from referee.formats import GameRecord
 
 
 class GameToWatch(Struct):
@@ -17,6 +28,13 @@ class GameToWatch(Struct):
     deal: int  # in which its moment is
     shown: int | None  # the seat whose show is that moment
     forfeiter: str | None
+    move: Move = ()  # if its moment is a mistake
+
+    @classmethod
+    def of_mistake(cls, mistake: Mistake) -> "GameToWatch":
+        move = tuple(mistake.move)
+        title = f"{mistake.deal}-{''.join(move)}"
+        return cls(title, "", (), mistake.game, mistake.deal, None, None, move)
 
 
 class MatchReport(Struct):
@@ -26,31 +44,33 @@ class MatchReport(Struct):
     to_watch: list[GameToWatch]
 
 
-def report_on(job: tuple[Path, dict[str, str], int, bool]) -> MatchReport:
-    """Return the report of a log, with a review of so many games.
+def report_on(job: tuple[Path, dict[str, str], int, float, bool]) -> MatchReport:
+    """Return the report of a log, with a review of so many games and a share of their moves.
 
     If it is `brief`, its games to watch are only the closest one and the forfeits.
     """
-    path, names, reviewed, brief = job
+    path, names, reviewed, share, brief = job
     log = LogFile(path, names)
     # Each bot's forfeits are kept apart, so that each has one to watch.
     found = {bot: Highlights(brief) for bot in (None, *log.header.bots)}
     games = 0
 
-    def played() -> Iterator[Logged]:
+    def played() -> Iterator[GameRecord]:
         nonlocal games
         for record in log.games():
             games += 1
             found[record.seats[record.fault.seat] if record.fault else None].consider(log, record)
             if not record.fault:
-                yield Logged(Path(path.name), log.header.rules, record)
+                yield record
 
     chosen, _ = sample(played(), reviewed)
-    review = Review(chosen, judge_games(chosen))
     to_watch = [
         GameToWatch(each.title, each.why, each.merit, each.record.game, each.deal, each.shown, bot)
         for bot, highlights in found.items()
         for each in highlights.chosen()
     ]
-    costs = [review.costs_of(bot, 1 if brief else 3, BRIEF) for bot in log.header.bots if chosen]
+    costs = []
+    for bot in log.header.bots if chosen else ():
+        judged = judge_games((BotGame(bot, log, each) for each in chosen), jobs=1, share=share)
+        costs.append(costs_of(bot, Totals(judged), explained=1 if brief else 3))
     return MatchReport(log.header.bots, games, costs, to_watch)

@@ -18,6 +18,8 @@ from arena.store import short_digest
 
 _REVIEWED_IN_ALL = 2000  # games
 _REVIEWED = 4, 40  # games of one match, at least and at most
+_ROLLED_OUT_IN_ALL = 50  # games' worth of decisions
+_LEAST_SHARE = 1 / 8  # of decisions, that are rolled out
 _MANY_MATCHES = 200  # past which each has fewer games to watch
 
 
@@ -51,19 +53,25 @@ class MatchUp:
     def to_watch(self) -> list[GameToWatch]:
         return self.report.to_watch if self.report else []
 
+    @property
+    def with_pages(self) -> list[GameToWatch]:
+        """Return the games to watch, and then each mistake that a page cites."""
+        habits = (
+            (each for costs in self.report.costs for each in costs.habits) if self.report else ()
+        )
+        cited = (each.worst for each in habits if each.worst and each.worst.why)
+        return [*self.to_watch, *map(GameToWatch.of_mistake, cited)]
+
+    def page_of_mistake(self, mistake: Mistake) -> str:
+        return self.page_of(GameToWatch.of_mistake(mistake))
+
 
 class HabitCost(NamedTuple):
     """This holds a habit's cost a game over all of a bot's match-ups, with its worst case."""
 
+    habit: str
     cost: float
-    worst: Mistake
-    match_up: MatchUp
-
-
-def _merit(case: tuple[Mistake, MatchUp]) -> tuple[bool, float]:
-    """Rank a habit's cases: those that have been explained come first, and then the costliest."""
-    mistake, _ = case
-    return bool(mistake.why), mistake.cost
+    worst: tuple[Mistake, MatchUp] | None  # of those that have been explained
 
 
 class LeagueView:
@@ -110,8 +118,9 @@ class LeagueView:
         stale = [log for log, had in known.items() if not had or had.games != current[log].games]
         stale.sort(key=lambda log: bool(known[log]))
         size = min(max(_REVIEWED_IN_ALL // max(len(current), 1), _REVIEWED[0]), _REVIEWED[1])
+        share = min(max(_ROLLED_OUT_IN_ALL / (size * len(current) or 1), _LEAST_SHARE), 1)
         is_brief = self.is_large
-        jobs = [(current[log].path, self._names_in(log), size, is_brief) for log in stale]
+        jobs = [(current[log].path, self._names_in(log), size, share, is_brief) for log in stale]
         spread = map if seconds < math.inf else map_on_cores
         deadline = time.monotonic() + seconds
         for log, report in zip(stale, spread(report_on, jobs), strict=True):
@@ -176,8 +185,12 @@ class LeagueView:
                 games += costs.games
                 for each in costs.habits:
                     lost[each.habit] += each.cost * costs.games
-                    cases[each.habit].append((each.worst, match_up))
+                    if each.worst and each.worst.why:
+                        cases[each.habit].append((each.worst, match_up))
         habits = (
-            HabitCost(cost / games, *max(cases[habit], key=_merit)) for habit, cost in lost.items()
+            HabitCost(
+                habit, cost / games, max(cases[habit], key=lambda case: case[0].cost, default=None)
+            )
+            for habit, cost in lost.items()
         )
         return games, sorted(habits, key=lambda habit: -habit.cost)

@@ -3,13 +3,13 @@
 It draws nothing.
 """
 
-from arena.sitting.coach import Debrief, call_champion, debrief, hint, judge_move
+from arena.sitting.coach import Debrief, call_champion
 from arena.sitting.counting import counting_summary
 from arena.sitting.drills import Drill, Drills
 from arena.sitting.folder import OWN_SEAT, SittingFolder, is_sitting
 from arena.sitting.player import Player, TakeBack
 from arena.sitting.progress import Progress, progress_of
-from arena.sitting.record import home_of
+from arena.sitting.record import home_of, sheets_of_player
 from arena.sitting.sitting import SHOWS, Sitting
 
 __all__ = [
@@ -25,10 +25,8 @@ __all__ = [
     "TakeBack",
     "call_champion",
     "counting_summary",
-    "debrief",
-    "hint",
     "home_of",
     "is_sitting",
-    "judge_move",
     "progress_of",
+    "sheets_of_player",
 ]

@@ -1,28 +1,26 @@
-"""This module is the coach. Until a game is over, it is given only the person's own view."""
+"""The coach. Until a game is over, it is given only the person's own view."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple, TypeVar, TypeVarTuple
 
 import trio
 
 from arena.analysis import (
-    QUICK,
     Adviser,
+    BotGame,
     FormatCards,
+    GameDecisions,
     Hint,
     Judgement,
-    ReasonStyle,
-    Verdict,
-    confirmed,
-    costliest,
-    judge_game,
+    rolled_out,
     winning_chance,
 )
-from referee.cribbage import Move, Rules, View
+from arena.store import LogFile
+from referee.cribbage import Move, View
 from referee.formats import GameRecord
 
 _HINTED = 3
-_MISTAKES = 5
 _T = TypeVar("_T")
 _Ts = TypeVarTuple("_Ts")
 _ONE_AT_A_TIME = trio.CapacityLimiter(1)  # so that champion is loaded once, and takes one core
@@ -42,43 +40,49 @@ class Debrief(NamedTuple):
     opponents_moves: float  # 0 among three, where one's loss is not all another's gain
     luck: float
     decisions: list[Judgement]  # the person's own
-    mistakes: list[tuple[Judgement, Verdict]]  # the costliest of those
+    mistakes: list[Judgement]  # the costly ones, with any that were taken back; the worst first
 
 
-def hint(view: View, format_cards: FormatCards) -> Hint:
-    return Adviser(view, format_cards=format_cards, effort=QUICK).hint(_HINTED)
+class Coach(NamedTuple):
+    format_cards: FormatCards
+    against_champion: bool
 
+    def _adviser(self, view: View) -> Adviser:
+        return Adviser(view, {}, self.format_cards, self.against_champion)
 
-def judge_move(view: View, move: Move, format_cards: FormatCards) -> Verdict:
-    return Adviser(view, format_cards=format_cards).verdict(move)
+    def hint(self, view: View) -> Hint:
+        return self._adviser(view).hint(_HINTED)
 
+    def judge(self, view: View, move: Move) -> Judgement:
+        return self._adviser(view).judge(move)
 
-def objection_to(view: View, move: Move, format_cards: FormatCards) -> Verdict | None:
-    """Return the verdict on a move if it is costly enough to stop the player for."""
-    adviser = Adviser(view, format_cards=format_cards)
-    if not adviser.may_be_costly(move):
-        return None
-    verdict = adviser.verdict(move)
-    return verdict if verdict.is_costly else None
+    @lru_cache(maxsize=256)  # noqa: B019 - a debrief asks again about every move
+    def objection_to(self, view: View, move: Move) -> Judgement | None:
+        """Return the verdict on a move if it is costly enough to stop the player for."""
+        adviser = self._adviser(view)
+        return adviser.verdict(move) if adviser.judge(move).is_costly else None
 
-
-def debrief(rules: Rules, record: GameRecord, opening: View, format_cards: FormatCards) -> Debrief:
-    """Go through a finished game for the seat whose first view is `opening`."""
-    judged = judge_game(rules, record)
-    seat = opening.seat
-    costs = [sum(j.cost for j in judged if j.view.seat == each) for each in range(rules.players)]
-    side = sum(costs[rules.side_of(seat) :: rules.sides])
-    start = winning_chance(opening)
-    gifts = sum(costs) - side if rules.sides == 2 else 0
-    own = [each for each in judged if each.view.seat == seat]
-    return Debrief(
-        start=start,
-        own_moves=-costs[seat],
-        partners_moves=costs[seat] - side,
-        opponents_moves=gifts,
-        luck=(record.winner == rules.side_of(seat)) - start + side - gifts,
-        decisions=own,
-        mistakes=confirmed(
-            costliest(own, len(own)), _MISTAKES, ReasonStyle(format_cards, to_person=True)
-        ),
-    )
+    def debrief(self, log: LogFile, record: GameRecord, opening: View) -> Debrief:
+        """Go through a finished game for the seat whose first view is `opening`."""
+        rules = log.header.rules
+        seat = opening.seat
+        sides = {bot: GameDecisions(BotGame(bot, log, record)) for bot in log.header.bots}
+        judged = [rolled_out(each) for side in sides.values() for each in side.as_played()]
+        costs = [sum(j.cost for j in judged if j.view.seat == s) for s in range(rules.players)]
+        side = sum(costs[rules.side_of(seat) :: rules.sides])
+        start = winning_chance(opening)
+        gifts = sum(costs) - side if rules.sides == 2 else 0
+        own = [each for each in judged if each.view.seat == seat]
+        chosen = dict.fromkeys(
+            (each.view, each.move) for each in (*sides[record.seats[seat]].taken_back(), *own)
+        )
+        mistakes = filter(None, (self.objection_to(view, move) for view, move in chosen))
+        return Debrief(
+            start=start,
+            own_moves=-costs[seat],
+            partners_moves=costs[seat] - side,
+            opponents_moves=gifts,
+            luck=(record.winner == rules.side_of(seat)) - start + side - gifts,
+            decisions=own,
+            mistakes=sorted(mistakes, key=lambda each: -each.cost),
+        )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from arena.analysis import COSTLY, Adviser, FormatCards, Verdict, costliest, evaluate
+from arena.analysis import COSTLY, Adviser, FormatCards, Judgement, evaluate
 from arena.errors import BadInput, describe
 from arena.sitting.drill_schedule import (
     Attempt,
@@ -18,7 +18,7 @@ from arena.sitting.drill_schedule import (
     due_again,
     read_attempts,
 )
-from arena.sitting.record import folders_of_player, read_record
+from arena.sitting.record import folders_of_player, read_record, read_sheets
 from referee.cribbage import SUITS, Card, Game, Move, Phase, Played, Rules, View, in_order
 from referee.formats import request_line
 
@@ -77,7 +77,7 @@ def _has_one_clear_answer(view: View) -> bool:
     if not rivals or chances[best] - chances[rivals[0]] < _CLEAR_GAP:
         return False
     adviser = Adviser(view)
-    return all(adviser.verdict(move).is_costly for move in rivals[:3])
+    return all(adviser.judge(move).is_costly for move in rivals[:3])
 
 
 def _fresh_positions(rng: random.Random, phase: Phase) -> Iterator[DrillPosition]:
@@ -116,9 +116,11 @@ class Drills:
         self.right = 0
         self._read_attempts()
         games, notes = read_record(home)
-        self.notes += notes
-        decisions = [each for game in games for each in game.decisions if each.cost >= COSTLY]
-        self._suspects = costliest(decisions, len(decisions))
+        decisions, notes_on_sheets = read_sheets(home)
+        self.notes += notes + notes_on_sheets
+        decisions += [each for game in games for each in game.decisions]
+        suspects = (each for each in decisions if each.is_suspect and each.cost >= COSTLY)
+        self._suspects = sorted(suspects, key=lambda each: -each.cost)
 
     def _read_attempts(self) -> None:
         """Add the attempts in all the player's folders, where another practice may be going on."""
@@ -139,7 +141,7 @@ class Drills:
         for each in self._suspects:
             position = _position_of(each.view, is_own=True)
             if position not in tried and position not in self._cleared:
-                if Adviser(each.view).verdict(each.move).is_costly:
+                if Adviser(each.view).judge(each.move).is_costly:
                     yield position
                 else:
                     self._cleared.add(position)
@@ -153,7 +155,7 @@ class Drills:
         start = sum(position.request.encode())
         return Drill(position, _OTHER_SUITS[(start + times) % len(_OTHER_SUITS)], times > 0)
 
-    def answer(self, drill: Drill, move: Move) -> Verdict:
+    def answer(self, drill: Drill, move: Move) -> Judgement:
         """Judge a legal move, in the suits that were shown, and note whether it was right."""
         adviser = Adviser(
             drill.position.view, format_cards=lambda cards: self._format_cards(drill.shown(cards))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from arena.analysis import Verdict
+from arena.analysis import Judgement
 from arena.narration import Step
 from referee.cribbage import Move, View
 
@@ -32,5 +32,5 @@ class Player(Protocol):
     async def choose(self, view: View) -> Move:
         """Ask for a legal move."""
 
-    async def keeps(self, verdict: Verdict) -> bool:
+    async def keeps(self, verdict: Judgement) -> bool:
         """Ask whether a costly move is to stand. No bot has heard of it yet."""

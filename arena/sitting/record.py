@@ -6,19 +6,18 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.analysis import Judgement, Logged, judge_first_choices
+from arena.analysis import BotGame, GameDecisions, Judgement, read_sheet, sheets_in
 from arena.errors import BadInput, describe
 from arena.sitting.folder import LOG_NAME, OWN_NAME, OWN_SEAT, SittingRecord, is_sitting
 from arena.store import RUNS, LogFile, dropped_games_of
-from referee.formats import GameRecord
+from referee.formats import LogError
 
 
 class OwnGame(NamedTuple):
     """This is a game of the player's, with their decisions as they first made them."""
 
-    log: LogFile
-    record: GameRecord
-    decisions: list[Judgement]
+    game: BotGame
+    decisions: list[Judgement]  # by champion's quick figures
 
 
 class PlayerRecord(NamedTuple):
@@ -76,11 +75,16 @@ def _games_in(folder: Path) -> list[OwnGame]:
         if log.header.bots[OWN_SEAT].partition("+")[0] != OWN_NAME:
             raise BadInput(f"{log.path}: these are not the games of `arena play`")
         for record in log.games():
-            decisions = judge_first_choices(Logged(log.path, log.header.rules, record), OWN_SEAT)
-            games.append(OwnGame(log, record, decisions))
+            game = BotGame(log.header.bots[OWN_SEAT], log, record, OWN_SEAT)
+            try:
+                chosen = GameDecisions(game).as_first_chosen()
+            except LogError as error:
+                raise BadInput(f"{log.path}: {error}") from None
+            hinted = record.hinted or ()
+            games.append(OwnGame(game, [each for each in chosen if each.request not in hinted]))
         if log.torn:
             raise log.error("it is half written", log.torn)
-    return sorted(games, key=lambda game: game.record.game)
+    return sorted(games, key=lambda each: each.game.record.game)
 
 
 def read_record(home: Path) -> PlayerRecord:
@@ -89,10 +93,31 @@ def read_record(home: Path) -> PlayerRecord:
     folders = filter(_has_games, folders_of_player(home))
     for folder in sorted(folders, key=lambda each: (_began(each), each.name)):
         try:
-            for game in _games_in(folder):
-                games.setdefault(bytes(game.record.deals), game)
+            for each in _games_in(folder):
+                games.setdefault(bytes(each.game.record.deals), each)
             if is_sitting(folder):
                 SittingRecord.read(folder)
         except (BadInput, OSError) as error:
             notes.append(f"Left out: {describe(error)}.")
     return PlayerRecord(list(games.values()), notes)
+
+
+def sheets_of_player(home: Path) -> list[Path]:
+    """List the score sheets in the player's home, in `runs/` and in the current folder."""
+    folders = {folder.resolve(): folder for folder in (Path(), RUNS, home)}
+    return [sheet for folder in folders.values() for sheet in sheets_in(folder)]
+
+
+def read_sheets(home: Path) -> tuple[list[Judgement], list[str]]:
+    """Return the decisions on the player's score sheets, and a note on all that is left out."""
+    decisions = []
+    notes = []
+    for path in sheets_of_player(home):
+        try:
+            sheet = read_sheet(path)
+        except BadInput as error:
+            notes.append(f"Left out: {describe(error)}.")
+        else:
+            decisions += [each for deal in sheet.deals.values() for each in deal.judgements]
+            notes += sheet.refused
+    return decisions, notes

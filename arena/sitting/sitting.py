@@ -11,12 +11,14 @@ import trio
 from msgspec.structs import replace
 
 from arena.analysis import DROPPED
+from arena.config import YARDSTICK
 from arena.errors import ArenaError, BadInput, ungrouped
 from arena.narration import YOU, Moment, Narrator, Step, short_names
-from arena.sitting.coach import call_champion, objection_to
+from arena.sitting.coach import Coach, Debrief, call_champion
 from arena.sitting.counting import NOTHING, judge_count, with_points_hidden
 from arena.sitting.folder import OWN_SEAT, CurrentGame, SittingFolder
 from arena.sitting.player import Player, TakeBack
+from arena.store import LogFile
 from referee.cribbage import Card, Deck, Event, Game, IllegalMove, Move, in_order
 from referee.formats import FaultRecord, GameRecord, Paused
 from referee.match import (
@@ -41,6 +43,8 @@ class Sitting:
         self._format_card = format_card
         self.names = [YOU, *short_names([bot.name for bot in folder.record.bots], 12)]
         self._settings = folder.settings()
+        others = [(bot.spec().kind, bot.name) for bot in folder.record.bots]
+        self.coach = Coach(self.format_cards, against_champion=others == [("house", YARDSTICK)])
         self._restore()
 
     @property
@@ -53,6 +57,9 @@ class Sitting:
 
     def format_cards(self, cards: Iterable[Card]) -> str:
         return " ".join(map(self._format_card, cards))
+
+    def debrief(self, record: GameRecord) -> Debrief:
+        return self.coach.debrief(LogFile(self.folder.log), record, self.opening)
 
     def next_game(self) -> None:
         """Deal another game. One that is unfinished is dropped, but its moves are still rated."""
@@ -221,7 +228,7 @@ class Sitting:
             move = game.held if is_held else in_order(await player.choose(view))
             if not self.folder.record.coach:
                 break
-            verdict = await call_champion(objection_to, view, move, self.format_cards)
+            verdict = await call_champion(self.coach.objection_to, view, move)
             if not verdict:
                 break
             game.held = move

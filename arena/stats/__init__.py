@@ -1,5 +1,6 @@
 """This package works out figures from games: tallies, intervals, Elo, standings and headlines."""
 
+from arena.stats.by_part import ENDGAME
 from arena.stats.caveats import bot_caveats, commits_of, plan_caveats
 from arena.stats.censoring import GameSample, MeanCost, SampledGame, Stage
 from arena.stats.duel import Duel, judge_duel
@@ -26,6 +27,7 @@ from arena.stats.tuning import Tuning, judge_tuning, win_rate_of_first
 
 __all__ = [
     "BOUND",
+    "ENDGAME",
     "FINISHED",
     "Duel",
     "FaultRow",

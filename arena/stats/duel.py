@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import asdict
 
+from arena.stats.by_part import gains_by_part
 from arena.stats.headlines import Finding, headline
 from arena.stats.intervals import Interval
 from arena.stats.matches import Match
@@ -12,6 +13,7 @@ from arena.stats.ranking import Measure
 from arena.stats.sequential import BOUND, SequentialTest, verdicts_of
 from arena.stats.standings import Standings, summarise
 from arena.stats.tally import Tally
+from arena.store import LogFile
 from referee.match import MatchSettings
 
 
@@ -25,6 +27,8 @@ class Duel(Standings):
     llr_bounds: tuple[float, float]
     gain_per_deal: Gains[float] | None
     gain_per_deal_ci: Gains[Interval] | None
+    gain_by_part: dict[str, float]  # in win rate, if its log has whole rounds
+    gain_by_part_ci: dict[str, Interval]
     caveat: str | None  # why the standings seem to say otherwise than the verdict, if they do
 
     @property
@@ -72,11 +76,16 @@ def judge_duel(
     test: SequentialTest,
     warnings: Iterable[str] = (),
     max_faults: int = MatchSettings().max_faults,
+    log: LogFile | None = None,
 ) -> Duel:
-    """Return a duel's outcome. A bot is out if it has forfeited the last `max_faults` games."""
+    """Return a duel's outcome. A bot is out if it has forfeited the last `max_faults` games.
+
+    It takes the `log` to say in which parts of the game the gain lies.
+    """
     new, old = tally.sides
     standings = summarise([tally], warnings, Measure.WIN_RATE)
     gain, gain_ci = gains([Match(tally)], new, old)
+    by_part, by_part_ci = gains_by_part(log, new) if log else ({}, {})
     duel = Duel(
         **asdict(standings),
         verdict=test.verdict,
@@ -88,6 +97,8 @@ def judge_duel(
         llr_bounds=(-BOUND, BOUND),
         gain_per_deal=gain,
         gain_per_deal_ci=gain_ci,
+        gain_by_part=by_part,
+        gain_by_part_ci=by_part_ci,
         caveat=None,
     )
     bot, forfeits = tally.last_forfeits

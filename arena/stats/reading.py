@@ -127,7 +127,7 @@ def read_results(paths: Sequence[Path], watch: Watcher | None = None) -> Results
     standings: Standings
     if test and len(played) == 1:
         settings = whole.settings if whole else MatchSettings()
-        standings = judge_duel(played[0], test, notes, settings.max_faults)
+        standings = judge_duel(played[0], test, notes, settings.max_faults, groups[0][0])
     elif whole:
         standings = standings_of_run(whole, played, notes)
     else:

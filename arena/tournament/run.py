@@ -103,7 +103,8 @@ class Run:
         standings: Standings
         if isinstance(self.format, DuelFormat):
             max_faults = self.plan.settings.max_faults
-            standings = judge_duel(tallies[0], self.format.test, self.warnings(), max_faults)
+            log = next(iter(self.logs()), None)
+            standings = judge_duel(tallies[0], self.format.test, self.warnings(), max_faults, log)
         else:
             standings = standings_of_run(self.plan, tallies, self.warnings())
         standings.commits = commits_of(self.plan)

@@ -75,6 +75,15 @@ class Judge:
                 by_move[card,] = lowest
         return by_move
 
+    def rank_shares(self, view: SeatView, seat: int) -> list[float]:
+        """Return how likely any one of a seat's cards is to have each rank, among three or four."""
+        self.prepare(view.players)
+        plays = self._multiplayer_plays
+        places_left = (seat - view.seat + view.players) % view.players
+        plays.at.read_play(view)
+        plays.beliefs.infer(places_left)
+        return list(plays.beliefs.shares[places_left])
+
     def answer(self, playing: bool, line: str, target: int) -> Move:
         """Return the best move for a `play` request, or else for a `discard`."""
         read_request(self._view, playing, line, target)

@@ -253,9 +253,15 @@ def test_a_page_follows_the_games_rival_by_rival_and_keeps_its_links(contest):
     as_folder("entries/zed", bot_files(note="expert"))
     pages = contest.site()
     match_up = page_of(pages, "matches/ada-vs-zed")
+    cited = re.findall(r'One cost ([\d.]+)%, in <a href="\.\./(games/.*?)">', match_up)
+    assert cited
+    for cost, name in cited:
+        (game,) = json.loads(re.search(r'id="games">(.*?)</script>', pages[name])[1])
+        (shown,) = (j for j in game["views"]["all"]["judged"] if j["step"] == game["start"])
+        assert (f"{100 * shown['cost']:.1f}", bool(shown["why"])) == (cost, True)
     assert "<b>zed</b> wins this match-up" in match_up
     assert re.search(r"In the hand</b>, zed gains \d\.\d\d ±", match_up)
-    assert "ada gives away" in match_up
+    assert "ada, in all: " in match_up
     assert "matches/ada-vs-zed" in page_of(pages, "bots/ada")
     assert "a sample of 80 games" in page_of(pages, "bots/ada")
 

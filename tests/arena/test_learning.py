@@ -68,7 +68,8 @@ def test_a_person_is_rated_on_first_choices_with_hints_set_apart(arena, no_stray
     assert set(sitting.game.claims.values()) == {0}
     (rating,) = arena("rate", "--logs", "runs/a", "--json").json["ratings"]
     assert (rating["bot"], rating["hinted"], rating["won"]) == ("you", 1, None)
-    assert rating["win_rate"] < 0.47
+    worst = arena("review", "runs/a", "--json").json["costliest"][0]
+    assert (worst["request"].startswith(request), worst["cost"] > 0.02) == (True, True)
 
 
 def test_a_game_that_is_given_up_keeps_its_moves_in_the_record(no_strays):
@@ -98,7 +99,7 @@ def test_the_third_releases_games_count_once_and_what_is_damaged_is_named():
         (folder / "game.jsonl").read_text().replace("you", "bot")
     )
     found = progress_of(RUNS, " ".join)
-    assert (found.games, found.rating.games) == (2, 2)
+    assert (found.games, "too few games" in found.why_unrated) == (2, True)
     notes = " ".join(found.notes)
     assert "runs/copy/sitting.json" in notes
     assert "runs/other/game.jsonl: these are not the games" in notes
@@ -140,7 +141,7 @@ def test_with_no_mistakes_drills_are_fresh_with_one_clear_answer():
         phases.add(drill.view.phase)
         best, *others = Adviser(drill.view).ranked
         assert drill.introduction == "A fresh position."
-        assert Adviser(drill.view).is_mistake(others[-1])
+        assert Adviser(drill.view).judge(others[-1]).is_mistake
         assert not drills.answer(drill, best).is_mistake
     assert phases == {Phase.THROW, Phase.PLAY}
     assert len(json.loads(Path("runs/drills.json").read_text())["attempts"]) == 2

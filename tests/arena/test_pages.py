@@ -17,7 +17,17 @@ from browsers import browser_page, cut_numbers, visit
 from referee.cribbage import Dealt, Played, Rules, Shown, StarterTurned, Threw, Won
 from referee.formats import FaultRecord, encode_lines, new_header
 from referee.match import Replay
-from support import at_table, finish, outcomes, script_bot, staged, tables, write_config, write_log
+from support import (
+    at_table,
+    finish,
+    outcomes,
+    script_bot,
+    staged,
+    tables,
+    wait_for,
+    write_config,
+    write_log,
+)
 
 NAME = "</script><img src=x onerror=alert(1)>"
 COMMENT = "<b id=injected>bold</b><!--"
@@ -299,3 +309,37 @@ def test_a_duels_report_gives_its_verdict_and_its_evidence(arena, page):
     assert page.inner_text("h1") == "random is not stronger than greedy by 10 points of win rate"
     for words in ("random was on trial", "margin of 10 points", f"{duel['llr']:+.2f}", "±2.94"):
         assert words in page.inner_text("#duel")
+
+
+def test_a_ratings_figure_leads_to_the_decision_behind_it(arena, page):
+    write_log("a.jsonl", {name: house_bot(name) for name in ("random", "champion")}, 2, target=61)
+    arena("rate", "--logs", "a.jsonl", "--out", "o")
+    worst = arena("review", "a.jsonl", "--json").json["costliest"][0]
+    visit(page, "o/ratings.html")
+    verdicts = []
+    for link in page.locator("#costs a").all():
+        link.click()
+        page.wait_for_timeout(100)
+        wait_for(lambda: page.locator("#verdict").bounding_box()["y"] < 720)
+        verdicts.append(page.inner_text("#verdict"))
+    assert len(set(verdicts)) == 3
+    assert any(f"was better by {worst['cost']:.1%}" in each for each in verdicts)
+
+
+def test_a_long_comment_is_read_whole_on_a_phone_and_page_down_scrolls_it(arena, page):
+    class Rambler(Greedy):
+        def discard(self, request):
+            request.comment = "I wonder about this. " * 150
+            return super().discard(request)
+
+    log = write_log("a.jsonl", {"a": Rambler(), "b": Rambler()}, 2, target=11)
+    arena("replay", log, "--game", 1, "--html", "game.html")
+    page.set_viewport_size({"width": 360, "height": 660})
+    visit(page, "game.html")
+    page.click("#next")
+    assert page.evaluate(
+        "comment.scrollHeight == comment.clientHeight && comment.clientHeight > 660"
+    )
+    page.keyboard.press("PageDown")
+    wait_for(lambda: page.evaluate("scrollY") > 300)
+    assert page.input_value("#slider") == "1"

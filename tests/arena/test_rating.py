@@ -7,17 +7,20 @@ import pytest
 from msgspec.structs import replace
 
 from arena import api
-from arena.analysis import CostEstimate, Logged, Review, judge_games, rate
-from arena.analysis.rollout_costs import costs_of_game
+from arena.analysis import BotGame, Totals, costs_of, judge_game, rate
 from arena.stats import GameSample, MeanCost, SampledGame
 from bots.champion import evaluate
 from bots.house import house_bot
-from ratings import RULES, made_up
+from ratings import RULES, Log, made_up, records_of
 from referee.cribbage import Rules
 from referee.fast import COMPILED
-from referee.formats import FaultRecord
+from referee.formats import FaultRecord, new_header
 from referee.match import Replay
 from support import play_out, tables, write_log
+
+
+def rated(judged, **fields):
+    return rate(list(records_of(judged, **fields)), judged)
 
 
 def test_a_game_cut_short_is_filled_in_from_those_that_went_on():
@@ -35,7 +38,7 @@ def test_the_interval_covers_a_bot_that_errs_rarely_or_often(chance, size):
     rng, covered = random.Random(1), 0
     for _ in range(200):
         costs = [[rng.expovariate(1 / size) * (rng.random() < chance)] for _ in range(100)]
-        low, high = CostEstimate(made_up("x", costs)).win_rate_interval
+        low, high = Totals(made_up("x", costs)).win_rate_interval
         covered += low <= 0.5 - chance * size <= high
     assert covered >= 184
 
@@ -45,19 +48,32 @@ def test_shared_cards_tell_apart_bots_that_fresh_ones_do_not():
     luck = [rng.expovariate(10) for _ in range(100)]
     for cards, is_apart in (("same", True), ("other", False)):
         worse = made_up("worse", [[each + 0.01] for each in luck], cards)
-        found = rate(worse + made_up("better", [[each] for each in luck]))
+        found = rated(worse + made_up("better", [[each] for each in luck]))
         assert [each.bot for each in found.ratings] == ["better", "worse"]
         assert found.ratings[0].apart_from_next is is_apart
         assert ("too close to call" in found.headline) != is_apart
+        low, high = found.ratings[0].gap_to_next_ci
+        assert found.ratings[0].gap_to_next == pytest.approx(0.01, abs=1e-5)
+        assert (low > 0, high > 0.01, found.ratings[1].gap_to_next) == (is_apart, True, None)
+
+
+def test_pegs_order_only_those_bots_whose_ratings_are_too_low_to_tell_apart():
+    bots = {"wild": (0.6, 4), "weak": (0.7, 2), "sound": (0.1, 5), "fair": (0.3, 6)}
+    found = rated(
+        [g for bot, (cost, pegs) in bots.items() for g in made_up(bot, [[cost]] * 20, pegs=pegs)]
+    )
+    assert [each.bot for each in found.ratings] == ["sound", "fair", "weak", "wild"]
+    assert [each.by_pegs for each in found.ratings] == [False, False, True, False]
+    assert [each.pegs_a_deal for each in found.ratings] == [5, 6, 2, 4]
 
 
 def test_moves_after_a_hint_flatter_nobody():
-    (rating,) = rate(made_up("you", [[0.05, 0.01, 0.05, 0]] * 4, hinted=(1, 3))).ratings
+    (rating,) = rated(made_up("you", [[0.05, 0.01, 0.05, 0]] * 4, hinted=(1, 3))).ratings
     assert (rating.win_rate, rating.hinted) == (0.3, 8)
 
 
 def test_a_take_back_whose_first_choice_was_not_kept_is_charged():
-    found = rate(made_up("you", [[0.05]] * 4, taken_back=2))
+    found = rated(made_up("you", [[0.05]] * 4, unknown_take_backs=2), taken_back=2)
     assert (found.ratings[0].win_rate, found.ratings[0].won) == (0.39, None)
     assert "taken back" in found.warnings[0]
 
@@ -70,7 +86,8 @@ def champions_game():
 
 
 def total(record):
-    return sum(move.cost for move in costs_of_game(RULES, record, "you").moves)
+    log = Log(path=Path(), header=new_header(["you", "champion"], RULES, 0))
+    return sum(each.counted_cost for each in judge_game(BotGame("you", log, record)).departures)
 
 
 def test_a_person_is_rated_on_the_move_that_they_first_chose():
@@ -99,8 +116,9 @@ def test_in_a_review_short_games_do_not_make_a_bot_look_better():
         records = play_out(played, {"a": greedy, "b": greedy})
         for table in cut:
             records[played.index(table)].fault = FaultRecord(table.game.turn, "crash", request="?")
-        games = [Logged(Path(), rules, record) for record in records]
-        costs[forfeits] = Review(games, judge_games(games)).costs_of("a")
+        log = Log(path=Path(), header=new_header(["a", "b"], rules, 0))
+        judged = [judge_game(BotGame("a", log, record), share=0) for record in records]
+        costs[forfeits] = costs_of("a", Totals(judged), explained=0)
     assert costs[True].total > 0.8 * costs[False].total
     assert (costs[True].forfeits > 0, costs[False].forfeits) == (True, 0)
 

@@ -9,11 +9,10 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from arena.analysis import Adviser, ReasonStyle, evaluate
+from arena.analysis import Adviser, ReasonStyle, evaluate, explained, glance
 from arena.analysis.explaining import odds_in_words
 from arena.analysis.habits import Habit, habit_of
 from arena.analysis.judge import as_good_within
-from arena.analysis.verdicts import verdict_on
 from bots.champion.rollouts import roll_out
 from bots.champion.skunks import skunk_chances
 from bots.house import house_bot
@@ -135,7 +134,7 @@ def check_race(view, sentence):
     order = [(view.dealer + n) % view.players for n in range(1, view.players + 1)]
     rivals = [seat for seat in order if (seat - view.seat) % view.rules.sides]
     leader = max(rivals, key=view.scores.__getitem__)
-    own = re.search(r"(?:You need|best hope is to peg) (\d+)", sentence)
+    own = re.search(r"(?:[Yy]ou need|best hope is to peg) (\d+)", sentence)
     assert int(own[1]) == 121 - view.scores[view.seat]
     assert int(re.search(r"opponent needs (\d+)", sentence)[1]) == 121 - view.scores[leader]
     assert ("counts first" in sentence) == (order.index(leader) < order.index(view.seat))
@@ -151,8 +150,8 @@ def sentences_of(why):
 def test_every_line_of_a_reason_replays_on_the_rule_book_and_its_figures_hold():
     need(COMPILED, "the compiled engine")
     met = Counter()
-    for view, best, other, gap in positions(42, Phase.PLAY):
-        verdict = verdict_on(view, best, other, gap, PERSON)
+    for view, best, other, _ in positions(42, Phase.PLAY):
+        verdict = explained(glance(view, other), PERSON)
         assert set(re.findall(r"\b[A2-9TJQK][CDHS]\b", verdict.why)) <= set(view.hand)
         for sentence in sentences_of(verdict.why):
             if line := re.fullmatch(
@@ -178,7 +177,7 @@ def test_every_line_of_a_reason_replays_on_the_rule_book_and_its_figures_hold():
                     if ((s - view.seat) % view.rules.sides == 0) == is_ours
                 ]
                 afresh = (
-                    roll_out(view, [best, other], 400, "afresh", tries=10)
+                    roll_out(view, [best, other], 400, "afresh", exact=False)
                     .pegged[..., seats]
                     .sum(2)
                     .mean(1)
@@ -215,7 +214,7 @@ def hands_that_fit(view, rng, wanted):
         for seat, card in view.played:
             if (
                 game.turn != seat
-                or (seat == other and next(iter(evaluate([game.view(other)])[0]))[0][0] != card[0])
+                or (seat == other and next(iter(evaluate([game.view(other)])[0])) != (card,))
                 or card not in game.legal
             ):
                 break
@@ -228,9 +227,9 @@ def hands_that_fit(view, rng, wanted):
 def test_the_odds_of_a_holding_are_those_of_an_independent_count():
     need(COMPILED, "the compiled engine")
     rng, checked = random.Random(1), 0
-    for view, best, other, gap in positions(60, Phase.PLAY, sizes=[2], latest=70):
+    for view, _, other, _ in positions(60, Phase.PLAY, sizes=[2], latest=70):
         is_early = len(view.played) <= 1 and view.starter[0] != "J"
-        why = verdict_on(view, best, other, gap, PERSON).why if is_early else ""
+        why = explained(glance(view, other, True), PERSON).why if is_early else ""
         if odds := re.search(r"opponent holds (an? .*?), which is about (\d) times? in (\d+)", why):
             hands = hands_that_fit(view, rng, 300)
             share = mean(any(card[0] in ranks_in(odds[1]) for card in hand) for hand in hands)
@@ -249,10 +248,10 @@ def test_odds_are_put_as_a_player_would(chance, words):
 
 def test_every_figure_of_a_throws_reason_is_right_and_favours_the_better_throw():
     met = Counter()
-    for view, best, other, gap in positions(200 if COMPILED else 30, Phase.THROW):
+    for view, best, other, _ in positions(200 if COMPILED else 30, Phase.THROW):
         kept = (without(view.hand, move) for move in (best, other))
         shows = [[show_points(hand, starter) for starter in view.unseen] for hand in kept]
-        why = verdict_on(view, best, other, gap, PERSON).why
+        why = explained(glance(view, other), PERSON).why
         assert re.search(r"\d", why.replace(" ".join(best), "").replace(" ".join(other), ""))
         for sentence in sentences_of(why):
             if said := re.fullmatch(
@@ -283,7 +282,7 @@ def test_changing_the_hidden_cards_changes_no_word():
         view = replace(game.view(1), thrown=("8C", "8S"))
         told.add(Adviser(view).verdict(("KH",)).why)
     (why,) = told
-    assert re.search("holds a queen.* a run of three", why)
+    assert re.search("holds a ten-card.* makes 31", why)
 
 
 def advice(arena, words):
@@ -296,7 +295,8 @@ def test_at_the_end_a_reason_says_who_goes_out_first_and_chances_are_played_out(
         arena, "2C 4C 6H 7H --pone --scores 112-111 --starter 2D --played 4C KS"
     )
     assert "count first with 8 in hand, which leaves 1 to peg" in second["why"]
-    assert best["win_chance"] - second["win_chance"] < 0.15  # champion says 0.5
+    # Champion says 0.51, and 3,000 worlds say 0.30.
+    assert best["win_chance"] - second["win_chance"] == pytest.approx(0.3, abs=0.12)
 
 
 def test_a_lost_game_has_no_winning_chance(arena):

@@ -5,7 +5,7 @@ from statistics import mean
 
 import pytest
 
-from arena.analysis import judge_game
+from arena.analysis import BotGame, GameDecisions
 from arena.store import LogFile
 from bots.house import house_bot
 from referee.cribbage import DECK, rank, show_points
@@ -44,13 +44,13 @@ def test_cards_that_a_seat_could_not_see_change_no_judgement():
         (deal, *later) = read_deals(record)
         if later or len(deal.plays.split()) == 8:
             continue
-        before = [j for j in judge_game(log.header.rules, record) if j.view.seat == 0]
+        before = GameDecisions(BotGame(record.seats[0], log, record)).as_played()
         unused = [card for card in DECK if card not in " ".join([*deal.hands, deal.starter])]
         for old, new in zip(deal.thrown[1].split(), unused, strict=False):
             deal.hands[1] = deal.hands[1].replace(old, new)
             deal.thrown[1] = deal.thrown[1].replace(old, new)
         record.deals = encode([deal])
-        after = [j for j in judge_game(log.header.rules, record) if j.view.seat == 0]
+        after = GameDecisions(BotGame(record.seats[0], log, record)).as_played()
         assert [j.best for j in before] == [j.best for j in after]
         assert [j.chance for j in before] == pytest.approx([j.chance for j in after], abs=1e-5)
         compared += 1
@@ -109,7 +109,7 @@ def test_review_takes_a_folder_of_any_table_size_and_names_a_habit(arena):
     (leads,) = (
         each for each in arena(*flags).json["bots"][0]["habits"] if each["habit"] == "leads"
     )
-    assert len(listed["mistakes"]) + listed["not_borne_out"] == leads["mistakes"]
+    assert len(listed["mistakes"]) == leads["mistakes"]
     assert leads["worst"] in listed["mistakes"]
     assert "throws to its own crib; throws" in arena(*flags, "--habit", "crib", status=2).err
 

@@ -16,8 +16,8 @@ import trio
 from msgspec import inspect
 from platformdirs import user_cache_path
 
+from arena.analysis import JudgedGame
 from arena.analysis.cost_cache import CostCache
-from arena.analysis.rollout_costs import GameCosts
 from arena.errors import ArenaError
 from arena.league import Retry, send_order
 from arena.league.cache import _CacheRecord
@@ -147,7 +147,7 @@ def test_each_file_is_read_back_as_it_was_written(cls):
     ("cls", "codec"),
     [
         *((cls, msgspec.json) for cls in (Header, GameRecord, DealRecord, _Line, Order)),
-        *((cls, msgspec.msgpack) for cls in (_CacheRecord, GameCosts)),
+        *((cls, msgspec.msgpack) for cls in (_CacheRecord, JudgedGame)),
     ],
 )
 def test_each_line_and_cache_is_read_back_as_it_was_written(cls, codec):
@@ -209,7 +209,7 @@ def cached(keys, costs=None):
 
 @pytest.mark.parametrize("damage", [lambda data: b"junk" * 999, lambda data: data[:5000]])
 def test_a_damaged_cache_of_costs_is_made_again(damage):
-    costs, keys = next(values_of(GameCosts)), [bytes([n]) * 16 for n in range(200)]
+    costs, keys = next(values_of(JudgedGame)), [bytes([n]) * 16 for n in range(200)]
     file = user_cache_path("cribbage-arena") / "costs.sqlite"
     cached(keys, costs)
     file.write_bytes(damage(file.read_bytes()))
@@ -218,7 +218,7 @@ def test_a_damaged_cache_of_costs_is_made_again(damage):
 
 
 def test_a_locked_cache_of_costs_is_waited_for_once_and_is_left_whole():
-    costs, keys = next(values_of(GameCosts)), [b"a", b"b"]
+    costs, keys = next(values_of(JudgedGame)), [b"a", b"b"]
     cached(keys, costs)
     with closing(sqlite3.connect(user_cache_path("cribbage-arena") / "costs.sqlite")) as other:
         other.execute("begin exclusive")

@@ -201,9 +201,54 @@ def test_the_position_page_follows_its_decision_and_its_address(new_page):
         assert "Throw" in page.wait_for_selector(".best").inner_text()
         page.select_option("#decision", "play")
         page.click("#deck [data-card='7C']")
-        assert "hand=2C-5H-9D-TD&starter=7C" in page.url
+        assert "starter=7C" in page.url
+        assert page.locator("[data-place=hand] .card").count() == 4
+        page.select_option("#decision", "throw")
+        assert page.locator("[data-place=hand] .card").count() == 6
         page.evaluate("location.hash = 'hand=5C-5D-5H-JS-8D-KC'")
         page.wait_for_selector(".best:has-text('Throw 8')")
+
+
+def is_in_sight(element):
+    box = element.bounding_box()
+    return box["y"] >= 0 and box["y"] + box["height"] <= PHONE["height"]
+
+
+def test_a_whole_deal_is_tapped_in_on_a_phone_and_becomes_a_drill(arena, new_page):
+    page = new_page(PHONE)
+    with Table("--drill") as table:
+        page.goto(f"{table.address}position#decision=deal&crib=theirs&mine=40&theirs=44")
+        page.fill("#target", "61")
+        for card in "5C 5D 6H 9S JD KC  5C 5D  7H  6H 9C JD".split():  # noqa: SIM905
+            page.click(f"#deck [data-card='{card}']")
+        page.wait_for_selector("#moves li:nth-child(3)")
+        assert "mistake" in page.inner_text("#brief")
+        assert is_in_sight(page.locator("#brief"))
+        assert serious_findings(page) + cut_numbers(page) == []
+        page.click("#add")
+        page.click("#added >> text=drills")
+        page.wait_for_selector("text=A mistake from your own games")
+        assert page.locator("#position .label", has_text="Your hand").is_visible()
+    (sheet,) = Path("runs").glob("*.yaml")
+    worst = arena("review", sheet, "--json").json["costliest"][0]
+    assert (worst["move"], worst["target"]) == (["5C", "5D"], 61)
+
+    for card in page.locator("#position button").all()[:2]:
+        card.click()
+    page.click("#primary")
+    assert is_in_sight(page.wait_for_selector("#outcome >> text=The table is closed"))
+    with Table("--drill", port=table.port):
+        page.click("text=Try again")
+        assert "Not this time" in page.wait_for_selector("#outcome .lead").inner_text()
+
+
+def test_a_move_while_the_server_is_down_says_so_in_sight(new_page):
+    page = new_page(PHONE)
+    with Table("greedy") as table:
+        sit_down(page, table)
+        assert prompt_of(page) == "throw"
+    by_pointer(page, "throw")
+    assert is_in_sight(page.wait_for_selector("#coach >> text=The table is closed"))
 
 
 def test_it_plays_where_site_data_is_blocked_and_leaves_time_to_read_a_score(new_page):
@@ -238,9 +283,8 @@ def test_two_games_the_progress_page_and_a_drill_wrong_and_then_right_across_a_r
         result = page.inner_text("#result")
         page.click("nav >> text=Progress")
         rating = page.wait_for_selector("#rating").inner_text()
-        assert "in 4 games against it" in rating
+        assert "your 4 games" in page.inner_text("#pegs")
         assert "runs/torn/game.jsonl" in rating
-        assert "It takes 10 games" in page.inner_text("#change")
         assert page.locator("#habits li").count()
         assert serious_findings(page) + cut_numbers(page) == []
 

@@ -32,7 +32,7 @@ def choices(players, phase, least, most=1):
 
 def long_gap(choice, worlds):
     view, best, move, _ = choice
-    after = roll_out(view, [best, move], worlds, "long").chances
+    after = roll_out(view, [best, move], worlds, "long", exact=False).chances
     gains = after[0] - after[1]
     return float(gains.mean()), float(gains.var() / worlds)
 

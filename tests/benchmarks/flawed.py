@@ -1,7 +1,7 @@
-"""`champion` with one flaw: `flawed.py rare|endgame`.
+"""`champion` with one flaw: `flawed.py rare|endgame|PERCENT`.
 
 `rare` makes the worst move in one decision of 100. `endgame` moves at random once any side needs 25
-or fewer.
+or fewer. With a number, it moves at random in that share of its decisions.
 """
 
 import sys
@@ -23,7 +23,15 @@ def any_move_in_the_endgame(request):
     return None
 
 
-flaw = {"rare": worst_move_rarely, "endgame": any_move_in_the_endgame}[sys.argv[1]]
+def any_move_at_times(request):
+    if request.random % 100 < int(sys.argv[1]):
+        moves = request.view.legal_moves()
+        return moves[request.random // 100 % len(moves)]
+    return None
+
+
+flaws = {"rare": worst_move_rarely, "endgame": any_move_in_the_endgame}
+flaw = flaws.get(sys.argv[1], any_move_at_times)
 
 
 class Flawed(Champion):

@@ -12,7 +12,7 @@ from pathlib import Path
 from harness import HERE, SCRATCH, arena, choose_parts, run, show
 from msgspec.structs import replace
 
-from arena.analysis import CostEstimate, cost_games, find_games
+from arena.analysis import Totals, find_games, judge_games
 from arena.store import open_logs
 
 os.environ.setdefault("ARENA_CACHE", SCRATCH.name)
@@ -23,11 +23,9 @@ BOTS = ["champion", "expert", "greedy", *FLAWED]
 
 def covers(rounds, truth):
     games = [
-        game._replace(record=replace(game.record, round=number))
-        for number, pair in enumerate(rounds, 1)
-        for game in pair
+        replace(game, round=("", number)) for number, pair in enumerate(rounds, 1) for game in pair
     ]
-    low, high = CostEstimate(games).win_rate_interval
+    low, high = Totals(games).win_rate_interval
     return low <= truth <= high
 
 
@@ -36,18 +34,20 @@ def truth():
     rows = {row["bot"]: row for row in arena("standings", real, "--json").figures["standings"]}
     _, folder = run(BOTS, 2000, seed="rated", gauntlet="champion")
     by_bot = defaultdict(lambda: defaultdict(list))
-    for game in cost_games(find_games(open_logs([folder])[0]))[0]:
-        by_bot[game.bot][game.record.round].append(game)
+    games = find_games(open_logs([folder])[0])
+    won = {(g.bot, g.record.game): g.record.seats[g.record.winner] == g.bot for g in games}
+    for game in judge_games(games):
+        by_bot[game.bot][game.round].append(game)
     for bot, by_round in by_bot.items():
         rounds, row = list(by_round.values()), rows[bot]
-        whole = CostEstimate([game for pair in rounds for game in pair])
+        whole = Totals([game for pair in rounds for game in pair])
         for what, rate, (low, high) in (
             ("won, of 60,000", row["win_rate"], row["win_rate_ci"]),
             ("rated, from 2,000", whole.win_rate, whole.win_rate_interval),
         ):
             show(f"{bot}: {what}", f"{rate:.2%} ({low:.2%} to {high:.2%})")
-        wins = [sum(g.record.seats[g.record.winner] == bot for g in pair) / 2 for pair in rounds]
-        variance = sum(each**2 for each in whole.total.residuals().values())
+        wins = [sum(won[bot, game.number] for game in pair) / 2 for pair in rounds]
+        variance = sum(each**2 for each in whole.residuals().values())
         ratio = statistics.variance(wins) / len(wins) / variance
         show(f"{bot}: variance of wins over the rating's", f"{ratio:.1f}")
         cuts = [covers(rounds[n : n + 50], row["win_rate"]) for n in range(0, 1000, 50)]

@@ -45,7 +45,7 @@ def all_that_it_says(views):
     throws = [view for view in views if view.phase is Phase.THROW][:3]
     parts = [list(each) for view in throws for each in forecasts(view, view.hand[:2]).values()]
     last = views[-1]
-    rolled = roll_out(last, last.legal_moves()[:2], 2, tries=1, fit=0)
+    rolled = roll_out(last, last.legal_moves()[:2], 2, exact=False)
     return evaluate(views), parts, [rolled.scores.tolist(), rolled.plays.tolist()]
 
 

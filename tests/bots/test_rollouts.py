@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from bots.champion import evaluate, winning_chance
-from bots.champion.rollouts import Fit, roll_out
+from bots.champion.rollouts import roll_out
 from referee.cribbage import DECK, DealtCards, Game, Phase, Rules, in_order, without
 from referee.cribbage.redeal import StackedDeck
 from referee.fast import COMPILED, bits
@@ -68,7 +68,7 @@ def test_each_world_leads_to_the_view_and_is_played_out_as_the_rule_book_has_it(
     view = game.view(game.turn)
     moves = view.legal_moves()[:2]
     found = roll_out(view, moves, worlds=4)
-    assert found.fit is Fit.PLAYS
+    assert found.exact
     for (index, move), (number, world) in product(enumerate(moves), enumerate(found.worlds)):
         replay = with_cards(game, scores, dealt_in(world))
         assert leads_to(view, replay, own_moves_of(view))
@@ -159,26 +159,38 @@ def test_the_worlds_depend_on_the_view_and_the_seed_and_not_on_the_hidden_cards_
     assert not np.array_equal(both.worlds, roll_out(view, [first], 5, seed=2).worlds)
 
 
-def test_where_champion_would_never_have_played_so_the_worlds_fit_less_and_say_so():
+def test_where_champion_would_never_have_played_so_the_worlds_come_from_its_belief():
     need(COMPILED, "the compiled engine")
     # The dealer passed up a fifteen with the 5 that it played next.
     game = staged(["TC 2C 3C 9C", "KD 5D 7H 8H"], "AS", "TC 7H 2C 5D", dealer=1)
     view = game.view(game.turn)
-    assert roll_out(view, view.legal_moves(), 5).fit is Fit.THROWS
-    assert roll_out(view, view.legal_moves(), 5, fit=Fit.GOES).fit is Fit.GOES
+    assert not roll_out(view, view.legal_moves(), 5).exact
 
 
-@pytest.mark.parametrize("fit", Fit)
-def test_no_world_gives_a_seat_a_card_that_its_go_rules_out(fit):
+@pytest.mark.parametrize("exact", [False, True])
+def test_no_world_gives_a_seat_a_card_that_its_go_rules_out(exact):
     need(COMPILED, "the compiled engine")
     game = staged(["TC 5C 2C AC", "KD 9D 8H QH"], "AS", "TC KD 5C", dealer=1)
     view = game.view(game.turn)
     assert view.phase is Phase.PLAY and view.seat == 0
-    worlds = roll_out(view, view.legal_moves(), 50, fit=fit).worlds
+    worlds = roll_out(view, view.legal_moves(), 50, exact=exact).worlds
     kept = {
         card[0] for held in (worlds["hands"] - worlds["thrown"])[:, 1] for card in cards_of(held)
     }
     assert kept <= set("789TJQK") and len(kept) > 3
+
+
+@pytest.mark.parametrize(("players", "made"), [(2, 3), (2, 6), (3, 5), (3, 10), (4, 9), (4, 15)])
+def test_a_believed_world_deals_each_card_once_and_has_all_that_was_seen(players, made):
+    game, _ = game_after(players, "belief", made)
+    view = game.view(game.turn)
+    for world in roll_out(view, view.legal_moves()[:1], 12, exact=False).worlds:
+        hands = [cards_of(hand) for hand in world["hands"][:players]]
+        dealt = {view.starter, *(card for hand in hands for card in hand)}
+        assert len(dealt) == 1 + players * view.rules.hand_size
+        kept = [cards_of(each) for each in world["hands"] - world["thrown"]]
+        assert all(len(each) == 4 for each in kept[:players])
+        assert all(card in kept[seat] for seat, card in view.played)
 
 
 def test_a_move_that_is_not_legal_is_refused():

@@ -5,9 +5,9 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from arena.analysis import Verdict
+from arena.analysis import Hint, Judgement
 from arena.narration import Moment, Step
-from arena.sitting import OWN_SEAT, SHOWS, Debrief, Sitting, TakeBack, hint
+from arena.sitting import OWN_SEAT, SHOWS, Debrief, Sitting, TakeBack
 from arena.ui.seat.choosing import InvalidInput, read_count, read_move
 from arena.ui.seat.help import help_page, reasons
 from arena.ui.seat.screen import Screen
@@ -61,12 +61,12 @@ class TerminalPlayer:
         def read(typed: str) -> Move:
             if typed.lower() in ("?", "hint"):
                 self._sitting.note_hint()
-                raise InvalidInput(_hint(view))
+                raise InvalidInput(_hint(self._sitting.coach.hint(view)))
             return read_move(typed, view)
 
         return self._ask(f"{prompt} (? hint, h help):", read, legal)
 
-    async def keeps(self, verdict: Verdict) -> bool:
+    async def keeps(self, verdict: Judgement) -> bool:
         """Show the coach's objection, and keep the move, since the person can type `undo`."""
         self._coach_message = (
             f"Coach: {what_it_cost(verdict)} {verdict.why} Type undo to take it back."
@@ -137,20 +137,19 @@ def read_line(prompt: str) -> str:
     return text
 
 
-def _hint(view: View) -> str:
-    found = hint(view, " ".join)
+def _hint(found: Hint) -> str:
     best, *others = (f"{' '.join(move)} ({percent(chance)})" for move, chance in found.moves)
     return f"Hint, by winning chance: {best}, then {', '.join(others)}. {found.why}"
 
 
 def print_debrief(found: Debrief) -> None:
     throws = sum(each.cost for each in found.decisions if each.view.phase is Phase.THROW)
-    given_away = abs(found.own_moves)
+    given_away = max(-found.own_moves, 0)
     say(
         f"Review: you gave away {percent(given_away)} of winning chance,"
         f" {percent(throws)} in discards and {percent(max(given_away - throws, 0))} in plays."
     )
-    for each, verdict in found.mistakes[:_TOLD]:
-        say(f"Deal {each.view.deal}: you {choice(each)}", f"{percent(verdict.cost):>6}  ")
-        say(f"as {position(each.view)}. {verdict.why}", " " * 8)
+    for each in found.mistakes[:_TOLD]:
+        say(f"Deal {each.view.deal}: you {choice(each)}", f"{percent(each.cost):>6}  ")
+        say(f"as {position(each.view)}. {each.why}", " " * 8)
     print(JUDGE)

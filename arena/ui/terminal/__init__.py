@@ -3,7 +3,13 @@
 from arena.ui.terminal.advice import print_moves, print_throws
 from arena.ui.terminal.board import BOARD_COLUMNS, board_lines
 from arena.ui.terminal.comparison import print_comparison
-from arena.ui.terminal.duel import gain_sentence, print_duel, print_verdict, verdict_sentence
+from arena.ui.terminal.duel import (
+    gain_sentence,
+    parts_sentence,
+    print_duel,
+    print_verdict,
+    verdict_sentence,
+)
 from arena.ui.terminal.league import (
     LeagueNews,
     change_sentence,
@@ -25,22 +31,28 @@ from arena.ui.terminal.printing import (
     wrapped,
 )
 from arena.ui.terminal.progress import Progress, logged_size, progress_bar
-from arena.ui.terminal.ratings import METHOD, cost_text, print_ratings
+from arena.ui.terminal.ratings import METHOD, cost_text, gap_sentences, print_ratings
 from arena.ui.terminal.results import print_commits, print_results
 from arena.ui.terminal.review import (
     JUDGE,
+    PARTS,
     choice,
     drill_result,
     give_or_take,
     mistake_text,
+    pegs_text,
     position,
     print_costs,
+    print_judge,
     print_mistake,
+    print_sheet_review,
     standing,
     what_it_cost,
 )
 from arena.ui.terminal.spreadsheet import (
     csv_text,
+    export_csv,
+    export_headings,
     league_csv,
     print_for_spreadsheet,
     print_utf8,
@@ -56,6 +68,7 @@ __all__ = [
     "BOARD_COLUMNS",
     "JUDGE",
     "METHOD",
+    "PARTS",
     "LeagueNews",
     "Progress",
     "Transcript",
@@ -70,7 +83,10 @@ __all__ = [
     "decimal",
     "drill_result",
     "elo_text",
+    "export_csv",
+    "export_headings",
     "gain_sentence",
+    "gap_sentences",
     "gap_text",
     "give_or_take",
     "how_to_enter",
@@ -78,6 +94,8 @@ __all__ = [
     "logged_size",
     "milliseconds",
     "mistake_text",
+    "parts_sentence",
+    "pegs_text",
     "percent",
     "plural",
     "points_span",
@@ -89,11 +107,13 @@ __all__ = [
     "print_entries",
     "print_for_spreadsheet",
     "print_json",
+    "print_judge",
     "print_league",
     "print_mistake",
     "print_moves",
     "print_ratings",
     "print_results",
+    "print_sheet_review",
     "print_throws",
     "print_utf8",
     "print_verdict",

@@ -2,7 +2,7 @@
 
 from arena.analysis import Comparison
 from arena.ui.terminal.printing import percent, plural, say
-from arena.ui.terminal.review import JUDGE
+from arena.ui.terminal.review import print_judge
 from arena.ui.terminal.tables import print_table
 
 
@@ -27,7 +27,7 @@ def print_comparison(found: Comparison) -> None:
         ),
         words=(0,),
     )
-    say(JUDGE)
+    print_judge(against_champion=False)
     print("\nThe differences that matter most")
     for each in found.differences:
         print()

@@ -5,6 +5,7 @@ from msgspec.structs import astuple
 from arena.stats import BOUND, Duel, verdicts_of
 from arena.ui.terminal.printing import command, percent, plural, say, width
 from arena.ui.terminal.standings import print_faults, print_numbers, print_warnings
+from referee.formats import name_list
 
 _HALF_TRACK = 15
 
@@ -28,8 +29,8 @@ def print_duel(duel: Duel, folder: object) -> None:
     print_faults(duel)
     print(f"See where it goes wrong:\n  {command('review', folder, '--bot', duel.new)}\n")
     print_verdict(duel)
-    if gains := gain_sentence(duel):
-        say(gains)
+    for sentence in filter(None, [parts_sentence(duel), gain_sentence(duel)]):
+        say(sentence)
 
 
 def print_verdict(duel: Duel) -> None:
@@ -48,6 +49,24 @@ def verdict_sentence(duel: Duel) -> str:
     return f"{duel.headline}: {who} won {won} ({low} to {high}){caveat}."
 
 
+def parts_sentence(duel: Duel) -> str:
+    """Say in which parts of the game the new bot gains or loses, where the games show that."""
+    gains = duel.gain_by_part
+    if not gains:
+        return ""
+    whole = sum(gains.values())
+    figures = []
+    clear = []
+    for part, gain in gains.items():
+        low, high = duel.gain_by_part_ci[part]
+        figures.append(f"{100 * gain:+z.1f} ±{50 * (high - low):.1f} in the {part}")
+        if low * whole > 0 and high * whole > 0:
+            clear.append(f"the {part}")
+    change = "gain" if whole > 0 else "loss"
+    where = f"Its {change} lies in {name_list(clear, 3)}. " if clear else ""
+    return f"{where}Points of win rate: {', '.join(figures)}."
+
+
 def gain_sentence(duel: Duel) -> str:
     if not (gain := duel.gain_per_deal):
         return ""
@@ -55,6 +74,6 @@ def gain_sentence(duel: Duel) -> str:
     if duel.gain_per_deal_ci:
         errors = [f" ±{(high - low) / 2:.2f}" for low, high in astuple(duel.gain_per_deal_ci)]
     return (
-        f"Points a deal: {gain.play:+.2f}{errors[0]} in play, {gain.hand:+.2f}{errors[1]} in hand,"
-        f" {gain.crib:+.2f}{errors[2]} in the crib."
+        f"Points a deal: {gain.play:+z.2f}{errors[0]} in play,"
+        f" {gain.hand:+z.2f}{errors[1]} in hand, {gain.crib:+z.2f}{errors[2]} in the crib."
     )

@@ -1,10 +1,12 @@
 """This module prints ratings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
-from arena.analysis import ENDGAME, Part, Rating, Ratings
-from arena.stats import Interval
+from arena.analysis import Part, Rating, Ratings
+from arena.stats import ENDGAME, Interval
 from arena.ui.terminal.printing import percent, plural, say
+from arena.ui.terminal.review import PARTS, give_or_take, pegs_text
 from arena.ui.terminal.standings import print_fault_rows, print_numbers, print_warnings
 from arena.ui.terminal.tables import print_table
 
@@ -24,8 +26,23 @@ def cost_text(rating: Rating, part: Part) -> str:
     """Write what a part of the game costs, in points, with half the width of its interval."""
     if part not in rating.costs:
         return "-"
-    low, high = rating.costs_ci[part]
-    return f"{100 * rating.costs[part]:.1f} ±{50 * (high - low):.1f}"
+    return give_or_take(rating.costs[part], rating.costs_ci[part])
+
+
+def gap_sentences(ratings: Sequence[Rating]) -> Iterator[str]:
+    """Say how far each bot is above the next, on the same cards."""
+    for rating, below in pairwise(ratings):
+        if rating.by_pegs:
+            yield (
+                f"{rating.bot} and {below.bot} rate too low to tell apart, so they are in order of"
+                " pegs given away."
+            )
+        elif rating.gap_to_next is not None and rating.gap_to_next_ci:
+            low, high = rating.gap_to_next_ci
+            yield (
+                f"{rating.bot} is {100 * rating.gap_to_next:.1f} points above {below.bot}"
+                f" ({100 * low:.1f} to {100 * high:.1f})."
+            )
 
 
 def _print_ranking(ratings: Sequence[Rating]) -> None:
@@ -44,6 +61,9 @@ def _print_ranking(ratings: Sequence[Rating]) -> None:
     print_table("Win rates against champion", headers, rows)
     if any(each.apart_from_next is False for each in ratings):
         say("The games do not yet tell this bot from the one below it.", "~ ")
+    for sentence in gap_sentences(ratings):
+        say(sentence)
+    if len(ratings) > 1:
         print()
 
 
@@ -58,8 +78,15 @@ def print_ratings(found: Ratings) -> None:
     print_warnings(found.warnings)
     print_table(
         "Where the points of win rate went",
-        ["Bot", "Throws", "The play", "The endgame"],
-        ([each.bot, *(cost_text(each, part) for part in Part)] for each in found.ratings),
+        ["Bot", *PARTS.values(), "Pegs given\naway a deal"],
+        (
+            [
+                each.bot,
+                *(cost_text(each, part) for part in Part),
+                pegs_text(each.pegs_a_deal, each.pegs_a_deal_ci),
+            ]
+            for each in found.ratings
+        ),
         words=(0,),
     )
     say(f"The endgame is every move once either side needs {ENDGAME} or fewer.")

@@ -9,13 +9,16 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 
-from msgspec.structs import asdict
+from msgspec import UNSET
+from msgspec.structs import asdict, astuple
 
+from arena.analysis import Example
 from arena.config import CsvStyle
 from arena.league import EntrantState, EntryRow, LeagueStandings, Roll
 from arena.stats import PerDeal, Row, Standings
 from referee.formats import printable
 
+_JUDGED = "cost", "pegs", "better", "habit", "part"  # the columns that `--judged` adds
 _HARMLESS = re.compile(r"-+|[-+]?\d+([.,]\d+)*%?")  # these begin as a formula does
 
 
@@ -52,6 +55,31 @@ def csv_text(
     for row in rows:
         writer.writerow(_written(row.get(heading), style) for heading in headings)
     return text.getvalue()
+
+
+def _csv_lines(rows: Iterable[Iterable[object]]) -> bytes:
+    text = io.StringIO()
+    style = CsvStyle()
+    cells = ([_written(cell, style) for cell in row] for row in rows)
+    csv.writer(text, lineterminator="\n").writerows(cells)
+    return text.getvalue().encode()
+
+
+def export_headings(judged: bool, numbers: Sequence[str]) -> bytes:
+    names = Example.__struct_fields__[:-1]
+    headings = [name for name in names if judged or name not in _JUDGED]
+    return _csv_lines([[*headings, *(f"numbers.{name}" for name in numbers)]])
+
+
+def export_csv(numbers: Sequence[str], examples: Iterable[Example]) -> bytes:
+    """Write a row for each decision, with a column for each of these `numbers`."""
+    rows = []
+    for example in examples:
+        *fields, reported = astuple(example)
+        cells = [" ".join(each) if isinstance(each, tuple) else each for each in fields]
+        cells += [(reported or {}).get(name) for name in numbers]
+        rows.append([cell for cell in cells if cell is not UNSET])
+    return _csv_lines(rows)
 
 
 def print_utf8(text: str) -> None:

@@ -10,18 +10,21 @@ import msgspec
 
 from arena.analysis import (
     BLUNDER,
-    BRIEF,
+    BotGame,
+    GameDecisions,
     Highlight,
     Judgement,
     ReasonStyle,
-    Verdict,
-    costliest,
-    judge_game,
+    explained,
+    rolled_out,
 )
 from arena.narration import Moment, Narrator, Step, seat_names, tell_game
+from arena.store import LogFile
 from arena.ui.web.rendering import render, write_page
-from referee.cribbage import DOUBLE_SKUNK_MARGIN, SKUNK_MARGIN, SUITS, Card, Rules
+from referee.cribbage import DOUBLE_SKUNK_MARGIN, SKUNK_MARGIN, SUITS, Card, Move, Rules
 from referee.formats import GameRecord, printable
+
+_MOVES = Moment.THROW, Moment.PLAY
 
 
 def skunk_lines(target: int) -> list[tuple[str, int]]:
@@ -48,50 +51,67 @@ def _changes(steps: list[Step]) -> Iterator[dict[str, object]]:
         before = step
 
 
-def _verdicts(
-    steps: list[Step], judged: Iterable[tuple[Judgement, Verdict | None]]
-) -> list[object]:
-    moves = (Moment.THROW, Moment.PLAY)
-    at = {(step.deal, *step.cards): n for n, step in enumerate(steps) if step.kind in moves}
+def _verdicts(steps: list[Step], judged: Iterable[Judgement]) -> list[object]:
+    at = {(step.deal, *step.cards): n for n, step in enumerate(steps) if step.kind in _MOVES}
     return [
         {
             "step": at[(each.view.deal, *each.move)],
             "seat": each.view.seat,
             "chance": round(each.chance, 4),
-            "cost": round(verdict.cost, 4) if verdict else 0,
+            "cost": round(each.cost, 6) if each.why else 0,
             "better": each.best,
-            "why": verdict.why if verdict else "",
-            "blunder": bool(verdict and verdict.cost >= BLUNDER),
+            "why": each.why,
+            "blunder": bool(each.why and each.cost >= BLUNDER),
         }
-        for each, verdict in judged
+        for each in sorted(judged, key=lambda each: at[(each.view.deal, *each.move)])
     ]
 
 
 @dataclass(frozen=True)
 class Opening:
-    """An `Opening` says where the viewer starts: at a deal, or at a moment in it."""
+    """Where the viewer starts: at a deal, or at a moment in it."""
 
     deal: int = 1
     shown: int | None = None  # the seat whose hand is counted
     end: bool = False
+    move: Move = ()
+
+    def _is_at(self, step: Step) -> bool:
+        if self.move:
+            return step.kind in _MOVES and tuple(step.cards) == self.move
+        if self.shown is not None:
+            return step.kind is Moment.HAND and step.seat == self.shown
+        return step.kind is Moment.DEAL
 
     def step_among(self, steps: list[Step]) -> int:
-        wanted = (Moment.DEAL, None) if self.shown is None else (Moment.HAND, self.shown)
         for number, step in enumerate(steps):
-            fits = step.kind is wanted[0] and wanted[1] in (None, step.seat)
-            if fits and step.deal == self.deal and not self.end:
+            if step.deal == self.deal and self._is_at(step) and not self.end:
                 return number
         return len(steps) - 1
 
 
 class Commentary(NamedTuple):
-    """This says which of a game's mistakes a page explains. Each takes roll-outs."""
+    """Which of a game's mistakes a page explains, beside any that it opens at."""
 
-    least_cost: float = 0
+    least_cost: float = 0  # by champion's quick figure
     most: int = sys.maxsize
 
 
 EVERY_MISTAKE = Commentary()
+
+
+def _judged(
+    log: LogFile, record: GameRecord, only: int | None, opening: Opening, commentary: Commentary
+) -> list[Judgement]:
+    """Judge the moves of a game, or of one seat. Only those that are explained are rolled out."""
+    sides = (GameDecisions(BotGame(bot, log, record, only)) for bot in log.header.bots)
+    moves = sorted((each for side in sides for each in side.as_played()), key=lambda j: -j.cost)
+    for place, each in enumerate(moves):
+        is_cited = (each.view.deal, each.move) == (opening.deal, opening.move)
+        is_wanted = is_cited or (place < commentary.most and each.cost >= commentary.least_cost)
+        if is_wanted and (found := rolled_out(each)).is_mistake:
+            moves[place] = explained(found, ReasonStyle(cards_with_symbols))
+    return moves
 
 
 def opening_of(highlight: Highlight) -> Opening:
@@ -99,7 +119,7 @@ def opening_of(highlight: Highlight) -> Opening:
 
 
 def viewer_data(
-    rules: Rules,
+    log: LogFile,
     record: GameRecord,
     opening: Opening,
     only: int | None = None,
@@ -111,18 +131,15 @@ def viewer_data(
     `seats` names each seat's own bot, where the log names only its partnership. Nothing is said
     of a mistake that the `commentary` leaves out.
     """
+    rules = log.header.rules
     names = seat_names(seats or record.seats, 100)
     views = {}
-    moves = [each for each in judge_game(rules, record) if only in (None, each.view.seat)]
-    costly = (each for each in moves if each.cost >= commentary.least_cost)
-    explained = costliest(costly, commentary.most)
-    style = ReasonStyle(cards_with_symbols)
-    judged = [(each, each.verdict(style, BRIEF) if each in explained else None) for each in moves]
+    judged = _judged(log, record, only, opening, commentary)
     onlookers = (None, *range(rules.players)) if only is None else (only,)
     narrators = [Narrator(rules, names, seat, card_with_symbol) for seat in onlookers]
     told = tell_game(rules, record, *narrators)
     for seat, narrator, steps in zip(onlookers, narrators, told, strict=True):
-        verdicts = _verdicts(steps, (each for each in judged if narrator.sees(each[0].view.seat)))
+        verdicts = _verdicts(steps, (each for each in judged if narrator.sees(each.view.seat)))
         views["all" if seat is None else str(seat)] = {
             "changes": msgspec.to_builtins([*_changes(steps)]),
             "judged": verdicts,
@@ -135,7 +152,7 @@ def viewer_data(
         "sides": [_side(bots[side :: rules.sides], side) for side in range(rules.sides)],
         "target": rules.target,
         "lines": skunk_lines(rules.target),
-        "start": opening.step_among(steps),
+        "start": opening.step_among(told[0]),
         "views": views,
     }
 
@@ -150,7 +167,7 @@ def versus(rules: Rules, record: GameRecord) -> str:
 
 def write_game(
     path: Path,
-    rules: Rules,
+    log: LogFile,
     record: GameRecord,
     opening: Opening,
     seat: int | None = None,
@@ -160,7 +177,8 @@ def write_game(
 ) -> None:
     """Write one game's page, with `links` by their words. `members` has the bots of any pair."""
     seats = [(members.get(bot) or [bot] * 2)[place // 2] for place, bot in enumerate(record.seats)]
-    data = viewer_data(rules, record, opening, seat, seats, commentary)
+    rules = log.header.rules
+    data = viewer_data(log, record, opening, seat, seats, commentary)
     names = seat_names(seats, 100)
     pairs = (f"{names[side]} has {names[side + 2]} as its partner." for side in (0, 1))
     page = render(

@@ -20,6 +20,7 @@ from arena.ui.terminal import (
     give_or_take,
     milliseconds,
     mistake_text,
+    pegs_text,
     percent,
     plural,
     points_span,
@@ -52,6 +53,7 @@ def _templates() -> jinja2.Environment:
         "cost": cost_text,
         "mistake": mistake_text,
         "gap": gap_text,
+        "pegs": pegs_text,
     }
     pages.filters |= {"give_or_take": give_or_take, "points_span": points_span}
     pages.filters |= {"moment": _moment, "code": _with_code, "change": change_sentence}

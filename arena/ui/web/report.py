@@ -1,23 +1,36 @@
 """This module writes the report of a run, a duel or a rating, as one page that stands alone."""
 
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
-from arena.analysis import ENDGAME, Highlight, Part, Ratings
-from arena.stats import Duel, FaultRow, Standings, Tally, Tuning
+from arena.analysis import (
+    COSTLY,
+    BotGame,
+    Highlight,
+    JudgedGame,
+    Ratings,
+    cases_in,
+    part_of,
+    worst_cases,
+)
+from arena.stats import ENDGAME, Duel, FaultRow, Standings, Tally, Tuning
 from arena.ui.terminal import (
     METHOD,
+    PARTS,
     command,
     gain_sentence,
+    gap_sentences,
     how_to_enter,
+    parts_sentence,
     sweep_sentence,
     tuning_findings,
     verdict_sentence,
 )
-from arena.ui.web.games import opening_of, skunk_lines, versus, viewer_data
+from arena.ui.web.games import Commentary, Opening, opening_of, skunk_lines, versus, viewer_data
 from arena.ui.web.rendering import render, write_page
 from referee.formats import printable
 
@@ -49,7 +62,7 @@ def _final_pegs(tallies: Sequence[Tally], target: int, width: int) -> dict[str, 
 
 def _findings(standings: Standings) -> list[str]:
     if isinstance(standings, Duel):
-        return [verdict_sentence(standings), gain_sentence(standings)]
+        return [verdict_sentence(standings), parts_sentence(standings), gain_sentence(standings)]
     if isinstance(standings, Tuning):
         return list(tuning_findings(standings))
     return [sweep_sentence(standings)] if standings.sweep else []
@@ -59,14 +72,44 @@ def _replay_command(fault: FaultRow) -> str:
     return command("replay", os.path.relpath(fault.log), "--game", fault.game)
 
 
-def write_ratings(path: Path, title: str, ratings: Ratings) -> None:
+def _worst_decisions(
+    ratings: Ratings, games: Sequence[BotGame], judged: Sequence[JudgedGame]
+) -> dict[tuple[str, str], dict[str, object]]:
+    """Return the viewer's data for each bot's worst decision in each part of the game."""
+    sources = {(str(game.log.path), game.record.game): game for game in games}
+    cases = defaultdict(list)
+    for case in cases_in(judged):
+        if case.judgement.request not in (sources[case.log, case.game].record.first_choices or ()):
+            cases[case.bot, part_of(case.judgement.view)].append(case)
+    found = {}
+    for rating, (part, name) in product(ratings.ratings, PARTS.items()):
+        for case in worst_cases(cases[rating.bot, part], 1):
+            _, log, record, _ = sources[case.log, case.game]
+            judgement = case.judgement
+            opening = Opening(judgement.view.deal, move=judgement.move)
+            data = viewer_data(log, record, opening, commentary=Commentary(COSTLY, most=2))
+            found[rating.bot, part.value] = data | {
+                "title": printable(rating.bot),
+                "why": f"{name}: {judgement.cost:.1%}",
+                "about": f"Game {record.game}, deal {opening.deal}",
+            }
+    return found
+
+
+def write_ratings(
+    path: Path, title: str, ratings: Ratings, games: Sequence[BotGame], judged: Sequence[JudgedGame]
+) -> None:
+    worst = _worst_decisions(ratings, games, judged)
     page = render(
         "ratings.html",
         title=printable(title),
         summary=ratings,
         rows=ratings.ratings,
         method=METHOD,
-        parts=list(Part),
+        parts=PARTS,
+        gaps=list(gap_sentences(ratings.ratings)),
+        games=list(worst.values()),
+        tabs={key: number for number, key in enumerate(worst, 1)},
         endgame=ENDGAME,
         replay=_replay_command,
     )
@@ -84,7 +127,7 @@ def write_report(
         record = each.record
         about = f"Game {record.game} of {versus(own_rules, record)}"
         words = {"title": each.title, "why": printable(each.why), "about": about}
-        views.append(viewer_data(own_rules, record, opening_of(each)) | words)
+        views.append(viewer_data(each.log, record, opening_of(each)) | words)
     duel = standings if isinstance(standings, Duel) else None
     page = render(
         "report.html",

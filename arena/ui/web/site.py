@@ -49,11 +49,9 @@ class _Replay(NamedTuple):
 def _write_replay(job: _Replay) -> None:
     log = LogFile(job.log, job.names)
     record = job.redact.game(log.game(job.game.game))
-    opening = Opening(job.game.deal, job.game.shown, bool(record.fault))
+    opening = Opening(job.game.deal, job.game.shown, bool(record.fault), job.game.move)
     links = {"The match-up": f"../matches/{job.match_up}.html", "The leaderboard": "../index.html"}
-    write_game(
-        job.page, log.header.rules, record, opening, None, links, job.members, job.commentary
-    )
+    write_game(job.page, log, record, opening, None, links, job.members, job.commentary)
 
 
 class _Pages:
@@ -123,7 +121,7 @@ class _Pages:
         yield from self._files.values()
         for each in self._view.match_ups:
             yield f"matches/{each.name}.html"
-            yield from (f"games/{each.page_of(game)}" for game in each.to_watch)
+            yield from (f"games/{each.page_of(game)}" for game in each.with_pages)
 
     def _news(self) -> list[News]:
         """Return the latest news first. Of a private entrant it says only which version plays."""
@@ -160,10 +158,11 @@ def _replays(view: LeagueView, site: Path, draft: Path) -> Iterator[_Replay]:
     redact = Redaction(view.status)
     commentary = Commentary(BLUNDER, most=2) if view.is_large else Commentary(COSTLY, most=6)
     for each in view.match_ups:
-        for game in each.to_watch:
+        for game in each.with_pages:
             if not (site / (name := f"games/{each.page_of(game)}")).exists():
                 about = each.name, each.names, each.members
-                yield _Replay(draft / name, each.tally.path, game, *about, redact, commentary)
+                told = Commentary(most=0) if game.move else commentary
+                yield _Replay(draft / name, each.tally.path, game, *about, redact, told)
 
 
 def _edition(status: LeagueStatus) -> str:

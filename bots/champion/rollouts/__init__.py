@@ -15,10 +15,10 @@ from bots.champion.board import winning_chances
 from bots.champion.judges import new_judge
 from bots.champion.model import Array
 from bots.champion.rollouts.player import Player
-from bots.champion.rollouts.worlds import Fit, draw_worlds
+from bots.champion.rollouts.worlds import draw_worlds
 from referee.cribbage import Game, Move, View, in_order, left_of
 
-__all__ = ["Fit", "RollOuts", "roll_out"]
+__all__ = ["RollOuts", "roll_out"]
 
 _one_at_a_time = threading.Lock()  # all threads share one player, for what it remembers
 
@@ -31,7 +31,12 @@ class RollOuts(NamedTuple):
     pegged: Array  # and by seat: in the whole play, with heels
     plays: Array  # and by turn: each card's place in the deck, and then `bits.NO_CARD`
     worlds: Array  # by world alone, as `worlds.WORLD`
-    fit: Fit  # how much of the other seats' behaviour all the worlds agree with
+    exact: bool  # whether champion would have done just as the other seats did, in every world
+
+    @property
+    def distinct(self) -> int:
+        """Count the worlds that differ. Where few hands fit, some are used again."""
+        return len({world.tobytes() for world in self.worlds})
 
 
 @cache
@@ -39,13 +44,13 @@ def _player() -> Player:
     return Player(new_judge(remember=True))
 
 
-@lru_cache(maxsize=8)  # since a position's moves are often compared two at a time
-def _draw(view: View, worlds: int, seed: str, fit: Fit, tries: int) -> tuple[View, Array, Fit]:
+@lru_cache(maxsize=16)  # since a position's moves are often compared two at a time
+def _draw(view: View, worlds: int, seed: str, exact: bool) -> tuple[View, Array, bool]:
     game = Game.from_view(view, seed=0)
     rng = np.random.default_rng(list(seed.encode()))
-    drawn, fit = draw_worlds(_player(), game, worlds, rng, fit, tries)
+    drawn, exact = draw_worlds(_player(), game, worlds, rng, exact)
     drawn.flags.writeable = False
-    return game.view(view.seat), drawn, fit
+    return game.view(view.seat), drawn, exact
 
 
 def roll_out(
@@ -53,13 +58,12 @@ def roll_out(
     moves: Sequence[Move],
     worlds: int = 200,
     seed: int | str = 0,
-    fit: Fit = Fit.PLAYS,
-    tries: int = 140,
+    exact: bool = True,
 ) -> RollOuts:
     """Play out moves of the seat on turn. The worlds depend on the view and the seed alone.
 
-    `fit` is the most that is asked of a world, and less is asked where no world meets that. So
-    many hands are dealt for each that is wanted, at most, and if too few fit, those repeat.
+    With `exact`, the other seats are taken to be champion, unless no hand fits that. Otherwise
+    their hands come from champion's belief.
     """
     moves = [in_order(move) for move in moves]
     if illegal := [move for move in moves if move not in view.legal_moves()]:
@@ -67,9 +71,9 @@ def roll_out(
     if worlds < 1:
         raise ValueError(f"a roll-out needs at least one world, not {worlds}")
     with _one_at_a_time:
-        whole_view, drawn, fit = _draw(view, worlds, str(seed), fit, tries)
+        whole_view, drawn, exact = _draw(view, worlds, str(seed), exact)
         scores, pegged, plays = _player().play_out(whole_view, moves, drawn)
     dealer = left_of(view.dealer, view.players)
     chances = winning_chances(view.rules, scores.reshape(-1, view.players), dealer)
     own = chances[:, view.rules.side_of(view.seat)].reshape(len(moves), worlds)
-    return RollOuts(own, scores, pegged, plays, drawn, fit)
+    return RollOuts(own, scores, pegged, plays, drawn, exact)

@@ -29,4 +29,4 @@ cdef class Player:
     cpdef void finish(self, OneDeal deal)
 
 
-cdef SeatView _read(view)
+cpdef SeatView seat_view_of(view)

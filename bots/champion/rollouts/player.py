@@ -38,9 +38,9 @@ class Player:
         A hand fits if champion keeps all of `kept` and none of `not_kept` from it, and then makes
         the move of each turn. `throwing` and the turns are that seat's views, with any hand.
         """
-        dealt = _read(throwing)
+        dealt = seat_view_of(throwing)
         size = bits.size_of(dealt.hand)
-        seen = [(_read(view), bits.set_of(move, 1)) for view, move in turns]
+        seen = [(seat_view_of(view), bits.set_of(move, 1)) for view, move in turns]
         cells = ints(hands)
         found: list[tuple[int, int]] = []
         for index in range(len(hands)):
@@ -78,7 +78,7 @@ class Player:
         Return the scores and the points pegged, as [move, world, seat], and the cards that were
         played, as [move, world, turn].
         """
-        seen = _read(view)
+        seen = seat_view_of(view)
         mover = self._mover
         size = len(worlds)
         endings = np.full((len(moves), size, _PLAYS + 16), bits.NO_CARD, np.int16)
@@ -125,7 +125,7 @@ class Player:
             deal.see(deal.turn(), self._mover)
 
 
-def _read(view: View) -> SeatView:
+def seat_view_of(view: View) -> SeatView:
     seen = SeatView()
     seen.read_choice(view)
     return seen

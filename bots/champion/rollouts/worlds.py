@@ -1,11 +1,13 @@
 """Draw the hidden cards of a deal from those that fit what one seat has seen.
 
 What a seat does depends only on its own cards and on what all can see. So each seat's hand is drawn
-apart, by dealing at random and keeping those that fit, and a world is hands that share no card.
+apart, and a world is hands that share no card. An *exact* hand is one that champion would have
+thrown from and played just as the seat did. Any other is drawn from champion's belief, which allows
+that a play may follow no model, or a simpler one than its own.
 """
 
 from collections.abc import Iterable
-from enum import IntEnum
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +15,8 @@ from msgspec.structs import replace
 from numpy.random import Generator
 
 from bots.champion.model import Array
-from bots.champion.rollouts.player import Player
+from bots.champion.rollouts.player import Player, seat_view_of
+from bots.champion.search.hands import RANKS_OF
 from referee.cribbage import (
     KEPT,
     Card,
@@ -31,17 +34,10 @@ from referee.cribbage import (
 WORLD = np.dtype([("hands", "u8", 4), ("thrown", "u8", 4), ("starter", "u8"), ("extra", "u8")])
 _BITS = np.uint64(1) << np.arange(52, dtype=np.uint64)
 _BATCH = 1024  # hands that are dealt together
-_BATCHES_FOR_ONE = 8  # if none of these fits, no hand is taken to
+_TRIES = 60  # for each exact hand that is wanted; if too few fit, those repeat
+_BATCHES_FOR_ONE = 4  # if none of these fits, no hand is taken to
 _LEAST_TO_MIX = 64  # hands for each seat, where those of several must share no card
 _MIXES_FOR_ONE = 100
-
-
-class Fit(IntEnum):
-    """This says what the other seats' hands agree with. Each level includes those before it."""
-
-    GOES = 0  # the cards that they played and their goes
-    THROWS = 1  # that champion would have kept those cards
-    PLAYS = 2  # and would have played them as they were played
 
 
 class _Evidence(NamedTuple):
@@ -66,23 +62,38 @@ def card_set(cards: Iterable[Card]) -> int:
     return sum(1 << place(card) for card in cards)
 
 
+def _bits_of(cards: Iterable[Card]) -> Array:
+    return _BITS[[place(card) for card in cards]]
+
+
+def _evenly(weights: Array, size: int, rng: Generator) -> Array:
+    """Draw places in proportion to their weights, at equal steps, to leave little to luck."""
+    ends = weights.cumsum()
+    steps = (np.arange(size) + rng.random()) / size
+    places: Array = ends.searchsorted(steps * ends[-1], "right")
+    return places
+
+
 def draw_worlds(
-    player: Player, game: Game, size: int, rng: Generator, fit: Fit, tries: int
-) -> tuple[Array, Fit]:
-    """Draw worlds for the view of the seat on turn, and say how well they fit."""
+    player: Player, game: Game, size: int, rng: Generator, exact: bool
+) -> tuple[Array, bool]:
+    """Draw worlds for the view of the seat on turn, and say whether all their hands are exact."""
     view = game.view(game.turn)
     others = _evidence(game)
     worlds = np.zeros(size, WORLD)
     worlds["hands"][:, view.seat] = card_set((*view.kept, *view.thrown))
     worlds["thrown"][:, view.seat] = card_set(view.thrown)
-    worlds["starter"] = card_set([view.starter] if view.starter else [])
+    if view.starter:
+        worlds["starter"] = card_set([view.starter])
+    else:
+        worlds["starter"] = _bits_of(view.unseen)[_evenly(np.ones(len(view.unseen)), size, rng)]
     if telling := [seen for seen in others if seen.is_telling]:
-        hands, fit = _fitting_hands(player, telling, size, rng, fit, tries)
+        hands, exact = _fitting_hands(player, view, telling, size, rng, exact)
         seats = [seen.seat for seen in telling]
         worlds["hands"][:, seats] = hands[..., 0]
         worlds["thrown"][:, seats] = hands[..., 1]
     _deal_the_rest(player, view, [seen for seen in others if not seen.is_telling], worlds, rng)
-    return worlds, fit
+    return worlds, exact
 
 
 def _evidence(game: Game) -> list[_Evidence]:
@@ -117,21 +128,24 @@ def _evidence(game: Game) -> list[_Evidence]:
 
 
 def _fitting_hands(
-    player: Player, seats: list[_Evidence], size: int, rng: Generator, fit: Fit, tries: int
-) -> tuple[Array, Fit]:
-    """Return the hands, as [world, seat, its hand and its throw], and the least fit of any."""
+    player: Player, view: View, seats: list[_Evidence], size: int, rng: Generator, exact: bool
+) -> tuple[Array, bool]:
+    """Return the hands, as [world, seat, its hand and its throw], and whether all are exact."""
     wanted = size if len(seats) == 1 else max(size, _LEAST_TO_MIX)
-    found_for_each = (_best_pool(player, seen, wanted, rng, fit, tries) for seen in seats)
-    pools, fits = zip(*found_for_each, strict=True)
+    exact_pools = [_exact_pool(player, seen, wanted, rng) if exact else [] for seen in seats]
+    pools = [
+        np.array(pool, np.uint64) if pool else _believed_pool(player, view, seen, wanted, rng)
+        for seen, pool in zip(seats, exact_pools, strict=True)
+    ]
     mixed: list[Array] = []
     while (found := sum(map(len, mixed))) < size:
         if not found and len(mixed) == _MIXES_FOR_ONE:
-            if fit is Fit.GOES:
+            if not exact:
                 raise ValueError("the other seats can hold no cards that fit their goes")
-            return _fitting_hands(player, seats, size, rng, Fit(fit - 1), tries)
+            return _fitting_hands(player, view, seats, size, rng, exact=False)
         hands = np.stack([pool[rng.permutation(wanted) % len(pool)] for pool in pools], 1)
         mixed.append(hands[_share_no_card(hands[..., 0])])
-    return np.concatenate(mixed)[:size], min(fits)
+    return np.concatenate(mixed)[:size], all(exact_pools)
 
 
 def _share_no_card(sets: Array) -> Array:
@@ -140,65 +154,79 @@ def _share_no_card(sets: Array) -> Array:
     return apart
 
 
-def _best_pool(
-    player: Player, seen: _Evidence, wanted: int, rng: Generator, fit: Fit, tries: int
-) -> tuple[Array, Fit]:
-    """Return the hands that fit most closely, as [hand, it and its throw], and that fit."""
-    for each in (Fit.PLAYS, Fit.THROWS):
-        if each <= fit and (pool := _champions_pool(player, seen, wanted, rng, each, tries)):
-            return np.array(pool, np.uint64), each
-    return _any_pool(seen, wanted, rng), Fit.GOES
-
-
-def _draw(rng: Generator, cards: Move | list[Card], size: int) -> Array:
-    """Draw a batch of so many cards, indexed [draw, card]. A card may come twice in a draw."""
-    bits = np.array([card_set([card]) for card in cards], np.uint64)
-    drawn: Array = bits[rng.integers(len(bits) or 1, size=(_BATCH, size))]
-    return drawn
-
-
-def _champions_pool(
-    player: Player, seen: _Evidence, wanted: int, rng: Generator, fit: Fit, tries: int
+def _exact_pool(
+    player: Player, seen: _Evidence, wanted: int, rng: Generator
 ) -> list[tuple[int, int]]:
+    """Deal hands at random, and return those that are exact, each with its throw."""
     hidden = seen.throwing.rules.hand_size - len(seen.turns)
-    turns = seen.turns if fit is Fit.PLAYS else []
+    unseen = _bits_of(seen.unseen)
     not_kept = card_set(seen.unseen) - card_set(seen.may_hold)
     pool: list[tuple[int, int]] = []
-    for batch in range(max(tries * max(wanted, _LEAST_TO_MIX) // _BATCH, 1)):
-        if len(pool) == wanted or (not pool and batch == _BATCHES_FOR_ONE):
+    for batch in count():
+        if pool and (len(pool) == wanted or batch * _BATCH >= _TRIES * wanted):
             break
-        drawn = _draw(rng, seen.unseen, hidden)
+        if not pool and batch == _BATCHES_FOR_ONE:
+            break
+        drawn = unseen[rng.integers(len(unseen), size=(_BATCH, hidden))]
         hands = drawn[_share_no_card(drawn)].sum(1) + np.uint64(seen.played)
         pool += player.throws_that_fit(
-            seen.throwing, turns, seen.played, not_kept, hands, wanted - len(pool)
+            seen.throwing, seen.turns, seen.played, not_kept, hands, wanted - len(pool)
         )
     return pool
 
 
-def _any_pool(seen: _Evidence, wanted: int, rng: Generator) -> Array:
-    """Return hands from which anything may have been thrown."""
+def _believed_ranks(
+    player: Player, view: View, seen: _Evidence, wanted: int, rng: Generator
+) -> Array:
+    """Draw the ranks that a seat still holds, as [hand, card] in order of rank."""
+    left = KEPT - len(seen.turns)
+    ranks: Array
+    if view.players == 2:
+        assert player.judge.search
+        belief = player.judge.search.belief
+        seat_view = seat_view_of(view)
+        holdings, as_champion = belief.every_holding(seat_view, is_simple=False)
+        _, as_simple = belief.every_holding(seat_view, is_simple=True)
+        weights = np.add(as_champion, as_simple)  # it is as likely to be either kind of player
+        ranks = RANKS_OF[holdings, :left][_evenly(weights, wanted, rng)]
+    else:
+        ends = np.cumsum(player.judge.rank_shares(seat_view_of(view), seen.seat))
+        ranks = np.sort(ends.searchsorted(ends[-1] * rng.random((wanted, left)), "right"))
+    return ranks
+
+
+def _believed_pool(
+    player: Player, view: View, seen: _Evidence, wanted: int, rng: Generator
+) -> Array:
+    """Return hands as [hand, it and its throw]. Their suits and their throws are left to chance."""
+    unseen = np.uint64(card_set(seen.unseen))
     pool = np.zeros((0, 2), np.uint64)
     while len(pool) < wanted:
-        held = _draw(rng, seen.may_hold, KEPT - len(seen.turns))
-        thrown = _draw(rng, seen.unseen, seen.throwing.rules.throw_size)
-        drawn = np.hstack([held, thrown])
-        hands = np.column_stack([drawn.sum(1) + np.uint64(seen.played), thrown.sum(1)])
-        pool = np.vstack([pool, hands[_share_no_card(drawn)]])
+        ranks = _believed_ranks(player, view, seen, wanted, rng)
+        copies_before = np.tril(ranks[:, :, None] == ranks[:, None, :], -1).sum(2)
+        suits = (rng.random((wanted, 52)) + (unseen & _BITS == 0)).reshape(-1, 13, 4).argsort(2)
+        held = _BITS[4 * ranks + suits[np.arange(wanted)[:, None], ranks, copies_before]].sum(1)
+        thrown = _shuffled(held | ~unseen, rng)[:, : view.rules.throw_size].sum(1)
+        hands = np.column_stack([held + thrown + np.uint64(seen.played), thrown])
+        pool = np.vstack([pool, hands[held & ~unseen == 0]])
     return pool[:wanted]
+
+
+def _shuffled(taken: Array, rng: Generator) -> Array:
+    """Return a deck for each set of taken cards, with those at the bottom."""
+    order = rng.random((len(taken), len(_BITS))) + (taken[:, None] & _BITS > 0)
+    deck: Array = _BITS[order.argsort(1)]
+    return deck
 
 
 def _deal_the_rest(
     player: Player, view: View, seats: list[_Evidence], worlds: Array, rng: Generator
 ) -> None:
-    """Deal the hands of which nothing is known, and the cards that come from the deck."""
-    taken = np.bitwise_or.reduce(worlds["hands"], 1) | worlds["starter"]
-    order = rng.random((len(worlds), len(_BITS))) + (taken[:, None] & _BITS > 0)
-    deck = _BITS[order.argsort(1)]
+    """Deal the hands of which nothing is known, and any card that the deck gives the crib."""
+    deck = _shuffled(np.bitwise_or.reduce(worlds["hands"], 1) | worlds["starter"], rng)
     for seen in seats:
         hands, deck = np.split(deck, [view.rules.hand_size], 1)
         dealt = player.throws_that_fit(seen.throwing, [], 0, 0, hands.sum(1), len(worlds))
         worlds["hands"][:, seen.seat], worlds["thrown"][:, seen.seat] = np.array(dealt, np.uint64).T
-    if not view.starter:
-        worlds["starter"] = deck[:, 0]
     if view.players == 3:
-        worlds["extra"] = deck[:, 1]
+        worlds["extra"] = deck[:, 0]

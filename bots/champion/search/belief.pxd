@@ -27,9 +27,12 @@ cdef class Belief:
 
     cdef void read_suits(self, SeatView view) noexcept
     cdef void infer(self) noexcept
+    cdef double _weigh_holdings(self, Position at, bint is_simple) noexcept
     @cython.locals(size=int, ways=double)
     cdef void _list_holdings(self, Position at) noexcept
-    cdef void _weigh_by_turn(self, Position at, int turn) noexcept
+    @cython.locals(by_habit=double)
+    cdef void _weigh_by_turn(self, Position at, int turn, bint is_simple) noexcept
+    cdef bint _is_simplest(self, Position at, int turn, int hand) noexcept
     @cython.locals(size=int)
     cdef void _drop_those_below(self, double least) noexcept
     @cython.locals(by_rank=double[13], flush=double, both=double)

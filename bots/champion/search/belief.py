@@ -65,16 +65,30 @@ class Belief:
 
     def infer(self) -> None:
         """List the likely holdings. There are none if no cards fit the other seat's goes."""
-        at = self._at
+        total = self._weigh_holdings(self._at, False)
+        self._drop_those_below(_UNLIKELY[self.left] * total / max(self.size, 1))
+        self._find_shows(self._at)
+
+    def every_holding(self, view: SeatView, is_simple: bool) -> tuple[list[int], list[float]]:
+        """Return the number and the weight of each holding, however unlikely it is.
+
+        A seat that `is_simple` has one habit: it pegs the most, and then plays its highest card.
+        """
+        self._at.read_play(view)
+        self.read_suits(view)
+        self._weigh_holdings(self._at, is_simple)
+        return list(self.hands)[: self.size], list(self.weights)[: self.size]
+
+    def _weigh_holdings(self, at: Position, is_simple: bool) -> float:
+        """List every holding with its weight, and return the sum of the weights."""
         self._list_holdings(at)
         for turn in reversed(range(at.played[1])):
-            self._weigh_by_turn(at, turn)
+            self._weigh_by_turn(at, turn, is_simple)
         total = 0.0
         for each in range(self.size):
             self.weights[each] *= self._keeping[1 - at.role, self._wholes[each]]
             total += self.weights[each]
-        self._drop_those_below(_UNLIKELY[self.left] * total / max(self.size, 1))
-        self._find_shows(at)
+        return total
 
     def _list_holdings(self, at: Position) -> None:
         """List the hands that could be held, each weighted by the ways to deal it."""
@@ -90,7 +104,7 @@ class Belief:
             size += ways > 0 and (not hand or bits.value(4 * self._ranks[hand, 0]) > at.floor[1])
         self.size = size
 
-    def _weigh_by_turn(self, at: Position, turn: int) -> None:
+    def _weigh_by_turn(self, at: Position, turn: int, is_simple: bool) -> None:
         """Put a card back into each holding, and weigh that by how likely it was to play it."""
         habits = self._habits
         rank = at.turn_rank[1][turn]
@@ -103,9 +117,24 @@ class Belief:
         fitting = bits.ranks_that_fit(count)
         for each in range(self.size):
             hand = self._wholes[each]
-            by_habit = habits.chance_of(hand, self._lower_cards[hand, rank])
+            if is_simple:
+                by_habit = 1.0 if self._is_simplest(at, turn, hand) else 0.0
+            else:
+                by_habit = habits.chance_of(hand, self._lower_cards[hand, rank])
             at_random = _ONE_IN[self._lower_ranks[hand, fitting]]
             self.weights[each] *= (1 - self.noise) * by_habit + self.noise * at_random
+
+    def _is_simplest(self, at: Position, turn: int, hand: int) -> bool:
+        """Return whether a turn's card pegs the most of a hand, and is the highest that does."""
+        played = at.turn_rank[1][turn]
+        tail = at.turn_tail[1][turn]
+        count = at.turn_count[1][turn]
+        merit = 13 * at.points(tail, count, played) + played
+        for slot in range(KEPT - turn):
+            rank = self._ranks[hand, slot]
+            if 13 * at.points(tail, count, rank) + rank > merit:
+                return False
+        return True
 
     def _drop_those_below(self, least: float) -> None:
         size = 0

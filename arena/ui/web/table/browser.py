@@ -11,11 +11,12 @@ from typing import Annotated, Literal, NamedTuple
 import trio
 from msgspec import Meta, Struct, structs
 
-from arena.analysis import Verdict
+from arena.analysis import Judgement
 from arena.narration import Moment, Step, call_count
 from arena.sitting import Sitting, TakeBack
 from arena.ui.terminal import what_it_cost
 from arena.ui.web.games import cards_with_symbols, skunk_lines
+from arena.ui.web.table.messages import verdict_facts
 from referee.cribbage import DECK, Card, Move, View, in_order
 
 
@@ -156,7 +157,8 @@ class BrowserPlayer:
         legal = view.legal or view.hand
         return (await self.ask(view.phase.value, "move", view=view, legal=legal, size=size)).move
 
-    async def keeps(self, verdict: Verdict) -> bool:
+    async def keeps(self, verdict: Judgement) -> bool:
         words = what_it_cost(verdict, cards_with_symbols)
-        answer = await self.ask("costly", "go on", "take back", verdict=verdict, words=words)
+        facts = verdict_facts(verdict)
+        answer = await self.ask("costly", "go on", "take back", verdict=facts, words=words)
         return answer.action == "go on"

@@ -1,11 +1,9 @@
 """This module describes a finished game for the page: its course, its luck, and its mistakes."""
 
-from msgspec.structs import asdict
-
-from arena.analysis import BLUNDER, Judgement, Verdict
+from arena.analysis import BLUNDER
 from arena.sitting import OWN_SEAT, Debrief, Sitting, counting_summary
 from arena.ui.terminal import command
-from arena.ui.web.table.messages import position_to_try
+from arena.ui.web.table.messages import position_to_try, verdict_facts
 from referee.formats import GameRecord
 
 _FAULTS = {
@@ -16,14 +14,9 @@ _FAULTS = {
 }
 
 
-def _mistake(judgement: Judgement, verdict: Verdict) -> dict[str, object]:
-    return position_to_try(judgement.view) | asdict(verdict)
-
-
 def ending(sitting: Sitting, record: GameRecord, found: Debrief) -> dict[str, object]:
     fault = record.fault
     rules = sitting.rules
-    blunders = [each for each, verdict in found.mistakes if verdict.cost >= BLUNDER]
     shares = {"Your moves": found.own_moves}
     if rules.players == 4:
         shares["Your partner's moves"] = found.partners_moves
@@ -37,10 +30,10 @@ def ending(sitting: Sitting, record: GameRecord, found: Debrief) -> dict[str, ob
         "start": found.start,
         "shares": [] if fault else list(shares.items()),
         "chances": [
-            {"deal": each.view.deal, "chance": each.chance, "blunder": each in blunders}
+            {"deal": each.view.deal, "chance": each.chance, "blunder": each.cost >= BLUNDER}
             for each in found.decisions
         ],
-        "mistakes": [_mistake(*each) for each in found.mistakes],
+        "mistakes": [position_to_try(each.view) | verdict_facts(each) for each in found.mistakes],
         "counting": counting_summary(sitting.steps, sitting.game.claims),
         "replay": command("replay", sitting.folder.log, "--game", record.game),
     }

@@ -8,6 +8,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
+from arena.analysis import Judgement
 from referee.cribbage import Card, View, parse_cards
 
 _T = TypeVar("_T")
@@ -30,6 +31,10 @@ async def read_body(request: Request, kind: type[_T]) -> _T:
 
 def checked_cards(given: list[Card]) -> list[Card]:
     return parse_cards(" ".join(given))
+
+
+def verdict_facts(verdict: Judgement) -> dict[str, object]:
+    return {"move": verdict.move, "best": verdict.best, "cost": verdict.cost, "why": verdict.why}
 
 
 def position_to_try(view: View) -> dict[str, object]:

@@ -20,12 +20,9 @@ from arena.sitting import (
     Sitting,
     SittingFolder,
     call_champion,
-    debrief,
-    hint,
     home_of,
-    judge_move,
 )
-from arena.ui.web.games import card_with_symbol, cards_with_symbols
+from arena.ui.web.games import card_with_symbol
 from arena.ui.web.guard import OriginGuard
 from arena.ui.web.rendering import render
 from arena.ui.web.serving import serve
@@ -85,9 +82,7 @@ class _TablePage:
             await browser.ask("trouble", "go on", words=describe(error))
             return
         on_end()
-        self._debrief = await call_champion(
-            debrief, sitting.rules, record, sitting.opening, cards_with_symbols
-        )
+        self._debrief = await call_champion(sitting.debrief, record)
         await browser.ask("over", ending=ending(sitting, record, self._debrief))
 
     async def preload_champion(self) -> None:
@@ -96,7 +91,7 @@ class _TablePage:
             await self._browser.wait_for_change(self._browser.version)
         await trio.sleep(0.1)  # the page is given its prompt first
         if self._browser.prompt and (view := self._browser.prompt.view):
-            await call_champion(hint, view, cards_with_symbols)
+            await call_champion(self._sitting.coach.hint, view)
 
     async def _page(self, request: Request) -> Response:
         page = render("table/table.html", title="The table", page="table", has_table=True)
@@ -126,7 +121,7 @@ class _TablePage:
         if not (prompt and prompt.view and prompt.name == request.query_params.get("prompt")):
             raise HTTPException(409, "The game has moved on.")
         self._sitting.note_hint()
-        return json_response(await call_champion(hint, prompt.view, cards_with_symbols))
+        return json_response(await call_champion(self._sitting.coach.hint, prompt.view))
 
     async def _retry(self, request: Request) -> Response:
         asked = await read_body(request, _Retry)
@@ -134,9 +129,9 @@ class _TablePage:
         if not (self._debrief and prompt and (prompt.kind, prompt.name) == ("over", asked.prompt)):
             raise HTTPException(409, "The game has moved on.")
         move = in_order(checked_cards(asked.cards))
-        for mistake, _ in self._debrief.mistakes[asked.mistake :][:1]:
+        for mistake in self._debrief.mistakes[asked.mistake :][:1]:
             if move in mistake.view.legal_moves():
-                verdict = await call_champion(judge_move, mistake.view, move, cards_with_symbols)
+                verdict = await call_champion(self._sitting.coach.judge, mistake.view, move)
                 return json_response({"cost": verdict.cost, "right": not verdict.is_mistake})
         raise ValueError("that is not a legal move")
 

@@ -1,21 +1,20 @@
-"""This module serves the pages beside the table: advice, drills, and the player's progress."""
+"""Serve the pages beside the table: positions, drills, and the player's progress."""
 
 import secrets
 from contextlib import closing
 from pathlib import Path
-from typing import Annotated
 
 import trio
-from msgspec import Meta, Struct
+from msgspec import Struct
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
-from arena.analysis import ENDGAME, Adviser, Part, read_position
 from arena.errors import ArenaError
 from arena.sitting import Drill, Drills, call_champion, progress_of
-from arena.ui.terminal import drill_result, position, standing
+from arena.stats import ENDGAME
+from arena.ui.terminal import PARTS, drill_result, position, standing
 from arena.ui.web.games import cards_with_symbols
 from arena.ui.web.rendering import render
 from arena.ui.web.table.messages import (
@@ -25,34 +24,17 @@ from arena.ui.web.table.messages import (
     position_to_try,
     read_body,
 )
+from arena.ui.web.table.position import PositionPage
 from arena.workers import Workers
-from referee.cribbage import Card, Phase, Rules, in_order
-
-
-class _Position(Struct):
-    dealing: bool
-    scores: tuple[int, int]
-    hand: Cards
-    starter: Annotated[list[Card], Meta(max_length=1)] = []
-    thrown: Cards = []
-    played: Cards = []
+from referee.cribbage import SUITS, in_order
 
 
 class _DrillAnswer(Struct):
-    drill: str
+    """An answer with its whole drill, so that it can be judged after a restart too."""
+
+    name: str
+    drill: Drill
     cards: Cards
-
-
-def _advice(asked: _Position) -> dict[str, object]:
-    given = asked.hand, asked.starter, asked.thrown, asked.played
-    hand, starter, thrown, played = map(checked_cards, given)
-    if (len(hand), len(starter)) not in ((6, 0), (4, 1)) or len(thrown) not in (0, 2):
-        raise ValueError("give six cards, or else four with a starter and none or two thrown")
-    of_the_play = {"starter": starter, "thrown": thrown, "played": played} if starter else {}
-    view, _, notes = read_position(Rules(), asked.scores, asked.dealing, hand=hand, **of_the_play)
-    adviser = Adviser(view, format_cards=cards_with_symbols)
-    moves = adviser.throws() if view.phase is Phase.THROW else adviser.moves()
-    return {"moves": moves, "count": view.count, "notes": notes}
 
 
 def progress_html(home: Path) -> str:
@@ -61,7 +43,7 @@ def progress_html(home: Path) -> str:
     return render(
         "table/progress_body.html",
         progress=found,
-        parts=list(Part),
+        parts=PARTS,
         endgame=ENDGAME,
         position=lambda view: position(view, cards_with_symbols),
         cards=cards_with_symbols,
@@ -77,6 +59,7 @@ class StudyPages:
         self._has_table = has_table
         self._drills: Drills | None = None
         self._drill: tuple[str, Drill] | None = None  # the one that is set, with its name
+        self._answered: set[str] = set()  # the names of drills
         self._one_drill_at_a_time = trio.Lock()
         self._one_rating_at_a_time = trio.Lock()
 
@@ -84,7 +67,7 @@ class StudyPages:
         paths = ["/position", "/drill", "/progress", *([] if self._has_table else ["/"])]
         return [
             *(Route(path, self._page) for path in paths),
-            Route("/advice", self._advice, methods=["POST"]),
+            *PositionPage(self._home, self.forget_record).routes(),
             Route("/next-drill", self._next_drill),
             Route("/drill-answer", self._drill_answer, methods=["POST"]),
             Route("/progress-body", self._progress_body),
@@ -100,9 +83,6 @@ class StudyPages:
         values = {"title": name.capitalize(), "page": name, "has_table": self._has_table}
         return HTMLResponse(render(f"table/{name}.html", **values))
 
-    async def _advice(self, request: Request) -> Response:
-        return json_response(await call_champion(_advice, await read_body(request, _Position)))
-
     async def _begin_drills(self) -> Drills:
         return await call_champion(Drills, self._home, cards_with_symbols, self._seed)
 
@@ -114,19 +94,22 @@ class StudyPages:
             self._drills = drills
             name, drill = self._drill
             words = {"introduction": drill.introduction, "standing": standing(drill.view)}
-            facts = {"name": name, "notes": drills.notes, **words}
+            facts = {"name": name, "drill": drill, "notes": drills.notes, **words}
             return json_response(facts | position_to_try(drill.view))
 
     async def _drill_answer(self, request: Request) -> Response:
         answer = await read_body(request, _DrillAnswer)
         async with self._one_drill_at_a_time:
-            if not (self._drills and self._drill and self._drill[0] == answer.drill):
+            if answer.name in self._answered:
                 raise HTTPException(409, "That drill has been answered.")
-            drills = self._drills
-            (_, drill) = self._drill
+            drill = answer.drill
+            if sorted(drill.suits) != sorted(SUITS):
+                raise ValueError("that is no drill")
             if (move := in_order(checked_cards(answer.cards))) not in drill.view.legal_moves():
                 raise ValueError("that is not a legal move")
+            self._drills = drills = self._drills or await self._begin_drills()
             verdict = await call_champion(drills.answer, drill, move)
+            self._answered.add(answer.name)
             self._drill = None
             return json_response(
                 {

@@ -69,8 +69,7 @@ function drawWords(step) {
   light(step.combinations.length ? step.combinations.flatMap((each) => each.cards) : step.points ? step.cards : []);
   const judged = game.judged.find((each) => each.step === at);
   let verdict = judged ? `Winning chance ${percent(judged.chance)}.` : "";
-  if (judged?.why && !judged.cost) verdict += ` ${judged.why}`;
-  else if (judged?.why) {
+  if (judged?.why) {
     verdict += ` ${judged.blunder ? "▼ A blunder: " : ""}${cardNames(judged.better)} was better by ${percent(judged.cost)}. ${judged.why}`;
   }
   part("verdict").textContent = verdict;
@@ -129,7 +128,7 @@ function go(number) {
   drawWords(step);
   drawChances();
   // A page that grew shorter could move the controls from under a finger.
-  part("viewer").style.minHeight = `${part("viewer").offsetHeight}px`;
+  if (!step.comment) part("viewer").style.minHeight = `${part("viewer").offsetHeight}px`;
 }
 
 // A view follows its bot into another game. In a partnership it stays with the same one of the two.
@@ -185,8 +184,9 @@ document.onkeydown = (event) => {
     event.preventDefault(); // or a key that is meant to scroll would show another seat's cards
     scrollBy(0, event.key === "ArrowUp" ? -40 : 40);
   }
-  // In a report the keys that scroll go on scrolling. On the list of views they would change it.
-  const ours = !inReport || event.target === part("view") || event.target === part("slider");
+  // In a report, or over a long comment, the keys that scroll go on scrolling. On the list of views they would change it.
+  const isReading = part("comment").offsetHeight > innerHeight / 4;
+  const ours = !(inReport || isReading) || event.target === part("view") || event.target === part("slider");
   const inSight = part("viewer").getBoundingClientRect().top < innerHeight || part("viewer").contains(event.target);
   const move = KEYS[event.key] ?? (ours ? SCROLLING_KEYS[event.key] : null);
   if (!inSight || !(move || event.key.toLowerCase() === "b")) return;
@@ -203,7 +203,10 @@ window.onresize = () => {
   takeView();
   go(at);
 };
-window.onhashchange = readAddress;
+window.onhashchange = () => {
+  readAddress();
+  if (inReport) showMove(at); // a link from further up the page has been followed
+};
 for (const kind of ["click", "keyup", "change"]) document.addEventListener(kind, writeAddress);
 part("tabs").hidden = !inReport;
 games.forEach((each, index) => {

@@ -1,9 +1,11 @@
 // Talking to the server, and the controls that both pages have.
 
-// Gives the reply's JSON. A refusal throws an error that holds the server's words.
+// Gives the reply's JSON. A failure throws an error whose words are for the person.
 async function ask(path, body) {
   const post = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
-  const reply = await fetch(path, body ? post : {});
+  const reply = await fetch(path, body ? post : {}).catch(() => {
+    throw new Error("The table is closed. Run the same command again.");
+  });
   if (!reply.ok) throw Object.assign(new Error(await reply.text()), { status: reply.status });
   return reply.json();
 }
@@ -60,7 +62,9 @@ function positionToTry(position, changed, refused) {
   const cards = cardChoice(position.hand, position.legal, position.size, changed, refused);
   const pile = position.pile.length ? `Count ${position.count}` : "Your lead";
   const middle = position.starter ? [cardGroup("Starter", [position.starter], "starter"), cardGroup(pile, position.pile, "pile")] : [];
-  return html("div", { class: "felt to-try" }, ...middle, html("div", { class: "cards choice", role: "group", "aria-label": "Your hand" }, ...cards));
+  const label = html("div", { class: "label", "aria-hidden": true }, "Your hand");
+  const hand = html("div", { class: "group choice", role: "group", "aria-label": "Your hand" }, label, html("div", { class: "cards" }, ...cards));
+  return html("div", { class: "felt to-try" }, ...middle, hand);
 }
 
 // The person's settings. Where the browser keeps no site data, they last as long as the page.

@@ -1,21 +1,22 @@
 // Sets one drill after another. The server knows which is due, and judges the answer.
 const sayOutcome = (...nodes) => part("outcome").replaceChildren(...nodes);
 
-function showFailure(error) {
-  sayOutcome(paragraph(error.status ? error.message : "The table is closed. Run the same command again."));
-  part("actions").replaceChildren(button("Try again", nextDrill, { id: "next", class: "primary" }));
+function showFailure(error, again = nextDrill) {
+  sayOutcome(paragraph(error.message));
+  part("actions").replaceChildren(button("Try again", again, { id: "next", class: "primary" }));
+  part("actions").scrollIntoView({ block: "nearest" });
 }
 
 async function answerDrill(drill, cards) {
   for (const card of part("position").querySelectorAll("button")) card.disabled = true;
   part("actions").replaceChildren();
   try {
-    const { right, result, why, tally } = await ask("drill-answer", { drill: drill.name, cards });
+    const { right, result, why, tally } = await ask("drill-answer", { name: drill.name, drill: drill.drill, cards });
     sayOutcome(paragraph(result, { class: right ? "lead right" : "lead wrong" }), paragraph(why), paragraph(tally, { class: "note" }));
     part("actions").replaceChildren(button("Next drill", nextDrill, { id: "next", class: "primary" }));
     part("next").focus();
   } catch (error) {
-    showFailure(error);
+    showFailure(error, error.status ? nextDrill : () => answerDrill(drill, cards));
   }
 }
 

@@ -33,15 +33,16 @@ function drawMistake(game, mistake, place) {
   const answer = `${cardNames(mistake.best)} was best. ${mistake.why}`;
   async function judge(cards) {
     if (cards.length < mistake.move.length) return say();
-    const { cost, right } = await ask("retry", { prompt: game.prompt.name, mistake: place, cards });
-    if (right) say(`Yes: nothing is better than ${cardNames(cards)}.`, mistake.why);
+    const { cost, right, message } = await ask("retry", { prompt: game.prompt.name, mistake: place, cards }).catch((error) => error);
+    if (message) say(message);
+    else if (right) say(`Yes: nothing is better than ${cardNames(cards)}.`, mistake.why);
     else say(`${cardNames(cards)} gives away ${cost ? percent(cost) : "the chance of a skunk"}. Try another.`);
   }
   const scores = mistake.scores.map((score, side) => `${game.sides[side]} ${score}`).join(", ");
   return html(
     "li",
     {},
-    html("h3", {}, ...withCards(`Deal ${mistake.deal}: ${verb}ing ${cardNames(mistake.move)} cost ${percent(mistake.cost)}`)),
+    html("h3", {}, ...withCards(`Deal ${mistake.deal}: ${verb}ing ${cardNames(mistake.move)} cost ${mistake.cost ? percent(mistake.cost) : "the chance of a skunk"}`)),
     paragraph(`${scores}. ${whose(game, mistake.dealer)} crib.${cardsSoFar(mistake)} What would you ${verb} now?`, { class: "note" }),
     positionToTry(mistake, judge, () => say("That would pass 31.")),
     outcome,
@@ -57,5 +58,5 @@ function drawEnding(game, ending) {
   drawCourse(ending);
   drawShares(ending);
   const mistakes = ending.mistakes.map((each, place) => drawMistake(game, each, place));
-  part("mistakes").replaceChildren(...(mistakes.length ? mistakes : [html("li", {}, "Champion would have chosen no better.")]));
+  part("mistakes").replaceChildren(...(mistakes.length ? mistakes : [html("li", {}, "None of your moves gave away as much as 1.5% of winning chance.")]));
 }

@@ -3,24 +3,33 @@ const DECK = [..."CDHS"].flatMap((suit) => [..."A23456789TJQK"].map((rank) => ra
 const PLACES = {
   throw: { hand: ["Your six cards", 6] },
   play: { hand: ["The four that you kept", 4], starter: ["The starter", 1], played: ["Played by both, in order", 7], thrown: ["Your throw, if you like", 2] },
+  deal: { hand: ["Your six cards", 6], thrown: ["The two that you threw", 2], starter: ["The starter", 1], played: ["Played by both, in order", 8] },
 };
-const FIELDS = ["decision", "crib", "mine", "theirs"];
-const chosen = Object.fromEntries(Object.keys(PLACES.play).map((place) => [place, []]));
-const places = () => PLACES[part("decision").value];
+const NEEDED = { throw: ["hand"], play: ["hand", "starter"], deal: ["hand", "thrown"] };
+const FIELDS = ["decision", "crib", "mine", "theirs", "target"];
+// A place keeps any cards that this kind of decision has no room for, in case it is changed back.
+const chosen = Object.fromEntries(Object.keys(PLACES.deal).map((place) => [place, []]));
+const kind = () => part("decision").value;
+const places = () => PLACES[kind()];
+const cardsIn = (place) => chosen[place].slice(0, places()[place]?.[1] ?? 0);
+const hasRoom = (place) => cardsIn(place).length < places()[place]?.[1];
 let filling = "hand";
 let latest; // the question whose answer is awaited
 
-// A card that you kept may also have been played. No other is in two places.
-const mayShare = (a, b) => [a, b].sort().join() === "hand,played";
-const isElsewhere = (card) => Object.keys(places()).some((place) => place !== filling && !mayShare(place, filling) && chosen[place].includes(card));
+// A card of your hand may also have been played, or in a whole deal thrown. No other is in two places.
+const mayShare = (a, b) => ["hand,played", kind() === "deal" && "hand,thrown"].includes([a, b].sort().join());
+const isElsewhere = (card) => Object.keys(places()).some((place) => place !== filling && !mayShare(place, filling) && cardsIn(place).includes(card));
+const isNotHeld = (card) => kind() === "deal" && filling === "thrown" && !cardsIn("hand").includes(card) && !cardsIn("thrown").includes(card);
+const isBarred = (card) => !cardsIn(filling).includes(card) && (isElsewhere(card) || isNotHeld(card));
 
-const firstUnfilled = () => ["hand", "starter", "played"].find((place) => chosen[place].length < places()[place]?.[1]);
+const firstUnfilled = () => [...NEEDED[kind()], "starter", "played"].find(hasRoom);
 
 function choose(card) {
   const [, size] = places()[filling];
-  if (chosen[filling].includes(card)) chosen[filling] = chosen[filling].filter((each) => each !== card);
-  else if (!isElsewhere(card)) chosen[filling] = [...chosen[filling].slice(0, size - 1), card];
-  if (chosen[filling].length === size) filling = firstUnfilled() ?? filling;
+  const cards = cardsIn(filling);
+  if (cards.includes(card)) chosen[filling] = cards.filter((each) => each !== card);
+  else if (!isBarred(card)) chosen[filling] = [...cards.slice(0, size - 1), card];
+  if (!hasRoom(filling)) filling = firstUnfilled() ?? filling;
   update();
 }
 
@@ -34,40 +43,82 @@ function drawMove(move, best, dealing) {
   return html("li", { class: move === best ? "best" : "" }, title, paragraph(`${figures} ${skunks}`, { class: "note" }), paragraph(move !== best && move.why === best.why ? "" : move.why));
 }
 
+function drawDecision({ verb, move, position, fault, why }) {
+  const title = html("h3", {}, html("span", {}, ...withCards(`You ${verb} ${cardNames(move)}`)), html("span", {}, fault ? "A mistake" : "Right"));
+  return html("li", {}, title, paragraph(position, { class: "note" }), paragraph(fault, { class: "lead wrong" }), paragraph(why));
+}
+
+// Each gives the headline, any notes, and the items of the list.
+async function adviceOn(question) {
+  const { moves, notes, count } = await ask("advice", question);
+  const headline = `${question.starter ? `The count is ${count}. ` : ""}${cardNames(moves[0].cards)} is best against a good opponent.`;
+  return [headline, notes, moves.map((move) => drawMove(move, moves[0], question.dealing))];
+}
+
+async function reviewOf(question) {
+  const { decisions, notes } = await ask("deal-review", question);
+  const mistakes = decisions.filter((each) => each.fault).length;
+  return [`You made ${mistakes || "no"} mistake${mistakes === 1 ? "" : "s"}.`, notes, decisions.map(drawDecision)];
+}
+
 async function advise() {
-  const question = { dealing: part("crib").value === "mine", scores: [part("mine").valueAsNumber, part("theirs").valueAsNumber] };
-  for (const place in places()) question[place] = chosen[place];
+  const question = { dealing: part("crib").value === "mine", scores: [part("mine").valueAsNumber, part("theirs").valueAsNumber], target: part("target").valueAsNumber };
+  for (const place in places()) question[place] = cardsIn(place);
   latest = question;
-  const say = (words, moves = []) => {
+  const say = (headline, notes = [], items = []) => {
     if (latest !== question) return;
-    part("status").replaceChildren(...withCards(words));
-    part("moves").replaceChildren(...moves.map((move) => drawMove(move, moves[0], question.dealing)));
+    part("status").replaceChildren(...withCards([headline, ...notes].join(" ")));
+    part("brief").firstChild.replaceChildren(...withCards(headline));
+    part("why").hidden = !items.length;
+    part("moves").replaceChildren(...items);
+    part("adding").hidden = !(kind() === "deal" && items.length);
+    part("add").disabled = false;
+    part("added").replaceChildren();
   };
-  const missing = ["hand", "starter"].find((place) => chosen[place].length < places()[place]?.[1]);
+  const missing = NEEDED[kind()].find(hasRoom);
   if (missing) return say(`Choose ${places()[missing][0].toLowerCase()} from the deck.`);
-  if (!part("setup").checkValidity()) return say("A score is a whole number from 0 to 120.");
+  if (!part("target").checkValidity()) return say("A game is to a whole number from 1 to 1,000.");
+  if (!part("setup").checkValidity()) return say(`A score is a whole number from 0 to ${question.target - 1}.`);
   if (question.thrown?.length === 1) return say("Choose the other card of your throw.");
   say("Playing it out…");
   try {
-    const { moves, notes, count } = await ask("advice", question);
-    say([question.starter ? `The count is ${count}.` : "", `${cardNames(moves[0].cards)} is best against a strong opponent.`, ...notes].join(" "), moves);
+    say(...(await (kind() === "deal" ? reviewOf : adviceOn)(question)));
   } catch (error) {
-    say(error.status ? error.message : "The table is closed. Run the same command again.");
+    say(error.message);
+  }
+}
+
+async function listSheets(selected = "") {
+  const sheets = await ask("sheets").catch(() => []);
+  part("sheet").replaceChildren(html("option", { value: "" }, "A new game"), ...sheets.map((sheet) => html("option", { value: sheet }, sheet)));
+  part("sheet").value = sheets.includes(selected) ? selected : "";
+}
+
+async function addDeal() {
+  part("add").disabled = true;
+  try {
+    const { sheet, deal, review } = await ask("add-deal", { ...latest, sheet: part("sheet").value });
+    const drills = html("a", { href: "drill" }, "drills");
+    part("added").replaceChildren(`It is deal ${deal} of that game, and its costly mistakes are now `, drills, ". To review the whole game, run ", html("code", {}, review));
+    await listSheets((settings.sheet = sheet));
+  } catch (error) {
+    part("added").replaceChildren(error.message);
+    part("add").disabled = false;
   }
 }
 
 function update() {
-  for (const place in chosen) chosen[place] = chosen[place].slice(0, places()[place]?.[1] ?? 0);
   if (!places()[filling]) filling = "hand";
+  part("mine").max = part("theirs").max = part("target").valueAsNumber - 1;
   for (const group of part("places").children) {
     const { place } = group.dataset;
     group.hidden = !places()[place];
     Object.assign(group.firstChild, { textContent: places()[place]?.[0], ariaPressed: place === filling });
-    group.lastChild.replaceChildren(...chosen[place].map((card) => drawCard(card)));
+    group.lastChild.replaceChildren(...cardsIn(place).map((card) => drawCard(card)));
   }
   for (const control of part("deck").querySelectorAll("button")) {
-    control.setAttribute("aria-pressed", chosen[filling].includes(control.dataset.card));
-    control.setAttribute("aria-disabled", isElsewhere(control.dataset.card));
+    control.setAttribute("aria-pressed", cardsIn(filling).includes(control.dataset.card));
+    control.setAttribute("aria-disabled", isBarred(control.dataset.card));
   }
   const cards = Object.entries(chosen).filter(([, some]) => some.length).map(([place, some]) => [place, some.join("-")]);
   history.replaceState(null, "", `#${new URLSearchParams([...FIELDS.map((id) => [id, part(id).value]), ...cards])}`);
@@ -106,8 +157,12 @@ part("clear").onclick = () => {
 part("shuffle").onclick = () => {
   const left = [...DECK];
   part("decision").value = "throw";
+  for (const place in chosen) chosen[place] = [];
   chosen.hand = Array.from({ length: 6 }, () => left.splice(Math.floor(Math.random() * left.length), 1)[0]);
   update();
 };
+part("why").onclick = () => part("answer").scrollIntoView();
+onPress(part("add"), addDeal);
 window.onhashchange = readAddress;
+listSheets(settings.sheet);
 readAddress();

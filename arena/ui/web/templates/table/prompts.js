@@ -3,6 +3,11 @@ const coachSays = (...nodes) => part("coach").replaceChildren(...nodes);
 const primary = (words, act) => button(words, act, { id: "primary", class: "primary" });
 const pastLimit = (card) => coachSays(paragraph(`${cardNames([card])} would take the count past 31.`));
 
+function showFailure(error) {
+  coachSays(paragraph(error.message));
+  part("coach").scrollIntoView({ block: "nearest" });
+}
+
 async function answer(prompt, action, more = {}) {
   if (prompt.answered) return;
   prompt.answered = true;
@@ -13,12 +18,12 @@ async function answer(prompt, action, more = {}) {
     if (error.status === 409) return; // another tab was first, and the news is on its way
     prompt.answered = false;
     part("game").dataset.prompt = prompt.kind;
-    if (error.status) coachSays(paragraph(error.message));
+    showFailure(error);
   }
 }
 
 async function giveHint(prompt) {
-  const hint = await ask(`hint?prompt=${prompt.name}`).catch(() => null);
+  const hint = await ask(`hint?prompt=${prompt.name}`).catch((error) => void (error.status === 409 || showFailure(error)));
   if (!hint || prompt.answered) return;
   const [[best]] = hint.moves;
   const chances = hint.moves.map(([cards, chance]) => `${cardNames(cards)} ${percent(chance)}`).join(", ");
