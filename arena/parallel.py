@@ -13,7 +13,7 @@ from referee.processes import usable_cores
 
 _In = TypeVar("_In")
 _Out = TypeVar("_Out")
-_SECONDS_ALONE = 0.5  # shorter work is done before other processes could have started
+_SECONDS_ALONE = 0.3  # shorter work is done before other processes could have started
 
 
 def pieces(items: Iterable[_In], size: int) -> Iterator[list[_In]]:
@@ -25,7 +25,7 @@ def pieces(items: Iterable[_In], size: int) -> Iterator[list[_In]]:
 def map_on_cores(
     work: Callable[[_In], _Out], items: Iterable[_In], jobs: int | None = None
 ) -> Generator[_Out, None, None]:
-    """Yield the result of `work` on each item, in order. About a second's items are read ahead."""
+    """Yield the result of `work` on each item, in order. A moment's items are read ahead."""
     source = iter(items)
     cores = jobs or usable_cores()
     began = time.monotonic()

@@ -41,6 +41,7 @@ class Player:
         dealt = seat_view_of(throwing)
         size = bits.size_of(dealt.hand)
         seen = [(seat_view_of(view), bits.set_of(move, 1)) for view, move in turns]
+        seen[1:] = reversed(seen[1:])  # the second card takes the longest search, so it goes last
         cells = ints(hands)
         found: list[tuple[int, int]] = []
         for index in range(len(hands)):
@@ -62,14 +63,13 @@ class Player:
     def _would_make(
         self, turns: list[tuple[SeatView, bits.Cards]], hand: bits.Cards, thrown: bits.Cards
     ) -> bool:
-        """Return whether champion plays each of a seat's cards in turn, from the four it kept."""
+        """Return whether champion plays each of a seat's cards, from the four that it kept."""
         for view, move in turns:
-            view.hand = hand
+            view.hand = hand & ~view.laid_by(view.seat)
             view.thrown = thrown
-            view.legal = bits.playable(hand, view.count)
+            view.legal = bits.playable(view.hand, view.count)
             if not view.legal & move or self.judge.best_move(view) != move:
                 return False
-            hand ^= move
         return True
 
     def play_out(self, view: View, moves: Sequence[Move], worlds: Array) -> tuple[Array, ...]:
