@@ -293,6 +293,7 @@ def league_config(bots=("entries/*",), **keys):
 def use_few_worlds(patch=None):
     """Cut roll-outs short, for tests that show reasons and ratings but do not check them."""
     patch = patch or pytest.MonkeyPatch().setattr
+    patch("arena.analysis.judge._FOR_A_RATING", 1)
     patch("arena.analysis.judge._MORE_WORLDS", (12,))
     patch("arena.analysis.reasons._WORLDS", 24)
     patch("arena.analysis.reasons._WORLDS_FOR_A_HOPE", 24)

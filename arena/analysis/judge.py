@@ -26,6 +26,7 @@ _COSTLY_SKUNK = 0.05
 _OWN_ERROR = {Phase.THROW: 0.002, Phase.PLAY: 0.006}
 _SPREAD = {6: 1.0, 5: 1.0, 4: 0.7, 3: 0.5, 2: 0.3}  # of a gap between worlds, by the cards in hand
 _WORLDS = 200  # for each unit of spread
+_FOR_A_RATING = 3  # times as many against champion, where games may be few and dear
 _FEWEST_WORLDS = 6
 _MORE_WORLDS = 40, 120  # while there is doubt
 
@@ -153,7 +154,8 @@ def _worlds_for(judgement: Judgement) -> int:
     needs = view.rules.target - max(view.scores)
     point = sqrt(max(4 * chance * (1 - chance), 0) / (needs + 5))  # goes with the worth of one
     spread = _SPREAD[len(view.hand)] * point + judgement.cost
-    return max(round(_WORLDS * spread), _FEWEST_WORLDS)
+    worlds = _WORLDS * spread * (_FOR_A_RATING if judgement.against_champion else 1)
+    return max(round(worlds), _FEWEST_WORLDS)
 
 
 def _play_out(judgement: Judgement, worlds: int, batch: int) -> tuple[Sample, list[float]]:
@@ -190,14 +192,13 @@ def rolled_out(quick: Judgement) -> Judgement:
         return quick
     gains, pegs = _play_out(quick, _worlds_for(quick), 0)
     counted = replace(quick, counted_cost=gains.mean, counted_pegs=fmean(pegs))
-    cost = quick.cost
     for batch, worlds in enumerate(_MORE_WORLDS, 1):
         if not _is_in_doubt(quick, gains):
             break
         more, more_pegs = _play_out(quick, worlds, batch)
         gains = Sample(gains.values + more.values, gains.distinct + more.distinct)
         pegs += more_pegs
-        cost = gains.corrected(quick.cost)
+    cost = gains.corrected(quick.cost) if _is_in_doubt(quick, gains) else quick.cost
     if _is_unconfirmed(quick, gains):
         cost = min(cost, max(gains.mean, 0))
     found = replace(counted, cost=cost, pegs=fmean(pegs), is_rolled_out=True)

@@ -122,19 +122,18 @@ def _try(
     try:
         typed = dict(zip(with_suits(given, 0), given, strict=True))
     except CardError as error:
-        return _Conflict(-2, str(error))
+        return _Conflict(-1, str(error))
     cards = iter(typed)
     (turned,), held, thrown, played = (
         list(islice(cards, len(some))) for some in ([starter], held, thrown, played)
     )
     theirs = [card for place, card in enumerate(played) if place not in own]
-    if len(theirs) > KEPT:
-        cause = f"{len(theirs)} of the cards played are not yours, and the opponent has 4"
-        return _Conflict(-1, cause)
+    kept = [*held, *without(played, theirs)]
+    too_many = theirs[KEPT:]
+    del theirs[KEPT:]
     spare = list(without(DECK, typed))
     thrown = thrown or [spare.pop(-17), spare.pop()]
     hidden = spare[::-1][: KEPT - len(theirs)]
-    kept = [*held, *without(played, theirs)]
     hands = in_order([*kept, *thrown]), in_order([*theirs, *hidden, *spare[:2]])
     deck = StackedDeck(DealtCards(hands, turned), seeded_deck(_ENDLESS, 0))
     game = Game(_ENDLESS, dealer=int(not dealing), deck=deck)
@@ -142,6 +141,10 @@ def _try(
     decisions = []
     goes_said = 0
     for number, move in enumerate([throws[game.turn], throws[1 - game.turn], *zip(played)], -2):
+        if move[0] in too_many:
+            return _Conflict(
+                number, f"{typed[move[0]]} is not yours, and the opponent has played 4"
+            )
         if move not in game.legal_moves():
             return _Conflict(number, _why_not(game.view(0), move[0], number in own, typed))
         if game.turn == 0 and len(game.legal_moves()) > 1:

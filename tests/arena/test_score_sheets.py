@@ -85,6 +85,11 @@ def test_a_sheet_is_reviewed_in_its_own_cards_and_agrees_with_advise(arena):
             "Q would take the count to 35",
         ),
         ("played: 6 9 Q", "played: 6 9 7", "after 9 it is your turn, and 7 is not one"),
+        (
+            "played: 6 9 Q",
+            "played: 6 A 5 A Q A A 2",
+            "2 is not yours, and the opponent has played 4",
+        ),
         ("5 6 9 Q Q K", "9 9 9 9 9 K", "only four cards of the rank 9"),
         ("0-0", "121-0", "must be from 0 to 120"),
         ("0-0", "7", "must be two scores"),

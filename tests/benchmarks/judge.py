@@ -105,9 +105,11 @@ def speed():
     for bot in ("expert", "greedy"):
         flags = bot, "--games", 200, "--seed", 1, "--out", Path(SCRATCH.name, bot), "--json"
         old = arena("rate", *flags, python=installed(PREVIOUS), env=cold("old"))
-        new = arena("review", Path(SCRATCH.name, bot), env=cold("new"))
-        show(f"{bot}: review over {PREVIOUS}'s rating", f"{new.seconds / old.seconds:.2f}")
-        show(f"{bot}: review of 200 games", f"{new.seconds:.1f} s")
+        others = run([bot, {"name": "other", "run": "{python} -m bots greedy"}], 200)[1]
+        for opponent, folder in (("champion", Path(SCRATCH.name, bot)), ("greedy", others)):
+            seconds = arena("review", folder, env=cold("new")).seconds
+            ratio = f"{seconds / old.seconds:.2f} of {PREVIOUS}'s rating"
+            show(f"review of 200 games, {bot} v {opponent}", f"{seconds:.1f} s, {ratio}")
 
 
 if __name__ == "__main__":

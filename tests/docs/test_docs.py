@@ -87,7 +87,7 @@ def test_each_page_opens_with_an_example_and_is_in_the_readme(page):
     assert f"(docs/{page.name})" in (ROOT / "README.md").read_text()
 
 
-@pytest.mark.parametrize("page", ["json", "rating", "rules", "runs"])
+@pytest.mark.parametrize("page", ["json", "judge", "rating", "rules", "runs"])
 def test_the_commands_of_a_page_run(arena, page):
     for line in "".join(fenced(f"docs/{page}.md", "sh")).splitlines():
         fewer = re.sub(r"--games (\d)0+", r"--games \1", line)
@@ -106,6 +106,12 @@ def test_the_examples_for_search_and_learning_hold():
     exec(search, {})
     need(find_spec("pettingzoo"), "the extra `rl`")
     exec(environments, {})
+
+
+def test_the_example_score_sheet_is_reviewed_whole(arena):
+    Path("game.yaml").write_text(fenced("docs/play.md", "yaml")[0])
+    review = arena("review", "game.yaml", "--json").json
+    assert (review["deals"], review["warnings"]) == (3, [])
 
 
 def test_the_example_config_and_log_are_valid(arena):

@@ -5,7 +5,6 @@ from msgspec.structs import astuple
 from arena.stats import BOUND, Duel, verdicts_of
 from arena.ui.terminal.printing import command, percent, plural, say, width
 from arena.ui.terminal.standings import print_faults, print_numbers, print_warnings
-from referee.formats import name_list
 
 _HALF_TRACK = 15
 
@@ -63,7 +62,7 @@ def parts_sentence(duel: Duel) -> str:
         if low * whole > 0 and high * whole > 0:
             clear.append(f"the {part}")
     change = "gain" if whole > 0 else "loss"
-    where = f"Its {change} lies in {name_list(clear, 3)}. " if clear else ""
+    where = f"Its {change} lies in {' and '.join(clear)}. " if clear else ""
     return f"{where}Points of win rate: {', '.join(figures)}."
 
 

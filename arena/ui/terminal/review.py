@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
-from arena.analysis import Costs, FormatCards, Judgement, Mistake, Part, ScoreSheet
+from arena.analysis import COSTLY, Costs, FormatCards, Judgement, Mistake, Part, ScoreSheet
 from arena.stats import ENDGAME, Interval
 from arena.ui.terminal.printing import command, percent, plural, say
 from arena.ui.terminal.tables import print_table
@@ -161,6 +161,8 @@ def print_sheet_review(sheet: ScoreSheet, costs: Costs, mistakes: Sequence[Mista
     print("Your mistakes, deal by deal")
     for each in sorted(mistakes, key=lambda each: (each.deal, -len(each.view.hand))):
         _print_decision(each, f"Deal {each.deal}", partial(_typed, sheet, each.deal))
+    if all(each.cost < COSTLY for each in mistakes):
+        return
     is_here = sheet.path.resolve().parent == Path.cwd()
     drill = command("play", "--drill", *([] if is_here else ["--out", sheet.path.parent]))
     print(f"\nTo practise the costly ones:\n  {drill}")
