@@ -19,7 +19,6 @@ from arena.config import (
     DUEL_GAMES,
     DUEL_MARGIN,
     MAX_JOBS,
-    RATED_GAMES,
     Config,
     Overrides,
     config_of_duel,
@@ -250,7 +249,7 @@ async def rate_async(
         move_time=_optional("move_time", move_time, seconds),
         sandbox=sandbox,
     )
-    terms = games or RATED_GAMES, _optional("seed", seed, str)
+    terms = games, _optional("seed", seed, str)
     read = partial(config_of_rating, _texts("bots", bots), overrides, resolve, *terms)
     return RatingResult(**await _play(await _resolving(read), out, jobs, cluster))
 

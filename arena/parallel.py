@@ -13,12 +13,25 @@ from referee.processes import usable_cores
 
 _In = TypeVar("_In")
 _Out = TypeVar("_Out")
+_PIECE_BYTES = 1 << 19
+_MOST_AHEAD = 32  # items
 _SECONDS_ALONE = 0.3  # shorter work is done before other processes could have started
 
 
-def pieces(items: Iterable[_In], size: int) -> Iterator[list[_In]]:
-    source = iter(items)
-    while piece := list(islice(source, size)):
+def pieces(
+    items: Iterable[_In], size: int, bytes_of: Callable[[_In], int] = lambda item: 0
+) -> Iterator[list[_In]]:
+    """Yield lists of so many items, or of fewer where they are large."""
+    piece: list[_In] = []
+    piece_bytes = 0
+    for item in items:
+        piece.append(item)
+        piece_bytes += bytes_of(item)
+        if len(piece) == size or piece_bytes >= _PIECE_BYTES:
+            yield piece
+            piece = []
+            piece_bytes = 0
+    if piece:
         yield piece
 
 
@@ -32,8 +45,9 @@ def map_on_cores(
     for done, item in enumerate(source, 1):
         yield work(item)
         if cores > 1 and time.monotonic() - began > _SECONDS_ALONE:
-            ahead = list(islice(source, 2 * done))
-            if len(ahead) < 2 * done:  # it will be done about as soon as workers could do it
+            wanted = min(2 * done, _MOST_AHEAD)
+            ahead = list(islice(source, wanted))
+            if len(ahead) < wanted:  # it will be done about as soon as workers could do it
                 yield from map(work, ahead)
             else:
                 yield from _map_on_workers(work, chain(ahead, source), cores)

@@ -10,7 +10,7 @@ from support import ROOT
 # Each may import only from those before it.
 LAYERS = """referee.cribbage referee.formats referee.match referee.fast referee.processes
 bots.kit bots.house bots.champion bots.inprocess bots.practice
-bots.encoding bots.env bots.examples bots.__main__
+bots.llm bots.encoding bots.env bots.examples bots.__main__
 arena.errors arena.workers arena.parallel arena.config arena.store arena.stats arena.analysis
 arena.entries arena.tournament arena.api arena.check arena.league
 arena.narration arena.sitting

@@ -96,4 +96,5 @@ def export(
     """Yield an export a few games at a time, each with its number of decisions."""
     games = distinct_games(log for log in logs if bot is None or bot in log.header.bots)
     work = partial(_encode_piece, encode, bot, judged)
-    return map_on_cores(work, pieces(games, _JUDGED_PIECE if judged else _PIECE))
+    size = _JUDGED_PIECE if judged else _PIECE
+    return map_on_cores(work, pieces(games, size, lambda game: len(game[1].deals)))

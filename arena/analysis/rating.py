@@ -25,6 +25,7 @@ from arena.stats import (
     bots_out,
     headline,
     lead_of,
+    random_share,
     summarise,
 )
 from arena.store import LogFile, distinct_games, dropped_games_of
@@ -49,6 +50,7 @@ class Rating(Struct):
     decisions: int
     hinted: int  # of those decisions, which are left out
     numbers: dict[str, float]
+    random_share: float | None  # of a model's moves, which were not its own
     apart_from_next: bool | None = None
     by_pegs: bool = False  # whether it is pegs that put it above the next
     gap_to_next: float | None = None
@@ -129,6 +131,7 @@ def _rating(bot: str, games: Sequence[BotGame], totals: Totals) -> Rating:
         decisions=totals.decisions.total(),
         hinted=totals.decisions.total() - totals.unhinted.total(),
         numbers=row.numbers if row else {},
+        random_share=random_share(row.numbers) if row else None,
     )
 
 
@@ -224,7 +227,7 @@ def rate(
         words for each in ratings for words in _caveats(each, own[each.bot], totals[each.bot])
     ]
     return Ratings(
-        headline=headline(_finding(ratings), extent, bots_out(tallies)),
+        headline=headline(_finding(ratings), extent, bots_out(tallies), tallies),
         games=sum(rating.games for rating in ratings),
         ratings=ratings,
         faults=summarise(tallies).faults,

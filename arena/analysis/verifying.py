@@ -39,6 +39,6 @@ def verify(logs: Sequence[LogFile], only: int | None = None) -> Iterator[Checked
     work = (
         (place, log.header, piece)
         for place, log in enumerate(logs)
-        for piece in pieces(lines(log), _GAMES_AT_ONCE)
+        for piece in pieces(lines(log), _GAMES_AT_ONCE, lambda line: len(line[1]))
     )
     return map_on_cores(_check, work)

@@ -11,7 +11,7 @@ from arena.config import MAX_JOBS, Overrides, seconds, whole_number
 from arena.errors import BadInput
 from referee.cribbage import MAX_TARGET, Card, CardError
 
-BOT = "a house name, a folder, FOLDER@REVISION, a file or a quoted command"
+BOT = "a house name, a folder, FOLDER@REVISION, a file, model:NAME or a quoted command"
 
 
 def typed(parse: Callable[[str], object]) -> Callable[[str], object]:
@@ -32,6 +32,10 @@ def number(least: int = 1, most: int = 10**9) -> Callable[[str], object]:
 
 def add_json(parser: argparse._ActionsContainer) -> None:
     parser.add_argument("--json", action="store_true", help="print only JSON")
+
+
+def add_csv(parser: ArgumentParser) -> None:
+    parser.add_argument("--csv", action="store_true", help="print only a rating's table, as CSV")
 
 
 def add_game(parser: ArgumentParser, purpose: str) -> None:

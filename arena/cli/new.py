@@ -18,7 +18,6 @@ _BUILT = {
     "python": "__pycache__/",
     "javascript": "/node_modules/",
     "java": "/classes/",
-    "llm": "/calls.log",
 }
 
 
@@ -56,13 +55,13 @@ def main(args: Namespace) -> int:
         sources.append(STARTERS / "roundrobin.yaml")
     for source in sources:
         shutil.copyfile(source, folder / source.name)
-    ignored = ["/runs/", _BUILT.get(args.lang, "/bot")]
-    (folder / ".gitignore").write_text("".join(f"{line}\n" for line in ignored), "utf-8")
 
     path = str(folder) if not str(folder).startswith("-") else f"./{folder}"
     if args.lang == "llm":
         _print_llm_steps(path)
         return 0
+    ignored = ["/runs/", _BUILT.get(args.lang, "/bot")]
+    (folder / ".gitignore").write_text("".join(f"{line}\n" for line in ignored), "utf-8")
     code = next(folder / source.name for source in sources if source.suffix != ".yaml")
     print(f"Made {printable(str(code))}. It plays as greedy does, until you improve it.\n")
     print(f"  {command('check', path)}")

@@ -16,6 +16,7 @@ from arena.ui.terminal import (
     print_json,
     print_results,
     repeat_warnings,
+    spending_text,
     warn,
 )
 
@@ -25,7 +26,7 @@ def play_and_report(run: Run, args: Namespace) -> int:
     test = run.format.test if isinstance(run.format, DuelFormat) else None
     whole = (run.games, run.format.budget) if isinstance(run.format, TuneFormat) else None
     try:
-        with Progress(test, whole, run.saved_answers) as progress:
+        with Progress(test, whole, run.saved_answers, run.models) as progress:
             run_until_signal(partial(run.play, args.jobs, args.cluster, progress.on_event))
     except (KeyboardInterrupt, ArenaError, OSError) as error:
         if not (run.started or isinstance(error, KeyboardInterrupt)):
@@ -38,9 +39,11 @@ def play_and_report(run: Run, args: Namespace) -> int:
     if not run.plan.rated:
         status = _report_standings(run, args.json, resume if is_finished else None)
     elif not isinstance(stopped, KeyboardInterrupt):  # roll-outs would hold up a Ctrl-C
-        _report_ratings(run, args.json, args.jobs)
+        _report_ratings(run, args)
     if is_finished:
         return status
+    if spending := spending_text(run.models):
+        warn(f"so far: {spending}.")
     safe = f"The {run.games:,} games so far are safe"
     if answers := run.saved_answers():
         safe += f", and so are {answers:,} moves of games in progress"
@@ -63,19 +66,17 @@ def _report_standings(run: Run, as_json: bool, resume: str | None) -> int:
     return int(isinstance(standings, Duel) and not standings.passed)
 
 
-def _report_ratings(run: Run, as_json: bool, jobs: int | None) -> None:
+def _report_ratings(run: Run, args: Namespace) -> None:
     from arena.cli.rating import rate_and_show, show_ratings  # other runs need no pages
 
     try:
-        ratings = rate_and_show(
-            run.logs(), run.warnings(), run.extent(), as_json, run.folder.path, jobs
-        )
+        ratings = rate_and_show(run.logs(), run.warnings(), run.extent(), args, run.folder.path)
     except KeyboardInterrupt:
         again = command("resume", run.folder.path)
         print(f"\nThe games are safe. To go on with their rating:\n  {again}", file=sys.stderr)
         raise
     if not ratings.ratings:
-        show_ratings(ratings, as_json)
+        show_ratings(ratings, args)
 
 
 def report_stop(stopped: BaseException | None, halts: list[str], safe: str, again: str) -> int:

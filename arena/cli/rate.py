@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from arena.cli.flags import BOT, add_new_run, add_playing, add_sandbox, number, typed
+from arena.cli.flags import BOT, add_csv, add_new_run, add_playing, add_sandbox, number, typed
 from arena.cli.playing import play_and_report
 from arena.cli.rating import rate_and_show
 from arena.cli.sources import logs_at
@@ -19,7 +19,7 @@ _FOR_PLAYING = "seed", "target", "move_time", "sandbox", "cluster"
 
 
 def add_flags(parser: ArgumentParser) -> None:
-    parser.add_argument("bots", nargs="*", metavar="BOT", help=BOT)
+    parser.add_argument("bots", nargs="*", metavar="BOT", help=f"{BOT}; or one config of bots")
     logs = "rate games that have been played against champion"
     parser.add_argument("--logs", type=Path, nargs="+", metavar="DIR_OR_LOG", help=logs)
     games = f"for each bot; default: {RATED_GAMES}, or all that the logs hold"
@@ -30,6 +30,7 @@ def add_flags(parser: ArgumentParser) -> None:
     add_sandbox(parser)
     add_new_run(parser)
     add_playing(parser)
+    add_csv(parser)
 
 
 def _rate_logs(args: Namespace) -> int:
@@ -38,9 +39,7 @@ def _rate_logs(args: Namespace) -> int:
             raise BadInput(f"--logs plays no games, so it takes no --{flag.replace('_', '-')}")
     logs, notes = logs_at(args.logs)
     extent, caveats = state_of_runs(logs, args.logs)
-    ratings = rate_and_show(
-        logs, [*notes, *caveats], extent, args.json, args.out, args.jobs, args.games
-    )
+    ratings = rate_and_show(logs, [*notes, *caveats], extent, args, args.out, args.games)
     if not ratings.ratings:
         problem = f"{args.logs[0]} holds no game of two players against champion"
         raise BadInput("\n".join([problem, *ratings.warnings]))
@@ -54,6 +53,6 @@ def main(args: Namespace) -> int:
         return _rate_logs(args)
     require_posix()
     overrides = Overrides(target=args.target, move_time=args.move_time, sandbox=args.sandbox)
-    config = config_of_rating(args.bots, overrides, resolve, args.games or RATED_GAMES, args.seed)
+    config = config_of_rating(args.bots, overrides, resolve, args.games, args.seed)
     with begin(config, args.out) as run:
         return play_and_report(run, args)

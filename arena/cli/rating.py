@@ -1,13 +1,24 @@
 """Work out and show ratings, for the commands that give them."""
 
 import sys
+from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
 from arena.analysis import Ratings, find_games, judge_games, rate
+from arena.config import CsvStyle
 from arena.stats import RunProgress
 from arena.store import LogFile
-from arena.ui.terminal import print_json, print_ratings, progress_bar, repeat_warnings
+from arena.tournament import models_of_runs
+from arena.ui.terminal import (
+    csv_text,
+    print_for_spreadsheet,
+    print_json,
+    print_ratings,
+    progress_bar,
+    rating_cells,
+    repeat_warnings,
+)
 from arena.ui.web import write_ratings
 from referee.formats import printable
 
@@ -16,29 +27,38 @@ def rate_and_show(
     logs: Sequence[LogFile],
     warnings: Sequence[str],
     extent: RunProgress,
-    as_json: bool,
+    args: Namespace,
     folder: Path | None,
-    jobs: int | None,
     most: int | None = None,
 ) -> Ratings:
-    """Print any ratings of these logs, and write their page if there is a folder for it."""
+    """Print any ratings of these logs, and write their files if there is a folder for them."""
     games = find_games(logs, most)
     with progress_bar("Rolling out", len(games)) as advance:
-        judged = judge_games(games, advance, jobs)
+        judged = judge_games(games, advance, args.jobs)
     ratings = rate(games, judged, warnings, extent)
     if not ratings.ratings:
         return ratings
-    show_ratings(ratings, as_json)
+    show_ratings(ratings, args)
     if folder:
         page = folder / "ratings.html"
-        write_ratings(page, folder.resolve().name, ratings, games, judged)
-        print(f"Wrote {printable(str(page))}", file=sys.stderr if as_json else sys.stdout)
+        models = models_of_runs({log.path.parent for log in logs})
+        write_ratings(page, folder.resolve().name, ratings, games, judged, models)
+        (folder / "ratings.csv").write_text(_as_csv(ratings), "utf-8")
+        is_for_a_program = args.json or args.csv
+        wrote = f"Wrote {printable(str(page))}, and ratings.csv beside it"
+        print(wrote, file=sys.stderr if is_for_a_program else sys.stdout)
     return ratings
 
 
-def show_ratings(ratings: Ratings, as_json: bool) -> None:
-    if as_json:
+def _as_csv(ratings: Ratings) -> str:
+    return csv_text(list(map(rating_cells, ratings.ratings)), CsvStyle())
+
+
+def show_ratings(ratings: Ratings, args: Namespace) -> None:
+    if args.json:
         print_json(ratings)
+    elif args.csv:
+        print_for_spreadsheet(_as_csv(ratings))
     else:
         print_ratings(ratings)
-    repeat_warnings(ratings.warnings, shown=not as_json)
+    repeat_warnings(ratings.warnings, shown=not (args.json or args.csv))

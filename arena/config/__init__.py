@@ -1,6 +1,6 @@
 """This package reads what to play: configs, bot folders, and bots named on the command line."""
 
-from arena.config.botyaml import bot_yaml_in, from_folder
+from arena.config.botyaml import bot_yaml_in, budget_in, from_folder, model_yaml_in, read_env
 from arena.config.classlist import ClassList, ListedPerson, plain_id
 from arena.config.config import (
     DUEL_GAMES,
@@ -23,6 +23,7 @@ from arena.config.ignored import ENVIRONMENT_MARK, is_clutter, is_environment, i
 from arena.config.inplace import from_argument, from_arguments, in_place
 from arena.config.layouts import ID_HEADINGS, folded
 from arena.config.league import MAX_ENTRANTS, LeagueConfig, read_league_config
+from arena.config.models import MODEL_COMMAND, address_of, money
 from arena.config.naming import MAX_NAME, is_secret
 from arena.config.settings import Setting, read_setting
 from arena.config.sheets import CsvStyle
@@ -39,6 +40,7 @@ __all__ = [
     "MAX_JOBS",
     "MAX_MATCHES",
     "MAX_NAME",
+    "MODEL_COMMAND",
     "RATED_GAMES",
     "SOURCE_LANGUAGES",
     "YARDSTICK",
@@ -53,7 +55,9 @@ __all__ = [
     "Node",
     "Overrides",
     "Setting",
+    "address_of",
     "bot_yaml_in",
+    "budget_in",
     "config_of_bots",
     "config_of_duel",
     "config_of_rating",
@@ -71,9 +75,12 @@ __all__ = [
     "is_scratch",
     "is_secret",
     "margin_points",
+    "model_yaml_in",
+    "money",
     "parse_yaml",
     "plain_id",
     "read_config",
+    "read_env",
     "read_field",
     "read_league_config",
     "read_setting",

@@ -4,6 +4,7 @@ import os
 import shlex
 from pathlib import Path
 
+from arena.config.models import MODEL_KEYS, money
 from arena.config.naming import MAX_NAME
 from arena.config.values import seconds
 from arena.config.yamlfile import Node, read_field, read_yaml
@@ -80,14 +81,40 @@ def bot_yaml_in(folder: Path) -> Path | None:
     return folder / name if name else None
 
 
+def _read(file: Path) -> tuple[Node, dict[str, Node]]:
+    top = read_yaml(file)
+    return top, top.fields("a bot.yaml", (*BOT_KEYS, "move_time", *MODEL_KEYS))
+
+
+def model_yaml_in(folder: Path) -> tuple[Node, dict[str, Node]] | None:
+    """Return a folder's `bot.yaml` with its fields, if that enters a language model."""
+    if file := bot_yaml_in(folder):
+        top, fields = _read(file)
+        if fields.keys() & MODEL_KEYS:
+            return top, fields
+    return None
+
+
+def budget_in(folder: Path) -> float | None:
+    _, fields = model_yaml_in(folder) or (None, {})
+    return read_field(fields, "budget", money, None)
+
+
 def from_folder(folder: Path) -> BotSpec:
-    """Return the bot that a folder's `bot.yaml` describes. Raises `ValueError` if it has none."""
+    """Return the program that a folder's `bot.yaml` describes. Raises `ValueError` if it has none.
+
+    This reads strangers' files too, so it refuses a model, whose server would be sent your key.
+    """
     if not (file := bot_yaml_in(folder)):
         near = next((path.name for path in folder.glob("[Bb]ot.y*ml?*")), None)
         remedy = f"{near} is likely meant for it" if near else "`arena new` makes one"
         raise ValueError(f"is the folder {folder}, which has no bot.yaml; {remedy}")
-    top = read_yaml(file)
-    fields = top.fields("a bot.yaml", (*BOT_KEYS, "move_time"))
+    top, fields = _read(file)
+    if keys := [key for key in MODEL_KEYS if key in fields]:
+        raise fields[keys[0]].error(
+            f"`{keys[0]}` is refused in a bot.yaml that may be somebody else's, as is that of an"
+            " archive, a repository, a pattern or a league's entry. Type the model into the config"
+        )
     if "run" not in fields:
         raise top.error("`run` is missing: it is the command that starts the bot")
     folder = folder.resolve()

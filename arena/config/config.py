@@ -1,5 +1,6 @@
 """This module reads a run's config file, and builds the configs of commands that have none."""
 
+import dataclasses
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -9,7 +10,15 @@ from pathlib import Path
 from msgspec import structs
 from msgspec.structs import replace
 
-from arena.config.entry import LIMIT_KEYS, entries_of_argument, read_entries, read_limits
+from arena.config.botyaml import is_bot_yaml
+from arena.config.entry import (
+    LIMIT_KEYS,
+    Entry,
+    entries_of_argument,
+    read_entries,
+    read_limits,
+    with_models,
+)
 from arena.config.inplace import Resolver, in_place
 from arena.config.naming import by_module, disambiguate, numbered
 from arena.config.settings import Setting
@@ -118,13 +127,17 @@ def read_settings(fields: dict[str, Node], sandbox: bool | None = None) -> Match
     )
 
 
+def _resolved(entries: Iterable[Entry], resolve: Resolver) -> Iterator[BotSpec]:
+    return (resolve(each) for entry in entries for each in with_models(entry))
+
+
 def _entries(
     listed: Node, base: Path, players: int, resolve: Resolver
 ) -> Iterator[tuple[Node, BotSpec]]:
     for node in listed.items("bots"):
         if not (entries := read_entries(node, base, players, more_keys=["sweep"])):
             raise node.error(f"the pattern `{excerpt(str(node.value))}` matches no bot")
-        for bot in map(resolve, entries):
+        for bot in _resolved(entries, resolve):
             found = candidates(bot, node.field("sweep")) if "sweep" in node.keys else [bot]
             yield from ((node, each) for each in found)
 
@@ -135,7 +148,7 @@ def given_bots(texts: Sequence[str], resolve: Resolver) -> list[BotSpec]:
     for text in texts:
         if not (entries := entries_of_argument(text)):
             raise BadInput(f"the pattern `{excerpt(text)}` matches no bot")
-        bots += map(resolve, entries)
+        bots += _resolved(entries, resolve)
     return bots
 
 
@@ -220,15 +233,44 @@ def config_of_duel(
     return Config(bots, max_games, seed, settings, margin=margin, no_worse=no_worse)
 
 
+def _is_config(text: str) -> bool:
+    path = Path(text)
+    is_yaml = path.suffix.lower() in (".yaml", ".yml") and not is_bot_yaml(path.name)
+    return is_yaml and (len(text.split()) == 1 or path.is_file())
+
+
 def config_of_rating(
-    texts: Sequence[str], overrides: Overrides, resolve: Resolver, games: int, seed: str | None
+    texts: Sequence[str],
+    overrides: Overrides,
+    resolve: Resolver,
+    games: int | None,
+    seed: str | None,
 ) -> Config:
-    """Return the run in which each of these bots plays the yardstick, all on the same cards."""
+    """Return the run in which each of these bots plays the yardstick, all on the same cards.
+
+    The `texts` are BOTs, or else one config that lists them.
+    """
+    if any(map(_is_config, texts)):
+        if len(texts) > 1:
+            raise BadInput("give either one config, or the bots to rate")
+        config = read_config(Path(texts[0]), [YARDSTICK], overrides, resolve, RATED_GAMES)
+        if config.settings.rules.players != 2:
+            raise BadInput(f"{texts[0]}: a rating is for two players")
+        return dataclasses.replace(
+            config,
+            games=games or config.games,
+            seed=config.seed if seed is None else seed,
+            gauntlet=[config.bots[-1].name],
+            shared=True,
+            candidates=(),
+            rated=True,
+        )
     rated = by_module(numbered(disambiguate(given_bots(texts, resolve))))
     if not 0 < len(rated) < MAX_BOTS:
         raise BadInput(f"give from 1 to {MAX_BOTS - 1} bots to rate")
     bots = numbered([*rated, *given_bots([YARDSTICK], resolve)])
     settings = overrides.settings_for(bots)
+    games = games or RATED_GAMES
     return Config(bots, games, seed, settings, gauntlet=[bots[-1].name], shared=True, rated=True)
 
 
@@ -237,6 +279,7 @@ def read_config(
     extra_bots: Sequence[str] = (),
     overrides: Overrides | None = None,
     resolve: Resolver = in_place,
+    usual_games: int = Config.games,
 ) -> Config:
     """Read a config from a file, or from a mapping with paths relative to the working folder."""
     path = source if isinstance(source, Path) else None
@@ -265,7 +308,7 @@ def read_config(
     limits = read_limits(fields)
     return Config(
         bots=[_limited(bot, limits) for bot in bots.values()],
-        games=read_field(fields, "games", whole_number, Config.games),
+        games=read_field(fields, "games", whole_number, usual_games),
         seed=read_field(fields, "seed", str.strip, None),
         settings=settings,
         gauntlet=_gauntlet(fields["gauntlet"], bots) if "gauntlet" in fields else (),

@@ -13,22 +13,24 @@ from arena.config.botyaml import (
     BOT_KEYS,
     bot_yaml_in,
     is_bot_yaml,
+    model_yaml_in,
     read_command,
     read_env,
     read_name,
     split_command,
 )
+from arena.config.models import MODEL_COMMAND, MODEL_KEYS, read_models
 from arena.config.naming import MAX_NAME, command_name
 from arena.config.patterns import is_pattern, matching
-from arena.config.values import size_in_bytes, whole_number
+from arena.config.values import seconds, size_in_bytes, whole_number
 from arena.config.yamlfile import Node, parse_yaml, read_field
 from arena.errors import BadInput, suggest
 from bots.house import HOUSE
 from referee.formats import excerpt, printable
-from referee.match import PYTHON, ResourceLimits
+from referee.match import MODEL_MOVE_TIME, PYTHON, Model, ResourceLimits
 
 LIMIT_KEYS = "memory", "processes", "disk"
-_KEYS = (*BOT_KEYS, "dir", *LIMIT_KEYS, "pair", "git", "ref", "path")
+_KEYS = (*BOT_KEYS, "dir", *LIMIT_KEYS, "pair", "git", "ref", "path", *MODEL_KEYS)
 _ARCHIVE = re.compile(r"(?i)\.(zip|tar|tar\.(gz|bz2|xz)|tgz|tbz2|txz)\Z")
 # A lone file with one of these endings plays by the commands of that starter.
 SOURCE_LANGUAGES = {
@@ -48,6 +50,7 @@ class Kind(Enum):
     GIT = auto()
     COMMAND = auto()  # its folder holds other things too, so only the files that it names are its
     PAIR = auto()
+    MODEL = auto()
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,8 @@ class Entry:
     members: tuple["Entry", ...] = ()  # of a pair
     matched_in: Path | None = None  # the folder of the pattern that found it, if one did
     origin: str = "the bot"  # how a sentence about it begins
+    model: Model | None = None
+    move_time: float | None = None  # that a model is to have
 
     @property
     def is_archive(self) -> bool:
@@ -139,11 +144,52 @@ def _folder_or_file(text: str, base: Path) -> Entry | None:
     return entry_at(path) if is_whole else None
 
 
+def _models(
+    node: Node, fields: dict[str, Node], base: Path, env: dict[str, str], name: str | None
+) -> list[Entry]:
+    """Return an entry for each combination of the models and the prompts under a node."""
+    if others := sorted(fields.keys() & {"run", "build", "dir", "git", "pair", "sweep"}):
+        raise fields[others[0]].error(f"`{others[0]}` does not go with the keys of a model")
+    return [
+        replace(
+            _entry(Kind.MODEL, "/", each.name),
+            named=bool(name),
+            run=MODEL_COMMAND,
+            env=env | each.env,
+            origin=f"{node.place}: the model",
+            model=each.model,
+            move_time=read_field(fields, "move_time", seconds, MODEL_MOVE_TIME),
+        )
+        for each in read_models(node, fields, base, env, name)
+    ]
+
+
+def with_models(entry: Entry) -> list[Entry]:
+    """Return the models that a folder of the user's own enters, or else the entry as it is."""
+    is_own_folder = entry.kind is Kind.FOLDER and not (entry.matched_in or entry.run)
+    folder = Path(entry.place)
+    if not (found := model_yaml_in(folder) if is_own_folder else None):
+        return [entry]
+    top, fields = found
+    name = entry.name if entry.named else read_name(fields) or entry.name
+    models = _models(top, fields, folder, read_env(fields) | entry.env, name)
+    return [replace(each, place=str(folder.resolve())) for each in models]
+
+
+def only_one(entries: list[Entry]) -> Entry:
+    if len(entries) > 1:
+        raise entries[0].error(f"makes {len(entries)} entries, and only one bot is wanted here")
+    return entries[0]
+
+
 def _from_text(text: str, base: Path) -> Entry:
     """Parse a house name, a path or a command, or raise `ValueError` with the end of a sentence."""
     if text.strip().lower() in HOUSE:
         return _house(text.strip().lower())
     path = base / os.path.expanduser(text)
+    if text.lower().startswith("model:") and not os.path.lexists(path):
+        node = Node(excerpt(text), text.partition(":")[2])
+        return _models(node, {"model": node}, base, {}, None)[0]
     lone = os.path.exists(path) or len(text.split()) == 1 or _revision(text, base)
     if text and lone and (entry := _folder_or_file(text, base)):
         return entry
@@ -194,7 +240,7 @@ def _from_pair(fields: dict[str, Node], base: Path, players: int) -> Entry:
     for member in pair.value:
         if {"pair", "sweep"} & set(member.keys):
             raise member.error("each of a `pair` must be a single bot")
-    members = tuple(_from_node(member, base, players) for member in pair.value)
+    members = tuple(only_one(_from_node(member, base, players)) for member in pair.value)
     return replace(_entry(Kind.PAIR, "", "+".join(m.name for m in members)), members=members)
 
 
@@ -225,11 +271,17 @@ def _from_run(fields: dict[str, Node], base: Path) -> Entry:
     )
 
 
-def _from_node(node: Node, base: Path, players: int, more_keys: Sequence[str] = ()) -> Entry:
+def _from_node(node: Node, base: Path, players: int, more_keys: Sequence[str] = ()) -> list[Entry]:
     if not isinstance(node.value, dict):
         entry = node.read("bots entry", lambda text: _from_text(text, base))
-        return replace(entry, origin=f"{node.place}: `bots entry`")
+        return [replace(entry, origin=f"{node.place}: `bots entry`")]
     fields = node.fields("a bot", (*_KEYS, *more_keys))
+    if fields.keys() & MODEL_KEYS:
+        return _models(node, fields, base, read_env(fields), read_name(fields))
+    return [_from_fields(node, fields, base, players)]
+
+
+def _from_fields(node: Node, fields: dict[str, Node], base: Path, players: int) -> Entry:
     for key in fields.keys() & {"ref", "path"} if "git" not in fields else ():
         raise fields[key].error(f"`{key}` goes with `git`")
     if "pair" in fields:
@@ -268,21 +320,25 @@ def read_entries(
     """Return the entries of one item under `bots`: one, or all that a pattern matches."""
     if isinstance(node.value, str) and is_pattern(node.value, base):
         return _matches(node.value, base, f"{node.place}: `bots entry`")
-    return [_from_node(node, base, players, more_keys)]
+    return _from_node(node, base, players, more_keys)
+
+
+def _from_argument(text: str) -> list[Entry]:
+    if re.match(r"\{\s*\w+:", text):
+        return _from_node(parse_yaml(text, Path("the bot")), Path(), players=2)
+    try:
+        return [_from_text(text, Path())]
+    except ValueError as error:
+        raise BadInput(f"the bot {error}") from None
 
 
 def entry_of_argument(text: str) -> Entry:
     """Parse a BOT on the command line. It may be written as in a config, such as {git: URL}."""
-    if re.match(r"\{\s*\w+:", text):
-        return _from_node(parse_yaml(text, Path("the bot")), Path(), players=2)
-    try:
-        return _from_text(text, Path())
-    except ValueError as error:
-        raise BadInput(f"the bot {error}") from None
+    return only_one(_from_argument(text))
 
 
 def entries_of_argument(text: str) -> list[Entry]:
     """Return the entry of a BOT on the command line, or all that a pattern there matches."""
     if is_pattern(text, Path()) and not _revision(text, Path()):
         return _matches(text, Path(), "the bot")
-    return [entry_of_argument(text)]
+    return _from_argument(text)

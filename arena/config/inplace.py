@@ -8,7 +8,7 @@ from typing import TypeAlias
 from msgspec.structs import replace
 
 from arena.config.botyaml import from_folder
-from arena.config.entry import Entry, Kind, entry_of_argument
+from arena.config.entry import Entry, Kind, entry_of_argument, only_one, with_models
 from arena.config.naming import MAX_NAME, by_module, command_name, disambiguate, numbered
 from referee.formats import excerpt
 from referee.match import BotSpec
@@ -26,6 +26,9 @@ def _own_spec(entry: Entry, resolve: Resolver) -> BotSpec:
     place = Path(entry.place)
     if entry.kind is Kind.HOUSE:
         return BotSpec(entry.place, entry.run, "/", kind="house")
+    if entry.kind is Kind.MODEL:
+        bot = BotSpec(entry.name, entry.run, entry.place, kind="model")
+        return replace(bot, move_time=entry.move_time, model=entry.model)
     if entry.kind is Kind.PAIR:
         first, second = map(resolve, entry.members)
         return replace(first, name=f"{first.name}+{second.name}"[:MAX_NAME], partner=second)
@@ -42,6 +45,7 @@ def _own_spec(entry: Entry, resolve: Resolver) -> BotSpec:
 
 def in_place(entry: Entry, resolve: Resolver | None = None) -> BotSpec:
     """Return the bot of a house name, a folder or a command. A pair's members go to `resolve`."""
+    entry = only_one(with_models(entry))
     try:
         own = _own_spec(entry, resolve or in_place)
     except ValueError as error:

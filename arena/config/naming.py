@@ -87,7 +87,7 @@ def _by_difference(bots: list[BotSpec]) -> list[str]:
     names = []
     for bot, parts, own in zip(bots, places, settings, strict=True):
         name = bot.name
-        if len(set(places)) > 1 and bot.kind != "house" and not bot.origin:
+        if len(set(places)) > 1 and bot.has_files and not bot.origin:
             name = "/".join(parts[-depth:])
             if bot.kind == "command" and depth > 1:
                 name = name.removesuffix(Path(name).suffix)

@@ -12,6 +12,8 @@ from referee.match import BotSpec
 
 
 def candidates(bot: BotSpec, sweep: Node) -> Iterator[BotSpec]:
+    if bot.model:
+        raise sweep.error("a model takes no `sweep`. List its models or its prompts instead")
     values = {}
     for name, (key, listed) in sweep.pairs("`sweep`").items():
         if not name or "=" in name:

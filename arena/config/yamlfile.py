@@ -30,6 +30,7 @@ class Node:
     value: "str | list[Node] | dict[Node, Node]"
     blank: bool = False  # nothing, `~` or `null`
     size: int = 1
+    is_quoted: bool = False  # so that it is text, whatever it looks like
 
     @property
     def keys(self) -> list[str]:
@@ -107,7 +108,9 @@ def node_of(value: object, place: str, depth: int = 0) -> Node:
     if isinstance(value, Iterable) and not isinstance(value, str):
         items = enumerate(islice(value, MAX_VALUES))
         return Node(place, [node_of(item, f"{place}[{n}]", depth + 1) for n, item in items])
-    return Node(place, "" if value is None else str(value), blank=value is None)
+    return Node(
+        place, "" if value is None else str(value), value is None, is_quoted=isinstance(value, str)
+    )
 
 
 def _fold_key(key: str) -> str:
@@ -157,9 +160,8 @@ class _Composer(yaml.composer.Composer, yaml.resolver.BaseResolver):
 
     def _convert(self, node: yaml.Node, place: str) -> Node:
         if isinstance(node, yaml.ScalarNode):
-            return Node(
-                place, node.value, not node.style and node.value.lower() in ("", "~", "null")
-            )
+            is_blank = not node.style and node.value.lower() in ("", "~", "null")
+            return Node(place, node.value, is_blank, is_quoted=bool(node.style))
         mapping = isinstance(node, yaml.MappingNode)
         parts = [self._made[part] for part in (chain(*node.value) if mapping else node.value)]
         size = 1 + sum(part.size for part in parts)

@@ -61,9 +61,7 @@ def unmet_requirements(*bots: BotSpec) -> tuple[list[str], list[str]]:
     """Return the packages in `requirements.txt` that our Python lacks, and any odd lines."""
     packages: list[str] = []
     others: list[str] = []
-    python_bots = (
-        b for b in bots if b.kind != "house" and any(PYTHON in w for w in (*b.run, *b.build))
-    )
+    python_bots = (b for b in bots if b.has_files and any(PYTHON in w for w in (*b.run, *b.build)))
     for line in (line for bot in python_bots for line in _lines(Path(bot.dir, "requirements.txt"))):
         if not (line := re.sub(r"(^|\s)#.*|\s--hash.*", "", line).strip()):
             continue
@@ -91,7 +89,7 @@ def missing_from(bot: BotSpec, copy: Path, submodules: Iterable[str] = ()) -> li
     """List the parts that a copied bot, or either of a pair, needs and lacks."""
     copy = copy.resolve()
     left_out = [copy / name for name in submodules]
-    members = (member for member in bot.members if member.kind != "house")
+    members = (member for member in bot.members if member.has_files)
     return [part for member in members for part in _missing_parts(member, copy, left_out)]
 
 

@@ -51,7 +51,7 @@ def _bot_in(entry: Entry, copy: Path) -> BotSpec:
     if entry.kind is Kind.PAIR:
         first, second = map(_bot_in, entry.members, (copy / half for half in PAIRED))
         return replace(first, name=entry.name, partner=second)
-    if entry.kind is Kind.HOUSE:
+    if entry.kind in (Kind.HOUSE, Kind.MODEL):
         return replace(in_place(entry), name=entry.name)
     top = top_of(entry, copy)
     if entry.run:
@@ -86,7 +86,7 @@ def _outdate_built_files(bot: BotSpec) -> None:
 
 
 def _contents_of(bot: BotSpec, commands: object) -> str:
-    folders = [Path(member.dir) for member in bot.members if member.kind != "house"]
+    folders = [Path(member.dir) for member in bot.members if member.has_files]
     files = (file for folder in folders for file in walk(folder) if not file.is_symlink())
     own = [file for file in files if file.suffix not in (".yaml", ".yml") and file.name[0] != "."]
     digests = sorted(digest_of_file(file) for file in own)

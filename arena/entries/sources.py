@@ -26,7 +26,7 @@ from arena.entries.layout import PAIRED, is_executable, name_for_source, top_of
 from arena.entries.unpacking import MAX_ENTRY_BYTES
 from arena.store import commands_of, link_target, named_files, short_digest, version_of_files, walk
 from bots.house import house_version
-from referee.formats import ProblemKind, excerpt
+from referee.formats import ProblemKind, encode, excerpt
 
 
 @dataclass(frozen=True)
@@ -95,6 +95,17 @@ class HouseSource(Source):
     def copy_to(self, copy: Path, private: Container[Path]) -> Copied:
         version = house_version(self.entry.place)
         return Copied(short_digest([version, self.commands]) if self.entry.env else version)
+
+    def changed_at(self) -> float:
+        return 0
+
+
+class ModelSource(Source):
+    def _fingerprint_parts(self) -> object:
+        return encode(self.entry.model).decode()
+
+    def copy_to(self, copy: Path, private: Container[Path]) -> Copied:
+        return Copied(short_digest([self._fingerprint_parts(), self.commands]))
 
     def changed_at(self) -> float:
         return 0
@@ -221,6 +232,8 @@ def source_of(entry: Entry, last_branch: str | None = None) -> Source:
     match entry.kind:
         case Kind.HOUSE:
             return HouseSource(entry)
+        case Kind.MODEL:
+            return ModelSource(entry)
         case Kind.FOLDER:
             return FolderSource(entry)
         case Kind.FILE:

@@ -42,7 +42,7 @@ def _is_tight(limits: Limits) -> bool:
 
 def _with_relative_paths(bot: BotSpec, problem: Problem) -> Problem:
     """Make the paths in a problem relative to the bot's folder."""
-    if bot.kind == "house":
+    if not bot.has_files:
         return problem
     seen, cause, stderr = (
         text.replace(bot.dir + os.sep, "") for text in (problem.seen, problem.cause, problem.stderr)
@@ -123,7 +123,7 @@ class Checker:
         copy = self._folder.copy_of(entrant, check.version)
         assert version and version.bot
         record = version.bot
-        is_built = version.built and (copy.exists() or record.kind == "house")
+        is_built = version.built and (copy.exists() or record.kind in ("house", "model"))
         if not is_built:
             try:
                 async with self._entry_store.lock(entrant):
@@ -164,7 +164,7 @@ class Checker:
         notes = []
         moves = ""
         for number, member in enumerate(bot.members, 1):
-            if member.kind == "house" and not _is_tight(check.limits):
+            if member.model or (member.kind == "house" and not _is_tight(check.limits)):
                 continue
             async with self._cores:
                 found = await self._build_and_check(check, member, settings, is_built)

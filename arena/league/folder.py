@@ -13,6 +13,7 @@ from arena.config import Kind, LeagueConfig
 from arena.errors import ArenaError, BadInput
 from arena.league.core import Entrant, LeagueRecord, Limits
 from arena.store import BotRecord, RunFolder, Vault, is_safe, with_each_text
+from arena.tournament import CALLS
 from referee.formats import RulesRecord
 from referee.match import BotSpec, MatchSettings, Sandbox
 from referee.processes import remove_folder
@@ -82,7 +83,9 @@ class LeagueFolder:
         self.config = config
         entries = filter(None, [*config.entries, config.yardstick])
         for entry in (member for each in entries for member in each.members or [each]):
-            words = [] if entry.kind is Kind.HOUSE else [*entry.run[1:], *entry.build[1:]]
+            words = (
+                [] if entry.kind in (Kind.HOUSE, Kind.MODEL) else [*entry.run[1:], *entry.build[1:]]
+            )
             for text in (*words, *entry.env.values()):
                 if text not in self._placeholders and not is_safe(text, entry.place):
                     self._placeholders[text] = self._vault.deposit(text)
@@ -155,12 +158,17 @@ class LeagueFolder:
             tables=limits.tables,
             sandbox=self.sandbox() if limits.sandbox else None,
             in_league=True,
+            calls=str(self.root / CALLS),
         )
 
     def sandbox(self) -> Sandbox:
         # Folders of entries are named whole, so that a bot's start costs the same among any number.
         entries = [each for entry in self.config.entries for each in entry.members or [entry]]
-        own = [e for e in entries if e.kind not in (Kind.HOUSE, Kind.COMMAND) and e.place[0] == "/"]
+        own = [
+            e
+            for e in entries
+            if e.kind not in (Kind.HOUSE, Kind.MODEL, Kind.COMMAND) and e.place[0] == "/"
+        ]
         stores = {os.path.dirname(entry.place) for entry in own if entry.matched_in}
         return Sandbox(
             hidden=[*map(str, self.private), *(e.place for e in own if not e.matched_in)],
@@ -170,5 +178,5 @@ class LeagueFolder:
 
 def _placed(whole: BotSpec, place: Callable[[str], str]) -> BotSpec:
     return whole.with_each(
-        lambda bot: bot if bot.kind == "house" else structs.replace(bot, dir=place(bot.dir))
+        lambda bot: structs.replace(bot, dir=place(bot.dir)) if bot.has_files else bot
     )

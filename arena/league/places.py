@@ -27,7 +27,7 @@ class Places:
 
 
 def is_house(entry: Entry) -> bool:
-    return all(each.kind is Kind.HOUSE for each in entry.members or [entry])
+    return all(each.kind in (Kind.HOUSE, Kind.MODEL) for each in entry.members or [entry])
 
 
 def _file_of(entry: Entry) -> str:

@@ -154,7 +154,7 @@ class MatchPlayer:
                 self._owner.send(events.MatchBlocked(event.log, event.bot, event.reason))
             self._listen(event)
 
-        pool = open_pool(self._jobs, self._cluster, self._folder.private)
+        pool = open_pool(self._jobs, self._cluster, self._folder.private, self._folder.root)
         runner = Runner(ledgers, pool, on_event, cores=None if self._cluster else self._cores)
         self._runner = runner
         with ungrouped():

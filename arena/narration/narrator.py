@@ -29,7 +29,7 @@ from referee.cribbage import (
     total,
     without,
 )
-from referee.formats import MAX_COMMENT, FaultRecord, GameRecord, excerpt
+from referee.formats import MAX_COMMENT, FaultRecord, GameRecord, excerpt, printable_lines
 from referee.match import Replay
 
 YOU = "You"  # the name of a seat that is spoken to
@@ -244,5 +244,7 @@ def tell_game(rules: Rules, record: GameRecord, *narrators: Narrator) -> list[li
     for narrator, steps in zip(narrators, told, strict=True):
         for step in steps:
             if step.kind in (Moment.THROW, Moment.PLAY) and narrator.sees(step.seat):
-                step.comment = excerpt(replay.comment(step.deal, step.cards), MAX_COMMENT)
+                step.comment = printable_lines(replay.comment(step.deal, step.cards)[:MAX_COMMENT])
+        if record.fault and record.fault.comment and narrator.sees(record.fault.seat):
+            steps[-1].comment = printable_lines(record.fault.comment[:MAX_COMMENT])
     return told

@@ -201,7 +201,7 @@ class Sitting:
             except CannotStart as error:
                 raise ArenaError(str(error)) from None
             players = {own_seat: PlayerState(), **lineup.player_at}
-            driver = Driver(PlainEngine([table]), players, may_pause=True)
+            driver = Driver(PlainEngine([table]), players, may_pause=bot_seats)
             driver.numbers[0] = self.game.numbers  # to which it adds
             for bot_seat in bot_seats if self.game.moves else ():
                 driver.mark_restarted(bot_seat)

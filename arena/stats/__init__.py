@@ -4,7 +4,15 @@ from arena.stats.by_part import ENDGAME
 from arena.stats.caveats import bot_caveats, commits_of, plan_caveats
 from arena.stats.censoring import GameSample, MeanCost, SampledGame, Stage
 from arena.stats.duel import Duel, judge_duel
-from arena.stats.headlines import FINISHED, Finding, RunProgress, bots_out, headline, lead_of
+from arena.stats.headlines import (
+    FINISHED,
+    Finding,
+    RunProgress,
+    bots_out,
+    headline,
+    lead_of,
+    random_share,
+)
 from arena.stats.intervals import (
     Interval,
     Rounds,
@@ -63,6 +71,7 @@ __all__ = [
     "judge_tuning",
     "lead_of",
     "plan_caveats",
+    "random_share",
     "ranking_finding",
     "rate",
     "read_results",

@@ -103,6 +103,6 @@ def judge_duel(
     )
     bot, forfeits = tally.last_forfeits
     out = [bot] if forfeits >= max_faults and not test.decided else []
-    duel.headline = headline(_finding(duel) if duel.games else None, out=out)
+    duel.headline = headline(_finding(duel) if duel.games else None, out=out, tallies=[tally])
     duel.caveat = _caveat(duel) if duel.standings else None
     return duel

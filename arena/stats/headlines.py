@@ -1,10 +1,12 @@
 """This module writes every headline, by one rule.
 
 A format says what its games show, as a `Finding`. The headline names a best only once every planned
-match has games, says when the run is unfinished, and names any bot that was out.
+match has games, says when the run is unfinished, and names any bot that was out and any model
+that made random moves.
 """
 
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from arena.stats.tally import Tally
@@ -52,10 +54,37 @@ def bots_out(tallies: Iterable[Tally]) -> list[str]:
     return list(dict.fromkeys(bot for bot, side in sides if side.faults.times["out"]))
 
 
+def random_share(numbers: Mapping[str, float]) -> float | None:
+    """Return the share of a model's moves that were made at random, for want of a legal answer."""
+    if not {"calls", "illegal_answers", "random_moves"} <= numbers.keys():
+        return None
+    own_moves = numbers["calls"] - numbers["illegal_answers"]
+    return numbers["random_moves"] / max(own_moves + numbers["random_moves"], 1)
+
+
+def _random_moves(tallies: Iterable[Tally]) -> str:
+    totals: dict[str, Counter[str]] = defaultdict(Counter)
+    for tally in tallies:
+        for bot, side in tally.sides.items():
+            totals[bot].update(side.numbers)
+    shares = {bot: share for bot, each in totals.items() if (share := random_share(each))}
+    if not shares:
+        return ""
+    most = sorted(shares, key=lambda bot: -shares[bot])
+    named = [f"{100 * shares[bot]:.3g}% for {bot}" for bot in most]
+    return f"; the share of random moves, which were not the model's, is {name_list(named, _NAMED)}"
+
+
 def headline(
-    finding: Finding | None, extent: RunProgress = FINISHED, out: Sequence[str] = ()
+    finding: Finding | None,
+    extent: RunProgress = FINISHED,
+    out: Sequence[str] = (),
+    tallies: Iterable[Tally] = (),
 ) -> str:
-    """Put a finding into a headline. There is none if there are no games."""
+    """Put a finding into a headline. There is none if there are no games.
+
+    The `tallies` say how many of any models' moves were not their own.
+    """
     if finding is None:
         return "No games have been played"
     if extent.empty_matches:
@@ -67,8 +96,8 @@ def headline(
         text = finding.final
     if out:
         were = "was" if len(out) == 1 else "were"
-        return f"{text}; {name_list(out, _NAMED)} {were} out after too many faults"
-    return text
+        text += f"; {name_list(out, _NAMED)} {were} out after too many faults"
+    return text + _random_moves(tallies)
 
 
 def lead_of(bot: str, is_clear: bool, clearly: str, narrowly: str = "leads") -> Finding:

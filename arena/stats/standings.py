@@ -286,7 +286,7 @@ def summarise(
     effects = effects_of(matches, candidates)
     finding = sweep_finding(sweep, effects) if sweep else _run_finding(rows, measure, matches)
     return Standings(
-        headline=headline(finding, extent, bots_out(tallies)),
+        headline=headline(finding, extent, bots_out(tallies), tallies),
         games_left=extent.games_left,
         games=sum(tally.games for tally in tallies),
         standings=rows,

@@ -39,7 +39,7 @@ def _places(bot: BotSpec, home: str | None, folder: Path) -> Iterator[Path]:
 
 
 def _holds(place: Path, bot: BotSpec) -> bool:
-    files = ["bot.yaml"] if bot.kind == "folder" else [*bot.run, *bot.build]
+    files = ["bot.yaml"] if bot.kind in ("folder", "model") else [*bot.run, *bot.build]
     inside = (file.removeprefix(bot.dir + os.sep) for file in files)
     return any(not os.path.isabs(file) and os.path.isfile(place / file) for file in inside)
 

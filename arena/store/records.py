@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 
 from arena.config import Entry, Kind
 from referee.formats import MAX_TABLES, RulesRecord
-from referee.match import BotSpec, MatchSettings, Origin, ResourceLimits, Sandbox
+from referee.match import BotKind, BotSpec, MatchSettings, Model, Origin, ResourceLimits, Sandbox
 
 _T = TypeVar("_T")
 
@@ -39,12 +39,13 @@ class BotRecord(Struct, frozen=True, omit_defaults=True):
     memory: int | None = None
     processes: int | None = None
     disk: int | None = None
-    kind: Literal["command", "house", "folder"] = "command"
+    kind: BotKind = "command"
     partner: "BotRecord | None" = None
     origin: OriginRecord | None = None
     move_time: float | None = None
     seed_name: str | None = None
     shares_dir: bool = False
+    model: Model | None = None
 
     @classmethod
     def of(cls, bot: BotSpec) -> "BotRecord":
@@ -61,6 +62,7 @@ class BotRecord(Struct, frozen=True, omit_defaults=True):
             move_time=bot.move_time,
             seed_name=bot.seed_name,
             shares_dir=bot.shares_dir,
+            model=bot.model,
             partner=cls.of(bot.partner) if bot.partner else None,
             origin=msgspec.convert(bot.origin, OriginRecord, from_attributes=True)
             if bot.origin
@@ -79,6 +81,7 @@ class BotRecord(Struct, frozen=True, omit_defaults=True):
             move_time=self.move_time,
             seed_name=self.seed_name,
             shares_dir=self.shares_dir,
+            model=self.model,
             partner=self.partner.spec() if self.partner else None,
             origin=self.origin.origin() if self.origin else None,
         )

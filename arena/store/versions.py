@@ -103,6 +103,8 @@ def version_of(bot: BotSpec) -> str:
         return "+".join(map(version_of, bot.members))
     if bot.kind == "house":
         return house_version(bot.run[-1])
+    if bot.model:
+        return bot.model.version
     if bot.origin:
         return bot.origin.version
     if bot.kind == "folder":

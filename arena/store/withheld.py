@@ -13,7 +13,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from arena.config import from_folder, is_secret
+from arena.config import MODEL_COMMAND, from_folder, is_secret, model_yaml_in, read_env
 from arena.errors import BadInput
 from arena.store.vault import Vault
 from referee.match import PYTHON, BotSpec
@@ -48,10 +48,17 @@ def with_each_text(bot: BotSpec, change: Callable[[str], str]) -> BotSpec:
     )
 
 
+def _as_in_yaml(bot: BotSpec) -> BotSpec:
+    """Return a bot as its `bot.yaml` has it now. Of a model, only the variables may change."""
+    if bot.model and (found := model_yaml_in(Path(bot.dir))):
+        return replace(bot, run=MODEL_COMMAND, env=read_env(found[1]))
+    return from_folder(Path(bot.dir))
+
+
 def _own_yaml(bot: BotSpec) -> BotSpec | None:
-    if bot.kind == "folder":
+    if bot.kind in ("folder", "model"):
         with suppress(BadInput, ValueError):
-            return from_folder(Path(bot.dir))
+            return _as_in_yaml(bot)
     return None
 
 
@@ -79,7 +86,7 @@ def _withhold_member(bot: BotSpec, vault: Vault, fixed: Collection[str]) -> BotS
 
     env = {}
     for name, value in bot.env.items():
-        if is_secret(name):
+        if is_secret(name) or (bot.model and name == bot.model.key_env):
             env[name] = _KEPT_NOWHERE
         else:
             env[name] = value if name in named else value_of(value)
@@ -87,7 +94,7 @@ def _withhold_member(bot: BotSpec, vault: Vault, fixed: Collection[str]) -> BotS
         is_plain = origin.place.startswith("/") or not re.search("//(?!git@).*@|[?]", origin.place)
         place = origin.place if is_plain else vault.deposit(origin.place)
         origin = replace(origin, place=place, run=command_of(origin.run))
-    run = bot.run if bot.kind == "house" else command_of(bot.run)
+    run = command_of(bot.run) if bot.has_files else bot.run
     return replace(bot, run=run, build=command_of(bot.build), env=env, origin=origin)
 
 
@@ -130,7 +137,7 @@ def _with_own_yaml(bot: BotSpec) -> BotSpec:
     if bot.run != _AS_IN_YAML:
         return bot
     try:
-        own = from_folder(Path(bot.dir))
+        own = _as_in_yaml(bot)
     except ValueError as error:
         raise BadInput(f"{bot.name} {error}") from None
     return replace(bot, run=own.run, build=bot.build or own.build, env=own.env | bot.env)

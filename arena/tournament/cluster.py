@@ -4,6 +4,7 @@ import io
 import logging
 import secrets
 import tarfile
+import threading
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,7 +16,7 @@ from typing import Any
 
 from arena.errors import ArenaError, BadInput
 from arena.store import files_in
-from arena.tournament import dask_worker
+from arena.tournament import dask_worker, mirror
 from arena.tournament.release import describer, mismatch, scheduler_dask
 from arena.tournament.work import Block, BlockResult, Preparation, WorkItem
 from arena.workers import WorkerLost
@@ -27,7 +28,7 @@ _NO_WORKER_SECONDS = 30
 
 
 def _folders(bots: Iterable[BotSpec]) -> set[str]:
-    return {member.dir for bot in bots for member in bot.members if member.kind != "house"}
+    return {member.dir for bot in bots for member in bot.members if member.has_files}
 
 
 def _have_the_same_files(one: BotSpec, other: BotSpec) -> bool:
@@ -62,7 +63,9 @@ def _pack(order: Preparation, private: Sequence[Path]) -> dict[str, bytes]:
 
 
 class ClusterPool:
-    def __init__(self, address: str, jobs: int | None, private: Sequence[Path]) -> None:
+    def __init__(
+        self, address: str, jobs: int | None, private: Sequence[Path], folder: Path
+    ) -> None:
         try:
             import distributed
         except ImportError:
@@ -76,6 +79,11 @@ class ClusterPool:
         self._run = secrets.token_hex(8)
         self._wanted_jobs = jobs
         self._private = private
+        self._folder = folder
+        self._mirrored: dict[
+            str, dict[str, int]
+        ] = {}  # by worker, the bytes that both have of each file
+        self._mirroring = threading.Lock()
         self._release = describer()()
         self._worker_timeout: float = _NO_WORKER_SECONDS
         self._client: Any = None
@@ -117,6 +125,8 @@ class ClusterPool:
         for worker, release in releases.items():
             if release != self._release:
                 raise ArenaError(mismatch(worker, release, self._release))
+        with self._failures():
+            self._mirror(threads)
         spare = list((threads - Counter(self._job_workers)).elements())
         job_workers = [
             home if home in threads else spare.pop() if spare else "" for home in self._job_workers
@@ -124,6 +134,19 @@ class ClusterPool:
         by_turn = sorted((spare[:n].count(home), home) for n, home in enumerate(spare))
         self._job_workers = [*filter(None, job_workers), *(home for _, home in by_turn)]
         self.jobs = self._wanted_jobs or max(self.jobs, len(self._job_workers))
+
+    def _mirror(self, workers: Iterable[str]) -> None:
+        """Give each worker the saved answers and calls that it lacks, and take its new ones."""
+        with self._mirroring:
+            for worker in workers:
+                known = self._mirrored.setdefault(worker, {})
+                ours = mirror.tails_in(self._folder, known)
+                options = {"workers": [worker], "on_error": "ignore", "callback_timeout": 30}
+                replies = self._client.run(dask_worker.exchange, self._run, known, ours, **options)
+                for theirs in replies.values():
+                    mirror.extend(self._folder, theirs)
+                    for name, (offset, data) in (ours | theirs).items():
+                        known[name] = offset + len(data)
 
     def _threads(self, timeout: float) -> list[str]:
         """Return a worker's address for each of its threads, once there are any."""
@@ -199,7 +222,11 @@ class ClusterPool:
             self._futures[job] = self._submit(block.bots, WorkItem(block), home)
         except Exception as error:
             raise ArenaError(f"the cluster at {self._address} has gone: {error}") from None
-        return self._wait(self._futures[job])
+        result = self._wait(self._futures[job])
+        if result.rounds < block.rounds:  # another worker may be given the rest
+            with self._failures():
+                self._mirror([home, *self._mirrored])
+        return result
 
     def drop(self, job: int) -> None:
         self._futures.pop(job, None)  # Dask forgets a task that nobody holds
@@ -208,6 +235,8 @@ class ClusterPool:
         self._closed = True
         if not self._client:
             return
+        with suppress(Exception):
+            self._mirror(set(self._job_workers))
         with suppress(Exception):
             self._client.run(
                 dask_worker.clean_up, self._run, on_error="ignore", callback_timeout=1.5

@@ -13,9 +13,13 @@ import tempfile
 import threading
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 
+from arena.store import AnswerFiles
+from arena.tournament import mirror
+from arena.tournament.models import CALLS
 from arena.tournament.release import describer, mismatch
 from arena.tournament.work import BlockResult, Preparation, WorkItem, start_worker
 from arena.workers import LEAVING_SECONDS, Worker, WorkerLost
@@ -53,7 +57,7 @@ class _Deployment:
 
     def _moved(self, bots: list[BotSpec]) -> list[BotSpec]:
         def move(bot: BotSpec) -> BotSpec:
-            if bot.kind == "house":
+            if not bot.has_files:
                 return bot
             new = self._folders[bot.dir]
             old = bot.dir + os.sep
@@ -91,7 +95,14 @@ class _Deployment:
 
     def play(self, order: WorkItem) -> BlockResult:
         assert order.block
-        block = replace(order.block, bots=self._moved(order.block.bots), answers=None)
+        block = order.block
+        copy = _mirror_of(self._run)
+        block = replace(
+            block,
+            bots=self._moved(block.bots),
+            settings=replace(block.settings, calls=str(copy / CALLS)),
+            answers=block.answers and AnswerFiles(copy / "answers" / block.answers.folder.name),
+        )
         return self._do(WorkItem(block), block.match)
 
     def _do(self, order: WorkItem, match: object) -> BlockResult:
@@ -135,6 +146,23 @@ _lock = threading.Lock()
 _deployments: dict[str, _Deployment] = {}
 
 
+def _mirror_of(run: str, worker: Any = None) -> Path:
+    """Return the folder of this worker's copy of a run's saved answers and calls."""
+    from distributed import get_worker
+
+    return Path((worker or get_worker()).local_directory, f"arena-mirror-{run}")
+
+
+def exchange(
+    run: str, known: dict[str, int], tails: mirror.Tails, dask_worker: Any
+) -> mirror.Tails:
+    """Take what the arena has added to the mirrored files, and return what has been added here."""
+    copy = _mirror_of(run, dask_worker)
+    new = mirror.tails_in(copy, known)
+    mirror.extend(copy, {name: tail for name, tail in tails.items() if name not in new})
+    return new
+
+
 def hold(bundle: BotBundle) -> BotBundle:
     return bundle
 
@@ -155,8 +183,10 @@ def do(bundles: list[BotBundle], order: WorkItem | None) -> BlockResult:
     return deployment.play(order) if order else BlockResult()
 
 
-def clean_up(run: str) -> None:
+def clean_up(run: str, dask_worker: Any = None) -> None:
     with _lock:
         deployment = _deployments.pop(run, None)
     if deployment:
         deployment.close()
+    if dask_worker:
+        shutil.rmtree(_mirror_of(run, dask_worker), ignore_errors=True)

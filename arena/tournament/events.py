@@ -33,4 +33,9 @@ class MatchHalted:
     bot: str = ""  # which could not be started, if that is the reason
 
 
-RunnerEvent: TypeAlias = Preparing | Scheduled | GamesLogged | MatchHalted
+@dataclass(frozen=True)
+class Tick:
+    """Another second of play has gone by."""
+
+
+RunnerEvent: TypeAlias = Preparing | Scheduled | GamesLogged | MatchHalted | Tick

@@ -88,10 +88,15 @@ class LocalPool:
             worker.close(max(deadline - time.monotonic(), 0))
 
 
-def open_pool(jobs: int | None, cluster: str | None, private: Sequence[Path]) -> WorkerPool:
-    """Open a pool here, or on the Dask `cluster`, to which nothing `private` is shipped."""
+def open_pool(
+    jobs: int | None, cluster: str | None, private: Sequence[Path], folder: Path
+) -> WorkerPool:
+    """Open a pool here, or on the Dask `cluster`, to which nothing `private` is shipped.
+
+    The answers and the calls that a cluster saves are brought back to the `folder`.
+    """
     if not cluster:
         return LocalPool(jobs)
     from arena.tournament.cluster import ClusterPool
 
-    return ClusterPool(cluster, jobs, private)
+    return ClusterPool(cluster, jobs, private, folder)

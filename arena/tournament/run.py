@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -34,10 +35,14 @@ from arena.store import (
 from arena.tournament.events import RunnerEvent, Scheduled
 from arena.tournament.formats.fixed import DuelFormat
 from arena.tournament.ledger import FolderOptions, Ledgers, MatchLedger
+from arena.tournament.models import CALLS, ModelCalls, ready_to_resume
 from arena.tournament.planning import format_of, make_plan
 from arena.tournament.pool import open_pool
 from arena.tournament.runner import Runner
 from referee.match import BotSpec
+from referee.processes import usable_cores
+
+_MOST_WAITING_JOBS = 16
 
 
 class Run:
@@ -49,9 +54,11 @@ class Run:
         # These may hold the seed, or show a deal's other hands.
         self._private = [path.resolve() for path in (folder.path, RUNS, config_file) if path]
         if sandbox := plan.settings.sandbox:
-            folders = (bot.dir for bot in plan.members if bot.kind != "house")
+            folders = (bot.dir for bot in plan.members if bot.has_files)
             hidden = sorted({*sandbox.hidden, *map(str, self._private), *folders})
             plan.settings = replace(plan.settings, sandbox=replace(sandbox, hidden=hidden))
+        self.models = ModelCalls(plan, folder.path)
+        plan.settings = replace(plan.settings, calls=str(folder.path.absolute() / CALLS))
         self.format = format_of(plan)
         # In a duel or a tuning, what has been logged has decided what was played next.
         options = FolderOptions(
@@ -126,9 +133,15 @@ class Run:
             self.started |= isinstance(event, Scheduled)
             listen(event)
 
-        pool = open_pool(jobs, cluster, self._private)
+        if self.models and not (jobs or cluster):  # their jobs mostly wait, and need no core each
+            jobs = max(usable_cores(), min(len(self.models), _MOST_WAITING_JOBS))
+        pool = open_pool(jobs, cluster, self._private, self.folder.path)
         versions = VersionWatch(self._version_of)
-        await Runner(self._ledgers, pool, on_event, versions=versions).play(self.format)
+        try:
+            await Runner(self._ledgers, pool, on_event, versions=versions).play(self.format)
+        finally:
+            if self.started:
+                self.models.write_records()
         for match in self.matches:
             match.discard_answers()
             if match.answers:
@@ -175,13 +188,18 @@ def begin(config: Config, out: Path | None, wire: bool = False) -> Iterator[Run]
 
 
 @contextmanager
-def resume(path: Path, games: int | None, sandbox: bool | None = None) -> Iterator[Run]:
+def resume(
+    path: Path, games: int | None, sandbox: bool | None = None, budget: float | None = None
+) -> Iterator[Run]:
     """Reopen an earlier run, and extend it to this many `games` a match if they are given."""
     with closing(RunFolder.reopen(path)) as folder:
         plan = read_plan(path)
         plan.bots = [recall(bot, Vault()).with_each(restore) for bot in plan.bots]
         follow_move(plan, path)
-        plan.bots = list(map(with_yaml, plan.bots))
+        resumable = partial(ready_to_resume, budget=budget)
+        plan.bots = [with_yaml(bot).with_each(resumable) for bot in plan.bots]
+        if budget is not None and not any(bot.model for bot in plan.members):
+            raise BadInput("--budget is for language models, and this run has none")
         plan.settings = Overrides(sandbox=sandbox).applied_to(plan.settings)
         if plan.tuned and games not in (None, plan.games):
             raise BadInput(
@@ -192,6 +210,6 @@ def resume(path: Path, games: int | None, sandbox: bool | None = None) -> Iterat
         most = max((match.tally.games for match in run.matches), default=0)
         if games and not plan.tuned and plan.match_games < most:
             raise BadInput(f"--games {games} is fewer than the {most:,} that a match already has")
-        if games:
+        if games or budget is not None:
             folder.write_plan(plan)
         yield run

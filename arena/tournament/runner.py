@@ -12,7 +12,14 @@ import trio
 
 from arena.errors import ArenaError, ungrouped
 from arena.store import VersionWatch
-from arena.tournament.events import GamesLogged, MatchHalted, Preparing, RunnerEvent, Scheduled
+from arena.tournament.events import (
+    GamesLogged,
+    MatchHalted,
+    Preparing,
+    RunnerEvent,
+    Scheduled,
+    Tick,
+)
 from arena.tournament.formats.format import Format, Pairing
 from arena.tournament.ledger import Ledgers, MatchLedger
 from arena.tournament.pool import LocalPool, WorkerPool
@@ -106,6 +113,7 @@ class Runner:
                     await self._changed.wait()
                 if trio.current_time() >= next_recount:
                     await self._recount()
+                    self._listen(Tick())
                     next_recount = trio.current_time() + _RECOUNT_SECONDS
 
     async def _ask(self, format: Format) -> None:

@@ -125,6 +125,8 @@ class MatchSchedule:
     def _learn(self, result: BlockResult) -> None:
         if result.rounds:
             self._sizer.learn(result)
+        elif result.round_bytes:
+            self._sizer.fit(result.round_bytes)
         elif self._is_probe:
             self._sizer.rounds = 1
         self._is_probe = False

@@ -5,6 +5,7 @@ After the first, they are therefore only as long as it takes to get the most fro
 """
 
 from arena.tournament.work import BlockResult
+from referee.processes import BLOCK_BYTES
 
 _LEAST_SHARE = 16  # games; the end of a match is not cut finer than this to keep jobs busy
 _MOST_GAMES = 4096  # in a block, unless its tables take more. A larger one only costs memory.
@@ -45,3 +46,8 @@ class BlockSizer:
         if size > result.tables:
             size -= size % result.tables  # or the block's last games would go in thin batches
         self.rounds = size
+        self.fit(result.round_bytes)
+
+    def fit(self, round_bytes: int) -> None:
+        """Keep a block's games within the memory that they may take."""
+        self.rounds = min(self.rounds, max(BLOCK_BYTES // max(round_bytes, 1), 1))

@@ -60,6 +60,7 @@ class BlockResult(Struct, frozen=True):
     start_seconds: float = 0
     play_seconds: float = 0
     tables: int = 1
+    round_bytes: int = 0  # in the log, as they were or as they are foreseen
     may_gain_from_batches: bool = True
     mixed_versions: dict[str, str] = {}  # of each bot whose saved answers are another version's
     pause: str | None = None  # which bot has paused, and why

@@ -69,8 +69,12 @@ class _BlockPlayer:
         start_seconds = time.monotonic() - began
         try:
             result = await _play(lineup, block)
-        except BlockTooLarge:
-            result = BlockResult()
+        except BlockTooLarge as error:
+            result = BlockResult(
+                round_bytes=error.game_bytes * round_size(block.settings.rules.players)
+            )
+        if lineup.pause and block.settings.in_league:  # whose other matches are to go on
+            result = BlockResult(cannot_begin=(lineup.pause.bot, str(lineup.pause)))
         if result.pause or not result.rounds:  # it is in the middle of games that will be dropped
             lineup.close()
             self._lineup = None
@@ -116,9 +120,11 @@ async def _play(lineup: Lineup, block: Block) -> BlockResult:
     if lineup.pause:
         rounds = rounds[: len(records) // round_size(rules.players)]
         del records[len(rounds) * round_size(rules.players) :]
+    games = encode_lines(records)
     return BlockResult(
         rounds=len(rounds),
-        games=encode_lines(records),
+        games=games,
+        round_bytes=len(games) // max(len(rounds), 1),
         tally=_tally(spec, records, block.cards),
         play_seconds=time.monotonic() - began,
         tables=lineup.tables,

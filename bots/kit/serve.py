@@ -65,9 +65,13 @@ def reply_line(request: Request, move: Card | Sequence[Card]) -> str:
     reply = f"{verb} {cards} game={optional_field(request.line, ' game=')}\n"
     if not request.comment:
         return reply
-    comment = " ".join(str(request.comment).split())
-    starts = range(0, len(comment), _COMMENT_LINE)
-    return "".join(f"# {comment[start : start + _COMMENT_LINE]}\n" for start in starts) + reply
+    lines = str(request.comment).rstrip().splitlines()
+    pieces = (
+        line[start : start + _COMMENT_LINE]
+        for line in lines
+        for start in range(0, len(line) or 1, _COMMENT_LINE)
+    )
+    return "".join(f"# {piece}\n" for piece in pieces) + reply
 
 
 def _pause_line(pause: Pause) -> str:
@@ -90,24 +94,30 @@ def _answer_together(bot: Bot, requests: Sequence[Request]) -> list[str]:
 
 
 def _answer_on_threads(bot: Bot, requests: Sequence[Request]) -> Iterator[str]:
-    """Yield each reply as soon as its turn comes. No more are begun than a stop may cost.
+    """Yield each reply as soon as its turn comes, which for a stateless bot is at once.
 
-    A pause waits for the calls in flight, so that their answers reach the referee with it.
+    No more are begun than a stop may cost. A pause waits for the calls in flight, so that their
+    answers reach the referee before it.
     """
-    from concurrent.futures import ThreadPoolExecutor  # which few bots need
+    from concurrent import futures  # which few bots need
 
     waiting = deque(requests)
-    with ThreadPoolExecutor(bot.threads) as threads:
+    pauses: list[str] = []
+    with futures.ThreadPoolExecutor(bot.threads) as threads:
         first = (waiting.popleft() for _ in range(min(bot.threads, len(waiting))))
-        calls = deque(threads.submit(_answer, bot, request) for request in first)
+        calls = [threads.submit(_answer, bot, request) for request in first]
         while calls:
-            reply = calls.popleft().result()
-            if reply.startswith("pause "):
-                yield "".join([reply, *(call.result() for call in calls), reply * len(waiting)])
-                return
-            yield reply
-            if waiting:
+            call = next(futures.as_completed(calls)) if bot.stateless else calls[0]
+            calls.remove(call)
+            reply = call.result()
+            if reply.startswith("pause ") or (pauses and not bot.stateless):
+                pauses.append(reply)
+                continue
+            if waiting and not pauses:
                 calls.append(threads.submit(_answer, bot, waiting.popleft()))
+            yield reply
+    if pauses:
+        yield "".join(pauses) + pauses[0] * len(waiting)
 
 
 def serve(bot: Bot, lines: Iterable[str], output: TextIO) -> None:

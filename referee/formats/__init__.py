@@ -46,7 +46,14 @@ from referee.formats.replies import (
     pause_reason,
     plain_lines,
 )
-from referee.formats.text import excerpt, megabytes, name_list, printable, shortened
+from referee.formats.text import (
+    excerpt,
+    megabytes,
+    name_list,
+    printable,
+    printable_lines,
+    shortened,
+)
 from referee.formats.tracebacks import ErrorReport, find_compile_error, find_crash
 
 __all__ = [
@@ -100,6 +107,7 @@ __all__ = [
     "pause_reason",
     "plain_lines",
     "printable",
+    "printable_lines",
     "read_deals",
     "read_game",
     "read_header",

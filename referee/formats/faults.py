@@ -5,6 +5,7 @@ from enum import Enum, auto
 from typing import TypeAlias
 
 from referee.cribbage import Illegal
+from referee.formats.text import printable
 
 
 class Malformed(Enum):
@@ -63,7 +64,8 @@ class Refused(Exception):
 
 
 class Paused(Exception):
-    """This error means that a bot cannot go on for now, through no fault of its own.
+    """A bot cannot go on for now, through no fault of its own."""
 
-    The message names it and why.
-    """
+    def __init__(self, bot: str, reason: str) -> None:
+        super().__init__(f"{printable(bot)} has paused: {reason}")
+        self.bot = bot

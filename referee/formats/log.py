@@ -92,6 +92,7 @@ class FaultRecord(Struct):
     reply: str | None = None
     stderr: str = ""
     out: bool = False  # the bot has lost the rest of the match
+    comment: str | msgspec.UnsetType = msgspec.UNSET  # that came before the reply
 
 
 class RestartRecord(Struct):

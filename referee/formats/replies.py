@@ -84,8 +84,10 @@ class LineReader:
 def _take_line(line: str, replies: Replies) -> None:
     if line.startswith("#"):
         index = len(replies.lines)
-        said = f"{replies.comments.get(index, '')} {line[1:].strip()}"
-        replies.comments[index] = shortened(said.strip(), MAX_COMMENT)
+        said = line[1:].removeprefix(" ")
+        if earlier := replies.comments.get(index):
+            said = f"{earlier}\n{said}"
+        replies.comments[index] = shortened(said, MAX_COMMENT)
     elif "\ufffd" in line:
         raise Fault(Malformed.NOT_TEXT, "the line is not UTF-8 text", line)
     elif line:

@@ -12,6 +12,11 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c in _JOINERS else ascii(c)[1:-1] for c in text)
 
 
+def printable_lines(text: str) -> str:
+    """Do as `printable` does, but keep the lines and their indents."""
+    return "\n".join(map(printable, text.expandtabs(4).rstrip().split("\n")))
+
+
 def excerpt(text: str, limit: int = 200) -> str:
     return printable(text[:limit]) + ("..." if len(text) > limit else "")
 

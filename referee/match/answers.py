@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from referee.formats import Fault, Malformed, Replies, is_pause, parse_reply
 
@@ -101,6 +102,20 @@ class SavedBatch:
                 whole.fault = received.fault or _out_of_step(received.lines)
                 break
         return whole
+
+
+def in_request_order(requests: str, replies: Replies) -> Replies:
+    """Sort a stateless bot's replies, if they are whole and each names one of the requests."""
+    asked = (line for line in requests.splitlines() if not line.startswith("result"))
+    tokens = list(map(_token_of, asked))
+    named = {_token_of(line): index for index, line in enumerate(replies.lines)}
+    if len(tokens) != len(replies.lines) or sorted(tokens) != sorted(named):
+        return replies
+    order = [named[token] for token in tokens]
+    comments = {
+        new: replies.comments[old] for new, old in enumerate(order) if old in replies.comments
+    }
+    return replace(replies, lines=[replies.lines[old] for old in order], comments=comments)
 
 
 def _is_well_formed(line: str, request: str, batch: Sequence[str]) -> bool:

@@ -9,10 +9,10 @@ or forced. So the batch that a game joins follows from its public history alone.
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from itertools import zip_longest
 
-from msgspec import Struct
+from msgspec import UNSET, Struct
 
 from referee.cribbage import IllegalMove, Move, in_order
 from referee.formats import (
@@ -30,7 +30,6 @@ from referee.formats import (
     parse_numbers,
     parse_reply,
     pause_reason,
-    printable,
 )
 from referee.match.annotations import ReplyNumbers, add_numbers, fit_comments
 from referee.match.engine import Engine
@@ -53,11 +52,11 @@ class Driver:
         engine: Engine,
         player_at: Mapping[BotSeat, PlayerState],
         streaks: FaultStreaks | None = None,
-        may_pause: bool = False,
+        may_pause: Container[BotSeat] = (),
     ) -> None:
         """Set up the games.
 
-        If bots `may_pause`, that reply raises `Paused`, and otherwise it is a fault.
+        A `pause` from a bot that `may_pause` raises `Paused`. From any other it is a fault.
         """
         self._may_pause = may_pause
         self.numbers: dict[int, list[ReplyNumbers]] = {}  # by game, until it is recorded
@@ -71,6 +70,7 @@ class Driver:
         self._failures = 0
         self._to_resend: dict[BotSeat, set[int]] = defaultdict(set)  # games new to its process
         self._ask_alone: dict[BotSeat, set[int]] = defaultdict(set)  # games to be asked alone
+        self._ask_again: set[int] = set()  # games of the last batch, that a crash left open
         self._horizon = len(engine)  # the games from here on wait
         self._stride = 1
 
@@ -92,11 +92,14 @@ class Driver:
     def take_replies(self, batch: Batch, replies: Replies, stderr: Callable[[], str] = str) -> bool:
         """Make the moves. Return False if the process has failed and must be replaced."""
         done = len(replies.lines) if batch.reminder else self._make_moves(batch, replies, stderr)
+        player = self._player_at[batch.bot_seat]
+        player.has_answered |= done > 0
         if not (fault := replies.fault):
-            self._player_at[batch.bot_seat].answered(replies)
+            player.answered(replies)
         elif done < len(batch.games):
             fault.stderr = fault.stderr or stderr()
-            self._process_failed(batch, done, fault)
+            self._process_failed(batch, done, fault, replies.comments.get(done, ""))
+        player.has_answered &= not fault
         return not fault
 
     def _make_moves(self, batch: Batch, replies: Replies, stderr: Callable[[], str]) -> int:
@@ -119,18 +122,18 @@ class Driver:
             try:
                 self._make_move(batch, replies, done, needs_token)
             except IllegalMove as error:
-                self._forfeit(batch, done, Fault(error.reason, str(error), lines[done], stderr()))
+                fault = Fault(error.reason, str(error), lines[done], stderr())
+                self._forfeit(batch, done, fault, replies.comments.get(done, ""))
             except Fault as fault:
-                if fault.reason is Malformed.PAUSE and self._may_pause:
-                    bot = printable(batch.bot_seat[0])
-                    raise Paused(f"{bot} has paused: {pause_reason(lines[done])}") from None
+                if fault.reason is Malformed.PAUSE and batch.bot_seat in self._may_pause:
+                    raise Paused(batch.bot_seat[0], pause_reason(lines[done])) from None
                 if not ready.stateless:
                     replies.fault = fault
                     break
                 fault.stderr = stderr()
                 replies.fault = replies.fault or fault
                 self._note_restart(games[done], batch.bot_seat[1], fault)
-                self._forfeit(batch, done, fault)
+                self._forfeit(batch, done, fault, replies.comments.get(done, ""))
             done += 1
         return done
 
@@ -216,7 +219,8 @@ class Driver:
             yield Batch(bot_seat, games, self._engine.requests(games), self._results(bot_seat))
             if games == waiting and self._failures == failures:
                 return
-            answered = set(games) - ask_alone
+            answered = set(games) - ask_alone - self._ask_again
+            self._ask_again.clear()
             waiting = [game for game in waiting if game not in answered and game < self._horizon]
 
     def _resend(self, bot_seat: BotSeat, games: Sequence[int]) -> Iterator[Batch]:
@@ -257,10 +261,10 @@ class Driver:
         if results := self._results(bot_seat):
             yield Batch(bot_seat, [], "", results)
 
-    def _process_failed(self, batch: Batch, done: int, fault: Fault) -> None:
-        """Forfeit the game if its request was alone.
+    def _process_failed(self, batch: Batch, done: int, fault: Fault, comment: str) -> None:
+        """Forfeit the game if its request was alone, and otherwise ask the open ones one at a time.
 
-        Otherwise ask the open ones again, one at a time.
+        But a stateless bot that crashes may only have worn out, so a fresh process is tried first.
         """
         open_games = batch.games[done:]
         bot_seat = batch.bot_seat
@@ -269,11 +273,15 @@ class Driver:
         self.mark_restarted(bot_seat)
         if fault.reason not in (Crash.NO_RESTART, Crash.NEVER_RESTARTS):
             self._note_restart(open_games[0], seat, fault)
-        if len(open_games) > 1:
+        player = self._player_at[bot_seat]
+        is_worn_out = isinstance(fault.reason, Crash) and player.has_answered
+        if is_worn_out and player.ready.stateless:
+            self._ask_again.update(open_games)
+        elif len(open_games) > 1:
             self._ask_alone[bot_seat].update(open_games)
-            self._player_at[bot_seat].failed(len(open_games))
+            player.failed(len(open_games))
         elif open_games[0] >= len(self.records):  # or it is over, and was only being retold
-            self._forfeit(batch, done, fault)
+            self._forfeit(batch, done, fault, comment)
             self._engine.results(open_games, seat)  # the next process never hears of this game
             self._look_ahead(1)
 
@@ -281,7 +289,7 @@ class Driver:
         cause = RestartRecord(seat, fault.kind, fault.detail, fault.stderr)
         self._restarts.setdefault(game, []).append(cause)
 
-    def _forfeit(self, batch: Batch, index: int, fault: Fault) -> None:
+    def _forfeit(self, batch: Batch, index: int, fault: Fault, comment: str) -> None:
         game = batch.games[index]
         (_, seat) = batch.bot_seat
         request = batch.requests.split("\n")[index]
@@ -290,6 +298,6 @@ class Driver:
         self._engine.forfeit(game, seat)
         self.faults[game] = fault
         self._fault_records[game] = FaultRecord(
-            seat, fault.kind, fault.detail, request, reply, fault.stderr, out
+            seat, fault.kind, fault.detail, request, reply, fault.stderr, out, comment or UNSET
         )
         self._record_finished()

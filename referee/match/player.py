@@ -17,6 +17,7 @@ class PlayerState:
 
     ready: Ready = field(default_factory=Ready)
     batch_size: int = MAX_TABLES
+    has_answered: bool = False  # of its present process
     _quick_needed: int = 1
     _quick: int = 0
 

@@ -1,13 +1,15 @@
 """This module says who plays a match, and under what settings, as plain data."""
 
 from collections.abc import Callable
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from referee.cribbage import Rules
+from referee.match.models import Model
 
+BotKind: TypeAlias = Literal["command", "house", "folder", "model"]  # a folder holds one bot alone
 PYTHON = "{python}"  # in a command, it stands for the arena's own interpreter
 _MEMORY = 1536 << 20  # these three are the sandbox's defaults
 _PROCESSES = 256
@@ -60,13 +62,19 @@ class BotSpec(Struct, frozen=True):
     build: list[str] = []
     env: dict[str, str] = {}
     limits: ResourceLimits = ResourceLimits()
-    kind: Literal["command", "house", "folder"] = "command"  # a folder holds this bot alone
+    kind: BotKind = "command"
     partner: "BotSpec | None" = None  # another bot, which sits opposite this one
     version: str | None = None  # given only for a copy that is built, checked and will not change
     origin: Origin | None = None
     move_time: float | None = None  # that its `bot.yaml` asks for
     seed_name: str | None = None  # from which its cards are drawn, if not from `name`
     shares_dir: bool = False  # whether all that it was given there is what its commands name
+    model: Model | None = None
+
+    @property
+    def has_files(self) -> bool:
+        """Return whether it runs from files of its own, and not from the arena's."""
+        return self.kind not in ("house", "model")
 
     @property
     def variables_in_name(self) -> dict[str, str]:
@@ -107,9 +115,18 @@ class MatchSettings(Struct, frozen=True):
     tables: int = 256
     sandbox: Sandbox | None = Sandbox(for_all=False)
     in_league: bool = False  # where a pause is a fault, and comments are kept short
+    calls: str | None = None  # the folder in which models keep their journals
+
+    def for_bot(self, bot: BotSpec) -> "MatchSettings":
+        """Return the settings of one bot. A league's clock is for entrants, and not for a model."""
+        if self.in_league and bot.model:
+            return replace(self, move_time=max(self.move_time, bot.move_time or 0))
+        return self
 
     def sandbox_for(self, bot: BotSpec) -> Sandbox | None:
         """Return the sandbox in which a bot is built and run, if it has one."""
+        if all(each.model for each in bot.members):  # which is our own code, and needs the network
+            return None
         is_foreign = any(each.origin and each.origin.foreign for each in bot.members)
         return self.sandbox if self.sandbox and (self.sandbox.for_all or is_foreign) else None
 

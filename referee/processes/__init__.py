@@ -1,6 +1,6 @@
 """This package runs bots as processes under trio, with pipes, clocks, limits and a sandbox."""
 
-from referee.processes.batch_times import BlockTooLarge
+from referee.processes.batch_times import BLOCK_BYTES, BlockTooLarge
 from referee.processes.diagnosis import problem_of_error
 from referee.processes.launch import build
 from referee.processes.limits import problem_of_limit
@@ -12,6 +12,7 @@ from referee.processes.sandbox import lacking_sandbox, sandbox_fault
 from referee.processes.system import MACHINE_ERRORS, remove_folder, try_lock, usable_cores
 
 __all__ = [
+    "BLOCK_BYTES",
     "MACHINE_ERRORS",
     "ONE_COPY_ONLY",
     "BlockTooLarge",

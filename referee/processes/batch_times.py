@@ -12,10 +12,15 @@ _SLOW_BATCH = 0.25  # seconds; a game takes dozens of batches
 _PROMPT_REPLY = 0.05  # seconds; a bot that begins so soon loses little by small batches
 _EARLY_BATCHES = 3  # by which one has had a request from nearly every game
 _LEAST_GAIN = 4  # the requests that a bot answers in the time of one, if batches help it
+BLOCK_BYTES = 16 << 20  # of games, that a block should have at most
+_MOVES_A_GAME = 40  # of one seat, about
 
 
 class BlockTooLarge(Exception):
     """This error means that a bot has shown that it should be given fewer games at once."""
+
+    def __init__(self, game_bytes: int = 0) -> None:
+        self.game_bytes = game_bytes  # as foreseen, if that is the reason
 
 
 class BatchTimes:
@@ -27,6 +32,7 @@ class BatchTimes:
         self._replies = 0
         self._quickest_batch = math.inf
         self._first_reply = 0.0  # its seconds
+        self._commented = 0  # characters
 
     @property
     def gains_from_batches(self) -> bool:
@@ -42,6 +48,13 @@ class BatchTimes:
         at_once = len(replies.lines) * self._first_reply / max(replies.seconds, 1e-9)
         if is_slow and (at_once < _LEAST_GAIN or self._first_reply < _PROMPT_REPLY):
             raise BlockTooLarge
+
+    def weigh_comments(self, replies: Replies, games: int) -> None:
+        """Raise `BlockTooLarge` if an early batch shows that comments would fill the memory."""
+        self._commented += sum(map(len, replies.comments.values()))
+        game_bytes = _MOVES_A_GAME * self._commented // max(self._replies, 1)
+        if game_bytes * games > 2 * BLOCK_BYTES and self._batches <= _EARLY_BATCHES:
+            raise BlockTooLarge(game_bytes)
 
     def add(self, replies: Replies, requests: int) -> None:
         """Count a batch. Raise `BlockTooLarge` if an early one was too much for the clock."""

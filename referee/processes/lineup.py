@@ -59,6 +59,7 @@ class Lineup:
         self.pause: Paused | None = None  # that ended the last `play`, if one did
         self._answers: SavedAnswers | None = None
         self._batch_times: dict[BotSeat, BatchTimes] = {}  # while a block is on trial
+        self._side_by_side = 0  # games
 
     @property
     def tables(self) -> int:
@@ -103,9 +104,11 @@ class Lineup:
         self._batch_times = {bot_seat: BatchTimes() for bot_seat in self._bots if is_probe}
         records: list[GameRecord] = []
         streaks = FaultStreaks(self._settings.max_faults)
-        may_pause = not self._settings.in_league
+        in_league = self._settings.in_league
+        may_pause = [seat for seat, bot in self._bots.items() if bot.model or not in_league]
         while len(records) < len(numbers) and not (streaks.out or self.pause):
             side_by_side = numbers[len(records) :][: self.tables * spec.rules.sides]
+            self._side_by_side = len(side_by_side)
             driver = Driver(new_engine(spec, side_by_side), self.player_at, streaks, may_pause)
             try:
                 for batch in driver.batches():
@@ -134,7 +137,7 @@ class Lineup:
             replies = await self._exchange_saving(process, batch, self._answers)
         else:
             text = batch.results + batch.requests
-            seconds = self._settings.move_time
+            seconds = self._settings.for_bot(process.bot).move_time
             watch = times.watch if times else None
             replies = await process.exchange(text, len(batch.games), seconds, watch)
         if times:
@@ -142,6 +145,8 @@ class Lineup:
         if replies.comments and self._settings.in_league:
             said = replies.comments.items()
             replies.comments = {index: shortened(text, _LEAGUE_COMMENT) for index, text in said}
+        if times:
+            times.weigh_comments(replies, self._side_by_side)
         if not driver.take_replies(batch, replies, process.stderr):
             self._processes.pop(bot_seat).close()
 
@@ -151,7 +156,7 @@ class Lineup:
         """Ask for the answers that a batch lacks, and save them as they come."""
         saved = SavedBatch(answers, batch.requests, process.ready.stateless)
         text = batch.results + as_text(batch_lines(saved.to_ask))
-        seconds = self._settings.move_time
+        seconds = self._settings.for_bot(process.bot).move_time
         received = await process.exchange(text, len(saved.to_ask), seconds, saved.save)
         return saved.replies(received)
 
@@ -159,7 +164,7 @@ class Lineup:
         start = start_once if self._failed_starts[bot_seat] else start_bot
         bot = self._bots[bot_seat]
         wire = self._wires.get(bot_seat)
-        process = await start(self._nursery, bot, self._settings, wire)
+        process = await start(self._nursery, bot, self._settings.for_bot(bot), wire)
         self._processes[bot_seat] = process
         self.player_at[bot_seat].ready = process.ready
 

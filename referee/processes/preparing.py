@@ -51,7 +51,7 @@ async def prepare(
                         raise
                     built.add(recipe)
             async with limit:
-                if bot.kind == "house":  # which is known to run beside itself
+                if not bot.has_files:  # which is known to run beside itself
                     process = await start_once(nursery, bot, settings)
                     process.close()
                 else:

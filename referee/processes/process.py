@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import nullcontext
 
 import trio
+from msgspec.structs import replace
 
 from referee.fast import new_line_reader
 from referee.formats import (
@@ -18,13 +19,21 @@ from referee.formats import (
     Refused,
     Replies,
     Timeout,
+    encode,
     excerpt,
     find_crash,
     is_pause,
     parse_ready,
     printable,
 )
-from referee.match import BotSpec, MatchSettings, without_credentials
+from referee.match import (
+    MODEL_VARIABLE,
+    BotSpec,
+    MatchSettings,
+    ModelSetup,
+    in_request_order,
+    without_credentials,
+)
 from referee.processes.clock import SHORT_WAIT, TICK, Clock
 from referee.processes.diagnosis import explain
 from referee.processes.launch import launch
@@ -43,6 +52,14 @@ _EXIT_SECONDS = 1.0  # from the end of its output to its exit, if it has last wo
 _AFTER_PAUSE = 1.0  # seconds for each reply that follows a pause, since none need come
 
 
+def _with_model_setup(bot: BotSpec, settings: MatchSettings) -> BotSpec:
+    if not bot.model:
+        return bot
+    journal = settings.calls and os.path.join(settings.calls, bot.model.journal_name(bot.name))
+    setup = encode(ModelSetup(bot.model, journal)).decode()
+    return replace(bot, dir="/", env=bot.env | {MODEL_VARIABLE: setup})
+
+
 class BotProcess:
     """A `BotProcess` is a running bot, which must be closed.
 
@@ -59,7 +76,7 @@ class BotProcess:
         self.bot = bot
         self.ready = Ready()
         self._sandbox = settings.sandbox_for(bot)
-        self._child = launch(bot, self._sandbox)
+        self._child = launch(_with_model_setup(bot, settings), self._sandbox)
         limits = bot.limits.in_force(bool(self._sandbox))
         self._watch = LimitMonitor(self._child, limits, bool(self._sandbox))
         self._turn = self._watch.turns or nullcontext()
@@ -144,6 +161,8 @@ class BotProcess:
                 await self._collect(replies, wanted, seconds, on_replies)
         except Fault as fault:
             replies.fault = fault
+        if self.ready.stateless and wanted > 1 and not on_replies:
+            return in_request_order(text, replies)
         return replies
 
     async def _collect(

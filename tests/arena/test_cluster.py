@@ -10,6 +10,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from models import serving
 
 from support import (
     FIXTURES,
@@ -128,3 +129,23 @@ def test_a_cluster_with_other_bots_or_another_dask_is_refused(arena, monkeypatch
         said = arena(*command, status=1).err
     assert f"has Dask {distributed.__version__}, but this machine has Dask 2001.1" in said
     assert not Path("runs").exists()
+
+
+def test_a_model_that_is_stopped_on_a_cluster_pays_for_nothing_twice(arena, monkeypatch):
+    need(find_spec("distributed"), "Dask")
+    from distributed import LocalCluster
+
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "local_directory": "dask"}
+    with (
+        serving() as server,
+        LocalCluster(n_workers=1, threads_per_worker=1, silence_logs=50, **options) as cluster,
+    ):
+        model = {"model": "a", "base_url": server.url, "price": {"input": 1e4, "output": 0}}
+        write_config([model | {"budget": 6}, "greedy"], rules={"target": 21})
+        far = "--cluster", cluster.scheduler_address
+        assert "6 calls" in arena("run", "run.yaml", "--out", "o", *far, status=1).err
+        assert list(Path("o/answers").glob("*/*.jsonl"))
+        assert "spent 9 of" in arena("resume", "o", "--budget", 9, *far, status=1).err
+        rows = arena("resume", "o", "--budget", 999, "--json").json["standings"]
+    assert sum(row["numbers"].get("calls", 0) for row in rows) == len(server.asked) > 9

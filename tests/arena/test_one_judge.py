@@ -296,7 +296,7 @@ def test_a_duel_says_where_its_gain_lies(arena, no_strays):
 def test_a_bots_comment_is_beside_its_mistake_and_an_export_has_its_numbers(arena, no_strays):
     Path("talker.py").write_text(TALKER)
     arena("run", write_config(["talker.py", "greedy"], games=2), "--out", "o")
-    assert "It said: =so I think" in arena("review", "o", "--bot", "talker").out
+    assert "# =so I think" in arena("review", "o", "--bot", "talker").out
     for _ in range(2):  # an earlier export may be overwritten
         arena("export", "o", "--out", "a.csv")
     with open("a.csv") as file:

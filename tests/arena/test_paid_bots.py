@@ -13,7 +13,11 @@ from pathlib import Path
 import psutil
 import pytest
 
+from arena.parallel import pieces
+from arena.tournament.sizing import BlockSizer
+from referee.formats import Replies
 from referee.match import BotSpec
+from referee.processes.batch_times import BatchTimes, BlockTooLarge
 from support import (
     FIXTURES,
     as_folder,
@@ -209,3 +213,57 @@ def test_only_a_bot_that_is_named_may_ask_for_time(arena, entry, keys, move_ms):
     as_folder("mine/a", {"bot.yaml": json.dumps({"run": OTHER.run, "move_time": "1m"})})
     arena("run", write_config([entry, OTHER], games=2, **keys), "--out", "o")
     assert f'"move_ms":{move_ms},' in Path("o/a-vs-other.jsonl").read_text()
+
+
+def test_a_stateless_bot_that_wears_out_forfeits_nothing(arena):
+    write_config([paid("stateless", "wears=100"), OTHER], games=40, rules=SHORT)
+    assert arena("run", "run.yaml", "--out", "o", "--json").json["faults"] == []
+    assert sum(more == "0" for _, _, more in billed()) < len(billed()) / 4
+    (whole,) = unbroken(arena, games=40).values()
+    (worn,) = games_in("o").values()
+    assert [game["deals"] for game in worn] == [game["deals"] for game in whole]
+
+
+def test_a_crash_that_repeats_on_one_request_still_loses_that_game(arena):
+    write_config([paid("stateless", "dies=200"), OTHER], games=20, rules=SHORT)
+    (fault,) = arena("run", "run.yaml", "--out", "o", "--json").json["faults"]
+    assert 0 < fault["games"] < 10
+    (games,) = games_in("o").values()
+    requests = [game["fault"]["request"] for game in games if game.get("fault")]
+    assert all(int(re.search(r"random=(\d+)", each)[1]) % 200 == 0 for each in requests)
+
+
+def test_a_block_has_few_games_where_their_comments_are_long():
+    times = BatchTimes()
+    replies = Replies(["play 5H"] * 256, comments=dict.fromkeys(range(256), "x" * 20_000))
+    times.add(replies, 256)
+    with pytest.raises(BlockTooLarge) as raised:
+        times.weigh_comments(replies, games=256)
+    sizer = BlockSizer(round_size=2)
+    sizer.rounds = 128
+    sizer.fit(2 * raised.value.game_bytes)
+    assert 1 <= sizer.rounds <= 12
+    assert [len(piece) for piece in pieces(["x" * 300_000] * 5, 1000, len)] == [2, 2, 1]
+
+
+def test_a_comment_keeps_its_lines_and_is_kept_before_an_illegal_move(arena):
+    source = """
+import sys
+for line in sys.stdin:
+    if line.startswith("hello"):
+        print("ready", flush=True)
+    elif line.startswith("discard"):
+        print("# First.\\n#\\n#   - indented\\ndiscard " + " ".join(
+            line.split("hand=")[1].split()[0].split(",")[:2]), flush=True)
+    elif line.startswith("play"):
+        starter = line.split("starter=")[1][:2]
+        print("# I hold a card\\n# that I do not.\\nplay", starter, flush=True)
+"""
+    as_folder("talker", {"bot.yaml": "run: '{python} bot.py'", "bot.py": source})
+    write_config(["./talker", OTHER], games=2, rules=SHORT)
+    arena("run", "run.yaml", "--out", "o")
+    shown = arena("replay", "o", "--game", 1).out
+    assert re.search(r"# First\.\n +#\n +#   - indented\n", shown)
+    assert re.search(r"# I hold a card\n +# that I do not\.", shown)
+    (games,) = games_in("o").values()
+    assert games[0]["fault"]["comment"] == "I hold a card\nthat I do not."

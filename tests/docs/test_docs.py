@@ -3,12 +3,14 @@
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
+from models import serving
 
 from arena.cli.dispatch import build_parser
 from arena.config import read_config
@@ -106,6 +108,22 @@ def test_the_examples_for_search_and_learning_hold():
     exec(search, {})
     need(find_spec("pettingzoo"), "the extra `rl`")
     exec(environments, {})
+
+
+def test_the_experiment_with_models_leads_to_its_table(arena, monkeypatch):
+    first, preparing, rating = fenced("docs/llm.md", "sh")
+    assert build_parser(["rate"]).parse_args(shlex.split(first.splitlines()[1])[1:]).bots
+    new, copy = map(shlex.split, preparing.splitlines())
+    arena(*new[1:])
+    shutil.copy(*copy[1:])
+    Path("experiment.yaml").write_text(fenced("docs/llm.md", "yaml")[0])
+    with serving() as server:
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+        said = arena(*shlex.split(rating)[1:], "--games", 2, "--target", 5, "--jobs", 1).out
+    table = said.partition("Strength and cost")[2]
+    assert len(re.findall(r"(small|large)-model (prompt|careful)", table)) == 4
+    assert server.asked[0]["max_tokens"] == 2000
 
 
 def test_the_example_score_sheet_is_reviewed_whole(arena):

@@ -30,8 +30,8 @@ from arena.ui.terminal.printing import (
     warn,
     wrapped,
 )
-from arena.ui.terminal.progress import Progress, logged_size, progress_bar
-from arena.ui.terminal.ratings import METHOD, cost_text, gap_sentences, print_ratings
+from arena.ui.terminal.progress import Progress, logged_size, progress_bar, spending_text
+from arena.ui.terminal.ratings import METHOD, cost_text, gap_sentences, print_ratings, rating_cells
 from arena.ui.terminal.results import print_commits, print_results
 from arena.ui.terminal.review import (
     JUDGE,
@@ -118,8 +118,10 @@ __all__ = [
     "print_utf8",
     "print_verdict",
     "progress_bar",
+    "rating_cells",
     "repeat_warnings",
     "say",
+    "spending_text",
     "standing",
     "standings_csv",
     "sweep_sentence",

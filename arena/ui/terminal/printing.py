@@ -5,11 +5,11 @@ import shlex
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import msgspec
 
-from referee.formats import printable
+from referee.formats import printable, printable_lines
 
 
 def width(most: int = 80) -> int:
@@ -48,6 +48,13 @@ def wrapped(text: str, first: str = "", rest: str | None = None) -> str:
         break_long_words=False,
         break_on_hyphens=False,
     )
+
+
+def wrapped_lines(text: str, margin: str) -> Iterator[str]:
+    """Wrap each line of a comment apart, under its own indent."""
+    for line in printable_lines(text).split("\n"):
+        indent = margin + " " * (len(line) - len(line.lstrip()))
+        yield wrapped(line.lstrip(), indent, indent) or margin.rstrip()
 
 
 def command(*words: object) -> str:

@@ -1,5 +1,6 @@
 """This module draws the live view of a run, on standard error and only on a terminal."""
 
+import math
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -9,16 +10,28 @@ from typing import TYPE_CHECKING
 
 from arena.stats import SequentialTest
 from arena.store import LogFile, is_gzipped, size_of
-from arena.tournament import GamesLogged, Preparing, RunnerEvent, Scheduled
+from arena.tournament import GamesLogged, ModelCalls, Preparing, RunnerEvent, Scheduled, Tick
 from arena.ui.terminal.duel import gauge
-from arena.ui.terminal.printing import warn, width
+from arena.ui.terminal.printing import amount, plural, warn, width
 from referee.fast import HOW_TO_COMPILE
+from referee.formats import printable
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
 
 _LONG_RUN = 5.0  # seconds
+_TOLD_SECONDS = 30.0  # between lines on the models' calls, where there is no terminal
+
+
+def spending_text(models: ModelCalls) -> str:
+    """Say how many calls the models have made, and what those have cost."""
+    journals = [journal for _, journal in models.journals()]
+    if not (calls := sum(journal.calls for journal in journals)):
+        return ""
+    if not any(journal.priced_calls for journal in journals):
+        return plural(calls, "call")
+    return f"{plural(calls, 'call')}, costing {amount(sum(each.cost for each in journals))}"
 
 
 class Progress:
@@ -29,6 +42,7 @@ class Progress:
         test: SequentialTest | None = None,
         whole: tuple[int, int] | None = None,
         saved_answers: Callable[[], int] = int,
+        models: ModelCalls | None = None,
     ) -> None:
         """Set up the view.
 
@@ -37,6 +51,11 @@ class Progress:
         self._test = test
         self._whole = whole
         self._saved_answers = saved_answers
+        self._models = models
+        self._spending = ""
+        self._server_waits: list[str] = []
+        self._last_told = -math.inf
+        self._told_waits = False  # in the last lines that were printed
         self._began: float | None = None
         self._games = self._planned = self._played = self._forfeits = 0
         self._waiting_for = ""
@@ -86,11 +105,34 @@ class Progress:
             self._games = self._games + event.games
             self._played = self._played + event.games
             self._forfeits += event.forfeits
+        elif isinstance(event, Tick) and self._models:
+            self._follow(self._models)
         if self._advice and self._began and time.monotonic() - self._began > _LONG_RUN:
             warn(f"this is the plain engine. To play many times faster, {self._advice}")
             self._advice = ""
 
+    def _follow(self, models: ModelCalls) -> None:
+        """Take in the models' calls. With no terminal to draw on, say how they go now and then."""
+        self._spending = spending_text(models)
+        self._server_waits = [
+            printable(f"{bot} is waiting for its server: {journal.waiting_for}")
+            for bot, journal in models.journals()
+            if journal.waiting_for
+        ]
+        now = time.monotonic()
+        is_news = self._server_waits and not self._told_waits
+        if not self._live and now - self._last_told > (_LONG_RUN if is_news else _TOLD_SECONDS):
+            for line in filter(None, [self._spending, *self._server_waits]):
+                warn(line)
+                self._last_told = now
+            self._told_waits = bool(self._server_waits)
+
     def _draw(self) -> "RenderableType":
+        from rich.console import Group
+
+        return Group(self._draw_games(), *filter(None, [self._spending, *self._server_waits]))
+
+    def _draw_games(self) -> "RenderableType":
         from rich.progress_bar import ProgressBar
         from rich.table import Table
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from arena.analysis import Part, Rating, Ratings
 from arena.stats import ENDGAME, Interval
-from arena.ui.terminal.printing import percent, plural, say
+from arena.ui.terminal.printing import amount, decimal, percent, plural, say
 from arena.ui.terminal.review import PARTS, give_or_take, pegs_text
 from arena.ui.terminal.standings import print_fault_rows, print_numbers, print_warnings
 from arena.ui.terminal.tables import print_table
@@ -67,6 +67,41 @@ def _print_ranking(ratings: Sequence[Rating]) -> None:
         print()
 
 
+def rating_cells(rating: Rating) -> dict[str, object]:
+    """Return a rating's row for a spreadsheet."""
+    is_rated = bool(rating.costs)
+    low, high = rating.win_rate_ci if is_rated else (None, None)
+    fewest, most = rating.pegs_a_deal_ci or (None, None)
+    return {
+        "bot": rating.bot,
+        "rating": rating.win_rate if is_rated else None,
+        "rating_low": low,
+        "rating_high": high,
+        "pegs_a_deal": rating.pegs_a_deal,
+        "pegs_a_deal_low": fewest,
+        "pegs_a_deal_high": most,
+        "games": rating.games,
+        "forfeits": rating.forfeits,
+        "random_share": rating.random_share,
+        **{name: rating.numbers.get(name) for name in ("input_tokens", "output_tokens", "cost")},
+    }
+
+
+def _print_models(ratings: Sequence[Rating]) -> None:
+    headers = ["Bot", "Rating", "Pegs\na deal", "Random\nmoves", "Tokens\nin", "\nout", "Cost"]
+    rows = (
+        [
+            each.bot,
+            percent(each.win_rate if each.costs else None),
+            decimal(each.pegs_a_deal),
+            percent(each.random_share),
+            *(amount(each.numbers.get(name)) for name in ("input_tokens", "output_tokens", "cost")),
+        ]
+        for each in ratings
+    )
+    print_table("Strength and cost", headers, rows, words=(0,))
+
+
 def print_ratings(found: Ratings) -> None:
     say(f"{found.headline}.")
     if not found.ratings:
@@ -91,5 +126,7 @@ def print_ratings(found: Ratings) -> None:
     )
     say(f"The endgame is every move once either side needs {ENDGAME} or fewer.")
     print()
-    print_numbers({each.bot: each.numbers for each in found.ratings})
+    if any(each.random_share is not None for each in found.ratings):
+        _print_models(found.ratings)
+    print_numbers({each.bot: each.numbers for each in found.ratings if each.random_share is None})
     print_fault_rows(found.faults)

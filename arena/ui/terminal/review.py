@@ -6,7 +6,7 @@ from pathlib import Path
 
 from arena.analysis import COSTLY, Costs, FormatCards, Judgement, Mistake, Part, ScoreSheet
 from arena.stats import ENDGAME, Interval
-from arena.ui.terminal.printing import command, percent, plural, say
+from arena.ui.terminal.printing import command, percent, plural, say, wrapped_lines
 from arena.ui.terminal.tables import print_table
 from referee.cribbage import Card, Phase, View
 from referee.formats import printable
@@ -143,7 +143,7 @@ def print_mistake(mistake: Mistake) -> None:
     where = f"{mistake.habit.capitalize()}. Game {mistake.game}, deal {mistake.deal}"
     _print_decision(mistake, where, " ".join)
     if mistake.comment:
-        say(f"It said: {mistake.comment}", _INDENT)
+        print(*wrapped_lines(mistake.comment, f"{_INDENT}# "), sep="\n")
     print(f"{_INDENT}{printable(mistake.replay)}")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from arena.narration import Moment, Narrator, Step, seat_names, tell_game
 from arena.ui.terminal.board import BOARD_COLUMNS, board_lines
-from arena.ui.terminal.printing import width, wrapped
+from arena.ui.terminal.printing import width, wrapped, wrapped_lines
 from referee.cribbage import Rules
 from referee.formats import GameRecord, excerpt
 
@@ -39,7 +39,7 @@ class Transcript:
             pegs = f"  +{step.points}\xa0=\xa0{score}" if step.points else ""
             yield wrapped(step.text + pegs, "  ", " " * 6).replace("\xa0", " ")
         if step.comment:
-            yield wrapped(step.comment, "      # ")
+            yield from wrapped_lines(step.comment, "      # ")
         if step.kind is Moment.CRIB and self._rules.target not in step.scores:
             yield from self._board(step)
 

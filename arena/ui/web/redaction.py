@@ -52,6 +52,7 @@ class Redaction:
                 detail=own(fault.seat, fault.detail),
                 reply=own(fault.seat, fault.reply) or None,
                 stderr=own(fault.seat, fault.stderr),
+                comment=own(fault.seat, fault.comment or None) or msgspec.UNSET,
             )
         causes = [
             replace(each, detail=own(each.seat, each.detail), stderr=own(each.seat, each.stderr))

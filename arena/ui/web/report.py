@@ -18,6 +18,7 @@ from arena.analysis import (
     worst_cases,
 )
 from arena.stats import ENDGAME, Duel, FaultRow, Standings, Tally, Tuning
+from arena.tournament import ModelRecord
 from arena.ui.terminal import (
     METHOD,
     PARTS,
@@ -97,7 +98,12 @@ def _worst_decisions(
 
 
 def write_ratings(
-    path: Path, title: str, ratings: Ratings, games: Sequence[BotGame], judged: Sequence[JudgedGame]
+    path: Path,
+    title: str,
+    ratings: Ratings,
+    games: Sequence[BotGame],
+    judged: Sequence[JudgedGame],
+    models: Sequence[ModelRecord],
 ) -> None:
     worst = _worst_decisions(ratings, games, judged)
     page = render(
@@ -107,6 +113,7 @@ def write_ratings(
         rows=ratings.ratings,
         method=METHOD,
         parts=PARTS,
+        models=models,
         gaps=list(gap_sentences(ratings.ratings)),
         games=list(worst.values()),
         tabs={key: number for number, key in enumerate(worst, 1)},
