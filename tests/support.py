@@ -56,15 +56,21 @@ def write_config(bots, path="run.yaml", **keys):
     return path
 
 
+def with_flat_comments(log):
+    """Releases up to 0.4 joined a comment's lines with a space, and kept none with a fault."""
+    log = re.sub(r',"comment":"(\\.|[^"\\])*"', "", log)
+    return re.sub(r'"comments":\{.*?"\}', lambda found: found[0].replace("\\n", " "), log)
+
+
 def essence(game):
     """A game's line without what clocks, batching and the bots' files change."""
     passing = ("restarts", "restart_causes", "time", "versions")
     return {key: value for key, value in game.items() if key not in passing}
 
 
-def games_in(folder):
+def games_in(folder, edit=str):
     return {
-        log.name: [essence(json.loads(line)) for line in log.read_text().splitlines()[1:]]
+        log.name: [essence(json.loads(line)) for line in edit(log.read_text()).splitlines()[1:]]
         for log in sorted(Path(folder).glob("*.jsonl"))
     }
 

@@ -109,8 +109,8 @@ def test_the_pure_parts_have_no_trio_and_no_input_or_output():
     used = {module.partition(".")[0] for user, module, _ in imports() if user.startswith(PURE)}
     assert used <= set(HARMLESS.split())
     for path in (path for path in SOURCES if module_of(path).startswith(PURE)):
-        names = {n.id for n in ast.walk(ast.parse(path.read_text())) if isinstance(n, ast.Name)}
-        assert not names & {"open", "print", "input"}, path
+        calls = [n for n in ast.walk(ast.parse(path.read_text())) if isinstance(n, ast.Call)]
+        assert not {ast.unparse(call.func) for call in calls} & {"open", "print", "input"}, path
 
 
 def test_the_leagues_core_has_no_trio_no_clock_and_no_input_or_output():

@@ -11,7 +11,7 @@ from runpy import run_path
 import pytest
 
 from referee.match import Randoms
-from support import FIXTURES, games_in, need
+from support import FIXTURES, games_in, need, with_flat_comments
 
 RELEASED = FIXTURES / "released"
 CONFIGS = sorted(config.stem for config in RELEASED.glob("configs/*.yaml"))
@@ -33,7 +33,8 @@ def unpack(name):
 def logs(folder):
     """Each log's text, without the fields that have been added since, and without `more=`."""
     added = r',"(time":\[\[.*?\]\]|versions":\{.*?\}|restart_causes":\[\{.*?\}\])| more=\d+'
-    return {log.name: re.sub(added, "", log.read_text()) for log in Path(folder).glob("*.jsonl")}
+    texts = {log.name: re.sub(added, "", log.read_text()) for log in Path(folder).glob("*.jsonl")}
+    return {name: with_flat_comments(text) for name, text in texts.items()}
 
 
 def without_more(games):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from support import agrees, lay_out_recorded, untimed
+from support import agrees, lay_out_recorded, untimed, with_flat_comments
 
 pytestmark = pytest.mark.usefixtures("no_strays")
 
@@ -15,7 +15,8 @@ def unpack(name):
 
 
 def logs(folder, without=r',"time":\[\[.*?\]\]'):
-    return {log.name: re.sub(without, "", log.read_text()) for log in Path(folder).glob("*.jsonl")}
+    texts = {log.name: log.read_text() for log in Path(folder).glob("*.jsonl")}
+    return {name: with_flat_comments(re.sub(without, "", text)) for name, text in texts.items()}
 
 
 def games(folder):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from support import agrees, games_in, lay_out_recorded, untimed
+from support import agrees, games_in, lay_out_recorded, untimed, with_flat_comments
 
 pytestmark = pytest.mark.usefixtures("no_strays")
 LEAGUE = "league", "c.yaml", "--out", "out"
@@ -49,7 +49,7 @@ def test_its_final_goes_on_from_the_middle_to_the_games_of_an_unbroken_one(arena
     lay_out_recorded("released-3", "final")
     before, played = logs(), sum(map(len, games_in("out/logs/final-1").values()))
     now = arena(*LEAGUE, "--json").json
-    games = games_in("out/logs/final-1")
+    games = games_in("out/logs/final-1", with_flat_comments)
     assert (now["phase"], now["played"]) == ("closed", 10 * 12 - played)
     assert 0 < played < 10 * 12
     assert all(logs()[log].startswith(text) for log, text in before.items())

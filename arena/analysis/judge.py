@@ -172,10 +172,10 @@ def _play_out(judgement: Judgement, worlds: int, batch: int) -> tuple[Sample, li
 
 
 def _is_unconfirmed(quick: Judgement, gains: Sample) -> bool:
-    """Return whether champion calls a card costly, and the worlds do not yet show any cost."""
-    return (
-        quick.view.phase is Phase.PLAY and quick.cost >= COSTLY and gains.mean < 1.5 * gains.error
-    )
+    """Return whether champion calls a card costly, and the worlds do not yet show a mistake."""
+    if quick.view.phase is not Phase.PLAY or quick.cost < COSTLY:
+        return False
+    return gains.mean - 2 * gains.error < as_good_within(quick.view)
 
 
 def _is_in_doubt(quick: Judgement, gains: Sample) -> bool:

@@ -19,6 +19,7 @@ from arena.analysis import (
     rate,
     was_dropped,
 )
+from arena.analysis.totals import TOTAL
 from arena.sitting.record import read_record
 from arena.stats import Interval
 
@@ -93,8 +94,8 @@ def _why_unrated(rated: Totals) -> str:
             "There is no rating yet, since every move in some part of the game came after a hint."
             " Moves that you make by yourself are rated."
         )
-    low, high = rated.win_rate_interval
-    if high - low > _WIDEST_RATING:
+    costs = rated.cost_interval(TOTAL)  # since the rating's own is cut off at nothing
+    if costs is None or costs[1] - costs[0] > _WIDEST_RATING:
         return "There are too few games against champion for a rating yet."
     return ""
 

@@ -32,6 +32,10 @@ class PromptRefused(Exception):
     """The server will not take this prompt, though it may take others."""
 
 
+class _GiveUp(BaseException):
+    """Ends a call's attempts. The client would try again after any `Exception`."""
+
+
 class _Attempts(threading.Thread):
     """One call with its retries, on a thread that can be left behind if the server hangs."""
 
@@ -47,6 +51,8 @@ class _Attempts(threading.Thread):
     def run(self) -> None:
         try:
             self.body.set_result(self._call())
+        except _GiveUp:
+            self.body.set_exception(Pause(self.failure))
         except Exception as error:
             self.body.set_exception(error)
 
@@ -132,8 +138,7 @@ class Server:
             self._note_failure(f"there is no answer from {self._model.server}", is_outage=True)
         began = attempts.outage_began
         if attempts.is_abandoned or (began and time.monotonic() - began > self._outage_seconds):
-            attempts.body.set_exception(Pause(attempts.failure))
-            raise SystemExit  # which ends this thread, where the client would retry any error
+            raise _GiveUp
         attempts.is_unanswered = True
 
     def _after_response(self, response: Any) -> None:

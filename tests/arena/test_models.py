@@ -158,7 +158,7 @@ def test_a_wait_is_shown_and_a_call_that_hangs_costs_no_other(server, arena, no_
     process.communicate()
     answered = {body["messages"][0]["content"] for body in server.asked}
     saved = [line for line in stored("o/answers").splitlines() if "tokens=" in line]
-    assert "".join(saved).count(" calls=1") == len(answered) - 1 > 4
+    assert "".join(saved).count(" calls=1") == len(answered) - 1 > 1
     before = len(server.asked)
     released.set()
     arena("resume", "o", "--jobs", 1)

@@ -120,6 +120,8 @@ def value_of(kind, rng, depth=0):
             return rng.choice(list(kind.cls))
         case inspect.LiteralType():
             return rng.choice(kind.values)
+        case inspect.AnyType():
+            return rng.choice([0.5, 7, None, True, rng.choice(TEXTS), [{"a": 1}]])
         case inspect.RawType():
             return msgspec.Raw(b"[]")
         case inspect.NoneType():

@@ -97,7 +97,7 @@ run(Noisy)
     done = subprocess.run(
         [sys.executable, "-Ec", source], input=lines, capture_output=True, text=True
     )
-    assert done.stdout == "ready tables=256\n# two lines\ndiscard AC 2C game=g\n"
+    assert done.stdout == "ready tables=256\n# two\n# lines\ndiscard AC 2C game=g\n"
     assert done.stderr.split() == ["loading", "thinking", "from", "C"]
 
 

@@ -68,6 +68,7 @@ async def test_a_bad_bot_forfeits_its_own_games(habit, kind, detail):
     assert fault["kind"] == kind
     assert detail in fault["detail"]
     assert fault["request"].startswith(("discard ", "play "))
+    assert len(fault.pop("comment", "")) <= 20_000
     assert len(json.dumps(fault)) < 4000
 
 

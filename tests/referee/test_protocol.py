@@ -38,7 +38,7 @@ def test_lines_are_the_same_however_the_bytes_arrive_and_a_surplus_waits(piece):
     reader, replies = LineReader(), Replies()
     for start in range(0, len(data), piece):
         reader.read(data[start : start + piece], replies, 3)
-    assert (replies.lines, replies.comments) == (["play 5H", "PLAY 6H", "play 7H"], {1: "a é"})
+    assert (replies.lines, replies.comments) == (["play 5H", "PLAY 6H", "play 7H"], {1: "a\né"})
     assert reader.unread == b"play 8H\npla"
 
 
