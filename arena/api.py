@@ -13,27 +13,28 @@ import msgspec
 import trio
 from msgspec.structs import asdict
 
-from arena.analysis import Ratings, find_games, judge_games
-from arena.analysis import rate as rate_games
-from arena.config import (
+from arena.analysis.games import judge_games
+from arena.analysis.rating import Ratings, find_games
+from arena.analysis.rating import rate as rate_games
+from arena.config.config import (
     DUEL_GAMES,
     DUEL_MARGIN,
-    MAX_JOBS,
     Config,
     Overrides,
     config_of_duel,
     config_of_rating,
-    from_arguments,
-    margin_points,
     read_config,
-    seconds,
-    whole_number,
 )
-from arena.entries import resolve
+from arena.config.inplace import from_arguments
+from arena.config.values import MAX_JOBS, margin_points, seconds, whole_number
+from arena.entries.cached_copies import resolve
 from arena.errors import ArenaError, BadInput, describe, require_posix
-from arena.stats import Duel, RunProgress, Standings, state_of_runs
-from arena.store import LogFile, open_logs
-from arena.tournament import begin
+from arena.stats.duel import Duel
+from arena.stats.headlines import RunProgress
+from arena.stats.reading import state_of_runs
+from arena.stats.standings import Standings
+from arena.store.logfile import LogFile, open_logs
+from arena.tournament.run import begin
 from referee.cribbage import MAX_TARGET
 
 __all__ = [

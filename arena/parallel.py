@@ -9,7 +9,7 @@ from queue import SimpleQueue
 from typing import TypeVar, cast
 
 from arena.workers import Worker
-from referee.processes import usable_cores
+from referee.processes.system import usable_cores
 
 _In = TypeVar("_In")
 _Out = TypeVar("_Out")

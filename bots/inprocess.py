@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from bots.kit import Bot, Discard, Play, Request, Result
 from bots.kit.bot import answer_all, overrides
 from referee.cribbage import Card
-from referee.formats import Ready, Replies
-from referee.match import Batch, Driver, PlayerState
+from referee.formats.replies import Ready, Replies
+from referee.match.driver import Batch, Driver
+from referee.match.player import PlayerState
 
 
 def player_state(bot: Bot) -> PlayerState:

@@ -10,7 +10,8 @@ from bots.inprocess import ask, player_state
 from bots.kit import Bot
 from referee.cribbage import Rules, match_key
 from referee.fast import new_engine
-from referee.match import Driver, MatchSpec, round_size
+from referee.match.driver import Driver
+from referee.match.rounds import MatchSpec, round_size
 
 __all__ = ["Outcome", "play_games"]
 

@@ -15,25 +15,21 @@ from urllib.parse import urlsplit
 
 import trio
 
-from arena.check import LeagueCheck, check_for_league
-from arena.config import read_league_config
-from arena.league import (
-    Leaderboard,
-    LeagueFolder,
-    LeagueRunner,
-    LeagueStatus,
-    Published,
-    is_league,
-    organisers_names,
-)
+from arena.check.steps import LeagueCheck, check_for_league
+from arena.config.league import read_league_config
+from arena.league.folder import LeagueFolder, is_league
+from arena.league.leaderboard import Leaderboard, LeagueStatus
+from arena.league.names import organisers_names
 from arena.league.order_handler import entrant_named
+from arena.league.runner import LeagueRunner, Published
 from arena.tournament.work import BlockResult
-from arena.ui.web import publish
 from arena.ui.web.contest import _Routes
+from arena.ui.web.site import publish
 from arena.workers import Workers
 from bots.house import house_bot
-from referee.formats import Problem, encode_lines
-from referee.processes import CannotStart, find_program
+from referee.formats.log import encode_lines
+from referee.formats.problems import Problem
+from referee.processes.programs import CannotStart, find_program
 from support import ARENA, as_zip, bot_files, league_config, play_out, start, tables, wait_for
 
 LEAGUE = "league", "league.yaml", "--out", "league"

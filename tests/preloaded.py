@@ -4,7 +4,7 @@ import arena.check
 import arena.parallel
 import arena.tournament.worker
 import arena.ui.web
-from arena.analysis import evaluate
+from arena.analysis.champion import evaluate
 from arena.ui.web.rendering import _templates
 from referee.cribbage import Game, Rules
 from support import use_few_worlds

@@ -6,9 +6,12 @@ from types import SimpleNamespace
 
 from msgspec.structs import replace
 
-from arena.analysis import BotGame, JudgedGame, Judgement, Part
+from arena.analysis.games import BotGame
+from arena.analysis.habits import Part
+from arena.analysis.judge import Judgement
+from arena.analysis.totals import JudgedGame
 from referee.cribbage import Rules
-from referee.formats import new_header
+from referee.formats.log import new_header
 from support import finish, tables
 
 THROW = "discard seat=0 dealer=1 scores={},0 hand=2C,5H,5S,9D,TD,JS"

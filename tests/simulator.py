@@ -14,28 +14,22 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from arena.config import ListedPerson
+from arena.config.classlist import ListedPerson
 from arena.errors import BadInput
-from arena.league.core import (
-    Arrival,
-    League,
-    LeagueRecord,
-    Limits,
-    Listing,
-    NewsKind,
-    Phase,
-    Submission,
-    Terms,
-    Version,
-    events,
-)
+from arena.league.core import events
+from arena.league.core.entrants import Limits, Listing, Submission, Version
+from arena.league.core.events import Arrival
+from arena.league.core.league import League
+from arena.league.core.news import NewsKind
+from arena.league.core.record import LeagueRecord, Phase, Terms
 from arena.league.grades import ranks_among
 from arena.league.notices import waiting_for
 from arena.league.people import identify, teams_of
 from arena.league.roll import entrants_graded_by
-from arena.store import BotRecord
-from referee.formats import Blame, Problem, RulesRecord
-from referee.match import ResourceLimits
+from arena.store.records import BotRecord
+from referee.formats.log import RulesRecord
+from referee.formats.problems import Blame, Problem
+from referee.match.settings import ResourceLimits
 
 START = datetime(2027, 1, 1, tzinfo=UTC)
 BOT = BotRecord("bot", ["./bot"], "entries")

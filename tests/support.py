@@ -18,11 +18,14 @@ from pathlib import Path
 import psutil
 import pytest
 
-from arena.store import append_to_log
+from arena.store.matchlog import append_to_log
 from bots.kit import parse_request
 from referee.cribbage import DECK, DealtCards, Game, Rules, in_order, match_key
-from referee.formats import encode_lines, new_header
-from referee.match import BotSpec, Fixture, MatchSpec, Randoms, Table, round_size, set_tables
+from referee.formats.log import encode_lines, new_header
+from referee.match.randoms import Randoms
+from referee.match.rounds import Fixture, MatchSpec, round_size
+from referee.match.settings import BotSpec
+from referee.match.table import Table, set_tables
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"

@@ -10,7 +10,7 @@ from runpy import run_path
 
 import pytest
 
-from referee.match import Randoms
+from referee.match.randoms import Randoms
 from support import FIXTURES, games_in, need, with_flat_comments
 
 RELEASED = FIXTURES / "released"

@@ -14,7 +14,7 @@ from arena.analysis.judge import glance
 from arena.analysis.reasons import reason_for, with_chance
 from arena.parallel import map_on_cores, pieces
 from referee.cribbage import Move, Phase, View
-from referee.formats import batch_lines
+from referee.formats.protocol import batch_lines
 
 _SHOWN = 10
 

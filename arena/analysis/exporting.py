@@ -10,11 +10,13 @@ from arena.analysis.habits import Habit, Part, part_of
 from arena.analysis.judge import rolled_out
 from arena.errors import BadInput
 from arena.parallel import map_on_cores, pieces
-from arena.store import LogFile, distinct_games
+from arena.store.duplicates import distinct_games
+from arena.store.logfile import LogFile
 from bots.kit import parse_request
 from referee.cribbage import Move
 from referee.fast import logged_decisions
-from referee.formats import GameRecord, LogError, printable, read_deals
+from referee.formats.log import GameRecord, LogError, read_deals
+from referee.formats.text import printable
 
 _PIECE = 100  # games
 _JUDGED_PIECE = 2

@@ -15,15 +15,15 @@ from arena.analysis.cost_cache import CostCache
 from arena.analysis.habits import is_late, part_of
 from arena.analysis.judge import Judgement, glance, sampled
 from arena.analysis.totals import JudgedGame, stage_of
-from arena.config import YARDSTICK
+from arena.config.config import YARDSTICK
 from arena.errors import BadInput
 from arena.parallel import map_on_cores
-from arena.store import LogFile
+from arena.store.logfile import LogFile
 from bots.house import house_version
 from bots.kit import parse_request
 from referee.cribbage import Phase, in_order, parse_cards
 from referee.fast import logged_decisions
-from referee.formats import GameRecord, Header, LogError, encode, read_deals
+from referee.formats.log import GameRecord, Header, LogError, encode, read_deals
 
 DROPPED = "dropped"  # the kind of fault that ends a game which a person left for a new one
 _MOST_DEPARTURES = 0.1  # the share of its moves in which an opponent may differ from champion

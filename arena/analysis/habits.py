@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from enum import StrEnum
 
-from arena.stats import ENDGAME
+from arena.stats.by_part import ENDGAME
 from bots.kit import pegging_points
 from referee.cribbage import (
     DECK,

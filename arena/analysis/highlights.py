@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import msgspec
 from msgspec import Struct
 
-from arena.store import LogFile
+from arena.store.logfile import LogFile
 from bots.kit import show_points
 from referee.fast import logged_decisions
-from referee.formats import GameRecord
-from referee.match import Replay
+from referee.formats.log import GameRecord
+from referee.match.replay import Replay
 
 CLOSEST = "Closest game"
 COMEBACK = "Greatest comeback"

@@ -17,7 +17,7 @@ from arena.analysis.champion import evaluate, roll_out
 from arena.analysis.habits import Habit, habit_of
 from bots.kit import parse_request
 from referee.cribbage import Move, Phase, View
-from referee.formats import request_line
+from referee.formats.protocol import request_line
 
 COSTLY = 0.015  # the coach stops a player for a move that gives away this much
 BLUNDER = 0.03

@@ -7,12 +7,15 @@ from pathlib import Path
 
 from arena.analysis.advice import Adviser
 from arena.analysis.review import Case
-from arena.config import read_text
+from arena.config.textfiles import read_text
 from arena.errors import BadInput
-from arena.store import write_atomically
+from arena.store.durable import write_atomically
 from bots.kit import parse_request
 from referee.cribbage import Move, Rules, View, in_order
-from referee.formats import VERBS, Fault, batch_lines, excerpt, parse_reply, printable, request_line
+from referee.formats.faults import Fault
+from referee.formats.protocol import VERBS, batch_lines, request_line
+from referee.formats.replies import parse_reply
+from referee.formats.text import excerpt, printable
 
 
 @dataclass

@@ -14,21 +14,21 @@ from msgspec import Struct
 from arena.analysis.games import BotGame, meets_champion, plays_as_champion, was_dropped
 from arena.analysis.habits import Part
 from arena.analysis.totals import UNKNOWN_TAKE_BACK, JudgedGame, Totals, totals_by_bot
-from arena.stats import (
+from arena.stats.caveats import bot_caveats
+from arena.stats.headlines import (
     FINISHED,
-    FaultRow,
     Finding,
-    Interval,
     RunProgress,
-    Tally,
-    bot_caveats,
     bots_out,
     headline,
     lead_of,
     random_share,
-    summarise,
 )
-from arena.store import LogFile, distinct_games, dropped_games_of
+from arena.stats.intervals import Interval
+from arena.stats.standings import FaultRow, summarise
+from arena.stats.tally import Tally
+from arena.store.duplicates import distinct_games
+from arena.store.logfile import LogFile, dropped_games_of
 
 _LOW = 0.2  # a rating that may be below this tells less of a bot than its pegs do
 

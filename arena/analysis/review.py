@@ -14,10 +14,10 @@ from arena.analysis.habits import Habit, Part
 from arena.analysis.judge import Judgement, rolled_out
 from arena.analysis.reasons import explained
 from arena.analysis.totals import TOTAL, JudgedGame, Totals
-from arena.stats import Interval
+from arena.stats.intervals import Interval
 from bots.kit import parse_request
 from referee.cribbage import View
-from referee.formats import batch_lines
+from referee.formats.protocol import batch_lines
 
 _T = TypeVar("_T")
 _KINDS = TOTAL, "discards", "plays", "as_dealer", "as_pone", "endgame"

@@ -18,9 +18,11 @@ from arena.analysis.judge import Judgement, glance, rolled_out
 from arena.analysis.review import Case, Mistake
 from arena.analysis.totals import JudgedGame
 from arena.analysis.typed_deals import Reading, read_play, read_position, take_out
-from arena.config import Node, parse_yaml, read_field, read_text, whole_number
+from arena.config.textfiles import read_text
+from arena.config.values import whole_number
+from arena.config.yamlfile import Node, parse_yaml, read_field
 from arena.errors import BadInput
-from arena.store import write_atomically
+from arena.store.durable import write_atomically
 from referee.cribbage import MAX_TARGET, Card, Move, Rules, View, check_start
 
 SUFFIXES = ".yaml", ".yml"

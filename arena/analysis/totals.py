@@ -8,16 +8,8 @@ from msgspec import Struct
 
 from arena.analysis.habits import Part, part_of
 from arena.analysis.judge import Judgement
-from arena.stats import (
-    GameSample,
-    Interval,
-    MeanCost,
-    SampledGame,
-    Stage,
-    skewed_interval,
-    standard_error,
-    student,
-)
+from arena.stats.censoring import GameSample, MeanCost, SampledGame, Stage
+from arena.stats.intervals import Interval, skewed_interval, standard_error, student
 from referee.cribbage import Phase, View
 
 TOTAL = "total"

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from arena.parallel import map_on_cores, pieces
-from arena.store import LogFile
-from referee.formats import Header, LogError, read_game
-from referee.match import Replay
+from arena.store.logfile import LogFile
+from referee.formats.log import Header, LogError, read_game
+from referee.match.replay import Replay
 
 _GAMES_AT_ONCE = 100
 

@@ -7,12 +7,16 @@ from itertools import groupby
 import trio
 from msgspec.structs import replace
 
-from arena.analysis import Position
+from arena.analysis.positions import Position
 from arena.errors import ungrouped
 from referee.cribbage import Move, in_order
-from referee.formats import Fault, as_text, parse_reply
-from referee.match import BotSpec, MatchSettings
-from referee.processes import BotProcess, build, start_once
+from referee.formats.faults import Fault
+from referee.formats.protocol import as_text
+from referee.formats.replies import parse_reply
+from referee.match.settings import BotSpec, MatchSettings
+from referee.processes.launch import build
+from referee.processes.preparing import start_once
+from referee.processes.process import BotProcess
 
 
 async def ask(process: BotProcess, lines: Sequence[str], seconds: float) -> list[Move | Fault]:

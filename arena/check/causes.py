@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from referee.cribbage import Illegal
-from referee.formats import Blame, Crash, Fault, Malformed, Problem, Reason, Timeout
+from referee.formats.faults import Crash, Fault, Malformed, Reason, Timeout
+from referee.formats.problems import Blame, Problem
 
 _ECHO = Problem(
     "The bot echoes its input to standard output.",

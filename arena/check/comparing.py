@@ -13,12 +13,19 @@ from typing import cast
 
 import trio
 
-from arena.analysis import Answers
+from arena.analysis.comparison import Answers
 from arena.check.asking import ask
 from referee.cribbage import Move, match_key
-from referee.formats import Fault, GameRecord, batch_lines
-from referee.match import BotSpec, Decision, MatchSettings, MatchSpec, Replay, round_size
-from referee.processes import BotProcess, CannotStart, Lineup, cannot_play, prepare, start_bot
+from referee.formats.faults import Fault
+from referee.formats.log import GameRecord
+from referee.formats.protocol import batch_lines
+from referee.match.replay import Decision, Replay
+from referee.match.rounds import MatchSpec, round_size
+from referee.match.settings import BotSpec, MatchSettings
+from referee.processes.lineup import Lineup
+from referee.processes.preparing import cannot_play, prepare, start_bot
+from referee.processes.process import BotProcess
+from referee.processes.programs import CannotStart
 
 
 class PositionAsker:

@@ -13,23 +13,15 @@ from msgspec.structs import replace
 
 from arena.check.causes import plain_finding
 from arena.check.experiments import Experimenter, alone
-from referee.formats import (
-    Crash,
-    ErrorReport,
-    Fault,
-    Malformed,
-    Problem,
-    ProblemKind,
-    Timeout,
-    excerpt,
-)
-from referee.processes import (
-    BotProcess,
-    CannotStart,
-    problem_of_error,
-    problem_of_limit,
-    sandbox_fault,
-)
+from referee.formats.faults import Crash, Fault, Malformed, Timeout
+from referee.formats.problems import Problem, ProblemKind
+from referee.formats.text import excerpt
+from referee.formats.tracebacks import ErrorReport
+from referee.processes.diagnosis import problem_of_error
+from referee.processes.limits import problem_of_limit
+from referee.processes.process import BotProcess
+from referee.processes.programs import CannotStart
+from referee.processes.sandbox import sandbox_fault
 
 _NO_FLUSH = Problem(
     "The bot likely does not flush its output: it answers once its input ends, and not before.",

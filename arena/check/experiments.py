@@ -18,9 +18,13 @@ from msgspec.structs import replace
 
 from arena.check.asking import ask
 from bots.kit import parse_request
-from referee.formats import ErrorReport, as_text, hello
-from referee.match import BotSpec, MatchSettings
-from referee.processes import BotProcess, CannotStart, build, start_once
+from referee.formats.protocol import as_text, hello
+from referee.formats.tracebacks import ErrorReport
+from referee.match.settings import BotSpec, MatchSettings
+from referee.processes.launch import build
+from referee.processes.preparing import start_once
+from referee.processes.process import BotProcess
+from referee.processes.programs import CannotStart
 
 _C_COMPILER = re.compile(r"(cc|c\+\+|gcc|g\+\+|clang|clang\+\+)(-\d+)?")
 _SANITIZERS = "-g", "-O0", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"

@@ -12,8 +12,12 @@ from arena.check.comparing import PositionAsker
 from bots.house import house_bot
 from bots.kit import parse_request
 from referee.cribbage import Game, Move, Rules, in_order
-from referee.match import BotSpec, Decision, Fixture, MatchSettings, Randoms, Table
-from referee.processes import BotProcess
+from referee.match.randoms import Randoms
+from referee.match.replay import Decision
+from referee.match.rounds import Fixture
+from referee.match.settings import BotSpec, MatchSettings
+from referee.match.table import Table
+from referee.processes.process import BotProcess
 
 UNANSWERED = "-"
 _POSITIONS = 300

@@ -14,9 +14,13 @@ from arena.check.experiments import Experimenter
 from arena.check.moves import moves_of
 from arena.check.trial_games import TrialGames
 from referee.cribbage import Phase, Rules, View
-from referee.formats import Fault, Problem, ProblemError, ProblemKind, Refused, hello
-from referee.match import BotSpec, MatchSettings
-from referee.processes import ONE_COPY_ONLY, build, problem_of_limit
+from referee.formats.faults import Fault, Refused
+from referee.formats.problems import Problem, ProblemError, ProblemKind
+from referee.formats.protocol import hello
+from referee.match.settings import BotSpec, MatchSettings
+from referee.processes.launch import build
+from referee.processes.limits import problem_of_limit
+from referee.processes.preparing import ONE_COPY_ONLY
 
 _OUT_OF_TURN = (
     "It works out of turn, while nothing is asked of it. The sandbox stops such a bot between its"

@@ -9,17 +9,16 @@ from arena.check.experiments import Experimenter
 from bots.house import house_bot
 from bots.inprocess import ask
 from referee.cribbage import Game, View
-from referee.formats import Problem, ProblemError, ProblemKind, Timeout, as_text
-from referee.match import (
-    Batch,
-    Driver,
-    Fixture,
-    PlainEngine,
-    PlayerState,
-    Randoms,
-    Table,
-)
-from referee.processes import BotProcess
+from referee.formats.faults import Timeout
+from referee.formats.problems import Problem, ProblemError, ProblemKind
+from referee.formats.protocol import as_text
+from referee.match.driver import Batch, Driver
+from referee.match.engine import PlainEngine
+from referee.match.player import PlayerState
+from referee.match.randoms import Randoms
+from referee.match.rounds import Fixture
+from referee.match.table import Table
+from referee.processes.process import BotProcess
 
 
 def _with_unknown_fields(request: str) -> str:

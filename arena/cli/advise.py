@@ -2,10 +2,13 @@
 
 from argparse import ArgumentParser, Namespace
 
-from arena.analysis import Adviser, TypedPosition, read_played, read_position, read_scores
+from arena.analysis.advice import Adviser
+from arena.analysis.card_input import read_played, read_scores
+from arena.analysis.typed_deals import TypedPosition, read_position
 from arena.cli.flags import add_json, number, typed, typed_cards
 from arena.errors import BadInput
-from arena.ui.terminal import print_json, print_moves, print_throws, say
+from arena.ui.terminal.advice import print_moves, print_throws
+from arena.ui.terminal.printing import print_json, say
 from bots.kit import parse_request
 from referee.cribbage import (
     KEPT,

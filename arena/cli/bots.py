@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from arena.ui.terminal import say
+from arena.ui.terminal.printing import say
 from bots.house import HOUSE
 
 EXAMPLE = "arena bots"

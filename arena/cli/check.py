@@ -8,17 +8,31 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from arena.analysis import Position, read_positions
-from arena.check import answers_to, check_fully, with_missing_parts
+from arena.analysis.positions import Position, read_positions
+from arena.check.asking import answers_to
+from arena.check.causes import with_missing_parts
+from arena.check.steps import check_fully
 from arena.cli.flags import BOT, add_sandbox, typed
 from arena.cli.loop import run_until_signal
-from arena.config import Kind, Overrides, entry_of_argument, from_arguments, seconds
-from arena.entries import InvalidEntry, missing_from, origin_of, resolve, snapshot, source_of
+from arena.config.config import Overrides
+from arena.config.entry import Kind, entry_of_argument
+from arena.config.inplace import from_arguments
+from arena.config.values import seconds
+from arena.entries.cached_copies import origin_of, resolve
+from arena.entries.failures import InvalidEntry
+from arena.entries.missing_parts import missing_from
+from arena.entries.snapshots import snapshot
+from arena.entries.sources import source_of
 from arena.errors import ArenaError, BadInput
-from arena.ui.terminal import plural, position, say, wrapped
-from referee.formats import Fault, Problem, excerpt, printable
-from referee.match import BotSpec, MatchSettings
-from referee.processes import CannotStart, cannot_play, lacking_sandbox
+from arena.ui.terminal.printing import plural, say, wrapped
+from arena.ui.terminal.review import position
+from referee.formats.faults import Fault
+from referee.formats.problems import Problem
+from referee.formats.text import excerpt, printable
+from referee.match.settings import BotSpec, MatchSettings
+from referee.processes.preparing import cannot_play
+from referee.processes.programs import CannotStart
+from referee.processes.sandbox import lacking_sandbox
 
 EXAMPLE = "arena check mybot"
 

@@ -4,14 +4,18 @@ from argparse import ArgumentParser, Namespace
 
 import trio
 
-from arena.analysis import compare
-from arena.check import question
+from arena.analysis.comparison import compare
+from arena.check.comparing import question
 from arena.cli.flags import BOT, add_json, add_settings, number, overrides_of
-from arena.config import from_arguments
-from arena.entries import resolve
+from arena.config.inplace import from_arguments
+from arena.entries.cached_copies import resolve
 from arena.errors import ArenaError, first_cause
-from arena.ui.terminal import position, print_comparison, print_json, progress_bar
-from referee.processes import CannotStart, lacking_sandbox
+from arena.ui.terminal.comparison import print_comparison
+from arena.ui.terminal.printing import print_json
+from arena.ui.terminal.progress import progress_bar
+from arena.ui.terminal.review import position
+from referee.processes.programs import CannotStart
+from referee.processes.sandbox import lacking_sandbox
 
 EXAMPLE = "arena compare greedy expert --games 20"
 

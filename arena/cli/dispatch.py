@@ -17,7 +17,7 @@ from arena.cli.streams import (
     silence,
 )
 from arena.errors import INTERRUPTED, ArenaError, BadInput, describe, first_cause, require_posix
-from referee.formats import printable
+from referee.formats.text import printable
 
 _GROUPS = {
     "If you have a bot": {

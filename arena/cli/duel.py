@@ -4,15 +4,11 @@ from argparse import ArgumentParser, Namespace
 
 from arena.cli.flags import BOT, add_new_run, add_playing, add_settings, number, overrides_of, typed
 from arena.cli.playing import play_and_report
-from arena.config import (
-    DUEL_GAMES,
-    DUEL_MARGIN,
-    config_of_duel,
-    from_arguments,
-    margin_points,
-)
-from arena.entries import resolve
-from arena.tournament import begin
+from arena.config.config import DUEL_GAMES, DUEL_MARGIN, config_of_duel
+from arena.config.inplace import from_arguments
+from arena.config.values import margin_points
+from arena.entries.cached_copies import resolve
+from arena.tournament.run import begin
 
 EXAMPLE = "arena duel expert greedy --out runs/duel"
 

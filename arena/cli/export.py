@@ -7,13 +7,16 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from arena.analysis import export
+from arena.analysis.exporting import export
 from arena.cli.sources import logs_at
-from arena.config import is_output
+from arena.config.ignored import is_output
 from arena.errors import BadInput
-from arena.store import LogFile, named_bot, read_lines
-from arena.ui.terminal import export_csv, export_headings, plural, progress_bar, repeat_warnings
-from referee.formats import encode_lines, printable
+from arena.store.logfile import LogFile, named_bot, read_lines
+from arena.ui.terminal.printing import plural, repeat_warnings
+from arena.ui.terminal.progress import progress_bar
+from arena.ui.terminal.spreadsheet import export_csv, export_headings
+from referee.formats.log import encode_lines
+from referee.formats.text import printable
 
 EXAMPLE = "arena export runs/first --bot expert --out moves.jsonl"
 _OPENINGS = b'{"bot":', b"bot,request,move,"  # of an earlier export

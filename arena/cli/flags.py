@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from arena.analysis import read_typed, with_suits
-from arena.config import MAX_JOBS, Overrides, seconds, whole_number
+from arena.analysis.card_input import read_typed, with_suits
+from arena.config.config import Overrides
+from arena.config.values import MAX_JOBS, seconds, whole_number
 from arena.errors import BadInput
 from referee.cribbage import MAX_TARGET, Card, CardError
 

@@ -10,43 +10,26 @@ from pathlib import Path
 from arena.cli.flags import add_playing, number
 from arena.cli.loop import run_until_signal
 from arena.cli.playing import report_stop
-from arena.config import LeagueConfig, read_league_config
+from arena.config.league import LeagueConfig, read_league_config
 from arena.errors import ArenaError, BadInput
-from arena.league import (
-    Admit,
-    Leaderboard,
-    LeagueFolder,
-    LeagueRunner,
-    LeagueStandings,
-    Order,
-    Rename,
-    Retry,
-    Withdraw,
-    in_words,
-    is_league,
-    issue_secrets,
-    person_named,
-    preview,
-    send_order,
-)
-from arena.store import FolderInUse
-from arena.ui.terminal import (
-    LeagueNews,
-    Progress,
-    command,
-    csv_text,
-    deadline_sentence,
-    print_for_spreadsheet,
-    print_json,
-    print_league,
-    repeat_warnings,
-    say,
-    warn,
-    with_columns,
-)
-from arena.ui.web import LOOPBACK, address_of, league_app, link_to, listen, publish, serve
-from referee.formats import printable
-from referee.processes import usable_cores
+from arena.league.core.news import in_words
+from arena.league.folder import LeagueFolder, is_league
+from arena.league.leaderboard import Leaderboard, LeagueStandings
+from arena.league.links import issue_secrets
+from arena.league.order_handler import person_named
+from arena.league.orders import Admit, Order, Rename, Retry, Withdraw, send_order
+from arena.league.preview import preview
+from arena.league.runner import LeagueRunner
+from arena.store.folder import FolderInUse
+from arena.ui.terminal.league import LeagueNews, deadline_sentence, print_league
+from arena.ui.terminal.printing import command, print_json, repeat_warnings, say, warn
+from arena.ui.terminal.progress import Progress
+from arena.ui.terminal.spreadsheet import csv_text, print_for_spreadsheet, with_columns
+from arena.ui.web.contest import league_app, link_to
+from arena.ui.web.serving import LOOPBACK, address_of, listen, serve
+from arena.ui.web.site import publish
+from referee.formats.text import printable
+from referee.processes.system import usable_cores
 
 EXAMPLE = "arena league configs/league.yaml --out runs/league --watch --serve 8000"
 _USUAL_PORT = 8000

@@ -5,13 +5,16 @@ import shutil
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from arena.config import MAX_NAME, SOURCE_LANGUAGES, from_argument
-from arena.entries import STARTERS, install_command, is_installed
+from arena.config.entry import SOURCE_LANGUAGES
+from arena.config.inplace import from_argument
+from arena.config.naming import MAX_NAME
+from arena.entries.layout import STARTERS
+from arena.entries.missing_parts import install_command, is_installed
 from arena.errors import BadInput
-from arena.ui.terminal import command, warn
+from arena.ui.terminal.printing import command, warn
 from bots.house import HOUSE
-from referee.formats import printable
-from referee.processes import CannotStart, find_program
+from referee.formats.text import printable
+from referee.processes.programs import CannotStart, find_program
 
 EXAMPLE = "arena new mybot --lang python"
 _BUILT = {

@@ -14,14 +14,20 @@ import trio
 
 from arena.cli.flags import add_new_run, add_sandbox, number
 from arena.cli.loop import run_until_signal
-from arena.config import Overrides, from_arguments
-from arena.entries import resolve
+from arena.config.config import Overrides
+from arena.config.inplace import from_arguments
+from arena.entries.cached_copies import resolve
 from arena.errors import ArenaError, BadInput
-from arena.sitting import Drills, Sitting, SittingFolder, counting_summary, home_of
-from arena.ui.seat import PlayerQuit, TerminalPlayer, drill_in_terminal, print_debrief
-from arena.ui.terminal import command, warn
+from arena.sitting.counting import counting_summary
+from arena.sitting.drills import Drills
+from arena.sitting.folder import SittingFolder
+from arena.sitting.record import home_of
+from arena.sitting.sitting import Sitting
+from arena.ui.seat.drilling import drill_in_terminal
+from arena.ui.seat.person import PlayerQuit, TerminalPlayer, print_debrief
+from arena.ui.terminal.printing import command, warn
 from referee.cribbage import MAX_TARGET, Rules
-from referee.processes import lacking_sandbox
+from referee.processes.sandbox import lacking_sandbox
 
 EXAMPLE = "arena play expert --web"
 _USUAL_PORT = 8121  # the same each time, so that a tab which was left open finds the table again
@@ -67,7 +73,7 @@ def _in_terminal(sitting: Sitting) -> int:
 
 
 def _listen(port: int | None) -> socket.socket:
-    from arena.ui.web import LOOPBACK, listen
+    from arena.ui.web.serving import LOOPBACK, listen
 
     if port is None:
         with suppress(BadInput):
@@ -84,7 +90,7 @@ def _open_browser(address: str) -> None:
 
 
 def _open_table(listener: socket.socket, on_leaving: str) -> None:
-    from arena.ui.web import LOOPBACK, address_of
+    from arena.ui.web.serving import LOOPBACK, address_of
 
     address = address_of(LOOPBACK, listener.getsockname()[1])
     print(f"The table is at {address}", flush=True)
@@ -93,7 +99,7 @@ def _open_table(listener: socket.socket, on_leaving: str) -> None:
 
 
 def _in_browser(folder: SittingFolder, listener: socket.socket) -> int:
-    from arena.ui.web import serve_table
+    from arena.ui.web.table.routes import serve_table
 
     folder.save()
     resume = command("resume", folder.path)
@@ -108,7 +114,7 @@ def _drill(out: Path | None, seed: str | None, listener: socket.socket | None) -
     if not listener:
         drill_in_terminal(Drills(home_of(out), " ".join, seed))
         return 0
-    from arena.ui.web import serve_drills
+    from arena.ui.web.table.routes import serve_drills
 
     _open_table(listener, "Ctrl-C closes it, and loses nothing.")
     run_until_signal(partial(serve_drills, home_of(out), seed, listener))

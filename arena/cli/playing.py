@@ -6,19 +6,14 @@ from functools import partial
 
 from arena.cli.loop import run_until_signal
 from arena.errors import INTERRUPTED, ArenaError, describe
-from arena.stats import Duel
-from arena.tournament import DuelFormat, Run, TuneFormat
-from arena.ui.terminal import (
-    Progress,
-    command,
-    print_commits,
-    print_duel,
-    print_json,
-    print_results,
-    repeat_warnings,
-    spending_text,
-    warn,
-)
+from arena.stats.duel import Duel
+from arena.tournament.formats.fixed import DuelFormat
+from arena.tournament.formats.tune import TuneFormat
+from arena.tournament.run import Run
+from arena.ui.terminal.duel import print_duel
+from arena.ui.terminal.printing import command, print_json, repeat_warnings, warn
+from arena.ui.terminal.progress import Progress, spending_text
+from arena.ui.terminal.results import print_commits, print_results
 
 
 def play_and_report(run: Run, args: Namespace) -> int:

@@ -7,11 +7,12 @@ from arena.cli.flags import BOT, add_csv, add_new_run, add_playing, add_sandbox,
 from arena.cli.playing import play_and_report
 from arena.cli.rating import rate_and_show
 from arena.cli.sources import logs_at
-from arena.config import RATED_GAMES, Overrides, config_of_rating, seconds
-from arena.entries import resolve
+from arena.config.config import RATED_GAMES, Overrides, config_of_rating
+from arena.config.values import seconds
+from arena.entries.cached_copies import resolve
 from arena.errors import BadInput, require_posix
-from arena.stats import state_of_runs
-from arena.tournament import begin
+from arena.stats.reading import state_of_runs
+from arena.tournament.run import begin
 from referee.cribbage import MAX_TARGET
 
 EXAMPLE = "arena rate expert greedy --games 20 --out runs/rating"

@@ -5,22 +5,18 @@ from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from arena.analysis import Ratings, find_games, judge_games, rate
-from arena.config import CsvStyle
-from arena.stats import RunProgress
-from arena.store import LogFile
-from arena.tournament import models_of_runs
-from arena.ui.terminal import (
-    csv_text,
-    print_for_spreadsheet,
-    print_json,
-    print_ratings,
-    progress_bar,
-    rating_cells,
-    repeat_warnings,
-)
-from arena.ui.web import write_ratings
-from referee.formats import printable
+from arena.analysis.games import judge_games
+from arena.analysis.rating import Ratings, find_games, rate
+from arena.config.sheets import CsvStyle
+from arena.stats.headlines import RunProgress
+from arena.store.logfile import LogFile
+from arena.tournament.models import models_of_runs
+from arena.ui.terminal.printing import print_json, repeat_warnings
+from arena.ui.terminal.progress import progress_bar
+from arena.ui.terminal.ratings import print_ratings, rating_cells
+from arena.ui.terminal.spreadsheet import csv_text, print_for_spreadsheet
+from arena.ui.web.report import write_ratings
+from referee.formats.text import printable
 
 
 def rate_and_show(

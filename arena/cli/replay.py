@@ -4,16 +4,22 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from arena.analysis import verify
+from arena.analysis.verifying import verify
 from arena.cli.flags import add_game, number
 from arena.cli.sources import logs_at
 from arena.errors import ArenaError, BadInput
-from arena.narration import Moment, ending, short_names
-from arena.store import LogFile, open_log
-from arena.ui.terminal import Transcript, command, logged_size, plural, progress_bar, warn
+from arena.narration.narrator import Moment
+from arena.narration.words import ending, short_names
+from arena.store.logfile import LogFile, open_log
+from arena.ui.terminal.printing import command, plural, warn
+from arena.ui.terminal.progress import logged_size, progress_bar
+from arena.ui.terminal.transcript import Transcript
 from referee.cribbage import Rules
-from referee.formats import GameRecord, LogError, batch_lines, hello, printable, read_deals
-from referee.match import MatchSettings, Mismatch, Replay
+from referee.formats.log import GameRecord, LogError, read_deals
+from referee.formats.protocol import batch_lines, hello
+from referee.formats.text import printable
+from referee.match.replay import Mismatch, Replay
+from referee.match.settings import MatchSettings
 
 EXAMPLE = "arena replay runs/duel --game 1 --html game.html"
 _MOST_MISMATCHES = 20
@@ -124,7 +130,7 @@ def main(args: Namespace) -> int:
         if args.requests is not None:
             _requests(log, record, args.requests, args.deal)
         elif args.html:
-            from arena.ui.web import Opening, write_game
+            from arena.ui.web.games import Opening, write_game
 
             Replay(rules, record).run()
             write_game(args.html, log, record, Opening(args.deal or 1), args.seat)

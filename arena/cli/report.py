@@ -3,12 +3,12 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from arena.analysis import Highlights
+from arena.analysis.highlights import Highlights
 from arena.cli.sources import results_at
 from arena.errors import BadInput
-from arena.ui.terminal import repeat_warnings
-from arena.ui.web import write_report
-from referee.formats import excerpt, printable
+from arena.ui.terminal.printing import repeat_warnings
+from arena.ui.web.report import write_report
+from referee.formats.text import excerpt, printable
 
 EXAMPLE = "arena report runs/first --out report.html"
 

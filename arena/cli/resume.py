@@ -6,14 +6,14 @@ from pathlib import Path
 
 from arena.cli.flags import add_csv, add_playing, add_sandbox, number, typed
 from arena.cli.playing import play_and_report
-from arena.config import money
+from arena.config.models import money
 from arena.errors import BadInput
-from arena.sitting import SittingFolder, is_sitting
-from arena.store import overridden_variables
-from arena.tournament import resume
-from arena.ui.terminal import warn
-from referee.formats import name_list
-from referee.match import BotSpec
+from arena.sitting.folder import SittingFolder, is_sitting
+from arena.store.withheld import overridden_variables
+from arena.tournament.run import resume
+from arena.ui.terminal.printing import warn
+from referee.formats.text import name_list
+from referee.match.settings import BotSpec
 
 EXAMPLE = "arena resume runs/first --games 400"
 

@@ -9,41 +9,32 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from arena.analysis import (
-    SUFFIXES,
-    BotGame,
+from arena.analysis.explaining import ReasonStyle
+from arena.analysis.games import BotGame, judge_games
+from arena.analysis.habits import Habit
+from arena.analysis.positions import keep_positions
+from arena.analysis.review import (
     Case,
-    Habit,
-    JudgedGame,
     Mistake,
-    ReasonStyle,
     cases_in,
     costs_of,
-    judge_games,
-    keep_positions,
-    read_sheet,
     sample,
-    totals_by_bot,
     worst_cases,
     worst_of_each_habit,
 )
+from arena.analysis.score_sheets import SUFFIXES, read_sheet
+from arena.analysis.totals import JudgedGame, totals_by_bot
 from arena.cli.flags import add_game, add_jobs, add_json, number, typed
 from arena.cli.sources import logs_at
 from arena.errors import BadInput
 from arena.parallel import map_on_cores
-from arena.store import LogFile, distinct_games, named_bot, read_plan
-from arena.ui.terminal import (
-    plural,
-    print_costs,
-    print_json,
-    print_judge,
-    print_mistake,
-    print_sheet_review,
-    progress_bar,
-    repeat_warnings,
-    say,
-)
-from referee.formats import printable
+from arena.store.duplicates import distinct_games
+from arena.store.logfile import LogFile, named_bot
+from arena.store.plan import read_plan
+from arena.ui.terminal.printing import plural, print_json, repeat_warnings, say
+from arena.ui.terminal.progress import progress_bar
+from arena.ui.terminal.review import print_costs, print_judge, print_mistake, print_sheet_review
+from referee.formats.text import printable
 
 EXAMPLE = "arena review runs/duel --bot greedy"
 _LISTED = 10

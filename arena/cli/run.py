@@ -6,9 +6,9 @@ from pathlib import Path
 
 from arena.cli.flags import BOT, add_new_run, add_playing, add_settings, number, overrides_of
 from arena.cli.playing import play_and_report
-from arena.config import config_of_bots, read_config
-from arena.entries import resolve
-from arena.tournament import begin
+from arena.config.config import config_of_bots, read_config
+from arena.entries.cached_copies import resolve
+from arena.tournament.run import begin
 
 EXAMPLE = "arena run --bot expert --bot greedy --bot random --games 200 --out runs/first"
 

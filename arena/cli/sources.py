@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from arena.errors import BadInput
-from arena.league import Leaderboard, LeagueStatus, is_league, organisers_names
-from arena.stats import Results, Watcher, read_results
-from arena.store import LogFile, open_logs
+from arena.league.folder import is_league
+from arena.league.leaderboard import Leaderboard, LeagueStatus
+from arena.league.names import organisers_names
+from arena.stats.reading import Results, Watcher, read_results
+from arena.store.logfile import LogFile, open_logs
 
 
 def _logs_of(leaderboard: Leaderboard) -> list[LogFile]:

@@ -6,20 +6,21 @@ from pathlib import Path
 from arena.cli.flags import add_json
 from arena.cli.sources import results_at
 from arena.errors import BadInput
-from arena.league import LeagueStandings, LeagueStatus, gradebook_of, roll_of
-from arena.stats import Duel, Standings
-from arena.ui.terminal import (
+from arena.league.gradebook import gradebook_of
+from arena.league.leaderboard import LeagueStandings, LeagueStatus
+from arena.league.roll import roll_of
+from arena.stats.duel import Duel
+from arena.stats.standings import Standings
+from arena.ui.terminal.duel import print_verdict
+from arena.ui.terminal.league import print_entries
+from arena.ui.terminal.printing import print_json, repeat_warnings, warn
+from arena.ui.terminal.results import print_results
+from arena.ui.terminal.spreadsheet import (
     csv_text,
     league_csv,
-    print_entries,
     print_for_spreadsheet,
-    print_json,
-    print_results,
     print_utf8,
-    print_verdict,
-    repeat_warnings,
     standings_csv,
-    warn,
 )
 
 EXAMPLE = "arena standings runs/first --csv"

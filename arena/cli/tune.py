@@ -5,10 +5,13 @@ from dataclasses import replace
 
 from arena.cli.flags import BOT, add_new_run, add_playing, add_settings, number, overrides_of, typed
 from arena.cli.playing import play_and_report
-from arena.config import Config, from_arguments, read_setting
-from arena.entries import resolve
+from arena.config.config import Config
+from arena.config.inplace import from_arguments
+from arena.config.settings import read_setting
+from arena.entries.cached_copies import resolve
 from arena.errors import BadInput
-from arena.tournament import begin, least_budget
+from arena.tournament.formats.tune import least_budget
+from arena.tournament.run import begin
 
 EXAMPLE = "arena tune mybot CRIB=0.0..2.0 --against expert --games 20000"
 _MOST_SETTINGS = 50

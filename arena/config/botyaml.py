@@ -8,8 +8,8 @@ from arena.config.models import MODEL_KEYS, money
 from arena.config.naming import MAX_NAME
 from arena.config.values import seconds
 from arena.config.yamlfile import Node, read_field, read_yaml
-from referee.formats import excerpt
-from referee.match import PYTHON, BotSpec
+from referee.formats.text import excerpt
+from referee.match.settings import PYTHON, BotSpec
 
 BOT_KEYS = ("name", "run", "build", "env")
 _SPACES = " \t\r\n\xa0\u2007\u2009\u202f"  # a command pasted from a page may have any of them

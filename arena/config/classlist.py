@@ -13,7 +13,7 @@ from arena.config.naming import MAX_NAME
 from arena.config.sheets import CsvStyle, Row, Sheet, normalise_cell, read_sheet
 from arena.config.yamlfile import Node, read_field
 from arena.errors import BadInput, suggest
-from referee.formats import excerpt, name_list, printable
+from referee.formats.text import excerpt, name_list, printable
 
 _KEYS = "file", "name", "id", "team", "encoding"
 

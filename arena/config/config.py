@@ -27,8 +27,9 @@ from arena.config.values import seconds, whole_number, yes_or_no
 from arena.config.yamlfile import Node, node_of, read_field, read_yaml
 from arena.errors import BadInput, suggest
 from referee.cribbage import MAX_TARGET, Rules
-from referee.formats import MAX_TABLES, excerpt
-from referee.match import BotSpec, MatchSettings, ResourceLimits, Sandbox
+from referee.formats.protocol import MAX_TABLES
+from referee.formats.text import excerpt
+from referee.match.settings import BotSpec, MatchSettings, ResourceLimits, Sandbox
 
 MAX_BOTS = 200
 MAX_MATCHES = 20_000

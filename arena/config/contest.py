@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from arena.config.yamlfile import Node
-from referee.formats import excerpt
+from referee.formats.text import excerpt
 
 _MOMENT = re.compile(
     r"""(?P<date> \d{4} -? (?: \d\d -? \d\d | W\d\d -? \d ) )

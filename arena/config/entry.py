@@ -26,8 +26,9 @@ from arena.config.values import seconds, size_in_bytes, whole_number
 from arena.config.yamlfile import Node, parse_yaml, read_field
 from arena.errors import BadInput, suggest
 from bots.house import HOUSE
-from referee.formats import excerpt, printable
-from referee.match import MODEL_MOVE_TIME, PYTHON, Model, ResourceLimits
+from referee.formats.text import excerpt, printable
+from referee.match.models import MODEL_MOVE_TIME, Model
+from referee.match.settings import PYTHON, ResourceLimits
 
 LIMIT_KEYS = "memory", "processes", "disk"
 _KEYS = (*BOT_KEYS, "dir", *LIMIT_KEYS, "pair", "git", "ref", "path", *MODEL_KEYS)

@@ -6,7 +6,7 @@ from itertools import pairwise
 from msgspec import Struct
 
 from arena.config.yamlfile import Node, read_field
-from referee.formats import excerpt, printable
+from referee.formats.text import excerpt, printable
 
 _NUMBER = r"\d{1,6}(?:[.,]\d{1,2})?"
 

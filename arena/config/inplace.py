@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from arena.config.botyaml import from_folder
 from arena.config.entry import Entry, Kind, entry_of_argument, only_one, with_models
 from arena.config.naming import MAX_NAME, by_module, command_name, disambiguate, numbered
-from referee.formats import excerpt
-from referee.match import BotSpec
+from referee.formats.text import excerpt
+from referee.match.settings import BotSpec
 
 Resolver: TypeAlias = Callable[[Entry], BotSpec]
 

@@ -14,8 +14,8 @@ from arena.config.grading import Grading, read_grading
 from arena.config.patterns import is_pattern
 from arena.config.values import size_in_bytes, whole_number
 from arena.config.yamlfile import Node, read_field, read_yaml
-from referee.formats import excerpt
-from referee.match import MatchSettings, ResourceLimits
+from referee.formats.text import excerpt
+from referee.match.settings import MatchSettings, ResourceLimits
 
 MAX_ENTRANTS = 1000  # who are listed, or are found by a pattern
 _RIVALS = 30

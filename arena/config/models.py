@@ -15,8 +15,9 @@ import bots
 from arena.config.textfiles import read_text
 from arena.config.yamlfile import Node, read_field
 from arena.errors import BadInput
-from referee.formats import excerpt
-from referee.match import OPENAI_URL, PYTHON, URL_VARIABLE, Model, Price
+from referee.formats.text import excerpt
+from referee.match.models import OPENAI_URL, URL_VARIABLE, Model, Price
+from referee.match.settings import PYTHON
 
 MODEL_KEYS = "model", "base_url", "key_env", "prompt", "params", "price", "budget"
 MODEL_COMMAND = [PYTHON, "-P", "-m", "bots.llm"]

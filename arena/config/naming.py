@@ -10,7 +10,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from referee.match import BotSpec, without_credentials
+from referee.match.credentials import without_credentials
+from referee.match.settings import BotSpec
 
 MAX_NAME = 100
 _SECRET = re.compile(r"(?i)(.*_)?(API_?KEY|ACCESS_KEY|SECRET(_KEY)?|PASSWORD|TOKEN)")

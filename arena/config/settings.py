@@ -5,7 +5,7 @@ import re
 
 from msgspec import Struct
 
-from referee.formats import excerpt
+from referee.formats.text import excerpt
 
 _FIGURES = 4  # to which a real number is kept, within its range
 

@@ -7,8 +7,8 @@ from msgspec import structs
 
 from arena.config.naming import MAX_NAME
 from arena.config.yamlfile import Node
-from referee.formats import excerpt
-from referee.match import BotSpec
+from referee.formats.text import excerpt
+from referee.match.settings import BotSpec
 
 
 def candidates(bot: BotSpec, sweep: Node) -> Iterator[BotSpec]:

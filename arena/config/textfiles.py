@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from arena.errors import BadInput
-from referee.formats import excerpt
+from referee.formats.text import excerpt
 
 _MAX_BYTES = 1 << 20
 _RARE = "mac-latin2", "cp1257"  # which are guessed wrongly for commoner ones

@@ -7,7 +7,7 @@ import re
 from contextlib import suppress
 from decimal import Decimal
 
-from referee.formats import excerpt
+from referee.formats.text import excerpt
 
 MAX_GAMES = 10**9
 MAX_JOBS = 256

@@ -14,7 +14,7 @@ import yaml
 
 from arena.config.textfiles import read_text
 from arena.errors import BadInput, suggest
-from referee.formats import excerpt
+from referee.formats.text import excerpt
 
 MAX_DEPTH = 20
 MAX_ALIASES = 1000

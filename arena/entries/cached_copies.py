@@ -8,12 +8,13 @@ from pathlib import Path
 from msgspec.structs import replace
 from platformdirs import user_cache_path
 
-from arena.config import Entry, Kind, in_place
+from arena.config.entry import Entry, Kind
+from arena.config.inplace import in_place
 from arena.entries.failures import InvalidEntry
 from arena.entries.missing_parts import missing_from
 from arena.entries.snapshots import Snapshot, snapshot
 from arena.entries.sources import source_of
-from referee.match import BotSpec, Origin
+from referee.match.settings import BotSpec, Origin
 
 
 def origin_of(entry: Entry, copy: Snapshot) -> Origin:

@@ -9,10 +9,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from arena.config import is_clutter
+from arena.config.ignored import is_clutter
 from arena.entries.git import Revision
 from arena.entries.gitcommand import git, start_git
-from arena.store import walk
+from arena.store.botfiles import walk
 
 _ANCESTORS = 1000  # that are searched for one which was on time
 _TICK = 0.02  # seconds by which one operation's times on two files may differ

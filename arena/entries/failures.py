@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from arena.errors import ArenaError, describe
-from referee.formats import Blame, Problem, ProblemError, ProblemKind
-from referee.processes import MACHINE_ERRORS
+from referee.formats.problems import Blame, Problem, ProblemError, ProblemKind
+from referee.processes.system import MACHINE_ERRORS
 
 
 class InvalidEntry(ProblemError):

@@ -14,11 +14,11 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from arena.config import Entry
+from arena.config.entry import Entry
 from arena.entries.failures import HostError, InvalidEntry
 from arena.entries.gitcommand import git, start_git
 from arena.entries.unpacking import MAX_LISTED, Member, too_many_files, unpack
-from referee.formats import excerpt
+from referee.formats.text import excerpt
 
 _HEADS = "refs/heads/"
 _USUAL_BRANCHES = "main", "master", "trunk"

@@ -14,7 +14,7 @@ import trio
 
 from arena.entries.failures import HostError, InvalidEntry
 from arena.entries.unpacking import MAX_PACKED_BYTES
-from referee.match import without_login
+from referee.match.credentials import without_login
 
 _SECONDS = 120
 _SETTINGS = (

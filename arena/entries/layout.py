@@ -9,12 +9,13 @@ from pathlib import Path
 from msgspec.structs import replace
 
 import bots
-from arena.config import SOURCE_LANGUAGES, Entry, Kind, bot_yaml_in, from_folder
+from arena.config.botyaml import bot_yaml_in, from_folder
+from arena.config.entry import SOURCE_LANGUAGES, Entry, Kind
 from arena.entries.failures import InvalidEntry
 from arena.errors import BadInput
-from arena.store import walk
-from referee.formats import excerpt
-from referee.match import BotSpec
+from arena.store.botfiles import walk
+from referee.formats.text import excerpt
+from referee.match.settings import BotSpec
 
 STARTERS = Path(bots.__file__).with_name("starters")
 PAIRED = "first", "second"  # the folders of a pair's bots, in its copy

@@ -9,11 +9,13 @@ from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
-from arena.config import is_scratch, read_text
+from arena.config.ignored import is_scratch
+from arena.config.textfiles import read_text
 from arena.errors import BadInput
-from arena.store import walk
-from referee.formats import Problem, excerpt
-from referee.match import PYTHON, BotSpec
+from arena.store.botfiles import walk
+from referee.formats.problems import Problem
+from referee.formats.text import excerpt
+from referee.match.settings import PYTHON, BotSpec
 
 _LFS = b"version https://git-lfs.github.com/spec/"
 

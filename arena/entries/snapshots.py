@@ -7,13 +7,15 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from arena.config import Entry, Kind, in_place
+from arena.config.entry import Entry, Kind
+from arena.config.inplace import in_place
 from arena.entries.failures import classify_os_errors
 from arena.entries.git import Revision
 from arena.entries.layout import PAIRED, is_binary, own_bot, top_of
 from arena.entries.sources import Source
-from arena.store import digest_of_file, named_files, short_digest, walk
-from referee.match import BotSpec
+from arena.store.botfiles import named_files, walk
+from arena.store.versions import digest_of_file, short_digest
+from referee.match.settings import BotSpec
 
 _BUILT = ".o", ".obj", ".a", ".so", ".exe", ".class", ".jar", ".rlib", ".wasm"
 _LONG_AGO = 946_684_800  # the year 2000

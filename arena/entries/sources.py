@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from arena.config import SOURCE_LANGUAGES, Entry, Kind
+from arena.config.entry import SOURCE_LANGUAGES, Entry, Kind
 from arena.entries.archives import extract
 from arena.entries.change_times import (
     commit_before,
@@ -24,9 +24,12 @@ from arena.entries.failures import HostError, InvalidEntry, classify_os_errors
 from arena.entries.git import Revision, fetch, find_revision
 from arena.entries.layout import PAIRED, is_executable, name_for_source, top_of
 from arena.entries.unpacking import MAX_ENTRY_BYTES
-from arena.store import commands_of, link_target, named_files, short_digest, version_of_files, walk
+from arena.store.botfiles import link_target, named_files, walk
+from arena.store.versions import commands_of, short_digest, version_of_files
 from bots.house import house_version
-from referee.formats import ProblemKind, encode, excerpt
+from referee.formats.log import encode
+from referee.formats.problems import ProblemKind
+from referee.formats.text import excerpt
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,10 @@ import shutil
 from dataclasses import dataclass
 from importlib import metadata
 
-from arena.config import SOURCE_LANGUAGES, from_folder
+from arena.config.botyaml import from_folder
+from arena.config.entry import SOURCE_LANGUAGES
 from arena.entries.layout import STARTERS
-from referee.match import PYTHON
+from referee.match.settings import PYTHON
 
 
 @dataclass(frozen=True)

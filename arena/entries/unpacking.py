@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
-from arena.config import ENVIRONMENT_MARK, is_clutter
+from arena.config.ignored import ENVIRONMENT_MARK, is_clutter
 from arena.entries.failures import InvalidEntry
-from referee.formats import excerpt
+from referee.formats.text import excerpt
 
 MAX_ENTRY_BYTES = 256 << 20
 MAX_FILES = 10_000

@@ -4,11 +4,12 @@ from collections.abc import Callable, Collection
 
 import trio
 
-from arena.league.core import Entrant, events
+from arena.league.core import events
+from arena.league.core.entrants import Entrant
 from arena.league.entry_store import EntryStore
 from arena.league.folder import LeagueFolder
 from arena.league.owner import StateOwner
-from referee.processes import remove_folder
+from referee.processes.system import remove_folder
 
 
 class BuildCleaner:

@@ -9,11 +9,12 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from arena.check import moves_of_house_bot
-from arena.league.core import YARDSTICK
+from arena.check.moves import moves_of_house_bot
+from arena.league.core.matches import YARDSTICK
 from arena.league.reports import MatchReport
-from arena.stats import Tally, TallyRecord
-from arena.store import EmptyLog, LogFile, write_atomically
+from arena.stats.tally import Tally, TallyRecord
+from arena.store.durable import write_atomically
+from arena.store.logfile import EmptyLog, LogFile
 from bots.house import HOUSE, house_version
 from referee.cribbage import Rules
 

@@ -9,17 +9,24 @@ from dataclasses import dataclass
 import trio
 from msgspec.structs import replace
 
-from arena.check import LeagueCheck, check_for_league, with_missing_parts
-from arena.entries import InvalidEntry, missing_from, problem_of, unmet_requirements
+from arena.check.causes import with_missing_parts
+from arena.check.steps import LeagueCheck, check_for_league
+from arena.entries.failures import InvalidEntry, problem_of
+from arena.entries.missing_parts import missing_from, unmet_requirements
 from arena.errors import ArenaError, ungrouped
-from arena.league.core import Check, Limits, events
+from arena.league.core import events
+from arena.league.core.entrants import Limits
+from arena.league.core.events import Check
 from arena.league.entry_store import EntryStore
 from arena.league.folder import LeagueFolder
 from arena.league.owner import StateOwner
 from arena.workers import Workers
-from referee.formats import Blame, Problem
-from referee.match import BotSpec, MatchSettings, ResourceLimits
-from referee.processes import CannotStart, build, remove_folder, sandbox_fault
+from referee.formats.problems import Blame, Problem
+from referee.match.settings import BotSpec, MatchSettings, ResourceLimits
+from referee.processes.launch import build
+from referee.processes.programs import CannotStart
+from referee.processes.sandbox import sandbox_fault
+from referee.processes.system import remove_folder
 
 _SLOW_SECONDS = 3  # after which a build or a check is named
 _NO_SANDBOX = "If you trust every entry, put `sandbox: false` in the config."

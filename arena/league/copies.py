@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 
-from arena.check import UNANSWERED
-from referee.formats import name_list
+from arena.check.moves import UNANSWERED
+from referee.formats.text import name_list
 
 _ALIKE = 0.99  # of the positions that both have answered
 _LEAST_POSITIONS = 50

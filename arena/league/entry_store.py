@@ -15,14 +15,19 @@ from pathlib import Path
 import trio
 from msgspec.structs import replace
 
-from arena.config import Entry, Kind
-from arena.entries import InvalidEntry, Snapshot, Source, classify_os_errors, snapshot, source_of
-from arena.league.core import Arrival, Entrant, Submission, Version
+from arena.config.entry import Entry, Kind
+from arena.entries.failures import InvalidEntry, classify_os_errors
+from arena.entries.snapshots import Snapshot, snapshot
+from arena.entries.sources import Source, source_of
+from arena.league.core.entrants import Entrant, Submission, Version
+from arena.league.core.events import Arrival
 from arena.league.folder import LeagueFolder
 from arena.league.uploads import Upload, uploaded_file
-from arena.store import BotRecord, walk
-from referee.formats import ProblemKind, megabytes
-from referee.processes import remove_folder
+from arena.store.botfiles import walk
+from arena.store.records import BotRecord
+from referee.formats.problems import ProblemKind
+from referee.formats.text import megabytes
+from referee.processes.system import remove_folder
 
 _LEAST_SIZE = 100 << 10  # bytes that a submission counts as, so that their number is bounded too
 

@@ -9,14 +9,19 @@ from pathlib import Path
 
 from msgspec import structs
 
-from arena.config import Kind, LeagueConfig
+from arena.config.entry import Kind
+from arena.config.league import LeagueConfig
 from arena.errors import ArenaError, BadInput
-from arena.league.core import Entrant, LeagueRecord, Limits
-from arena.store import BotRecord, RunFolder, Vault, is_safe, with_each_text
-from arena.tournament import CALLS
-from referee.formats import RulesRecord
-from referee.match import BotSpec, MatchSettings, Sandbox
-from referee.processes import remove_folder
+from arena.league.core.entrants import Entrant, Limits
+from arena.league.core.record import LeagueRecord
+from arena.store.folder import RunFolder
+from arena.store.records import BotRecord
+from arena.store.vault import Vault
+from arena.store.withheld import is_safe, with_each_text
+from arena.tournament.models import CALLS
+from referee.formats.log import RulesRecord
+from referee.match.settings import BotSpec, MatchSettings, Sandbox
+from referee.processes.system import remove_folder
 
 _OWN_NAMES = "run.json", "entries", "logs", "site", "scratch", "cache", "uploads", "unbuilt"
 

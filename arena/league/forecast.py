@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 
-from arena.league.core import League, Phase, number_of_meetings
-from arena.stats import Tally
-from referee.match import whole_rounds
+from arena.league.core.league import League
+from arena.league.core.pairings import number_of_meetings
+from arena.league.core.record import Phase
+from arena.stats.tally import Tally
+from referee.match.rounds import whole_rounds
 
 _GUESSED_MS = 10  # for a move, until the entries have played
 _MOVES_A_POINT = 0.25  # for each seat, and each point of the target

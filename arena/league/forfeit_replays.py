@@ -8,7 +8,8 @@ import trio
 from msgspec.structs import astuple, replace
 
 from arena.league.cache import Cache
-from arena.league.core import Limits, events
+from arena.league.core import events
+from arena.league.core.entrants import Limits
 from arena.league.folder import LeagueFolder
 from arena.league.owner import StateOwner
 

@@ -8,12 +8,14 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeAlias
 
-from arena.config import ID_HEADINGS, CsvStyle, folded
+from arena.config.layouts import ID_HEADINGS, folded
+from arena.config.sheets import CsvStyle
 from arena.errors import BadInput
-from arena.league.core import League, Phase
+from arena.league.core.league import League
+from arena.league.core.record import Phase
 from arena.league.grades import has_marks
 from arena.league.roll import Member, Roll
-from referee.formats import name_list
+from referee.formats.text import name_list
 
 Row: TypeAlias = dict[str, object]
 _IGNORED_BY_CANVAS = "(Current|Final) (Score|Points|Grade)|Override (Score|Grade)"

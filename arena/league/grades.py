@@ -5,7 +5,9 @@ from collections import defaultdict
 from collections.abc import Mapping
 from statistics import fmean
 
-from arena.league.core import Entrant, League, Phase
+from arena.league.core.entrants import Entrant
+from arena.league.core.league import League
+from arena.league.core.record import Phase
 
 
 def competitors(league: League) -> list[Entrant]:

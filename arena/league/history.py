@@ -7,8 +7,12 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from arena.league.core import Entrant, label
-from arena.stats import Match, Rounds, Tally, estimate, groups_of, rate, totals
+from arena.league.core.entrants import Entrant
+from arena.league.core.matches import label
+from arena.stats.intervals import Rounds, estimate, totals
+from arena.stats.matches import Match
+from arena.stats.ranking import groups_of, rate
+from arena.stats.tally import Tally
 
 _MOST_RATED = 1000  # versions
 

@@ -13,37 +13,25 @@ from msgspec import Struct, structs
 
 from arena.league.cache import Cache
 from arena.league.copies import Copies, find_copies
-from arena.league.core import (
-    Entrant,
-    EntrantState,
-    League,
-    LeagueRecord,
-    Outcome,
-    Phase,
-    Version,
-    events,
-    final_folder,
-    final_of,
-)
+from arena.league.core import events
+from arena.league.core.entrants import Entrant, EntrantState, Outcome, Version
+from arena.league.core.league import League
+from arena.league.core.matches import final_folder, final_of
+from arena.league.core.record import LeagueRecord, Phase
 from arena.league.forecast import forecast
 from arena.league.grades import mark_of, ranks_among
 from arena.league.history import VersionChange, VersionRatings
 from arena.league.names import organisers_names, public_names
 from arena.league.notices import for_the_organiser, waiting_for
 from arena.league.owner import now
-from arena.stats import (
-    Match,
-    RunProgress,
-    Standings,
-    Tally,
-    bots_out,
-    estimate,
-    headline,
-    ranking_finding,
-    summarise,
-)
-from referee.formats import Problem, excerpt, name_list
-from referee.processes import usable_cores
+from arena.stats.headlines import RunProgress, bots_out, headline
+from arena.stats.intervals import estimate
+from arena.stats.matches import Match
+from arena.stats.standings import Standings, ranking_finding, summarise
+from arena.stats.tally import Tally
+from referee.formats.problems import Problem
+from referee.formats.text import excerpt, name_list
+from referee.processes.system import usable_cores
 
 _ACTIVITIES = {
     Outcome.RECEIVED: "waiting",

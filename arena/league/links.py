@@ -10,8 +10,8 @@ from pathlib import Path
 
 from msgspec import field
 
-from arena.league.core import Person
-from arena.store import Stored
+from arena.league.core.entrants import Person
+from arena.store.stored import Stored
 
 
 class LinksRecord(Stored, kw_only=True, tag="cribbage-links"):

@@ -7,16 +7,20 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from arena.config import Entry, LeagueConfig
-from arena.entries import source_of
+from arena.config.entry import Entry
+from arena.config.league import LeagueConfig
+from arena.entries.sources import source_of
 from arena.errors import BadInput, suggest
-from arena.league.core import League, Limits, Listing, Person, Terms, events
+from arena.league.core import events
+from arena.league.core.entrants import Limits, Listing, Person
+from arena.league.core.league import League
+from arena.league.core.record import Terms
 from arena.league.links import linked_keys
 from arena.league.people import Directory, Team, identify, teams_of
 from arena.league.places import Places, assign_places, is_house
-from arena.store import short_digest
-from referee.formats import excerpt
-from referee.match import without_login
+from arena.store.versions import short_digest
+from referee.formats.text import excerpt
+from referee.match.credentials import without_login
 
 
 class LoadedConfig(NamedTuple):

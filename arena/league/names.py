@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 
-from arena.league.core import Entrant, League
-from arena.store import short_digest, slug
+from arena.league.core.entrants import Entrant
+from arena.league.core.league import League
+from arena.store.plan import slug
+from arena.store.versions import short_digest
 
 
 def _distinct(entrants: Iterable[Entrant], name_of: Callable[[Entrant], str]) -> dict[str, str]:

@@ -4,10 +4,15 @@ import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC
 
-from arena.entries import install_command
-from arena.league.core import Entrant, Hold, League, Phase, Waiting, in_words
-from referee.formats import Blame, excerpt, name_list
-from referee.processes import how_to_install
+from arena.entries.missing_parts import install_command
+from arena.league.core.contest import Hold, Waiting
+from arena.league.core.entrants import Entrant
+from arena.league.core.league import League
+from arena.league.core.news import in_words
+from arena.league.core.record import Phase
+from referee.formats.problems import Blame
+from referee.formats.text import excerpt, name_list
+from referee.processes.programs import how_to_install
 
 _NAMED = 8  # entrants in one sentence
 _WAITING = {

@@ -5,15 +5,20 @@ from typing import TypeVar
 
 import trio
 
-from arena.config import Kind, plain_id
-from arena.entries import InvalidEntry
+from arena.config.classlist import plain_id
+from arena.config.entry import Kind
+from arena.entries.failures import InvalidEntry
 from arena.errors import BadInput, suggest
-from arena.league.core import Arrival, Entrant, League, NewsKind, Person, events
+from arena.league.core import events
+from arena.league.core.entrants import Entrant, Person
+from arena.league.core.events import Arrival
+from arena.league.core.league import League
+from arena.league.core.news import NewsKind
 from arena.league.entry_store import EntryStore
 from arena.league.orders import Admit, Order, Rename, Retry, Withdraw
 from arena.league.owner import StateOwner
 from arena.league.watcher import EntryWatcher
-from referee.formats import excerpt
+from referee.formats.text import excerpt
 
 _T = TypeVar("_T")
 

@@ -14,7 +14,7 @@ import msgspec
 from msgspec import Struct
 
 from arena.errors import ArenaError, BadInput, describe
-from arena.store import write_atomically
+from arena.store.durable import write_atomically
 
 _TAKEN_SECONDS = 30
 _ANSWER_SECONDS = 600

@@ -9,7 +9,9 @@ from datetime import UTC, datetime
 import trio
 
 from arena.errors import BadInput
-from arena.league.core import Event, League, News
+from arena.league.core.events import Event
+from arena.league.core.league import League
+from arena.league.core.news import News
 
 _RETRY_SECONDS = 10  # before a save that has failed is tried again
 

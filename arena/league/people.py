@@ -4,9 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
-from arena.config import ListedPerson, plain_id
+from arena.config.classlist import ListedPerson, plain_id
 from arena.errors import BadInput
-from arena.league.core import Entrant, League, Person, spelling_of
+from arena.league.core.aliases import spelling_of
+from arena.league.core.entrants import Entrant, Person
+from arena.league.core.league import League
 
 _Key = TypeVar("_Key")
 

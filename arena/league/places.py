@@ -4,12 +4,16 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from arena.config import MAX_ENTRANTS, Entry, Kind, LeagueConfig
-from arena.entries import InvalidEntry, source_of
-from arena.league.core import League, words_of
+from arena.config.entry import Entry, Kind
+from arena.config.league import MAX_ENTRANTS, LeagueConfig
+from arena.entries.failures import InvalidEntry
+from arena.entries.sources import source_of
+from arena.league.core.aliases import words_of
+from arena.league.core.league import League
 from arena.league.people import Directory, Team
-from referee.formats import Problem, printable
-from referee.match import without_login
+from referee.formats.problems import Problem
+from referee.formats.text import printable
+from referee.match.credentials import without_login
 
 _NAME_TAKEN = Problem("Its name is taken.", "Rename its file or folder.")
 _FULL = Problem(

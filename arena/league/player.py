@@ -8,21 +8,20 @@ import trio
 from msgspec.structs import replace
 
 from arena.errors import ungrouped
-from arena.league.core import Entrant, League, Match, events, second_copy
+from arena.league.core import events
+from arena.league.core.entrants import Entrant
+from arena.league.core.league import League
+from arena.league.core.matches import Match, second_copy
 from arena.league.folder import LeagueFolder
 from arena.league.forfeit_replays import set_aside_forfeits
 from arena.league.owner import StateOwner
-from arena.stats import Tally
-from arena.tournament import (
-    GamesLogged,
-    Ledgers,
-    MatchHalted,
-    Pairing,
-    Runner,
-    RunnerEvent,
-    open_pool,
-)
-from referee.match import BotSpec, MatchSettings
+from arena.stats.tally import Tally
+from arena.tournament.events import GamesLogged, MatchHalted, RunnerEvent
+from arena.tournament.formats.format import Pairing
+from arena.tournament.ledger import Ledgers
+from arena.tournament.pool import open_pool
+from arena.tournament.runner import Runner
+from referee.match.settings import BotSpec, MatchSettings
 
 _ROUGH_GAMES = 20  # against each rival, before any match is filled
 _AT_ONCE = 1000  # matches that are asked for, since each takes memory until the runner ends

@@ -3,9 +3,12 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.config import LeagueConfig
+from arena.config.league import LeagueConfig
 from arena.league.cache import Cache
-from arena.league.core import League, LeagueRecord, NewsKind, Person, Phase
+from arena.league.core.entrants import Person
+from arena.league.core.league import League
+from arena.league.core.news import NewsKind
+from arena.league.core.record import LeagueRecord, Phase
 from arena.league.forecast import forecast
 from arena.league.listings import read_listings
 from arena.league.names import organisers_names

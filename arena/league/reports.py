@@ -5,19 +5,13 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from arena.analysis import (
-    BotGame,
-    Costs,
-    Highlights,
-    Mistake,
-    Totals,
-    costs_of,
-    judge_games,
-    sample,
-)
-from arena.store import LogFile
+from arena.analysis.games import BotGame, judge_games
+from arena.analysis.highlights import Highlights
+from arena.analysis.review import Costs, Mistake, costs_of, sample
+from arena.analysis.totals import Totals
+from arena.store.logfile import LogFile
 from referee.cribbage import Move
-from referee.formats import GameRecord
+from referee.formats.log import GameRecord
 
 
 class GameToWatch(Struct):

@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from msgspec import field
 
-from arena.config import ClassList, CsvStyle
-from arena.league.core import Entrant, EntrantState, League, Person
+from arena.config.classlist import ClassList
+from arena.config.sheets import CsvStyle
+from arena.league.core.entrants import Entrant, EntrantState, Person
+from arena.league.core.league import League
 from arena.league.grades import competitors, has_marks
 from arena.league.leaderboard import EntryRow, LeagueStandings, LeagueStatus
 from arena.league.names import organisers_names
-from arena.store import Stored
+from arena.store.stored import Stored
 
 
 class PeopleRecord(Stored, kw_only=True, tag="cribbage-people"):

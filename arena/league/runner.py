@@ -10,13 +10,17 @@ from typing import TypeAlias
 import trio
 from msgspec.structs import replace
 
-from arena.config import LeagueConfig, read_league_config
-from arena.entries import is_installed
+from arena.config.league import LeagueConfig, read_league_config
+from arena.entries.missing_parts import is_installed
 from arena.errors import ArenaError, BadInput, describe, ungrouped
 from arena.league.build_cleaner import BuildCleaner
 from arena.league.cache import Cache
 from arena.league.checker import Checker, SlowEntry
-from arena.league.core import Entrant, League, News, Phase, events
+from arena.league.core import events
+from arena.league.core.entrants import Entrant
+from arena.league.core.league import League
+from arena.league.core.news import News
+from arena.league.core.record import Phase
 from arena.league.entry_store import EntryStore
 from arena.league.folder import LeagueFolder
 from arena.league.leaderboard import LeagueStandings, LeagueStatus
@@ -29,9 +33,9 @@ from arena.league.player import MatchPlayer
 from arena.league.roll import keep_list
 from arena.league.upload_handler import UploadHandler
 from arena.league.watcher import EntryWatcher
-from arena.tournament import RunnerEvent
+from arena.tournament.events import RunnerEvent
 from arena.workers import Workers
-from referee.processes import usable_cores
+from referee.processes.system import usable_cores
 
 _POLL_SECONDS = 0.5  # between looks at the config and the entries
 _POLL_BACKOFF = 4  # a look is followed by a rest of this many times as long as it took

@@ -12,9 +12,11 @@ from typing import BinaryIO
 
 import trio
 
-from arena.entries import HostError, InvalidEntry
+from arena.entries.failures import HostError, InvalidEntry
 from arena.errors import BadInput, describe
-from arena.league.core import Arrival, Entrant, Submission, events
+from arena.league.core import events
+from arena.league.core.entrants import Entrant, Submission
+from arena.league.core.events import Arrival
 from arena.league.entry_store import EntryStore, over_quota, size_of_upload
 from arena.league.folder import LeagueFolder
 from arena.league.owner import StateOwner, now

@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
-from arena.league.core import Entrant, Version
-from arena.store import sync
+from arena.league.core.entrants import Entrant, Version
+from arena.store.durable import sync
 
 _TIME = "%Y%m%dT%H%M%S.%fZ"
 _GO_BACK = ".version"  # no uploaded file's name starts with a dot

@@ -6,15 +6,17 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from arena.analysis import Costs, Mistake
-from arena.league.core import Entrant, final_of
+from arena.analysis.review import Costs, Mistake
+from arena.league.core.entrants import Entrant
+from arena.league.core.matches import final_of
 from arena.league.history import Rival, VersionElo, rivals, version_in
 from arena.league.leaderboard import Leaderboard, LeagueStatus
 from arena.league.names import public_log_name, public_names
 from arena.league.reports import GameToWatch, MatchReport, report_on
 from arena.parallel import map_on_cores
-from arena.stats import Match, Tally
-from arena.store import short_digest
+from arena.stats.matches import Match
+from arena.stats.tally import Tally
+from arena.store.versions import short_digest
 
 _REVIEWED_IN_ALL = 2000  # games
 _REVIEWED = 4, 40  # games of one match, at least and at most

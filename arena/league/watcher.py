@@ -8,12 +8,16 @@ from functools import partial
 
 import trio
 
-from arena.config import Entry
-from arena.entries import HostError, InvalidEntry, Source, classify_os_errors, problem_of, source_of
-from arena.league.core import Arrival, Entrant, Submission, events, pause_after
+from arena.config.entry import Entry
+from arena.entries.failures import HostError, InvalidEntry, classify_os_errors, problem_of
+from arena.entries.sources import Source, source_of
+from arena.league.core import events
+from arena.league.core.entrants import Entrant, Submission
+from arena.league.core.events import Arrival
+from arena.league.core.submissions import pause_after
 from arena.league.entry_store import EntryStore
 from arena.league.owner import StateOwner, now
-from referee.formats import Blame
+from referee.formats.problems import Blame
 
 _REMOTE_PAUSE = timedelta(seconds=30)  # between looks at a repository on another machine
 _LAST_POLL = timedelta(seconds=3)  # before a deadline

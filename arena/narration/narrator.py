@@ -29,8 +29,10 @@ from referee.cribbage import (
     total,
     without,
 )
-from referee.formats import MAX_COMMENT, FaultRecord, GameRecord, excerpt, printable_lines
-from referee.match import Replay
+from referee.formats.log import FaultRecord, GameRecord
+from referee.formats.replies import MAX_COMMENT
+from referee.formats.text import excerpt, printable_lines
+from referee.match.replay import Replay
 
 YOU = "You"  # the name of a seat that is spoken to
 _show_combinations = lru_cache(maxsize=64)(show_combinations)  # each narrator of a game asks

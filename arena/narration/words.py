@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from referee.cribbage import Combination, Loss, Pattern, Rules, loss_at
-from referee.formats import FaultRecord, excerpt, printable
+from referee.formats.log import FaultRecord
+from referee.formats.text import excerpt, printable
 
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
 _WORDS = [*_SMALL.split(), "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty"]

@@ -6,19 +6,14 @@ from typing import NamedTuple, TypeVar, TypeVarTuple
 
 import trio
 
-from arena.analysis import (
-    Adviser,
-    BotGame,
-    FormatCards,
-    GameDecisions,
-    Hint,
-    Judgement,
-    rolled_out,
-    winning_chance,
-)
-from arena.store import LogFile
+from arena.analysis.advice import Adviser, Hint
+from arena.analysis.champion import winning_chance
+from arena.analysis.explaining import FormatCards
+from arena.analysis.games import BotGame, GameDecisions
+from arena.analysis.judge import Judgement, rolled_out
+from arena.store.logfile import LogFile
 from referee.cribbage import Move, View
-from referee.formats import GameRecord
+from referee.formats.log import GameRecord
 
 _HINTED = 3
 _T = TypeVar("_T")

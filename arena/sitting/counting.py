@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
-from arena.narration import Step
+from arena.narration.narrator import Step
 
 NOTHING = 19  # no hand scores it, so that is what players call a hand of no points
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from arena.store import Stored
+from arena.store.stored import Stored
 from bots.kit import parse_request
 from referee.cribbage import MAX_TARGET, View
 

@@ -9,7 +9,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from arena.analysis import COSTLY, Adviser, FormatCards, Judgement, evaluate
+from arena.analysis.advice import Adviser
+from arena.analysis.champion import evaluate
+from arena.analysis.explaining import FormatCards
+from arena.analysis.judge import COSTLY, Judgement
 from arena.errors import BadInput, describe
 from arena.sitting.drill_schedule import (
     Attempt,
@@ -20,7 +23,7 @@ from arena.sitting.drill_schedule import (
 )
 from arena.sitting.record import folders_of_player, read_record, read_sheets
 from referee.cribbage import SUITS, Card, Game, Move, Phase, Played, Rules, View, in_order
-from referee.formats import request_line
+from referee.formats.protocol import request_line
 
 _CLEAR_GAP = 0.02  # in winning chance, between a fresh drill's answer and every other
 _OTHER_SUITS = [

@@ -9,31 +9,26 @@ from typing import Annotated
 from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
-from arena.config import default_move_time, sandbox_of
+from arena.config.config import default_move_time, sandbox_of
 from arena.errors import BadInput
-from arena.store import (
-    RUNS,
-    BotRecord,
-    FolderInUse,
-    LogFile,
-    RunFolder,
-    Stored,
-    Vault,
-    dropped_log_path,
-    recall,
-    with_yaml,
-    withhold,
-    write_atomically,
-)
+from arena.store.durable import write_atomically
+from arena.store.folder import RUNS, FolderInUse, RunFolder
+from arena.store.logfile import LogFile, dropped_log_path
+from arena.store.records import BotRecord
+from arena.store.stored import Stored
+from arena.store.vault import Vault
+from arena.store.withheld import recall, with_yaml, withhold
 from referee.cribbage import Card, Rules, match_key
-from referee.formats import (
+from referee.formats.log import (
     TAKEN_BACK_VERSION,
     GameRecord,
     RulesRecord,
     encode_lines,
     new_header,
 )
-from referee.match import BotSpec, MatchSettings, Replay, ReplyNumbers, Sandbox
+from referee.match.annotations import ReplyNumbers
+from referee.match.replay import Replay
+from referee.match.settings import BotSpec, MatchSettings, Sandbox
 
 LOG_NAME = "game.jsonl"
 OWN_NAME = "you"

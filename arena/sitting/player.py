@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from arena.analysis import Judgement
-from arena.narration import Step
+from arena.analysis.judge import Judgement
+from arena.narration.narrator import Step
 from referee.cribbage import Move, View
 
 

@@ -4,24 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.analysis import (
-    FormatCards,
-    HabitCost,
-    JudgedGame,
-    Rating,
-    ReasonStyle,
-    Totals,
-    against_champion,
-    goes_by_pegs,
-    habits_of,
-    judge_games,
-    meets_champion,
-    rate,
-    was_dropped,
-)
-from arena.analysis.totals import TOTAL
+from arena.analysis.explaining import FormatCards, ReasonStyle
+from arena.analysis.games import judge_games, meets_champion, was_dropped
+from arena.analysis.rating import Rating, against_champion, goes_by_pegs, rate
+from arena.analysis.review import HabitCost, habits_of
+from arena.analysis.totals import TOTAL, JudgedGame, Totals
 from arena.sitting.record import read_record
-from arena.stats import Interval
+from arena.stats.intervals import Interval
 
 _LEAST_TO_COMPARE = 5  # games, in each half
 _STRETCHES = 6  # at most, into which the games are cut to be drawn

@@ -6,11 +6,14 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.analysis import BotGame, GameDecisions, Judgement, read_sheet, sheets_in
+from arena.analysis.games import BotGame, GameDecisions
+from arena.analysis.judge import Judgement
+from arena.analysis.score_sheets import read_sheet, sheets_in
 from arena.errors import BadInput, describe
 from arena.sitting.folder import LOG_NAME, OWN_NAME, OWN_SEAT, SittingRecord, is_sitting
-from arena.store import RUNS, LogFile, dropped_games_of
-from referee.formats import LogError
+from arena.store.folder import RUNS
+from arena.store.logfile import LogFile, dropped_games_of
+from referee.formats.log import LogError
 
 
 class OwnGame(NamedTuple):

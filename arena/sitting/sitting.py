@@ -10,28 +10,31 @@ from contextlib import closing
 import trio
 from msgspec.structs import replace
 
-from arena.analysis import DROPPED
-from arena.config import YARDSTICK
+from arena.analysis.games import DROPPED
+from arena.config.config import YARDSTICK
 from arena.errors import ArenaError, BadInput, ungrouped
-from arena.narration import YOU, Moment, Narrator, Step, short_names
+from arena.narration.narrator import YOU, Moment, Narrator, Step
+from arena.narration.words import short_names
 from arena.sitting.coach import Coach, Debrief, call_champion
 from arena.sitting.counting import NOTHING, judge_count, with_points_hidden
 from arena.sitting.folder import OWN_SEAT, CurrentGame, SittingFolder
 from arena.sitting.player import Player, TakeBack
-from arena.store import LogFile
+from arena.store.logfile import LogFile
 from referee.cribbage import Card, Deck, Event, Game, IllegalMove, Move, in_order
-from referee.formats import FaultRecord, GameRecord, Paused
-from referee.match import (
-    Driver,
-    Fixture,
-    PlainEngine,
-    PlayerState,
-    Randoms,
-    Replay,
-    Table,
-    add_numbers,
-)
-from referee.processes import CannotStart, Lineup, cannot_play, lacking_sandbox, prepare
+from referee.formats.faults import Paused
+from referee.formats.log import FaultRecord, GameRecord
+from referee.match.annotations import add_numbers
+from referee.match.driver import Driver
+from referee.match.engine import PlainEngine
+from referee.match.player import PlayerState
+from referee.match.randoms import Randoms
+from referee.match.replay import Replay
+from referee.match.rounds import Fixture
+from referee.match.table import Table
+from referee.processes.lineup import Lineup
+from referee.processes.preparing import cannot_play, prepare
+from referee.processes.programs import CannotStart
+from referee.processes.sandbox import lacking_sandbox
 
 SHOWS = Moment.HAND, Moment.CRIB
 

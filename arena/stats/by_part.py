@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from statistics import fmean
 
 from arena.stats.intervals import Interval, standard_error, student
-from arena.store import LogFile
+from arena.store.logfile import LogFile
 from bots.kit import show_points
 from referee.cribbage import Rules, left_of
-from referee.formats import DealRecord, GameRecord, read_deals
+from referee.formats.log import DealRecord, GameRecord, read_deals
 
 ENDGAME = 25  # a decision is in the endgame when any side needs this many points or fewer
 _MOST_ROUNDS = 5000  # in which the two bots played differently

@@ -9,8 +9,8 @@ from arena.stats.headlines import RunProgress
 from arena.stats.matches import Match
 from arena.stats.ranking import Measure, is_even
 from arena.stats.tally import Tally
-from arena.store import Plan
-from referee.formats import name_list
+from arena.store.plan import Plan
+from referee.formats.text import name_list
 
 _LISTED = 6
 

@@ -13,8 +13,8 @@ from arena.stats.ranking import Measure
 from arena.stats.sequential import BOUND, SequentialTest, verdicts_of
 from arena.stats.standings import Standings, summarise
 from arena.stats.tally import Tally
-from arena.store import LogFile
-from referee.match import MatchSettings
+from arena.store.logfile import LogFile
+from referee.match.settings import MatchSettings
 
 
 class Duel(Standings):

@@ -10,8 +10,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from arena.stats.tally import Tally
-from arena.store import Plan
-from referee.formats import name_list
+from arena.store.plan import Plan
+from referee.formats.text import name_list
 
 _NAMED = 3  # bots that were out
 

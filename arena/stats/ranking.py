@@ -14,7 +14,7 @@ from arena.stats.matches import Match, total_of
 from arena.stats.sharing import Weights, shared_luck, shared_variance
 from arena.stats.sums import GAMES, MATCH_POINTS, WINS
 from referee.cribbage import Rules
-from referee.match import round_size
+from referee.match.rounds import round_size
 
 
 class Measure(StrEnum):

@@ -16,9 +16,11 @@ from arena.stats.sequential import SequentialTest
 from arena.stats.standings import Standings, summarise
 from arena.stats.tally import Tally
 from arena.stats.tuning import judge_tuning
-from arena.store import LogFile, Plan, SeenGames, alike_logs, open_logs, read_plan
-from referee.formats import GameRecord
-from referee.match import MatchSettings
+from arena.store.duplicates import SeenGames, alike_logs
+from arena.store.logfile import LogFile, open_logs
+from arena.store.plan import Plan, read_plan
+from referee.formats.log import GameRecord
+from referee.match.settings import MatchSettings
 
 Watcher: TypeAlias = Callable[[LogFile, GameRecord], None]
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import log
 
-from referee.formats import GameRecord
+from referee.formats.log import GameRecord
 
 BOUND = log(0.95 / 0.05)  # both error rates are 5%
 _SCORES = (0.0, 0.5, 1.0)

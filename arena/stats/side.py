@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from msgspec import Struct
 
 from referee.cribbage import Loss
-from referee.formats import MAX_NUMBERS, FaultRecord
+from referee.formats.log import FaultRecord
+from referee.formats.replies import MAX_NUMBERS
 
 _MOST_KINDS = 8  # of fault, since a log from elsewhere may name any number
 

@@ -13,8 +13,10 @@ from msgspec import Struct
 from arena.stats.side import Side, SideRecord
 from arena.stats.sums import COLUMNS, DEALT, MATCH_POINTS, RoundSums, SumsRecord
 from referee.cribbage import Loss, judge_loss
-from referee.formats import FaultRecord, GameRecord, Header, LogError, read_deals
-from referee.match import Replay, points_by_seat, round_size
+from referee.formats.log import FaultRecord, GameRecord, Header, LogError, read_deals
+from referee.match.replay import Replay
+from referee.match.rounds import round_size
+from referee.match.table import points_by_seat
 
 _BUFFERED = 2048  # rounds
 _NO_POINTS = (0,) * (COLUMNS - DEALT)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from arena.config import Setting
+from arena.config.settings import Setting
 from arena.stats.headlines import Finding, RunProgress, bots_out, headline
 from arena.stats.intervals import Interval
 from arena.stats.matches import Match
@@ -14,7 +14,7 @@ from arena.stats.ranking import Measure
 from arena.stats.standings import Standings, summarise
 from arena.stats.sums import WINS
 from arena.stats.tally import Tally
-from referee.formats import Trial
+from referee.formats.log import Trial
 
 _NEAR_A_BOUND = 0.02  # of the range
 _CHI_SQUARED = 5.99  # the 95th percentile, with two degrees of freedom

@@ -10,8 +10,8 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from referee.formats import encode_lines
-from referee.match import Answer
+from referee.formats.log import encode_lines
+from referee.match.answers import Answer
 
 _WORTH_SYNCING = 0.05  # the seconds that some answers took
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from arena.config import is_clutter, is_environment, is_output
+from arena.config.ignored import is_clutter, is_environment, is_output
 
 
 def walk(folder: Path, left_out: Callable[[Path], bool] = lambda _: False) -> Iterator[Path]:

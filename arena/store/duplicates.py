@@ -8,7 +8,7 @@ from hashlib import blake2b
 
 from arena.errors import ArenaError
 from arena.store.logfile import LogFile, size_of
-from referee.formats import GameRecord, LogError, encode, read_deals
+from referee.formats.log import GameRecord, LogError, encode, read_deals
 
 
 def alike_logs(logs: Iterable[LogFile]) -> list[list[LogFile]]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from arena.errors import ArenaError, BadInput
 from arena.store.plan import Plan, write_plan
-from referee.processes import try_lock
+from referee.processes.system import try_lock
 
 RUNS = Path("runs")
 

@@ -14,7 +14,7 @@ import msgspec
 from msgspec.structs import replace
 
 from arena.errors import BadInput
-from referee.formats import MAX_LOG_LINE, GameRecord, LogError, read_game, read_header
+from referee.formats.log import MAX_LOG_LINE, GameRecord, LogError, read_game, read_header
 
 
 class NumberSet:

@@ -10,7 +10,7 @@ from pathlib import Path
 from arena.errors import BadInput
 from arena.store.durable import replacing
 from arena.store.logfile import EmptyLog, LogFile, is_gzipped, read_lines
-from referee.formats import GameRecord, Header, encode_lines
+from referee.formats.log import GameRecord, Header, encode_lines
 
 
 def append_to_log(path: Path, header: Header, lines: bytes) -> None:

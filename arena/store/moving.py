@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from arena.store.plan import Plan
-from referee.match import BotSpec
+from referee.match.settings import BotSpec
 
 
 def follow_move(plan: Plan, folder: Path) -> None:

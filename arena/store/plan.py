@@ -9,12 +9,13 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from arena.config import Setting
+from arena.config.settings import Setting
 from arena.store.records import BotRecord, SettingsRecord
 from arena.store.stored import Stored
 from arena.store.vault import Vault
 from arena.store.withheld import withhold
-from referee.match import BotSpec, MatchSettings, whole_rounds
+from referee.match.rounds import whole_rounds
+from referee.match.settings import BotSpec, MatchSettings
 
 
 class MatchRecord(Struct, omit_defaults=True):

@@ -8,9 +8,11 @@ from typing import Annotated, Literal, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
-from arena.config import Entry, Kind
-from referee.formats import MAX_TABLES, RulesRecord
-from referee.match import BotKind, BotSpec, MatchSettings, Model, Origin, ResourceLimits, Sandbox
+from arena.config.entry import Entry, Kind
+from referee.formats.log import RulesRecord
+from referee.formats.protocol import MAX_TABLES
+from referee.match.models import Model
+from referee.match.settings import BotKind, BotSpec, MatchSettings, Origin, ResourceLimits, Sandbox
 
 _T = TypeVar("_T")
 

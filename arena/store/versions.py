@@ -12,11 +12,12 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-from arena.config import from_folder, is_scratch
+from arena.config.botyaml import from_folder
+from arena.config.ignored import is_scratch
 from arena.errors import BadInput
 from arena.store.botfiles import link_target, named_files, walk
 from bots.house import house_version
-from referee.match import BotSpec
+from referee.match.settings import BotSpec
 
 _HUGE = 256 << 20  # bytes
 

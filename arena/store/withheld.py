@@ -13,10 +13,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from arena.config import MODEL_COMMAND, from_folder, is_secret, model_yaml_in, read_env
+from arena.config.botyaml import from_folder, model_yaml_in, read_env
+from arena.config.models import MODEL_COMMAND
+from arena.config.naming import is_secret
 from arena.errors import BadInput
 from arena.store.vault import Vault
-from referee.match import PYTHON, BotSpec
+from referee.match.settings import PYTHON, BotSpec
 
 _AS_IN_YAML = ["(as in bot.yaml)"]
 _KEPT_NOWHERE = "(withheld)"

@@ -15,12 +15,12 @@ from pathlib import Path
 from typing import Any
 
 from arena.errors import ArenaError, BadInput
-from arena.store import files_in
+from arena.store.botfiles import files_in
 from arena.tournament import dask_worker, mirror
 from arena.tournament.release import describer, mismatch, scheduler_dask
 from arena.tournament.work import Block, BlockResult, Preparation, WorkItem
 from arena.workers import WorkerLost
-from referee.match import BotSpec
+from referee.match.settings import BotSpec
 
 MAX_BUNDLE_BYTES = 512 << 20
 _CONNECT_SECONDS = 5

@@ -17,13 +17,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from arena.store import AnswerFiles
+from arena.store.answers import AnswerFiles
 from arena.tournament import mirror
 from arena.tournament.models import CALLS
 from arena.tournament.release import describer, mismatch
 from arena.tournament.work import BlockResult, Preparation, WorkItem, start_worker
 from arena.workers import LEAVING_SECONDS, Worker, WorkerLost
-from referee.match import BotSpec
+from referee.match.settings import BotSpec
 
 _IDLE_SECONDS = 4.0  # bots stop by themselves if the arena vanishes
 _FORGET_SECONDS = 600.0  # and the rest is cleared away after this long

@@ -6,12 +6,16 @@ from hashlib import blake2b
 from itertools import islice
 from pathlib import Path
 
-from arena.stats import Tally
-from arena.store import AnswerFiles, NumberSet, append_to_log, drop_conceded_games, recover_log
+from arena.stats.tally import Tally
+from arena.store.answers import AnswerFiles
+from arena.store.logfile import NumberSet
+from arena.store.matchlog import append_to_log, drop_conceded_games, recover_log
 from arena.tournament.formats.format import Format, Pairing
 from referee.cribbage import match_key
-from referee.formats import GameRecord, encode, new_header, read_game, with_versions
-from referee.match import FaultStreaks, MatchSpec, round_size, set_tables, whole_rounds
+from referee.formats.log import GameRecord, encode, new_header, read_game, with_versions
+from referee.match.rounds import MatchSpec, round_size, whole_rounds
+from referee.match.streaks import FaultStreaks
+from referee.match.table import set_tables
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,14 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from arena.config import address_of, budget_in
+from arena.config.botyaml import budget_in
+from arena.config.models import address_of
 from arena.errors import BadInput
-from arena.store import Plan, read_plan, write_atomically
+from arena.store.durable import write_atomically
+from arena.store.plan import Plan, read_plan
 from bots.llm.journal import Journal
-from referee.match import OPENAI_URL, BotSpec, Price
+from referee.match.models import OPENAI_URL, Price
+from referee.match.settings import BotSpec
 
 CALLS = "calls"  # the folder of the journals, in a run's or a league's
 

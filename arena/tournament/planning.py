@@ -5,9 +5,9 @@ from importlib import metadata
 from itertools import islice
 from math import comb
 
-from arena.config import MAX_MATCHES, Config
+from arena.config.config import MAX_MATCHES, Config
 from arena.errors import BadInput
-from arena.store import MatchRecord, Plan, slug
+from arena.store.plan import MatchRecord, Plan, slug
 from arena.tournament.formats.fixed import (
     DuelFormat,
     FixedFormat,

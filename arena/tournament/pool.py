@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from arena.tournament.work import Block, BlockResult, Preparation, WorkItem, start_worker
 from arena.workers import LEAVING_SECONDS, Worker, WorkerLost
-from referee.processes import usable_cores
+from referee.processes.system import usable_cores
 
 
 class WorkerPool(Protocol):

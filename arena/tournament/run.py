@@ -8,30 +8,21 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from arena.config import Config, Overrides
-from arena.entries import restore
+from arena.config.config import Config, Overrides
+from arena.entries.cached_copies import restore
 from arena.errors import ArenaError, BadInput
-from arena.stats import (
-    RunProgress,
-    Standings,
-    commits_of,
-    judge_duel,
-    plan_caveats,
-    standings_of_run,
-)
-from arena.store import (
-    RUNS,
-    LogFile,
-    Plan,
-    RunFolder,
-    Vault,
-    VersionWatch,
-    follow_move,
-    read_plan,
-    recall,
-    version_of,
-    with_yaml,
-)
+from arena.stats.caveats import commits_of, plan_caveats
+from arena.stats.duel import judge_duel
+from arena.stats.headlines import RunProgress
+from arena.stats.reading import standings_of_run
+from arena.stats.standings import Standings
+from arena.store.folder import RUNS, RunFolder
+from arena.store.logfile import LogFile
+from arena.store.moving import follow_move
+from arena.store.plan import Plan, read_plan
+from arena.store.vault import Vault
+from arena.store.versions import VersionWatch, version_of
+from arena.store.withheld import recall, with_yaml
 from arena.tournament.events import RunnerEvent, Scheduled
 from arena.tournament.formats.fixed import DuelFormat
 from arena.tournament.ledger import FolderOptions, Ledgers, MatchLedger
@@ -39,8 +30,8 @@ from arena.tournament.models import CALLS, ModelCalls, ready_to_resume
 from arena.tournament.planning import format_of, make_plan
 from arena.tournament.pool import open_pool
 from arena.tournament.runner import Runner
-from referee.match import BotSpec
-from referee.processes import usable_cores
+from referee.match.settings import BotSpec
+from referee.processes.system import usable_cores
 
 _MOST_WAITING_JOBS = 16
 

@@ -11,7 +11,7 @@ from typing import TypeVar
 import trio
 
 from arena.errors import ArenaError, ungrouped
-from arena.store import VersionWatch
+from arena.store.versions import VersionWatch
 from arena.tournament.events import (
     GamesLogged,
     MatchHalted,
@@ -26,7 +26,7 @@ from arena.tournament.pool import LocalPool, WorkerPool
 from arena.tournament.schedule import MatchSchedule
 from arena.tournament.work import BlockResult, Preparation
 from arena.workers import WorkerLost
-from referee.match import BotSpec, MatchSettings
+from referee.match.settings import BotSpec, MatchSettings
 
 _T = TypeVar("_T")
 _TRIES = 5

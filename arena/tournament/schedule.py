@@ -8,7 +8,8 @@ from math import ceil
 from arena.tournament.ledger import MatchLedger
 from arena.tournament.sizing import BlockSizer
 from arena.tournament.work import Block, BlockResult
-from referee.match import BotSpec, round_size
+from referee.match.rounds import round_size
+from referee.match.settings import BotSpec
 
 _FIRST_OF_A_DUEL = 32  # rounds, since a few dozen may settle it
 

@@ -5,7 +5,7 @@ After the first, they are therefore only as long as it takes to get the most fro
 """
 
 from arena.tournament.work import BlockResult
-from referee.processes import BLOCK_BYTES
+from referee.processes.batch_times import BLOCK_BYTES
 
 _LEAST_SHARE = 16  # games; the end of a match is not cut finer than this to keep jobs busy
 _MOST_GAMES = 4096  # in a block, unless its tables take more. A larger one only costs memory.

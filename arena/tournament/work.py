@@ -2,11 +2,11 @@
 
 from msgspec import Struct
 
-from arena.stats import Tally
-from arena.store import AnswerFiles
+from arena.stats.tally import Tally
+from arena.store.answers import AnswerFiles
 from arena.workers import Worker
-from referee.match import BotSpec, MatchSettings
-from referee.processes import cannot_play
+from referee.match.settings import BotSpec, MatchSettings
+from referee.processes.preparing import cannot_play
 
 
 class Block(Struct, frozen=True):

@@ -10,13 +10,18 @@ from pathlib import Path
 import trio
 from msgspec.structs import replace
 
-from arena.stats import Tally
-from arena.store import slug
+from arena.stats.tally import Tally
+from arena.store.plan import slug
 from arena.tournament.work import Block, BlockResult, Preparation, WorkItem
 from arena.workers import Handler
-from referee.formats import GameRecord, encode_lines, new_header
-from referee.match import MatchSpec, SavedAnswers, round_size
-from referee.processes import BlockTooLarge, CannotStart, Lineup, lacking_sandbox, prepare
+from referee.formats.log import GameRecord, encode_lines, new_header
+from referee.match.answers import SavedAnswers
+from referee.match.rounds import MatchSpec, round_size
+from referee.processes.batch_times import BlockTooLarge
+from referee.processes.lineup import Lineup
+from referee.processes.preparing import prepare
+from referee.processes.programs import CannotStart
+from referee.processes.sandbox import lacking_sandbox
 
 
 class _BlockPlayer:

@@ -13,7 +13,7 @@ from referee.cribbage import KEPT, Card
 from referee.fast import bits
 from referee.fast.numbered import PackGame
 from referee.fast.seat_view import SeatView
-from referee.formats import batch_lines
+from referee.formats.protocol import batch_lines
 
 
 class Episodes:

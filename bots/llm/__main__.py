@@ -7,7 +7,7 @@ from importlib.util import find_spec
 import msgspec
 
 from bots.kit import run
-from referee.match import MODEL_VARIABLE, ModelSetup
+from referee.match.models import MODEL_VARIABLE, ModelSetup
 
 if MODEL_VARIABLE not in os.environ:
     sys.exit("The arena starts this bot. Enter a model as model:NAME, or see docs/llm.md")

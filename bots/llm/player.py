@@ -17,7 +17,7 @@ from bots.llm.answers import BadAnswer, read_move, without_thinking
 from bots.llm.journal import Call, Journal, Wait
 from bots.llm.prompts import correction, prompt_for, question_of
 from bots.llm.server import PromptRefused, Server
-from referee.match import OPENAI_URL, URL_VARIABLE, ModelSetup
+from referee.match.models import OPENAI_URL, URL_VARIABLE, ModelSetup
 
 TRIES = 3  # for a legal answer
 _QUOTED = 500  # characters of a bad answer, that are sent back with the correction

@@ -13,8 +13,10 @@ from referee.fast.sources import SourceFinder, build_error, is_current
 
 if TYPE_CHECKING:
     from referee.cribbage import Move, Rules, View
-    from referee.formats import GameRecord, LineReader
-    from referee.match import Engine, MatchSpec
+    from referee.formats.log import GameRecord
+    from referee.formats.replies import LineReader
+    from referee.match.engine import Engine
+    from referee.match.rounds import MatchSpec
 
 __all__ = [
     "COMPILED",
@@ -63,13 +65,14 @@ def new_engine(spec: "MatchSpec", numbers: range) -> "Engine":
         from referee.fast.engine import FastEngine
 
         return FastEngine(spec, numbers)
-    from referee.match import PlainEngine, set_tables
+    from referee.match.engine import PlainEngine
+    from referee.match.table import set_tables
 
     return PlainEngine(set_tables(spec, numbers))
 
 
 def new_line_reader() -> "LineReader":
-    from referee.formats import LineReader
+    from referee.formats.replies import LineReader
 
     if COMPILED:
         from referee.fast.replies import plain_lines
@@ -80,7 +83,7 @@ def new_line_reader() -> "LineReader":
 
 def logged_decisions(rules: "Rules", record: "GameRecord") -> "Sequence[tuple[View, str, Move]]":
     """Return each choice of a logged game: the seat's view, its request, and its move."""
-    from referee.match import Replay
+    from referee.match.replay import Replay
 
     if COMPILED:
         from referee.fast.replay import usual_decisions

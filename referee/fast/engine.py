@@ -2,7 +2,8 @@
 
 from referee.cribbage import Move
 from referee.fast.tables import Tables
-from referee.match import MatchSpec, Table, set_tables
+from referee.match.rounds import MatchSpec
+from referee.match.table import Table, set_tables
 
 
 class FastEngine(Tables):

@@ -11,7 +11,9 @@ from msgspec.structs import replace
 from referee.cribbage import OVER, DealtCards, Deck, Game, IllegalMove, Rules, endless_game
 from referee.fast import bits
 from referee.fast.seat_view import SeatView
-from referee.match import Fixture, Randoms, Table
+from referee.match.randoms import Randoms
+from referee.match.rounds import Fixture
+from referee.match.table import Table
 
 
 class OneDeal:

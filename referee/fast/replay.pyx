@@ -1,6 +1,6 @@
 """This mirrors `Replay.decisions`, for a sound game that is logged as the arena logs it."""
 
-from referee.formats import LogError, read_deals
+from referee.formats.log import LogError, read_deals
 
 from cpython.mem cimport PyMem_Free
 from libc.string cimport memset

@@ -2,8 +2,9 @@ from collections.abc import Sequence
 from typing import Self
 
 from referee.cribbage import Move, Rules
-from referee.formats import GameRecord, Replies
-from referee.match import BotSeat, Fixture, MatchSpec
+from referee.formats.log import GameRecord
+from referee.formats.replies import Replies
+from referee.match.rounds import BotSeat, Fixture, MatchSpec
 
 class Tables:
     rules: Rules

@@ -3,7 +3,7 @@
 from msgspec import Raw
 
 from referee.cribbage import winner_by_forfeit
-from referee.formats import GameRecord, encode
+from referee.formats.log import GameRecord, encode
 
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.string cimport memset

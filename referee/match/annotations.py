@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from referee.formats import MAX_LOG_LINE, GameRecord, encode, read_deals, shortened
+from referee.formats.log import MAX_LOG_LINE, GameRecord, encode, read_deals
+from referee.formats.text import shortened
 
 _MOST_DEAL_BYTES = MAX_LOG_LINE * 3 // 4
 _MOST_BYTES_A_CHARACTER = 6  # as JSON spells a control

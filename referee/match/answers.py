@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from referee.formats import Fault, Malformed, Replies, is_pause, parse_reply
+from referee.formats.faults import Fault, Malformed
+from referee.formats.replies import Replies, is_pause, parse_reply
 
 _TOKEN = re.compile(r"(?i)\sgame=(\S+)")
 

@@ -15,22 +15,11 @@ from itertools import zip_longest
 from msgspec import UNSET, Struct
 
 from referee.cribbage import IllegalMove, Move, in_order
-from referee.formats import (
-    Crash,
-    Fault,
-    FaultRecord,
-    GameRecord,
-    Malformed,
-    Paused,
-    Replies,
-    RestartRecord,
-    as_text,
-    batch_lines,
-    excerpt,
-    parse_numbers,
-    parse_reply,
-    pause_reason,
-)
+from referee.formats.faults import Crash, Fault, Malformed, Paused
+from referee.formats.log import FaultRecord, GameRecord, RestartRecord
+from referee.formats.protocol import as_text, batch_lines
+from referee.formats.replies import Replies, parse_numbers, parse_reply, pause_reason
+from referee.formats.text import excerpt
 from referee.match.annotations import ReplyNumbers, add_numbers, fit_comments
 from referee.match.engine import Engine
 from referee.match.player import PlayerState

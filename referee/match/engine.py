@@ -7,7 +7,9 @@ from itertools import chain, permutations
 from typing import Protocol
 
 from referee.cribbage import DECK, Game, IllegalMove, Move, Phase, Rules
-from referee.formats import VERBS, GameRecord, Replies, as_text, batch_lines
+from referee.formats.log import GameRecord
+from referee.formats.protocol import VERBS, as_text, batch_lines
+from referee.formats.replies import Replies
 from referee.match.rounds import BotSeat
 from referee.match.table import Table
 

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from referee.formats import MAX_TABLES, Ready, Replies
+from referee.formats.protocol import MAX_TABLES
+from referee.formats.replies import Ready, Replies
 
 _MOST_QUICK_NEEDED = 4096
 

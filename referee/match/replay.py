@@ -17,7 +17,7 @@ from referee.cribbage import (
     in_order,
     parse_cards,
 )
-from referee.formats import DealRecord, GameRecord, LogError, read_deals
+from referee.formats.log import DealRecord, GameRecord, LogError, read_deals
 from referee.match.randoms import Randoms
 from referee.match.rounds import Fixture
 from referee.match.table import Table, points_by_seat

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from referee.formats import FaultRecord, GameRecord
+from referee.formats.log import FaultRecord, GameRecord
 from referee.match.table import Table
 
 _CONCEDED = "not played: the bot has forfeited the rest of the match"

@@ -6,7 +6,8 @@ from itertools import groupby
 import msgspec
 
 from referee.cribbage import Card, Deal, Deck, Event, Game, Move, in_order
-from referee.formats import DealRecord, GameRecord, Points, encode, request_line, result_line
+from referee.formats.log import DealRecord, GameRecord, Points, encode
+from referee.formats.protocol import request_line, result_line
 from referee.match.randoms import Randoms
 from referee.match.rounds import Fixture, MatchSpec
 

@@ -6,7 +6,8 @@ A slow bot that answers one after another gains nothing by them, and would log n
 
 import math
 
-from referee.formats import Replies, Timeout
+from referee.formats.faults import Timeout
+from referee.formats.replies import Replies
 
 _SLOW_BATCH = 0.25  # seconds; a game takes dozens of batches
 _PROMPT_REPLY = 0.05  # seconds; a bot that begins so soon loses little by small batches

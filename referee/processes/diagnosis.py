@@ -7,8 +7,10 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 
-from referee.formats import ErrorReport, Problem, excerpt
-from referee.match import PYTHON, BotSpec
+from referee.formats.problems import Problem
+from referee.formats.text import excerpt
+from referee.formats.tracebacks import ErrorReport
+from referee.match.settings import PYTHON, BotSpec
 
 _SHELLS = "sh", "bash", "dash", "zsh"
 _SHELL_SYNTAX = re.compile(r"[*?`|;<>&]|\$[\w({]|^~")

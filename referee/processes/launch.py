@@ -12,8 +12,12 @@ from pathlib import Path
 import trio
 from msgspec.structs import replace
 
-from referee.formats import Fault, Problem, ProblemKind, find_compile_error, printable
-from referee.match import BotSpec, MatchSettings, Sandbox, without_credentials
+from referee.formats.faults import Fault
+from referee.formats.problems import Problem, ProblemKind
+from referee.formats.text import printable
+from referee.formats.tracebacks import find_compile_error
+from referee.match.credentials import without_credentials
+from referee.match.settings import BotSpec, MatchSettings, Sandbox
 from referee.processes.diagnosis import explain
 from referee.processes.limits import BuildFolder, LimitMonitor, problem_of_limit
 from referee.processes.process_tree import Child

@@ -5,8 +5,10 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from referee.formats import Crash, Fault, Problem, ProblemKind, megabytes
-from referee.match import ResourceLimits
+from referee.formats.faults import Crash, Fault
+from referee.formats.problems import Problem, ProblemKind
+from referee.formats.text import megabytes
+from referee.match.settings import ResourceLimits
 from referee.processes.process_tree import Child, uses_over
 from referee.processes.restraint import CpuRestraint
 from referee.processes.sandbox import WRITABLE, largest_file

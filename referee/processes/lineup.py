@@ -6,29 +6,17 @@ from collections.abc import Mapping
 import trio
 
 from referee.fast import new_engine
-from referee.formats import (
-    Crash,
-    Fault,
-    GameRecord,
-    Paused,
-    Replies,
-    as_text,
-    batch_lines,
-    printable,
-    shortened,
-)
-from referee.match import (
-    Batch,
-    BotSeat,
-    BotSpec,
-    Driver,
-    FaultStreaks,
-    MatchSettings,
-    MatchSpec,
-    PlayerState,
-    SavedAnswers,
-    SavedBatch,
-)
+from referee.formats.faults import Crash, Fault, Paused
+from referee.formats.log import GameRecord
+from referee.formats.protocol import as_text, batch_lines
+from referee.formats.replies import Replies
+from referee.formats.text import printable, shortened
+from referee.match.answers import SavedAnswers, SavedBatch
+from referee.match.driver import Batch, Driver
+from referee.match.player import PlayerState
+from referee.match.rounds import BotSeat, MatchSpec
+from referee.match.settings import BotSpec, MatchSettings
+from referee.match.streaks import FaultStreaks
 from referee.processes.batch_times import BatchTimes
 from referee.processes.preparing import QUIT_SECONDS, start_bot, start_once
 from referee.processes.process import BotProcess

@@ -8,8 +8,10 @@ from functools import partial
 import msgspec
 import trio
 
-from referee.formats import Fault, Refused, Timeout, hello, printable
-from referee.match import BotSpec, MatchSettings
+from referee.formats.faults import Fault, Refused, Timeout
+from referee.formats.protocol import hello
+from referee.formats.text import printable
+from referee.match.settings import BotSpec, MatchSettings
 from referee.processes.launch import build
 from referee.processes.process import BotProcess
 from referee.processes.programs import CannotStart

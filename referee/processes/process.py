@@ -9,31 +9,16 @@ import trio
 from msgspec.structs import replace
 
 from referee.fast import new_line_reader
-from referee.formats import (
-    Crash,
-    ErrorReport,
-    Fault,
-    Malformed,
-    Problem,
-    Ready,
-    Refused,
-    Replies,
-    Timeout,
-    encode,
-    excerpt,
-    find_crash,
-    is_pause,
-    parse_ready,
-    printable,
-)
-from referee.match import (
-    MODEL_VARIABLE,
-    BotSpec,
-    MatchSettings,
-    ModelSetup,
-    in_request_order,
-    without_credentials,
-)
+from referee.formats.faults import Crash, Fault, Malformed, Refused, Timeout
+from referee.formats.log import encode
+from referee.formats.problems import Problem
+from referee.formats.replies import Ready, Replies, is_pause, parse_ready
+from referee.formats.text import excerpt, printable
+from referee.formats.tracebacks import ErrorReport, find_crash
+from referee.match.answers import in_request_order
+from referee.match.credentials import without_credentials
+from referee.match.models import MODEL_VARIABLE, ModelSetup
+from referee.match.settings import BotSpec, MatchSettings
 from referee.processes.clock import SHORT_WAIT, TICK, Clock
 from referee.processes.diagnosis import explain
 from referee.processes.launch import launch

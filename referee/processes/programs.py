@@ -7,8 +7,10 @@ import sys
 
 from msgspec.structs import replace
 
-from referee.formats import Blame, Fault, Problem, ProblemError, ProblemKind, printable
-from referee.match import PYTHON, BotSpec
+from referee.formats.faults import Fault
+from referee.formats.problems import Blame, Problem, ProblemError, ProblemKind
+from referee.formats.text import printable
+from referee.match.settings import PYTHON, BotSpec
 from referee.processes.diagnosis import needs_a_shell, odd_character, unrunnable_script
 
 _TOOLCHAINS = {

@@ -11,8 +11,9 @@ from functools import cache
 from itertools import islice, pairwise
 from pathlib import Path
 
-from referee.formats import Problem, printable
-from referee.match import BotSpec, MatchSettings, Sandbox
+from referee.formats.problems import Problem
+from referee.formats.text import printable
+from referee.match.settings import BotSpec, MatchSettings, Sandbox
 from referee.processes.programs import TOOLS, machine_fault
 from referee.processes.pythons import pythons_for
 

@@ -3,7 +3,8 @@
 import contextlib
 from collections.abc import Iterable
 
-from referee.formats import MAX_REPLY_BYTES, printable
+from referee.formats.replies import MAX_REPLY_BYTES
+from referee.formats.text import printable
 
 MAX_BYTES = 32 << 20
 

@@ -11,8 +11,8 @@ from unittest.mock import Mock
 import psutil
 import pytest
 
-from arena.config import read_league_config
-from arena.league import LeagueFolder
+from arena.config.league import read_league_config
+from arena.league.folder import LeagueFolder
 from arena.workers import Worker
 from support import as_folder, bot_files, family, games_in, league_config, start, wait_for
 

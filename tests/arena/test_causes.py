@@ -9,10 +9,10 @@ from unittest.mock import Mock
 import psutil
 import pytest
 
-from arena.config import from_argument
-from referee.formats import find_crash
-from referee.processes import sandbox_fault
+from arena.config.inplace import from_argument
+from referee.formats.tracebacks import find_crash
 from referee.processes.process_tree import Child, uses_over
+from referee.processes.sandbox import sandbox_fault
 from support import as_folder, bot_files, league_config, need, write_config
 
 pytestmark = pytest.mark.usefixtures("no_strays")

@@ -8,9 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from arena.league import LeagueStatus, Rejection
 from arena.league.copies import find_copies
+from arena.league.leaderboard import LeagueStatus
 from arena.league.order_handler import entrant_named
+from arena.league.upload_handler import Rejection
 from arena.ui.web.own_logs import write_own_logs
 from browsers import browser_page
 from leagues import (

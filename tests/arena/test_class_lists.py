@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from arena.config import read_league_config
+from arena.config.league import read_league_config
 from arena.errors import BadInput
 from support import CANVAS
 

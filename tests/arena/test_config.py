@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from arena.config import read_config
+from arena.config.config import read_config
 from arena.errors import BadInput
 from support import ROOT, damaged
 

@@ -18,7 +18,7 @@ from pathlib import Path
 
 import pytest
 
-from arena.league import LeagueStatus
+from arena.league.leaderboard import LeagueStatus
 from arena.ui import web
 from browsers import browser_page, cut_numbers
 from leagues import Server, contest_config, in_seconds, links, zipped

@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 import trio
 
-from arena.config import read_league_config
+from arena.config.league import read_league_config
 from arena.errors import BadInput
-from arena.league import Rejection
+from arena.league.upload_handler import Rejection
 from leagues import (
     contest_config,
     edit_config,

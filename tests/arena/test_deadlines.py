@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 import trio
 
-from arena.league import Admit, Rejection, RejectReason, send_order
+from arena.league.orders import Admit, send_order
+from arena.league.upload_handler import Rejection, RejectReason
 from leagues import (
     LEAGUE,
     contest_config,

@@ -9,10 +9,14 @@ from pathlib import Path
 
 import pytest
 
-from arena.config import entry_at, read_config, read_league_config
-from arena.entries import InvalidEntry, snapshot, source_of
+from arena.config.config import read_config
+from arena.config.entry import entry_at
+from arena.config.league import read_league_config
+from arena.entries.failures import InvalidEntry
+from arena.entries.snapshots import snapshot
+from arena.entries.sources import source_of
 from arena.errors import BadInput
-from arena.store import version_of
+from arena.store.versions import version_of
 from support import as_folder, as_repository, as_zip, bot_files, damaged, git, write_config
 
 YAML = {"bot.yaml": "run: ./bot"}

@@ -6,10 +6,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from arena.stats import Tally, TallyRecord, summarise
+from arena.stats.standings import summarise
 from arena.stats.sums import COLUMNS, RoundSums
+from arena.stats.tally import Tally, TallyRecord
 from referee.cribbage import Rules
-from referee.formats import new_header
+from referee.formats.log import new_header
 from support import slow
 
 

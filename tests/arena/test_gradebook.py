@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from arena.config import Grading, read_league_config
+from arena.config.grading import Grading
+from arena.config.league import read_league_config
 from arena.errors import BadInput
 from leagues import LEAGUE, edit_config, in_seconds, pass_the_deadline, table_of
 from support import ARENA, league_config

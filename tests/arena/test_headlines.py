@@ -8,7 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from arena.stats import SequentialTest, judge_duel, read_results
+from arena.stats.duel import judge_duel
+from arena.stats.reading import read_results
+from arena.stats.sequential import SequentialTest
 from browsers import browser_page, cut_numbers, visit
 from support import (
     ARENA,

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from arena.ui.terminal import Progress
+from arena.ui.terminal.progress import Progress
 from support import flaky_bot, games_in, script_bot, write_config
 
 pytestmark = pytest.mark.usefixtures("no_strays")

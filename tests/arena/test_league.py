@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pytest
 
-from arena.config import read_league_config
+from arena.config.league import read_league_config
 from browsers import browser_page
 from support import (
     ROOT,

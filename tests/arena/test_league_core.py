@@ -6,9 +6,12 @@ from datetime import timedelta
 import pytest
 
 from arena.errors import BadInput
-from arena.league.core import League, LeagueRecord, Phase, events
+from arena.league.core import events
+from arena.league.core.league import League
+from arena.league.core.record import LeagueRecord, Phase
 from arena.league.notices import for_the_organiser, waiting_for
-from referee.formats import Problem, RulesRecord
+from referee.formats.log import RulesRecord
+from referee.formats.problems import Problem
 from simulator import BOT, FAULT, START, Config, arrival
 
 DAY = timedelta(days=1)

@@ -6,13 +6,14 @@ from pathlib import Path
 import pytest
 import trio
 
-from arena.league import LeagueStatus, LeagueView
 from arena.league.cache import Cache
 from arena.league.core import events
+from arena.league.leaderboard import LeagueStatus
 from arena.league.player import LeagueFormat
-from arena.store import LogFile
+from arena.league.view import LeagueView
+from arena.store.logfile import LogFile
 from leagues import LEAGUE, edit_config, pass_the_deadline, rows, until
-from referee.formats import Blame, Problem
+from referee.formats.problems import Blame, Problem
 from support import as_folder, bot_files, league_config
 
 SEED = "a secret seed"

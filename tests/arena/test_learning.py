@@ -9,12 +9,15 @@ from pathlib import Path
 import pytest
 import trio
 
-from arena.analysis import Adviser
-from arena.config import from_arguments
-from arena.sitting import Drills, Sitting, SittingFolder, TakeBack, progress_of
+from arena.analysis.advice import Adviser
+from arena.config.inplace import from_arguments
 from arena.sitting.drill_schedule import Attempt, DrillPosition, add_attempt, due_again
-from arena.sitting.progress import change_in
+from arena.sitting.drills import Drills
+from arena.sitting.folder import SittingFolder
+from arena.sitting.player import TakeBack
+from arena.sitting.progress import change_in, progress_of
 from arena.sitting.record import read_record
+from arena.sitting.sitting import Sitting
 from ratings import made_up
 from referee.cribbage import Phase, Rules
 from support import lay_out_recorded

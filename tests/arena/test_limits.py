@@ -15,9 +15,9 @@ import trio
 
 from arena import api
 from arena.errors import ArenaError
-from referee.formats import Crash, Timeout
-from referee.match import BotSpec, MatchSettings, Sandbox
-from referee.processes import start_once
+from referee.formats.faults import Crash, Timeout
+from referee.match.settings import BotSpec, MatchSettings, Sandbox
+from referee.processes.preparing import start_once
 from support import (
     ARENA,
     PYTHON_BOT,

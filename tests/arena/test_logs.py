@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from arena.ui.terminal import board_lines
+from arena.ui.terminal.board import board_lines
 from bots.house import house_bot
 from support import FIXTURES, damaged, write_log
 

@@ -8,8 +8,8 @@ from unittest.mock import Mock
 import psutil
 import pytest
 
-from arena.config import from_argument
-from arena.store import version_of
+from arena.config.inplace import from_argument
+from arena.store.versions import version_of
 from referee.processes.system import quotas
 from referee.processes.watchdog import MARK, _marked_by_psutil
 from support import FIXTURES, as_folder, bot_files, write_config

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 from models import KEY, completion, failure, legal_move, serving, sound
 
-from arena.config import read_config
-from arena.entries import resolve
+from arena.config.config import read_config
+from arena.entries.cached_copies import resolve
 from arena.errors import BadInput
 from support import league_config, start, wait_for, write_config
 

@@ -3,10 +3,11 @@ import re
 
 import pytest
 
-from arena.narration import Narrator, seat_names
+from arena.narration.narrator import Narrator
+from arena.narration.words import seat_names
 from referee.cribbage import Dealt, Game, Played, Rules, Shown, StarterTurned, Won
-from referee.formats import FaultRecord
-from referee.match import Replay
+from referee.formats.log import FaultRecord
+from referee.match.replay import Replay
 from support import finish, tables
 
 

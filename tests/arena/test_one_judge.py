@@ -10,21 +10,19 @@ from pathlib import Path
 import pytest
 import trio
 
-from arena.analysis import (
-    Adviser,
-    BotGame,
-    ReasonStyle,
-    Totals,
-    evaluate,
-    explained,
-    glance,
-    judge_games,
-    rolled_out,
-)
-from arena.config import from_arguments
-from arena.sitting import Sitting, SittingFolder, progress_of
+from arena.analysis.advice import Adviser
+from arena.analysis.champion import evaluate
+from arena.analysis.explaining import ReasonStyle
+from arena.analysis.games import BotGame, judge_games
+from arena.analysis.judge import glance, rolled_out
+from arena.analysis.reasons import explained
+from arena.analysis.totals import Totals
+from arena.config.inplace import from_arguments
+from arena.sitting.folder import SittingFolder
+from arena.sitting.progress import progress_of
+from arena.sitting.sitting import Sitting
 from arena.stats.by_part import gains_by_part
-from arena.store import LogFile
+from arena.store.logfile import LogFile
 from bots.champion.rollouts import roll_out
 from bots.house import house_bot
 from bots.kit import Bot, parse_request

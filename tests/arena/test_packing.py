@@ -12,8 +12,13 @@ from pathlib import Path
 
 import pytest
 
-from arena.config import entry_at, read_league_config
-from arena.entries import STARTERS, InvalidEntry, missing_from, snapshot, source_of
+from arena.config.entry import entry_at
+from arena.config.league import read_league_config
+from arena.entries.failures import InvalidEntry
+from arena.entries.layout import STARTERS
+from arena.entries.missing_parts import missing_from
+from arena.entries.snapshots import snapshot
+from arena.entries.sources import source_of
 from support import as_folder, as_zip, bot_files, league_config, need
 
 YAML = {"bot.yaml": "run: ./bot"}

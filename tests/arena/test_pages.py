@@ -9,14 +9,14 @@ from pathlib import Path
 import pytest
 from msgspec import structs
 
-from arena.analysis import read_typed
-from arena.store import append_to_log
+from arena.analysis.card_input import read_typed
+from arena.store.matchlog import append_to_log
 from bots.house import house_bot
 from bots.house.greedy import Greedy
 from browsers import browser_page, cut_numbers, visit
 from referee.cribbage import Dealt, Played, Rules, Shown, StarterTurned, Threw, Won
-from referee.formats import FaultRecord, encode_lines, new_header
-from referee.match import Replay
+from referee.formats.log import FaultRecord, encode_lines, new_header
+from referee.match.replay import Replay
 from support import (
     at_table,
     finish,

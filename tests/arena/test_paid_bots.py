@@ -15,8 +15,8 @@ import pytest
 
 from arena.parallel import pieces
 from arena.tournament.sizing import BlockSizer
-from referee.formats import Replies
-from referee.match import BotSpec
+from referee.formats.replies import Replies
+from referee.match.settings import BotSpec
 from referee.processes.batch_times import BatchTimes, BlockTooLarge
 from support import (
     FIXTURES,

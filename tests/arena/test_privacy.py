@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from arena.league import LeagueStatus
+from arena.league.leaderboard import LeagueStatus
 from arena.ui.web.own_logs import write_own_logs
 from leagues import contest_config, page_of
-from referee.formats import Problem
+from referee.formats.problems import Problem
 from support import as_folder, bot_files, league_config
 
 MARKER = "m4rk3r"

@@ -7,15 +7,18 @@ import pytest
 from msgspec.structs import replace
 
 from arena import api
-from arena.analysis import BotGame, Totals, costs_of, judge_game, rate
-from arena.stats import GameSample, MeanCost, SampledGame
+from arena.analysis.games import BotGame, judge_game
+from arena.analysis.rating import rate
+from arena.analysis.review import costs_of
+from arena.analysis.totals import Totals
+from arena.stats.censoring import GameSample, MeanCost, SampledGame
 from bots.champion import evaluate
 from bots.house import house_bot
 from ratings import RULES, Log, made_up, records_of
 from referee.cribbage import Rules
 from referee.fast import COMPILED
-from referee.formats import FaultRecord, new_header
-from referee.match import Replay
+from referee.formats.log import FaultRecord, new_header
+from referee.match.replay import Replay
 from support import play_out, tables, write_log
 
 

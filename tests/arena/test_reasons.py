@@ -9,10 +9,12 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from arena.analysis import Adviser, ReasonStyle, evaluate, explained, glance
-from arena.analysis.explaining import odds_in_words
+from arena.analysis.advice import Adviser
+from arena.analysis.champion import evaluate
+from arena.analysis.explaining import ReasonStyle, odds_in_words
 from arena.analysis.habits import Habit, habit_of
-from arena.analysis.judge import as_good_within
+from arena.analysis.judge import as_good_within, glance
+from arena.analysis.reasons import explained
 from bots.champion.rollouts import roll_out
 from bots.champion.skunks import skunk_chances
 from bots.house import house_bot

@@ -10,8 +10,11 @@ from pathlib import Path
 
 import pytest
 
-from arena.config import entry_at
-from arena.entries import HostError, InvalidEntry, missing_from, snapshot, source_of
+from arena.config.entry import entry_at
+from arena.entries.failures import HostError, InvalidEntry
+from arena.entries.missing_parts import missing_from
+from arena.entries.snapshots import snapshot
+from arena.entries.sources import source_of
 from support import as_folder, as_repository, bot_files, git, league_config
 
 YAML = {"bot.yaml": "run: ./bot"}

@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 import trio
 
-from arena.analysis import Adviser
+from arena.analysis.advice import Adviser
 from arena.cli import play
-from arena.sitting import Drills, home_of
+from arena.sitting.drills import Drills
+from arena.sitting.record import home_of
 from arena.ui.seat import person
 from arena.ui.web.table.browser import Answer
 from arena.ui.web.table.routes import _TablePage

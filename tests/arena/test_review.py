@@ -5,11 +5,11 @@ from statistics import mean
 
 import pytest
 
-from arena.analysis import BotGame, GameDecisions
-from arena.store import LogFile
+from arena.analysis.games import BotGame, GameDecisions
+from arena.store.logfile import LogFile
 from bots.house import house_bot
 from referee.cribbage import DECK, rank, show_points
-from referee.formats import encode, read_deals
+from referee.formats.log import encode, read_deals
 from support import write_log
 
 SIX = ["2C", "5H", "9H", "TH", "JH", "KS"]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from arena.stats import SequentialTest
+from arena.stats.sequential import SequentialTest
 from support import as_folder, as_repository, as_zip, bot_files, git, write_config
 
 pytestmark = pytest.mark.usefixtures("no_strays")

@@ -8,10 +8,11 @@ from pathlib import Path
 import pytest
 
 from arena.league.core.pairings import meetings, number_of_meetings
-from arena.stats import Tally, summarise
+from arena.stats.standings import summarise
+from arena.stats.tally import Tally
 from leagues import edit_config, in_seconds, pass_the_deadline
 from referee.cribbage import Rules
-from referee.formats import GameRecord, new_header
+from referee.formats.log import GameRecord, new_header
 from support import as_folder, bot_files, league_config, slow
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from referee.processes import sandbox_fault
 from referee.processes.pythons import pythons_for
+from referee.processes.sandbox import sandbox_fault
 from referee.processes.usage import tree_of
 from support import ARENA, FIXTURES, ROOT, as_folder, bot_files, need, write_config
 

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import pytest
 
-from arena.analysis import add_deal, read_deal, read_sheet
-from arena.sitting import Drills
-from arena.store import LogFile
+from arena.analysis.score_sheets import add_deal, read_deal, read_sheet
+from arena.sitting.drills import Drills
+from arena.store.logfile import LogFile
 from bots.house import house_bot
 from referee.cribbage import Rules
 from referee.fast import logged_decisions
-from referee.formats import read_deals
+from referee.formats.log import read_deals
 from support import write_log
 
 DEAL = "{scores: 0-0, crib: theirs, hand: 5 6 9 Q Q K, thrown: 9 K, starter: 7, played: 6 9 Q}"

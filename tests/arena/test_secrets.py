@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from arena.store import is_safe
+from arena.store.withheld import is_safe
 from support import (
     PYTHON_BOT,
     as_folder,

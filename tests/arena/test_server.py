@@ -12,8 +12,8 @@ import pytest
 import trio
 from starlette.responses import PlainTextResponse
 
-from arena.ui.web import LOOPBACK, league_app, listen, serve
-from arena.ui.web.contest import _Site
+from arena.ui.web.contest import _Site, league_app
+from arena.ui.web.serving import LOOPBACK, listen, serve
 from leagues import Server, contest_config, edit_config, links, until, zipped
 from support import league_config
 from tables import Table

@@ -3,7 +3,8 @@
 import pytest
 from msgspec.structs import replace
 
-from arena.league.core import League, enrolment, events, ownership, submissions
+from arena.league.core import enrolment, events, ownership, submissions
+from arena.league.core.league import League
 from simulator import FAULT, simulate
 
 

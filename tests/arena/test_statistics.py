@@ -3,10 +3,9 @@ from collections import Counter
 
 import pytest
 
-from arena.stats import SequentialTest
 from arena.stats.elo import Meeting, fit_meetings
 from arena.stats.intervals import elo_difference, estimate
-from arena.stats.sequential import log_likelihood_ratio
+from arena.stats.sequential import SequentialTest, log_likelihood_ratio
 
 
 def rounds(*counts):

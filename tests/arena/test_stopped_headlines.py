@@ -7,13 +7,18 @@ from pathlib import Path
 
 import pytest
 
-from arena.config import Config, from_arguments, read_setting
-from arena.stats import SequentialTest, Tally, judge_duel, standings_of_run
+from arena.config.config import Config
+from arena.config.inplace import from_arguments
+from arena.config.settings import read_setting
+from arena.stats.duel import judge_duel
+from arena.stats.reading import standings_of_run
+from arena.stats.sequential import SequentialTest
+from arena.stats.tally import Tally
 from arena.tournament.planning import format_of, make_plan
-from arena.ui.terminal import how_to_enter
+from arena.ui.terminal.tuning import how_to_enter
 from referee.cribbage import Rules
-from referee.formats import FaultRecord, GameRecord, new_header
-from referee.match import BotSpec
+from referee.formats.log import FaultRecord, GameRecord, new_header
+from referee.match.settings import BotSpec
 from support import games_in, outcomes, script_bot, write_config
 
 BEST = re.compile("finishes first|is best|highest rating|is stronger|is no worse|settings gain")

@@ -16,20 +16,22 @@ import trio
 from msgspec import inspect
 from platformdirs import user_cache_path
 
-from arena.analysis import JudgedGame
 from arena.analysis.cost_cache import CostCache
+from arena.analysis.totals import JudgedGame
 from arena.errors import ArenaError
-from arena.league import Retry, send_order
 from arena.league.cache import _CacheRecord
-from arena.league.core import LeagueRecord, Phase
-from arena.league.orders import Order, answer_orders
+from arena.league.core.record import LeagueRecord, Phase
+from arena.league.orders import Order, Retry, answer_orders, send_order
 from arena.sitting.drill_schedule import DrillPosition
 from arena.sitting.folder import SittingRecord
-from arena.store import BotRecord, LogFile, Stored, recover_log
 from arena.store.answers import _Line
+from arena.store.logfile import LogFile
+from arena.store.matchlog import recover_log
 from arena.store.plan import PlanRecord
+from arena.store.records import BotRecord
+from arena.store.stored import Stored
 from bots.house import house_bot
-from referee.formats import DealRecord, GameRecord, Header, RulesRecord
+from referee.formats.log import DealRecord, GameRecord, Header, RulesRecord
 from support import write_config, write_log
 
 TEXTS = "", "7", "null", "Zoë 王", 'a "quote"\n\\', "2027-01-01T00:00:00Z", "\0"

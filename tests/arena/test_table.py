@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from arena.analysis import read_typed
-from arena.store import LogFile
+from arena.analysis.card_input import read_typed
+from arena.store.logfile import LogFile
 from referee.cribbage import Dealt, Played, Shown, StarterTurned
-from referee.match import Replay
+from referee.match.replay import Replay
 from support import QUICK_ARENA
 from tables import Table
 

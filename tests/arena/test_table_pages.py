@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from arena.analysis import Adviser
-from arena.sitting import Drills
-from arena.store import LogFile
+from arena.analysis.advice import Adviser
+from arena.sitting.drills import Drills
+from arena.store.logfile import LogFile
 from browsers import chromium, cut_numbers, playwright
 from support import lay_out_recorded, need
 from tables import Firefox, Table, by_keyboard, by_pointer, prompt_of, sit_down

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from starlette.requests import Request
 
-from arena.league import Rejection
 from arena.league.order_handler import entrant_named
+from arena.league.upload_handler import Rejection
 from arena.ui.web.contest import _Routes
 from leagues import edit_config, in_seconds, pass_the_deadline, rows, zipped
 from support import as_folder, as_zip, bot_files, league_config

@@ -5,12 +5,14 @@ from pathlib import Path
 
 import pytest
 
-from arena.config import read_setting
-from arena.stats import FINISHED, Tally, judge_tuning
+from arena.config.settings import read_setting
+from arena.stats.headlines import FINISHED
+from arena.stats.tally import Tally
+from arena.stats.tuning import judge_tuning
 from arena.tournament.formats.tune import TuneFormat
 from referee.cribbage import Rules
-from referee.formats import GameRecord, new_header
-from referee.match import BotSpec, MatchSettings
+from referee.formats.log import GameRecord, new_header
+from referee.match.settings import BotSpec, MatchSettings
 from support import as_folder, bot_files, start, wait_for
 
 pytestmark = pytest.mark.usefixtures("no_strays")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from arena.config import read_config
+from arena.config.config import read_config
 from arena.ui.seat.choosing import read_move
 from referee.cribbage import Phase, Rules, View
 from support import ARENA, outcomes, start, write_config

@@ -12,13 +12,15 @@ from statistics import fmean
 
 import pytest
 
-from arena.config import from_argument, from_arguments, read_config
-from arena.stats import Tally, summarise
-from arena.store import version_of
+from arena.config.config import read_config
+from arena.config.inplace import from_argument, from_arguments
+from arena.stats.standings import summarise
+from arena.stats.tally import Tally
+from arena.store.versions import version_of
 from bots.house import house_bot
 from referee.cribbage import Rules
-from referee.formats import GameRecord, new_header
-from referee.match import BotSpec
+from referee.formats.log import GameRecord, new_header
+from referee.match.settings import BotSpec
 from support import ARENA, outcomes, script_bot, write_config, write_log
 
 A, B = (script_bot(name=name) for name in "ab")

@@ -8,13 +8,15 @@ from pathlib import Path
 
 import pytest
 
-from arena.stats import Tally, elo, summarise
-from arena.store import LogFile, open_log
+from arena.stats.intervals import elo
+from arena.stats.standings import summarise
+from arena.stats.tally import Tally
+from arena.store.logfile import LogFile, open_log
 from bots.house import house_bot
 from bots.house.greedy import Greedy
 from bots.kit import parse_request
 from referee.cribbage import Rules
-from referee.formats import GameRecord, new_header
+from referee.formats.log import GameRecord, new_header
 from support import as_folder, write_config, write_log
 
 pytestmark = pytest.mark.usefixtures("no_strays")

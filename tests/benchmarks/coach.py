@@ -8,7 +8,9 @@ from itertools import count, islice
 
 from harness import choose_parts, show
 
-from arena.analysis import COSTLY, Adviser, evaluate
+from arena.analysis.advice import Adviser
+from arena.analysis.champion import evaluate
+from arena.analysis.judge import COSTLY
 from arena.parallel import map_on_cores
 from bots.champion.rollouts import roll_out
 from referee.cribbage import Game, Phase, Rules

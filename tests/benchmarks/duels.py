@@ -6,7 +6,7 @@ from statistics import mean
 
 from harness import run, show
 
-from arena.stats import SequentialTest
+from arena.stats.sequential import SequentialTest
 
 TRIALS = 300
 

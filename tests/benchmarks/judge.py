@@ -8,11 +8,15 @@ from pathlib import Path
 
 from harness import HERE, PREVIOUS, SCRATCH, arena, choose_parts, installed, run, show
 
-from arena.analysis import Adviser, ReasonStyle, evaluate, explained, glance, rolled_out
+from arena.analysis.advice import Adviser
+from arena.analysis.champion import evaluate
+from arena.analysis.explaining import ReasonStyle
+from arena.analysis.judge import glance, rolled_out
+from arena.analysis.reasons import explained
 from arena.parallel import map_on_cores
-from arena.store import open_log
+from arena.store.logfile import open_log
 from referee.fast import logged_decisions
-from referee.formats import read_deals
+from referee.formats.log import read_deals
 
 OPPONENTS = "greedy", "expert", "champion"
 NAMES = {"ace": "A", "10": "T", "jack": "J", "queen": "Q", "king": "K", "ten-card": "TJQK"}

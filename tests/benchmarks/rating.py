@@ -12,8 +12,10 @@ from pathlib import Path
 from harness import HERE, SCRATCH, arena, choose_parts, run, show
 from msgspec.structs import replace
 
-from arena.analysis import Totals, find_games, judge_games
-from arena.store import open_logs
+from arena.analysis.games import judge_games
+from arena.analysis.rating import find_games
+from arena.analysis.totals import Totals
+from arena.store.logfile import open_logs
 
 os.environ.setdefault("ARENA_CACHE", SCRATCH.name)
 os.environ["XDG_CACHE_HOME"] = os.environ["ARENA_CACHE"]

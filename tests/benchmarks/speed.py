@@ -19,13 +19,13 @@ from timeit import timeit
 import numpy as np
 from harness import HERE, PREVIOUS, SCRATCH, arena, choose_parts, installed, instant_bots, run, show
 
-from arena.config import read_league_config
-from arena.league import LeagueFolder
+from arena.config.league import read_league_config
+from arena.league.folder import LeagueFolder
 from bots.env import VectorEnv
 from bots.practice import play_games
 from referee.cribbage import Game
 from referee.fast import FastGame
-from referee.match import BotSpec
+from referee.match.settings import BotSpec
 from referee.processes.launch import launch
 
 
@@ -231,7 +231,8 @@ def views():
         from timeit import repeat
         from bots.kit import parse_request
         from referee.cribbage import Rules
-        from referee.match import MatchSpec, set_tables
+        from referee.match.rounds import MatchSpec
+        from referee.match.table import set_tables
         requests = []
         for table in set_tables(MatchSpec(Rules(), "ab", b"benchmark"), range(1, 21)):
             while table.game.winner is None:

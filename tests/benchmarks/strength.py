@@ -14,7 +14,7 @@ from harness import HERE, PREVIOUS, SCRATCH, arena, choose_parts, installed, run
 from bots.champion import evaluate
 from bots.champion.parts import forecasts
 from referee.cribbage import Game, Phase, Rules
-from referee.match import points_by_seat
+from referee.match.table import points_by_seat
 
 SEED = "held out"  # nothing is tuned on these cards
 os.environ["OPENBLAS_NUM_THREADS"] = "1"

@@ -12,8 +12,8 @@ from bots.champion.parts import forecasts
 from bots.kit import parse_request, show_points
 from bots.practice import play_games
 from referee.cribbage import DECK, Game, Phase, Rules, View, in_order
-from referee.formats import as_text
-from referee.match import points_by_seat
+from referee.formats.protocol import as_text
+from referee.match.table import points_by_seat
 from support import at_table, staged, tables
 
 

@@ -5,13 +5,13 @@ from pathlib import Path
 import pytest
 import trio
 
-from arena.config import from_argument
+from arena.config.inplace import from_argument
 from bots.house import house_bot
 from bots.kit import parse_request
 from referee.cribbage import Rules
-from referee.formats import as_text, batch_lines
-from referee.match import MatchSettings
-from referee.processes import start_bot
+from referee.formats.protocol import as_text, batch_lines
+from referee.match.settings import MatchSettings
+from referee.processes.preparing import start_bot
 from support import need, slow, tables, write_config
 
 TOOLS = {

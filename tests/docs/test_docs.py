@@ -13,9 +13,10 @@ import pytest
 from models import serving
 
 from arena.cli.dispatch import build_parser
-from arena.config import read_config
+from arena.config.config import read_config
 from referee.cribbage import DealtCards, Game, Rules
-from referee.formats import batch_lines, hello, parse_ready, parse_reply
+from referee.formats.protocol import batch_lines, hello
+from referee.formats.replies import parse_ready, parse_reply
 from support import ROOT, Stacked, as_folder, at_table, fenced, need
 
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]

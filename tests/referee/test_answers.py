@@ -6,19 +6,17 @@ import msgspec
 import pytest
 
 from referee.cribbage import Rules
-from referee.formats import (
+from referee.formats.log import MAX_LOG_LINE, encode, read_deals
+from referee.formats.replies import (
     MAX_COMMENT,
-    MAX_LOG_LINE,
     LineReader,
     Replies,
-    encode,
     is_pause,
     parse_numbers,
     pause_reason,
-    read_deals,
 )
-from referee.match import SavedAnswers, SavedBatch
 from referee.match.annotations import fit_comments
+from referee.match.answers import SavedAnswers, SavedBatch
 from support import finish, tables
 
 REQUESTS = "".join(f"play game={name} legal=5H,6H more={2 - n}\n" for n, name in enumerate("abc"))

@@ -9,8 +9,12 @@ import pytest
 from bots.kit import Discard, Play, parse_request
 from referee.cribbage import DECK, DealtCards, Deck, Game, IllegalMove, Rules, in_order
 from referee.fast import new_engine
-from referee.formats import Crash, Fault, Ready, Replies, Timeout
-from referee.match import Driver, MatchSpec, PlainEngine, PlayerState
+from referee.formats.faults import Crash, Fault, Timeout
+from referee.formats.replies import Ready, Replies
+from referee.match.driver import Driver
+from referee.match.engine import PlainEngine
+from referee.match.player import PlayerState
+from referee.match.rounds import MatchSpec
 from support import Stacked, at_table
 
 

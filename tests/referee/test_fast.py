@@ -17,16 +17,15 @@ from bots.kit import fields, helpers, views
 from referee import cribbage
 from referee.cribbage import DECK, Game, Rules, without
 from referee.fast import COMPILED, logged_decisions, new_engine, new_line_reader
-from referee.formats import (
-    Fault,
-    GameRecord,
-    LineReader,
-    Ready,
-    Replies,
-    Timeout,
-    encode_lines,
-)
-from referee.match import Driver, MatchSpec, PlainEngine, PlayerState, Replay, set_tables
+from referee.formats.faults import Fault, Timeout
+from referee.formats.log import GameRecord, encode_lines
+from referee.formats.replies import LineReader, Ready, Replies
+from referee.match.driver import Driver
+from referee.match.engine import PlainEngine
+from referee.match.player import PlayerState
+from referee.match.replay import Replay
+from referee.match.rounds import MatchSpec
+from referee.match.table import set_tables
 from support import ARENA, ROOT, at_table, damaged, need, uncompiled
 
 GAMES = int(os.environ.get("ARENA_TEST_DIFFERENTIAL", 600))

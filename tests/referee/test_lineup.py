@@ -8,9 +8,10 @@ import pytest
 import trio
 
 from referee.cribbage import Rules
-from referee.formats import encode
-from referee.match import MatchSettings, MatchSpec, ResourceLimits
-from referee.processes import Lineup
+from referee.formats.log import encode
+from referee.match.rounds import MatchSpec
+from referee.match.settings import MatchSettings, ResourceLimits
+from referee.processes.lineup import Lineup
 from support import essence, script_bot
 
 pytestmark = pytest.mark.usefixtures("no_strays")

@@ -3,7 +3,8 @@ import random
 import pytest
 
 from referee.cribbage import DECK
-from referee.formats import Fault, LineReader, Malformed, Refused, Replies, parse_ready, parse_reply
+from referee.formats.faults import Fault, Malformed, Refused
+from referee.formats.replies import LineReader, Replies, parse_ready, parse_reply
 from support import damaged
 
 

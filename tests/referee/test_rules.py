@@ -20,7 +20,7 @@ from referee.cribbage import (
 )
 from referee.cribbage.rules import cut_for_deal
 from referee.formats.protocol import _history
-from referee.match import Replay
+from referee.match.replay import Replay
 from support import finish, staged, tables
 
 

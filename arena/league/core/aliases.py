@@ -8,7 +8,7 @@ from itertools import count
 from anyascii import anyascii
 
 from arena.league.core.entrants import Person
-from referee.formats import encode
+from referee.formats.log import encode
 
 MAX_ALIAS = 30
 _SHORTEST_WITHIN = 4  # letters; a shorter name or id is in many aliases by chance

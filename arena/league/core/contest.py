@@ -18,8 +18,8 @@ from arena.league.core.matches import Match, matches_of, yardstick_match
 from arena.league.core.news import News, NewsKind
 from arena.league.core.pairings import is_sampled
 from arena.league.core.record import Final, Finalist, LeagueRecord, Phase
-from referee.formats import Problem
-from referee.match import whole_rounds
+from referee.formats.problems import Problem
+from referee.match.rounds import whole_rounds
 
 _BLOCKED_MATCH_PAUSE = timedelta(minutes=5)
 

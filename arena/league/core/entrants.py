@@ -10,9 +10,11 @@ from hashlib import blake2b
 from msgspec import Struct
 from msgspec.structs import replace
 
-from arena.store import BotRecord, slug
-from referee.formats import Blame, Problem, excerpt
-from referee.match import ResourceLimits
+from arena.store.plan import slug
+from arena.store.records import BotRecord
+from referee.formats.problems import Blame, Problem
+from referee.formats.text import excerpt
+from referee.match.settings import ResourceLimits
 
 
 class Limits(Struct, frozen=True):

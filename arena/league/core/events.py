@@ -5,11 +5,11 @@ from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
-from arena.config import Grading
+from arena.config.grading import Grading
 from arena.league.core.entrants import Limits, Listing, Person, Submission, Version
 from arena.league.core.record import Terms
-from arena.store import BotRecord
-from referee.formats import Problem
+from arena.store.records import BotRecord
+from referee.formats.problems import Problem
 
 
 class Arrival(NamedTuple):

@@ -12,7 +12,7 @@ from arena.league.core.entrants import Entrant, State, Submission
 from arena.league.core.events import Arrival, Check
 from arena.league.core.news import News, NewsKind
 from arena.league.core.record import Phase
-from referee.formats import ProblemKind
+from referee.formats.problems import ProblemKind
 
 # These are saved along with the next change that matters.
 _FREQUENT = (

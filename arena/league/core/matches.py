@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from arena.league.core.pairings import meetings
 from arena.league.core.record import Final
-from arena.store import slug
-from referee.formats import encode
+from arena.store.plan import slug
+from referee.formats.log import encode
 
 YARDSTICK = "yardstick"  # the folder of its logs
 

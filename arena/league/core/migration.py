@@ -10,9 +10,12 @@ from msgspec.structs import replace
 
 from arena.league.core.entrants import Entrant, Limits, Listing, Person, State, Submission, Version
 from arena.league.core.news import News
-from arena.store import BotRecord
-from referee.formats import Problem, RulesRecord
-from referee.match import ResourceLimits, whole_rounds, without_login
+from arena.store.records import BotRecord
+from referee.formats.log import RulesRecord
+from referee.formats.problems import Problem
+from referee.match.credentials import without_login
+from referee.match.rounds import whole_rounds
+from referee.match.settings import ResourceLimits
 
 
 class _OldLimits(Struct):

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from referee.formats import name_list
+from referee.formats.text import name_list
 
 
 class NewsKind(StrEnum):

@@ -16,7 +16,7 @@ from arena.league.core import submissions
 from arena.league.core.contest import Contest
 from arena.league.core.entrants import Entrant, State, Submission, Version
 from arena.league.core.events import Arrival
-from arena.store import BotRecord
+from arena.store.records import BotRecord
 
 
 def share_work(contest: Contest, holders: Iterable[Entrant]) -> list[Entrant]:

@@ -14,7 +14,7 @@ from itertools import combinations
 from math import comb
 from typing import TypeAlias
 
-from referee.formats import encode
+from referee.formats.log import encode
 
 Meeting: TypeAlias = tuple[str, ...]  # names, in order
 _RING = 1 << 64  # positions on a ring

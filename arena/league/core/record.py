@@ -6,12 +6,13 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from arena.config import Grading
+from arena.config.grading import Grading
 from arena.league.core.entrants import Entrant, Limits, Person
 from arena.league.core.migration import migrate
 from arena.league.core.news import News
-from arena.store import Stored
-from referee.formats import Problem, RulesRecord
+from arena.store.stored import Stored
+from referee.formats.log import RulesRecord
+from referee.formats.problems import Problem
 
 
 class Phase(StrEnum):

@@ -12,7 +12,7 @@ from operator import attrgetter
 
 from arena.league.core.entrants import Entrant, State, Submission, Version
 from arena.league.core.events import Arrival, Check, CheckEnded
-from referee.formats import Problem
+from referee.formats.problems import Problem
 
 _FIRST_PAUSE = timedelta(seconds=5)
 _LONGEST_PAUSE = timedelta(minutes=5)

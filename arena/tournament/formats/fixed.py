@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import TypeAlias
 
-from arena.stats import SequentialTest, Tally
+from arena.stats.sequential import SequentialTest
+from arena.stats.tally import Tally
 from arena.tournament.formats.format import Pairing
-from referee.formats import DuelTerms
+from referee.formats.log import DuelTerms
 
 Meeting: TypeAlias = tuple[str, ...]  # the names of a match's bots
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from arena.stats import Tally
-from referee.formats import DuelTerms, GameRecord, Trial
-from referee.match import BotSpec, MatchSettings
+from arena.stats.tally import Tally
+from referee.formats.log import DuelTerms, GameRecord, Trial
+from referee.match.settings import BotSpec, MatchSettings
 
 
 class StopRule(Protocol):

@@ -14,11 +14,12 @@ from statistics import fmean
 
 from msgspec.structs import replace
 
-from arena.config import Setting
-from arena.stats import Tally, win_rate_of_first
+from arena.config.settings import Setting
+from arena.stats.tally import Tally
+from arena.stats.tuning import win_rate_of_first
 from arena.tournament.formats.format import Pairing
-from referee.formats import Trial
-from referee.match import BotSpec, MatchSettings
+from referee.formats.log import Trial
+from referee.match.settings import BotSpec, MatchSettings
 
 _SPREAD = 0.25  # of each range, at first
 _LAST_SHARE = 0.12  # of the games, for the last match

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from arena.analysis import read_typed
+from arena.analysis.card_input import read_typed
 from bots.kit import Card, value
 from referee.cribbage import CardError, Move, Phase, View
-from referee.formats import excerpt
+from referee.formats.text import excerpt
 
 
 class InvalidInput(Exception):

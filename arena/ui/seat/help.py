@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from arena.narration import Moment, Step
+from arena.narration.narrator import Moment, Step
 
 
 def help_page(target: int) -> list[tuple[str, str]]:

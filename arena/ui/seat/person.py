@@ -5,13 +5,18 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from arena.analysis import Hint, Judgement
-from arena.narration import Moment, Step
-from arena.sitting import OWN_SEAT, SHOWS, Debrief, Sitting, TakeBack
+from arena.analysis.advice import Hint
+from arena.analysis.judge import Judgement
+from arena.narration.narrator import Moment, Step
+from arena.sitting.coach import Debrief
+from arena.sitting.folder import OWN_SEAT
+from arena.sitting.player import TakeBack
+from arena.sitting.sitting import SHOWS, Sitting
 from arena.ui.seat.choosing import InvalidInput, read_count, read_move
 from arena.ui.seat.help import help_page, reasons
 from arena.ui.seat.screen import Screen
-from arena.ui.terminal import JUDGE, choice, percent, position, say, what_it_cost
+from arena.ui.terminal.printing import percent, say
+from arena.ui.terminal.review import JUDGE, choice, position, what_it_cost
 from referee.cribbage import Card, Move, Phase, View
 
 _T = TypeVar("_T")

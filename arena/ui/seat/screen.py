@@ -7,9 +7,10 @@ from collections.abc import Iterable, Sequence
 from rich.console import Console
 from rich.text import Text
 
-from arena.narration import Moment, Step
-from arena.sitting import OWN_SEAT
-from arena.ui.terminal import BOARD_COLUMNS, board_lines, wrapped
+from arena.narration.narrator import Moment, Step
+from arena.sitting.folder import OWN_SEAT
+from arena.ui.terminal.board import BOARD_COLUMNS, board_lines
+from arena.ui.terminal.printing import wrapped
 from referee.cribbage import Card, Rules
 
 _ROWS = 24

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from arena.analysis import FormatCards, Option, Throw
+from arena.analysis.advice import Option, Throw
+from arena.analysis.explaining import FormatCards
 from arena.ui.terminal.printing import decimal, percent, say
 from arena.ui.terminal.review import position
 from arena.ui.terminal.tables import print_table

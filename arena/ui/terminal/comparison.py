@@ -1,6 +1,6 @@
 """This module prints a comparison of two bots."""
 
-from arena.analysis import Comparison
+from arena.analysis.comparison import Comparison
 from arena.ui.terminal.printing import percent, plural, say
 from arena.ui.terminal.review import print_judge
 from arena.ui.terminal.tables import print_table

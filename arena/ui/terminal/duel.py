@@ -2,7 +2,8 @@
 
 from msgspec.structs import astuple
 
-from arena.stats import BOUND, Duel, verdicts_of
+from arena.stats.duel import Duel
+from arena.stats.sequential import BOUND, verdicts_of
 from arena.ui.terminal.printing import command, percent, plural, say, width
 from arena.ui.terminal.standings import print_faults, print_numbers, print_warnings
 

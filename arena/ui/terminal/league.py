@@ -4,23 +4,17 @@ import sys
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from arena.league import (
-    LeagueEvent,
-    LeagueStandings,
-    News,
-    NewsKind,
-    Notice,
-    Published,
-    SlowEntry,
-    VersionChange,
-    in_words,
-    now,
-)
+from arena.league.checker import SlowEntry
+from arena.league.core.news import News, NewsKind, in_words
+from arena.league.history import VersionChange
+from arena.league.leaderboard import LeagueStandings
+from arena.league.owner import now
+from arena.league.runner import LeagueEvent, Notice, Published
 from arena.ui.terminal.printing import percent, plural, say, warn, wrapped
 from arena.ui.terminal.progress import Progress
 from arena.ui.terminal.standings import print_rankings, print_warnings
 from arena.ui.terminal.tables import print_table
-from referee.formats import name_list, printable
+from referee.formats.text import name_list, printable
 
 _LISTS = {
     "absent": "Has handed in nothing",

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 
 import msgspec
 
-from referee.formats import printable, printable_lines
+from referee.formats.text import printable, printable_lines
 
 
 def width(most: int = 80) -> int:

@@ -8,13 +8,14 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING
 
-from arena.stats import SequentialTest
-from arena.store import LogFile, is_gzipped, size_of
-from arena.tournament import GamesLogged, ModelCalls, Preparing, RunnerEvent, Scheduled, Tick
+from arena.stats.sequential import SequentialTest
+from arena.store.logfile import LogFile, is_gzipped, size_of
+from arena.tournament.events import GamesLogged, Preparing, RunnerEvent, Scheduled, Tick
+from arena.tournament.models import ModelCalls
 from arena.ui.terminal.duel import gauge
 from arena.ui.terminal.printing import amount, plural, warn, width
 from referee.fast import HOW_TO_COMPILE
-from referee.formats import printable
+from referee.formats.text import printable
 
 if TYPE_CHECKING:
     from rich.console import RenderableType

@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from arena.analysis import Part, Rating, Ratings
-from arena.stats import ENDGAME, Interval
+from arena.analysis.habits import Part
+from arena.analysis.rating import Rating, Ratings
+from arena.stats.by_part import ENDGAME
+from arena.stats.intervals import Interval
 from arena.ui.terminal.printing import amount, decimal, percent, plural, say
 from arena.ui.terminal.review import PARTS, give_or_take, pegs_text
 from arena.ui.terminal.standings import print_fault_rows, print_numbers, print_warnings

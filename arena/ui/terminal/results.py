@@ -1,6 +1,7 @@
 """This module prints any kind of result."""
 
-from arena.stats import Standings, Tuning
+from arena.stats.standings import Standings
+from arena.stats.tuning import Tuning
 from arena.ui.terminal.printing import percent, say
 from arena.ui.terminal.standings import print_standings
 from arena.ui.terminal.sweep import print_sweep

@@ -4,12 +4,17 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
-from arena.analysis import COSTLY, Costs, FormatCards, Judgement, Mistake, Part, ScoreSheet
-from arena.stats import ENDGAME, Interval
+from arena.analysis.explaining import FormatCards
+from arena.analysis.habits import Part
+from arena.analysis.judge import COSTLY, Judgement
+from arena.analysis.review import Costs, Mistake
+from arena.analysis.score_sheets import ScoreSheet
+from arena.stats.by_part import ENDGAME
+from arena.stats.intervals import Interval
 from arena.ui.terminal.printing import command, percent, plural, say, wrapped_lines
 from arena.ui.terminal.tables import print_table
 from referee.cribbage import Card, Phase, View
-from referee.formats import printable
+from referee.formats.text import printable
 
 JUDGE = "The judge is champion, not the truth. It sees only what the seat could see."
 PARTS = {Part.THROWS: "Throws", Part.PLAY: "The play", Part.ENDGAME: "The endgame"}

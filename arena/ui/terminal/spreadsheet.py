@@ -12,11 +12,14 @@ from datetime import UTC, datetime
 from msgspec import UNSET
 from msgspec.structs import asdict, astuple
 
-from arena.analysis import Example
-from arena.config import CsvStyle
-from arena.league import EntrantState, EntryRow, LeagueStandings, Roll
-from arena.stats import PerDeal, Row, Standings
-from referee.formats import printable
+from arena.analysis.exporting import Example
+from arena.config.sheets import CsvStyle
+from arena.league.core.entrants import EntrantState
+from arena.league.leaderboard import EntryRow, LeagueStandings
+from arena.league.roll import Roll
+from arena.stats.per_deal import PerDeal
+from arena.stats.standings import Row, Standings
+from referee.formats.text import printable
 
 _JUDGED = "cost", "pegs", "better", "habit", "part"  # the columns that `--judged` adds
 _HARMLESS = re.compile(r"-+|[-+]?\d+([.,]\d+)*%?")  # these begin as a formula does

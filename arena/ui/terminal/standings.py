@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec.structs import astuple
 
-from arena.stats import FaultRow, Measure, Row, Standings
+from arena.stats.ranking import Measure
+from arena.stats.standings import FaultRow, Row, Standings
 from arena.ui.terminal.printing import (
     amount,
     command,
@@ -15,7 +16,7 @@ from arena.ui.terminal.printing import (
     say,
 )
 from arena.ui.terminal.tables import print_table
-from referee.formats import excerpt, printable
+from referee.formats.text import excerpt, printable
 
 _MOST_IN_GRID = 40
 

@@ -1,6 +1,7 @@
 """This module prints a sweep's best candidate, how sure that is, and each setting's effect."""
 
-from arena.stats import Gap, Standings, rivals_of_best
+from arena.stats.standings import Standings
+from arena.stats.sweep import Gap, rivals_of_best
 from arena.ui.terminal.printing import percent, plural, say
 from arena.ui.terminal.standings import print_faults, print_warnings
 from arena.ui.terminal.tables import print_table

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
 from arena.ui.terminal.printing import width
-from referee.formats import printable
+from referee.formats.text import printable
 
 _WIDEST = 100
 _LEAST_FOR_TEXT = 12  # columns, before a name is folded

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
-from arena.narration import Moment, Narrator, Step, seat_names, tell_game
+from arena.narration.narrator import Moment, Narrator, Step, tell_game
+from arena.narration.words import seat_names
 from arena.ui.terminal.board import BOARD_COLUMNS, board_lines
 from arena.ui.terminal.printing import width, wrapped, wrapped_lines
 from referee.cribbage import Rules
-from referee.formats import GameRecord, excerpt
+from referee.formats.log import GameRecord
+from referee.formats.text import excerpt
 
 
 class Transcript:

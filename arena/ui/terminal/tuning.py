@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from arena.stats import Tuning
+from arena.stats.tuning import Tuning
 from arena.ui.terminal.printing import plural, say
 from arena.ui.terminal.standings import print_faults, print_warnings
 from arena.ui.terminal.tables import print_table

@@ -29,24 +29,18 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from arena.entries import InstalledTools
-from arena.league import (
-    MAX_ALIAS,
-    RATES,
-    Entrant,
-    EntrantStatus,
-    LeagueRunner,
-    Rejection,
-    RejectReason,
-    Submission,
-    now,
-)
+from arena.entries.tools import InstalledTools
+from arena.league.core.aliases import MAX_ALIAS
+from arena.league.core.entrants import Entrant, Submission
+from arena.league.owner import now
+from arena.league.runner import EntrantStatus, LeagueRunner
+from arena.league.upload_handler import RATES, Rejection, RejectReason
 from arena.ui.web.guard import OriginGuard
 from arena.ui.web.own_logs import write_own_logs
 from arena.ui.web.redaction import Redaction
 from arena.ui.web.rendering import render
 from arena.workers import Workers
-from referee.formats import megabytes
+from referee.formats.text import megabytes
 
 _STATUS = {
     RejectReason.LATE: 403,

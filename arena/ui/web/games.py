@@ -8,21 +8,18 @@ from typing import NamedTuple
 
 import msgspec
 
-from arena.analysis import (
-    BLUNDER,
-    BotGame,
-    GameDecisions,
-    Highlight,
-    Judgement,
-    ReasonStyle,
-    explained,
-    rolled_out,
-)
-from arena.narration import Moment, Narrator, Step, seat_names, tell_game
-from arena.store import LogFile
+from arena.analysis.explaining import ReasonStyle
+from arena.analysis.games import BotGame, GameDecisions
+from arena.analysis.highlights import Highlight
+from arena.analysis.judge import BLUNDER, Judgement, rolled_out
+from arena.analysis.reasons import explained
+from arena.narration.narrator import Moment, Narrator, Step, tell_game
+from arena.narration.words import seat_names
+from arena.store.logfile import LogFile
 from arena.ui.web.rendering import render, write_page
 from referee.cribbage import DOUBLE_SKUNK_MARGIN, SKUNK_MARGIN, SUITS, Card, Move, Rules
-from referee.formats import GameRecord, printable
+from referee.formats.log import GameRecord
+from referee.formats.text import printable
 
 _MOVES = Moment.THROW, Moment.PLAY
 

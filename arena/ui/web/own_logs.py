@@ -3,10 +3,11 @@
 import zipfile
 from pathlib import Path
 
-from arena.league import Leaderboard, LeagueStatus, public_log_name, public_names
-from arena.store import LogFile
+from arena.league.leaderboard import Leaderboard, LeagueStatus
+from arena.league.names import public_log_name, public_names
+from arena.store.logfile import LogFile
 from arena.ui.web.redaction import Redaction
-from referee.formats import encode_lines
+from referee.formats.log import encode_lines
 
 
 def write_own_logs(status: LeagueStatus, key: str, file: Path) -> None:

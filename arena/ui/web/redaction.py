@@ -6,8 +6,8 @@ import re
 import msgspec
 from msgspec.structs import replace
 
-from arena.league import LeagueStatus
-from referee.formats import DealRecord, GameRecord, encode, read_deals
+from arena.league.leaderboard import LeagueStatus
+from referee.formats.log import DealRecord, GameRecord, encode, read_deals
 
 
 class Redaction:

@@ -10,22 +10,13 @@ import jinja2
 from markupsafe import Markup, escape
 
 from arena.errors import BadInput
-from arena.ui.terminal import (
-    amount,
-    change_sentence,
-    cost_text,
-    decimal,
-    elo_text,
-    gap_text,
-    give_or_take,
-    milliseconds,
-    mistake_text,
-    pegs_text,
-    percent,
-    plural,
-    points_span,
-)
-from referee.formats import excerpt, megabytes, printable
+from arena.ui.terminal.league import change_sentence
+from arena.ui.terminal.printing import amount, decimal, milliseconds, percent, plural
+from arena.ui.terminal.ratings import cost_text
+from arena.ui.terminal.review import give_or_take, mistake_text, pegs_text
+from arena.ui.terminal.standings import elo_text, points_span
+from arena.ui.terminal.sweep import gap_text
+from referee.formats.text import excerpt, megabytes, printable
 
 
 def span(interval: tuple[float, float]) -> str:

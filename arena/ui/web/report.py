@@ -7,33 +7,28 @@ from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 
-from arena.analysis import (
-    COSTLY,
-    BotGame,
-    Highlight,
-    JudgedGame,
-    Ratings,
-    cases_in,
-    part_of,
-    worst_cases,
-)
-from arena.stats import ENDGAME, Duel, FaultRow, Standings, Tally, Tuning
-from arena.tournament import ModelRecord
-from arena.ui.terminal import (
-    METHOD,
-    PARTS,
-    command,
-    gain_sentence,
-    gap_sentences,
-    how_to_enter,
-    parts_sentence,
-    sweep_sentence,
-    tuning_findings,
-    verdict_sentence,
-)
+from arena.analysis.games import BotGame
+from arena.analysis.habits import part_of
+from arena.analysis.highlights import Highlight
+from arena.analysis.judge import COSTLY
+from arena.analysis.rating import Ratings
+from arena.analysis.review import cases_in, worst_cases
+from arena.analysis.totals import JudgedGame
+from arena.stats.by_part import ENDGAME
+from arena.stats.duel import Duel
+from arena.stats.standings import FaultRow, Standings
+from arena.stats.tally import Tally
+from arena.stats.tuning import Tuning
+from arena.tournament.models import ModelRecord
+from arena.ui.terminal.duel import gain_sentence, parts_sentence, verdict_sentence
+from arena.ui.terminal.printing import command
+from arena.ui.terminal.ratings import METHOD, gap_sentences
+from arena.ui.terminal.review import PARTS
+from arena.ui.terminal.sweep import sweep_sentence
+from arena.ui.terminal.tuning import how_to_enter, tuning_findings
 from arena.ui.web.games import Commentary, Opening, opening_of, skunk_lines, versus, viewer_data
 from arena.ui.web.rendering import render, write_page
-from referee.formats import printable
+from referee.formats.text import printable
 
 _BARS = 40  # in a chart of final pegs
 

@@ -13,20 +13,19 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from arena.analysis import BLUNDER, COSTLY
-from arena.league import (
-    GameToWatch,
-    LeagueStatus,
-    LeagueView,
-    MatchUp,
-    News,
-    NewsKind,
-    Published,
-    now,
-)
+from arena.analysis.judge import BLUNDER, COSTLY
+from arena.league.core.news import News, NewsKind
+from arena.league.leaderboard import LeagueStatus
+from arena.league.owner import now
+from arena.league.reports import GameToWatch
+from arena.league.runner import Published
+from arena.league.view import LeagueView, MatchUp
 from arena.parallel import map_on_cores
-from arena.stats import Match, gains, summarise
-from arena.store import LogFile, short_digest
+from arena.stats.matches import Match
+from arena.stats.per_deal import gains
+from arena.stats.standings import summarise
+from arena.store.logfile import LogFile
+from arena.store.versions import short_digest
 from arena.ui.web.games import Commentary, Opening, write_game
 from arena.ui.web.redaction import Redaction
 from arena.ui.web.rendering import render, write_page

@@ -11,10 +11,12 @@ from typing import Annotated, Literal, NamedTuple
 import trio
 from msgspec import Meta, Struct, structs
 
-from arena.analysis import Judgement
-from arena.narration import Moment, Step, call_count
-from arena.sitting import Sitting, TakeBack
-from arena.ui.terminal import what_it_cost
+from arena.analysis.judge import Judgement
+from arena.narration.narrator import Moment, Step
+from arena.narration.words import call_count
+from arena.sitting.player import TakeBack
+from arena.sitting.sitting import Sitting
+from arena.ui.terminal.review import what_it_cost
 from arena.ui.web.games import cards_with_symbols, skunk_lines
 from arena.ui.web.table.messages import verdict_facts
 from referee.cribbage import DECK, Card, Move, View, in_order

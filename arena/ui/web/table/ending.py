@@ -1,10 +1,13 @@
 """This module describes a finished game for the page: its course, its luck, and its mistakes."""
 
-from arena.analysis import BLUNDER
-from arena.sitting import OWN_SEAT, Debrief, Sitting, counting_summary
-from arena.ui.terminal import command
+from arena.analysis.judge import BLUNDER
+from arena.sitting.coach import Debrief
+from arena.sitting.counting import counting_summary
+from arena.sitting.folder import OWN_SEAT
+from arena.sitting.sitting import Sitting
+from arena.ui.terminal.printing import command
 from arena.ui.web.table.messages import position_to_try, verdict_facts
-from referee.formats import GameRecord
+from referee.formats.log import GameRecord
 
 _FAULTS = {
     "crash": "crashed",

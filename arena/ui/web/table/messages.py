@@ -8,7 +8,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
-from arena.analysis import Judgement
+from arena.analysis.judge import Judgement
 from referee.cribbage import Card, View, parse_cards
 
 _T = TypeVar("_T")

@@ -11,10 +11,14 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from arena.analysis import Adviser, add_deal, read_deal, read_position
+from arena.analysis.advice import Adviser
+from arena.analysis.score_sheets import add_deal, read_deal
+from arena.analysis.typed_deals import read_position
 from arena.errors import BadInput
-from arena.sitting import call_champion, sheets_of_player
-from arena.ui.terminal import command, position, what_it_cost
+from arena.sitting.coach import call_champion
+from arena.sitting.record import sheets_of_player
+from arena.ui.terminal.printing import command
+from arena.ui.terminal.review import position, what_it_cost
 from arena.ui.web.games import cards_with_symbols
 from arena.ui.web.table.messages import Cards, checked_cards, json_response, read_body
 from referee.cribbage import MAX_TARGET, Card, Phase, Rules

@@ -15,13 +15,10 @@ from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from arena.errors import ArenaError, describe
-from arena.sitting import (
-    Debrief,
-    Sitting,
-    SittingFolder,
-    call_champion,
-    home_of,
-)
+from arena.sitting.coach import Debrief, call_champion
+from arena.sitting.folder import SittingFolder
+from arena.sitting.record import home_of
+from arena.sitting.sitting import Sitting
 from arena.ui.web.games import card_with_symbol
 from arena.ui.web.guard import OriginGuard
 from arena.ui.web.rendering import render

@@ -12,9 +12,11 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from arena.errors import ArenaError
-from arena.sitting import Drill, Drills, call_champion, progress_of
-from arena.stats import ENDGAME
-from arena.ui.terminal import PARTS, drill_result, position, standing
+from arena.sitting.coach import call_champion
+from arena.sitting.drills import Drill, Drills
+from arena.sitting.progress import progress_of
+from arena.stats.by_part import ENDGAME
+from arena.ui.terminal.review import PARTS, drill_result, position, standing
 from arena.ui.web.games import cards_with_symbols
 from arena.ui.web.rendering import render
 from arena.ui.web.table.messages import (
