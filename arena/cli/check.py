@@ -24,11 +24,11 @@ from arena.entries.missing_parts import missing_from
 from arena.entries.snapshots import snapshot
 from arena.entries.sources import source_of
 from arena.errors import ArenaError, BadInput
-from arena.ui.terminal.printing import plural, say, wrapped
-from arena.ui.terminal.review import position
+from arena.ui.terminal.printing import say, wrapped
+from arena.ui.wording.decisions import position
 from referee.formats.faults import Fault
 from referee.formats.problems import Problem
-from referee.formats.text import excerpt, printable
+from referee.formats.text import excerpt, plural, printable
 from referee.match.settings import BotSpec, MatchSettings
 from referee.processes.preparing import cannot_play
 from referee.processes.programs import CannotStart

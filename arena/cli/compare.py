@@ -13,7 +13,7 @@ from arena.errors import ArenaError, first_cause
 from arena.ui.terminal.comparison import print_comparison
 from arena.ui.terminal.printing import print_json
 from arena.ui.terminal.progress import progress_bar
-from arena.ui.terminal.review import position
+from arena.ui.wording.decisions import position
 from referee.processes.programs import CannotStart
 from referee.processes.sandbox import lacking_sandbox
 

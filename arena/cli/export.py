@@ -12,11 +12,11 @@ from arena.cli.sources import logs_at
 from arena.config.ignored import is_output
 from arena.errors import BadInput
 from arena.store.logfile import LogFile, named_bot, read_lines
-from arena.ui.terminal.printing import plural, repeat_warnings
+from arena.ui.spreadsheet import export_csv, export_headings
+from arena.ui.terminal.printing import repeat_warnings
 from arena.ui.terminal.progress import progress_bar
-from arena.ui.terminal.spreadsheet import export_csv, export_headings
 from referee.formats.log import encode_lines
-from referee.formats.text import printable
+from referee.formats.text import plural, printable
 
 EXAMPLE = "arena export runs/first --bot expert --out moves.jsonl"
 _OPENINGS = b'{"bot":', b"bot,request,move,"  # of an earlier export

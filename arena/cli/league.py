@@ -21,13 +21,14 @@ from arena.league.orders import Admit, Order, Rename, Retry, Withdraw, send_orde
 from arena.league.preview import preview
 from arena.league.runner import LeagueRunner
 from arena.store.folder import FolderInUse
+from arena.ui.spreadsheet import csv_text, with_columns
 from arena.ui.terminal.league import LeagueNews, deadline_sentence, print_league
-from arena.ui.terminal.printing import command, print_json, repeat_warnings, say, warn
+from arena.ui.terminal.printing import print_for_spreadsheet, print_json, repeat_warnings, say, warn
 from arena.ui.terminal.progress import Progress
-from arena.ui.terminal.spreadsheet import csv_text, print_for_spreadsheet, with_columns
 from arena.ui.web.contest import league_app, link_to
 from arena.ui.web.serving import LOOPBACK, address_of, listen, serve
 from arena.ui.web.site import publish
+from arena.ui.wording.results import command
 from referee.formats.text import printable
 from referee.processes.system import usable_cores
 

@@ -11,7 +11,8 @@ from arena.config.naming import MAX_NAME
 from arena.entries.layout import STARTERS
 from arena.entries.missing_parts import install_command, is_installed
 from arena.errors import BadInput
-from arena.ui.terminal.printing import command, warn
+from arena.ui.terminal.printing import warn
+from arena.ui.wording.results import command
 from bots.house import HOUSE
 from referee.formats.text import printable
 from referee.processes.programs import CannotStart, find_program

@@ -25,7 +25,8 @@ from arena.sitting.record import home_of
 from arena.sitting.sitting import Sitting
 from arena.ui.seat.drilling import drill_in_terminal
 from arena.ui.seat.person import PlayerQuit, TerminalPlayer, print_debrief
-from arena.ui.terminal.printing import command, warn
+from arena.ui.terminal.printing import warn
+from arena.ui.wording.results import command
 from referee.cribbage import MAX_TARGET, Rules
 from referee.processes.sandbox import lacking_sandbox
 

@@ -11,9 +11,10 @@ from arena.tournament.formats.fixed import DuelFormat
 from arena.tournament.formats.tune import TuneFormat
 from arena.tournament.run import Run
 from arena.ui.terminal.duel import print_duel
-from arena.ui.terminal.printing import command, print_json, repeat_warnings, warn
+from arena.ui.terminal.printing import print_json, repeat_warnings, warn
 from arena.ui.terminal.progress import Progress, spending_text
 from arena.ui.terminal.results import print_commits, print_results
+from arena.ui.wording.results import command
 
 
 def play_and_report(run: Run, args: Namespace) -> int:

@@ -11,10 +11,11 @@ from arena.config.sheets import CsvStyle
 from arena.stats.headlines import RunProgress
 from arena.store.logfile import LogFile
 from arena.tournament.models import models_of_runs
-from arena.ui.terminal.printing import print_json, repeat_warnings
+from arena.ui.spreadsheet import csv_text
+from arena.ui.tables.ratings import spreadsheet
+from arena.ui.terminal.printing import print_for_spreadsheet, print_json, repeat_warnings
 from arena.ui.terminal.progress import progress_bar
-from arena.ui.terminal.ratings import print_ratings, rating_cells
-from arena.ui.terminal.spreadsheet import csv_text, print_for_spreadsheet
+from arena.ui.terminal.results import print_ratings
 from arena.ui.web.report import write_ratings
 from referee.formats.text import printable
 
@@ -47,7 +48,7 @@ def rate_and_show(
 
 
 def _as_csv(ratings: Ratings) -> str:
-    return csv_text(list(map(rating_cells, ratings.ratings)), CsvStyle())
+    return csv_text(spreadsheet(ratings.ratings).records, CsvStyle())
 
 
 def show_ratings(ratings: Ratings, args: Namespace) -> None:

@@ -11,13 +11,14 @@ from arena.errors import ArenaError, BadInput
 from arena.narration.narrator import Moment
 from arena.narration.words import ending, short_names
 from arena.store.logfile import LogFile, open_log
-from arena.ui.terminal.printing import command, plural, warn
+from arena.ui.terminal.printing import warn
 from arena.ui.terminal.progress import logged_size, progress_bar
 from arena.ui.terminal.transcript import Transcript
+from arena.ui.wording.results import command
 from referee.cribbage import Rules
 from referee.formats.log import GameRecord, LogError, read_deals
 from referee.formats.protocol import batch_lines, hello
-from referee.formats.text import printable
+from referee.formats.text import plural, printable
 from referee.match.replay import Mismatch, Replay
 from referee.match.settings import MatchSettings
 

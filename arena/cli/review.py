@@ -31,10 +31,10 @@ from arena.parallel import map_on_cores
 from arena.store.duplicates import distinct_games
 from arena.store.logfile import LogFile, named_bot
 from arena.store.plan import read_plan
-from arena.ui.terminal.printing import plural, print_json, repeat_warnings, say
+from arena.ui.terminal.printing import print_json, repeat_warnings, say
 from arena.ui.terminal.progress import progress_bar
 from arena.ui.terminal.review import print_costs, print_judge, print_mistake, print_sheet_review
-from referee.formats.text import printable
+from referee.formats.text import plural, printable
 
 EXAMPLE = "arena review runs/duel --bot greedy"
 _LISTED = 10

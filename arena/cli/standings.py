@@ -11,17 +11,17 @@ from arena.league.leaderboard import LeagueStandings, LeagueStatus
 from arena.league.roll import roll_of
 from arena.stats.duel import Duel
 from arena.stats.standings import Standings
+from arena.ui.spreadsheet import csv_text, league_csv, standings_csv
 from arena.ui.terminal.duel import print_verdict
 from arena.ui.terminal.league import print_entries
-from arena.ui.terminal.printing import print_json, repeat_warnings, warn
-from arena.ui.terminal.results import print_results
-from arena.ui.terminal.spreadsheet import (
-    csv_text,
-    league_csv,
+from arena.ui.terminal.printing import (
     print_for_spreadsheet,
+    print_json,
     print_utf8,
-    standings_csv,
+    repeat_warnings,
+    warn,
 )
+from arena.ui.terminal.results import print_results
 
 EXAMPLE = "arena standings runs/first --csv"
 

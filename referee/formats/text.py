@@ -39,3 +39,11 @@ def shortened(text: str, limit: int) -> str:
     mark = f" [... cut to {limit:,} characters ...] "
     kept = max(limit - len(mark), 4)
     return text[: kept // 4] + mark + text[-(kept - kept // 4) :]
+
+
+def plural(count: int, noun: str) -> str:
+    """Write a count with its noun: "1 game", "2,000 matches"."""
+    if count == 1:
+        return f"1 {noun}"
+    ending = "es" if noun.endswith("ch") else "s"
+    return f"{count:,} {noun}{ending}"

@@ -15,7 +15,7 @@ from arena.stats.reading import standings_of_run
 from arena.stats.sequential import SequentialTest
 from arena.stats.tally import Tally
 from arena.tournament.planning import format_of, make_plan
-from arena.ui.terminal.tuning import how_to_enter
+from arena.ui.wording.results import how_to_enter
 from referee.cribbage import Rules
 from referee.formats.log import FaultRecord, GameRecord, new_header
 from referee.match.settings import BotSpec

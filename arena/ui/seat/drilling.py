@@ -4,7 +4,7 @@ from arena.sitting.drills import Drill, Drills
 from arena.ui.seat.choosing import InvalidInput, read_move
 from arena.ui.seat.person import PlayerQuit, read_line
 from arena.ui.terminal.printing import say, warn
-from arena.ui.terminal.review import drill_result, standing
+from arena.ui.wording.decisions import drill_result, standing
 from referee.cribbage import Move, Phase, in_order
 
 

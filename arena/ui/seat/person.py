@@ -15,8 +15,9 @@ from arena.sitting.sitting import SHOWS, Sitting
 from arena.ui.seat.choosing import InvalidInput, read_count, read_move
 from arena.ui.seat.help import help_page, reasons
 from arena.ui.seat.screen import Screen
-from arena.ui.terminal.printing import percent, say
-from arena.ui.terminal.review import JUDGE, choice, position, what_it_cost
+from arena.ui.terminal.printing import say
+from arena.ui.wording.decisions import JUDGE, choice, position, what_it_cost
+from arena.ui.wording.figures import percent
 from referee.cribbage import Card, Move, Phase, View
 
 _T = TypeVar("_T")

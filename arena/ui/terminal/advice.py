@@ -1,16 +1,18 @@
 """This module prints advice."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from arena.analysis.advice import Option, Throw
 from arena.analysis.explaining import FormatCards
-from arena.ui.terminal.printing import decimal, percent, say
-from arena.ui.terminal.review import position
+from arena.ui.tables.table import Column, Style, Table
+from arena.ui.terminal.printing import say
 from arena.ui.terminal.tables import print_table
+from arena.ui.wording.decisions import position
+from arena.ui.wording.figures import decimal, percent
 from referee.cribbage import View
 
 _EXPLAINED = 4
-_SKUNK_HEADERS = "You skunk", "You are skunked"
 
 
 def _print_reasons(moves: Sequence[Throw | Option]) -> None:
@@ -21,47 +23,42 @@ def _print_reasons(moves: Sequence[Throw | Option]) -> None:
     print()
 
 
-def _print_skunks(throws: Sequence[Throw]) -> None:
-    """Print the skunk chances of the best throws. They would make the main table too wide."""
-    rows = ([" ".join(each.cards), *_skunk_cells(each)] for each in throws[:_EXPLAINED])
-    print_table("", ["Throw", *_SKUNK_HEADERS], rows, words=(0,))
+def _cards(heading: str) -> Column[Any]:
+    return Column(heading, lambda move: " ".join(move.cards), Style.WORDS)
 
 
-def _skunk_cells(move: Throw | Option) -> list[str]:
-    return [percent(move.skunk_chance, 0), percent(move.skunked_chance, 0)]
+_SKUNKS: list[Column[Any]] = [
+    Column("You skunk", lambda move: percent(move.skunk_chance, 0)),
+    Column("You are skunked", lambda move: percent(move.skunked_chance, 0)),
+]
 
 
 def print_throws(view: View, throws: Sequence[Throw]) -> None:
-    role, crib = ("dealer", "Your") if view.own_crib else ("pone", "Their")
-    figures = ["Hand\nleast", "\nmean", "\nbest", f"{crib}\ncrib"]
-    figures += [f"Hand {'+' if view.own_crib else '-'}\ncrib", "Net\npegging", "Winning\nchance"]
-    print_table(
-        f"As {role}, on {view.scores[view.seat]} against {view.scores[1 - view.seat]}",
-        ["Throw", "Keep", *figures],
-        (
-            [
-                *(" ".join(each.cards), " ".join(each.keep)),
-                *(each.hand_least, decimal(each.hand_mean), each.hand_best),
-                *(decimal(each.crib_mean), decimal(each.net_mean), f"{each.pegging:+.2f}"),
-                percent(each.win_chance, 2),
-            ]
-            for each in throws
-        ),
-        words=(0, 1),
-    )
-    _print_skunks(throws)
+    role, crib, sign = ("dealer", "Your", "+") if view.own_crib else ("pone", "Their", "-")
+    columns: list[Column[Throw]] = [
+        _cards("Throw"),
+        Column("Keep", lambda throw: " ".join(throw.keep), Style.WORDS),
+        Column("Hand\nleast", lambda throw: throw.hand_least),
+        Column("\nmean", lambda throw: decimal(throw.hand_mean)),
+        Column("\nbest", lambda throw: throw.hand_best),
+        Column(f"{crib}\ncrib", lambda throw: decimal(throw.crib_mean)),
+        Column(f"Hand {sign}\ncrib", lambda throw: decimal(throw.net_mean)),
+        Column("Net\npegging", lambda throw: f"{throw.pegging:+.2f}"),
+        Column("Winning\nchance", lambda throw: percent(throw.win_chance, 2)),
+    ]
+    title = f"As {role}, on {view.scores[view.seat]} against {view.scores[1 - view.seat]}"
+    print_table(Table(title, columns, throws))
+    print_table(Table("", [_cards("Throw"), *_SKUNKS], throws[:_EXPLAINED]))  # too wide for one
     _print_reasons(throws)
 
 
 def print_moves(view: View, moves: Sequence[Option], format_cards: FormatCards) -> None:
     say(f"As {position(view, format_cards)}")
-    print_table(
-        "",
-        ["Play" if view.starter else "Throw", "Pegs", "Winning chance", *_SKUNK_HEADERS],
-        (
-            [" ".join(each.cards), each.points, percent(each.win_chance, 2), *_skunk_cells(each)]
-            for each in moves
-        ),
-        words=(0,),
-    )
+    columns: list[Column[Option]] = [
+        _cards("Play" if view.starter else "Throw"),
+        Column("Pegs", lambda move: move.points),
+        Column("Winning chance", lambda move: percent(move.win_chance, 2)),
+        *_SKUNKS,
+    ]
+    print_table(Table("", columns, moves))
     _print_reasons(moves)

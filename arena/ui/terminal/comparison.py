@@ -1,9 +1,12 @@
 """This module prints a comparison of two bots."""
 
 from arena.analysis.comparison import Comparison
-from arena.ui.terminal.printing import percent, plural, say
+from arena.ui.tables.table import Column, Style, Table
+from arena.ui.terminal.printing import say
 from arena.ui.terminal.review import print_judge
 from arena.ui.terminal.tables import print_table
+from arena.ui.wording.figures import percent
+from referee.formats.text import plural
 
 
 def print_comparison(found: Comparison) -> None:
@@ -18,15 +21,16 @@ def print_comparison(found: Comparison) -> None:
     if not found.differ:
         return
     print()
-    print_table(
-        "",
-        ["", "Positions", "Differ", "Share", "Better by\nthe first", "\nthe second"],
-        (
-            [kind, s.decisions, s.differ, percent(s.differ / max(s.decisions, 1)), *s.favour]
-            for kind, s in (("Throws", found.throws), ("Plays", found.plays))
-        ),
-        words=(0,),
-    )
+    kinds = {"Throws": found.throws, "Plays": found.plays}
+    columns: list[Column[str]] = [
+        Column("", str, Style.WORDS),
+        Column("Positions", lambda kind: kinds[kind].decisions),
+        Column("Differ", lambda kind: kinds[kind].differ),
+        Column("Share", lambda kind: percent(kinds[kind].differ / max(kinds[kind].decisions, 1))),
+        Column("Better by\nthe first", lambda kind: kinds[kind].favour[0]),
+        Column("\nthe second", lambda kind: kinds[kind].favour[1]),
+    ]
+    print_table(Table("", columns, list(kinds)))
     print_judge(against_champion=False)
     print("\nThe differences that matter most")
     for each in found.differences:

@@ -6,15 +6,17 @@ from pathlib import Path
 
 from arena.league.checker import SlowEntry
 from arena.league.core.news import News, NewsKind, in_words
-from arena.league.history import VersionChange
-from arena.league.leaderboard import LeagueStandings
+from arena.league.leaderboard import EntryRow, LeagueStandings
 from arena.league.owner import now
 from arena.league.runner import LeagueEvent, Notice, Published
-from arena.ui.terminal.printing import percent, plural, say, warn, wrapped
+from arena.ui.tables.standings import BOT, rankings
+from arena.ui.tables.table import Cell, Column, Table
+from arena.ui.terminal.printing import say, warn, wrapped
 from arena.ui.terminal.progress import Progress
-from arena.ui.terminal.standings import print_rankings, print_warnings
-from arena.ui.terminal.tables import print_table
-from referee.formats.text import name_list, printable
+from arena.ui.terminal.standings import print_warnings
+from arena.ui.terminal.tables import print_ranked, print_table
+from arena.ui.wording.figures import percent, span
+from referee.formats.text import name_list, plural, printable
 
 _LISTS = {
     "absent": "Has handed in nothing",
@@ -23,14 +25,8 @@ _LISTS = {
 }
 
 
-def change_sentence(change: VersionChange) -> str:
-    low, high = change.elo_ci
-    verdict = {
-        "stronger": f"is stronger than version {change.since}",
-        "weaker": f"is weaker than version {change.since}",
-        "undecided": f"is not yet told apart from version {change.since}",
-    }[change.verdict]
-    return f"{verdict}: {change.elo:+.0f} Elo, with a 95% interval from {low:+.0f} to {high:+.0f}."
+def _against_yardstick(entry: EntryRow) -> Cell:
+    return Cell(percent(entry.yardstick_win_rate), span(entry.yardstick_win_rate_ci or (0, 1)))
 
 
 def print_entries(league: LeagueStandings) -> None:
@@ -56,10 +52,8 @@ def print_entries(league: LeagueStandings) -> None:
         say(f"Playing, with no games yet: {name_list(names)}.")
     if graded := [each for each in league.entries if each.yardstick_win_rate_ci]:
         graded.sort(key=lambda each: -(each.yardstick_win_rate or 0))
-        headings = "Bot", "Win rate", "From", "To"
-        rates = ((each.yardstick_win_rate, *(each.yardstick_win_rate_ci or ())) for each in graded)
-        rows = ([each.bot, *map(percent, own)] for each, own in zip(graded, rates, strict=True))
-        print_table("Against the yardstick, with 95% intervals", headings, rows, words=(0,))
+        rate: Column[EntryRow] = Column("Win rate", _against_yardstick, has_interval=True)
+        print_table(Table("Against the yardstick", [BOT, rate], graded))
     if league.forecast and league.phase == "open":
         say(league.forecast)
     for sentence in league.waiting_for:
@@ -73,7 +67,7 @@ def print_league(league: LeagueStandings, site: Path | None) -> None:
     say(f"{plural(league.played, 'game')} played now; {league.games:,} are in the table.")
     print()
     if league.games:
-        print_rankings(league)
+        print_ranked(rankings(league))
     print_warnings(league.warnings)
     print_entries(league)
     if league.phase == "open" and any(entry.problem for entry in league.entries):

@@ -1,8 +1,10 @@
 """This module prints plain text and formats numbers. A name or a comment is always escaped."""
 
+import io
 import json
-import shlex
+import os
 import shutil
+import stat
 import sys
 import textwrap
 from collections.abc import Iterable, Iterator
@@ -57,31 +59,17 @@ def wrapped_lines(text: str, margin: str) -> Iterator[str]:
         yield wrapped(line.lstrip(), indent, indent) or margin.rstrip()
 
 
-def command(*words: object) -> str:
-    """Return an `arena` command line, ready to paste."""
-    return printable(shlex.join(["arena", *map(str, words)]))
+def _is_saved_to_a_file() -> bool:
+    return stat.S_ISREG(os.fstat(1).st_mode)
 
 
-def percent(share: float | None, places: int = 1) -> str:
-    return "-" if share is None else f"{share:.{places}%}"
+def print_utf8(text: str) -> None:
+    if isinstance(sys.__stdout__, io.TextIOWrapper):
+        sys.__stdout__.reconfigure(encoding="utf-8")
+    print(text, end="")
 
 
-def decimal(number: float | None, places: int = 2) -> str:
-    return "-" if number is None else f"{number:.{places}f}"
-
-
-def amount(number: float | None) -> str:
-    """Write a total that may be a count or a small cost."""
-    if number is None:
-        return "-"
-    return f"{number:,.0f}" if abs(number) >= 1000 else f"{number:.4g}"
-
-
-def milliseconds(number: float | None) -> str:
-    if number is None:
-        return "-"
-    return f"{number:,.{0 if number >= 100 else 1 if number >= 1 else 3}f}"
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('ch') else 's'}"
+def print_for_spreadsheet(text: str, for_excel: bool = False) -> None:
+    """Print CSV. Excel reads accents only after a byte-order mark, so a file with any has one."""
+    is_marked = for_excel or (not text.isascii() and _is_saved_to_a_file())
+    print_utf8(f"\N{BYTE ORDER MARK}{text}" if is_marked else text)

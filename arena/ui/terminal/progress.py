@@ -13,9 +13,10 @@ from arena.store.logfile import LogFile, is_gzipped, size_of
 from arena.tournament.events import GamesLogged, Preparing, RunnerEvent, Scheduled, Tick
 from arena.tournament.models import ModelCalls
 from arena.ui.terminal.duel import gauge
-from arena.ui.terminal.printing import amount, plural, warn, width
+from arena.ui.terminal.printing import warn, width
+from arena.ui.wording.figures import amount
 from referee.fast import HOW_TO_COMPILE
-from referee.formats.text import printable
+from referee.formats.text import plural, printable
 
 if TYPE_CHECKING:
     from rich.console import RenderableType

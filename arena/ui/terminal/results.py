@@ -1,23 +1,34 @@
 """This module prints any kind of result."""
 
+from arena.analysis.rating import Ratings
+from arena.config.settings import Setting
+from arena.stats.by_part import ENDGAME
 from arena.stats.standings import Standings
 from arena.stats.tuning import Tuning
-from arena.ui.terminal.printing import percent, say
-from arena.ui.terminal.standings import print_standings
-from arena.ui.terminal.sweep import print_sweep
-from arena.ui.terminal.tables import print_table
-from arena.ui.terminal.tuning import print_tuning
+from arena.ui.tables.ratings import costs, models, ranking
+from arena.ui.tables.standings import commits, effects, sweep
+from arena.ui.tables.table import Column, Style, Table
+from arena.ui.terminal.printing import say
+from arena.ui.terminal.standings import (
+    print_fault_rows,
+    print_faults,
+    print_numbers,
+    print_standings,
+    print_warnings,
+)
+from arena.ui.terminal.tables import print_ranked, print_table
+from arena.ui.wording.results import (
+    METHOD,
+    gap_sentences,
+    how_to_enter,
+    sweep_sentence,
+    tuning_findings,
+)
+from referee.formats.text import plural
 
 
 def print_commits(standings: Standings) -> None:
-    rates = {row.bot: row.win_rate for row in standings.standings}
-    if standings.commits:
-        rows = (
-            [bot, commit[:10], percent(rates.get(bot))] for bot, commit in standings.commits.items()
-        )
-        print_table(
-            "Revisions, as they were entered", ["Bot", "Commit", "Win rate"], rows, words=(0, 1)
-        )
+    print_table(commits(standings))
 
 
 def print_results(standings: Standings, first_game: int = 1) -> None:
@@ -29,3 +40,58 @@ def print_results(standings: Standings, first_game: int = 1) -> None:
         print_sweep(standings)
     else:
         print_standings(standings, first_game)
+
+
+def print_sweep(standings: Standings) -> None:
+    say(sweep_sentence(standings))
+    print()
+    print_table(sweep(standings))
+    print_table(effects(standings))
+    print_warnings(standings.warnings)
+    print_faults(standings)
+
+
+def print_tuning(tuning: Tuning) -> None:
+    print(f"{plural(tuning.games, 'game')} in {plural(len(tuning.generations), 'generation')}\n")
+    print_warnings(tuning.warnings)
+    if not tuning.best:
+        return
+    columns: list[Column[Setting]] = [
+        Column("Setting", lambda setting: setting.name, Style.NAME),
+        Column("Range", lambda setting: f"{setting.low:g} to {setting.high:g}"),
+        Column(
+            "So far" if tuning.gain is None else "Tuned", lambda each: str(tuning.best[each.name])
+        ),
+    ]
+    print_table(Table("", columns, tuning.settings))
+    for sentence in tuning_findings(tuning):
+        say(sentence)
+    print()
+    print_faults(tuning)
+    if lines := how_to_enter(tuning):
+        purpose = "enter the result" if tuning.found_a_gain else "try these values all the same"
+        say(f"To {purpose}, put this in its bot.yaml or in its entry:")
+        print(*lines, sep="\n")
+
+
+def print_ratings(found: Ratings) -> None:
+    say(f"{found.headline}.")
+    if not found.ratings:
+        print_warnings(found.warnings)
+        return
+    say(f"{plural(found.games, 'game')}. {METHOD}")
+    print()
+    print_ranked([ranking(found.ratings)])
+    gaps = list(gap_sentences(found.ratings))
+    for sentence in gaps:
+        say(sentence)
+    if gaps:
+        print()
+    print_warnings(found.warnings)
+    print_table(costs(found.ratings))
+    say(f"The endgame is every move once either side needs {ENDGAME} or fewer.")
+    print()
+    if any(each.random_share is not None for each in found.ratings):
+        print_table(models(found.ratings))
+    print_numbers({each.bot: each.numbers for each in found.ratings if each.random_share is None})
+    print_fault_rows(found.faults)

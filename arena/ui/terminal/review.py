@@ -6,19 +6,24 @@ from pathlib import Path
 
 from arena.analysis.explaining import FormatCards
 from arena.analysis.habits import Part
-from arena.analysis.judge import COSTLY, Judgement
-from arena.analysis.review import Costs, Mistake
+from arena.analysis.judge import COSTLY
+from arena.analysis.review import Costs, HabitCost, Mistake
 from arena.analysis.score_sheets import ScoreSheet
 from arena.stats.by_part import ENDGAME
-from arena.stats.intervals import Interval
-from arena.ui.terminal.printing import command, percent, plural, say, wrapped_lines
+from arena.ui.tables.standings import BOT
+from arena.ui.tables.table import Column, Style, Table
+from arena.ui.terminal.printing import say, wrapped_lines
 from arena.ui.terminal.tables import print_table
-from referee.cribbage import Card, Phase, View
-from referee.formats.text import printable
-
-JUDGE = "The judge is champion, not the truth. It sees only what the seat could see."
-PARTS = {Part.THROWS: "Throws", Part.PLAY: "The play", Part.ENDGAME: "The endgame"}
-_TOO_WIDE = 0.25  # half an interval of winning chance, past which it says nothing
+from arena.ui.wording.decisions import (
+    JUDGE,
+    PARTS,
+    move_and_better,
+    position,
+)
+from arena.ui.wording.figures import give_or_take, pegs_text, percent
+from arena.ui.wording.results import command
+from referee.cribbage import Card
+from referee.formats.text import plural, printable
 
 _INDENT = " " * 8
 _HABITS = 4  # for each of several bots
@@ -32,90 +37,25 @@ def print_judge(against_champion: bool) -> None:
     say(f"{JUDGE} It takes an opponent for {others}.")
 
 
-def position(view: View, format_cards: FormatCards = " ".join) -> str:
-    scores = view.scores
-    side_of = view.rules.side_of
-    role = "dealer" if view.seat == view.dealer else "pone" if view.players == 2 else "a player"
-    best_other = max(n for seat, n in enumerate(scores) if side_of(seat) != side_of(view.seat))
-    text = f"{role} on {scores[view.seat]} against {best_other}, holding {format_cards(view.hand)}"
-    if view.phase is Phase.PLAY:
-        pile = f"count {view.count} after {format_cards(view.pile)}" if view.pile else "to lead"
-        text += f", starter {format_cards([view.starter or ''])}, {pile}"
-    return text
+def _part(part: Part) -> Column[Costs]:
+    return Column(PARTS[part], lambda row: give_or_take(row.costs[part], row.costs_ci[part]))
 
 
-def _choice(view: View, move: Sequence[Card], better: Sequence[Card]) -> str:
-    verb = "played" if view.phase is Phase.PLAY else "threw"
-    return f"{verb} {' '.join(move)}; better was {' '.join(better)}"
-
-
-def choice(judgement: Judgement) -> str:
-    return _choice(judgement.view, judgement.move, judgement.best)
-
-
-def what_it_cost(verdict: Judgement, format_cards: FormatCards = " ".join) -> str:
-    """Say what a mistake gives away, and which move is better."""
-    move = format_cards(verdict.move)
-    best = format_cards(verdict.best)
-    if verdict.cost:
-        return (
-            f"{move} gives away {percent(verdict.cost)} of your winning chance. {best} is better."
-        )
-    return f"{move} gives away {percent(verdict.skunk_cost, 0)} of a skunk. {best} is better."
-
-
-def drill_result(verdict: Judgement, format_cards: FormatCards = " ".join) -> str:
-    if verdict.is_mistake:
-        return f"Not this time. {what_it_cost(verdict, format_cards)}"
-    return f"Right: nothing is better than {format_cards(verdict.move)}."
-
-
-def standing(view: View) -> str:
-    """Tell a person the scores, and whose crib it is."""
-    rules = view.rules
-    others = [view.scores[(view.seat + side) % view.players] for side in range(1, rules.sides)]
-    crib = "yours" if view.seat == view.dealer else "your partner's" if view.own_crib else "theirs"
-    table = f"{view.players} play. " if view.players > 2 else ""
-    return (
-        f"{table}You have {view.scores[view.seat]} of {rules.target},"
-        f" against {' and '.join(map(str, others))}. The crib is {crib}."
-    )
-
-
-def mistake_text(mistake: Mistake) -> str:
-    view = mistake.view
-    return f"As {position(view)}, it {_choice(view, mistake.move, mistake.better)}. {mistake.why}"
-
-
-def give_or_take(cost: float, interval: Interval | None) -> str:
-    """Write a winning chance in points, with half the width of its interval."""
-    if not interval:
-        return f"{100 * cost:z.1f}"
-    half_width = (interval[1] - interval[0]) / 2
-    return (
-        "too few games" if half_width > _TOO_WIDE else f"{100 * cost:z.1f} ±{100 * half_width:.1f}"
-    )
-
-
-def pegs_text(pegs: float | None, interval: Interval | None) -> str:
-    if pegs is None:
-        return "-"
-    return f"{pegs:z.2f} ±{(interval[1] - interval[0]) / 2:.2f}" if interval else f"{pegs:z.2f}"
-
-
-def _figures(costs: Costs) -> list[str]:
-    parts = (give_or_take(costs.costs[part], costs.costs_ci[part]) for part in Part)
-    pegs = pegs_text(costs.pegs_a_deal, costs.pegs_a_deal_ci)
-    return [give_or_take(costs.total, costs.total_ci), *parts, pegs]
+_COSTS: list[Column[Costs]] = [
+    Column("In all", lambda row: give_or_take(row.total, row.total_ci)),
+    *map(_part, Part),
+    Column("Pegs a deal", lambda row: pegs_text(row.pegs_a_deal, row.pegs_a_deal_ci)),
+]
+_HABIT_COSTS: list[Column[HabitCost]] = [
+    Column("Habit", lambda row: row.habit, Style.WORDS),
+    Column("Mistakes", lambda row: row.mistakes),
+    Column("Cost a game", lambda row: give_or_take(row.cost, row.cost_ci)),
+]
 
 
 def print_costs(costs: Sequence[Costs]) -> None:
-    print_table(
-        "Points of winning chance given away a game, with 95% intervals",
-        ["Bot", "In all", *PARTS.values(), "Pegs a deal"],
-        ([each.bot, *_figures(each)] for each in costs),
-        words=(0,),
-    )
+    title = "Points of winning chance given away a game, with 95% intervals"
+    print_table(Table(title, [BOT, *_COSTS], costs))
     say(f"The endgame is every move once any side needs {ENDGAME} or fewer.")
     for each in costs:
         if not each.finished:
@@ -124,21 +64,14 @@ def print_costs(costs: Sequence[Costs]) -> None:
             forfeited = f"{each.bot} forfeited {each.forfeits:,} of {plural(each.games, 'game')}"
             say(f"{forfeited}. Its figures are for a game that is played to its end.")
     print()
-    for each in (each for each in costs if each.habits):
-        print_table(
-            f"The habits of {printable(each.bot)}",
-            ["Habit", "Mistakes", "Cost a game"],
-            (
-                [habit.habit, habit.mistakes, give_or_take(habit.cost, habit.cost_ci)]
-                for habit in each.habits[: None if len(costs) == 1 else _HABITS]
-            ),
-            words=(0,),
-        )
+    for each in costs:
+        habits = each.habits if len(costs) == 1 else each.habits[:_HABITS]
+        print_table(Table(f"The habits of {printable(each.bot)}", _HABIT_COSTS, habits))
 
 
 def _print_decision(mistake: Mistake, where: str, format_cards: FormatCards) -> None:
     view = mistake.view
-    what = _choice(view, mistake.move, mistake.better)
+    what = move_and_better(view, mistake.move, mistake.better)
     say(f"{where}: {mistake.bot} {what}", f"{percent(mistake.cost):>6}  ")
     say(f"as {position(view, format_cards)}", _INDENT)
     say(mistake.why, _INDENT)
@@ -158,8 +91,8 @@ def print_sheet_review(sheet: ScoreSheet, costs: Costs, mistakes: Sequence[Mista
     for warning in sheet.warnings:
         say(warning, "Note: ")
     print()
-    headers = ["", "In all", *PARTS.values(), "Pegs a deal"]
-    print_table("Points of winning chance given away", headers, [["You", *_figures(costs)]], (0,))
+    you: Column[Costs] = Column("", lambda row: "You", Style.NAME)
+    print_table(Table("Points of winning chance given away", [you, *_COSTS], [costs]))
     if not mistakes:
         print("The judge would have chosen no better.")
         return

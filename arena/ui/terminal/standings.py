@@ -1,107 +1,28 @@
 """This module prints the standings."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
-from msgspec.structs import astuple
-
-from arena.stats.ranking import Measure
 from arena.stats.standings import FaultRow, Row, Standings
-from arena.ui.terminal.printing import (
-    amount,
-    command,
-    decimal,
-    milliseconds,
-    percent,
-    plural,
-    say,
+from arena.ui.tables.standings import (
+    BOT,
+    details,
+    rankings,
+    reported_numbers,
 )
-from arena.ui.terminal.tables import print_table
-from referee.formats.text import excerpt, printable
+from arena.ui.tables.table import Column, Style, Table, in_turn
+from arena.ui.terminal.printing import say
+from arena.ui.terminal.tables import print_ranked, print_table
+from arena.ui.wording.figures import decimal, percent
+from arena.ui.wording.results import command
+from referee.formats.text import excerpt, plural, printable
 
 _MOST_IN_GRID = 40
-
-
-def elo_text(row: Row) -> str:
-    if row.elo is None or row.elo_ci is None:
-        return "-"
-    return f"{round(row.elo):+} ±{row.elo_ci[1] - row.elo:.0f}"
-
-
-def places(rows: list[Row]) -> list[str]:
-    """Return each rank, marked if the games do not yet tell its bot from the next one."""
-    return [f"{n}{'~' if row.apart_from_next is False else ''}" for n, row in enumerate(rows, 1)]
-
-
-def points_span(row: Row, dash: str = "-") -> str:
-    return dash.join(decimal(end, 3) for end in row.match_points_per_game_ci)
-
-
-def _ranking(title: str, rows: list[Row], measure: Measure) -> None:
-    """Print one group's ranking. The figure that ranks comes first, and each has its interval."""
-    spans = [f"{100 * row.win_rate_ci[0]:.1f}-{percent(row.win_rate_ci[1])}" for row in rows]
-    rates = [
-        f"{percent(row.win_rate if row.games else None)} {span:>{max(map(len, spans))}}"
-        for row, span in zip(rows, spans, strict=True)
-    ]
-    points = [f"{row.match_points_per_game:.3f} {points_span(row)}" for row in rows]
-    figures = {
-        Measure.MATCH_POINTS: ("Points a game\n95% interval", points),
-        Measure.WIN_RATE: ("Win rate\n95% interval", rates),
-        Measure.ELO: ("Elo", list(map(elo_text, rows))),
-    }
-    if rows[0].elo is None:
-        del figures[Measure.ELO]
-    columns: list[tuple[str, Sequence[object]]] = [
-        ("#", places(rows)),
-        ("Bot", [row.bot for row in rows]),
-        *(figures[each] for each in sorted(figures, key=lambda each: each is not measure)),
-        ("Games", [row.games for row in rows]),
-        ("Avg\npegs", [decimal(row.avg_pegs, 1) for row in rows]),
-    ]
-    headers, cells = zip(*columns, strict=True)
-    print_table(title, headers, zip(*cells, strict=True))
-
-
-def print_rankings(standings: Standings) -> None:
-    groups = standings.groups
-    measure = standings.ranked_by
-    for number, rows in enumerate(groups, 1):
-        name = f"Group {number}" if len(groups) > 1 else "Standings"
-        _ranking(f"{name}, by {measure.words}", rows, measure)
-    if any(row.apart_from_next is False for row in standings.standings):
-        say("The games do not yet tell this bot from the one below it.", "~ ")
-        print()
 
 
 def print_warnings(warnings: Iterable[str]) -> None:
     for warning in warnings:
         say(warning, "Note: ")
         print()
-
-
-def _skunks(rows: list[Row]) -> None:
-    print_table(
-        "Match points, skunks (with double skunks), faults and time",
-        [
-            "#",
-            "Bot",
-            "Match\npoints",
-            "Skunks\ngiven",
-            "\ntaken",
-            "Forfeits",
-            "Restarts",
-            "ms a\nmove",
-        ],
-        (
-            [
-                *(place, row.bot, row.match_points),
-                f"{row.skunks_given:,} ({row.double_skunks_given:,})",
-                f"{row.skunks_taken:,} ({row.double_skunks_taken:,})",
-                *(row.forfeits, row.restarts, milliseconds(row.ms_per_move)),
-            ]
-            for place, row in enumerate(rows, 1)
-        ),
-    )
 
 
 def _head_to_head(standings: Standings) -> None:
@@ -118,33 +39,29 @@ def _head_to_head(standings: Standings) -> None:
 
     title = "Head to head: the row's share of the wins"
     by_name = len(bots) <= 5 and all(len(bot) <= 10 and bot.isascii() for bot in bots)
-    heads = [printable(bot) if by_name else f"#{n}" for n, bot in enumerate(bots, 1)]
-    rows = ([n, bot, *(share(bot, other) for other in bots)] for n, bot in enumerate(bots, 1))
-    print_table(title, ["#", "Bot", *heads], rows)
+
+    def column(number: int, other: str) -> Column[str]:
+        heading = printable(other) if by_name else f"#{number}"
+        return Column(heading, lambda bot: share(bot, other))
+
+    others = [column(number, other) for number, other in enumerate(bots, 1)]
+    print_table(Table(title, [Column("Bot", str, Style.NAME), *others], bots, in_turn(bots)))
 
 
-def print_points(rows: list[Row]) -> None:
-    print_table(
-        "Points per deal",
-        ["#", "Bot", "As dealer\nplay", "\nhand", "\ncrib", "Not dealer\nplay", "\nhand"],
-        (
-            [n, row.bot, *map(decimal, astuple(row.points_per_deal))]
-            for n, row in enumerate(rows, 1)
-        ),
-    )
+def _points(rows: list[Row]) -> None:
+    columns: list[Column[Row]] = [
+        BOT,
+        Column("As dealer\nplay", lambda row: decimal(row.points_per_deal.dealer_play)),
+        Column("\nhand", lambda row: decimal(row.points_per_deal.dealer_hand)),
+        Column("\ncrib", lambda row: decimal(row.points_per_deal.dealer_crib)),
+        Column("Not dealer\nplay", lambda row: decimal(row.points_per_deal.non_dealer_play)),
+        Column("\nhand", lambda row: decimal(row.points_per_deal.non_dealer_hand)),
+    ]
+    print_table(Table("Points per deal", columns, rows, in_turn(rows)))
 
 
 def print_numbers(totals: Mapping[str, Mapping[str, float]]) -> None:
-    """Print the totals of the numbers on each bot's replies, if any bot gave some."""
-    names = list(dict.fromkeys(name for numbers in totals.values() for name in numbers))
-    if names:
-        rows = (
-            [bot, *(amount(numbers.get(name)) for name in names)]
-            for bot, numbers in totals.items()
-            if numbers
-        )
-        headers = ["Bot", *(excerpt(name, 32) for name in names)]
-        print_table("Numbers on replies, in all", headers, rows, words=(0,))
+    print_table(reported_numbers(totals))
 
 
 def print_faults(standings: Standings) -> None:
@@ -181,11 +98,11 @@ def print_standings(standings: Standings, first_game: int = 1) -> None:
         print_warnings(standings.warnings)
         return
     print(f"{plural(standings.games, 'game')} in {plural(len(standings.matches), 'match')}\n")
-    print_rankings(standings)
+    print_ranked(rankings(standings))
     print_warnings(standings.warnings)
-    _skunks(standings.standings)
+    print_table(details(standings.standings))
     _head_to_head(standings)
-    print_points(standings.standings)
+    _points(standings.standings)
     print_numbers({row.bot: row.numbers for row in standings.standings})
     print_faults(standings)
     print(f"Replay a game:\n  {command('replay', standings.matches[0].log, '--game', first_game)}")

@@ -1,10 +1,11 @@
 """This module prints tables that fit the terminal. A figure is never cut or folded."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Literal
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
-from arena.ui.terminal.printing import width
+from arena.ui.tables.table import Cell, Style, Table
+from arena.ui.terminal.printing import say, width
 from referee.formats.text import printable
 
 _WIDEST = 100
@@ -12,8 +13,8 @@ _LEAST_FOR_TEXT = 12  # columns, before a name is folded
 _GAP = 2
 
 
-def _cell(value: object) -> str:
-    text = f"{value:,}" if isinstance(value, int) else printable(str(value))
+def _as_shown(text: str) -> str:
+    text = printable(text)
     encoding = sys.stdout.encoding or "utf-8"
     errors = sys.stdout.errors or "strict"
     return text.encode(encoding, errors).decode(encoding)  # as it will be shown, for its width
@@ -30,47 +31,75 @@ def _parts(widths: Sequence[int], keys: int, room: int) -> Iterator[list[int]]:
     yield part
 
 
-def print_table(
-    title: str,
-    headers: Sequence[str],
-    rows: Iterable[Sequence[object]],
-    words: Sequence[int] = (1,),
-) -> None:
-    """Print a table.
+def _texts(cells: Sequence[Cell]) -> list[str]:
+    """Write a column's cells, with their asides under each other."""
+    asides = [cell.aside.replace("\N{EN DASH}", "-") for cell in cells]
+    widest = max(map(len, asides), default=0)
+    return [
+        _as_shown(f"{cell.text} {aside:>{widest}}" if widest else cell.text)
+        for cell, aside in zip(cells, asides, strict=True)
+    ]
 
-    The columns in `words` are text, and wrap. Others that do not fit go on below.
 
-    A header whose first line is empty comes under the heading to its left.
-    """
+class _DrawnColumn(NamedTuple):
+    heading: str
+    whole_heading: str
+    is_words: bool
+    texts: list[str]
+
+
+def _columns_of(table: Table[Any]) -> Iterator[_DrawnColumn]:
+    if table.places:
+        places = [f"{number}~" if is_close else str(number) for number, is_close in table.places]
+        yield _DrawnColumn("#", "#", False, places)
+    for column, whole_heading in zip(table.columns, table.whole_headings, strict=True):
+        interval = "\n95% interval" if column.has_interval else ""
+        is_words = column.style in (Style.NAME, Style.WORDS)
+        texts = _texts([column.cell(row) for row in table.rows])
+        yield _DrawnColumn(column.heading + interval, whole_heading + interval, is_words, texts)
+
+
+def print_table(table: Table[Any]) -> None:
+    """Print a table, if it has rows. Words wrap, and figures that do not fit go on below."""
+    if not table.rows:
+        return
+    from rich import table as rich_table
     from rich.cells import cell_len
     from rich.console import Console
-    from rich.table import Table
 
     console = Console(
         markup=False, emoji=False, highlight=False, force_terminal=sys.stdout.isatty()
     )
     console.width = width(_WIDEST)
-    cells = [list(map(_cell, row)) for row in rows]
+    columns = list(_columns_of(table))
     widths = []
-    whole_headers = []
-    heading = ""
-    for column, header in enumerate(headers):
-        heading = header.partition("\n")[0] or heading
-        whole_headers.append(heading + header if header.startswith("\n") else header)
-        widest = max(map(cell_len, [*header.split("\n"), *(row[column] for row in cells)]))
-        widths.append(min(widest, _LEAST_FOR_TEXT) if column in words else widest)
-    keys = max(words) + 1
+    for column in columns:
+        widest = max(map(cell_len, [*column.heading.split("\n"), *column.texts]))
+        widths.append(min(widest, _LEAST_FOR_TEXT) if column.is_words else widest)
+    keys = max(number for number, column in enumerate(columns, 1) if column.is_words)
     with console.capture() as drawn:
-        if title:
-            console.print(title, style="bold cyan")
+        if table.title:
+            console.print(table.title, style="bold cyan")
         for part in _parts(widths, keys, console.width):
-            table = Table(box=None, pad_edge=False, header_style="bold")
-            for place, column in enumerate(part):
-                header = (whole_headers if place == keys else headers)[column]
-                is_text = column in words
-                justify: Literal["left", "right"] = "left" if is_text else "right"
-                table.add_column(header, justify=justify, no_wrap=not is_text, overflow="fold")
-            for row in cells:
-                table.add_row(*(row[column] for column in part))
-            console.print(table, "")
+            grid = rich_table.Table(box=None, pad_edge=False, header_style="bold")
+            for place, number in enumerate(part):
+                column = columns[number]
+                grid.add_column(
+                    column.whole_heading if place == keys else column.heading,
+                    justify="left" if column.is_words else "right",
+                    no_wrap=not column.is_words,
+                    overflow="fold",
+                )
+            for row in zip(*(columns[number].texts for number in part), strict=True):
+                grid.add_row(*row)
+            console.print(grid, "")
     print(*(line.rstrip() for line in drawn.get().splitlines()), sep="\n")
+
+
+def print_ranked(tables: Sequence[Table[Any]]) -> None:
+    """Print tables with places, and what the mark on a place means."""
+    for table in tables:
+        print_table(table)
+    if any(place.is_close for table in tables for place in table.places):
+        say("The games do not yet tell this bot from the one below it.", "~ ")
+        print()

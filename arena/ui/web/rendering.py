@@ -10,17 +10,21 @@ import jinja2
 from markupsafe import Markup, escape
 
 from arena.errors import BadInput
-from arena.ui.terminal.league import change_sentence
-from arena.ui.terminal.printing import amount, decimal, milliseconds, percent, plural
-from arena.ui.terminal.ratings import cost_text
-from arena.ui.terminal.review import give_or_take, mistake_text, pegs_text
-from arena.ui.terminal.standings import elo_text, points_span
-from arena.ui.terminal.sweep import gap_text
-from referee.formats.text import excerpt, megabytes, printable
-
-
-def span(interval: tuple[float, float]) -> str:
-    return f"{100 * interval[0]:.1f}\N{EN DASH}{percent(interval[1])}"
+from arena.ui.tables import ratings as rating_tables
+from arena.ui.tables import standings as standings_tables
+from arena.ui.tables.ratings import cost_text
+from arena.ui.wording.decisions import mistake_text
+from arena.ui.wording.figures import (
+    amount,
+    decimal,
+    give_or_take,
+    milliseconds,
+    pegs_text,
+    percent,
+    span,
+)
+from arena.ui.wording.results import change_sentence
+from referee.formats.text import excerpt, megabytes, plural, printable
 
 
 @cache
@@ -34,7 +38,7 @@ def _templates() -> jinja2.Environment:
         auto_reload=False,
     )
     pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    pages.filters |= {"percent": percent, "decimal": decimal, "plural": plural, "elo": elo_text}
+    pages.filters |= {"percent": percent, "decimal": decimal, "plural": plural}
     pages.filters |= {"text": printable, "excerpt": excerpt, "number": "{:,}".format}
     pages.filters |= {"milliseconds": milliseconds, "span": span, "public": _public}
     pages.filters |= {"own": _own, "megabytes": megabytes, "quoted": shlex.quote}
@@ -43,12 +47,12 @@ def _templates() -> jinja2.Environment:
         "amount": amount,
         "cost": cost_text,
         "mistake": mistake_text,
-        "gap": gap_text,
         "pegs": pegs_text,
     }
-    pages.filters |= {"give_or_take": give_or_take, "points_span": points_span}
+    pages.filters |= {"give_or_take": give_or_take}
     pages.filters |= {"moment": _moment, "code": _with_code, "change": change_sentence}
     pages.globals |= {"games": [], "pages": {}, "members": {}}
+    pages.globals |= {"tables": standings_tables, "rating_tables": rating_tables}
     return pages
 
 

@@ -20,14 +20,21 @@ from arena.stats.standings import FaultRow, Standings
 from arena.stats.tally import Tally
 from arena.stats.tuning import Tuning
 from arena.tournament.models import ModelRecord
-from arena.ui.terminal.duel import gain_sentence, parts_sentence, verdict_sentence
-from arena.ui.terminal.printing import command
-from arena.ui.terminal.ratings import METHOD, gap_sentences
-from arena.ui.terminal.review import PARTS
-from arena.ui.terminal.sweep import sweep_sentence
-from arena.ui.terminal.tuning import how_to_enter, tuning_findings
+from arena.ui.tables.ratings import costs
 from arena.ui.web.games import Commentary, Opening, opening_of, skunk_lines, versus, viewer_data
 from arena.ui.web.rendering import render, write_page
+from arena.ui.wording.decisions import PARTS
+from arena.ui.wording.results import (
+    METHOD,
+    command,
+    gain_sentence,
+    gap_sentences,
+    how_to_enter,
+    parts_sentence,
+    sweep_sentence,
+    tuning_findings,
+    verdict_sentence,
+)
 from referee.formats.text import printable
 
 _BARS = 40  # in a chart of final pegs
@@ -101,17 +108,17 @@ def write_ratings(
     models: Sequence[ModelRecord],
 ) -> None:
     worst = _worst_decisions(ratings, games, judged)
+    links = {key: f"#game={number}" for number, key in enumerate(worst, 1)}
     page = render(
         "ratings.html",
         title=printable(title),
         summary=ratings,
         rows=ratings.ratings,
         method=METHOD,
-        parts=PARTS,
+        costs=costs(ratings.ratings, lambda rating, part: links.get((rating.bot, part), "")),
         models=models,
         gaps=list(gap_sentences(ratings.ratings)),
         games=list(worst.values()),
-        tabs={key: number for number, key in enumerate(worst, 1)},
         endgame=ENDGAME,
         replay=_replay_command,
     )

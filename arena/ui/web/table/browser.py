@@ -16,9 +16,9 @@ from arena.narration.narrator import Moment, Step
 from arena.narration.words import call_count
 from arena.sitting.player import TakeBack
 from arena.sitting.sitting import Sitting
-from arena.ui.terminal.review import what_it_cost
 from arena.ui.web.games import cards_with_symbols, skunk_lines
 from arena.ui.web.table.messages import verdict_facts
+from arena.ui.wording.decisions import what_it_cost
 from referee.cribbage import DECK, Card, Move, View, in_order
 
 

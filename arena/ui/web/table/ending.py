@@ -5,8 +5,8 @@ from arena.sitting.coach import Debrief
 from arena.sitting.counting import counting_summary
 from arena.sitting.folder import OWN_SEAT
 from arena.sitting.sitting import Sitting
-from arena.ui.terminal.printing import command
 from arena.ui.web.table.messages import position_to_try, verdict_facts
+from arena.ui.wording.results import command
 from referee.formats.log import GameRecord
 
 _FAULTS = {

@@ -17,10 +17,10 @@ from arena.analysis.typed_deals import read_position
 from arena.errors import BadInput
 from arena.sitting.coach import call_champion
 from arena.sitting.record import sheets_of_player
-from arena.ui.terminal.printing import command
-from arena.ui.terminal.review import position, what_it_cost
 from arena.ui.web.games import cards_with_symbols
 from arena.ui.web.table.messages import Cards, checked_cards, json_response, read_body
+from arena.ui.wording.decisions import position, what_it_cost
+from arena.ui.wording.results import command
 from referee.cribbage import MAX_TARGET, Card, Phase, Rules
 
 

@@ -16,7 +16,6 @@ from arena.sitting.coach import call_champion
 from arena.sitting.drills import Drill, Drills
 from arena.sitting.progress import progress_of
 from arena.stats.by_part import ENDGAME
-from arena.ui.terminal.review import PARTS, drill_result, position, standing
 from arena.ui.web.games import cards_with_symbols
 from arena.ui.web.rendering import render
 from arena.ui.web.table.messages import (
@@ -27,6 +26,7 @@ from arena.ui.web.table.messages import (
     read_body,
 )
 from arena.ui.web.table.position import PositionPage
+from arena.ui.wording.decisions import PARTS, drill_result, position, standing
 from arena.workers import Workers
 from referee.cribbage import SUITS, in_order
 

@@ -2,10 +2,7 @@
 
 import csv
 import io
-import os
 import re
-import stat
-import sys
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 
@@ -19,6 +16,8 @@ from arena.league.leaderboard import EntryRow, LeagueStandings
 from arena.league.roll import Roll
 from arena.stats.per_deal import PerDeal
 from arena.stats.standings import Row, Standings
+from arena.ui.tables.standings import DETAILS, FIGURES
+from arena.ui.tables.table import record_of
 from referee.formats.text import printable
 
 _JUDGED = "cost", "pegs", "better", "habit", "part"  # the columns that `--judged` adds
@@ -33,10 +32,6 @@ def _written(cell: object, style: CsvStyle) -> object:
         return cell
     is_formula = cell.lstrip().startswith(tuple("=+-@")) and not _HARMLESS.fullmatch(cell)
     return f"'{printable(cell)}" if is_formula else printable(cell)
-
-
-def _is_saved_to_a_file() -> bool:
-    return stat.S_ISREG(os.fstat(1).st_mode)
 
 
 def csv_text(
@@ -85,18 +80,6 @@ def export_csv(numbers: Sequence[str], examples: Iterable[Example]) -> bytes:
     return _csv_lines(rows)
 
 
-def print_utf8(text: str) -> None:
-    if isinstance(sys.__stdout__, io.TextIOWrapper):
-        sys.__stdout__.reconfigure(encoding="utf-8")
-    print(text, end="")
-
-
-def print_for_spreadsheet(text: str, for_excel: bool = False) -> None:
-    """Print CSV. Excel reads accents only after a byte-order mark, so a file with any has one."""
-    is_marked = for_excel or (not text.isascii() and _is_saved_to_a_file())
-    print_utf8(f"\N{BYTE ORDER MARK}{text}" if is_marked else text)
-
-
 def with_columns(own: Mapping[str, object], columns: Mapping[str, str]) -> dict[str, object]:
     """Add a class list's columns to a row. One whose heading is taken gets another."""
     return {**own, **{f"list {key}" if key in own else key: cell for key, cell in columns.items()}}
@@ -115,7 +98,7 @@ def _cells(row: Row | None) -> dict[str, object]:
             cells[name] = value
         elif name != "points_per_deal_ci":
             cells[f"{name}_low"], cells[f"{name}_high"] = value or (None, None)
-    return cells
+    return cells | record_of(row, [*FIGURES, *DETAILS]) if row else cells
 
 
 def _time(time: datetime | None) -> str | None:

@@ -1,0 +1,1 @@
+"""Figures and sentences, as the terminal and the pages both show them."""
