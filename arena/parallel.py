@@ -4,18 +4,18 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import chain, islice
-from queue import SimpleQueue
-from typing import TypeVar, cast
+from contextlib import closing
+from typing import TypeVar
 
-from arena.workers import Worker
+from arena.workers import Workers
 from referee.processes.system import usable_cores
 
 _In = TypeVar("_In")
 _Out = TypeVar("_Out")
 _PIECE_BYTES = 1 << 19
-_MOST_AHEAD = 32  # items
-_SECONDS_ALONE = 0.3  # shorter work is done before other processes could have started
+_AHEAD = 8  # items for each job, that may be done before they are wanted
+_QUEUE = 2  # items that a worker has, so that it is not idle while this process does one
+SECONDS_ALONE = 0.1  # shorter work is not worth starting workers for
 
 
 def pieces(
@@ -35,55 +35,40 @@ def pieces(
         yield piece
 
 
+def _load(work: object) -> None:
+    """Do nothing. A worker that has been sent `work` has imported what it needs."""
+
+
+def _done_here(work: Callable[[_In], _Out], item: _In) -> Future[_Out]:
+    outcome: Future[_Out] = Future()
+    try:
+        outcome.set_result(work(item))
+    except Exception as error:
+        outcome.set_exception(error)
+    return outcome
+
+
 def map_on_cores(
     work: Callable[[_In], _Out], items: Iterable[_In], jobs: int | None = None
 ) -> Generator[_Out, None, None]:
-    """Yield the result of `work` on each item, in order. A moment's items are read ahead."""
-    source = iter(items)
+    """Yield the result of `work` on each item, in order. A moment's items are read ahead.
+
+    This process is one of the jobs. So it never waits for a worker to load.
+    """
     cores = jobs or usable_cores()
     began = time.monotonic()
-    for done, item in enumerate(source, 1):
-        yield work(item)
-        if cores > 1 and time.monotonic() - began > _SECONDS_ALONE:
-            wanted = min(2 * done, _MOST_AHEAD)
-            ahead = list(islice(source, wanted))
-            if len(ahead) < wanted:  # it will be done about as soon as workers could do it
-                yield from map(work, ahead)
+    loading: list[Future[None]] = []
+    outcomes: deque[Future[_Out]] = deque()
+    with ThreadPoolExecutor(max(cores - 1, 1)) as threads, closing(Workers()) as workers:
+        for item in items:
+            if not loading and time.monotonic() - began >= SECONDS_ALONE:
+                loading = [threads.submit(workers.ask, (_load, [work])) for _ in range(cores - 1)]
+            ready = sum(each.done() for each in loading)
+            if sum(not each.done() for each in outcomes) < _QUEUE * ready:
+                outcomes.append(threads.submit(workers.ask, (work, [item])))
             else:
-                yield from _map_on_workers(work, chain(ahead, source), cores)
-
-
-def _in_order(futures: Iterable[Future[_Out]], ahead: int) -> Iterator[_Out]:
-    """Yield each future's result, with only so many started before they are needed."""
-    waiting: deque[Future[_Out]] = deque()
-    for future in futures:
-        waiting.append(future)
-        if len(waiting) > ahead:
-            yield waiting.popleft().result()
-    while waiting:
-        yield waiting.popleft().result()
-
-
-def _map_on_workers(work: Callable[[_In], _Out], items: Iterator[_In], size: int) -> Iterator[_Out]:
-    workers: list[Worker] = []
-    idle: SimpleQueue[Worker] = SimpleQueue()
-
-    def work_on(item: _In) -> _Out:
-        worker = idle.get()
-        try:
-            return cast(_Out, worker.ask((work, (item,))))
-        finally:
-            idle.put(worker)
-
-    def start(item: _In) -> Future[_Out]:
-        if len(workers) < size:
-            workers.append(Worker())
-            idle.put(workers[-1])
-        return threads.submit(work_on, item)
-
-    with ThreadPoolExecutor(size) as threads:
-        try:
-            yield from _in_order(map(start, items), 2 * size)
-        finally:
-            for worker in workers:
-                worker.close()
+                outcomes.append(_done_here(work, item))
+            while outcomes and (outcomes[0].done() or len(outcomes) > _AHEAD * cores):
+                yield outcomes.popleft().result()
+        while outcomes:
+            yield outcomes.popleft().result()

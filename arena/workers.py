@@ -15,10 +15,10 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from importlib import import_module
-from typing import Any, TypeAlias, TypeVar, cast
+from typing import Any, TypeAlias, TypeVar
 
 import trio
 
@@ -34,41 +34,32 @@ class WorkerLost(ArenaError):
     """A worker has died, or has been dismissed, before it answered."""
 
 
-class Worker:
-    """A `Worker` is a child process that answers one request at a time."""
+def start_process(module: str, arguments: Sequence[str]) -> "subprocess.Popen[bytes]":
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", "arena.workers", module, *arguments],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        pipesize=1 << 18,
+        start_new_session=True,
+    )
 
-    def __init__(self, module: str = "arena.workers", *arguments: str) -> None:
-        """Start a worker.
 
-        The module's `service(*arguments)` is an async context that yields its handler.
+class _Worker:
+    def __init__(self, process: "subprocess.Popen[bytes]") -> None:
+        assert process.stdin and process.stdout
+        self._process = process
+        self._requests = process.stdin
+        self._outcomes = process.stdout
+        self.key: object = None  # of its last request
 
-        This module's own calls the function of each `(function, arguments)` that it is sent.
-        """
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "arena.workers", module, *arguments],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            pipesize=1 << 18,
-            start_new_session=True,
-        )
-        assert self._process.stdin and self._process.stdout
-        self._requests = self._process.stdin
-        self._outcomes = self._process.stdout
-
-    def ask(self, request: object) -> Any:
-        """Wait for the handler's result, or raise what it raised."""
-        return self.ask_pickled(pickle.dumps(request))
-
-    def ask_pickled(self, request: bytes) -> Any:
+    def ask(self, request: bytes) -> tuple[Any, BaseException | None]:
         try:
             pickle.dump(request, self._requests)
             self._requests.flush()
             result, error = pickle.load(self._outcomes)
         except (OSError, ValueError, EOFError, pickle.UnpicklingError):
             raise WorkerLost("a worker process died, perhaps for want of memory") from None
-        if error:
-            raise error
-        return result
+        return result, error
 
     def end_input(self) -> None:
         """End its input, at which it gives up any request and exits. Any thread may call this."""
@@ -83,38 +74,113 @@ class Worker:
         try:
             self._process.wait(seconds)
         except subprocess.TimeoutExpired:
-            self._process.kill()  # its watchdog ends any bots that it has started
+            self._process.kill()  # which ends any bots that it has started
             self._process.wait()
         self._outcomes.close()
 
 
 class Workers:
-    """This is a pool of workers that call functions for trio's tasks, until it is closed."""
+    """A pool of child processes, which grows as threads ask it for work.
 
-    def __init__(self) -> None:
-        self._idle: list[Worker] = []
+    The `module` has a `service(*arguments)`, an async context that yields the handler of requests.
+    By default each request is a function with its arguments.
+    """
 
-    async def run(self, function: Callable[..., Awaitable[_T]], *args: object) -> _T:
-        """Do as `call` does, for an async function."""
-        return cast(_T, await self.call(function, *args))
+    launch = staticmethod(start_process)
 
-    async def call(self, function: Callable[..., _T], *args: object) -> _T:
+    def __init__(self, module: str = "arena.workers", *arguments: str) -> None:
+        self._service = module, arguments
+        self._idle: list[_Worker] = []
+        self._busy: list[_Worker] = []
+        self._leaving: list[_Worker] = []
+        self._lock = threading.Lock()
+        self._is_closed = False
+
+    @property
+    def is_idle(self) -> bool:
+        return not self._busy
+
+    def start(self, count: int) -> None:
+        """Have so many workers, so that they load before they are needed."""
+        with self._lock:
+            while len(self._idle) + len(self._busy) < count and not self._is_closed:
+                self._idle.append(_Worker(self.launch(*self._service)))
+
+    def _take(self, key: object) -> _Worker:
+        with self._lock:
+            if self._is_closed:
+                raise WorkerLost("the pool is closed")
+            if self._idle:
+                worker = max(self._idle, key=lambda each: (each.key == key, each.key is None))
+                self._idle.remove(worker)
+            else:
+                worker = _Worker(self.launch(*self._service))
+            worker.key = key
+            self._busy.append(worker)
+            return worker
+
+    def _ask(self, worker: _Worker, request: bytes) -> Any:
+        try:
+            result, error = worker.ask(request)
+        except WorkerLost:
+            if self._release(worker):
+                worker.close()
+            raise
+        self._release(worker, self._idle)
+        if error:
+            raise error
+        return result
+
+    def _release(self, worker: _Worker, to: list[_Worker] | None = None) -> bool:
+        """Return whether it was still busy, and has not been dismissed meanwhile."""
+        with self._lock:
+            if worker not in self._busy:
+                return False
+            self._busy.remove(worker)
+            if to is not None:
+                to.append(worker)
+            return True
+
+    def ask(self, request: object, key: object = None) -> Any:
+        """Return the handler's result, or raise what it raised.
+
+        A worker whose last request had the same `key` is preferred.
+        """
+        data = pickle.dumps(request)
+        return self._ask(self._take(key), data)
+
+    async def call(self, function: Callable[..., Awaitable[_T] | _T], *args: object) -> _T:
         """Return what a module's function returns or raises. Cancelling it kills its worker."""
         request = pickle.dumps((function, args))  # now, before another task changes the arguments
-        worker = self._idle.pop() if self._idle else Worker()
+        ticket = object()
+        worker = self._take(ticket)
         try:
-            result = await trio.to_thread.run_sync(
-                worker.ask_pickled, request, abandon_on_cancel=True, limiter=trio.CapacityLimiter(1)
+            result: _T = await trio.to_thread.run_sync(
+                self._ask, worker, request, abandon_on_cancel=True, limiter=trio.CapacityLimiter(1)
             )
-        except BaseException:
-            worker.close()
-            raise
-        self._idle.append(worker)
-        return cast(_T, result)
+        finally:
+            if worker.key is ticket and self._release(worker):
+                worker.close()
+        return result
 
-    def close(self) -> None:
-        while self._idle:
-            self._idle.pop().close()
+    def dismiss(self, key: object) -> None:
+        """Have the worker that is busy with this key give up its request and leave."""
+        for worker in list(self._busy):
+            if worker.key == key and self._release(worker, self._leaving):
+                worker.end_input()
+
+    def close(self, seconds: float = 0) -> None:
+        """End every worker. They have so many seconds to tidy up, and are then killed."""
+        with self._lock:
+            self._is_closed = True
+            workers = [*self._idle, *self._busy, *self._leaving]
+            self._idle, self._busy, self._leaving = [], [], []
+        if seconds:
+            for worker in workers:
+                worker.end_input()
+        deadline = time.monotonic() + seconds
+        for worker in workers:
+            worker.close(max(deadline - time.monotonic(), 0))
 
 
 @asynccontextmanager

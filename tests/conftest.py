@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import pytest
 
 from arena.cli import main
+from arena.workers import Workers
 from leagues import StandIn
 from referee.processes.process_tree import _watchdog
 from support import family, use_few_worlds, wait_for
-from warm_workers import WarmSubprocess, start_server
+from warm_workers import WarmProcess, start_server
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 os.environ.pop("COLUMNS", None)  # output is to be as in a pipe, whatever the terminal
@@ -58,7 +59,7 @@ def arena(capfd, monkeypatch):
     # The other cores are busy with other tests, so it takes `--jobs` to start more workers.
     monkeypatch.setattr("arena.tournament.pool.usable_cores", lambda: 1)
     monkeypatch.setattr("arena.parallel.usable_cores", lambda: 1)
-    monkeypatch.setattr("arena.workers.subprocess", WarmSubprocess)
+    monkeypatch.setattr(Workers, "launch", WarmProcess)
     use_few_worlds(monkeypatch.setattr)
 
     def run(*args, status=0):

@@ -45,10 +45,9 @@ def _serve(streams, folder, env, module, arguments):
 
 
 class WarmProcess:
-    """As much of `subprocess.Popen` as a `Worker` uses."""
+    """As much of `subprocess.Popen` as `Workers` uses."""
 
-    def __init__(self, command, **_):
-        module, *arguments = command[command.index("-m") + 2 :]
+    def __init__(self, module, arguments):
         (its_input, ours), (theirs, its_output) = os.pipe(), os.pipe()
         self.stdin, self.stdout = open(ours, "wb"), open(theirs, "rb")  # noqa: SIM115
         streams = [Connection(each) for each in (its_input, its_output, os.dup(2))]
@@ -63,11 +62,3 @@ class WarmProcess:
         self._process.join(seconds)
         if self._process.is_alive():
             raise subprocess.TimeoutExpired(sys.executable, seconds)
-
-
-class WarmSubprocess:
-    """What `arena.workers` sees in place of the module `subprocess`."""
-
-    Popen = WarmProcess
-    PIPE = subprocess.PIPE
-    TimeoutExpired = subprocess.TimeoutExpired

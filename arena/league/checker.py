@@ -192,7 +192,7 @@ class Checker:
                 async with self._announcing(check, building=True):
                     await build(bot, settings)
             async with self._announcing(check, building=False):
-                return await self._workers.run(check_for_league, bot, settings)
+                return await self._workers.call(check_for_league, bot, settings)
         except (CannotStart, ArenaError, OSError) as error:
             return LeagueCheck(problem_of(error), [])
 

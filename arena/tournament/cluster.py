@@ -18,7 +18,7 @@ from arena.errors import ArenaError, BadInput
 from arena.store.botfiles import files_in
 from arena.tournament import dask_worker, mirror
 from arena.tournament.release import describer, mismatch, scheduler_dask
-from arena.tournament.work import Block, BlockResult, Preparation, WorkItem
+from arena.tournament.work import Block, BlockResult, Preparation
 from arena.workers import WorkerLost
 from referee.match.settings import BotSpec
 
@@ -160,7 +160,7 @@ class ClusterPool:
             time.sleep(0.2)
         return list(Counter(threads).elements())
 
-    def _submit(self, bots: Sequence[BotSpec], order: WorkItem | None, home: str) -> Any:
+    def _submit(self, bots: Sequence[BotSpec], block: Block | None, home: str) -> Any:
         """Submit a task.
 
         The worker named is preferred, because it has this match's bots running.
@@ -172,7 +172,7 @@ class ClusterPool:
                 for shipped, future in self._bundles
                 if any(_have_the_same_files(a, b) for a in shipped for b in bots)
             ],
-            order,
+            block,
             pure=False,
             workers=[home],
             allow_other_workers=True,
@@ -219,7 +219,7 @@ class ClusterPool:
     def play(self, job: int, block: Block) -> BlockResult:
         try:
             home = self._job_workers[job % len(self._job_workers)]
-            self._futures[job] = self._submit(block.bots, WorkItem(block), home)
+            self._futures[job] = self._submit(block.bots, block, home)
         except Exception as error:
             raise ArenaError(f"the cluster at {self._address} has gone: {error}") from None
         result = self._wait(self._futures[job])

@@ -21,8 +21,8 @@ from arena.store.answers import AnswerFiles
 from arena.tournament import mirror
 from arena.tournament.models import CALLS
 from arena.tournament.release import describer, mismatch
-from arena.tournament.work import BlockResult, Preparation, WorkItem, start_worker
-from arena.workers import LEAVING_SECONDS, Worker, WorkerLost
+from arena.tournament.work import Block, BlockResult, Preparation, block_workers
+from arena.workers import LEAVING_SECONDS
 from referee.match.settings import BotSpec
 
 _IDLE_SECONDS = 4.0  # bots stop by themselves if the arena vanishes
@@ -51,8 +51,7 @@ class _Deployment:
         self._folders: dict[str, str] = {}  # by their paths on the arena's machine
         self._preparing = threading.Lock()
         self._prepared: dict[int, BlockResult] = {}  # by shipment
-        self._idle: dict[Worker, object] = {}  # with the match that each last played
-        self._workers: set[Worker] = set()
+        self._workers = block_workers(_IDLE_SECONDS)
         self._timer: threading.Timer | None = None
 
     def _moved(self, bots: list[BotSpec]) -> list[BotSpec]:
@@ -79,7 +78,7 @@ class _Deployment:
                 if bundle.number not in self._prepared:
                     self._unpack(bundle)
                     order = bundle.preparation
-                    moved = WorkItem(preparation=replace(order, bots=self._moved(order.bots)))
+                    moved = replace(order, bots=self._moved(order.bots))
                     self._prepared[bundle.number] = self._do(moved, None)
         return self._prepared[bundle.number]
 
@@ -93,9 +92,7 @@ class _Deployment:
                     files.extractall(new)
                 self._folders[old] = str(new)
 
-    def play(self, order: WorkItem) -> BlockResult:
-        assert order.block
-        block = order.block
+    def play(self, block: Block) -> BlockResult:
         copy = _mirror_of(self._run)
         block = replace(
             block,
@@ -103,29 +100,17 @@ class _Deployment:
             settings=replace(block.settings, calls=str(copy / CALLS)),
             answers=block.answers and AnswerFiles(copy / "answers" / block.answers.folder.name),
         )
-        return self._do(WorkItem(block), block.match)
+        return self._do(block, block.match)
 
-    def _do(self, order: WorkItem, match: object) -> BlockResult:
+    def _do(self, order: Block | Preparation, match: object) -> BlockResult:
         with _lock:
-            if self._run not in _deployments:
-                raise WorkerLost("the run has left this worker")
             if self._timer:
                 self._timer.cancel()
-            if self._idle:
-                worker = max(self._idle, key=lambda idle: self._idle[idle] == match)
-                del self._idle[worker]
-            else:
-                worker = start_worker(_IDLE_SECONDS)
-                self._workers.add(worker)
-        try:
-            result: BlockResult = worker.ask(order)
-        except WorkerLost:
-            self._workers.discard(worker)
-            worker.close()
-            raise
+        result: BlockResult = self._workers.ask(order, match)
         with _lock:
-            self._idle[worker] = match
-            if len(self._idle) == len(self._workers):
+            if self._workers.is_idle:
+                if self._timer:
+                    self._timer.cancel()
                 self._timer = threading.Timer(_FORGET_SECONDS, clean_up, [self._run])
                 self._timer.daemon = True
                 self._timer.start()
@@ -134,11 +119,7 @@ class _Deployment:
     def close(self) -> None:
         if self._timer:
             self._timer.cancel()
-        workers = list(self._workers)
-        for worker in workers:
-            worker.end_input()
-        for worker in workers:
-            worker.close(LEAVING_SECONDS)
+        self._workers.close(LEAVING_SECONDS)
         shutil.rmtree(self._root, ignore_errors=True)
 
 
@@ -167,7 +148,7 @@ def hold(bundle: BotBundle) -> BotBundle:
     return bundle
 
 
-def do(bundles: list[BotBundle], order: WorkItem | None) -> BlockResult:
+def do(bundles: list[BotBundle], block: Block | None) -> BlockResult:
     """Unpack, build and greet the bots if this worker has not yet, and then play any block."""
     run = bundles[0].run
     release = bundles[0].release
@@ -180,7 +161,7 @@ def do(bundles: list[BotBundle], order: WorkItem | None) -> BlockResult:
     for bundle in bundles:
         if (prepared := deployment.prepare(bundle)).fatal:
             return prepared
-    return deployment.play(order) if order else BlockResult()
+    return deployment.play(block) if block else BlockResult()
 
 
 def clean_up(run: str, dask_worker: Any = None) -> None:

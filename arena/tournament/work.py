@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from arena.stats.tally import Tally
 from arena.store.answers import AnswerFiles
-from arena.workers import Worker
+from arena.workers import Workers
 from referee.match.settings import BotSpec, MatchSettings
 from referee.processes.preparing import cannot_play
 
@@ -44,13 +44,6 @@ class Preparation(Struct, frozen=True):
     settings: MatchSettings
 
 
-class WorkItem(Struct, frozen=True):
-    """This is one thing for a worker to do."""
-
-    block: Block | None = None
-    preparation: Preparation | None = None
-
-
 class BlockResult(Struct, frozen=True):
     """This is a worker's answer to a block or a preparation."""
 
@@ -74,6 +67,6 @@ class BlockResult(Struct, frozen=True):
         return self.problem or cannot_play(self.unfit) or None
 
 
-def start_worker(idle_seconds: float = float("inf")) -> Worker:
-    """Start a worker for orders. It keeps a match's bots until it has been idle for so long."""
-    return Worker("arena.tournament.worker", str(idle_seconds))
+def block_workers(idle_seconds: float = float("inf")) -> Workers:
+    """Return a pool for blocks and preparations. Each keeps a match's bots until so long idle."""
+    return Workers("arena.tournament.worker", str(idle_seconds))

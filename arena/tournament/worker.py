@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from arena.stats.tally import Tally
 from arena.store.plan import slug
-from arena.tournament.work import Block, BlockResult, Preparation, WorkItem
+from arena.tournament.work import Block, BlockResult, Preparation
 from arena.workers import Handler
 from referee.formats.log import GameRecord, encode_lines, new_header
 from referee.match.answers import SavedAnswers
@@ -34,10 +34,12 @@ class _BlockPlayer:
         self._match: object = None
         self._idle = trio.CancelScope()
 
-    async def handle(self, order: WorkItem) -> BlockResult:
+    async def handle(self, order: Block | Preparation) -> BlockResult:
         self._idle.cancel()
         try:
-            return await self._do(order)
+            if isinstance(order, Preparation):
+                return await self._prepare(order)
+            return await self._play_block(order)
         except OSError as error:
             return BlockResult(problem=f"{error.filename or 'a worker'}: {error.strerror}")
         except trio.Cancelled:  # the arena has gone, or no longer wants this block
@@ -54,11 +56,7 @@ class _BlockPlayer:
         if not idle.cancel_called:
             await self.release()
 
-    async def _do(self, order: WorkItem) -> BlockResult:
-        if order.preparation:
-            return await self._prepare(order.preparation)
-        assert order.block
-        block = order.block
+    async def _play_block(self, block: Block) -> BlockResult:
         began = time.monotonic()
         if block.match != self._match or not self._lineup:
             await self.release()

@@ -13,7 +13,7 @@ import pytest
 
 from arena.config.league import read_league_config
 from arena.league.folder import LeagueFolder
-from arena.workers import Worker
+from arena.workers import Workers
 from support import as_folder, bot_files, family, games_in, league_config, start, wait_for
 
 pytestmark = pytest.mark.usefixtures("no_strays")
@@ -117,5 +117,5 @@ def test_ctrl_c_while_the_site_is_written_shows_no_traceback():
 
 
 def test_ctrl_c_reaches_no_worker_that_is_still_loading():
-    with contextlib.closing(Worker()) as worker:
+    with contextlib.closing(Workers()) as worker:
         assert worker.ask((os.getsid, (0,))) != os.getsid(0)

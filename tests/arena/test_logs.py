@@ -191,7 +191,7 @@ def test_run_folders_of_every_format_version_still_open(arena, folder):
 
 def test_verify_finds_the_same_on_several_cores(arena, log, monkeypatch):
     monkeypatch.setattr("arena.analysis.verifying._GAMES_AT_ONCE", 1)
-    monkeypatch.setattr("arena.parallel._SECONDS_ALONE", 0)
+    monkeypatch.setattr("arena.parallel.SECONDS_ALONE", 0)
     monkeypatch.setattr("arena.parallel.usable_cores", lambda: 2)
     monkeypatch.delenv("ARENA_TEST")  # the pool's resource tracker lives as long as pytest
     edit(log, lambda _, games: games[4]["deals"][0].update(scores=[1, 1]))
