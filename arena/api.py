@@ -5,17 +5,16 @@ import threading
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
-from functools import partial
+from functools import partial, wraps
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, ParamSpec, TypeAlias, TypeVar
 
 import msgspec
 import trio
 from msgspec.structs import asdict
 
 from arena.analysis.games import judge_games
-from arena.analysis.rating import Ratings, find_games
-from arena.analysis.rating import rate as rate_games
+from arena.analysis.rating import Ratings
 from arena.config.config import (
     DUEL_GAMES,
     DUEL_MARGIN,
@@ -29,11 +28,9 @@ from arena.config.inplace import from_arguments
 from arena.config.values import MAX_JOBS, margin_points, seconds, whole_number
 from arena.entries.cached_copies import resolve
 from arena.errors import ArenaError, BadInput, describe, require_posix
+from arena.ratings import GamesToRate
 from arena.stats.duel import Duel
-from arena.stats.headlines import RunProgress
-from arena.stats.reading import state_of_runs
 from arena.stats.standings import Standings
-from arena.store.logfile import LogFile, open_logs
 from arena.tournament.run import begin
 from referee.cribbage import MAX_TARGET
 
@@ -51,6 +48,7 @@ __all__ = [
 ]
 
 _T = TypeVar("_T")
+_P = ParamSpec("_P")
 _Path: TypeAlias = str | os.PathLike[str]
 
 
@@ -122,19 +120,12 @@ async def _resolving(read: Callable[[], _T]) -> _T:
         raise ArenaError(describe(error)) from error
 
 
-async def _rate(
-    logs: list[LogFile],
-    warnings: list[str],
-    extent: RunProgress,
-    jobs: int | None,
-    most: int | None = None,
-) -> Ratings:
-    """Rate logs on a thread, which gives up after its next game if it is cancelled."""
+async def _rate(source: GamesToRate, jobs: int | None) -> Ratings:
+    """Rate games on a thread, which gives up after its next game if it is cancelled."""
 
     def work() -> Ratings:
-        games = find_games(logs, most)
-        judged = judge_games(games, lambda _: trio.from_thread.check_cancelled(), jobs)
-        return rate_games(games, judged, warnings, extent)
+        judged = judge_games(source.games, lambda _: trio.from_thread.check_cancelled(), jobs)
+        return source.ratings(judged)
 
     return await trio.to_thread.run_sync(work)
 
@@ -154,9 +145,7 @@ async def _play(
             if new.halts:
                 raise ArenaError("\n".join([*new.halts, again]))
             figures = (
-                await _rate(new.logs(), new.warnings(), new.extent(), jobs)
-                if config.rated
-                else new.standings()
+                await _rate(GamesToRate.of_run(new), jobs) if config.rated else new.standings()
             )
             return {**asdict(figures), "folder": new.folder.path}
     except OSError as error:
@@ -170,7 +159,10 @@ async def run_async(
     *,
     cluster: str | None = None,
 ) -> RunResult:
-    """Do as `run` does, for trio. If it is cancelled, `arena resume` finishes it."""
+    """Play a config, given as its path or as a mapping, as `arena run` does.
+
+    Raises `ArenaError`. If it is cancelled or interrupted, `arena resume` finishes it.
+    """
     source = config if isinstance(config, Mapping) else Path(_text("config", config))
     read = await _resolving(partial(read_config, source, resolve=resolve))
     return RunResult(**await _play(read, out, jobs, cluster))
@@ -192,7 +184,10 @@ async def duel_async(
     sandbox: bool | None = None,
     cluster: str | None = None,
 ) -> DuelResult:
-    """Do as `duel` does, for trio. If it is cancelled, `arena resume` finishes it."""
+    """Play until it is clear whether `new` is stronger than `old`, as `arena duel` does.
+
+    Raises `ArenaError`. If it is cancelled or interrupted, `arena resume` finishes it.
+    """
     if players not in (2, 4):
         raise BadInput(f"a duel has two sides, so `players` must be 2 or 4, not {players!r:.40}")
     overrides = Overrides(
@@ -232,18 +227,21 @@ async def rate_async(
     sandbox: bool | None = None,
     cluster: str | None = None,
 ) -> RatingResult:
-    """Do as `rate` does, for trio. If it is cancelled, `arena resume` finishes it."""
+    """Estimate win rates against champion from `bots` or from `logs`, as `arena rate` does.
+
+    Raises `ArenaError`. If it is cancelled or interrupted, `arena resume` finishes it.
+    """
     if bool(bots) == bool(logs):
         raise BadInput("give either `bots` to rate, or the `logs` of games against champion")
     games = _optional("games", games, whole_number)
     if logs:
-        paths = list(map(Path, _texts("logs", logs)))
-        opened, notes = open_logs(paths)
-        extent, caveats = state_of_runs(opened, paths)
+        if any(each is not None for each in (seed, move_time, sandbox, cluster)):
+            raise BadInput("with `logs` no games are played, so give no settings for them")
         jobs = _optional("jobs", jobs, partial(whole_number, most=MAX_JOBS))
-        ratings = await _rate(opened, [*notes, *caveats], extent, jobs, games)
+        paths = list(map(Path, _texts("logs", logs)))
+        ratings = await _rate(await _resolving(partial(GamesToRate.at, paths, games)), jobs)
         if not ratings.ratings:
-            raise BadInput("the logs hold no game of two players against champion")
+            raise BadInput("\n".join(["the logs hold no game to rate", *ratings.warnings]))
         return RatingResult(**asdict(ratings), folder=None)
     overrides = Overrides(
         target=_argument("target", target, partial(whole_number, most=MAX_TARGET)),
@@ -288,86 +286,17 @@ def _wait_for(work: Callable[[], Awaitable[_T]]) -> _T:
         ended.wait()
 
 
-def run(
-    config: _Path | Mapping[str, Any],
-    out: _Path | None = None,
-    jobs: int | None = None,
-    *,
-    cluster: str | None = None,
-) -> RunResult:
-    """Play a config, given as its path or as a mapping, as `arena run` does.
+def _blocking(function: Callable[_P, Awaitable[_T]]) -> Callable[_P, _T]:
+    """Return a function that does the same as this async one, and waits for the result."""
 
-    Raises `ArenaError` for bad input, or if the run cannot go on.
-    """
-    return _wait_for(partial(run_async, config, out, jobs, cluster=cluster))
+    @wraps(function)
+    def wait(*args: _P.args, **kwargs: _P.kwargs) -> _T:
+        return _wait_for(partial(function, *args, **kwargs))
+
+    wait.__name__ = wait.__qualname__ = function.__name__.removesuffix("_async")
+    return wait
 
 
-def duel(
-    new: _Path,
-    old: _Path,
-    out: _Path | None = None,
-    jobs: int | None = None,
-    *,
-    margin: float = DUEL_MARGIN,
-    no_worse: bool = False,
-    max_games: int = DUEL_GAMES,
-    seed: int | str | None = None,
-    players: int = 2,
-    target: int = 121,
-    move_time: float | str | None = None,
-    sandbox: bool | None = None,
-    cluster: str | None = None,
-) -> DuelResult:
-    """Play until it is clear whether `new` is stronger than `old`, as `arena duel` does.
-
-    Raises `ArenaError` for bad input, or if the duel cannot go on.
-    """
-    return _wait_for(
-        partial(
-            duel_async,
-            *(new, old, out, jobs),
-            margin=margin,
-            no_worse=no_worse,
-            max_games=max_games,
-            seed=seed,
-            players=players,
-            target=target,
-            move_time=move_time,
-            sandbox=sandbox,
-            cluster=cluster,
-        )
-    )
-
-
-def rate(
-    bots: _Path | Sequence[_Path] = (),
-    out: _Path | None = None,
-    jobs: int | None = None,
-    *,
-    logs: _Path | Sequence[_Path] = (),
-    games: int | None = None,
-    seed: int | str | None = None,
-    target: int = 121,
-    move_time: float | str | None = None,
-    sandbox: bool | None = None,
-    cluster: str | None = None,
-) -> RatingResult:
-    """Estimate win rates against champion, as `arena rate` does, from `bots` or from `logs`.
-
-    Raises `ArenaError` for bad input, or if the games cannot go on.
-    """
-    return _wait_for(
-        partial(
-            rate_async,
-            bots,
-            out,
-            jobs,
-            logs=logs,
-            games=games,
-            seed=seed,
-            target=target,
-            move_time=move_time,
-            sandbox=sandbox,
-            cluster=cluster,
-        )
-    )
+run = _blocking(run_async)
+duel = _blocking(duel_async)
+rate = _blocking(rate_async)

@@ -23,6 +23,7 @@ from typing import Any, TypeAlias, TypeVar
 import trio
 
 from arena.errors import ArenaError, first_cause
+from referee.processes.environment import limit_numpy_threads
 
 _T = TypeVar("_T")
 Handler: TypeAlias = Callable[[Any], Awaitable[object]]
@@ -185,12 +186,7 @@ class Workers:
 
 @asynccontextmanager
 async def service() -> AsyncIterator[Handler]:
-    """Call functions. NumPy is loaded with one thread, since a worker is one core's work."""
-    if "OPENBLAS_NUM_THREADS" not in os.environ:
-        os.environ["OPENBLAS_NUM_THREADS"] = "1"
-        import_module("numpy")
-        del os.environ["OPENBLAS_NUM_THREADS"]  # or a bot would be checked under it
-
+    limit_numpy_threads()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
     async def call(request: tuple[Callable[..., object], tuple[object, ...]]) -> object:

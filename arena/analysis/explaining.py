@@ -8,6 +8,7 @@ from arena.analysis.play_reasons import Both, Example, Holding, PlayReason, Turn
 from arena.analysis.race import Race
 from arena.analysis.throw_reasons import Figure, ThrowMeasure, ThrowReason
 from referee.cribbage import SKUNK_MARGIN, Card, Move, View, play_combinations, total
+from referee.formats.text import plural
 
 FormatCards: TypeAlias = Callable[[Iterable[Card]], str]
 _RANK_NAMES = {"A": "ace", "T": "10", "J": "jack", "Q": "queen", "K": "king"}
@@ -42,7 +43,7 @@ def odds_in_words(chance: float) -> str:
     if chance < 0.18:
         times = 1
         in_all = round(1 / chance) if chance > 0.095 else 5 * round(0.2 / chance)
-    return f"about {times} time{'s' * (times > 1)} in {in_all}"
+    return f"about {plural(times, 'time')} in {in_all}"
 
 
 def _paragraph(sentences: Iterable[str]) -> str:

@@ -2,7 +2,6 @@
 
 import contextlib
 import gc
-import os
 import signal
 import sys
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
@@ -18,6 +17,7 @@ from arena.cli.streams import (
 )
 from arena.errors import INTERRUPTED, ArenaError, BadInput, describe, first_cause, require_posix
 from referee.formats.text import printable
+from referee.processes.environment import limit_numpy_threads
 
 _GROUPS = {
     "If you have a bot": {
@@ -106,6 +106,8 @@ def _loading() -> Iterator[None]:
 
 
 def _dispatch(argv: Sequence[str], owns_process: bool) -> int:
+    if owns_process:
+        limit_numpy_threads()
     with _loading() if owns_process else contextlib.nullcontext():
         parser = build_parser(argv)
     args = parser.parse_args(argv)
@@ -117,8 +119,6 @@ def _dispatch(argv: Sequence[str], owns_process: bool) -> int:
         return BadInput.status
     if args.command in _RUN_BOTS:
         require_posix()
-    elif owns_process:  # NumPy's threads only slow small products, and no bot will inherit this
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A listing may stop when its reader does. Any other command owes its exit status.
     listing = args.command == "export" or (args.command == "replay" and not args.verify)
     with contextlib.redirect_stdout(sys.stdout if listing else PipeSafeStream(sys.stdout)):

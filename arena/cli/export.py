@@ -8,9 +8,9 @@ from functools import partial
 from pathlib import Path
 
 from arena.analysis.exporting import export
-from arena.cli.sources import logs_at
 from arena.config.ignored import is_output
 from arena.errors import BadInput
+from arena.results import logs_at
 from arena.store.logfile import LogFile, named_bot, read_lines
 from arena.ui.spreadsheet import export_csv, export_headings
 from arena.ui.terminal.printing import repeat_warnings

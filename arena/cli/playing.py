@@ -40,7 +40,11 @@ def play_and_report(run: Run, args: Namespace) -> int:
         return status
     if spending := spending_text(run.models):
         warn(f"so far: {spending}.")
-    safe = f"The {run.games:,} games so far are safe"
+    safe = (
+        "The 1 game so far is safe"
+        if run.games == 1
+        else f"The {run.games:,} games so far are safe"
+    )
     if answers := run.saved_answers():
         safe += f", and so are {answers:,} moves of games in progress"
     return report_stop(stopped, run.halts, f"{safe}.", resume)
@@ -64,9 +68,10 @@ def _report_standings(run: Run, as_json: bool, resume: str | None) -> int:
 
 def _report_ratings(run: Run, args: Namespace) -> None:
     from arena.cli.rating import rate_and_show, show_ratings  # other runs need no pages
+    from arena.ratings import GamesToRate
 
     try:
-        ratings = rate_and_show(run.logs(), run.warnings(), run.extent(), args, run.folder.path)
+        ratings = rate_and_show(GamesToRate.of_run(run), args, run.folder.path)
     except KeyboardInterrupt:
         again = command("resume", run.folder.path)
         print(f"\nThe games are safe. To go on with their rating:\n  {again}", file=sys.stderr)

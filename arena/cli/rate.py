@@ -6,12 +6,11 @@ from pathlib import Path
 from arena.cli.flags import BOT, add_csv, add_new_run, add_playing, add_sandbox, number, typed
 from arena.cli.playing import play_and_report
 from arena.cli.rating import rate_and_show
-from arena.cli.sources import logs_at
 from arena.config.config import RATED_GAMES, Overrides, config_of_rating
 from arena.config.values import seconds
 from arena.entries.cached_copies import resolve
 from arena.errors import BadInput, require_posix
-from arena.stats.reading import state_of_runs
+from arena.ratings import GamesToRate
 from arena.tournament.run import begin
 from referee.cribbage import MAX_TARGET
 
@@ -38,9 +37,7 @@ def _rate_logs(args: Namespace) -> int:
     for flag in _FOR_PLAYING:
         if getattr(args, flag) is not None:
             raise BadInput(f"--logs plays no games, so it takes no --{flag.replace('_', '-')}")
-    logs, notes = logs_at(args.logs)
-    extent, caveats = state_of_runs(logs, args.logs)
-    ratings = rate_and_show(logs, [*notes, *caveats], extent, args, args.out, args.games)
+    ratings = rate_and_show(GamesToRate.at(args.logs, args.games), args, args.out)
     if not ratings.ratings:
         problem = f"{args.logs[0]} holds no game of two players against champion"
         raise BadInput("\n".join([problem, *ratings.warnings]))

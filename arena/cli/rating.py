@@ -2,14 +2,12 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Sequence
 from pathlib import Path
 
 from arena.analysis.games import judge_games
-from arena.analysis.rating import Ratings, find_games, rate
+from arena.analysis.rating import Ratings
 from arena.config.sheets import CsvStyle
-from arena.stats.headlines import RunProgress
-from arena.store.logfile import LogFile
+from arena.ratings import GamesToRate
 from arena.tournament.models import models_of_runs
 from arena.ui.spreadsheet import csv_text
 from arena.ui.tables.ratings import spreadsheet
@@ -20,27 +18,26 @@ from arena.ui.web.report import write_ratings
 from referee.formats.text import printable
 
 
-def rate_and_show(
-    logs: Sequence[LogFile],
-    warnings: Sequence[str],
-    extent: RunProgress,
-    args: Namespace,
-    folder: Path | None,
-    most: int | None = None,
-) -> Ratings:
-    """Print any ratings of these logs, and write their files if there is a folder for them."""
-    games = find_games(logs, most)
-    with progress_bar("Rolling out", len(games)) as advance:
-        judged = judge_games(games, advance, args.jobs)
-    ratings = rate(games, judged, warnings, extent)
+def rate_with_page(source: GamesToRate, jobs: int | None, page: Path | None) -> Ratings:
+    """Work out ratings, and write their page if there are any."""
+    with progress_bar("Rolling out", len(source.games)) as advance:
+        judged = judge_games(source.games, advance, jobs)
+    ratings = source.ratings(judged)
+    if ratings.ratings and page:
+        models = models_of_runs({log.path.parent for log in source.logs})
+        write_ratings(page, page.resolve().parent.name, ratings, source.games, judged, models)
+    return ratings
+
+
+def rate_and_show(source: GamesToRate, args: Namespace, folder: Path | None) -> Ratings:
+    """Print any ratings of these games, and write their files if there is a folder for them."""
+    page = folder / "ratings.html" if folder else None
+    ratings = rate_with_page(source, args.jobs, page)
     if not ratings.ratings:
         return ratings
     show_ratings(ratings, args)
-    if folder:
-        page = folder / "ratings.html"
-        models = models_of_runs({log.path.parent for log in logs})
-        write_ratings(page, folder.resolve().name, ratings, games, judged, models)
-        (folder / "ratings.csv").write_text(_as_csv(ratings), "utf-8")
+    if page:
+        page.with_suffix(".csv").write_text(_as_csv(ratings), "utf-8")
         is_for_a_program = args.json or args.csv
         wrote = f"Wrote {printable(str(page))}, and ratings.csv beside it"
         print(wrote, file=sys.stderr if is_for_a_program else sys.stdout)

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from arena.analysis.verifying import verify
 from arena.cli.flags import add_game, number
-from arena.cli.sources import logs_at
 from arena.errors import ArenaError, BadInput
 from arena.narration.narrator import Moment
 from arena.narration.words import ending, short_names
+from arena.results import logs_at
 from arena.store.logfile import LogFile, open_log
 from arena.ui.terminal.printing import warn
 from arena.ui.terminal.progress import logged_size, progress_bar
@@ -34,7 +34,7 @@ def _list(log: LogFile) -> None:
     for record in log.games():
         first = first or record.game
         seats = range(record.winner, len(record.seats), len(bots))
-        where = f"seat{'s' * (len(seats) > 1)} {' and '.join(map(str, seats))}"
+        where = f"seats {seats[0]} and {seats[1]}" if len(seats) > 1 else f"seat {seats[0]}"
         winner = f"{names[record.seats[record.winner]]} ({where})"
         how = ending(log.header.rules, record.scores, record.winner, record.fault)
         mark = ", with a move taken back" * bool(record.taken_back)

@@ -4,8 +4,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from arena.analysis.highlights import Highlights
-from arena.cli.sources import results_at
+from arena.cli.rating import rate_with_page
 from arena.errors import BadInput
+from arena.ratings import GamesToRate
+from arena.results import results_at
+from arena.store.plan import PlanRecord, read_plan
 from arena.ui.terminal.printing import repeat_warnings
 from arena.ui.web.report import write_report
 from referee.formats.text import excerpt, printable
@@ -24,6 +27,10 @@ def main(args: Namespace) -> int:
     source, *others = args.paths
     beside = source / "report.html" if source.is_dir() else source.with_suffix(".html")
     page = args.out or (Path("report.html") if others else beside)
+    if not others and PlanRecord.is_in(source) and read_plan(source).rated:
+        rate_with_page(GamesToRate.at([source]), None, page)
+        print(f"Wrote {printable(str(page))}")
+        return 0
     title = excerpt(", ".join(path.resolve().name for path in args.paths), 200)
     highlights = Highlights()
     results = results_at(args.paths, highlights.consider)

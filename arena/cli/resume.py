@@ -10,6 +10,7 @@ from arena.config.models import money
 from arena.errors import BadInput
 from arena.sitting.folder import SittingFolder, is_sitting
 from arena.store.withheld import overridden_variables
+from arena.tournament.formats.fixed import DuelFormat
 from arena.tournament.run import resume
 from arena.ui.terminal.printing import warn
 from referee.formats.text import name_list
@@ -52,6 +53,11 @@ def main(args: Namespace) -> int:
     with resume(args.folder, args.games, args.sandbox, args.budget) as run:
         if args.csv and not run.plan.rated:
             raise BadInput("--csv is for a rating. For any other run, use `arena standings --csv`")
+        if args.games and isinstance(run.format, DuelFormat) and run.format.test.decided:
+            warn(
+                "this duel has its verdict, so it plays no more games. To measure the gain more"
+                " closely, play the two bots with `arena run --games N`."
+            )
         if shells := os.environ.get("MODEL"):
             _say_own_models(run.plan.members, shells)
         for bot in run.changed_bots():

@@ -25,9 +25,9 @@ from arena.analysis.review import (
 from arena.analysis.score_sheets import SUFFIXES, read_sheet
 from arena.analysis.totals import JudgedGame, totals_by_bot
 from arena.cli.flags import add_game, add_jobs, add_json, number, typed
-from arena.cli.sources import logs_at
 from arena.errors import BadInput
 from arena.parallel import map_on_cores
+from arena.results import logs_at
 from arena.store.duplicates import distinct_games
 from arena.store.logfile import LogFile, named_bot
 from arena.store.plan import read_plan

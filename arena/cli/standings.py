@@ -4,11 +4,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from arena.cli.flags import add_json
-from arena.cli.sources import results_at
 from arena.errors import BadInput
 from arena.league.gradebook import gradebook_of
 from arena.league.leaderboard import LeagueStandings, LeagueStatus
 from arena.league.roll import roll_of
+from arena.results import results_at
 from arena.stats.duel import Duel
 from arena.stats.standings import Standings
 from arena.ui.spreadsheet import csv_text, league_csv, standings_csv

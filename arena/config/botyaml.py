@@ -1,6 +1,7 @@
 """This module reads a bot's `bot.yaml`, whose keys a config's entry may have too."""
 
 import os
+import re
 import shlex
 from pathlib import Path
 
@@ -13,11 +14,17 @@ from referee.match.settings import PYTHON, BotSpec
 
 BOT_KEYS = ("name", "run", "build", "env")
 _SPACES = " \t\r\n\xa0\u2007\u2009\u202f"  # a command pasted from a page may have any of them
+# Before a letter, a digit or a dot, a backslash escapes nothing. It is part of a Windows path.
+_BACKSLASHES = re.compile(r"""'[^']*'|"(?:\\.|[^"\\])*"|(?P<separator>\\)(?=[\w.])|\\.""")
+
+
+def _escaped(found: re.Match[str]) -> str:
+    return "\\\\" if found["separator"] else found[0]
 
 
 def split_command(text: str) -> list[str]:
     """Split a command into words, or raise `ValueError` with the end of a sentence."""
-    lexer = shlex.shlex(text, posix=True)
+    lexer = shlex.shlex(_BACKSLASHES.sub(_escaped, text), posix=True)
     lexer.whitespace = _SPACES
     lexer.whitespace_split = True
     lexer.commenters = ""

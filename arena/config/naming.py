@@ -66,12 +66,17 @@ def by_module(bots: Sequence[BotSpec], fixed: Collection[int] = ()) -> list[BotS
 
 
 def _module_name(bot: BotSpec) -> str | None:
-    if bot.kind != "command" or bot.partner or "-m" not in bot.run[1:-1]:
+    return module_name(bot.name, bot.run) if bot.kind == "command" and not bot.partner else None
+
+
+def module_name(name: str, run: Sequence[str]) -> str | None:
+    """Return the module that a command runs with `-m`, if its `name` is only its interpreter's."""
+    if "-m" not in run[1:-1]:
         return None
-    interpreter = Path(bot.run[0]).stem.strip("{}")
-    module = bot.run[bot.run.index("-m") + 1]
+    interpreter = Path(run[0]).stem.strip("{}")
+    module = run[run.index("-m") + 1]
     default_name = rf"{re.escape(interpreter)}(-{re.escape(module)})?([- ].*)?"
-    if not (found := re.fullmatch(default_name, bot.name)):
+    if not (found := re.fullmatch(default_name, name)):
         return None
     last = module.removesuffix(".__main__").rpartition(".")[2]
     return (last + (found[2] or ""))[:MAX_NAME]

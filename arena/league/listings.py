@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from arena.config.entry import Entry
+from arena.config.entry import Entry, Kind
 from arena.config.league import LeagueConfig
+from arena.config.naming import module_name
 from arena.entries.sources import source_of
 from arena.errors import BadInput, suggest
 from arena.league.core import events
@@ -102,6 +103,7 @@ def _listing(config: LeagueConfig, key: str, name: str, entry: Entry | None) -> 
         return listing
     return replace(
         listing,
+        name=(entry.kind is Kind.COMMAND and module_name(name, entry.run)) or name,
         place=without_login(entry.place),
         entry_name=entry.name,
         address=_address(entry),

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from arena.narration.words import call_play, call_show, ending
+from arena.narration.words import YOU, call_play, call_show, ending
 from referee.cribbage import (
     DECK,
     Card,
@@ -34,7 +34,6 @@ from referee.formats.replies import MAX_COMMENT
 from referee.formats.text import excerpt, printable_lines
 from referee.match.replay import Replay
 
-YOU = "You"  # the name of a seat that is spoken to
 _show_combinations = lru_cache(maxsize=64)(show_combinations)  # each narrator of a game asks
 
 

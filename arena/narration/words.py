@@ -2,7 +2,13 @@
 
 from collections.abc import Sequence
 
-from referee.cribbage import Combination, Loss, Pattern, Rules, loss_at
+from referee.cribbage import (
+    Combination,
+    Loss,
+    Pattern,
+    Rules,
+    loss_at,
+)
 from referee.formats.log import FaultRecord
 from referee.formats.text import excerpt, printable
 
@@ -10,6 +16,7 @@ _SMALL = "zero one two three four five six seven eight nine ten eleven twelve th
 _WORDS = [*_SMALL.split(), "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty"]
 _WORDS += [f"twenty-{word}" for word in _WORDS[1:10]] + ["thirty", "thirty-one"]
 _RUNS = {2: "a double run", 3: "a triple run", 4: "a double-double run"}
+YOU = "You"  # the name of a seat that is spoken to
 
 
 def call_count(count: int, found: Sequence[Combination]) -> str:
@@ -90,4 +97,5 @@ def seat_names(seats: Sequence[str], length: int = 16) -> list[str]:
     names = short_names(
         [_at_seat(side, seat, len(seats)) for seat, side in enumerate(seats)], length
     )
+    names = [YOU if name == "you" else name for name in names]
     return [f"{name}/{seat}" if names.count(name) > 1 else name for seat, name in enumerate(names)]

@@ -13,8 +13,8 @@ from msgspec.structs import replace
 from arena.analysis.games import DROPPED
 from arena.config.config import YARDSTICK
 from arena.errors import ArenaError, BadInput, ungrouped
-from arena.narration.narrator import YOU, Moment, Narrator, Step
-from arena.narration.words import short_names
+from arena.narration.narrator import Moment, Narrator, Step
+from arena.narration.words import YOU, short_names
 from arena.sitting.coach import Coach, Debrief, call_champion
 from arena.sitting.counting import NOTHING, judge_count, with_points_hidden
 from arena.sitting.folder import OWN_SEAT, CurrentGame, SittingFolder

@@ -1,11 +1,13 @@
 """This module works out a duel's outcome."""
 
+import shlex
 from collections.abc import Iterable
+from pathlib import Path
 
 from msgspec.structs import asdict
 
 from arena.stats.by_part import gains_by_part
-from arena.stats.headlines import Finding, headline
+from arena.stats.headlines import FINISHED, Finding, RunProgress, headline
 from arena.stats.intervals import Interval
 from arena.stats.matches import Match
 from arena.stats.per_deal import Gains, gains
@@ -41,7 +43,8 @@ class Duel(Standings):
 
 
 def _finding(duel: Duel) -> Finding:
-    margin = f"{duel.margin:g} point{'s' * (duel.margin != 1)} of win rate"
+    points = "point" if duel.margin == 1 else "points"
+    margin = f"{duel.margin:g} {points} of win rate"
     words = {
         "stronger": f"{duel.new} is stronger than {duel.old}",
         "not stronger": f"{duel.new} is not stronger than {duel.old} by {margin}",
@@ -49,7 +52,10 @@ def _finding(duel: Duel) -> Finding:
         "worse": f"{duel.new} is worse than {duel.old}",
         "undecided": f"It is undecided whether {duel.new} is {duel.verdicts[1]} than {duel.old}",
     }[duel.verdict]
-    return Finding(words, words)
+    rates = {row.bot: row.win_rate_ci for row in duel.standings}
+    if duel.verdict == "not stronger" and rates[duel.new][1] < 0.5:
+        words = f"{duel.new} is weaker than {duel.old}"
+    return Finding(words, words.replace("It is", "it is", 1))
 
 
 def _caveat(duel: Duel) -> str | None:
@@ -77,12 +83,21 @@ def judge_duel(
     warnings: Iterable[str] = (),
     max_faults: int = MatchSettings().max_faults,
     log: LogFile | None = None,
+    unfinished: Path | None = None,
 ) -> Duel:
     """Return a duel's outcome. A bot is out if it has forfeited the last `max_faults` games.
 
-    It takes the `log` to say in which parts of the game the gain lies.
+    It takes the `log` to say in which parts of the game the gain lies. `unfinished` is its folder,
+    if that has planned more games.
     """
     new, old = tally.sides
+    bot, forfeits = tally.last_forfeits
+    out = [bot] if forfeits >= max_faults and not test.decided else []
+    extent = FINISHED
+    if unfinished and not (test.decided or out):
+        resume = shlex.join(["arena", "resume", str(unfinished)])
+        warnings = [*warnings, f"The duel was stopped before a verdict. `{resume}` goes on."]
+        extent = RunProgress(games_left=1)
     standings = summarise([tally], warnings, Measure.WIN_RATE)
     gain, gain_ci = gains([Match(tally)], new, old)
     by_part, by_part_ci = gains_by_part(log, new) if log else ({}, {})
@@ -101,8 +116,6 @@ def judge_duel(
         gain_by_part_ci=by_part_ci,
         caveat=None,
     )
-    bot, forfeits = tally.last_forfeits
-    out = [bot] if forfeits >= max_faults and not test.decided else []
-    duel.headline = headline(_finding(duel) if duel.games else None, out=out, tallies=[tally])
+    duel.headline = headline(_finding(duel) if duel.games else None, extent, out, [tally])
     duel.caveat = _caveat(duel) if duel.standings else None
     return duel

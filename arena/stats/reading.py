@@ -129,7 +129,8 @@ def read_results(paths: Sequence[Path], watch: Watcher | None = None) -> Results
     standings: Standings
     if test and len(played) == 1:
         settings = whole.settings if whole else MatchSettings()
-        standings = judge_duel(played[0], test, notes, settings.max_faults, groups[0][0])
+        stopped = min(folders) if whole and played[0].logged < whole.match_games else None
+        standings = judge_duel(played[0], test, notes, settings.max_faults, groups[0][0], stopped)
     elif whole:
         standings = standings_of_run(whole, played, notes)
     else:

@@ -40,7 +40,8 @@ def paired_gap(
     squares = sum(times * (kind - total / packs) ** 2 for kind, times in kinds.items())
     pseudo = pseudo_rounds([kinds]) * (z / Z) ** 2
     half_width = z * sqrt(squares * packs / max(packs - 1, 1) + pseudo) / games
-    return total / games, total / games - half_width, total / games + half_width
+    gap = total / games
+    return gap, max(gap - half_width, -1.0), min(gap + half_width, 1.0)
 
 
 def _against_best(

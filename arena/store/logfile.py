@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from arena.errors import BadInput
 from referee.formats.log import MAX_LOG_LINE, GameRecord, LogError, read_game, read_header
+from referee.formats.text import plural
 
 
 class NumberSet:
@@ -157,7 +158,7 @@ class LogFile:
             if record.game == number:
                 return record
             count += 1
-        raise BadInput(f"{self.path} has no game {number}; it holds {count:,} games")
+        raise BadInput(f"{self.path} has no game {number}; it holds {plural(count, 'game')}")
 
     def error(self, problem: object, line_number: int | None = None) -> BadInput:
         return BadInput(f"{self.path}, line {line_number or self.line_number}: {problem}")

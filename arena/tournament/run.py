@@ -102,7 +102,10 @@ class Run:
         if isinstance(self.format, DuelFormat):
             max_faults = self.plan.settings.max_faults
             log = next(iter(self.logs()), None)
-            standings = judge_duel(tallies[0], self.format.test, self.warnings(), max_faults, log)
+            unfinished = self.folder.path if tallies[0].logged < self.plan.match_games else None
+            standings = judge_duel(
+                tallies[0], self.format.test, self.warnings(), max_faults, log, unfinished
+            )
         else:
             standings = standings_of_run(self.plan, tallies, self.warnings())
         standings.commits = commits_of(self.plan)

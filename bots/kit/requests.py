@@ -28,11 +28,17 @@ class Hello:
     def __init__(self, line: str = "hello") -> None:
         self.line = line
         self.fields = all_fields(line)
-        self.protocol = int(self.fields.get("protocol") or 1)
-        self.players = int(self.fields.get("players") or 2)
-        self.target = int(self.fields.get("target") or 121)
+        self.protocol = self._number("protocol", 1)
+        self.players = self._number("players", 2)
+        self.target = self._number("target", 121)
         self.points = tuple(map(int, (self.fields.get("points") or "1,2,2").split(",")))
-        self.move_ms = int(self.fields.get("move_ms") or 2000)
+        self.move_ms = self._number("move_ms", 2000)
+
+    def _number(self, name: str, default: int) -> int:
+        text = self.fields.get(name) or str(default)
+        if not text.isdecimal() or len(text) > 18:
+            raise ValueError(f"`{name}` must be a whole number, not {text[:20]!r}")
+        return int(text)
 
 
 class _Message:

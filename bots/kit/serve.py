@@ -5,6 +5,7 @@ import os
 import sys
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from time import monotonic
 from types import TracebackType
 from typing import TextIO
@@ -26,8 +27,12 @@ def run(bot: Bot | type[Bot]) -> None:
     os.dup2(2, 1)
     sys.stdout.flush()  # whatever was printed before now goes to standard error too
     sys.stdout = sys.stderr
+    requests = sys.stdin
+    if requests.seekable():  # they come from a file, so a debugger may have the keyboard
+        with suppress(OSError):
+            sys.stdin = open("CON" if os.name == "nt" else "/dev/tty")  # noqa: SIM115
     try:
-        serve(bot() if isinstance(bot, type) else bot, sys.stdin, replies)
+        serve(bot() if isinstance(bot, type) else bot, requests, replies)
     except (KeyboardInterrupt, BrokenPipeError):
         os._exit(1)
     except Exception as error:

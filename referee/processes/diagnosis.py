@@ -58,7 +58,12 @@ def needs_a_shell(command: Sequence[str], word: str) -> Problem:
 
 
 def odd_character(word: str) -> Problem | None:
-    """Report a character that only looks like a space, a dash or a quote."""
+    """Report a character that only looks like a space, a dash, a quote or a slash."""
+    if os.sep == "/" and re.search(r"\\[\w.]", word):
+        return Problem(
+            f"The path {excerpt(word)} has a backslash, which parts folders only on Windows.",
+            "Write it with forward slashes, which work on every system.",
+        )
     if not (odd := _LOOKALIKES.search(word)):
         return None
     name = f"U+{ord(odd[0]):04X} ({unicodedata.name(odd[0]).lower()})"
@@ -87,7 +92,9 @@ def _in_the_command(folder: str, command: Sequence[str], output: str) -> Iterato
         if is_shell and word == "-c":
             command = command[:1]
     for word in command[1:]:
-        if word not in output or os.path.exists(os.path.join(folder, word)):
+        if not (word in output or repr(word) in output) or os.path.exists(
+            os.path.join(folder, word)
+        ):
             continue
         yield odd_character(word)
         if _SHELL_SYNTAX.search(word) and len(word.split()) == 1:

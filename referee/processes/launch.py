@@ -19,6 +19,7 @@ from referee.formats.tracebacks import find_compile_error
 from referee.match.credentials import without_credentials
 from referee.match.settings import BotSpec, MatchSettings, Sandbox
 from referee.processes.diagnosis import explain
+from referee.processes.environment import users_environment
 from referee.processes.limits import BuildFolder, LimitMonitor, problem_of_limit
 from referee.processes.process_tree import Child
 from referee.processes.programs import CannotStart, find_program, machine_fault, missing_tool
@@ -38,8 +39,9 @@ _UNEXPLAINED = Problem(
 def launch(bot: BotSpec, sandbox: Sandbox | None, building: bool = False) -> Child:
     argv = find_program(bot, bot.build if building else bot.run)
     program = argv[0]
+    env = users_environment()
     # A bot that forgets to flush must fail here just as it will on the organiser's machine.
-    env = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
+    env.pop("PYTHONUNBUFFERED", None)
     env |= bot.env
     if bot.kind == "house":  # one job is one core
         env |= {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}

@@ -69,8 +69,7 @@ def print_tuning(tuning: Tuning) -> None:
     print()
     print_faults(tuning)
     if lines := how_to_enter(tuning):
-        purpose = "enter the result" if tuning.found_a_gain else "try these values all the same"
-        say(f"To {purpose}, put this in its bot.yaml or in its entry:")
+        say("To enter the result, put this in its bot.yaml or in its entry:")
         print(*lines, sep="\n")
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from arena.narration.narrator import Moment, Narrator, Step, tell_game
-from arena.narration.words import seat_names
+from arena.narration.words import YOU, seat_names
 from arena.ui.terminal.board import BOARD_COLUMNS, board_lines
 from arena.ui.terminal.printing import width, wrapped, wrapped_lines
 from referee.cribbage import Rules
@@ -31,7 +31,8 @@ class Transcript:
             yield f"\n{step.text}"
             for name, hand in zip(self._names, step.hands, strict=True):
                 if any(hand):
-                    yield f"  {name} holds {' '.join(filter(None, hand))}."
+                    holds = "hold" if name is YOU else "holds"
+                    yield f"  {name} {holds} {' '.join(filter(None, hand))}."
         elif step.kind is Moment.END:
             yield from self._fault()
             yield from self._board(step)

@@ -27,7 +27,7 @@ _MOVES = Moment.THROW, Moment.PLAY
 def skunk_lines(target: int) -> list[tuple[str, int]]:
     """Return each line's name, and the last hole short of it."""
     lines = ("skunk", target - SKUNK_MARGIN - 1), ("double", target - DOUBLE_SKUNK_MARGIN - 1)
-    return [line for line in lines if line[1] >= 0]
+    return [line for line in lines if line[1] > 0]
 
 
 def card_with_symbol(card: Card) -> str:

@@ -87,6 +87,16 @@ def as_variables(values: Mapping[str, float]) -> str:
     )
 
 
+def _games_needed(games: int, least_gain: float) -> str:
+    """Say what a smaller gain would take to show. Half the width takes four times the games."""
+    goal = min(least_gain / 2, 1)
+    needed = int(float(f"{games * (least_gain / goal) ** 2:.2g}"))
+    return (
+        f"Keep your own settings. These games could show no gain of under {least_gain:.1f} points."
+        f" To show one of {goal:.1f} takes about {needed:,} games."
+    )
+
+
 def tuning_findings(tuning: Tuning) -> Iterator[str]:
     yield f"It tunes {tuning.bot}, whose candidates play {tuning.opponent}."
     if tuning.gain is not None and tuning.gain_ci:
@@ -97,6 +107,8 @@ def tuning_findings(tuning: Tuning) -> Iterator[str]:
             f" {plural(tuning.matches[0].games, 'game')} against {start}. That is"
             f" {100 * tuning.gain:+.1f} points, with a 95% interval from {low:+.1f} to {high:+.1f}."
         )
+        if not (tuning.found_a_gain or tuning.is_worse):
+            yield _games_needed(tuning.games, (high - low) / 2)
     if tuning.no_effect:
         names = ", ".join(tuning.no_effect)
         yield f"These made no difference that the games show, so their values say little: {names}."
@@ -111,8 +123,8 @@ def tuning_findings(tuning: Tuning) -> Iterator[str]:
 
 
 def how_to_enter(tuning: Tuning) -> list[str]:
-    """Return the lines of a `bot.yaml` for the result, unless it is unfinished or worse."""
-    if tuning.gain is None or tuning.is_worse:
+    """Return the lines of a `bot.yaml` for the result, if it is a gain."""
+    if not tuning.found_a_gain:
         return []
     return ["env:", *(f"  {name}: {value}" for name, value in tuning.best.items())]
 
