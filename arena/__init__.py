@@ -1,1 +1,1 @@
-"""This package decides what to play and what it means. Only the command and `api` are public."""
+"""Decide what to play and what it means. Only the command and `api` are public."""

@@ -53,10 +53,7 @@ _Path: TypeAlias = str | os.PathLike[str]
 
 
 class RunResult(Standings):
-    """This holds a run's figures.
-
-    Its attributes are the keys of `arena run --json`, and its `folder`.
-    """
+    """The keys of `arena run --json` as attributes, and the run's `folder`."""
 
     folder: Path
 
@@ -66,10 +63,7 @@ class RunResult(Standings):
 
 
 class DuelResult(Duel):
-    """This holds a duel's figures.
-
-    Its attributes are the keys of `arena duel --json`, and `folder`.
-    """
+    """The keys of `arena duel --json` as attributes, and the duel's `folder`."""
 
     folder: Path
 
@@ -79,7 +73,7 @@ class DuelResult(Duel):
 
 
 class RatingResult(Ratings):
-    """This holds ratings. Its attributes are the keys of `arena rate --json`, and its `folder`."""
+    """The keys of `arena rate --json` as attributes, and the rating's `folder`."""
 
     folder: Path | None  # None if it rated logs
 

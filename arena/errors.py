@@ -1,4 +1,4 @@
-"""This module defines the errors that a user is told about, without a traceback."""
+"""The errors that a user is told about, without a traceback."""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,4 @@
-"""This module cuts work into pieces, and spreads them over every core."""
+"""Cut work into pieces, and spread them over every core."""
 
 import time
 from collections import deque

@@ -1,4 +1,4 @@
-"""This module opens what a DIR_OR_LOG names. A league's folder stands for its current matches."""
+"""Open the logs and folders that a user names. A league's stands for its current matches."""
 
 from collections.abc import Sequence
 from pathlib import Path

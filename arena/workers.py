@@ -1,4 +1,4 @@
-"""This module runs work in a child process.
+"""Run work in child processes.
 
 A worker is `python -m arena.workers SERVICE`. Requests come in on its standard input, and the
 outcome of each goes out. It has a session of its own, so Ctrl-C is left to the arena, and it leaves
@@ -198,10 +198,7 @@ async def service() -> AsyncIterator[Handler]:
 
 
 class _Child:
-    """This is the worker's own side.
-
-    A thread reads its input, so the end is seen even while it is busy.
-    """
+    """The worker's own side. A thread reads its input, so the end is seen even while it is busy."""
 
     def __init__(self) -> None:
         self._inbox, self._requests = trio.open_memory_channel[bytes](1)

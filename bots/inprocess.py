@@ -1,4 +1,4 @@
-"""This module lets a kit bot answer the driver directly, with no pipe between them."""
+"""Let a kit bot answer the driver directly, with no pipe between them."""
 
 from collections.abc import Sequence
 

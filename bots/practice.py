@@ -18,10 +18,7 @@ __all__ = ["Outcome", "play_games"]
 
 @dataclass(frozen=True)
 class Outcome:
-    """An `Outcome` is one game.
-
-    Its fields follow the order in which the bots were given, not the seats.
-    """
+    """One game. Its fields follow the order in which the bots were given, not the seats."""
 
     winner: int
     scores: tuple[int, ...]

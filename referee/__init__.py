@@ -1,1 +1,1 @@
-"""This package referees one match: the rules, the protocol, the log and the bot processes."""
+"""Referee one match: the rules, the protocol, the log and the bot processes."""

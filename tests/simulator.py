@@ -21,7 +21,7 @@ from arena.league.core.entrants import Limits, Listing, Submission, Version
 from arena.league.core.events import Arrival
 from arena.league.core.league import League
 from arena.league.core.news import NewsKind
-from arena.league.core.record import LeagueRecord, Phase, Terms
+from arena.league.core.record import ContestPhase, LeagueRecord, Terms
 from arena.league.grades import ranks_among
 from arena.league.notices import waiting_for
 from arena.league.people import identify, teams_of
@@ -358,7 +358,9 @@ class World:
         if changed := self.league.with_new_limits():
             self.send(events.LogsSetAside([], {each.key: each.listing.limits for each in changed}))
         matches = self.league.wanted_matches()
-        assert not (matches and self.league.phase is Phase.CLOSED), "a closed contest plays on"
+        assert not (matches and self.league.phase is ContestPhase.CLOSED), (
+            "a closed contest plays on"
+        )
         for match in matches[: self.rng.randint(1, 12)]:
             if self.fails():
                 self.send(events.MatchBlocked(match.log, match.bots[0], "no"))
@@ -433,7 +435,7 @@ class World:
             assert self.finals.setdefault(final.number, fixed) == fixed, "a final has changed"
             others = [each for number, each in self.finals.items() if number != final.number]
             assert fixed not in others, "the same roster has had two finals"
-        if league.phase is Phase.CLOSED:
+        if league.phase is ContestPhase.CLOSED:
             matches = league.final_matches(final)
             table = {match.log: self.logs.get(match.log) for match in matches}
             assert set(table.values()) <= {league.match_games}, "a closed table is not whole"
@@ -480,9 +482,9 @@ class World:
             if counting := entrant.counting:
                 assert self.counts(entrant, counting), "something late counts"
                 assert entrant.version(counting.version).built, "what plays has no build"
-        if league.has_caught_up and league.phase is Phase.CHECKING_LAST:
+        if league.has_caught_up and league.phase is ContestPhase.CHECKING_LAST:
             assert any(league.holds()), "the final waits for nothing"
-        if league.phase in (Phase.CHECKING_LAST, Phase.FINAL):
+        if league.phase in (ContestPhase.CHECKING_LAST, ContestPhase.FINAL):
             assert waiting_for(league, league.games), "it does not say what it waits for"
 
     def step(self, actions):

@@ -24,7 +24,7 @@ _SKUNK_GAP = 0.02  # that decides between moves which win as often
 
 
 class Throw(Struct):
-    """This is a throw from a two-player hand, with its figures."""
+    """A throw from a two-player hand, with its figures."""
 
     cards: list[str]
     keep: list[str]
@@ -40,8 +40,8 @@ class Throw(Struct):
     why: str
 
 
-class Option(Struct):
-    """This is any move but a two-player throw, with its figures."""
+class AdvisedMove(Struct):
+    """Any move but a two-player throw, with its figures."""
 
     cards: list[str]
     points: int  # that it pegs
@@ -52,7 +52,7 @@ class Option(Struct):
 
 
 class Hint(Struct):
-    """A `Hint` holds the best move's reason, and the first few moves with their winning chances."""
+    """The best move's reason, and the first few moves with their winning chances."""
 
     moves: list[tuple[Move, float]]
     why: str
@@ -186,10 +186,10 @@ class Adviser:
         moves = self.ranked[:most]
         return Hint([(move, self.chance_after(move)) for move in moves], self.verdict(moves[0]).why)
 
-    def moves(self) -> list[Option]:
+    def moves(self) -> list[AdvisedMove]:
         view = self._view
         return [
-            Option(
+            AdvisedMove(
                 self._as_typed(move),
                 play_points(view.pile + move) if view.starter else 0,
                 self.chance_after(move),

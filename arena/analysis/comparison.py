@@ -1,4 +1,4 @@
-"""This module finds where two bots differ, and which differences `champion` thinks matter most."""
+"""Find where two bots differ, and which differences matter most."""
 
 import heapq
 from collections.abc import Callable, Sequence

@@ -9,7 +9,7 @@ from referee.cribbage import DECK, Card, Move, View
 
 
 class DealOutcome(NamedTuple):
-    """This says how the deal went after one move in one world."""
+    """How the deal went after one move in one world."""
 
     chance: float  # of winning
     scores: Sequence[int]
@@ -22,7 +22,7 @@ class DealOutcome(NamedTuple):
 
 
 class World(NamedTuple):
-    """A `World` is one guess at the hidden cards, with what each move led to there."""
+    """One guess at the hidden cards, with what each move led to there."""
 
     kept: Sequence[int]  # by seat, a bit for each card of the deck that it kept for the play
     best: DealOutcome

@@ -1,11 +1,11 @@
-"""This module puts reasons into words, for every command and page that gives one."""
+"""Put reasons into words."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
-from arena.analysis.habits import is_late
-from arena.analysis.play_reasons import Both, Example, Holding, PlayReason, Turn
-from arena.analysis.race import Race
+from arena.analysis.habits import is_endgame
+from arena.analysis.play_reasons import Both, Holding, LineOfPlay, PlayReason, Turn
+from arena.analysis.race import RaceState
 from arena.analysis.throw_reasons import Figure, ThrowMeasure, ThrowReason
 from referee.cribbage import SKUNK_MARGIN, Card, Move, View, play_combinations, total
 from referee.formats.text import plural
@@ -17,7 +17,7 @@ _FRACTIONS = (1, 5), (1, 4), (1, 3), (2, 5), (1, 2), (3, 5), (2, 3), (3, 4), (4,
 
 
 class ReasonStyle(NamedTuple):
-    """This says how a reason names cards, and whether it speaks to the player or about a bot."""
+    """How a reason names cards, and whether it speaks to the player or about a bot."""
 
     format_cards: FormatCards = " ".join
     to_person: bool = False
@@ -51,12 +51,12 @@ def _paragraph(sentences: Iterable[str]) -> str:
 
 
 class Wording:
-    """This writes the sentences about two moves of one position."""
+    """The sentences about two moves of one position."""
 
     def __init__(
         self,
         view: View,
-        race: Race,
+        race: RaceState,
         best: Move,
         other: Move,
         style: ReasonStyle,
@@ -144,7 +144,7 @@ class Wording:
         return _paragraph([*sentences, *(self._example(example) if example else ())])
 
     def _winning(self, chances: Both) -> Iterator[str]:
-        if is_late(self._view):
+        if is_endgame(self._view):
             yield self._state_of_the_race()
         yield self._how_often(self._does(self._side, "win"), chances)
 
@@ -167,7 +167,7 @@ class Wording:
             else:
                 yield f"{also}, but at this score that counts for less."
 
-    def _example(self, example: Example) -> Iterator[str]:
+    def _example(self, example: LineOfPlay) -> Iterator[str]:
         turns = example.turns
         if not example.holding:
             lead_in = "" if len(turns) == 1 else "for example, "
@@ -213,7 +213,8 @@ class Wording:
             return ""
         is_the_count = made in (["fifteen"], ["thirty-one"])
         cause = "" if is_the_count else f" for {' and '.join(made)}"
-        return f" and pegs {turn.pegs}{cause}{', to go out' * turn.goes_out}"
+        goal = ", to go out" if turn.goes_out else ""
+        return f" and pegs {turn.pegs}{cause}{goal}"
 
     def of_throw(self, reason: ThrowReason) -> str:
         sentences = []

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from arena.analysis.champion import winning_chance
 from arena.analysis.cost_cache import CostCache
-from arena.analysis.habits import is_late, part_of
+from arena.analysis.habits import is_endgame, part_of
 from arena.analysis.judge import Judgement, glance, sampled
 from arena.analysis.totals import JudgedGame, stage_of
 from arena.config.config import YARDSTICK
@@ -123,7 +123,7 @@ def _levelling_luck(judgements: Sequence[Judgement], result: Sequence[float]) ->
     total = 0.0
     for opening, (before, after) in zip(openings, pairwise(chances), strict=False):
         if opening.rules.target - max(opening.scores) > _LAST_LUCK:
-            weight = 0.6 if is_late(opening) else 1  # since less of the game is then left
+            weight = 0.6 if is_endgame(opening) else 1  # since less of the game is then left
             total += weight * (1 - 2 * before) * (after - before + given_away[opening.deal])
     return total
 

@@ -1,4 +1,4 @@
-"""This module names the kind of choice that a decision was, in terms that an author can act on."""
+"""Name the kind of choice that a decision was, in terms that an author can act on."""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -31,7 +31,7 @@ class Part(StrEnum):
 
 
 class Habit(StrEnum):
-    """A `Habit` is a kind of mistake. Every move that is not the best has just one."""
+    """A kind of mistake. Every move that is not the best has just one."""
 
     OWN_CRIB = "throws to its own crib"
     OTHER_CRIB = "throws to the other's crib"
@@ -50,12 +50,12 @@ class Habit(StrEnum):
     LATE_PLAYS = "plays in the endgame"
 
 
-def is_late(view: View) -> bool:
+def is_endgame(view: View) -> bool:
     return view.rules.target - max(view.scores) <= ENDGAME
 
 
 def part_of(view: View) -> Part:
-    if is_late(view):
+    if is_endgame(view):
         return Part.ENDGAME
     return Part.THROWS if view.phase is Phase.THROW else Part.PLAY
 
@@ -93,7 +93,7 @@ def _habit_in_the_play(pile: Sequence[Card], card: Card, best: Card) -> Habit:
 
 def habit_of(view: View, move: Move, best: Move) -> Habit:
     """Return the first habit that fits a move."""
-    if is_late(view):
+    if is_endgame(view):
         return Habit.LATE_THROWS if view.phase is Phase.THROW else Habit.LATE_PLAYS
     if view.phase is Phase.THROW:
         return Habit.OWN_CRIB if view.own_crib else Habit.OTHER_CRIB

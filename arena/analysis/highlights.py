@@ -1,4 +1,4 @@
-"""This module picks a few games worth watching while a run's logs are read."""
+"""Pick a few games worth watching while a run's logs are read."""
 
 import operator
 from collections import defaultdict
@@ -31,7 +31,7 @@ class Highlight:
 
 
 class _Scores(Struct, gc=False):
-    """This holds only a deal's scores, so that the rest is read only for a promising game."""
+    """Only a deal's scores, so that the rest is read only for a promising game."""
 
     scores: list[int]
 

@@ -1,4 +1,4 @@
-"""This module finds why one card is better than another: what differs, when, and an example."""
+"""Find why one card is better than another: what differs, when, and an example."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
@@ -26,7 +26,7 @@ _THEMES = 6  # that are tried for their holdings
 
 
 class Turn(NamedTuple):
-    """A `Turn` is one card of a line of play."""
+    """One card of a line of play."""
 
     seat: int
     pile: tuple[Card, ...]  # the cards of the count, which end with this one
@@ -45,7 +45,7 @@ class Turn(NamedTuple):
 
 
 class Holding(NamedTuple):
-    """A `Holding` is something that a hidden hand may hold."""
+    """Something that a hidden hand may hold."""
 
     seat: int
     ranks: str
@@ -56,8 +56,8 @@ class Holding(NamedTuple):
         return bool(world.kept[self.seat] & unseen & cards) == self.held
 
 
-class Example(NamedTuple):
-    """An `Example` is a line of play that shows a difference, up to the card that makes it."""
+class LineOfPlay(NamedTuple):
+    """The cards that show a difference, up to the one that makes it."""
 
     follows_best: bool  # or else the other move
     turns: list[Turn]
@@ -67,7 +67,7 @@ class Example(NamedTuple):
 
 
 class Both(NamedTuple):
-    """This holds a figure after each of the two moves."""
+    """A figure after each of the two moves."""
 
     best: float
     other: float
@@ -78,12 +78,12 @@ class Both(NamedTuple):
 
 
 class PlayReason(NamedTuple):
-    """This holds the differences between two cards, as means over the worlds."""
+    """The differences between two cards, as means over the worlds."""
 
     own_pegs: Both  # the side's, in the rest of the play
     their_pegs: Both  # those of all opponents
     turns_on_going_out: bool  # whether most of the gap is in who goes out in this deal
-    example: Example | None
+    example: LineOfPlay | None
 
 
 def turns_of(view: View, world: World, outcome: DealOutcome) -> list[Turn]:
@@ -126,7 +126,8 @@ def share_by_pegging(view: View, worlds: Sequence[World]) -> float | None:
 
 def _what(turn: Turn) -> tuple[str, ...]:
     made = play_combinations(turn.pile) if turn.points else []
-    return *(each.name for each in made), *["go"] * turn.go
+    names = tuple(each.name for each in made)
+    return (*names, "go") if turn.go else names
 
 
 def _decisive_line(view: View, world: World) -> tuple[bool, list[Turn]] | None:
@@ -197,7 +198,7 @@ def _holding_of(view: View, lines: Sequence[Sequence[Turn]]) -> Holding | None:
     return None
 
 
-def _examples(view: View, worlds: Sequence[World]) -> Iterator[tuple[float, Example]]:
+def _examples(view: View, worlds: Sequence[World]) -> Iterator[tuple[float, LineOfPlay]]:
     """Yield an example of each of the main themes, with its worth as an example."""
     lines: dict[Hashable, list[tuple[float, bool, list[Turn]]]] = defaultdict(list)
     for world in worlds:
@@ -218,7 +219,7 @@ def _examples(view: View, worlds: Sequence[World]) -> Iterator[tuple[float, Exam
         carried = sum(world.gain for world in inside)
         is_much = carried >= max(_MUCH, odds) * whole_gap
         _, follows_best, _ = lines[theme][0]
-        example = Example(follows_best, usual[0], holding, odds, is_much)
+        example = LineOfPlay(follows_best, usual[0], holding, odds, is_much)
         yield weights[theme] * (1 if is_much else _MUCH) * _EACH_CARD ** len(usual[0]), example
 
 
@@ -251,7 +252,7 @@ def play_reason(view: View, worlds: Sequence[World]) -> PlayReason:
     own_pegs = pegs(ours)
     their_pegs = pegs(theirs)
 
-    def merit(found: tuple[float, Example]) -> float:
+    def merit(found: tuple[float, LineOfPlay]) -> float:
         worth, example = found
         shows_the_larger_change = example.follows_best == (own_pegs.gain >= -their_pegs.gain)
         return worth * (1 if shows_the_larger_change else _MUCH)

@@ -1,4 +1,4 @@
-"""This module reads and writes files of positions, each with its accepted replies."""
+"""Read and write files of positions, each with its accepted replies."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -19,21 +19,21 @@ from referee.formats.text import excerpt, printable
 
 
 @dataclass
-class Position:
+class SetPosition:
     place: str  # file and line
     view: View
     request: str  # whole, as the referee would send it
     accepted: list[Move] = field(default_factory=list)
 
 
-def _position(place: str, line: str, target: int, number: int) -> Position:
+def _position(place: str, line: str, target: int, number: int) -> SetPosition:
     asked = parse_request(line, target)
     random = asked.random if "random" in asked.fields else 0
     (request,) = batch_lines([request_line(asked.view, f"{number:016x}", random)])
-    return Position(place, asked.view, request)
+    return SetPosition(place, asked.view, request)
 
 
-def _accepted(position: Position, line: str) -> Move:
+def _accepted(position: SetPosition, line: str) -> Move:
     words = " ".join(word for word in line.split() if not word.startswith("game="))
     move = in_order(parse_reply(words, VERBS[position.view.phase], "", needs_token=False))
     if move not in position.view.legal_moves():
@@ -41,9 +41,9 @@ def _accepted(position: Position, line: str) -> Move:
     return move
 
 
-def read_positions(file: Path) -> list[Position]:
+def read_positions(file: Path) -> list[SetPosition]:
     """Read a file of positions. A `hello` sets the target, so a transcript can be read as it is."""
-    positions: list[Position] = []
+    positions: list[SetPosition] = []
     target = Rules().target
     current = None
     for number, text in enumerate(read_text(file).split("\n"), 1):
@@ -68,8 +68,11 @@ def read_positions(file: Path) -> list[Position]:
                 raise ValueError("a line starts with `> ` for a request, `< ` for a reply, or `#`")
         except (ValueError, Fault) as error:
             raise BadInput(f"{place}: {error}") from None
-    for position in (position for position in positions if not position.accepted):
-        raise BadInput(f"{position.place}: no accepted reply follows this request. Add a `< ` line")
+    for position in positions:
+        if not position.accepted:
+            raise BadInput(
+                f"{position.place}: no accepted reply follows this request. Add a `< ` line"
+            )
     return positions
 
 
@@ -80,8 +83,9 @@ def _lines_of(case: Case) -> Iterator[str]:
     what = f"{case.bot} chose {' '.join(judgement.move)}, which cost {judgement.cost:.1%}"
     yield f"# {judgement.habit.capitalize()}: {printable(what)} of winning chance."
     yield f"> {' '.join(w for w in judgement.request.split() if not w.startswith('game='))}"
-    for move in (move for move in adviser.ranked if not adviser.judge(move).is_mistake):
-        yield f"< {VERBS[view.phase]} {' '.join(move)}"
+    for move in adviser.ranked:
+        if not adviser.judge(move).is_mistake:
+            yield f"< {VERBS[view.phase]} {' '.join(move)}"
 
 
 def keep_positions(file: Path, cases: Iterable[Case]) -> int:

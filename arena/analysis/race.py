@@ -1,4 +1,4 @@
-"""This module says where a seat stands in the race to go out."""
+"""Say where a seat stands in the race to go out."""
 
 from typing import NamedTuple
 
@@ -8,8 +8,8 @@ _NEAR_THE_END = 15  # points to go
 _ALL_BUT_OUT = 4  # a side that needs no more nearly always has it by the end of its show
 
 
-class Race(NamedTuple):
-    """A `Race` compares a seat with the side that threatens it most."""
+class RaceState(NamedTuple):
+    """A seat beside the side that threatens it most."""
 
     needs: int
     they_need: int
@@ -34,7 +34,7 @@ class Race(NamedTuple):
         return self.share_by_pegging is not None and self.share_by_pegging < 0.5
 
 
-def race_of(view: View) -> Race:
+def race_of(view: View) -> RaceState:
     side_of = view.rules.side_of
     order = clockwise_after(view.dealer, view.players)
     needs = [view.rules.target - score for score in view.scores]
@@ -42,7 +42,7 @@ def race_of(view: View) -> Race:
     rival = min(rivals, key=needs.__getitem__)
     place = order.index(view.seat)
     counts_first = place < order.index(rivals[0])
-    return Race(
+    return RaceState(
         needs=needs[view.seat],
         they_need=needs[rival],
         they_count_first=order.index(rival) < place,

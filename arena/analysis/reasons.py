@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from arena.analysis.champion import roll_out
 from arena.analysis.evidence import worlds_after
 from arena.analysis.explaining import ReasonStyle, Wording
-from arena.analysis.habits import is_late
+from arena.analysis.habits import is_endgame
 from arena.analysis.judge import Judgement, Sample, as_good_within, rolled_out, seed_of
 from arena.analysis.play_reasons import Both, play_reason, share_by_pegging
 from arena.analysis.race import race_of
@@ -34,7 +34,7 @@ def with_chance(judgement: Judgement) -> Judgement:
     """Check the winning chance by roll-outs too, as its cost is checked, before it is shown."""
     judgement = rolled_out(judgement)
     view = judgement.view
-    if view.phase is Phase.THROW and not is_late(view):  # where champion sums over all worlds
+    if view.phase is Phase.THROW and not is_endgame(view):  # where champion sums over all worlds
         return judgement
     chances = _chances_after(view, judgement.best, judgement.against_champion)
     return replace(judgement, best_chance=chances.corrected(judgement.best_chance))

@@ -1,4 +1,4 @@
-"""This module finds why one throw is better than another: the largest parts of the difference."""
+"""Find why one throw is better than another: the largest parts of the difference."""
 
 from collections.abc import Collection, Iterator
 from enum import Enum, auto
@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from arena.analysis.champion import forecasts, roll_out
-from arena.analysis.race import Race
+from arena.analysis.race import RaceState
 from bots.kit.helpers import rank_points, show_points
 from referee.cribbage import Card, Move, View, without
 
@@ -17,7 +17,7 @@ _PEGGING_WORLDS = 200
 
 
 class Hand(NamedTuple):
-    """This holds the show of the four cards that a throw keeps."""
+    """The show of the four cards that a throw keeps."""
 
     shows: list[int]  # one for each unseen starter
     mean: float
@@ -42,7 +42,7 @@ def hand_after(view: View, thrown: Move, suitless: Collection[Card] = ()) -> Han
 
 
 class ThrowMeasure(Enum):
-    """This says what a figure measures. The first three are points, and the others are chances."""
+    """What a figure measures. The first three are points, and the others are chances."""
 
     HAND = auto()
     CRIB = auto()
@@ -57,7 +57,7 @@ _OF_THE_END = ThrowMeasure.SHOWS_OUT, ThrowMeasure.PEGS_OUT, ThrowMeasure.PEGGED
 
 
 class Figure(NamedTuple):
-    """A `Figure` is one measure, for each of the two throws."""
+    """One measure, for each of the two throws."""
 
     measure: ThrowMeasure
     best: float
@@ -72,7 +72,7 @@ class Figure(NamedTuple):
 
 
 class ThrowReason(NamedTuple):
-    """This holds the figures that favour the better throw, and the largest that does not."""
+    """The figures that favour the better throw, and the largest that does not."""
 
     figures: list[Figure]  # up to two, the largest first
     against: Figure | None
@@ -84,10 +84,7 @@ class ThrowReason(NamedTuple):
 
 
 class ThrowReasons:
-    """This finds the reasons for one hand.
-
-    The suits of `suitless` cards are taken to be unknown.
-    """
+    """The reasons for one hand. The suits of `suitless` cards are taken to be unknown."""
 
     def __init__(self, view: View, suitless: Collection[Card] = ()) -> None:
         self._view = view
@@ -97,7 +94,7 @@ class ThrowReasons:
     def hand_after(self, thrown: Move) -> Hand:
         return hand_after(self._view, thrown, self._suitless)
 
-    def reason(self, race: Race, best: Move, other: Move) -> ThrowReason:
+    def reason(self, race: RaceState, best: Move, other: Move) -> ThrowReason:
         figures = list(self._figures(race, best, other))
         if sum(figure.gain for figure in figures) < _WORTH_NAMING and self._view.players > 2:
             figures.append(self._pegging_by_roll_outs(best, other))
@@ -110,7 +107,7 @@ class ThrowReasons:
             return ThrowReason([spread], worst if is_notable else None, by_score=True)
         return ThrowReason(named, worst if named and is_notable else None, by_score)
 
-    def _figures(self, race: Race, *moves: Move) -> Iterator[Figure]:
+    def _figures(self, race: RaceState, *moves: Move) -> Iterator[Figure]:
         view = self._view
         hand, other_hand = map(self.hand_after, moves)
         best, other = (self.forecasts[move] for move in moves)

@@ -1,4 +1,4 @@
-"""This module referees every game of some logs again, by the rule book."""
+"""Referee every game of some logs again."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -12,8 +12,6 @@ _GAMES_AT_ONCE = 100
 
 
 class Checked(NamedTuple):
-    """This is the result of checking some games of one log."""
-
     log: int  # its place among the logs
     games: int
     size: int  # in bytes

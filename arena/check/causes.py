@@ -1,4 +1,4 @@
-"""This module lists the causes that a fault shows by itself, with no experiment."""
+"""The causes that a fault shows by itself, with no experiment."""
 
 from collections.abc import Sequence
 

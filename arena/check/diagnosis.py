@@ -1,4 +1,4 @@
-"""This module works out the cause of a bot's fault.
+"""Work out the cause of a bot's fault.
 
 What the bot itself said comes first. A cause that is inferred is called likely, and is given only
 after an experiment. Otherwise the problem says what was seen, and how to bring it about again.
@@ -66,7 +66,7 @@ _FATAL_SIGNALS = {sign for number in (4, 6, 7, 8, 11) for sign in (-number, 128 
 
 @dataclass
 class Incident:
-    """An `Incident` is a fault in trial games, with what led up to it."""
+    """A fault in trial games, with what led up to it."""
 
     fault: Fault
     process: BotProcess

@@ -1,7 +1,4 @@
-"""This module runs experiments on fresh copies of a bot.
-
-Each could refute the cause that it tests.
-"""
+"""Run experiments on fresh copies of a bot. Each could refute the cause that it tests."""
 
 import os
 import re
@@ -31,7 +28,7 @@ _SANITIZERS = "-g", "-O0", "-fsanitize=address,undefined", "-fno-sanitize-recove
 _REPLAY_SECONDS = 20
 
 
-class Failure(NamedTuple):
+class FailedLine(NamedTuple):
     at: int  # the place of the line that failed
     error: ErrorReport | None
 
@@ -54,7 +51,7 @@ class Experimenter:
     def start(self) -> BotProcess:
         return BotProcess(self.nursery, self.bot, self.settings)
 
-    async def first_failure(self, batches: Sequence[Sequence[str]]) -> Failure | None:
+    async def first_failure(self, batches: Sequence[Sequence[str]]) -> FailedLine | None:
         """Return where a fresh copy fails on these batches of lines, if it does.
 
         Raises `TimeoutError` if they take too long, and `CannotStart`.
@@ -70,10 +67,10 @@ class Experimenter:
                 requests = (line for line in lines if not line.startswith("result "))
                 legal = (parse_request(line, target).view.legal_moves() for line in requests)
                 if not all(map(contains, legal, answers)):
-                    return Failure(place, process.error())
+                    return FailedLine(place, process.error())
         return None
 
-    async def one_by_one(self, lines: Sequence[str]) -> Failure | None:
+    async def one_by_one(self, lines: Sequence[str]) -> FailedLine | None:
         return await self.first_failure([[alone(line)] for line in lines])
 
     async def seconds_with_input_ended(self, lines: Sequence[str]) -> float | None:

@@ -1,4 +1,4 @@
-"""This module puts the same few hundred positions to every bot, so that copies can be found."""
+"""Put the same few hundred positions to every bot, so that copies can be found."""
 
 from collections.abc import Sequence
 from contextlib import closing
@@ -8,7 +8,7 @@ from itertools import count
 import trio
 from msgspec.structs import replace
 
-from arena.check.comparing import PositionAsker
+from arena.check.asking import PositionAsker
 from bots.house import house_bot
 from bots.kit import parse_request
 from referee.cribbage import Game, Move, Rules, in_order

@@ -1,4 +1,4 @@
-"""This module lists the steps of a check, from the easiest to the hardest, and runs them."""
+"""The steps of a check, from the easiest to the hardest."""
 
 import time
 from collections.abc import Awaitable, Callable, Iterator, Sequence
@@ -33,7 +33,7 @@ _LONG_DECISIONS = 16_000  # enough to meet what goes wrong once in a thousand
 
 
 class _Check:
-    """This holds what the steps share: the bot, and the process that is greeted first."""
+    """What the steps share: the bot, and the process that is greeted first."""
 
     games: TrialGames  # on that process, under the first rules that the bot accepts
 
@@ -224,29 +224,29 @@ async def _speed(check: _Check) -> str:
     return f"{rate:,.0f} decisions a second; the slowest took {1000 * games.slowest:,.1f} ms"
 
 
-class Step(NamedTuple):
+class CheckStep(NamedTuple):
     name: str
     run: Callable[[_Check], Awaitable[str | None]]  # gives a note, or raises a `ProblemError`
     in_league: bool = False  # whether a league takes this step
     in_full: bool = True  # whether `arena check` does
 
 
-_BUILD = Step("build", _build)
+_BUILD = CheckStep("build", _build)
 _STEPS = (
-    Step("greeting", _greeting, in_league=True),
-    Step("discards", _discards, in_league=True),
-    Step("plays", _plays, in_league=True),
-    Step("empty lists", _empty_lists, in_league=True),
-    Step("unknown fields", _unknown_fields),
-    Step("batches", _batches, in_league=True),
-    Step("idling", _idling, in_league=True),
-    Step("moves", _moves, in_league=True, in_full=False),
-    Step("many games", _many_games),
-    *(Step(f"{players} players", partial(_table_size, players)) for players in (2, 3, 4)),
-    Step("two copies", _two_copies, in_league=True),
-    Step("quit", partial(_exits, "quit")),
-    Step("end of input", partial(_exits, None)),
-    Step("speed", _speed),
+    CheckStep("greeting", _greeting, in_league=True),
+    CheckStep("discards", _discards, in_league=True),
+    CheckStep("plays", _plays, in_league=True),
+    CheckStep("empty lists", _empty_lists, in_league=True),
+    CheckStep("unknown fields", _unknown_fields),
+    CheckStep("batches", _batches, in_league=True),
+    CheckStep("idling", _idling, in_league=True),
+    CheckStep("moves", _moves, in_league=True, in_full=False),
+    CheckStep("many games", _many_games),
+    *(CheckStep(f"{players} players", partial(_table_size, players)) for players in (2, 3, 4)),
+    CheckStep("two copies", _two_copies, in_league=True),
+    CheckStep("quit", partial(_exits, "quit")),
+    CheckStep("end of input", partial(_exits, None)),
+    CheckStep("speed", _speed),
 )
 
 
@@ -256,7 +256,7 @@ class Failure(NamedTuple):
 
 
 async def _run_steps(
-    steps: Sequence[Step],
+    steps: Sequence[CheckStep],
     bot: BotSpec,
     settings: MatchSettings,
     rules: Sequence[Rules],
@@ -283,7 +283,9 @@ async def check_fully(
     bot: BotSpec, settings: MatchSettings, passed: Callable[[str, str], None]
 ) -> Failure | None:
     """Build a bot and take it through every step, at every table size."""
-    steps = [_BUILD] * bool(bot.build) + [step for step in _STEPS if step.in_full]
+    steps = [step for step in _STEPS if step.in_full]
+    if bot.build:
+        steps.insert(0, _BUILD)
     return await _run_steps(steps, bot, settings, [Rules(2), Rules(3), Rules(4)], passed)
 
 

@@ -1,4 +1,4 @@
-"""This module plays real games between the bot under test and the house bot `random`."""
+"""Play real games between the bot under test and the house bot `random`."""
 
 import time
 from collections.abc import Callable
@@ -29,7 +29,7 @@ def _with_unknown_fields(request: str) -> str:
 
 
 class TrialGames:
-    """This plays games on one greeted process, which keeps to the last seat as in a match."""
+    """Games on one greeted process, which keeps to the last seat as in a match."""
 
     def __init__(self, process: BotProcess, experimenter: Experimenter) -> None:
         self.process = process

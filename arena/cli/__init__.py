@@ -1,4 +1,4 @@
-"""This package is the `arena` command. Each subcommand is a module with `add_flags` and `main`."""
+"""The `arena` command. Each subcommand is a module with `add_flags` and `main`."""
 
 from arena.cli.dispatch import main
 

@@ -52,7 +52,7 @@ def _position_of(args: Namespace) -> TypedPosition:
     hand, starter, thrown = map(typed_cards, (args.cards, args.starter, args.thrown))
     played = read_played(" ".join(args.played))
     if not (starter or played or thrown) and len(hand) != 6:
-        more = ". For a card of the play, add --starter and --played" * (len(hand) <= KEPT)
+        more = ". For a card of the play, add --starter and --played" if len(hand) <= KEPT else ""
         raise ValueError(f"give 6 cards (a two-player hand), not {len(hand)}{more}")
     if (played or thrown or starter) and (len(starter) != 1 or len(thrown) not in (0, 2)):
         raise ValueError("the play needs one --starter, and any --thrown must be two cards")

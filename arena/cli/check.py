@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from arena.analysis.positions import Position, read_positions
+from arena.analysis.positions import SetPosition, read_positions
 from arena.check.asking import answers_to
 from arena.check.causes import with_missing_parts
 from arena.check.steps import check_fully
@@ -81,7 +81,8 @@ def main(args: Namespace) -> int:
         except BadInput as error:
             say(str(error), "FAIL  ")
             status = 1
-        failed += [text] * status
+        if status:
+            failed.append(text)
         print()
     state = "pass" if args.positions else "are ready to play"
     ready = f"{len(args.bots) - len(failed)} of {len(args.bots)} bots {state}."
@@ -89,7 +90,7 @@ def main(args: Namespace) -> int:
     return int(bool(failed))
 
 
-def _put_positions(text: str, args: Namespace, positions: list[Position]) -> int:
+def _put_positions(text: str, args: Namespace, positions: list[SetPosition]) -> int:
     (bot,) = from_arguments([text], resolve=resolve)
     settings = _settings_for(bot, args)
     wrong = 0

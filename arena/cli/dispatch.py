@@ -1,4 +1,4 @@
-"""This module parses the command line, calls one command, and turns errors into a message."""
+"""Parse the command line, call one command, and turn errors into a message."""
 
 import contextlib
 import gc

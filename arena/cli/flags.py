@@ -1,4 +1,4 @@
-"""This module defines the flags and arguments that several commands share."""
+"""The flags and arguments that several commands share."""
 
 import argparse
 from argparse import ArgumentParser, ArgumentTypeError, Namespace

@@ -24,7 +24,7 @@ from arena.store.folder import FolderInUse
 from arena.ui.spreadsheet import csv_text, with_columns
 from arena.ui.terminal.league import LeagueNews, deadline_sentence, print_league
 from arena.ui.terminal.printing import print_for_spreadsheet, print_json, repeat_warnings, say, warn
-from arena.ui.terminal.progress import Progress
+from arena.ui.terminal.progress import ProgressDisplay
 from arena.ui.web.contest import league_app, link_to
 from arena.ui.web.serving import LOOPBACK, address_of, listen, serve
 from arena.ui.web.site import publish
@@ -112,8 +112,11 @@ def _conclude(
     halts = [each.reason for each in runner.league.blocked_matches.values()]
     if not (stopped or halts or any(entry.host_fault for entry in standings.entries)):
         return 0
-    flags = [*["--watch"] * args.watch, *["--serve", args.serve] * (args.serve is not None)]
-    flags += ["--host", args.host] * (args.host != LOOPBACK)
+    flags = ["--watch"] if args.watch else []
+    if args.serve is not None:
+        flags += ["--serve", args.serve]
+    if args.host != LOOPBACK:
+        flags += ["--host", args.host]
     again = command("league", args.config, "--out", args.out, *flags)
     return report_stop(stopped, halts[:5], "The games so far are safe.", again)
 
@@ -121,7 +124,7 @@ def _conclude(
 def _run(
     folder: LeagueFolder, orders: list[Order], listener: socket.socket | None, args: Namespace
 ) -> int:
-    progress = Progress()
+    progress = ProgressDisplay()
     news = LeagueNews(progress, folder.site, watching=args.watch, quiet=args.json)
     runner = LeagueRunner(folder, publish, news.on_event, args.watch, args.jobs, args.cluster)
     server = partial(serve, league_app(runner, args.host), listener) if listener else None

@@ -1,4 +1,4 @@
-"""This module runs a command's event loop, which a signal stops by cancelling its work."""
+"""Run a command's event loop, which a signal stops by cancelling its work."""
 
 import signal
 from collections.abc import Awaitable, Callable

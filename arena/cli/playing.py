@@ -1,4 +1,4 @@
-"""This module plays a run and reports on it, for every command that has one."""
+"""Play a run and report on it, for every command that has one."""
 
 import sys
 from argparse import Namespace
@@ -12,7 +12,7 @@ from arena.tournament.formats.tune import TuneFormat
 from arena.tournament.run import Run
 from arena.ui.terminal.duel import print_duel
 from arena.ui.terminal.printing import print_json, repeat_warnings, warn
-from arena.ui.terminal.progress import Progress, spending_text
+from arena.ui.terminal.progress import ProgressDisplay, spending_text
 from arena.ui.terminal.results import print_commits, print_results
 from arena.ui.wording.results import command
 
@@ -22,7 +22,7 @@ def play_and_report(run: Run, args: Namespace) -> int:
     test = run.format.test if isinstance(run.format, DuelFormat) else None
     whole = (run.games, run.format.budget) if isinstance(run.format, TuneFormat) else None
     try:
-        with Progress(test, whole, run.saved_answers, run.models) as progress:
+        with ProgressDisplay(test, whole, run.saved_answers, run.models) as progress:
             run_until_signal(partial(run.play, args.jobs, args.cluster, progress.on_event))
     except (KeyboardInterrupt, ArenaError, OSError) as error:
         if not (run.started or isinstance(error, KeyboardInterrupt)):

@@ -37,7 +37,7 @@ def _list(log: LogFile) -> None:
         where = f"seats {seats[0]} and {seats[1]}" if len(seats) > 1 else f"seat {seats[0]}"
         winner = f"{names[record.seats[record.winner]]} ({where})"
         how = ending(log.header.rules, record.scores, record.winner, record.fault)
-        mark = ", with a move taken back" * bool(record.taken_back)
+        mark = ", with a move taken back" if record.taken_back else ""
         print(f"{record.game:7} {record.round:7}  {winner} {how}{mark}")
     if log.torn:
         warn(f"{log.path}, line {log.torn}: left out, because it is half written")

@@ -7,7 +7,7 @@ from arena.cli.flags import add_json, given_cards, typed_cards
 from arena.errors import BadInput
 from arena.narration.words import call_show
 from arena.ui.terminal.printing import print_json, say
-from referee.cribbage import Pattern, points_of, show_combinations
+from referee.cribbage import Card, Combination, Pattern, points_of, show_combinations
 from referee.formats.text import plural
 
 EXAMPLE = "arena score 4C 4D 5H 6S 6C"
@@ -19,6 +19,11 @@ def add_flags(parser: ArgumentParser) -> None:
     add_json(parser)
 
 
+def _suited_cards(found: Combination, starter: Card) -> list[Card]:
+    """Return the cards whose suits a flush or his nobs depends on."""
+    return [*found.cards, starter] if found.kind is Pattern.NOBS else list(found.cards)
+
+
 def main(args: Namespace) -> int:
     if len(typed := typed_cards(args.cards)) != 5:
         raise BadInput(f"give 5 cards (a hand of four, then the starter), not {len(typed)}")
@@ -27,7 +32,7 @@ def main(args: Namespace) -> int:
         replace(each, cards=tuple(map(shown.__getitem__, each.cards)))
         for each in show_combinations(hand, starter, args.crib)
         if each.kind not in (Pattern.FLUSH, Pattern.NOBS)
-        or all(shown[card] == card for card in (*each.cards, *[starter] * (each.points == 1)))
+        or all(shown[card] == card for card in _suited_cards(each, starter))
     ]
     points = points_of(found)
     notes = []

@@ -1,4 +1,4 @@
-"""This module handles standard streams that are closed, lack a character, or lose their reader."""
+"""Cope with standard streams that are closed, lack a character, or lose their reader."""
 
 import codecs
 import io
@@ -32,7 +32,7 @@ def silence(stream: TextIO) -> None:
 
 
 class PipeSafeStream:
-    """This stream drops what nobody reads, so that a command still reaches its exit status."""
+    """A stream that drops what nobody reads, so that a command still reaches its exit status."""
 
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream

@@ -1,4 +1,4 @@
-"""This module reads a bot's `bot.yaml`, whose keys a config's entry may have too."""
+"""Read a bot's `bot.yaml`, whose keys a config's entry may have too."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""This module reads `entrants`: names that are typed there, or a class list in a file."""
+"""Read `entrants`: names that are typed there, or a class list in a file."""
 
 import codecs
 import json
@@ -10,7 +10,7 @@ from pathlib import Path
 
 from arena.config.layouts import ID_HEADINGS, NEVER_PEOPLE, SUMMARIES, TEAMS, folded, layout_of
 from arena.config.naming import MAX_NAME
-from arena.config.sheets import CsvStyle, Row, Sheet, normalise_cell, read_sheet
+from arena.config.sheets import CsvStyle, Sheet, SheetRow, normalise_cell, read_sheet
 from arena.config.yamlfile import Node, read_field
 from arena.errors import BadInput, suggest
 from referee.formats.text import excerpt, name_list, printable
@@ -68,7 +68,7 @@ def _encoding(text: str) -> str:
 
 
 class _ListReader:
-    """This reads a class list, by the columns that the config names or else by its layout."""
+    """Reads by the columns that the config names, or else by the list's layout."""
 
     def __init__(self, fields: dict[str, Node], base: Path) -> None:
         self._fields = fields
@@ -132,7 +132,7 @@ class _ListReader:
                 return [whole]
         return columns
 
-    def _id_column(self, rows: list[Row]) -> int | None:
+    def _id_column(self, rows: list[SheetRow]) -> int | None:
         if node := self._fields.get("id"):
             return self._column(node.read("id", str), "id")
         for heading in self._layout.ids if self._layout else ():
@@ -143,7 +143,7 @@ class _ListReader:
                     return column
         return None
 
-    def _identifying_columns(self, rows: list[Row], keys: list[int]) -> list[int]:
+    def _identifying_columns(self, rows: list[SheetRow], keys: list[int]) -> list[int]:
         """Find the columns of ids, logins and addresses, under whatever headings."""
         team = self._fields["team"].read("team", folded) if "team" in self._fields else None
         distinct = {tuple(row.cells): row for row in rows}.values()
@@ -158,7 +158,7 @@ class _ListReader:
                 found.append(column)
         return found
 
-    def _is_person(self, row: Row, names: list[int]) -> bool:
+    def _is_person(self, row: SheetRow, names: list[int]) -> bool:
         name = folded(" ".join(_cell(row, column) for column in names))
         if not name or name in NEVER_PEOPLE or row.text.lstrip().startswith("```"):
             return False
@@ -171,7 +171,7 @@ class _ListReader:
         return name not in SUMMARIES or has_id
 
     def _person(
-        self, row: Row, names: list[int], id_column: int | None, identifying: list[int]
+        self, row: SheetRow, names: list[int], id_column: int | None, identifying: list[int]
     ) -> ListedPerson:
         place = f"{self._file}, line {row.line}"
         headings = self._sheet.headings
@@ -199,14 +199,14 @@ class _ListReader:
             former_key=self._former_key(row),
         )
 
-    def _columns(self, row: Row) -> Iterator[tuple[str, str]]:
+    def _columns(self, row: SheetRow) -> Iterator[tuple[str, str]]:
         headings = self._sheet.headings
         for column, heading in enumerate(headings):
             earlier = headings[:column].count(heading)
             if heading:
                 yield f"{heading} ({earlier + 1})" if earlier else heading, _cell(row, column)
 
-    def _former_key(self, row: Row) -> str:
+    def _former_key(self, row: SheetRow) -> str:
         if "name" not in self._headings:
             return ""
         name = _cell(row, self._headings.index("name"))
@@ -218,7 +218,7 @@ class _ListReader:
             each if each.isprintable() else ascii(each)[1:-1] for each in name
         ).casefold()
 
-    def _notes(self, people: list[ListedPerson], left_out: list[Row]) -> Iterator[str]:
+    def _notes(self, people: list[ListedPerson], left_out: list[SheetRow]) -> Iterator[str]:
         if left_out:
             rows = [f"line {row.line} ({excerpt(_first_cell(row), 30)})" for row in left_out]
             listed = name_list(rows, 12)
@@ -254,11 +254,11 @@ class _ListReader:
         return ClassList(_distinct(people), files, heading, notes, keys, self._sheet.style)
 
 
-def _cell(row: Row, column: int) -> str:
+def _cell(row: SheetRow, column: int) -> str:
     return normalise_cell(row.cells[column]) if column < len(row.cells) else ""
 
 
-def _first_cell(row: Row) -> str:
+def _first_cell(row: SheetRow) -> str:
     return next(filter(None, map(normalise_cell, row.cells)), "")
 
 

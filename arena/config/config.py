@@ -1,4 +1,4 @@
-"""This module reads a run's config file, and builds the configs of commands that have none."""
+"""Read a run's config file, and build the configs of commands that have none."""
 
 import dataclasses
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -61,7 +61,7 @@ class Config:
 
 @dataclass(frozen=True)
 class Overrides:
-    """These are the settings that flags give in place of the config."""
+    """The settings that flags give in place of the config."""
 
     players: int | None = None
     target: int | None = None

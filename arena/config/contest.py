@@ -1,4 +1,4 @@
-"""This module reads the keys that make a league a contest: its deadline, extensions and address."""
+"""Read the keys that make a league a contest: its deadline, extensions and address."""
 
 import re
 from datetime import datetime, timedelta, timezone
@@ -30,7 +30,9 @@ def _time_of_day(found: re.Match[str]) -> timedelta:
     if found["half"]:
         if not 1 <= hour <= 12:
             raise ValueError
-        hour = hour % 12 + 12 * (found["half"].upper() == "P")
+        hour %= 12
+        if found["half"].upper() == "P":
+            hour += 12
     time = timedelta(hours=hour, minutes=minute, seconds=second)
     if minute > 59 or second >= 60 or time > timedelta(days=1):
         raise ValueError

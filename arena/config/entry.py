@@ -1,4 +1,4 @@
-"""This module parses entries, which are all the ways to say where a bot comes from."""
+"""Parse entries, which are all the ways to say where a bot comes from."""
 
 import os
 import re
@@ -27,7 +27,7 @@ from arena.config.yamlfile import Node, parse_yaml, read_field
 from arena.errors import BadInput, suggest
 from bots.house import HOUSE
 from referee.formats.text import excerpt, printable
-from referee.match.models import MODEL_MOVE_TIME, Model
+from referee.match.models import MODEL_MOVE_TIME, ModelSpec
 from referee.match.settings import PYTHON, ResourceLimits
 
 LIMIT_KEYS = "memory", "processes", "disk"
@@ -56,7 +56,7 @@ class Kind(Enum):
 
 @dataclass(frozen=True)
 class Entry:
-    """An `Entry` says where a bot comes from. Its `run`, `build` and `env` override `bot.yaml`."""
+    """Where a bot comes from. Its `run`, `build` and `env` override `bot.yaml`."""
 
     kind: Kind
     place: str  # a house name, an absolute path or a URL
@@ -72,7 +72,7 @@ class Entry:
     members: tuple["Entry", ...] = ()  # of a pair
     matched_in: Path | None = None  # the folder of the pattern that found it, if one did
     origin: str = "the bot"  # how a sentence about it begins
-    model: Model | None = None
+    model: ModelSpec | None = None
     move_time: float | None = None  # that a model is to have
 
     @property

@@ -1,4 +1,4 @@
-"""This module says which files and folders are no part of a bot.
+"""Which files and folders are no part of a bot.
 
 A bot's version is made from what is left, so nothing may be added to `is_clutter` or `is_scratch`.
 """

@@ -1,4 +1,4 @@
-"""This module resolves an entry to a bot that plays from where it lies, as in a run."""
+"""Resolve an entry to a bot that plays from where it lies, as in a run."""
 
 import os
 from collections.abc import Callable, Sequence

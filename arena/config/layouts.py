@@ -1,4 +1,4 @@
-"""This module lists how the usual systems head a class list's columns, and which rows to skip.
+"""How the usual course systems head a class list's columns, and which rows to skip.
 
 Headings are compared in lower case, without spaces or punctuation.
 """

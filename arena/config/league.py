@@ -1,4 +1,4 @@
-"""This module reads a league's config file. It does not open the entries themselves."""
+"""Read a league's config file, without opening the entries themselves."""
 
 from dataclasses import dataclass
 from datetime import datetime

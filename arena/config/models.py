@@ -16,7 +16,7 @@ from arena.config.textfiles import read_text
 from arena.config.yamlfile import Node, read_field
 from arena.errors import BadInput
 from referee.formats.text import excerpt
-from referee.match.models import OPENAI_URL, URL_VARIABLE, Model, Price
+from referee.match.models import OPENAI_URL, URL_VARIABLE, ModelSpec, Price
 from referee.match.settings import PYTHON
 
 MODEL_KEYS = "model", "base_url", "key_env", "prompt", "params", "price", "budget"
@@ -30,7 +30,7 @@ class NamedModel(NamedTuple):
     """One combination of the models and the prompts of an entry."""
 
     name: str
-    model: Model
+    model: ModelSpec
     env: dict[str, str]  # that it needs beside the entry's own
 
 
@@ -134,7 +134,7 @@ def read_models(
             words.append(model_name)
         if len(prompts) > 1:
             words.append(prompt_name)
-        model = Model(
+        model = ModelSpec(
             name=model_name,
             server=server,
             prompt=prompt,

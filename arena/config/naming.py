@@ -1,4 +1,4 @@
-"""This module gives default names to bots that would otherwise share one."""
+"""Give default names to bots that would otherwise share one."""
 
 import itertools
 import os
@@ -28,10 +28,11 @@ def disambiguate(bots: Sequence[BotSpec], fixed: Collection[int] = ()) -> list[B
     alike: dict[str, list[int]] = defaultdict(list)
     for place, bot in enumerate(bots):
         alike[bot.name.casefold()].append(place)
-    for places in (places for places in alike.values() if len(places) > 1):
-        for place, name in zip(places, _by_difference([bots[n] for n in places]), strict=True):
-            if place not in fixed:
-                named[place] = replace(bots[place], name=name[-MAX_NAME:])
+    for places in alike.values():
+        if len(places) > 1:
+            for place, name in zip(places, _by_difference([bots[n] for n in places]), strict=True):
+                if place not in fixed:
+                    named[place] = replace(bots[place], name=name[-MAX_NAME:])
     return named
 
 

@@ -1,4 +1,4 @@
-"""This module expands entries such as `entries/*`, which stand for all that they match."""
+"""Expand entries such as `entries/*`, which stand for all that they match."""
 
 import glob
 import os

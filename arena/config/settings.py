@@ -1,4 +1,4 @@
-"""This module reads the settings that a tuning searches, with their ranges."""
+"""Read the settings that a tuning searches, with their ranges."""
 
 import math
 import re
@@ -11,10 +11,7 @@ _FIGURES = 4  # to which a real number is kept, within its range
 
 
 class Setting(Struct, frozen=True):
-    """A `Setting` is a variable to tune.
-
-    `run.json` stores it as it is, so a new field is a new format.
-    """
+    """A variable to tune. `run.json` stores it as it is, so a new field is a new format."""
 
     name: str
     low: float

@@ -1,4 +1,4 @@
-"""This module reads a CSV file, however a spreadsheet has saved it."""
+"""Read a CSV file, however a spreadsheet has saved it."""
 
 import csv
 import io
@@ -21,7 +21,7 @@ _WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # how the files of Excel and its
 _BLANK = "\t\n\r ,;"
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     line: int
     cells: list[str]
     text: str  # as it stands in the file
@@ -34,23 +34,23 @@ class CsvStyle(Struct, frozen=True):
 
 class Sheet(NamedTuple):
     headings: list[str]
-    rows: list[Row]  # below the headings, but for empty ones
+    rows: list[SheetRow]  # below the headings, but for empty ones
     encoding: str
     is_guess: bool  # whether nothing in the file proves that encoding
     style: CsvStyle
 
 
-def _rows(text: str, delimiter: str) -> Iterator[Row]:
+def _rows(text: str, delimiter: str) -> Iterator[SheetRow]:
     lines = io.StringIO(text).readlines()
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     read = 0
     for cells in reader:
         if any(cell.strip() for cell in cells):
-            yield Row(read + 1, cells, "".join(lines[read : reader.line_num]))
+            yield SheetRow(read + 1, cells, "".join(lines[read : reader.line_num]))
         read = reader.line_num
 
 
-def _check_quotes(file: Path, row: Row, delimiter: str) -> None:
+def _check_quotes(file: Path, row: SheetRow, delimiter: str) -> None:
     """Refuse a row that runs on over other lines because a quote is never closed."""
     if any("\n" in cell for cell in row.cells):
         lines = io.StringIO(row.text)
@@ -60,13 +60,14 @@ def _check_quotes(file: Path, row: Row, delimiter: str) -> None:
             raise BadInput(f'{file}, line {row.line}: a quote (") is never closed') from None
 
 
-def _style_of(rows: list[Row], delimiter: str) -> CsvStyle:
+def _style_of(rows: list[SheetRow], delimiter: str) -> CsvStyle:
     """Find how a sheet writes numbers. Semicolons are used where the decimal mark is a comma."""
     if len(rows[0].cells) == 1:
         return CsvStyle()
-    for cell in (cell for row in rows for cell in row.cells):
-        if number := re.fullmatch(r"-?\d{1,4}([.,])\d\d?", cell.strip()):
-            return CsvStyle(delimiter, number[1])
+    for row in rows:
+        for cell in row.cells:
+            if number := re.fullmatch(r"-?\d{1,4}([.,])\d\d?", cell.strip()):
+                return CsvStyle(delimiter, number[1])
     return CsvStyle(delimiter, "," if delimiter == ";" else ".")
 
 

@@ -1,4 +1,4 @@
-"""This module expands `sweep`, which makes a candidate of each combination of an entry's values."""
+"""Expand `sweep` into a candidate for each combination of an entry's values."""
 
 from collections.abc import Iterator
 from itertools import product

@@ -1,7 +1,4 @@
-"""This module parses numbers, times and sizes as people type them.
-
-Each error follows a key's name.
-"""
+"""Parse numbers, times and sizes as people type them. Each error follows a key's name."""
 
 import re
 from contextlib import suppress

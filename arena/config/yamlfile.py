@@ -1,4 +1,4 @@
-"""This module reads a YAML file as a tree of text that remembers its line numbers.
+"""Read a YAML file as a tree of text that remembers its line numbers.
 
 Nothing is guessed to be a number or a truth value here, so `no` and `007` stay as written.
 """
@@ -118,10 +118,7 @@ def _fold_key(key: str) -> str:
 
 
 class _Composer(yaml.composer.Composer, yaml.resolver.BaseResolver):
-    """This is PyYAML's composer, held to our limits.
-
-    It makes a `Node` of each node that it composes.
-    """
+    """PyYAML's composer, held to our limits, and giving our own `Node`s."""
 
     def __init__(self, path: Path, text: str) -> None:
         yaml.composer.Composer.__init__(self)

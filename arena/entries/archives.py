@@ -1,4 +1,4 @@
-"""This module unpacks zip and tar files."""
+"""Unpack zip and tar files."""
 
 import bz2
 import gzip
@@ -16,7 +16,13 @@ from pathlib import Path
 from typing import IO, Any, BinaryIO, cast
 
 from arena.entries.failures import InvalidEntry
-from arena.entries.unpacking import MAX_LISTED, MAX_PACKED_BYTES, Member, too_many_files, unpack
+from arena.entries.unpacking import (
+    MAX_LISTED,
+    MAX_PACKED_BYTES,
+    ArchiveMember,
+    too_many_files,
+    unpack,
+)
 
 _OPENERS: dict[bytes, Callable[..., Any]] = {
     b"\x1f\x8b": gzip.open,
@@ -72,7 +78,7 @@ def _unzip(file: Path, folder: Path) -> None:
         ) from None
 
 
-def _zipped(archive: zipfile.ZipFile) -> Iterator[Member]:
+def _zipped(archive: zipfile.ZipFile) -> Iterator[ArchiveMember]:
     def write(info: zipfile.ZipInfo, file: BinaryIO) -> None:
         with archive.open(info) as source:  # it gives no more than the stated size
             shutil.copyfileobj(source, file)
@@ -89,11 +95,11 @@ def _zipped(archive: zipfile.ZipFile) -> Iterator[Member]:
         if not name.endswith("/"):
             mode = info.external_attr >> 16
             modified = time.mktime((*info.date_time, 0, 0, -1))
-            yield Member(name, info.file_size, mode, partial(write, info), modified)
+            yield ArchiveMember(name, info.file_size, mode, partial(write, info), modified)
 
 
 class _Bounded:
-    """This wraps a decompressed stream, so that no header can ask for too much memory or time."""
+    """A decompressed stream in which no header can ask for too much memory or time."""
 
     def __init__(self, stream: IO[bytes]) -> None:
         self._stream = stream
@@ -135,7 +141,7 @@ def _check_end(archive: tarfile.TarFile) -> None:
         pass
 
 
-def _tarred(archive: tarfile.TarFile) -> Iterator[Member]:
+def _tarred(archive: tarfile.TarFile) -> Iterator[ArchiveMember]:
     def write(info: tarfile.TarInfo, file: BinaryIO) -> None:
         if info.issym():
             file.write(info.linkname.encode(errors="surrogateescape"))
@@ -148,5 +154,5 @@ def _tarred(archive: tarfile.TarFile) -> Iterator[Member]:
         if info.isfile() or info.issym():
             files[listed.name] = info
             mode = info.mode & 0o777 | stat.S_IFLNK * info.issym()
-            yield Member(listed.name, info.size, mode, partial(write, info), info.mtime)
+            yield ArchiveMember(listed.name, info.size, mode, partial(write, info), info.mtime)
     _check_end(archive)

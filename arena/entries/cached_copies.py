@@ -1,4 +1,4 @@
-"""This module caches copies of the revisions, archives and lone files that play in runs."""
+"""Cache copies of the revisions, archives and lone files that play in runs."""
 
 import os
 import tempfile

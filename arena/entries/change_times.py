@@ -1,4 +1,4 @@
-"""This module finds when an entry on this machine last changed.
+"""Find when an entry on this machine last changed.
 
 Only files' change times (ctime) are trusted, because no user can set one. The dates that files and
 commits carry count for nothing.
@@ -42,7 +42,7 @@ def _only_gained_clutter(folder: Path) -> bool:
 
 
 class _Repository:
-    """This reads a repository on this machine, and asks git where it keeps each thing."""
+    """A repository on this machine. Git is asked where it keeps each thing."""
 
     def __init__(self, revision: Revision) -> None:
         self._folder = Path(revision.repository.removeprefix("file://"))
@@ -50,7 +50,7 @@ class _Repository:
             self._folder = Path(f"{self._folder}.git")
         self._objects = self.path_of("objects")
         self._packed: dict[Path, set[str]] = {}
-        self._hashes = ["--object-format=sha256"] * revision.sha256
+        self._hashes = ["--object-format=sha256"] if revision.sha256 else []
 
     def ask(self, *words: str) -> str:
         return git(None, "-C", str(self._folder), *words).strip()

@@ -1,4 +1,4 @@
-"""This module says whose fault it is when an entry cannot be taken in."""
+"""Whose fault it is when an entry cannot be taken in."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,7 +9,7 @@ from referee.processes.system import MACHINE_ERRORS
 
 
 class InvalidEntry(ProblemError):
-    """This error means that the entry itself is at fault."""
+    """The entry itself is at fault."""
 
     def __init__(
         self,
@@ -22,7 +22,7 @@ class InvalidEntry(ProblemError):
 
 
 class HostError(ProblemError, ArenaError):
-    """This error means that this machine or the network has failed, and not the entry."""
+    """The machine or the network has failed, and not the entry."""
 
     def __init__(self, cause: str, transient: bool = False) -> None:
         blame = Blame.TRANSIENT if transient else Blame.MACHINE

@@ -1,4 +1,4 @@
-"""This module reads an entry from a git repository.
+"""Read an entry from a git repository.
 
 Nothing is ever checked out, so no hook, filter or submodule can run.
 """
@@ -17,7 +17,7 @@ from typing import BinaryIO, NamedTuple
 from arena.config.entry import Entry
 from arena.entries.failures import HostError, InvalidEntry
 from arena.entries.gitcommand import git, start_git
-from arena.entries.unpacking import MAX_LISTED, Member, too_many_files, unpack
+from arena.entries.unpacking import MAX_LISTED, ArchiveMember, too_many_files, unpack
 from referee.formats.text import excerpt
 
 _HEADS = "refs/heads/"
@@ -28,7 +28,7 @@ _FETCH = "fetch", "--quiet", "--no-tags", "--no-recurse-submodules"
 
 
 class Revision(NamedTuple):
-    """A `Revision` is a folder of a repository, at one commit."""
+    """A folder of a repository, at one commit."""
 
     repository: str
     path: str  # within it
@@ -158,7 +158,7 @@ def _fetch_commit(repository: Path, revision: Revision) -> str:
         with suppress(HostError):
             if commit := fetched("--depth=1", "--", revision.repository, tip):
                 return commit
-    whole = ["--unshallow"] * (repository / "shallow").exists()
+    whole = ["--unshallow"] if (repository / "shallow").exists() else []
     every = "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"
     try:
         commit = fetched(*whole, "--update-shallow", "--", revision.repository, *(refs or every))
@@ -182,7 +182,7 @@ def fetch(revision: Revision, folder: Path) -> tuple[Revision, list[str]]:
     """Write a revision's files into the folder. Return it with its whole id, and its submodules."""
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         repository = Path(scratch).absolute()
-        hashes = ["--object-format=sha256"] * revision.sha256
+        hashes = ["--object-format=sha256"] if revision.sha256 else []
         git(repository, "init", "--quiet", "--bare", "--template=", *hashes)
         commit = _fetch_commit(repository, revision)
         tree, kind = _look_up(repository, f"{commit}:{revision.path}")
@@ -206,7 +206,7 @@ def fetch(revision: Revision, folder: Path) -> tuple[Revision, list[str]]:
 
 def _members(
     listing: "subprocess.Popen[bytes]", blobs: "subprocess.Popen[bytes]", submodules: list[str]
-) -> Iterator[Member]:
+) -> Iterator[ArchiveMember]:
     def write(blob: bytes, size: int, file: BinaryIO) -> None:
         assert blobs.stdin and blobs.stdout
         blobs.stdin.write(blob + b"\n")
@@ -225,7 +225,7 @@ def _members(
         about, _, name = line.partition(b"\t")
         mode, kind, blob, size = about.split()
         if kind == b"blob":
-            yield Member(
+            yield ArchiveMember(
                 os.fsdecode(name), int(size), int(mode, 8), partial(write, blob, int(size))
             )
         else:

@@ -1,4 +1,4 @@
-"""This module runs git on a stranger's repository, with no hooks, no prompts and a size cap."""
+"""Run git on a stranger's repository, with no hooks, no prompts and a size cap."""
 
 import os
 import re

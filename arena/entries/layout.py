@@ -1,4 +1,4 @@
-"""This module finds the bot among an entry's files, however its author has packed it."""
+"""Find the bot among an entry's files, however its author has packed it."""
 
 import os
 import re

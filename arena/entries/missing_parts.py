@@ -1,4 +1,4 @@
-"""This module finds the parts that an entry needs and its copy lacks. None is ever downloaded."""
+"""Find the parts that an entry needs and its copy lacks. None is ever downloaded."""
 
 import os
 import re
@@ -34,13 +34,14 @@ def _lines(file: Path) -> list[str]:
 
 def _submodules(top: Path, copy: Path) -> Iterator[str]:
     """Yield the bot's submodules that have no files, as in a repository's download."""
-    for folder in (each for each in (top, *top.parents) if each.is_relative_to(copy)):
-        for path in re.findall(
-            r"(?m)^\s*path\s*=\s*(.+)", "\n".join(_lines(folder / ".gitmodules"))
-        ):
-            place = Path(os.path.normpath(folder / path.strip().replace("\0", "")))
-            if place.is_relative_to(top) and not (os.path.isdir(place) and os.listdir(place)):
-                yield os.path.relpath(place, top)
+    for folder in (top, *top.parents):
+        if folder.is_relative_to(copy):
+            for path in re.findall(
+                r"(?m)^\s*path\s*=\s*(.+)", "\n".join(_lines(folder / ".gitmodules"))
+            ):
+                place = Path(os.path.normpath(folder / path.strip().replace("\0", "")))
+                if place.is_relative_to(top) and not (os.path.isdir(place) and os.listdir(place)):
+                    yield os.path.relpath(place, top)
 
 
 def _is_pointer(file: Path) -> bool:

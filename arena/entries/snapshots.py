@@ -1,4 +1,4 @@
-"""This module takes a snapshot of any source: a copy that can play, and the id of its version."""
+"""Take a snapshot of any source: a copy that can play, and the id of its version."""
 
 import os
 from collections.abc import Container
@@ -23,7 +23,7 @@ _LONG_AGO = 946_684_800  # the year 2000
 
 @dataclass(frozen=True)
 class Snapshot:
-    """A `Snapshot` is an entry's files at one moment, copied and not yet built."""
+    """An entry's files at one moment, copied and not yet built."""
 
     folder: Path
     version: str
@@ -78,13 +78,15 @@ def _outdate_built_files(bot: BotSpec) -> None:
 
     An author's own binary may be stale, or for another machine, whatever its date says.
     """
-    for member in (member for member in bot.members if member.build):
-        started = set(named_files(member.dir, member.run))
-        for file in (file for file in walk(Path(member.dir)) if not file.is_symlink()):
-            if file in started or file.suffix in _BUILT or is_binary(file):
-                os.utime(file, (_LONG_AGO, _LONG_AGO))
-            elif file.stat().st_mtime <= _LONG_AGO:  # as some tools date all that they pack
-                os.utime(file, (_LONG_AGO + 1, _LONG_AGO + 1))
+    for member in bot.members:
+        if member.build:
+            started = set(named_files(member.dir, member.run))
+            for file in walk(Path(member.dir)):
+                if not file.is_symlink():
+                    if file in started or file.suffix in _BUILT or is_binary(file):
+                        os.utime(file, (_LONG_AGO, _LONG_AGO))
+                    elif file.stat().st_mtime <= _LONG_AGO:  # as some tools date all that they pack
+                        os.utime(file, (_LONG_AGO + 1, _LONG_AGO + 1))
 
 
 def _contents_of(bot: BotSpec, commands: object) -> str:

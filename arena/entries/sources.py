@@ -1,7 +1,4 @@
-"""This module defines where an entry's files come from.
-
-Each source can be fingerprinted and copied.
-"""
+"""The places that an entry's files come from. Each can be fingerprinted and copied."""
 
 import os
 import shutil
@@ -34,7 +31,7 @@ from referee.formats.text import excerpt
 
 @dataclass(frozen=True)
 class Copied:
-    """This holds what is learnt about a source by copying it."""
+    """What is learnt about a source by copying it."""
 
     version: str  # which depends only on the files' names and contents, and the entry's commands
     revision: Revision | None = None  # if it came from a repository
@@ -43,7 +40,7 @@ class Copied:
 
 @dataclass
 class Source(ABC):
-    """A `Source` is where an entry's files are. Its methods raise `InvalidEntry` or `HostError`."""
+    """Where an entry's files are. Its methods raise `InvalidEntry` or `HostError`."""
 
     entry: Entry
 
@@ -128,7 +125,7 @@ class FolderSource(Source):
 
 
 class FileSource(Source):
-    """This source is an archive, or a lone source file."""
+    """An archive, or a lone source file."""
 
     def _fingerprint_parts(self) -> object:
         file = self._existing_place()
@@ -149,7 +146,7 @@ class FileSource(Source):
 
 
 class CommandSource(Source):
-    """This source is the files that a command names."""
+    """The files that a command names."""
 
     def _files(self) -> list[Path]:
         return list(named_files(self.entry.place, [*self.entry.run, *self.entry.build]))
@@ -171,10 +168,7 @@ class CommandSource(Source):
 
 @dataclass
 class GitSource(Source):
-    """This source is a repository.
-
-    It stays at the revision that it first finds, whatever is pushed.
-    """
+    """A repository, which stays at the revision that it first finds, whatever is pushed."""
 
     last_branch: str | None = None  # that was taken before, which is kept if the branch is in doubt
 

@@ -1,4 +1,4 @@
-"""This module lists the languages and packages that this machine has for its entrants' bots."""
+"""List the languages and packages that this machine has for its entrants' bots."""
 
 import platform
 import shutil

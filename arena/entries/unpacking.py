@@ -1,4 +1,4 @@
-"""This module writes out a stranger's archive, within limits and within its own folder."""
+"""Write out a stranger's archive, within limits and within its own folder."""
 
 import io
 import os
@@ -22,7 +22,7 @@ _ENVIRONMENT_FILES = 1000  # that virtual environments may have beside their pac
 
 
 @dataclass(frozen=True)
-class Member:
+class ArchiveMember:
     name: str
     size: int
     mode: int
@@ -34,7 +34,7 @@ def too_many_files() -> InvalidEntry:
     return InvalidEntry(f"it holds over the limit of {MAX_FILES:,} files")
 
 
-def unpack(members: Iterable[Member], folder: Path) -> None:
+def unpack(members: Iterable[ArchiveMember], folder: Path) -> None:
     """Write out an archive's members, once all their names and sizes have been seen."""
     places = _places(members, folder)
     began = time.time()
@@ -60,7 +60,7 @@ def unpack(members: Iterable[Member], folder: Path) -> None:
             raise InvalidEntry(f"its link {excerpt(member.name)} leads outside its own folder")
 
 
-def _without_clutter(members: Iterable[Member]) -> Iterator[Member]:
+def _without_clutter(members: Iterable[ArchiveMember]) -> Iterator[ArchiveMember]:
     """Leave out clutter, and stop reading as soon as there are surely too many files."""
     own = 0
     for listed, member in enumerate(members, 1):
@@ -74,7 +74,7 @@ def _without_clutter(members: Iterable[Member]) -> Iterator[Member]:
             raise too_many_files()
 
 
-def _wanted(members: Iterable[Member]) -> Iterator[tuple[PurePosixPath, Member]]:
+def _wanted(members: Iterable[ArchiveMember]) -> Iterator[tuple[PurePosixPath, ArchiveMember]]:
     """Yield the members with their paths, without clutter or virtual environments."""
     kept = list(_without_clutter(members))
     marks = (PurePosixPath(each.name) for each in kept if each.name.endswith(ENVIRONMENT_MARK))
@@ -85,7 +85,7 @@ def _wanted(members: Iterable[Member]) -> Iterator[tuple[PurePosixPath, Member]]
             yield name, member
 
 
-def _places(members: Iterable[Member], folder: Path) -> dict[Path, Member]:
+def _places(members: Iterable[ArchiveMember], folder: Path) -> dict[Path, ArchiveMember]:
     places = {}
     size = 0
     for number, (name, member) in enumerate(_wanted(members), 1):

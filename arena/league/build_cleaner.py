@@ -1,4 +1,4 @@
-"""This module deletes the builds that a league no longer needs, and can make again."""
+"""Delete the builds that a league no longer needs, and can make again."""
 
 from collections.abc import Callable, Collection
 

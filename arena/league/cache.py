@@ -1,4 +1,4 @@
-"""This module caches what has been worked out from a league's logs. The cache may be deleted."""
+"""Cache what has been worked out from a league's logs. The cache may be deleted."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -22,7 +22,7 @@ _VERSION = 5  # raise it whenever what is kept here, or how it is worked out, ch
 
 
 class _Totals(Struct):
-    """This holds a log's tally, with the size and the time that the log had when it was read."""
+    """A log's tally, with the size and the time that the log had when it was read."""
 
     dates: tuple[int, int]
     tally: TallyRecord
@@ -77,8 +77,9 @@ class Cache:
 
     def house_moves(self, rules: Rules) -> dict[str, str]:
         """Return each house bot's answers to the positions that every entry is asked."""
-        for name in (each for each in HOUSE if house_version(each) not in self._house_moves):
-            self._house_moves[house_version(name)] = moves_of_house_bot(name, rules)
+        for name in HOUSE:
+            if house_version(name) not in self._house_moves:
+                self._house_moves[house_version(name)] = moves_of_house_bot(name, rules)
         return {name: self._house_moves[house_version(name)] for name in HOUSE}
 
     def save(self) -> None:

@@ -1,4 +1,4 @@
-"""This module builds and checks the submissions that the league asks for, each in its own task."""
+"""Build and check the submissions that the league asks for, each in its own task."""
 
 import os
 import shutil
@@ -34,7 +34,7 @@ _NO_SANDBOX = "If you trust every entry, put `sandbox: false` in the config."
 
 @dataclass(frozen=True)
 class SlowEntry:
-    """This event says that an entry is slow to build or check. The others go on meanwhile."""
+    """An entry is slow to build or check. The others go on meanwhile."""
 
     bot: str
     activity: str  # "building" or "checking"

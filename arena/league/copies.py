@@ -1,4 +1,4 @@
-"""This module finds entries that make the same moves, as evidence for the organiser alone."""
+"""Find entries that make the same moves, as evidence for the organiser alone."""
 
 from collections.abc import Iterator, Mapping
 

@@ -1,4 +1,4 @@
-"""This module stores the files that are handed in, so that each version can be built when wanted.
+"""Store the files that are handed in, so that each version can be built when wanted.
 
 Nothing is run here, and nothing waits for a check, so what was on time is kept as it was then. The
 methods block, and are called on a thread under the entrant's `lock`.

@@ -1,4 +1,4 @@
-"""This module opens a league's folder, which one arena at a time may hold."""
+"""Open a league's folder, which one arena at a time may hold."""
 
 import os
 import secrets
@@ -31,7 +31,7 @@ def is_league(path: Path) -> bool:
 
 
 class LeagueFolder:
-    """A `LeagueFolder` holds the files of a league, and the config that it is being run with."""
+    """The files of a league, and the config that it is being run with."""
 
     def __init__(self, path: Path, config: LeagueConfig) -> None:
         """Open the folder, or create it. It is locked until it is closed."""
@@ -87,13 +87,13 @@ class LeagueFolder:
         """Run with this config from now on, and store nothing of it that might be a secret."""
         self.config = config
         entries = filter(None, [*config.entries, config.yardstick])
-        for entry in (member for each in entries for member in each.members or [each]):
-            words = (
-                [] if entry.kind in (Kind.HOUSE, Kind.MODEL) else [*entry.run[1:], *entry.build[1:]]
-            )
-            for text in (*words, *entry.env.values()):
-                if text not in self._placeholders and not is_safe(text, entry.place):
-                    self._placeholders[text] = self._vault.deposit(text)
+        for each in entries:
+            for entry in each.members or [each]:
+                is_ours = entry.kind in (Kind.HOUSE, Kind.MODEL)
+                words = [] if is_ours else [*entry.run[1:], *entry.build[1:]]
+                for text in (*words, *entry.env.values()):
+                    if text not in self._placeholders and not is_safe(text, entry.place):
+                        self._placeholders[text] = self._vault.deposit(text)
 
     def _withheld(self, bot: BotSpec) -> BotSpec:
         def hide(text: str) -> str:
@@ -102,9 +102,10 @@ class LeagueFolder:
         return bot.with_each(partial(with_each_text, change=hide))
 
     def _withhold_from_older_versions(self) -> None:
-        for version in (each for entrant in self.record.entrants for each in entrant.versions):
-            if version.bot and self._placeholders:
-                version.bot = BotRecord.of(self._withheld(version.bot.spec()))
+        for entrant in self.record.entrants:
+            for version in entrant.versions:
+                if version.bot and self._placeholders:
+                    version.bot = BotRecord.of(self._withheld(version.bot.spec()))
 
     def _recalled(self, bot: BotSpec) -> BotSpec:
         def look_up(text: str) -> str:

@@ -1,10 +1,10 @@
-"""This module estimates how many games a contest's final will take, and how long."""
+"""Estimate how many games a contest's final will take, and how long."""
 
 from collections.abc import Iterable
 
 from arena.league.core.league import League
 from arena.league.core.pairings import number_of_meetings
-from arena.league.core.record import Phase
+from arena.league.core.record import ContestPhase
 from arena.stats.tally import Tally
 from referee.match.rounds import whole_rounds
 
@@ -26,7 +26,7 @@ def forecast(league: League, tallies: Iterable[Tally], jobs: int) -> str | None:
     """Say what the final will cost, if it has yet to end. `tallies` give the bots' pace."""
     terms = league.record.terms
     rules = league.rules
-    if not terms.deadline or league.phase is Phase.CLOSED:
+    if not terms.deadline or league.phase is ContestPhase.CLOSED:
         return None
     if final := league.final:
         entrants = len(final.roster)
@@ -51,7 +51,7 @@ def forecast(league: League, tallies: Iterable[Tally], jobs: int) -> str | None:
     seconds = (games * (a_game + _GAME_SECONDS) + matches * _MATCH_SECONDS) / jobs
     gigabytes = games * _BYTES_A_POINT * rules.target / 1e9
     disk = f", and {gigabytes:,.0f} GB of disk" if gigabytes >= 1 else ""
-    advice = " To shorten it, lower `final` or `rivals`." * (seconds > 86_400 and not final)
+    advice = " To shorten it, lower `final` or `rivals`." if seconds > 86_400 and not final else ""
     return (
         f"With {entrants:,} entries, the final takes {games:,} games. That is {_duration(seconds)}"
         f" {pace}, with {jobs} at a time{disk}.{advice}"

@@ -1,4 +1,4 @@
-"""This module replays matches in which a bot forfeited to a limit that has since been relaxed."""
+"""Replay matches in which a bot forfeited to a limit that has since been relaxed."""
 
 import math
 from collections import defaultdict

@@ -12,7 +12,7 @@ from arena.config.layouts import ID_HEADINGS, folded
 from arena.config.sheets import CsvStyle
 from arena.errors import BadInput
 from arena.league.core.league import League
-from arena.league.core.record import Phase
+from arena.league.core.record import ContestPhase
 from arena.league.grades import has_marks
 from arena.league.roll import Member, Roll
 from referee.formats.text import name_list
@@ -124,7 +124,7 @@ def _refuse_without_marks(league: League) -> None:
         raise BadInput(
             "marks come from a final, so the config needs a `deadline` and a `yardstick`"
         )
-    if league.phase is not Phase.CLOSED:
+    if league.phase is not ContestPhase.CLOSED:
         raise BadInput(
             "the contest has not closed, so there are no marks yet. --csv shows who is in"
         )

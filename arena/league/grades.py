@@ -7,7 +7,7 @@ from statistics import fmean
 
 from arena.league.core.entrants import Entrant
 from arena.league.core.league import League
-from arena.league.core.record import Phase
+from arena.league.core.record import ContestPhase
 
 
 def competitors(league: League) -> list[Entrant]:
@@ -38,7 +38,7 @@ def ranks_among(
 
 
 def has_marks(league: League) -> bool:
-    return league.phase is Phase.CLOSED and bool(league.final and league.final.yardstick)
+    return league.phase is ContestPhase.CLOSED and bool(league.final and league.final.yardstick)
 
 
 def mark_of(league: League, entrant: Entrant, win_rate: float | None) -> float | None:

@@ -1,4 +1,4 @@
-"""This module works out the figures for an entrant's page: its versions and its rivals."""
+"""The figures for an entrant's page: its versions and its rivals."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -25,7 +25,7 @@ class VersionElo(NamedTuple):
 
 
 class VersionChange(Struct):
-    """This says how an entrant's playing version compares with the one that played before it."""
+    """How an entrant's playing version compares with the one that played before it."""
 
     since: int  # the number of that one
     elo: float
@@ -51,7 +51,7 @@ def _recent(entrant: Entrant, entrants: int) -> list[str | None]:
 
 
 class VersionRatings:
-    """This rates every version by one fit over all games, in which the playing ones average 0.
+    """Every version's Elo, by one fit over all games, in which the playing ones average 0.
 
     A version that no chain of matches joins to those has no rating.
     """

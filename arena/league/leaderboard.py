@@ -1,4 +1,4 @@
-"""This module works out a league's standings, for `--json`, the site and the grades."""
+"""Work out a league's standings, for `--json`, the site and the grades."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
@@ -14,10 +14,10 @@ from msgspec import Struct, structs
 from arena.league.cache import Cache
 from arena.league.copies import Copies, find_copies
 from arena.league.core import events
-from arena.league.core.entrants import Entrant, EntrantState, Outcome, Version
+from arena.league.core.entrants import Entrant, EntrantState, SubmissionOutcome, Version
 from arena.league.core.league import League
 from arena.league.core.matches import final_folder, final_of
-from arena.league.core.record import LeagueRecord, Phase
+from arena.league.core.record import ContestPhase, LeagueRecord
 from arena.league.forecast import forecast
 from arena.league.grades import mark_of, ranks_among
 from arena.league.history import VersionChange, VersionRatings
@@ -34,15 +34,15 @@ from referee.formats.text import excerpt, name_list
 from referee.processes.system import usable_cores
 
 _ACTIVITIES = {
-    Outcome.RECEIVED: "waiting",
-    Outcome.BUILDING: "building",
-    Outcome.CHECKING: "checking",
+    SubmissionOutcome.RECEIVED: "waiting",
+    SubmissionOutcome.BUILDING: "building",
+    SubmissionOutcome.CHECKING: "checking",
 }
 
 
 @dataclass(frozen=True)
 class LeagueStatus:
-    """This is a league at one moment, as plain data that another process can publish."""
+    """A league at one moment, as plain data that another process can publish."""
 
     folder: Path
     league: League
@@ -105,10 +105,7 @@ class LeagueStandings(Standings):
 
 
 class Leaderboard:
-    """This holds a league's current matches.
-
-    They are the final's once it has ended, and not before.
-    """
+    """A league's current matches, which are the final's only once that has ended."""
 
     def __init__(self, status: LeagueStatus) -> None:
         self.status = status
@@ -119,7 +116,7 @@ class Leaderboard:
         self._games = {log: tally.games for log, tally in self._tallies.items()}
         if not league.config:  # it was read from its folder, and may have been stopped for days
             league.apply(events.GamesCounted(self._games), now())
-        final = league.final if league.phase is Phase.CLOSED else None
+        final = league.final if league.phase is ContestPhase.CLOSED else None
         matches = league.final_matches(final) if final else league.open_matches()
         self._logs = [match.log for match in matches]
         against_yardstick = league.yardstick_matches(final) if final else []
@@ -173,7 +170,7 @@ class Leaderboard:
         if self.shown and not standings.standings:
             too_few = "Too few entries are left for a table"
             return "The table has no games yet" if self._logs else too_few
-        clearly = "wins" if self._league.phase is Phase.CLOSED else "is in front"
+        clearly = "wins" if self._league.phase is ContestPhase.CLOSED else "is in front"
         finding = ranking_finding(standings.standings, standings.ranked_by, clearly)
         return headline(finding, self._extent, bots_out(tallies))
 
@@ -187,7 +184,7 @@ class Leaderboard:
         league = self._league
         wanted = league.match_games
         lacking = [left for log in self._logs if (left := wanted - self._games.get(log, 0)) > 0]
-        if league.phase in (Phase.CHECKING_LAST, Phase.FINAL):
+        if league.phase in (ContestPhase.CHECKING_LAST, ContestPhase.FINAL):
             state = "is being played" if league.final else "has yet to begin"
             yield (
                 f"The deadline has passed, and the final {state}. It alone decides the closing"
@@ -200,7 +197,7 @@ class Leaderboard:
                 f"{sum(lacking):,} games are still to be played, in {len(lacking):,} of the"
                 " matches, so this table may change."
             )
-        final = league.final if league.phase is Phase.CLOSED else None
+        final = league.final if league.phase is ContestPhase.CLOSED else None
         if final and any(each.published and each is not final for each in league.record.finals):
             yield (
                 "This final has replaced another, which the organiser set aside. It was played on"
@@ -223,13 +220,15 @@ class Leaderboard:
 
     def _forfeits(self, standings: Standings, names: Mapping[str, str]) -> Iterator[str]:
         entrants = {names[entrant.name]: entrant for entrant in self._league.record.entrants}
-        for row in (row for row in standings.standings if row.forfeits):
-            entrant = entrants[row.bot]
-            kinds = (f.kind for f in standings.faults if f.bot == row.bot and f.kind != "out")
-            yield (
-                f"Version {entrant.number_of(entrant.playing)} of {row.bot} has forfeited"
-                f" {row.forfeits:,} of its {row.games:,} games ({excerpt(', '.join(kinds), 60)})."
-            )
+        for row in standings.standings:
+            if row.forfeits:
+                entrant = entrants[row.bot]
+                kinds = (f.kind for f in standings.faults if f.bot == row.bot and f.kind != "out")
+                yield (
+                    f"Version {entrant.number_of(entrant.playing)} of {row.bot} has forfeited"
+                    f" {row.forfeits:,} of its {row.games:,} games"
+                    f" ({excerpt(', '.join(kinds), 60)})."
+                )
 
     def _against_yardstick(self, entrant: Entrant) -> tuple[float, tuple[float, float]] | None:
         tally = self._tallies.get(self._yardstick_logs.get(entrant.name, ""))
@@ -293,8 +292,14 @@ class Leaderboard:
         return find_copies(moves, self.cache.house_moves(self._league.rules)) if moves else []
 
 
-def _public_phase(phase: Phase) -> Literal["open", "final", "closed"]:
-    return "open" if phase is Phase.OPEN else "closed" if phase is Phase.CLOSED else "final"
+def _public_phase(phase: ContestPhase) -> Literal["open", "final", "closed"]:
+    return (
+        "open"
+        if phase is ContestPhase.OPEN
+        else "closed"
+        if phase is ContestPhase.CLOSED
+        else "final"
+    )
 
 
 def _turned_away(entry: tuple[str, Problem]) -> EntryRow:

@@ -1,7 +1,4 @@
-"""This module keeps the secrets of people's links in `links.json`.
-
-A running league only reads it.
-"""
+"""Keep the secrets of people's links in `links.json`. A running league only reads it."""
 
 import hmac
 import secrets
@@ -35,8 +32,9 @@ def issue_secrets(
     """Return each person's secret. One is drawn for any who has none, or is `renewed`."""
     record = _read(league)
     before = dict(record.secrets)
-    for key in (key for person in renewed for key in person.keys):
-        record.secrets.pop(key, None)
+    for person in renewed:
+        for key in person.keys:
+            record.secrets.pop(key, None)
     found = []
     for person in people:
         key = next((key for key in person.keys if key in record.secrets), person.key)

@@ -1,4 +1,4 @@
-"""This module turns a league's config into the event that tells the league of it."""
+"""Turn a league's config into the event that tells the league of it."""
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime

@@ -1,4 +1,4 @@
-"""This module maps entrants' names in the logs to those that the organiser and the public see."""
+"""Map entrants' names in the logs to those that the organiser and the public see."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 

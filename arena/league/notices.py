@@ -1,4 +1,4 @@
-"""This module says what holds up a league's final, and what its organiser should know."""
+"""Say what holds up a league's final, and what its organiser should know."""
 
 import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -9,7 +9,7 @@ from arena.league.core.contest import Hold, Waiting
 from arena.league.core.entrants import Entrant
 from arena.league.core.league import League
 from arena.league.core.news import in_words
-from arena.league.core.record import Phase
+from arena.league.core.record import ContestPhase
 from referee.formats.problems import Blame
 from referee.formats.text import excerpt, name_list
 from referee.processes.programs import how_to_install
@@ -64,12 +64,12 @@ def _extensions(league: League, public: bool) -> list[str]:
 
 def waiting_for(league: League, games: Mapping[str, int], public: bool = False) -> list[str]:
     """Say what keeps the final from beginning or from ending. No bot's output is quoted."""
-    if league.phase is Phase.OPEN:
+    if league.phase is ContestPhase.OPEN:
         return _extensions(league, public)
-    if league.phase is Phase.CHECKING_LAST:
+    if league.phase is ContestPhase.CHECKING_LAST:
         idle = "The league has not been run since the deadline."
         return list(_holds_in_words(list(league.holds()), public)) or [idle]
-    if league.phase is not Phase.FINAL or not league.final:
+    if league.phase is not ContestPhase.FINAL or not league.final:
         return []
     logs = [match.log for match in league.all_final_matches(league.final)]
     left = sum(max(league.match_games - games.get(log, 0), 0) for log in logs)
@@ -124,7 +124,11 @@ def _config_not_followed(league: League) -> Iterator[str]:
         elif entrant.listing.limits != listing.limits and "the limits" not in changes:
             changes.append("the limits")
     if changes:
-        state = "The contest is closed" if league.phase is Phase.CLOSED else "The final has begun"
+        state = (
+            "The contest is closed"
+            if league.phase is ContestPhase.CLOSED
+            else "The final has begun"
+        )
         yield (
             f"{state}, so these changes to the config are not applied: {_name_some(changes)}."
             " To play a new final under them, move the deadline later, if only by a minute."

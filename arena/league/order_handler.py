@@ -1,4 +1,4 @@
-"""This module carries out the organiser's orders."""
+"""Carry out the organiser's orders."""
 
 from collections.abc import Awaitable, Callable, Iterable
 from typing import TypeVar

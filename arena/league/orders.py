@@ -1,4 +1,4 @@
-"""This module carries the organiser's orders to a league that another command is running.
+"""Carry the organiser's orders to a league that another command is running.
 
 An order is a file in the league's `orders/` folder, and the league puts its answer beside it.
 """

@@ -1,4 +1,4 @@
-"""This module has the one task that changes a league and saves it. Other tasks send it events."""
+"""The one task that changes a league and saves it. Other tasks send it events."""
 
 import math
 from collections.abc import Callable
@@ -30,7 +30,7 @@ class _Message:
 
 
 class StateOwner:
-    """This applies events in order, and saves the league before anything acts on them."""
+    """Applies events in order, and saves the league before anything acts on them."""
 
     def __init__(
         self,

@@ -14,7 +14,7 @@ _Key = TypeVar("_Key")
 
 
 class Team(NamedTuple):
-    """A `Team` is the people who share one entry. There may be only one."""
+    """The people who share one entry. There may be only one."""
 
     key: str  # of its entrant
     name: str  # which no other has
@@ -125,15 +125,17 @@ def teams_of(
     keys: dict[str, str] = {}  # of each team's entrant, by the team's own
     free = set(league.entrants)
     for fits in (same_name, same_people):
-        for team in (each for each in teams if each.key not in keys):
-            earlier = (entrant for person in team.people for entrant in entrants_of[person.key])
-            if found := next((e for e in earlier if e.key in free and fits(team, e)), None):
-                keys[team.key] = found.key
-                free.remove(found.key)
+        for team in teams:
+            if team.key not in keys:
+                earlier = (entrant for person in team.people for entrant in entrants_of[person.key])
+                if found := next((e for e in earlier if e.key in free and fits(team, e)), None):
+                    keys[team.key] = found.key
+                    free.remove(found.key)
     used = set(league.entrants)
-    for team in (each for each in teams if each.key not in keys):
-        keys[team.key] = _unused(team.key, used)
-        used.add(keys[team.key])
+    for team in teams:
+        if team.key not in keys:
+            keys[team.key] = _unused(team.key, used)
+            used.add(keys[team.key])
     return [team._replace(key=keys[team.key]) for team in teams]
 
 

@@ -1,4 +1,4 @@
-"""This module plays the matches that the league asks for."""
+"""Play the matches that the league asks for."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from arena.errors import ungrouped
 from arena.league.core import events
 from arena.league.core.entrants import Entrant
 from arena.league.core.league import League
-from arena.league.core.matches import Match, second_copy
+from arena.league.core.matches import LeagueMatch, second_copy
 from arena.league.folder import LeagueFolder
 from arena.league.forfeit_replays import set_aside_forfeits
 from arena.league.owner import StateOwner
@@ -29,10 +29,7 @@ _AT_ONCE = 1000  # matches that are asked for, since each takes memory until the
 
 @dataclass(frozen=True)
 class _Terms:
-    """These are the terms that a runner's matches share.
-
-    When they change, the runner is stopped.
-    """
+    """What a runner's matches share. When it changes, the runner is stopped."""
 
     final: int | None
     is_past_deadline: bool
@@ -41,14 +38,14 @@ class _Terms:
 
 
 class LeagueFormat:
-    """This is the format of a league's runner. It asks for the matches that it was last given."""
+    """A format that asks for the matches that it was last given."""
 
     def __init__(self, folder: LeagueFolder, league: League, watching: bool) -> None:
         """Follow `league`. While `watching`, every match gets a few games before any is filled."""
         self._folder = folder
         self._league = league
         self._watching = watching
-        self.matches: list[Match] = []
+        self.matches: list[LeagueMatch] = []
         self.bots: dict[str, BotSpec] = {}  # by name
         self.terms = _Terms(None, False, None, 0)
 
@@ -84,7 +81,7 @@ class LeagueFormat:
         wanted.sort(key=lambda each: each[0])
         return [self._pairing(match, games) for games, match in wanted[:_AT_ONCE]]
 
-    def _pairing(self, match: Match, games: int) -> Pairing:
+    def _pairing(self, match: LeagueMatch, games: int) -> Pairing:
         assert self.terms.settings
         bots = [self.bots[name] for name in match.bots]
         cards = match.cards(self._league.record.replays)

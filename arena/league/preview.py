@@ -1,4 +1,4 @@
-"""This module works out what a config would make of a league, without changing the league."""
+"""Work out what a config would make of a league, without changing the league."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from arena.league.cache import Cache
 from arena.league.core.entrants import Person
 from arena.league.core.league import League
 from arena.league.core.news import NewsKind
-from arena.league.core.record import LeagueRecord, Phase
+from arena.league.core.record import ContestPhase, LeagueRecord
 from arena.league.forecast import forecast
 from arena.league.listings import read_listings
 from arena.league.names import organisers_names
@@ -36,7 +36,7 @@ def preview(config: LeagueConfig, folder: Path, jobs: int) -> Preview:
     ]
     names = organisers_names(league)
     notices += [f"{names[n.bot]} {n.words}." for n in news if n.kind is NewsKind.REGROUPED]
-    is_to_come = config.deadline and league.phase is not Phase.CLOSED
+    is_to_come = config.deadline and league.phase is not ContestPhase.CLOSED
     tallies = (tally for _, tally in Cache(folder).each_tally()) if is_to_come else ()
     notices += for_the_organiser(league)
     return Preview(league, loaded.people, notices, forecast(league, tallies, jobs))

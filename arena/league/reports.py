@@ -1,4 +1,4 @@
-"""This module works out what a match-up's page shows: each side's review, and games to watch."""
+"""Work out what a match-up's page shows: each side's review, and games to watch."""
 
 from collections.abc import Iterator
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""This module runs a league: the task that owns it, and the tasks that do what it asks for."""
+"""Run a league: the task that owns it, and the tasks that do what it asks for."""
 
 import math
 import shutil
@@ -20,7 +20,7 @@ from arena.league.core import events
 from arena.league.core.entrants import Entrant
 from arena.league.core.league import League
 from arena.league.core.news import News
-from arena.league.core.record import Phase
+from arena.league.core.record import ContestPhase
 from arena.league.entry_store import EntryStore
 from arena.league.folder import LeagueFolder
 from arena.league.leaderboard import LeagueStandings, LeagueStatus
@@ -46,7 +46,7 @@ _STALL_SECONDS = 10  # before what this machine has failed at is tried again
 
 @dataclass(frozen=True)
 class Notice:
-    """A `Notice` is something that only the organiser is told, such as that the disk is full."""
+    """Something that only the organiser is told, such as that the disk is full."""
 
     words: str
 
@@ -60,12 +60,12 @@ class Published:
 
 @dataclass(frozen=True)
 class EntrantStatus:
-    """This holds all that an entrant's own page is made from."""
+    """All that an entrant's own page is made from."""
 
     entrant: Entrant
     name: str  # of the person whose link it is
     title: str
-    phase: Phase
+    phase: ContestPhase
     games: int  # in each match
     final_games: int
     standings: LeagueStandings | None  # as last published, unless that is of another phase
@@ -130,7 +130,7 @@ class LeagueRunner:
             return None
         record = self.league.record
         standings = self._standings
-        if standings and (standings.phase == "closed") != (record.phase is Phase.CLOSED):
+        if standings and (standings.phase == "closed") != (record.phase is ContestPhase.CLOSED):
             standings = None
         title = record.title or self.folder.root.name
         games = record.terms.games, record.terms.final_games

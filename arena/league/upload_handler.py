@@ -1,4 +1,4 @@
-"""This module accepts or refuses what is sent through an entrant's link."""
+"""Accept or refuse what is sent through an entrant's link."""
 
 import shutil
 from collections import defaultdict, deque
@@ -40,7 +40,7 @@ class RejectReason(Enum):
 
 @dataclass
 class Rejection(Exception):
-    """This error means that an upload is refused, and whatever was playing plays on."""
+    """An upload is refused, and whatever was playing plays on."""
 
     reason: RejectReason
     message: str

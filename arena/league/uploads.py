@@ -1,4 +1,4 @@
-"""This module stores uploads. Each is on the disk whole, or is not there at all.
+"""Store uploads. Each is on the disk whole, or is not there at all.
 
 One is a folder under `uploads/ENTRANT/`, named by the time at which it was received. It holds the
 file, or a note of the earlier version that the entrant has gone back to, and a note of the people

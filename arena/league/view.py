@@ -1,4 +1,4 @@
-"""This module gathers what a league's site shows beyond its standings: match-ups and habits."""
+"""Gather what a league's site shows beyond its standings: match-ups and habits."""
 
 import math
 import time
@@ -68,8 +68,8 @@ class MatchUp:
         return self.page_of(GameToWatch.of_mistake(mistake))
 
 
-class HabitCost(NamedTuple):
-    """This holds a habit's cost a game over all of a bot's match-ups, with its worst case."""
+class OverallHabit(NamedTuple):
+    """A habit's cost a game over all of a bot's match-ups, with its worst case."""
 
     habit: str
     cost: float
@@ -172,12 +172,13 @@ class LeagueView:
         """Return the best game of each kind among the bot's match-ups. Any forfeit is its own."""
         best: dict[str, tuple[MatchUp, GameToWatch]] = {}
         for match_up in self.match_ups_of(bot):
-            for game in (game for game in match_up.to_watch if game.forfeiter in (None, bot)):
-                if game.title not in best or game.merit > best[game.title][1].merit:
+            for game in match_up.to_watch:
+                is_best = game.title not in best or game.merit > best[game.title][1].merit
+                if is_best and game.forfeiter in (None, bot):
                     best[game.title] = match_up, game
         return list(best.values())
 
-    def habits_of(self, bot: str) -> tuple[int, list[HabitCost]]:
+    def habits_of(self, bot: str) -> tuple[int, list[OverallHabit]]:
         """Return the number of the bot's reviewed games, and its habits, costliest first."""
         games = 0
         cases: dict[str, list[tuple[Mistake, MatchUp]]] = defaultdict(list)
@@ -190,7 +191,7 @@ class LeagueView:
                     if each.worst and each.worst.why:
                         cases[each.habit].append((each.worst, match_up))
         habits = (
-            HabitCost(
+            OverallHabit(
                 habit, cost / games, max(cases[habit], key=lambda case: case[0].cost, default=None)
             )
             for habit, cost in lost.items()

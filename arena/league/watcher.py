@@ -1,4 +1,4 @@
-"""This module watches the entries that a config names, and takes in those that have changed."""
+"""Watch the entries that a config names, and take in those that have changed."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -26,7 +26,7 @@ _TRANSIENT_PAUSES = 0.3, 1.0  # seconds before the second try after a transient 
 
 @dataclass(frozen=True)
 class _Watched:
-    """This is an entrant's entry, as the config has it."""
+    """An entrant's entry, as the config has it."""
 
     entrant: Entrant
     entry: Entry

@@ -1,4 +1,4 @@
-"""This module turns events into steps, and decides what each seat may see of them."""
+"""Turn events into steps, and decide what each seat may see of them."""
 
 from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum, auto
@@ -51,7 +51,7 @@ class Moment(StrEnum):
 
 
 class Step(Struct):
-    """A `Step` says what happened, and how things stood just after. A face-down card is None."""
+    """What happened, and how things stood just after. A face-down card is None."""
 
     kind: Moment
     text: str
@@ -73,7 +73,7 @@ class Step(Struct):
 
 
 class Narrator:
-    """A `Narrator` tells a game as the seat `onlooker` sees it, or with every card face up."""
+    """Tells a game as the seat `onlooker` sees it, or with every card face up."""
 
     def __init__(
         self,

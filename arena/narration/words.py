@@ -1,4 +1,4 @@
-"""This module has the words that players use for counts, scores and each other."""
+"""The words that players use for counts, scores and each other."""
 
 from collections.abc import Sequence
 
@@ -44,7 +44,9 @@ def _as_called(found: Sequence[Combination]) -> list[tuple[str, int]]:
         name = each.name
         if len(runs) > 1 and each.kind in (Pattern.RUN, Pattern.PAIR) and {*each.cards} <= in_runs:
             key = Pattern.RUN
-            name = _RUNS[len(runs)] + " of four" * (runs[0].points == 4)
+            name = _RUNS[len(runs)]
+            if runs[0].points == 4:
+                name += " of four"
         elif each.kind is Pattern.PAIR:
             key = each.cards[0][0]
             name = {0: name, 4: "three of a kind", 10: "four of a kind"}.get(

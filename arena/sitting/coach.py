@@ -27,7 +27,7 @@ async def call_champion(question: Callable[[*_Ts], _T], *args: *_Ts) -> _T:
 
 
 class Debrief(NamedTuple):
-    """This sums up a finished game. With `luck`, its chances add up from `start` to the result."""
+    """The sum of a finished game. With `luck`, its chances add up from `start` to the result."""
 
     start: float
     own_moves: float  # what they gave away, as a negative number

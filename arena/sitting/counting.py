@@ -1,10 +1,11 @@
-"""This module lets a person count their own shows, and says what they missed."""
+"""Let a person count their own shows, and say what they missed."""
 
 from collections.abc import Sequence
 
 from msgspec import structs
 
 from arena.narration.narrator import Step
+from referee.formats.text import plural
 
 NOTHING = 19  # no hand scores it, so that is what players call a hand of no points
 
@@ -31,7 +32,5 @@ def counting_summary(steps: Sequence[Step], claims: dict[int, int]) -> str:
     """Sum up a game's counts, which `claims` holds by step. Return "" if there were none."""
     errors = [steps[place].points - claimed for place, claimed in claims.items()]
     missed = sum(error for error in errors if error > 0)
-    shows = "show" + "s" * (len(errors) != 1)
-    points = "point" + "s" * (missed != 1)
-    right = f"you were right in {errors.count(0)} of {len(errors)} {shows}"
-    return f"Counting: {right}, and missed {missed} {points}." if errors else ""
+    right = f"you were right in {errors.count(0)} of {plural(len(errors), 'show')}"
+    return f"Counting: {right}, and missed {plural(missed, 'point')}." if errors else ""

@@ -1,4 +1,4 @@
-"""This module decides which drill is due, from the attempts that `drills.json` keeps."""
+"""Decide which drill is due, from the attempts that `drills.json` keeps."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -16,7 +16,7 @@ _BETWEEN_TRIES = 2  # other drills, before one that was got wrong comes back
 
 
 class DrillPosition(Struct, frozen=True):
-    """This is a position to be drilled, in the suits in which it first came up."""
+    """A position to be drilled, in the suits in which it first came up."""
 
     request: str
     target: Annotated[int, Meta(ge=1, le=MAX_TARGET)]
@@ -32,7 +32,7 @@ class DrillPosition(Struct, frozen=True):
 
 
 class Attempt(Struct, frozen=True):
-    """An `Attempt` is one answer to a drill."""
+    """One answer to a drill."""
 
     position: DrillPosition
     right: bool

@@ -1,4 +1,4 @@
-"""This module sets drills: a player's own mistakes in other suits, or else fresh positions."""
+"""Set drills: a player's own mistakes in other suits, or else fresh positions."""
 
 import random
 import time
@@ -32,7 +32,7 @@ _OTHER_SUITS = [
 
 
 class Drill(NamedTuple):
-    """A `Drill` is a position as it is set: every suit has been changed for another."""
+    """A position as it is set, with every suit changed for another."""
 
     position: DrillPosition
     suits: str  # what the clubs, diamonds, hearts and spades have become
@@ -64,7 +64,8 @@ class Drill(NamedTuple):
     @property
     def introduction(self) -> str:
         if self.position.is_own:
-            return f"A mistake from your own games{', once more' * self.is_repeat}, in other suits."
+            again = ", once more" if self.is_repeat else ""
+            return f"A mistake from your own games{again}, in other suits."
         return "A position that you have had before." if self.is_repeat else "A fresh position."
 
 
@@ -96,7 +97,7 @@ def _fresh_positions(rng: random.Random, phase: Phase) -> Iterator[DrillPosition
 
 
 class Drills:
-    """This is one practice session. Its methods ask champion, and so may take a moment."""
+    """One round of practice. Its methods ask champion, and so may take a moment."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""This module keeps a game folder: the current game in `sitting.json`, the rest in `game.jsonl`."""
+"""Keep a game folder: the current game in `sitting.json`, the rest in `game.jsonl`."""
 
 import secrets
 from collections.abc import Iterable, Sequence
@@ -37,7 +37,7 @@ _Count = Annotated[int, Meta(ge=0, le=10**9)]
 
 
 class CurrentGame(Struct):
-    """This is the game that is being played, or that has just ended."""
+    """The game that is being played, or that has just ended."""
 
     number: Annotated[int, Meta(ge=1, le=10**9)] = 1
     moves: list[tuple[str, str]] = []  # every seat's, in order: the cards, and any comment
@@ -83,7 +83,7 @@ def _games_in(log: Path) -> list[GameRecord]:
 
 
 class SittingFolder:
-    """This is the folder of a person's games, which is locked until it is closed."""
+    """The folder of a person's games, which is locked until it is closed."""
 
     def __init__(self, folder: RunFolder, record: SittingRecord) -> None:
         self._folder = folder

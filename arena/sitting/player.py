@@ -1,4 +1,4 @@
-"""This module defines what a game asks of a person, at a terminal or in a browser."""
+"""What a game asks of a person, at a terminal or in a browser."""
 
 from collections.abc import Sequence
 from typing import Protocol
@@ -9,14 +9,11 @@ from referee.cribbage import Move, View
 
 
 class TakeBack(Exception):
-    """The person wants their last move back. A `Player` may raise it in place of any answer."""
+    """The person wants their last move back. It may be raised in place of any answer."""
 
 
-class Player(Protocol):
-    """A `Player` is a person's interface.
-
-    It is given only what its seat may know, when it may know it.
-    """
+class PersonsSeat(Protocol):
+    """A person's interface, which is given only what the seat may know, when it may know it."""
 
     def begin(self, steps: Sequence[Step]) -> None:
         """Show the game so far: when it is new, is resumed, or has had a move taken back."""

@@ -20,7 +20,7 @@ _FOR_MANY_LOOKS = 1.4  # a change must be this much clearer, since the page is s
 
 
 class Stretch(NamedTuple):
-    """This holds the rating over some games in a row."""
+    """The rating over some games in a row."""
 
     first: int
     last: int

@@ -1,4 +1,4 @@
-"""This module reads a player's own games, from every folder in which they have played."""
+"""Read a player's own games, from every folder in which they have played."""
 
 import os
 from contextlib import suppress
@@ -17,14 +17,14 @@ from referee.formats.log import LogError
 
 
 class OwnGame(NamedTuple):
-    """This is a game of the player's, with their decisions as they first made them."""
+    """A game with the player's decisions as they first made them."""
 
     game: BotGame
     decisions: list[Judgement]  # by champion's quick figures
 
 
 class PlayerRecord(NamedTuple):
-    """This holds the readable games, oldest first, and a note on each unreadable file."""
+    """The readable games, oldest first, and a note on each unreadable file."""
 
     games: list[OwnGame]
     notes: list[str]

@@ -1,4 +1,4 @@
-"""This module plays a game between a person and some bots, on the match referee.
+"""Play a game between a person and some bots, on the match referee.
 
 The game is its seed and its moves. So resuming it and taking a move back are one thing: the moves
 that stand are made again, and the bots start afresh and are reminded of their earlier requests.
@@ -18,7 +18,7 @@ from arena.narration.words import YOU, short_names
 from arena.sitting.coach import Coach, Debrief, call_champion
 from arena.sitting.counting import NOTHING, judge_count, with_points_hidden
 from arena.sitting.folder import OWN_SEAT, CurrentGame, SittingFolder
-from arena.sitting.player import Player, TakeBack
+from arena.sitting.player import PersonsSeat, TakeBack
 from arena.store.logfile import LogFile
 from referee.cribbage import Card, Deck, Event, Game, IllegalMove, Move, in_order
 from referee.formats.faults import Paused
@@ -105,7 +105,7 @@ class Sitting:
             add_numbers(record, self.game.numbers)
         return self._with_persons_notes(record)
 
-    async def play(self, player: Player) -> GameRecord:
+    async def play(self, player: PersonsSeat) -> GameRecord:
         """Play the current game from where it stands. Raise `ArenaError` if a bot cannot start."""
         self._restore()
         player.begin(self.steps)
@@ -193,7 +193,7 @@ class Sitting:
             for each in self.game.numbers
         ]
 
-    async def _play_on(self, nursery: trio.Nursery, player: Player) -> None:
+    async def _play_on(self, nursery: trio.Nursery, player: PersonsSeat) -> None:
         """Play until the game is decided, and log it."""
         table = self._table
         own_seat, *bot_seats = ((name, seat) for seat, name in enumerate(table.fixture.seats))
@@ -223,7 +223,7 @@ class Sitting:
             self.record = record
             await lineup.quit()
 
-    async def _choice(self, player: Player) -> Move:
+    async def _choice(self, player: PersonsSeat) -> Move:
         game = self.game
         view = self._table.game.view(OWN_SEAT)
         while True:
@@ -254,7 +254,7 @@ class Sitting:
             step.comment = judge_count(step, claimed)
         self.steps.append(step)
 
-    async def _catch_up(self, player: Player) -> None:
+    async def _catch_up(self, player: PersonsSeat) -> None:
         """Show the person what has happened, stopping at each show, and keep their place."""
         game = self.game
         if not self.record:

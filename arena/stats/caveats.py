@@ -1,4 +1,4 @@
-"""This module writes the warnings that a reader needs before trusting the standings."""
+"""The warnings that a reader needs before trusting the standings."""
 
 import shlex
 from collections import Counter, defaultdict

@@ -1,4 +1,4 @@
-"""This module works out the mean cost a game, when forfeits have cut some games short.
+"""Work out the mean cost a game, when forfeits have cut some games short.
 
 A short game has had less time to cost anything. So the costs at each stage of a game are averaged
 over only the games that were not cut short before it, and the stages are added up.
@@ -14,14 +14,12 @@ Stage: TypeAlias = tuple[int, int]  # how far a game has got; a later stage is g
 
 
 class SampledGame(NamedTuple):
-    """This is one game of a sample."""
-
     round: Hashable  # games that share cards have the same
     stop: Stage | None  # the last stage that it reached, if it was cut short
 
 
 class GameSample:
-    """This is a sample of games, of which at least one was played to its end."""
+    """Some games, of which at least one was played to its end."""
 
     def __init__(self, games: Sequence[SampledGame]) -> None:
         self.games = games
@@ -34,7 +32,7 @@ class GameSample:
 
 
 class MeanCost:
-    """This is the mean of one kind of cost over a sample, with each round's part in its error."""
+    """The mean of one kind of cost over a sample, with each round's part in its error."""
 
     def __init__(self, sample: GameSample) -> None:
         self._sample = sample

@@ -1,4 +1,4 @@
-"""This module works out a duel's outcome."""
+"""Work out a duel's outcome."""
 
 import shlex
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""This module fits every bot's Elo over all matches at once, by the Bradley-Terry model."""
+"""Fit every bot's Elo over all matches at once, by the Bradley-Terry model."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass

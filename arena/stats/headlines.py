@@ -1,4 +1,4 @@
-"""This module writes every headline, by one rule.
+"""Write every headline, by one rule.
 
 A format says what its games show, as a `Finding`. The headline names a best only once every planned
 match has games, says when the run is unfinished, and names any bot that was out and any model
@@ -17,7 +17,7 @@ _NAMED = 3  # bots that were out
 
 
 class RunProgress(NamedTuple):
-    """This says how much of a run is still to be played. By default nothing is."""
+    """How much of a run is still to be played. By default nothing is."""
 
     games_left: int = 0
     matches: int = 0  # that are planned
@@ -42,7 +42,7 @@ FINISHED = RunProgress()
 
 
 class Finding(NamedTuple):
-    """A `Finding` says what some games show."""
+    """What some games show."""
 
     final: str  # if they are all that there will be
     so_far: str  # if there are more to come

@@ -1,4 +1,4 @@
-"""This module works out 95% intervals, in which the sample is the round and not the game."""
+"""Work out 95% intervals, in which the sample is the round and not the game."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from math import hypot, log10, sqrt

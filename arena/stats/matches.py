@@ -1,4 +1,4 @@
-"""This module answers questions about one bot or two in a tallied match."""
+"""Answer questions about one bot or two in a tallied match."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable

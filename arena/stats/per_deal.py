@@ -1,4 +1,4 @@
-"""This module works out points per deal, with 95% intervals in which the round is the sample."""
+"""Work out points per deal, with 95% intervals."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ _Term: TypeAlias = tuple[float, str, int]  # a weight, a bot, and a column of po
 
 
 class PerDeal(Struct, Generic[_T]):
-    """This holds a seat's mean points over the deals played to their end, or their intervals."""
+    """A seat's mean points over the deals played to their end, or their intervals."""
 
     dealer_play: _T | None
     dealer_hand: _T | None
@@ -27,7 +27,7 @@ class PerDeal(Struct, Generic[_T]):
 
 
 class Gains(Struct, Generic[_T]):
-    """This holds the new bot's points a deal over the old one's, dealing every other time."""
+    """The new bot's points a deal over the old one's, dealing every other time."""
 
     play: _T
     hand: _T

@@ -1,4 +1,4 @@
-"""This module decides which bots can be compared, by which measure, and whether a gap is clear."""
+"""Decide which bots can be compared, by which measure, and whether a gap is clear."""
 
 import math
 import operator

@@ -1,4 +1,4 @@
-"""This module reads logs and run folders, and works out their standings."""
+"""Read logs and run folders, and work out their standings."""
 
 import shlex
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""This module is the duel's sequential probability ratio test, on rounds that score 0, 1/2 or 1."""
+"""The duel's sequential probability ratio test, on rounds that score 0, 1/2 or 1."""
 
 from collections.abc import Sequence
 from math import log
@@ -34,7 +34,7 @@ def verdicts_of(no_worse: bool) -> tuple[str, str]:
 
 
 class SequentialTest:
-    """This decides between a win rate of 50% and one of 50% plus `margin` percentage points.
+    """Decides between a win rate of 50% and one of 50% plus `margin` percentage points.
 
     To show that a bot is `no_worse`, it sets 50% against 50% less the margin.
     """

@@ -1,4 +1,4 @@
-"""This module allows for matches on the same cards, whose rounds are not independent samples.
+"""Allow for matches on the same cards, whose rounds are not independent samples.
 
 The errors here are cluster-robust: all the rounds that share a pack are one cluster.
 """

@@ -1,4 +1,4 @@
-"""This module defines what is counted for one bot in one match."""
+"""What is counted for one bot in one match."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -15,7 +15,7 @@ _MOST_KINDS = 8  # of fault, since a log from elsewhere may name any number
 
 @dataclass
 class Incidents:
-    """This counts how often each kind of thing happened, and notes its first game."""
+    """How often each kind of thing happened, and its first game."""
 
     times: Counter[str] = field(default_factory=Counter)
     first: dict[str, tuple[int, FaultRecord]] = field(default_factory=dict)
@@ -28,8 +28,6 @@ class Incidents:
 
 @dataclass
 class Side:
-    """A `Side` holds the counts of one bot in one match."""
-
     given: Counter[Loss] = field(default_factory=Counter)
     taken: Counter[Loss] = field(default_factory=Counter)
     pegs: Counter[int] = field(default_factory=Counter)  # final scores, in the games played

@@ -1,4 +1,4 @@
-"""This module works out the standings, from which `--json` and every table and page are made."""
+"""Work out the standings, from which `--json` and every table and page are made."""
 
 import math
 from collections import Counter, defaultdict
@@ -65,7 +65,7 @@ class MatchRow(Struct):
 
 
 class FaultRow(Struct):
-    """This says how often a bot forfeited in one way, and describes the first time."""
+    """How often a bot forfeited in one way, and the first time."""
 
     bot: str
     kind: str
@@ -79,7 +79,7 @@ class FaultRow(Struct):
 
 
 class RestartRow(Struct):
-    """This says how often a bot was restarted for one kind of fault, and the first time."""
+    """How often a bot was restarted for one kind of fault, and the first time."""
 
     bot: str
     kind: str
@@ -91,7 +91,7 @@ class RestartRow(Struct):
 
 
 class Place(NamedTuple):
-    """This is a bot's place in the standings."""
+    """A bot's place in the standings."""
 
     number: int  # which bots that are level share
     level_with: list[str]

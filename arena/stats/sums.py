@@ -1,4 +1,4 @@
-"""This module adds up rounds, keeping the sums that the error of a mean needs."""
+"""Add up rounds, keeping the sums that the error of a mean needs."""
 
 from array import array
 from collections import Counter
@@ -32,8 +32,6 @@ class SumsRecord(Struct):
 
 
 class RoundSums:
-    """This holds the results of some rounds, and the sums from which a mean's error follows."""
-
     def __init__(self, bots: int, keep_rows: bool = False) -> None:
         self.rows = array("d") if keep_rows else None  # each led by its round's number
         self.results: Counter[RoundResult] = Counter()

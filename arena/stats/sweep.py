@@ -1,4 +1,4 @@
-"""This module compares each candidate of a sweep with the best, round by round on shared cards."""
+"""Compare each candidate of a sweep with the best, round by round on shared cards."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -105,8 +105,10 @@ def sweep_finding(sweep: Sequence[Gap], effects: Mapping[str, Sequence[Gap]]) ->
         words = f"All {len(sweep)} candidates are level"
     elif settled and rivals_of_best(sweep):
         leader = " with ".join(settled)
-        rest = f", and the games show no best value of {' or '.join(unsettled)}" * bool(unsettled)
-        return Finding(f"{leader} is best on average{rest}", f"{leader} leads so far")
+        words = f"{leader} is best on average"
+        if unsettled:
+            words += f", and the games show no best value of {' or '.join(unsettled)}"
+        return Finding(words, f"{leader} leads so far")
     else:
         return lead_of(best.bot, not rivals_of_best(sweep), "is best")
     return Finding(words, words)

@@ -1,4 +1,4 @@
-"""This module adds up one log's games, in memory that does not grow with their number."""
+"""Add up one log's games, in memory that does not grow with their number."""
 
 import copy
 import math
@@ -27,14 +27,12 @@ _Ending: TypeAlias = tuple[tuple[str, ...], tuple[int, ...], int, int | None, bo
 
 @dataclass(slots=True)
 class _SameEnding:
-    """This counts games that have the same ending."""
-
     results: list[tuple[tuple[int, ...], int]]  # each bot's first columns, and its first seat
     games: int = 0
 
 
 class TallyRecord(Struct):
-    """This is a tally as plain data, which can be cached in place of reading its log again."""
+    """A tally as plain data, which can be cached in place of reading its log again."""
 
     header: Header
     games: int
@@ -44,10 +42,7 @@ class TallyRecord(Struct):
 
 
 class Tally:
-    """A `Tally` holds one log's totals.
-
-    Games are buffered, so `flush` it before reading its sides.
-    """
+    """One log's totals. Games are buffered, so `flush` it before reading its sides."""
 
     def __init__(self, path: Path, header: Header) -> None:
         self.path = path

@@ -1,4 +1,4 @@
-"""This module works out what a tuning has found, from its logs alone."""
+"""Work out what a tuning has found, from its logs alone."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -32,10 +32,7 @@ class Generation(Struct):
 
 
 class Tuning(Standings):
-    """This is a tuning's result.
-
-    Its standings are of the last match, between the tuned bot and the first.
-    """
+    """A tuning's result. Its standings are of the last match: the tuned bot against the first."""
 
     bot: str
     opponent: str

@@ -1,4 +1,4 @@
-"""This module saves the answers in a match's unfinished games, in one file for each block."""
+"""Save the answers in a match's unfinished games, in one file for each block."""
 
 import os
 import re
@@ -17,14 +17,14 @@ _WORTH_SYNCING = 0.05  # the seconds that some answers took
 
 
 class _Line(Struct):
-    """This holds some answers that came together, and the versions of the bots in play."""
+    """Some answers that came together, and the versions of the bots in play."""
 
     versions: dict[str, str]
     answers: list[Answer]
 
 
 class AnswerFiles:
-    """This is a folder of files such as `1-50.jsonl`, which are named by their rounds."""
+    """A folder of files such as `1-50.jsonl`, which are named by their rounds."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder

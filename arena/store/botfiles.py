@@ -1,4 +1,4 @@
-"""This module says which files make up a bot."""
+"""Which files make up a bot."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator

@@ -1,4 +1,4 @@
-"""This module finds the games that several logs share. A game is its cards, seats and moves."""
+"""Find the games that several logs share. A game is its cards, seats and moves."""
 
 import sqlite3
 from collections import defaultdict
@@ -43,7 +43,7 @@ def _identity(record: GameRecord) -> int:
 
 
 class SeenGames:
-    """This remembers games in a temporary file, so memory does not grow with their number."""
+    """Remembers games in a temporary file, so memory does not grow with their number."""
 
     def __init__(self) -> None:
         self._file = sqlite3.connect("")

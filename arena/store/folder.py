@@ -1,4 +1,4 @@
-"""This module opens a run's folder, which one arena at a time may hold."""
+"""Open a run's folder, which one arena at a time may hold."""
 
 import contextlib
 import os
@@ -14,11 +14,11 @@ RUNS = Path("runs")
 
 
 class FolderInUse(BadInput):
-    """This error means that another arena holds the folder's lock."""
+    """Another arena holds the folder's lock."""
 
 
 class RunFolder:
-    """A `RunFolder` is a folder of logs, locked until it is closed or this process ends."""
+    """A folder of logs, locked until it is closed or this process ends."""
 
     def __init__(self, path: Path, made: list[Path] | None = None) -> None:
         self.path = path

@@ -1,4 +1,4 @@
-"""This module reads match logs a line at a time, however they were saved."""
+"""Read match logs a line at a time, however they were saved."""
 
 import codecs
 import gzip
@@ -19,7 +19,7 @@ from referee.formats.text import plural
 
 
 class NumberSet:
-    """This is a set of numbers from 1 up, which takes no memory while they come nearly in order."""
+    """A set of numbers from 1 up, which takes no memory while they come nearly in order."""
 
     def __init__(self) -> None:
         self.through = 0
@@ -104,7 +104,7 @@ def read_lines(path: Path) -> Iterator[tuple[int, bytes]]:
 
 
 class EmptyLog(BadInput):
-    """This error means that not even a log's header was written whole."""
+    """Not even a log's header was written whole."""
 
 
 class LogFile:

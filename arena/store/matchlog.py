@@ -1,4 +1,4 @@
-"""This module writes a match's log, and repairs one that was cut off."""
+"""Write a match's log, and repair one that was cut off."""
 
 import contextlib
 import gzip

@@ -1,4 +1,4 @@
-"""This module finds a run's bots again, after the project that holds them has been moved."""
+"""Find a run's bots again, after the project that holds them has been moved."""
 
 import os
 from collections.abc import Iterator

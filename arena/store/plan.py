@@ -1,8 +1,8 @@
-"""This module reads and writes a run's plan, `run.json`, from which it can be resumed."""
+"""Read and write a run's plan, `run.json`, from which it can be resumed."""
 
 import re
 import unicodedata
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from arena.config.settings import Setting
-from arena.store.records import BotRecord, SettingsRecord
+from arena.store.records import BotRecord, SettingsRecord, fields_of
 from arena.store.stored import Stored
 from arena.store.vault import Vault
 from arena.store.withheld import withhold
@@ -87,6 +87,9 @@ class PlanRecord(Stored, kw_only=True, tag="cribbage-run"):
             raise ValueError("a duel has one match, and a tuning two bots")
 
 
+_AS_STORED = {each.name for each in fields(Plan)} - {"bots", "settings"}
+
+
 def slug(name: str) -> str:
     """Return a name made safe to stand in a file's name, on any file system."""
     plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
@@ -97,20 +100,9 @@ def write_plan(folder: Path, plan: Plan) -> None:
     vault = Vault()
     tuned = [setting.name for setting in plan.tuned]
     record = PlanRecord(
-        seed=plan.seed,
-        games=plan.games,
         bots=[BotRecord.of(withhold(bot, vault, tuned)) for bot in plan.bots],
-        matches=plan.matches,
-        wire=plan.wire,
-        margin=plan.margin,
-        renamed=plan.renamed,
-        candidates=plan.candidates,
-        home=plan.home,
-        release=plan.release,
-        no_worse=plan.no_worse,
-        tuned=plan.tuned,
-        rated=plan.rated,
         terms=SettingsRecord.of(plan.settings),
+        **fields_of(plan, _AS_STORED),
     )
     record.write(folder)
 
@@ -118,18 +110,7 @@ def write_plan(folder: Path, plan: Plan) -> None:
 def read_plan(folder: Path) -> Plan:
     record = PlanRecord.read(folder)
     return Plan(
-        seed=record.seed,
-        games=record.games,
-        settings=record.terms.settings(),
         bots=[bot.spec() for bot in record.bots],
-        matches=record.matches,
-        wire=record.wire,
-        margin=record.margin,
-        candidates=record.candidates,
-        home=record.home,
-        release=record.release,
-        no_worse=record.no_worse,
-        tuned=record.tuned,
-        rated=record.rated,
-        renamed=record.renamed,
+        settings=record.terms.settings(),
+        **fields_of(record, _AS_STORED),
     )

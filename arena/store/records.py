@@ -1,9 +1,10 @@
-"""This module defines how `run.json` and `league.json` store bots and settings.
+"""How `run.json` and `league.json` store bots and settings.
 
 These are the formats, and the referee's own types are not: a field added to those changes no file.
 """
 
-from typing import Annotated, Literal, TypeVar
+from collections.abc import Iterable
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
@@ -11,10 +12,12 @@ from msgspec import Meta, Struct
 from arena.config.entry import Entry, Kind
 from referee.formats.log import RulesRecord
 from referee.formats.protocol import MAX_TABLES
-from referee.match.models import Model
+from referee.match.models import ModelSpec
 from referee.match.settings import BotKind, BotSpec, MatchSettings, Origin, ResourceLimits, Sandbox
 
-_T = TypeVar("_T")
+
+def fields_of(value: object, names: Iterable[str]) -> dict[str, Any]:
+    return {name: getattr(value, name) for name in names}
 
 
 class OriginRecord(Struct, frozen=True):
@@ -47,46 +50,29 @@ class BotRecord(Struct, frozen=True, omit_defaults=True):
     move_time: float | None = None
     seed_name: str | None = None
     shares_dir: bool = False
-    model: Model | None = None
+    model: ModelSpec | None = None
 
     @classmethod
     def of(cls, bot: BotSpec) -> "BotRecord":
+        origin = msgspec.convert(bot.origin, OriginRecord | None, from_attributes=True)
         return cls(
-            name=bot.name,
-            run=bot.run,
-            dir=bot.dir,
-            build=bot.build,
-            env=bot.env,
-            memory=bot.limits.memory,
-            processes=bot.limits.processes,
-            disk=bot.limits.disk,
-            kind=bot.kind,
-            move_time=bot.move_time,
-            seed_name=bot.seed_name,
-            shares_dir=bot.shares_dir,
-            model=bot.model,
             partner=cls.of(bot.partner) if bot.partner else None,
-            origin=msgspec.convert(bot.origin, OriginRecord, from_attributes=True)
-            if bot.origin
-            else None,
+            origin=origin,
+            **fields_of(bot.limits, _LIMITS),
+            **fields_of(bot, _AS_STORED),
         )
 
     def spec(self) -> BotSpec:
         return BotSpec(
-            name=self.name,
-            run=self.run,
-            dir=self.dir,
-            build=self.build,
-            env=self.env,
-            limits=ResourceLimits(self.memory, self.processes, self.disk),
-            kind=self.kind,
-            move_time=self.move_time,
-            seed_name=self.seed_name,
-            shares_dir=self.shares_dir,
-            model=self.model,
             partner=self.partner.spec() if self.partner else None,
             origin=self.origin.origin() if self.origin else None,
+            limits=ResourceLimits(**fields_of(self, _LIMITS)),
+            **fields_of(self, _AS_STORED),
         )
+
+
+_LIMITS = ResourceLimits.__struct_fields__
+_AS_STORED = set(BotRecord.__struct_fields__) - {"partner", "origin", *_LIMITS}
 
 
 class SettingsRecord(Struct, frozen=True):

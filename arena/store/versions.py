@@ -1,4 +1,4 @@
-"""This module works out a bot's version: one digest of its files and commands.
+"""Work out a bot's version: one digest of its files and commands.
 
 A league's cards and the names of its logs are made from it, so it must never change.
 """
@@ -119,7 +119,7 @@ def version_of(bot: BotSpec) -> str:
 
 
 class VersionWatch:
-    """This tracks bots' versions through a run, spending at most a fiftieth of the time on each."""
+    """Tracks bots' versions through a run, spending at most a fiftieth of the time on each."""
 
     def __init__(self, version: Callable[[BotSpec], str] = version_of) -> None:
         self._version = version

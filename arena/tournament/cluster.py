@@ -1,4 +1,4 @@
-"""This module is a worker pool whose jobs are the threads of a Dask cluster's workers."""
+"""A worker pool whose jobs are the threads of a Dask cluster's workers."""
 
 import io
 import logging

@@ -1,4 +1,4 @@
-"""This module is the part of a run that executes on a Dask worker.
+"""The part of a run that executes on a Dask worker.
 
 Blocks go to the same worker processes as on one machine. That keeps trio and signals out of
 Dask's threads, and when a Dask worker is killed, their input ends and they stop their bots.
@@ -31,7 +31,7 @@ _FORGET_SECONDS = 600.0  # and the rest is cleared away after this long
 
 @dataclass(frozen=True)
 class BotBundle:
-    """This holds some bots, with their files."""
+    """Some bots, with their files."""
 
     run: str
     number: int  # among its run's
@@ -41,7 +41,7 @@ class BotBundle:
 
 
 class _Deployment:
-    """This holds a run's bots and worker processes on one Dask worker."""
+    """A run's bots and worker processes on one Dask worker."""
 
     def __init__(self, run: str) -> None:
         from distributed import get_worker

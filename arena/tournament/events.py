@@ -1,4 +1,4 @@
-"""This module defines the events that a runner reports as it plays."""
+"""The events that a runner reports as it plays."""
 
 from dataclasses import dataclass
 from typing import TypeAlias

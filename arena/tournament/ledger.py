@@ -1,4 +1,4 @@
-"""This module keeps each match's log, and all that follows from it in schedule order."""
+"""Keep each match's log, and all that follows from it in schedule order."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ from referee.match.table import set_tables
 
 @dataclass(frozen=True)
 class FolderOptions:
-    """These options say what a folder keeps beside its logs."""
+    """What a folder keeps beside its logs."""
 
     transcripts: bool = False  # of each process
     answers: bool = False  # in the unfinished games of stateless bots
@@ -28,7 +28,7 @@ class FolderOptions:
 
 
 class MatchLedger:
-    """A `MatchLedger` holds one match's log, with its tally."""
+    """One match's log, with its tally."""
 
     def __init__(self, pairing: Pairing, folder: Path, seed: str, options: FolderOptions) -> None:
         """Read the log so far, and mend it if it was cut off. A bot that was out starts anew."""
@@ -198,7 +198,7 @@ class MatchLedger:
 
 
 class Ledgers:
-    """This holds the ledgers of the matches in one folder, whose cards come from one seed."""
+    """The ledgers of the matches in one folder, whose cards come from one seed."""
 
     def __init__(self, folder: Path, seed: str, options: FolderOptions | None = None) -> None:
         self.results: dict[str, Tally] = {}  # by log

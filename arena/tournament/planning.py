@@ -1,4 +1,4 @@
-"""This module turns a config into the plan of a run, and a plan into its format."""
+"""Turn a config into the plan of a run, and a plan into its format."""
 
 import secrets
 from importlib import metadata

@@ -1,4 +1,4 @@
-"""This module defines where blocks are played: on worker processes here, or on a cluster."""
+"""Where blocks are played: on worker processes here, or on a cluster."""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""This module checks that a cluster's machines would play the same games as this one."""
+"""Check that a cluster's machines would play the same games as this one."""
 
 from collections.abc import Callable
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""This module begins, resumes and plays runs, for both the commands and the API."""
+"""Begin, resume and play runs, for both the commands and the API."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator

@@ -1,4 +1,4 @@
-"""This module keeps every job of a pool busy with the matches that a format asks for."""
+"""Keep every job of a pool busy with the matches that a format asks for."""
 
 import math
 from collections import deque
@@ -35,10 +35,7 @@ _RECOUNT_SECONDS = 1.0
 
 
 class Runner:
-    """A `Runner` plays one format and logs its games.
-
-    Cancelling `play` stops it, and is always safe.
-    """
+    """Plays one format and logs its games. Cancelling `play` stops it, and is always safe."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""This module hands out a match's rounds in blocks, and logs the results in order."""
+"""Hand out a match's rounds in blocks, and log the results in order."""
 
 from bisect import insort
 from collections.abc import Callable
@@ -16,7 +16,7 @@ _FIRST_OF_A_DUEL = 32  # rounds, since a few dozen may settle it
 
 @dataclass(eq=False)
 class Claim:
-    """This is a block that a job has claimed."""
+    """A block that a job has taken."""
 
     block: Block
     rounds: range  # those of the block, or fewer once a worker has given some back
@@ -29,7 +29,7 @@ def _joined(before: dict[str, str], after: dict[str, str]) -> dict[str, str]:
 
 
 class MatchSchedule:
-    """This tracks the rounds of one match that are being played, or are waiting to be."""
+    """The rounds of one match that are being played, or are waiting to be."""
 
     def __init__(self, ledger: MatchLedger, versions: Callable[[BotSpec], str], share: int) -> None:
         """Schedule a match.

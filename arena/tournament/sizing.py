@@ -1,4 +1,4 @@
-"""This module decides how many rounds a block should have.
+"""Decide how many rounds a block should have.
 
 A block's games are played side by side and logged together, so a stop loses the blocks in play.
 After the first, they are therefore only as long as it takes to get the most from batches.
@@ -15,7 +15,7 @@ _WORTHWHILE = 1.4  # the gain in speed for which a block may be longer still
 
 
 class BlockSizer:
-    """This chooses the size of a match's next block from the times of those before."""
+    """Chooses the size of a match's next block from the times of those before."""
 
     def __init__(self, round_size: int) -> None:
         self.rounds = 1

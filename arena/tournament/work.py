@@ -1,4 +1,4 @@
-"""This module defines the work that is sent to a worker, as plain data."""
+"""The work that is sent to a worker, as plain data."""
 
 from msgspec import Struct
 
@@ -10,7 +10,7 @@ from referee.processes.preparing import cannot_play
 
 
 class Block(Struct, frozen=True):
-    """A `Block` is some rounds of one match. Its games depend only on it and on the bots."""
+    """Some rounds of one match. Its games depend only on it and on the bots."""
 
     bots: list[BotSpec]
     settings: MatchSettings
@@ -35,17 +35,14 @@ class Block(Struct, frozen=True):
 
 
 class Preparation(Struct, frozen=True):
-    """This lists bots to build and greet.
-
-    If one with a `version` fails, only its own matches stop.
-    """
+    """Bots to build and greet. If one with a `version` fails, only its own matches stop."""
 
     bots: list[BotSpec]
     settings: MatchSettings
 
 
 class BlockResult(Struct, frozen=True):
-    """This is a worker's answer to a block or a preparation."""
+    """A worker's answer to a block or a preparation."""
 
     rounds: int = 0  # of the block; any after these are given back
     games: bytes = b""  # log lines, in order; fewer than those rounds if a bot forfeits the match

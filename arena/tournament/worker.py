@@ -1,4 +1,4 @@
-"""This module is what a worker does for a runner: it prepares bots, and plays blocks."""
+"""Prepare bots and play blocks, in a worker."""
 
 import gc
 import time
@@ -25,7 +25,7 @@ from referee.processes.sandbox import lacking_sandbox
 
 
 class _BlockPlayer:
-    """This carries out work, and keeps a match's bots running from one block to the next."""
+    """Keeps a match's bots running from one block to the next."""
 
     def __init__(self, nursery: trio.Nursery, idle_seconds: float) -> None:
         self._nursery = nursery

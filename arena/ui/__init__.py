@@ -1,1 +1,1 @@
-"""This package draws what people see: the `terminal`, `web` pages and a person's `seat`."""
+"""Draw what people see: the `terminal`, `web` pages and a person's `seat`."""

@@ -1,4 +1,4 @@
-"""This module prints CSV for spreadsheets, in which a name stays text."""
+"""Write CSV for spreadsheets, in which a name stays text."""
 
 import csv
 import io

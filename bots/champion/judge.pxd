@@ -1,6 +1,6 @@
 cimport cython
 
-from bots.champion.judgement cimport Judgement
+from bots.champion.judgement cimport MoveChances
 from bots.champion.multiplayer.plays cimport MultiplayerPlays
 from bots.champion.multiplayer.throws cimport MultiplayerThrows
 from bots.champion.plays cimport Plays
@@ -25,20 +25,20 @@ cdef class Judge:
     cdef MultiplayerThrows _multiplayer_throws
     cdef MultiplayerPlays _multiplayer_plays
     cdef SeatView _view
-    cdef Judgement _found, _level
+    cdef MoveChances _found, _level
 
     cpdef void prepare(self, int players)
     @cython.locals(each=int, lowest=double)
     cpdef dict chances(self, view)
     cpdef tuple answer(self, bint playing, str line, int target)
     cpdef bits.Cards best_move(self, SeatView view) except 0
-    cdef void _weigh(self, SeatView view, Judgement found, bint may_search)
+    cdef void _weigh(self, SeatView view, MoveChances found, bint may_search)
     @cython.locals(is_exact=bint)
-    cdef void _tip_if_decided(self, SeatView view, Judgement found)
+    cdef void _tip_if_decided(self, SeatView view, MoveChances found)
     @cython.locals(scores=int[4])
-    cdef void _weigh_as_if_level(self, SeatView view, Judgement found)
+    cdef void _weigh_as_if_level(self, SeatView view, MoveChances found)
 
 
 cdef int _played_by_others(SeatView view) noexcept
 cdef bint _both_have_played(SeatView view) noexcept
-cdef bint _is_for_a_skunk(SeatView view, Judgement found) noexcept
+cdef bint _is_for_a_skunk(SeatView view, MoveChances found) noexcept

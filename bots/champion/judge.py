@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from bots.champion.judgement import Judgement
+from bots.champion.judgement import MoveChances
 from bots.champion.model import TARGET, Array, Model
 from bots.champion.multiplayer.model import MultiplayerModel
 from bots.champion.multiplayer.plays import MultiplayerPlays
@@ -41,8 +41,8 @@ class Judge:
         self._by_players: dict[int, tuple[MultiplayerThrows, MultiplayerPlays]] = {}
         self._players = 0  # of the multiplayer parts that are in use
         self._view = SeatView()
-        self._found = Judgement()
-        self._level = Judgement()
+        self._found = MoveChances()
+        self._level = MoveChances()
 
     def prepare(self, players: int) -> None:
         """Load what a table of this size needs."""
@@ -103,7 +103,7 @@ class Judge:
         self._tip_if_decided(view, found)
         return found.moves[found.best()]
 
-    def _weigh(self, view: SeatView, found: Judgement, may_search: bool) -> None:
+    def _weigh(self, view: SeatView, found: MoveChances, may_search: bool) -> None:
         if view.players > 2:
             self.prepare(view.players)
             if view.thrown:
@@ -117,7 +117,7 @@ class Judge:
         else:
             self._plays.weigh(view, found)
 
-    def _tip_if_decided(self, view: SeatView, found: Judgement) -> None:
+    def _tip_if_decided(self, view: SeatView, found: MoveChances) -> None:
         if not _is_for_a_skunk(view, found):
             return
         level = self._level
@@ -132,7 +132,7 @@ class Judge:
             if found.chances[each] < 1 or not view.thrown:  # no card is as good as a sure win
                 found.chances[each] += weight * (level.chance_of(found.moves[each]) - base)
 
-    def _weigh_as_if_level(self, view: SeatView, found: Judgement) -> None:
+    def _weigh_as_if_level(self, view: SeatView, found: MoveChances) -> None:
         """Weigh the same cards as if in the first deal of a game."""
         scores = view.scores
         target = view.target
@@ -152,7 +152,7 @@ def _both_have_played(view: SeatView) -> bool:
     return bits.size_of(view.hand) < KEPT and _played_by_others(view) > 0
 
 
-def _is_for_a_skunk(view: SeatView, found: Judgement) -> bool:
+def _is_for_a_skunk(view: SeatView, found: MoveChances) -> bool:
     """Return whether the game is all but decided, and a skunk is still at stake."""
     if _DECIDED < found.chances[found.best()] < 1 - _DECIDED:
         return False

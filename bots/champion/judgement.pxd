@@ -4,7 +4,7 @@ from referee.fast cimport bits
 
 
 @cython.final
-cdef class Judgement:
+cdef class MoveChances:
     cdef readonly int size
     cdef readonly bits.Cards[15] moves
     cdef readonly double[15] chances

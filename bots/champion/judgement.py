@@ -3,7 +3,7 @@
 from referee.fast import bits
 
 
-class Judgement:
+class MoveChances:
     """Up to 15 moves, in the order that breaks ties. One card stands for all of its rank."""
 
     def __init__(self) -> None:

@@ -10,8 +10,6 @@ from referee.cribbage import Card, Move, View, in_order, rank
 from referee.fast import bits
 from referee.fast.seat_view import SeatView
 
-__all__ = ["Forecast", "forecasts"]
-
 
 def forecasts(view: View, suitless: Collection[Card] = ()) -> dict[Move, Forecast]:
     """Return each throw's forecast. With two players, the suits of `suitless` cards are unknown."""

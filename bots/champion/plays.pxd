@@ -1,7 +1,7 @@
 cimport cython
 from libc cimport math
 
-from bots.champion.judgement cimport Judgement
+from bots.champion.judgement cimport MoveChances
 from bots.champion.net cimport Features, Net, any_of, clip, nearest, sigmoid, softly_bent
 from bots.champion.positions cimport Option, Position
 from referee.fast cimport bits
@@ -29,7 +29,7 @@ cdef class Plays:
     cdef readonly double[4] bases, estimates, logits
     cdef readonly bint[4] wins
 
-    cpdef void weigh(self, SeatView view, Judgement found) noexcept
+    cpdef void weigh(self, SeatView view, MoveChances found) noexcept
     @cython.locals(is_passed_up=bint[13], points=int[14], is_possible=bint)
     cdef void _believe(self, Position at) noexcept
     @cython.locals(down=double[13])

@@ -6,7 +6,7 @@ and the net judges the rest.
 
 import math
 
-from bots.champion.judgement import Judgement
+from bots.champion.judgement import MoveChances
 from bots.champion.model import BOARD, TARGET, Model, floats
 from bots.champion.net import Features, Net, any_of, clip, nearest, sigmoid, softly_bent
 from bots.champion.positions import Option, Position
@@ -45,7 +45,7 @@ class Plays:
         self.logits = [0.0] * 4
         self.wins = [False] * 4
 
-    def weigh(self, view: SeatView, found: Judgement) -> None:
+    def weigh(self, view: SeatView, found: MoveChances) -> None:
         at = self.at
         option = self._option
         at.read_play(view)

@@ -1,4 +1,4 @@
-"""This module gives the chance of a skunk either way, from the scores between two deals.
+"""The chance of a skunk either way, from the scores between two deals.
 
 The rest of the game is played with the points of deals that champion has played against itself.
 """

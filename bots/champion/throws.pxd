@@ -1,6 +1,6 @@
 cimport cython
 
-from bots.champion.judgement cimport Judgement
+from bots.champion.judgement cimport MoveChances
 from bots.champion.net cimport clip
 from bots.champion.outlooks cimport Forecaster, Outlook
 from bots.champion.positions cimport Position
@@ -31,7 +31,7 @@ cdef class Throws:
     cdef long long _keep
     cdef double _hand_extra, _crib_extra
 
-    cpdef void weigh(self, SeatView view, Judgement found, bint only_hopeful)
+    cpdef void weigh(self, SeatView view, MoveChances found, bint only_hopeful)
     @cython.locals(crib=double)
     cpdef list forecasts(self, SeatView view, bits.Cards suitless)
     @cython.locals(is_full=bint)

@@ -3,7 +3,7 @@
 from itertools import combinations
 from typing import NamedTuple
 
-from bots.champion.judgement import Judgement
+from bots.champion.judgement import MoveChances
 from bots.champion.model import JACK, TARGET, Model, floats, ints
 from bots.champion.net import clip
 from bots.champion.outlooks import Forecaster, Outlook
@@ -52,7 +52,7 @@ class Throws:
         self._follows = [0.0] * 6  # the chance that the starter has each card's suit
         self._starters = [0.0] * 13  # the chance of each rank
 
-    def weigh(self, view: SeatView, found: Judgement, only_hopeful: bool) -> None:
+    def weigh(self, view: SeatView, found: MoveChances, only_hopeful: bool) -> None:
         """Weigh every throw, or else only those that may be the best."""
         self._take_up(view, 0)
         throws = self._shortlist() if only_hopeful else -1

@@ -1,4 +1,4 @@
-"""This package has learning environments: `env` for PettingZoo, and `VectorEnv` for Gymnasium.
+"""Learning environments: `env` for PettingZoo, and `VectorEnv` for Gymnasium.
 
 Importing this registers `Cribbage-v0` with Gymnasium.
 """

@@ -1,4 +1,4 @@
-"""This module plays the other seats of an environment, with bots or with functions on arrays."""
+"""Play the other seats of an environment, with bots or with functions on arrays."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias

@@ -1,4 +1,4 @@
-"""This module is the Gymnasium environment of one game, which is registered as `Cribbage-v0`."""
+"""The Gymnasium environment of one game, which is registered as `Cribbage-v0`."""
 
 from typing import Any, SupportsIndex
 
@@ -12,10 +12,7 @@ from bots.env.vector import VectorEnv
 
 
 class SingleEnv(gymnasium.Env[Observation, SupportsIndex]):
-    """This is one game, with `VectorEnv`'s arguments.
-
-    An illegal action loses, since libraries try them.
-    """
+    """One game, with `VectorEnv`'s arguments. An illegal action loses, since libraries try them."""
 
     metadata = {"render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012
 

@@ -1,4 +1,4 @@
-"""This module holds what both environments are told: the rules, the episodes, and the reward."""
+"""What both environments are told: the rules, the episodes, and the reward."""
 
 import secrets
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""This module is the PettingZoo environment, in which every seat is an agent."""
+"""The PettingZoo environment, in which every seat is an agent."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, SupportsIndex

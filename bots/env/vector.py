@@ -1,4 +1,4 @@
-"""This module is the Gymnasium vector environment, with a learner in seat 0."""
+"""The Gymnasium vector environment, with a learner in seat 0."""
 
 import math
 import random

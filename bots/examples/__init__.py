@@ -1,1 +1,1 @@
-"""This package holds programs to read, run and copy."""
+"""Programs to read, run and copy."""

@@ -1,4 +1,4 @@
-"""This bot is an information-set Monte Carlo tree search: python -m bots.examples.ismcts
+"""An information-set Monte Carlo tree search: python -m bots.examples.ismcts
 
 Each try guesses at the hidden cards, and walks down one tree that all the guesses share. So no
 move is chosen for a card that the seat cannot see. The tree ends with the deal.
@@ -19,20 +19,20 @@ CURIOSITY = {Phase.THROW: 0.07, Phase.PLAY: 0.03}  # about the spread of one try
 
 
 @dataclass(slots=True)
-class Node:
-    """A `Node` is a move, after the moves that lead to it."""
+class SearchNode:
+    """A move, after the moves that lead to it."""
 
     offered: int = 0  # the tries in which it was legal
     tries: int = 0
     gain: float = 0.0  # in winning chance for the seat that made it, summed over the tries
-    replies: dict[Move, "Node"] = field(default_factory=dict)
+    replies: dict[Move, "SearchNode"] = field(default_factory=dict)
 
-    def choose(self, moves: list[Move], curiosity: float) -> tuple[Move, "Node"]:
+    def choose(self, moves: list[Move], curiosity: float) -> tuple[Move, "SearchNode"]:
         """Return the reply that most deserves a try: a new one, or else the best by UCB1."""
         best = moves[0]
         most = -1.0
         for move in moves:
-            node = self.replies.get(move) or self.replies.setdefault(move, Node())
+            node = self.replies.get(move) or self.replies.setdefault(move, SearchNode())
             node.offered += 1
             if not node.tries:
                 return move, node
@@ -50,7 +50,7 @@ def chance_after_deal(game: FastGame, view: View, in_deal: bool = True) -> float
     return winning_chance(game.scores, 1 - view.dealer, view.seat, view.rules.target)
 
 
-def try_once(root: Node, view: View, seed: int) -> None:
+def try_once(root: SearchNode, view: View, seed: int) -> None:
     game = FastGame.from_view(view, seed)
     node = root
     path = []
@@ -69,7 +69,7 @@ def try_once(root: Node, view: View, seed: int) -> None:
 
 
 def search(request: Request) -> Move:
-    root = Node()
+    root = SearchNode()
     view = request.view
     deadline = monotonic() + SHARE_OF_CLOCK * request.move_ms / 1000
     for seed in count(request.random):

@@ -1,4 +1,4 @@
-"""This package holds the house bots, by name. Each is imported only when it plays."""
+"""The house bots, by name. Each is imported only when it plays."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -14,8 +14,6 @@ HOUSE = {
 }
 
 _REVISIONS = {"champion": 4}  # of the bots whose moves have changed since the first release
-
-__all__ = ["HOUSE", "house_bot", "house_version"]
 
 
 def house_version(name: str) -> str:

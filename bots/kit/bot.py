@@ -1,4 +1,4 @@
-"""This module defines the class that a bot's author subclasses."""
+"""The class that a bot's author subclasses."""
 
 from collections.abc import Sequence
 

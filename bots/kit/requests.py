@@ -20,10 +20,7 @@ from referee.cribbage import DECK, Card, View
 
 
 class Hello:
-    """A `Hello` holds the rules and the clock of a match.
-
-    A field that the line lacks has its default.
-    """
+    """The rules and the clock of a match. A field that the line lacks has its default."""
 
     def __init__(self, line: str = "hello") -> None:
         self.line = line
@@ -116,7 +113,7 @@ class _Request(_Message):
 
 
 class Discard(_Request):
-    """This request asks for `throw` cards of `hand`, for the crib."""
+    """A request for `throw` cards of `hand`, for the crib."""
 
     @property
     def throw(self) -> int:
@@ -124,7 +121,7 @@ class Discard(_Request):
 
 
 class Play(_Request):
-    """This request asks for one of the `legal` cards."""
+    """A request for one of the `legal` cards."""
 
     @property
     def legal(self) -> list[Card]:
@@ -159,7 +156,7 @@ class Play(_Request):
 
 
 class Result(_Message):
-    """A `Result` says how a deal ended."""
+    """How a deal ended."""
 
     @property
     def starter(self) -> Card | None:

@@ -17,7 +17,7 @@ from openai.types.chat import ChatCompletionMessageParam
 
 from bots.kit import Pause
 from bots.llm.journal import Call
-from referee.match.models import Model
+from referee.match.models import ModelSpec
 
 _REFUSED = 400, 413, 422  # statuses that may be about one prompt
 _RATE_LIMIT = 429
@@ -102,7 +102,7 @@ class Server:
 
     def __init__(
         self,
-        model: Model,
+        model: ModelSpec,
         url: str,
         key: str,
         outage_seconds: float,

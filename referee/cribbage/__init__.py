@@ -1,4 +1,4 @@
-"""This package is the rule book: cribbage for 2, 3 and 4 players, in plain Python with no I/O.
+"""The rule book: cribbage for 2, 3 and 4 players, in plain Python with no I/O.
 
 Read `cards`, `rules`, `scoring`, `deal` and `game` in that order, beside `docs/rules.md`."""
 

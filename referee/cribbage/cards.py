@@ -15,7 +15,7 @@ JACK = "J"
 
 
 class CardError(ValueError):
-    """This error means that some text does not name the cards that it should."""
+    """Some text does not name the cards that it should."""
 
 
 @cache

@@ -1,4 +1,4 @@
-"""This module holds one deal in progress, and says which moves it does not allow."""
+"""One deal in progress, and the moves that it does not allow."""
 
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -11,7 +11,7 @@ from referee.cribbage.rules import KEPT, MAX_COUNT, clockwise_after
 
 
 class Illegal(Enum):
-    """An `Illegal` says why a move is not allowed."""
+    """Why a move is not allowed."""
 
     GAME_OVER = auto()
     NOT_CARDS = auto()
@@ -24,7 +24,7 @@ class Illegal(Enum):
 
 
 class IllegalMove(ValueError):
-    """This error means that the rules do not allow a move. The game is left as it was."""
+    """The rules do not allow a move. The game is left as it was."""
 
     def __init__(self, reason: Illegal, message: str) -> None:
         super().__init__(reason, message)
@@ -37,7 +37,7 @@ class IllegalMove(ValueError):
 
 @dataclass(slots=True)
 class Deal:
-    """A `Deal` is one deal in progress. Each list has one entry for each seat."""
+    """Each list has one entry for each seat."""
 
     number: int
     dealer: int

@@ -1,7 +1,4 @@
-"""This module shuffles. BLAKE2 draws each card from a seed, so every machine deals the same.
-
-Every card is drawn from a seed by BLAKE2, so it is the same on every machine.
-"""
+"""Shuffle. BLAKE2 draws each card from a seed, so every machine deals the same."""
 
 import json
 import secrets
@@ -17,7 +14,7 @@ from referee.cribbage.rules import Rules, cut_for_deal
 
 @dataclass(frozen=True)
 class DealtCards:
-    """These are the cards that the deck holds for one deal."""
+    """What the deck holds for one deal."""
 
     hands: tuple[tuple[Card, ...], ...]  # each in order
     starter: Card
@@ -25,7 +22,7 @@ class DealtCards:
 
 
 class CardSource(Protocol):
-    """A `CardSource` supplies a game's cards. It is a `Deck`, or a log."""
+    """Where a game's cards come from: a `Deck`, or a log."""
 
     def first_dealer(self) -> int: ...
     def deal(self, number: int) -> DealtCards: ...
@@ -40,7 +37,7 @@ def match_key(seed: str, bots: Sequence[str]) -> bytes:
 
 
 class Deck:
-    """A `Deck` deals the cards of one game, which the mirrored games of a round share."""
+    """The cards of one game, which the mirrored games of a round share."""
 
     def __init__(self, rules: Rules, key: bytes, round_number: int = 1, pack: int = 0) -> None:
         self._rules = rules

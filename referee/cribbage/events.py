@@ -1,7 +1,4 @@
-"""This module defines the events of a game. They hold hidden cards, so a seat is given a `View`.
-
-Events hold hidden cards too, so a seat is given a `View` instead.
-"""
+"""The events of a game. They hold hidden cards, so a seat is given a `View` instead."""
 
 from typing import TypeAlias
 

@@ -1,4 +1,4 @@
-"""This module plays a game, from the cut for deal to the win. Moves go in, and events come out."""
+"""Play a game, from the cut for deal to the win. Moves go in, and events come out."""
 
 import copy
 import random
@@ -40,7 +40,7 @@ _played = cache(Played)
 
 
 class Game:
-    """A `Game` waits in `phase` for the seat `turn` to move, until there is a `winner`.
+    """Waits in `phase` for the seat `turn` to move, until there is a `winner`.
 
     Without a `seed` the cards are drawn afresh, and without a `dealer` the seats cut for deal.
     """

@@ -1,4 +1,4 @@
-"""This module deals afresh the cards that a seat has not seen, so as to fit what it has seen."""
+"""Deal afresh the cards that a seat has not seen, so as to fit what it has seen."""
 
 import random
 from dataclasses import dataclass
@@ -63,7 +63,7 @@ def redeal(view: View, rng: random.Random) -> tuple[DealtCards, list[Move]]:
 
 @dataclass(frozen=True)
 class StackedDeck:
-    """A `StackedDeck` deals the given cards first, and another deck's after that."""
+    """Deals the given cards first, and another deck's after that."""
 
     cards: DealtCards
     rest: CardSource

@@ -1,4 +1,4 @@
-"""This module says who sits where, who deals, what may be played, and what a win is worth."""
+"""Who sits where, who deals, what may be played, and what a win is worth."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""This module scores cards, in the play and in the show."""
+"""Score cards, in the play and in the show."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass

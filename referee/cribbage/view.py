@@ -1,4 +1,4 @@
-"""A `View` holds all that one seat may know."""
+"""All that one seat may know."""
 
 from enum import StrEnum
 from itertools import combinations
@@ -11,10 +11,7 @@ from referee.cribbage.rules import Rules
 
 
 class Phase(StrEnum):
-    """A `Phase` says what a game waits for.
-
-    The starter and the show need no choice, so it never waits there.
-    """
+    """What a game waits for. The starter and the show need no choice, so it never waits there."""
 
     THROW = "throw"
     PLAY = "play"

@@ -1,4 +1,4 @@
-"""This mirrors `cribbage/cards.py`. A card is its place in `DECK`, and a set has a bit for each."""
+"""Compiled `cribbage/cards.py`. A card is its place in `DECK`, and a set has a bit for each."""
 
 from referee.cribbage import DECK
 

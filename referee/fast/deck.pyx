@@ -1,4 +1,4 @@
-"""This mirrors `Deck` and `Randoms`: the same shuffles and `random` numbers, from the same hashes."""
+"""Compiled `Deck` and `Randoms`: the same shuffles and `random` numbers, from the same hashes."""
 
 cimport cython
 from libc.stdint cimport uint32_t, uint64_t

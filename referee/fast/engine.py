@@ -1,4 +1,4 @@
-"""This module wraps the compiled engine. For rare cases it replays the game on the rule book."""
+"""Wrap the compiled engine. In rare cases the game is replayed on the rule book."""
 
 from referee.cribbage import Move
 from referee.fast.tables import Tables

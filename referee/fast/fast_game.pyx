@@ -1,4 +1,4 @@
-"""This mirrors `plain_game.py`: a game that keeps only its current deal, so a copy is one struct."""
+"""Compiled `plain_game.py`: a game that keeps only its current deal, so a copy is one struct."""
 
 from os import urandom
 

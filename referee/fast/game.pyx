@@ -1,4 +1,4 @@
-"""This mirrors `cribbage/game.py`, on flat structs. At a win, each rule returns at once."""
+"""The rules of `cribbage/game.py`, on flat structs. At a win, each rule returns at once."""
 
 from cpython.mem cimport PyMem_Realloc
 from libc.string cimport memcpy, memset

@@ -1,4 +1,4 @@
-"""This mirrors `formats/protocol.py`, and the deals of `formats/log.py`."""
+"""Write requests as `formats/protocol.py` does, and deals as `formats/log.py` does."""
 
 from referee.cribbage import DECK
 

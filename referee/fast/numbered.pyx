@@ -1,4 +1,4 @@
-"""This mirrors `numbered.py`."""
+"""The games of `numbered.py`, on the compiled engine."""
 
 from referee.cribbage import check_start
 

@@ -1,4 +1,4 @@
-"""This mirrors the dealing of `plain_game.FastGame.from_view`."""
+"""Deal hidden cards just as `plain_game.FastGame.from_view` does."""
 
 from referee.cribbage import Played, SaidGo
 

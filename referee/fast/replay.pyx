@@ -1,4 +1,4 @@
-"""This mirrors `Replay.decisions`, for a sound game that is logged as the arena logs it."""
+"""A quick `Replay.decisions`, for a sound game that is logged as the arena logs it."""
 
 from referee.formats.log import LogError, read_deals
 

@@ -1,4 +1,4 @@
-"""This mirrors `formats/replies.py`. It reads the usual spelling, and leaves the rest to that."""
+"""Read replies in their usual spelling, and leave the rest to `formats/replies.py`."""
 
 from libc.stdint cimport uint8_t
 from libc.string cimport memchr, memcmp, strlen

@@ -1,4 +1,4 @@
-"""This mirrors `cribbage/scoring.py`: what cards are worth, in the play and in the show."""
+"""Score the play and the show, as `cribbage/scoring.py` does."""
 
 from libc.stdint cimport uint64_t
 from libc.string cimport memset

@@ -1,4 +1,4 @@
-"""This mirrors `PlainEngine`: all of the `Engine` interface that is paid for at each move."""
+"""Compiled `PlainEngine`: all of the `Engine` interface that is paid for at each move."""
 
 from msgspec import Raw
 

@@ -1,4 +1,4 @@
-"""This module lists what a bot can do wrong. Each kind of fault is an enum of its reasons."""
+"""What a bot can do wrong. Each kind of fault is an enum of its reasons."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -60,7 +60,7 @@ class Fault(Exception):
 
 
 class Refused(Exception):
-    """This error means that the bot declines the rules."""
+    """The bot declines the rules."""
 
 
 class Paused(Exception):

@@ -1,4 +1,4 @@
-"""This module reads and writes a match log's lines: a header, and then one game to a line."""
+"""Read and write a match log's lines: a header, and then one game to a line."""
 
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
@@ -25,7 +25,7 @@ Points: TypeAlias = tuple[_Count, _Count, _Count, _Count, _Count, _Count, _Count
 
 
 class LogError(ValueError):
-    """This error means that a line of a log does not follow the format."""
+    """A line of a log does not follow the format."""
 
 
 class _FormatAndVersion(Struct):
@@ -34,7 +34,7 @@ class _FormatAndVersion(Struct):
 
 
 class RulesRecord(Struct, frozen=True):
-    """A `RulesRecord` is the rules as stored. A field added here changes every stored format."""
+    """The rules as they are stored. A field added here changes every stored format."""
 
     players: int = 2
     target: int = 121
@@ -52,7 +52,7 @@ class RulesRecord(Struct, frozen=True):
 
 
 class Trial(Struct):
-    """A `Trial` describes the part that a match has in a tuning."""
+    """The part that a match has in a tuning."""
 
     generation: _Count  # 0 for the last match
     values: dict[str, float]  # of the first bot's variables
@@ -60,14 +60,14 @@ class Trial(Struct):
 
 
 class DuelTerms(Struct):
-    """These are the terms of the test that a duel applies to its first bot."""
+    """The test that a duel applies to its first bot."""
 
     margin: Annotated[float, Meta(gt=0, lt=50)]
     no_worse: bool = False
 
 
 class Header(Struct, omit_defaults=True, dict=True):
-    """A `Header` is a log's first line."""
+    """A log's first line."""
 
     format: str
     version: int
@@ -96,7 +96,7 @@ class FaultRecord(Struct):
 
 
 class RestartRecord(Struct):
-    """A `RestartRecord` says why a seat's process was replaced."""
+    """Why a seat's process was replaced."""
 
     seat: _Seat
     kind: str

@@ -1,4 +1,4 @@
-"""This module describes why a bot cannot play: the symptom, the cause, the fix and the blame."""
+"""Describe why a bot cannot play: the symptom, the cause, the fix and the blame."""
 
 from enum import StrEnum
 
@@ -8,7 +8,7 @@ from referee.formats.text import excerpt
 
 
 class Blame(StrEnum):
-    """A `Blame` says whose fault a problem is."""
+    """Whose fault a problem is."""
 
     ENTRY = "entry"
     MACHINE = "machine"  # it lasts until the organiser mends it
@@ -16,7 +16,7 @@ class Blame(StrEnum):
 
 
 class ProblemKind(StrEnum):
-    """A `ProblemKind` is the only part of a problem that cannot quote a bot's source or output."""
+    """The only part of a problem that cannot quote a bot's source or output."""
 
     UNREADABLE = "unreadable"
     MISSING = "missing"
@@ -33,7 +33,7 @@ class ProblemKind(StrEnum):
 
 
 class Problem(Struct, frozen=True, omit_defaults=True):
-    """A `Problem` is something that keeps a bot from playing, or that it lacks."""
+    """Something that keeps a bot from playing, or that it lacks."""
 
     cause: str
     fix: str
@@ -59,7 +59,7 @@ class Problem(Struct, frozen=True, omit_defaults=True):
 
 
 class ProblemError(Exception):
-    """This error means that work on a bot has stopped at a problem."""
+    """Work on a bot has stopped at a problem."""
 
     def __init__(self, problem: Problem, message: str | None = None) -> None:
         super().__init__(problem.seen if message is None else message)

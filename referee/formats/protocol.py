@@ -1,4 +1,4 @@
-"""This module writes the referee's lines, as `protocol.md` defines them."""
+"""Write the referee's lines, as `protocol.md` defines them."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache

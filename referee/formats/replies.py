@@ -1,4 +1,4 @@
-"""This module splits a bot's output into lines, and parses them."""
+"""Split a bot's output into lines, and parse them."""
 
 import re
 from collections.abc import Callable
@@ -26,10 +26,7 @@ class Ready(NamedTuple):
 
 
 class Replies(Struct):
-    """These are the replies to a batch.
-
-    After a fault, the lines that came before it still count.
-    """
+    """The replies to a batch. After a fault, the lines that came before it still count."""
 
     lines: list[str] = field(default_factory=list)
     comments: dict[int, str] = field(default_factory=dict)  # by the index of the line

@@ -1,4 +1,4 @@
-"""This module makes text from outside safe to show."""
+"""Write counts and lists in sentences, and make text from outside safe to show."""
 
 from collections.abc import Sequence
 

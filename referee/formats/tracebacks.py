@@ -1,4 +1,4 @@
-"""This module finds an error's kind, file and line in a compiler's output or a traceback."""
+"""Find an error's kind, file and line in a compiler's output or a traceback."""
 
 import re
 from collections.abc import Iterable, Iterator

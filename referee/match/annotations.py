@@ -1,4 +1,4 @@
-"""This module adds the comments and numbers on bots' replies to a game's record."""
+"""Add the comments and numbers on bots' replies to a game's record."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -14,8 +14,6 @@ _MOST_BYTES_A_CHARACTER = 6  # as JSON spells a control
 
 
 class ReplyNumbers(NamedTuple):
-    """These are the numbers on one reply."""
-
     seat: int
     deal: int
     cards: str  # of its move; empty if it made none

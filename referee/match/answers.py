@@ -1,4 +1,4 @@
-"""This module keeps the answers that bots have given, so that no request is sent twice."""
+"""Keep the answers that bots have given, so that no request is sent twice."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -13,7 +13,7 @@ _TOKEN = re.compile(r"(?i)\sgame=(\S+)")
 
 
 class Answer(Struct, omit_defaults=True):
-    """An `Answer` is a bot's reply to one request."""
+    """A bot's reply to one request."""
 
     request: str  # up to `more`
     reply: str
@@ -22,7 +22,7 @@ class Answer(Struct, omit_defaults=True):
 
 
 class SavedAnswers:
-    """These are the saved answers of some games, by request."""
+    """The answers so far of some games, by request."""
 
     def __init__(
         self, earlier: Iterable[Answer] = (), save: Callable[[list[Answer]], None] | None = None
@@ -43,7 +43,7 @@ def _token_of(line: str) -> str:
 
 
 class SavedBatch:
-    """A `SavedBatch` saves a batch's answers as they come, and fills in earlier ones.
+    """Saves a batch's answers as they come, and fills in earlier ones.
 
     A stateless bot is asked only for what is missing. Any other is asked everything, so that its
     memory is whole, but an answer that it gave before stands.

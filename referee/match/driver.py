@@ -1,4 +1,4 @@
-"""This module decides who is asked next, and what their replies and faults do. It has no I/O.
+"""Decide who is asked next, and what their replies and faults do, with no I/O.
 
 A caller takes each of `batches()` to the bot in its seat, and brings back the replies. One bot in
 one seat is asked at a time, so a job uses one core and no bot thinks against another's clock.

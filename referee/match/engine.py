@@ -1,4 +1,4 @@
-"""This module defines the interface that the driver plays on, with a plain implementation."""
+"""The interface that the driver plays on, with a plain implementation."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -15,7 +15,7 @@ from referee.match.table import Table
 
 
 class Engine(Protocol):
-    """An `Engine` holds games that are played side by side, indexed from 0.
+    """Games that are played side by side, indexed from 0.
 
     An engine does what is paid for at each move. Who is asked next, and what a fault costs, are
     for the driver.
@@ -73,7 +73,7 @@ def _simple_replies(phase: Phase) -> dict[str, Move]:
 
 
 class PlainEngine:
-    """A `PlainEngine` plays its games on the rule book."""
+    """An engine that plays on the rule book."""
 
     def __init__(self, tables: Iterable[Table]) -> None:
         self.tables = list(tables)

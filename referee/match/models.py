@@ -22,7 +22,7 @@ class Price(Struct, frozen=True):
         return (self.input * input_tokens + self.output * output_tokens) / 1e6
 
 
-class Model(Struct, frozen=True):
+class ModelSpec(Struct, frozen=True):
     """All that is asked of a model. None of it is a secret, and `run.json` stores it as it is."""
 
     name: str
@@ -45,7 +45,7 @@ class Model(Struct, frozen=True):
 
 
 class ModelSetup(Struct):
-    model: Model
+    model: ModelSpec
     journal: str | None  # the folder of its calls
 
 

@@ -1,4 +1,4 @@
-"""This module holds what is known of a bot in one seat, which outlasts its processes."""
+"""What is known of a bot in one seat, which outlasts its processes."""
 
 from dataclasses import dataclass, field
 
@@ -10,7 +10,7 @@ _MOST_QUICK_NEEDED = 4096
 
 @dataclass
 class PlayerState:
-    """A `PlayerState` holds what a bot has asked for, and the largest batch that it is sent.
+    """What a bot has asked for, and the largest batch that it is sent.
 
     That halves when a batch fails, and doubles after a stretch of quick ones. Each failure
     lengthens that stretch, so a bot that cannot take large batches seldom gets one.

@@ -1,4 +1,4 @@
-"""This module makes the `game` tokens and `random` numbers, which reveal nothing of the cards."""
+"""Make the `game` tokens and `random` numbers, which reveal nothing of the cards."""
 
 import struct
 from hashlib import blake2b

@@ -1,4 +1,4 @@
-"""This module referees a logged game again, by the rule book."""
+"""Referee a logged game again, by the rule book."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -24,7 +24,7 @@ from referee.match.table import Table, points_by_seat
 
 
 class Mismatch(LogError):
-    """This error means that the rules could not have produced a logged game."""
+    """The rules could not have produced a logged game."""
 
 
 class Decision(NamedTuple):
@@ -34,7 +34,7 @@ class Decision(NamedTuple):
 
 
 class Replay:
-    """A `Replay` plays a logged game again, and raises `Mismatch` where it breaks the rules."""
+    """Plays a logged game again, and raises `Mismatch` where it breaks the rules."""
 
     def __init__(self, rules: Rules, record: GameRecord) -> None:
         self._record = record

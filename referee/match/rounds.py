@@ -1,4 +1,4 @@
-"""This module lays out mirrored rounds, which have the same cards with the bots rotated."""
+"""Lay out mirrored rounds, which have the same cards with the bots rotated."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ def whole_rounds(games: int, players: int) -> int:
 
 
 class Fixture(NamedTuple):
-    """A `Fixture` is a game's place in its match."""
+    """A game's place in its match."""
 
     number: int  # from 1
     round: int  # from 1
@@ -40,7 +40,7 @@ class Fixture(NamedTuple):
 
 @dataclass(frozen=True)
 class MatchSpec:
-    """A `MatchSpec` holds all that decides a match's games, apart from the moves."""
+    """All that decides a match's games, apart from the moves."""
 
     rules: Rules
     bots: Sequence[str]

@@ -1,4 +1,4 @@
-"""This module says who plays a match, and under what settings, as plain data."""
+"""Who plays a match, and under what settings, as plain data."""
 
 from collections.abc import Callable
 from typing import Literal, TypeAlias
@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from referee.cribbage import Rules
-from referee.match.models import Model
+from referee.match.models import ModelSpec
 
 BotKind: TypeAlias = Literal["command", "house", "folder", "model"]  # a folder holds one bot alone
 PYTHON = "{python}"  # in a command, it stands for the arena's own interpreter
@@ -17,7 +17,7 @@ _DISK = 512 << 20
 
 
 class Origin(Struct, frozen=True):
-    """An `Origin` says where the files of a copied bot came from."""
+    """Where the files of a copied bot came from."""
 
     place: str  # a repository, a folder in a work tree, or a file
     path: str  # within the repository
@@ -30,7 +30,7 @@ class Origin(Struct, frozen=True):
 
 
 class ResourceLimits(Struct, frozen=True, omit_defaults=True):
-    """These are the limits on a bot and all that it starts. None leaves a limit at its default."""
+    """The limits on a bot and all that it starts. None leaves a limit at its default."""
 
     memory: int | None = None  # bytes
     processes: int | None = None  # and threads
@@ -54,7 +54,7 @@ class ResourceLimits(Struct, frozen=True, omit_defaults=True):
 
 
 class BotSpec(Struct, frozen=True):
-    """A `BotSpec` says how to build and start a bot."""
+    """How to build and start a bot."""
 
     name: str
     run: list[str]
@@ -69,7 +69,7 @@ class BotSpec(Struct, frozen=True):
     move_time: float | None = None  # that its `bot.yaml` asks for
     seed_name: str | None = None  # from which its cards are drawn, if not from `name`
     shares_dir: bool = False  # whether all that it was given there is what its commands name
-    model: Model | None = None
+    model: ModelSpec | None = None
 
     @property
     def has_files(self) -> bool:

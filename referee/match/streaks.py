@@ -9,7 +9,7 @@ _CONCEDED = "not played: the bot has forfeited the rest of the match"
 
 
 class FaultStreaks:
-    """This counts each bot's faults in a row, in schedule order, whatever the jobs or tables."""
+    """Each bot's faults in a row, in schedule order, whatever the jobs or tables."""
 
     def __init__(self, max_faults: int) -> None:
         self.out: tuple[str, str] | None = None  # the bot, and the kind of its last fault

@@ -1,4 +1,4 @@
-"""A `Table` is one game of a match. It makes requests, takes moves, and writes the log's record."""
+"""One game of a match, which makes requests, takes moves, and writes the log's record."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby

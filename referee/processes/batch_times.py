@@ -1,4 +1,4 @@
-"""This module finds whether a bot gains from batches, by timing its first block of games.
+"""Find whether a bot gains from batches, by timing its first block of games.
 
 A match begins with full batches, since a bot may take as long over one request as over hundreds.
 A slow bot that answers one after another gains nothing by them, and would log no game for long.
@@ -18,15 +18,13 @@ _MOVES_A_GAME = 40  # of one seat, about
 
 
 class BlockTooLarge(Exception):
-    """This error means that a bot has shown that it should be given fewer games at once."""
+    """A bot has shown that it should be given fewer games at once."""
 
     def __init__(self, game_bytes: int = 0) -> None:
         self.game_bytes = game_bytes  # as foreseen, if that is the reason
 
 
 class BatchTimes:
-    """This records the times of one process's batches."""
-
     def __init__(self) -> None:
         self.seconds = 0.0
         self._batches = 0

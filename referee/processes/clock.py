@@ -1,4 +1,4 @@
-"""This module times a bot's reply, and does not charge it for time that others have taken."""
+"""Time a bot's reply, without charging it for time that others have taken."""
 
 from time import monotonic
 
@@ -10,7 +10,7 @@ _MOST_CLOCKS = 50  # after so many by the wall, a reply is late however busy the
 
 
 class Clock:
-    """A `Clock` runs in ticks, so a stalled referee costs the bot one tick at most.
+    """Runs in ticks, so a stalled referee costs the bot one tick at most.
 
     A bot is owed one core. Time counts as taken from it only while it wanted a core and had less
     than one, so neither sleeping nor competing with its own threads stops the clock.
@@ -55,7 +55,7 @@ class Clock:
 
 
 class _Starvation:
-    """This measures for how long a bot is kept from a core."""
+    """For how long a bot has been kept from a core."""
 
     def __init__(self, pid: int, spent: float) -> None:
         self._pid = pid

@@ -1,4 +1,4 @@
-"""This module explains why a bot's command failed, from its own output and files alone."""
+"""Explain why a bot's command failed, from its own output and files alone."""
 
 import os
 import re
@@ -92,7 +92,7 @@ def _in_the_command(folder: str, command: Sequence[str], output: str) -> Iterato
         if is_shell and word == "-c":
             command = command[:1]
     for word in command[1:]:
-        if not (word in output or repr(word) in output) or os.path.exists(
+        if not (word in output or repr(word)[1:-1] in output) or os.path.exists(
             os.path.join(folder, word)
         ):
             continue

@@ -1,4 +1,4 @@
-"""This module starts a bot's program or its build, in or out of the sandbox."""
+"""Start a bot's program or its build, in or out of the sandbox."""
 
 import errno
 import os

@@ -1,4 +1,4 @@
-"""This module holds a bot, or its build, to its limits on memory, processes and disk."""
+"""Hold a bot, or its build, to its limits on memory, processes and disk."""
 
 import os
 import re
@@ -57,7 +57,7 @@ def _files_in(top: str) -> Iterator[os.stat_result]:
 
 
 class BuildFolder:
-    """This measures how much a build has written to its folder."""
+    """Measures how much a build has written to its folder."""
 
     def __init__(self, path: str) -> None:
         self._path = path
@@ -79,10 +79,7 @@ def _temporary_bytes(pids: list[int]) -> int:
 
 
 class LimitMonitor:
-    """This checks what a child process uses.
-
-    Outside the sandbox, only its memory can be limited.
-    """
+    """Checks what a child process uses. Outside the sandbox, only its memory can be limited."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""This module runs a match's processes, one for each bot in each seat, and plays games on them."""
+"""Run a match's processes, one for each bot in each seat, and play games on them."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -26,7 +26,7 @@ _LEAGUE_COMMENT = 300  # characters, so that no stranger fills the disk
 
 
 class Lineup:
-    """A `Lineup` holds the running bots of a match."""
+    """The running bots of a match."""
 
     def __init__(
         self,

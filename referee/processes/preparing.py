@@ -1,4 +1,4 @@
-"""This module starts and greets bots, and tries each one before the first game."""
+"""Start and greet bots, and try each one before the first game."""
 
 import os
 from collections.abc import Awaitable, Callable, Mapping, Sequence

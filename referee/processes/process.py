@@ -1,4 +1,4 @@
-"""This module exchanges lines with one bot process, under a clock and with every buffer capped."""
+"""Exchange lines with one bot process, under a clock and with every buffer capped."""
 
 import os
 import select
@@ -46,10 +46,7 @@ def _with_model_setup(bot: BotSpec, settings: MatchSettings) -> BotSpec:
 
 
 class BotProcess:
-    """A `BotProcess` is a running bot, which must be closed.
-
-    Its background tasks run in `nursery`.
-    """
+    """A running bot, which must be closed. Its background tasks run in `nursery`."""
 
     def __init__(
         self,

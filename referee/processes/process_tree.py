@@ -1,4 +1,4 @@
-"""This module runs a child process with all that it starts, and can end them all."""
+"""Run a child process with all that it starts, and end them all."""
 
 import contextlib
 import os
@@ -80,7 +80,7 @@ def _awaiting_children_of(pid: int) -> Iterator[None]:
 
 
 class Child:
-    """A `Child` is a program on three pipes, together with everything that it goes on to start."""
+    """A program on three pipes, together with everything that it goes on to start."""
 
     def __init__(
         self, argv: Sequence[str], folder: str, env: Mapping[str, str], files: Sequence[int] = ()

@@ -1,4 +1,4 @@
-"""This module finds the program that a bot's command names."""
+"""Find the program that a bot's command names."""
 
 import os
 import re
@@ -34,7 +34,7 @@ _SHELL_WORDS = "cd", "source", ".", "export", "exec"
 
 
 class CannotStart(ProblemError):
-    """This error means that a bot could not be built, started or greeted. The message says why."""
+    """A bot could not be built, started or greeted. The message says why."""
 
     def __init__(
         self, seen: str, finding: Problem | None = None, fault: Fault | None = None

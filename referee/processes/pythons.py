@@ -1,4 +1,4 @@
-"""This module finds the Python installations that a sandboxed bot needs.
+"""Find the Python installations that a sandboxed bot needs.
 
 A stranger writes the links and the `pyvenv.cfg` that are followed here. So nothing is given but
 virtual environments and what really is an installation of Python.

@@ -1,4 +1,4 @@
-"""This module keeps a sandboxed bot to one core, and to its own turns."""
+"""Keep a sandboxed bot to one core, and to its own turns."""
 
 import os
 import signal
@@ -16,7 +16,7 @@ _PONDERING_SECONDS = 1.5  # on a core with no break; Java's compilers stop soone
 
 
 class CpuRestraint:
-    """This is a context manager around each of a bot's turns. The turns may be nested.
+    """A context manager around each of a bot's turns, which may be nested.
 
     A bot that uses more of the processors than its turns allow is restrained from then on: it is
     pinned to one core, and stopped between turns. That is harmless to one whose runtime only

@@ -1,4 +1,4 @@
-"""This module builds the bubblewrap command line that sandboxes a bot."""
+"""Build the bubblewrap command line that sandboxes a bot."""
 
 import os
 import re

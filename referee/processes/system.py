@@ -1,4 +1,4 @@
-"""This module wraps the few calls to the operating system that differ between systems."""
+"""The few calls to the operating system that differ between systems."""
 
 import contextlib
 import errno

@@ -1,4 +1,4 @@
-"""This module reads a process tree's usage from Linux's `/proc`, leaving out any that has ended."""
+"""Read a process tree's usage from Linux's `/proc`, leaving out any that has ended."""
 
 import os
 import time
@@ -73,7 +73,7 @@ def usage_of(pids: Iterable[int]) -> Usage:
 
 
 class Scheduling(NamedTuple):
-    """This holds a process tree's scheduler statistics at one moment."""
+    """A process tree's scheduler statistics at one moment."""
 
     time: float
     seconds: float  # on a core

@@ -1,4 +1,4 @@
-"""This module finds and kills the processes of bots, even those that have left their group.
+"""Find and kill the processes of bots, even those that have left their group.
 
 Run as a script, it is the watchdog that kills them if the arena dies. One starts with every worker,
 so this file imports as little as it can, and nothing of ours.

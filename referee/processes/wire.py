@@ -1,4 +1,4 @@
-"""This module writes a transcript: `>` to the bot, `<` from it, and `!` for its standard error."""
+"""Write a transcript: `>` to the bot, `<` from it, and `!` for its standard error."""
 
 import contextlib
 from collections.abc import Iterable
@@ -10,10 +10,7 @@ MAX_BYTES = 32 << 20
 
 
 class WireLog:
-    """This is one seat's transcript.
-
-    A restarted process appends to the same file, under the same cap.
-    """
+    """One seat's transcript. A restarted process appends to the same file, under the same cap."""
 
     def __init__(self, path: str) -> None:
         self._file = open(path, "ab", buffering=0)  # noqa: SIM115

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from arena.ui.terminal.progress import Progress
+from arena.ui.terminal.progress import ProgressDisplay
 from support import flaky_bot, games_in, script_bot, write_config
 
 pytestmark = pytest.mark.usefixtures("no_strays")
@@ -109,7 +109,7 @@ def test_a_slow_bots_rounds_are_logged_one_by_one_and_its_time_is_given(arena):
     sizes = []
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(
-            Progress, "on_event", lambda self, event: sizes.append(vars(event).get("games"))
+            ProgressDisplay, "on_event", lambda self, event: sizes.append(vars(event).get("games"))
         )
         rows = rows_of(arena("run", "run.yaml", "--out", "o", "--json").json)
     assert sizes[:3] == [None, 0, 2]

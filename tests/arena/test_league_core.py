@@ -8,7 +8,7 @@ import pytest
 from arena.errors import BadInput
 from arena.league.core import events
 from arena.league.core.league import League
-from arena.league.core.record import LeagueRecord, Phase
+from arena.league.core.record import ContestPhase, LeagueRecord
 from arena.league.notices import for_the_organiser, waiting_for
 from referee.formats.log import RulesRecord
 from referee.formats.problems import Problem
@@ -135,7 +135,7 @@ def story():
 @pytest.fixture
 def closed(story):
     story.tell("upload ada a1; upload ben b1; check; play; wait; play")
-    assert story.league.phase is Phase.CLOSED
+    assert story.league.phase is ContestPhase.CLOSED
     return story
 
 
@@ -207,7 +207,7 @@ def test_an_entry_that_needs_a_missing_tool_is_broken_and_holds_nobody(story):
 
 def test_a_fault_of_the_machine_holds_the_final_and_is_named(story):
     story.tell("upload ada a1; check; upload ben b1; wait; block")
-    assert story.league.phase is Phase.CHECKING_LAST
+    assert story.league.phase is ContestPhase.CHECKING_LAST
     assert story.waiting_for == "A fault of the league's machine keeps back ben: The disk is full."
     story.follow(("wait 0.01", ""), ("check", "ben joined, final began"))
     assert story.waiting_for == "4 games of the final are still to be played."
@@ -237,7 +237,7 @@ def test_a_closed_contest_does_not_change_and_says_so(closed, steps, named):
     before = closed.roster, closed.final_matches, closed.league.match_games
     closed.follow((f"{steps}; check; restart; check; retry", ""))
     assert (closed.roster, closed.final_matches, closed.league.match_games) == before
-    assert (closed.league.phase, closed.league.wanted_matches()) == (Phase.CLOSED, [])
+    assert (closed.league.phase, closed.league.wanted_matches()) == (ContestPhase.CLOSED, [])
     (notice,) = for_the_organiser(closed.league)
     assert f"is closed, so these changes to the config are not applied: {named}." in notice
 
@@ -275,7 +275,7 @@ def test_a_late_upload_counts_only_once_it_is_admitted(closed):
 def test_admitting_an_entry_that_fails_leaves_the_final_as_it_was(closed):
     matches = closed.final_matches
     closed.tell("upload ada broken; admit ada; check")
-    assert (closed.league.phase, closed.final_matches) == (Phase.CLOSED, matches)
+    assert (closed.league.phase, closed.final_matches) == (ContestPhase.CLOSED, matches)
 
 
 @pytest.mark.parametrize(
@@ -298,7 +298,7 @@ def test_withdrawing_a_finalist_takes_out_its_games_and_plays_no_others(story):
     story.follow(("remove cy", ""))
     assert story.final_matches == whole
     story.follow(("withdraw cy", "cy retired"), ("enter cy", ""))
-    assert (story.league.phase, story.final_matches) == (Phase.CLOSED, kept)
+    assert (story.league.phase, story.final_matches) == (ContestPhase.CLOSED, kept)
     story.follow(("admit cy", "final redone, cy returned, final began, closed"))
     assert story.final_matches == whole
 

@@ -12,7 +12,7 @@ from arena.cli import play
 from arena.sitting.drills import Drills
 from arena.sitting.record import home_of
 from arena.ui.seat import person
-from arena.ui.web.table.browser import Answer
+from arena.ui.web.table.browser import PromptAnswer
 from arena.ui.web.table.routes import _TablePage
 from support import FIXTURES, as_folder, essence, need
 
@@ -82,7 +82,7 @@ class Person:
             action = "undo" if prompt.kind == "play" and self.takes_back() else prompt.actions[0]
             self.has_moved = "show" not in prompt.kind
             cards = prompt.facts.get("legal", [])[: prompt.facts.get("size")]
-            assert browser.answer(Answer(prompt.name, action, list(cards), 3))
+            assert browser.answer(PromptAnswer(prompt.name, action, list(cards), 3))
 
     def sit_at_browser(self, monkeypatch):
         async def serve_table(folder, listener, warn):

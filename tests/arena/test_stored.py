@@ -20,7 +20,7 @@ from arena.analysis.cost_cache import CostCache
 from arena.analysis.totals import JudgedGame
 from arena.errors import ArenaError
 from arena.league.cache import _CacheRecord
-from arena.league.core.record import LeagueRecord, Phase
+from arena.league.core.record import ContestPhase, LeagueRecord
 from arena.league.orders import Order, Retry, answer_orders, send_order
 from arena.sitting.drill_schedule import DrillPosition
 from arena.sitting.folder import SittingRecord
@@ -40,7 +40,7 @@ REQUEST = "discard seat=0 dealer=1 scores=0,0 hand=2C,5C,5D,5H,KD,KS"
 
 def fit_league(fields):
     fields["final"] = fields["finals"][0].number if fields["finals"] else None
-    fields["phase"] = Phase.CLOSED if fields["finals"] else Phase.OPEN
+    fields["phase"] = ContestPhase.CLOSED if fields["finals"] else ContestPhase.OPEN
     for entrant in fields["entrants"]:
         for submission in entrant.held:
             submission.version = entrant.versions[0].id if entrant.versions else None

@@ -14,7 +14,7 @@ from bots.llm.answers import BadAnswer, read_move
 from bots.llm.journal import Journal
 from bots.llm.player import LanguageModel
 from referee.cribbage import DECK
-from referee.match.models import Model, ModelSetup, Price
+from referee.match.models import ModelSetup, ModelSpec, Price
 
 PLAY = (
     "play game={} seat=0 dealer=1 scores=3,9 hand=AS,5H,9S,JC thrown=4D,TD starter=2C count=0"
@@ -33,7 +33,7 @@ def server(monkeypatch):
 
 def bot_on(server, **fields):
     return LanguageModel(
-        ModelSetup(Model("mock", server.url, "$position\n$task", **fields), "calls")
+        ModelSetup(ModelSpec("mock", server.url, "$position\n$task", **fields), "calls")
     )
 
 

@@ -1,4 +1,4 @@
-"""This module is the state machine of a contest, with the questions that can be asked of it.
+"""The state machine of a contest, with the questions that can be asked of it.
 
     OPEN -> CHECKING_LAST -> FINAL -> CLOSED
 
@@ -14,10 +14,10 @@ from typing import NamedTuple
 from arena.league.core import submissions
 from arena.league.core.entrants import Entrant, Person, State, Submission, Version
 from arena.league.core.events import Check, ConfigLoaded, Installed
-from arena.league.core.matches import Match, matches_of, yardstick_match
+from arena.league.core.matches import LeagueMatch, matches_of, yardstick_match
 from arena.league.core.news import News, NewsKind
 from arena.league.core.pairings import is_sampled
-from arena.league.core.record import Final, Finalist, LeagueRecord, Phase
+from arena.league.core.record import ContestPhase, Final, Finalist, LeagueRecord
 from referee.formats.problems import Problem
 from referee.match.rounds import whole_rounds
 
@@ -25,7 +25,7 @@ _BLOCKED_MATCH_PAUSE = timedelta(minutes=5)
 
 
 class Waiting(Enum):
-    """These are the things that can keep a final from beginning."""
+    """What can keep a final from beginning."""
 
     TO_STORE = auto()  # something that came on time
     TO_READ = auto()  # a source on this machine, once more after the deadline
@@ -46,7 +46,7 @@ class BlockedMatch(NamedTuple):
 
 
 class Contest:
-    """A `Contest` holds a league's record, with what is known only while it runs."""
+    """A league's record, with what is known only while it runs."""
 
     def __init__(self, record: LeagueRecord) -> None:
         self.record = record
@@ -61,7 +61,7 @@ class Contest:
         self.arriving: list[tuple[str, datetime]] = []  # keys, with the times of receipt
 
     @property
-    def phase(self) -> Phase:
+    def phase(self) -> ContestPhase:
         return self.record.phase
 
     @property
@@ -162,22 +162,22 @@ class Contest:
         if yardstick and yardstick.read_at and not (yardstick.pending or yardstick.playing):
             yield Hold(yardstick, Waiting.FOR_YARDSTICK)
 
-    def open_matches(self) -> list[Match]:
+    def open_matches(self) -> list[LeagueMatch]:
         versions = {each.name: playing for each in self.players if (playing := each.playing)}
         return matches_of(versions, self.rules.sides, self.record.terms.rivals, self.record.seed)
 
-    def final_matches(self, final: Final) -> list[Match]:
+    def final_matches(self, final: Final) -> list[LeagueMatch]:
         """List the matches of a final, without those of any entrant that has been withdrawn."""
         versions = {name: each.version for name, each in final.roster.items()}
         whole = matches_of(versions, self.rules.sides, final.rivals, self.record.seed, final.number)
         gone = final.roster.keys() - self._still_in(final)
         return [match for match in whole if gone.isdisjoint(match.bots)] if gone else whole
 
-    def yardstick_matches(self, final: Final) -> list[Match]:
+    def yardstick_matches(self, final: Final) -> list[LeagueMatch]:
         names = self._still_in(final) if final.yardstick else ()
         return [yardstick_match(final, name, self.rules.sides) for name in names]
 
-    def all_final_matches(self, final: Final) -> list[Match]:
+    def all_final_matches(self, final: Final) -> list[LeagueMatch]:
         return [*self.final_matches(final), *self.yardstick_matches(final)]
 
     def _still_in(self, final: Final) -> dict[str, Finalist]:
@@ -191,7 +191,7 @@ class Contest:
             return final.games
         return whole_rounds(self.record.terms.games, self.rules.players)
 
-    def unfinished_matches(self) -> Iterator[Match]:
+    def unfinished_matches(self) -> Iterator[LeagueMatch]:
         """Yield the matches that lack games, in the final if there is one."""
         final = self.final
         wanted = self.match_games
@@ -202,15 +202,15 @@ class Contest:
 
     def with_new_limits(self) -> list[Entrant]:
         """List the entrants whose games in the open table were played under other limits."""
-        open_table = self.active if self.phase is Phase.OPEN else []
+        open_table = self.active if self.phase is ContestPhase.OPEN else []
         return [each for each in open_table if each.played_under != each.listing.limits]
 
-    def wanted_matches(self, skip_pending: bool = False) -> list[Match]:
+    def wanted_matches(self, skip_pending: bool = False) -> list[LeagueMatch]:
         """List the matches to play now.
 
         To be `skip_pending` is to leave out any bot that may soon be replaced.
         """
-        if self.phase not in (Phase.OPEN, Phase.FINAL):
+        if self.phase not in (ContestPhase.OPEN, ContestPhase.FINAL):
             return []
         paused = (
             set() if self.final else {each.name for each in self._paused_entrants(skip_pending)}
@@ -263,17 +263,17 @@ class Contest:
         final.yardstick = None
         if (yardstick := self.yardstick) and yardstick.playing:
             final.yardstick = yardstick.name, Finalist(yardstick.playing, yardstick.listing.limits)
-        record.phase = Phase.FINAL
+        record.phase = ContestPhase.FINAL
         record.final = final.number
 
     def close(self) -> None:
         assert self.final
-        self.record.phase = Phase.CLOSED
+        self.record.phase = ContestPhase.CLOSED
         self.final.published = True
 
     def reopen(self) -> None:
         """Set aside any final. The contest goes on from OPEN as far as its deadline lets it."""
-        self.record.phase = Phase.OPEN
+        self.record.phase = ContestPhase.OPEN
         self.record.final = None
 
     def retry_what_is_due(self) -> None:

@@ -1,4 +1,4 @@
-"""This module adds and removes a contest's entrants, as the config and changes of name require."""
+"""Add and remove a contest's entrants, as the config and changes of name require."""
 
 from collections.abc import Iterator
 
@@ -68,12 +68,15 @@ def follow_config(contest: Contest) -> None:
             _enrol(contest, listing, taken)
     _give_handles(contest, taken)
     newcomers = [person for person in changed if person.key not in known]
-    for entrant in (each for each in contest.active if not contest.is_listed(each)):
-        gone = [known[key] for key in entrant.people if key in known and key not in config.listed]
-        may_be_renamed = any(_may_be_same_person(old, new) for old in gone for new in newcomers)
-        has_all_gone = bool(entrant.submissions) and len(gone) == len(entrant.people)
-        entrant.unlisted = has_all_gone and (entrant.unlisted or may_be_renamed)
-        _unlist(contest, entrant)
+    for entrant in contest.active:
+        if not contest.is_listed(entrant):
+            gone = [
+                known[key] for key in entrant.people if key in known and key not in config.listed
+            ]
+            may_be_renamed = any(_may_be_same_person(old, new) for old in gone for new in newcomers)
+            has_all_gone = bool(entrant.submissions) and len(gone) == len(entrant.people)
+            entrant.unlisted = has_all_gone and (entrant.unlisted or may_be_renamed)
+            _unlist(contest, entrant)
     for entrant in record.entrants:
         if entrant.alias and names_anyone(entrant.alias, changed):
             entrant.alias = ""

@@ -1,7 +1,4 @@
-"""This module defines an entrant and all that it has handed in.
-
-What is late or playing is computed.
-"""
+"""An entrant and all that it has handed in. What is late or playing is never stored."""
 
 from datetime import datetime
 from enum import StrEnum
@@ -18,7 +15,7 @@ from referee.match.settings import ResourceLimits
 
 
 class Limits(Struct, frozen=True):
-    """These are all the settings of a config that can make a sound bot fail."""
+    """All the settings of a config that can make a sound bot fail."""
 
     move_time: float
     start_time: float
@@ -32,7 +29,7 @@ class Limits(Struct, frozen=True):
 
 
 class Person(Struct, frozen=True, omit_defaults=True):
-    """A `Person` is somebody under `entrants`, who has a link and a grade."""
+    """Somebody under `entrants`, who has a link and a grade."""
 
     keys: list[str]  # all that have stood for this person; the first never changes
     name: str
@@ -51,7 +48,7 @@ class Person(Struct, frozen=True, omit_defaults=True):
 
 
 class Listing(Struct, frozen=True, omit_defaults=True):
-    """A `Listing` holds what the config says of one entrant."""
+    """What the config says of one entrant."""
 
     key: str  # which never changes
     name: str  # as the organiser knows it
@@ -70,7 +67,7 @@ class Listing(Struct, frozen=True, omit_defaults=True):
 
 
 class Version(Struct, omit_defaults=True):
-    """A `Version` is one set of files and commands, however often it has been handed in."""
+    """One set of files and commands, however often it has been handed in."""
 
     id: str
     time: datetime  # at which it was first received
@@ -86,7 +83,7 @@ class Version(Struct, omit_defaults=True):
 
 
 class State(StrEnum):
-    """These are the states of a submission."""
+    """How far a submission has come with its check."""
 
     RECEIVED = "received"
     CHECKING = "checking"
@@ -96,7 +93,7 @@ class State(StrEnum):
 
 
 class Submission(Struct, omit_defaults=True):
-    """A `Submission` is an upload, a return to an earlier version, or a change to a source."""
+    """An upload, a return to an earlier version, or a change to a source."""
 
     received: datetime  # by this machine's clock
     id: str = ""  # which it keeps in every entrant that comes to have it
@@ -135,8 +132,8 @@ class Submission(Struct, omit_defaults=True):
         return f"{branch}commit {self.commit[:10]}" if self.commit else ""
 
 
-class Outcome(StrEnum):
-    """This says what has come of a submission, as its entrant's page shows it."""
+class SubmissionOutcome(StrEnum):
+    """What has come of a submission, as its entrant's page shows it."""
 
     RECEIVED = "received"
     BUILDING = "building"
@@ -151,7 +148,7 @@ class Outcome(StrEnum):
 
 
 class EntrantState(StrEnum):
-    """This says where an entrant stands, as the grades show it."""
+    """Where an entrant stands, as the grades show it."""
 
     PLAYING = "playing"
     BROKEN = "broken"
@@ -306,21 +303,29 @@ class Entrant(Struct, omit_defaults=True):
             return EntrantState.WAITING
         return EntrantState.LATE if self.submissions else EntrantState.ABSENT
 
-    def outcome_of(self, submission: Submission) -> Outcome:
+    def outcome_of(self, submission: Submission) -> SubmissionOutcome:
         if self.is_late(submission):
-            return Outcome.LATE
+            return SubmissionOutcome.LATE
         if submission.state is State.FAILED:
-            return Outcome.BROKEN
+            return SubmissionOutcome.BROKEN
         if submission is self.counting:
-            return Outcome.RETIRED if self.retired else Outcome.PLAYING
+            return SubmissionOutcome.RETIRED if self.retired else SubmissionOutcome.PLAYING
         if submission is self.pending:
             if submission.state is State.CHECKING:
-                return Outcome.BUILDING if submission.building else Outcome.CHECKING
-            return Outcome.BLOCKED if submission.state is State.BLOCKED else Outcome.RECEIVED
+                return (
+                    SubmissionOutcome.BUILDING
+                    if submission.building
+                    else SubmissionOutcome.CHECKING
+                )
+            return (
+                SubmissionOutcome.BLOCKED
+                if submission.state is State.BLOCKED
+                else SubmissionOutcome.RECEIVED
+            )
         if self.has_worked(submission.version):
-            return Outcome.REPLACED
+            return SubmissionOutcome.REPLACED
         is_candidate = any(each is submission for each in self.candidates)
-        return Outcome.RECEIVED if is_candidate else Outcome.SKIPPED
+        return SubmissionOutcome.RECEIVED if is_candidate else SubmissionOutcome.SKIPPED
 
     def version(self, wanted: str | None) -> Version | None:
         return next((version for version in self.versions if version.id == wanted), None)

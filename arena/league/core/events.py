@@ -1,4 +1,4 @@
-"""This module lists all that can happen to a league. Entrants are named by their keys."""
+"""All that can happen to a league. Entrants are named by their keys."""
 
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -13,7 +13,7 @@ from referee.formats.problems import Problem
 
 
 class Arrival(NamedTuple):
-    """An `Arrival` is a new submission, with its version unless it could not be unpacked."""
+    """A new submission, with its version unless it could not be unpacked."""
 
     submission: Submission
     version: Version | None = None
@@ -21,7 +21,7 @@ class Arrival(NamedTuple):
 
 @dataclass(frozen=True)
 class Check:
-    """A `Check` names a submission to check, and the limits to check it under."""
+    """A submission to check, and the limits to check it under."""
 
     key: str
     submission: int
@@ -89,7 +89,7 @@ class Uploaded:
 
 @dataclass(frozen=True)
 class SourcesUnchanged:
-    """These sources still had their fingerprints, in a scan that began at this time."""
+    """The sources that still had their fingerprints, in a scan that began at this time."""
 
     addresses: dict[str, str]  # by key
     time: datetime
@@ -140,7 +140,7 @@ class CheckBlocked:
 
 @dataclass(frozen=True)
 class Installed:
-    """This machine now has these packages and tools, which entries had asked for."""
+    """The machine now has packages and tools that entries had asked for."""
 
     packages: set[str] = field(default_factory=set)
     tools: set[str] = field(default_factory=set)
@@ -148,7 +148,7 @@ class Installed:
 
 @dataclass(frozen=True)
 class BuildsDropped:
-    """These versions' builds are about to be deleted, unless they are needed again."""
+    """Some versions' builds are about to be deleted, unless they are needed again."""
 
     key: str
     versions: list[str]
@@ -170,14 +170,14 @@ class MatchBlocked:
 
 @dataclass(frozen=True)
 class ReplaysOrdered:
-    """These matches are to be played on new cards, since an old limit may have cost a game."""
+    """Some matches are to be played on new cards, since an old limit may have cost a game."""
 
     logs: dict[str, list[str]]  # by the key of the entrant that forfeited
 
 
 @dataclass(frozen=True)
 class LogsSetAside:
-    """These logs have been moved away, so these entrants' games are all under these limits."""
+    """Logs have been moved away, so their entrants' games are all under the present limits."""
 
     logs: list[str]
     limits: dict[str, Limits | None]  # by key

@@ -1,4 +1,4 @@
-"""This module applies each event to a league. Nothing else changes one."""
+"""Apply each event to a league. Nothing else changes one."""
 
 from collections.abc import Iterable
 from datetime import datetime
@@ -11,7 +11,7 @@ from arena.league.core.contest import BlockedMatch, Contest
 from arena.league.core.entrants import Entrant, State, Submission
 from arena.league.core.events import Arrival, Check
 from arena.league.core.news import News, NewsKind
-from arena.league.core.record import Phase
+from arena.league.core.record import ContestPhase
 from referee.formats.problems import ProblemKind
 
 # These are saved along with the next change that matters.
@@ -25,7 +25,7 @@ _FREQUENT = (
 
 
 class League(Contest):
-    """A `League` is a contest that takes events."""
+    """A contest that takes events."""
 
     def apply(self, event: events.Event, now: datetime) -> list[News]:
         """Change the league by one event, and return the news.
@@ -109,11 +109,17 @@ class League(Contest):
         """Take the contest through as many states as it can go."""
         record = self.record
         if not self.final:
-            record.phase = Phase.CHECKING_LAST if self.is_past_deadline else Phase.OPEN
-        if record.phase is Phase.CHECKING_LAST and self.has_caught_up and not any(self.holds()):
+            record.phase = (
+                ContestPhase.CHECKING_LAST if self.is_past_deadline else ContestPhase.OPEN
+            )
+        if (
+            record.phase is ContestPhase.CHECKING_LAST
+            and self.has_caught_up
+            and not any(self.holds())
+        ):
             self.begin_final()
             self.announce(NewsKind.FINAL_BEGAN)
-        if record.phase is Phase.FINAL and not any(self.unfinished_matches()):
+        if record.phase is ContestPhase.FINAL and not any(self.unfinished_matches()):
             self.close()
             self.announce(NewsKind.CLOSED)
 
@@ -270,8 +276,9 @@ class League(Contest):
             raise BadInput(f"{entrant.listing.name} has handed in nothing after the deadline")
         if last.admitted:
             return []
-        for each in (each for holder in self.record.entrants for each in holder.held):
-            each.admitted |= each.id == last.id
+        for holder in self.record.entrants:
+            for each in holder.held:
+                each.admitted |= each.id == last.id
         self.announce(NewsKind.ADMITTED, entrant, last)
         return self._redo_final()
 

@@ -1,4 +1,4 @@
-"""This module lists a league's matches, each on its own cards, and those against a yardstick."""
+"""List a league's matches, each on its own cards, and those against a yardstick."""
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
@@ -13,7 +13,7 @@ from referee.formats.log import encode
 YARDSTICK = "yardstick"  # the folder of its logs
 
 
-class Match(NamedTuple):
+class LeagueMatch(NamedTuple):
     bots: tuple[str, ...]
     log: str  # its path among the league's logs
     dealt_from: tuple[str, ...]
@@ -45,7 +45,7 @@ def _log_name(names: Iterable[str], unique: object) -> str:
 
 def matches_of(
     versions: Mapping[str, str], sides: int, rivals: int | None, seed: str, final: int | None = None
-) -> list[Match]:
+) -> list[LeagueMatch]:
     """List the matches between these versions, given by name, in the open table or in a final.
 
     Their cards depend on the versions, so no new one has seen them. Each final has its own too.
@@ -60,7 +60,7 @@ def _matches(
     rivals: int | None,
     seed: str,
     final: int | None,
-) -> list[Match]:
+) -> list[LeagueMatch]:
     labels = {name: label(name, version) for name, version in versions}
     found = _meetings(tuple(labels), sides, rivals, seed)
     return [_match(names, tuple(map(labels.__getitem__, names)), final) for names in found]
@@ -70,13 +70,13 @@ _meetings = lru_cache(maxsize=4)(meetings)
 
 
 @lru_cache(maxsize=1 << 15)
-def _match(names: tuple[str, ...], labels: tuple[str, ...], final: int | None) -> Match:
+def _match(names: tuple[str, ...], labels: tuple[str, ...], final: int | None) -> LeagueMatch:
     stage = [final_folder(final)] if final else []
     dealt_from = (*labels, *stage)
-    return Match(names, "/".join([*stage, _log_name(names, dealt_from)]), dealt_from)
+    return LeagueMatch(names, "/".join([*stage, _log_name(names, dealt_from)]), dealt_from)
 
 
-def yardstick_match(final: Final, name: str, sides: int) -> Match:
+def yardstick_match(final: Final, name: str, sides: int) -> LeagueMatch:
     """Return a finalist's match against the yardstick, of which there are two with three players.
 
     Every entry has the same cards, in every final. So these games are never published.
@@ -85,7 +85,7 @@ def yardstick_match(final: Final, name: str, sides: int) -> Match:
     yardstick, its_own = final.yardstick
     opponents = (yardstick, second_copy(yardstick))[: sides - 1]
     terms = name, final.roster[name], yardstick, its_own, final.games
-    return Match((name, *opponents), f"{YARDSTICK}/{_log_name([name], terms)}", (YARDSTICK,))
+    return LeagueMatch((name, *opponents), f"{YARDSTICK}/{_log_name([name], terms)}", (YARDSTICK,))
 
 
 def second_copy(yardstick: str) -> str:

@@ -1,4 +1,4 @@
-"""This module defines the news of what has changed in a league, which is kept in its record."""
+"""The news of what has changed in a league, which is kept in its record."""
 
 from datetime import UTC, datetime
 from enum import StrEnum

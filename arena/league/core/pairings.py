@@ -1,4 +1,4 @@
-"""This module decides who meets whom.
+"""Decide who meets whom.
 
 In a large league, each meets a balanced sample of the others.
 

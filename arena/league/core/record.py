@@ -1,4 +1,4 @@
-"""This module defines all of a league that is saved, as `league.json`."""
+"""All of a league that is saved, as `league.json`."""
 
 from datetime import datetime
 from enum import StrEnum
@@ -15,8 +15,8 @@ from referee.formats.log import RulesRecord
 from referee.formats.problems import Problem
 
 
-class Phase(StrEnum):
-    """These are the states of a contest. A league with no deadline stays open."""
+class ContestPhase(StrEnum):
+    """How far a contest has come. A league with no deadline stays open."""
 
     OPEN = "open"
     CHECKING_LAST = "checking last"
@@ -25,10 +25,7 @@ class Phase(StrEnum):
 
 
 class Terms(Struct, frozen=True):
-    """A `Terms` holds what the config says of the games.
-
-    A final keeps the terms under which it began.
-    """
+    """What the config says of the games. A final keeps the terms under which it began."""
 
     games: int = 0  # in each match
     final_games: int = 0
@@ -67,7 +64,7 @@ class LeagueRecord(Stored, kw_only=True, tag="cribbage-league"):
     title: str | None = None
     terms: Terms = field(default_factory=Terms)
     grading: Grading = field(default_factory=Grading)
-    phase: Phase = Phase.OPEN
+    phase: ContestPhase = ContestPhase.OPEN
     entrants: list[Entrant] = field(default_factory=list, name="entries")
     people: list[Person] = field(default_factory=list)  # all who have ever been under `entrants`
     turned_away: dict[str, Problem] = field(default_factory=dict)  # by file
@@ -83,7 +80,7 @@ class LeagueRecord(Stored, kw_only=True, tag="cribbage-league"):
 
     def __post_init__(self) -> None:
         has_final = any(final.number == self.final for final in self.finals)
-        if has_final != (self.phase in (Phase.FINAL, Phase.CLOSED)):
+        if has_final != (self.phase in (ContestPhase.FINAL, ContestPhase.CLOSED)):
             raise ValueError(f"its phase is `{self.phase}`, which does not go with its `final`")
         for entrant in self.entrants:
             if any(each.version and not entrant.version(each.version) for each in entrant.held):

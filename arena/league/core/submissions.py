@@ -1,4 +1,4 @@
-"""This module is the state machine of a submission.
+"""The state machine of a submission.
 
     RECEIVED -> CHECKING -> PASSED | FAILED | BLOCKED
 

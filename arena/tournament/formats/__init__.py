@@ -1,1 +1,1 @@
-"""This package holds the formats. Each says which matches to play next, and does no I/O."""
+"""The formats. Each says which matches to play next, and does no I/O."""

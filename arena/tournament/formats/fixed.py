@@ -1,4 +1,4 @@
-"""This module defines the formats whose matches are all known at the start."""
+"""The formats whose matches are all known at the start."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -34,7 +34,7 @@ def gauntlet(meetings: Iterable[Meeting], tested: Collection[str]) -> Iterator[M
 
 @dataclass(frozen=True)
 class FixedFormat:
-    """This format asks for the same matches until they are played."""
+    """Asks for the same matches until they are played."""
 
     pairings: Sequence[Pairing]
 

@@ -1,4 +1,4 @@
-"""This module defines what a format is, and the matches that it asks for."""
+"""What a format is, and the matches that it asks for."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,10 +10,7 @@ from referee.match.settings import BotSpec, MatchSettings
 
 
 class StopRule(Protocol):
-    """A `StopRule` is a test that ends a match early.
-
-    It is shown each round once, in schedule order.
-    """
+    """A test that ends a match early. It is shown each round once, in schedule order."""
 
     @property
     def decided(self) -> bool: ...
@@ -23,7 +20,7 @@ class StopRule(Protocol):
 
 @dataclass(frozen=True)
 class Pairing:
-    """A `Pairing` is a match to play. To extend it, ask for the same `log` with more `games`."""
+    """A match to play. To extend it, ask for the same `log` with more `games`."""
 
     bots: Sequence[BotSpec]
     settings: MatchSettings

@@ -1,4 +1,4 @@
-"""This module is the tuner.
+"""Tune a bot's settings.
 
 CMA-ES draws candidates, and each generation plays on the same cards.
 

@@ -1,4 +1,4 @@
-"""This module parses what a person types into a move or a count."""
+"""Parse what a person types into a move or a count."""
 
 import re
 from collections.abc import Iterator, Sequence

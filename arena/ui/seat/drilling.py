@@ -1,4 +1,4 @@
-"""This module sets drills at the terminal."""
+"""Set drills at the terminal."""
 
 from arena.sitting.drills import Drill, Drills
 from arena.ui.seat.choosing import InvalidInput, read_move

@@ -1,4 +1,4 @@
-"""This module holds the help for a person who may never have played."""
+"""Help for a person who may never have played."""
 
 from collections import defaultdict
 
@@ -39,6 +39,6 @@ def reasons(step: Step) -> list[str]:
     for each in step.combinations if step.kind in (Moment.HAND, Moment.CRIB) else ():
         groups[each.points, each.name].append(" ".join(each.cards))
     return [
-        f"  {points} {'each ' * (len(sets) > 1)}for {name}: {', '.join(sets)}"
+        f"  {points} {'each ' if len(sets) > 1 else ''}for {name}: {', '.join(sets)}"
         for (points, name), sets in groups.items()
     ]

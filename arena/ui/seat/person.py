@@ -1,4 +1,4 @@
-"""This module implements a sitting's `Player` for a person at the terminal."""
+"""Ask a person at the terminal for their moves."""
 
 import select
 import sys
@@ -117,7 +117,9 @@ class TerminalPlayer:
                 message = (
                     "The game is decided." if self._sitting.record else "You have not moved yet."
                 )
-            elif read is not str and typed.lower() in ("h", "help", *["?"] * (not legal)):
+            elif read is not str and (
+                typed.lower() in ("h", "help") or (typed == "?" and not legal)
+            ):
                 self._help()
             else:
                 try:

@@ -1,4 +1,4 @@
-"""This module draws the game as the person sees it, in 80 columns by 24 rows."""
+"""Draw the game as the person sees it, in 80 columns by 24 rows."""
 
 import sys
 import time
@@ -20,10 +20,7 @@ _SIGNS = dict(zip("CDHS", "♣♦♥♠", strict=True))
 
 
 class Screen:
-    """A `Screen` redraws the game on a terminal.
-
-    Into a pipe or a narrow terminal it writes lines.
-    """
+    """Redraws the game on a terminal. Into a pipe or a narrow terminal it writes lines."""
 
     def __init__(self, rules: Rules, names: Sequence[str]) -> None:
         self._rules = rules
@@ -35,13 +32,14 @@ class Screen:
         self._news: list[Text] = []
 
     def add(self, lines: Sequence[str], style: str = "") -> None:
-        for line in (part for each in lines for part in wrapped(each, " ", "   ").splitlines()):
-            text = Text(line, style)
-            self._news.append(text)
-            text.highlight_regex(r"\b[A2-9TJQK][CS]\b", "bold")
-            text.highlight_regex(r"\b[A2-9TJQK][DH]\b", "bold red")
-            if not self._live:
-                print(line)
+        for each in lines:
+            for line in wrapped(each, " ", "   ").splitlines():
+                text = Text(line, style)
+                self._news.append(text)
+                text.highlight_regex(r"\b[A2-9TJQK][CS]\b", "bold")
+                text.highlight_regex(r"\b[A2-9TJQK][DH]\b", "bold red")
+                if not self._live:
+                    print(line)
 
     def forget(self) -> None:
         self._news.clear()

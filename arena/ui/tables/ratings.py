@@ -6,7 +6,7 @@ from arena.analysis.habits import Part
 from arena.analysis.rating import Rating
 from arena.stats.intervals import Interval
 from arena.ui.tables.standings import BOT, places_of
-from arena.ui.tables.table import Cell, Column, Style, Table, in_turn
+from arena.ui.tables.table import Cell, Column, DataTable, Style, in_turn
 from arena.ui.wording.decisions import PARTS
 from arena.ui.wording.figures import amount, decimal, give_or_take, pegs_text, percent, span
 
@@ -75,32 +75,32 @@ _SPENDING: list[Column[Rating]] = [
 ]
 
 
-def ranking(ratings: Sequence[Rating]) -> Table[Rating]:
+def ranking(ratings: Sequence[Rating]) -> DataTable[Rating]:
     won: Column[Rating] = Column(
         "Really won", lambda row: _share(row.won, row.won_ci), has_interval=True
     )
     columns = [BOT, _RATING, won, *_COUNTS]
-    return Table("Win rates against champion", columns, ratings, places_of(ratings))
+    return DataTable("Win rates against champion", columns, ratings, places_of(ratings))
 
 
 def costs(
     ratings: Sequence[Rating], link: Callable[[Rating, Part], str] = lambda rating, part: ""
-) -> Table[Rating]:
+) -> DataTable[Rating]:
     def column(part: Part) -> Column[Rating]:
         return Column(PARTS[part], lambda row: Cell(cost_text(row, part), link=link(row, part)))
 
-    return Table("Where the points of win rate went", [BOT, *map(column, Part), _PEGS], ratings)
+    return DataTable("Where the points of win rate went", [BOT, *map(column, Part), _PEGS], ratings)
 
 
-def models(ratings: Sequence[Rating]) -> Table[Rating]:
+def models(ratings: Sequence[Rating]) -> DataTable[Rating]:
     columns: list[Column[Rating]] = [
         BOT,
         Column("Rating", lambda row: percent(_win_rate(row)), Style.RANKS),
         Column("Pegs\na deal", lambda row: decimal(row.pegs_a_deal)),
         *_SPENDING,
     ]
-    return Table("Strength and cost", columns, ratings, in_turn(ratings))
+    return DataTable("Strength and cost", columns, ratings, in_turn(ratings))
 
 
-def spreadsheet(ratings: Sequence[Rating]) -> Table[Rating]:
-    return Table("", [BOT, _RATING, _PEGS, *_COUNTS, *_SPENDING], ratings)
+def spreadsheet(ratings: Sequence[Rating]) -> DataTable[Rating]:
+    return DataTable("", [BOT, _RATING, _PEGS, *_COUNTS, *_SPENDING], ratings)

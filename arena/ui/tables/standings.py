@@ -8,7 +8,7 @@ from typing import Any, Protocol
 from arena.stats.ranking import Measure
 from arena.stats.standings import Row, Standings
 from arena.stats.sweep import Gap
-from arena.ui.tables.table import Cell, Column, Place, Style, Table, in_turn
+from arena.ui.tables.table import Cell, Column, DataTable, Rank, Style, in_turn
 from arena.ui.wording.figures import amount, decimal, milliseconds, percent, span
 from referee.formats.text import excerpt, plural
 
@@ -17,8 +17,8 @@ class _Ranked(Protocol):
     apart_from_next: bool | None
 
 
-def places_of(rows: Sequence[_Ranked]) -> list[Place]:
-    return [Place(number, row.apart_from_next is False) for number, row in enumerate(rows, 1)]
+def places_of(rows: Sequence[_Ranked]) -> list[Rank]:
+    return [Rank(number, row.apart_from_next is False) for number, row in enumerate(rows, 1)]
 
 
 def _points_a_game(row: Row) -> Cell:
@@ -63,7 +63,7 @@ DETAILS: list[Column[Row]] = [
 ]
 
 
-def rankings(standings: Standings, with_details: bool = False) -> list[Table[Row]]:
+def rankings(standings: Standings, with_details: bool = False) -> list[DataTable[Row]]:
     """Return a table for each group. The figure that ranks comes first."""
     ranked_by = standings.ranked_by
     groups = standings.groups
@@ -75,26 +75,26 @@ def rankings(standings: Standings, with_details: bool = False) -> list[Table[Row
     tables = []
     for number, rows in enumerate(groups, 1):
         name = f"Group {number}" if len(groups) > 1 else "Standings"
-        tables.append(Table(f"{name}, by {ranked_by.words}", columns, rows, places_of(rows)))
+        tables.append(DataTable(f"{name}, by {ranked_by.words}", columns, rows, places_of(rows)))
     return tables
 
 
-def details(rows: Sequence[Row]) -> Table[Row]:
+def details(rows: Sequence[Row]) -> DataTable[Row]:
     title = "Match points, skunks (with double skunks), faults and time"
-    return Table(title, [BOT, *DETAILS], rows, in_turn(rows))
+    return DataTable(title, [BOT, *DETAILS], rows, in_turn(rows))
 
 
-def commits(standings: Standings) -> Table[str]:
+def commits(standings: Standings) -> DataTable[str]:
     rates = {row.bot: _win_rate(row) for row in standings.standings}
     columns: list[Column[str]] = [
         Column("Bot", str, Style.NAME),
         Column("Commit", lambda bot: standings.commits[bot][:10], Style.WORDS),
         Column("Win rate", lambda bot: rates.get(bot, "-"), has_interval=True),
     ]
-    return Table("Revisions, as they were entered", columns, list(standings.commits))
+    return DataTable("Revisions, as they were entered", columns, list(standings.commits))
 
 
-def reported_numbers(totals: Mapping[str, Mapping[str, float]]) -> Table[str]:
+def reported_numbers(totals: Mapping[str, Mapping[str, float]]) -> DataTable[str]:
     """Return the totals of the numbers on replies, for the bots that gave any."""
 
     def column(name: str) -> Column[str]:
@@ -102,7 +102,7 @@ def reported_numbers(totals: Mapping[str, Mapping[str, float]]) -> Table[str]:
 
     names = dict.fromkeys(name for numbers in totals.values() for name in numbers)
     columns: list[Column[str]] = [Column("Bot", str, Style.NAME), *map(column, names)]
-    return Table("Numbers on replies, in all", columns, [bot for bot in totals if totals[bot]])
+    return DataTable("Numbers on replies, in all", columns, [bot for bot in totals if totals[bot]])
 
 
 def _gap(gap: Gap) -> Cell:
@@ -118,19 +118,19 @@ _GAPS: list[Column[Gap]] = [
 ]
 
 
-def sweep(standings: Standings) -> Table[Gap]:
+def sweep(standings: Standings) -> DataTable[Gap]:
     title = f"The sweep: {plural(standings.games, 'game')} on shared cards"
     columns = [replace(BOT, heading="Candidate"), *_GAPS]
-    return Table(title, columns, standings.sweep, in_turn(standings.sweep))
+    return DataTable(title, columns, standings.sweep, in_turn(standings.sweep))
 
 
-def effects(standings: Standings) -> Table[Gap]:
+def effects(standings: Standings) -> DataTable[Gap]:
     title = "Each setting's own effect, averaged over the others"
     gaps = [gap for values in standings.effects.values() for gap in values]
-    return Table(title, [replace(BOT, heading="Setting"), *_GAPS], gaps)
+    return DataTable(title, [replace(BOT, heading="Setting"), *_GAPS], gaps)
 
 
-def match_up(rows: Sequence[Row]) -> Table[Row]:
+def match_up(rows: Sequence[Row]) -> DataTable[Row]:
     columns: list[Column[Row]] = [
         BOT,
         replace(_MEASURES[Measure.WIN_RATE], style=Style.RANKS),
@@ -138,4 +138,4 @@ def match_up(rows: Sequence[Row]) -> Table[Row]:
         Column("Skunks given", lambda row: row.skunks_given),
         Column("Forfeits", lambda row: row.forfeits),
     ]
-    return Table("The result", columns, rows)
+    return DataTable("The result", columns, rows)

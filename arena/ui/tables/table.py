@@ -24,7 +24,7 @@ class Cell(NamedTuple):
     link: str = ""
 
 
-class Place(NamedTuple):
+class Rank(NamedTuple):
     number: int
     is_close: bool = False  # whether the games do not yet tell it from the next
 
@@ -51,11 +51,11 @@ class Column(Generic[_Row]):
 
 
 @dataclass(frozen=True)
-class Table(Generic[_Row]):
+class DataTable(Generic[_Row]):
     title: str
     columns: Sequence[Column[_Row]]
     rows: Sequence[_Row]
-    places: Sequence[Place] = ()  # of the rows, if they are ranked
+    places: Sequence[Rank] = ()  # of the rows, if they are ranked
 
     @property
     def whole_headings(self) -> list[str]:
@@ -81,6 +81,6 @@ def record_of(row: _Row, columns: Sequence[Column[_Row]]) -> dict[str, object]:
     return {name: value for column in columns for name, value in column.data(row).items()}
 
 
-def in_turn(rows: Sequence[object]) -> list[Place]:
+def in_turn(rows: Sequence[object]) -> list[Rank]:
     """Return the places of rows that are simply numbered."""
-    return [Place(number) for number, _ in enumerate(rows, 1)]
+    return [Rank(number) for number, _ in enumerate(rows, 1)]

@@ -1,11 +1,11 @@
-"""This module prints advice."""
+"""Print the moves of a position, best first, with reasons."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from arena.analysis.advice import Option, Throw
+from arena.analysis.advice import AdvisedMove, Throw
 from arena.analysis.explaining import FormatCards
-from arena.ui.tables.table import Column, Style, Table
+from arena.ui.tables.table import Column, DataTable, Style
 from arena.ui.terminal.printing import say
 from arena.ui.terminal.tables import print_table
 from arena.ui.wording.decisions import position
@@ -15,7 +15,7 @@ from referee.cribbage import View
 _EXPLAINED = 4
 
 
-def _print_reasons(moves: Sequence[Throw | Option]) -> None:
+def _print_reasons(moves: Sequence[Throw | AdvisedMove]) -> None:
     """Print each distinct reason once. The best move shares one with the first that is worse."""
     reasons = {each.why: " ".join(each.cards) for each in reversed(moves[:_EXPLAINED])}
     for why in dict.fromkeys(each.why for each in moves[:_EXPLAINED]):
@@ -47,18 +47,18 @@ def print_throws(view: View, throws: Sequence[Throw]) -> None:
         Column("Winning\nchance", lambda throw: percent(throw.win_chance, 2)),
     ]
     title = f"As {role}, on {view.scores[view.seat]} against {view.scores[1 - view.seat]}"
-    print_table(Table(title, columns, throws))
-    print_table(Table("", [_cards("Throw"), *_SKUNKS], throws[:_EXPLAINED]))  # too wide for one
+    print_table(DataTable(title, columns, throws))
+    print_table(DataTable("", [_cards("Throw"), *_SKUNKS], throws[:_EXPLAINED]))  # too wide for one
     _print_reasons(throws)
 
 
-def print_moves(view: View, moves: Sequence[Option], format_cards: FormatCards) -> None:
+def print_moves(view: View, moves: Sequence[AdvisedMove], format_cards: FormatCards) -> None:
     say(f"As {position(view, format_cards)}")
-    columns: list[Column[Option]] = [
+    columns: list[Column[AdvisedMove]] = [
         _cards("Play" if view.starter else "Throw"),
         Column("Pegs", lambda move: move.points),
         Column("Winning chance", lambda move: percent(move.win_chance, 2)),
         *_SKUNKS,
     ]
-    print_table(Table("", columns, moves))
+    print_table(DataTable("", columns, moves))
     _print_reasons(moves)

@@ -1,4 +1,4 @@
-"""This module draws a cribbage board in text. `O` is a side's front peg, and `o` its back peg."""
+"""Draw a cribbage board in text. `O` is a side's front peg, and `o` its back peg."""
 
 from collections.abc import Sequence
 

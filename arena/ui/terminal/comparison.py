@@ -1,7 +1,7 @@
-"""This module prints a comparison of two bots."""
+"""Print where two bots differ."""
 
 from arena.analysis.comparison import Comparison
-from arena.ui.tables.table import Column, Style, Table
+from arena.ui.tables.table import Column, DataTable, Style
 from arena.ui.terminal.printing import say
 from arena.ui.terminal.review import print_judge
 from arena.ui.terminal.tables import print_table
@@ -30,7 +30,7 @@ def print_comparison(found: Comparison) -> None:
         Column("Better by\nthe first", lambda kind: kinds[kind].favour[0]),
         Column("\nthe second", lambda kind: kinds[kind].favour[1]),
     ]
-    print_table(Table("", columns, list(kinds)))
+    print_table(DataTable("", columns, list(kinds)))
     print_judge(against_champion=False)
     print("\nThe differences that matter most")
     for each in found.differences:

@@ -1,4 +1,4 @@
-"""This module prints a duel's evidence and verdict."""
+"""Print a duel's evidence and verdict."""
 
 from arena.stats.duel import Duel
 from arena.stats.sequential import BOUND, verdicts_of

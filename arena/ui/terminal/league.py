@@ -1,4 +1,4 @@
-"""This module prints a league's standings, its news, and what only its organiser is told."""
+"""Print a league's standings, its news, and what only its organiser is told."""
 
 import sys
 from datetime import datetime, timedelta
@@ -10,9 +10,9 @@ from arena.league.leaderboard import EntryRow, LeagueStandings
 from arena.league.owner import now
 from arena.league.runner import LeagueEvent, Notice, Published
 from arena.ui.tables.standings import BOT, rankings
-from arena.ui.tables.table import Cell, Column, Table
+from arena.ui.tables.table import Cell, Column, DataTable
 from arena.ui.terminal.printing import say, warn, wrapped
-from arena.ui.terminal.progress import Progress
+from arena.ui.terminal.progress import ProgressDisplay
 from arena.ui.terminal.standings import print_warnings
 from arena.ui.terminal.tables import print_ranked, print_table
 from arena.ui.wording.figures import percent, span
@@ -34,7 +34,7 @@ def print_entries(league: LeagueStandings) -> None:
     in_table = {row.bot for row in league.standings}
     for entry in league.entries:
         if entry.problem:
-            stays = " Its last working version stays in the table." * (entry.bot in in_table)
+            stays = " Its last working version stays in the table." if entry.bot in in_table else ""
             say(f"{entry.bot} is broken.{stays}")
             for line in entry.problem.splitlines():
                 print(wrapped(printable(line), "  ", "    "))
@@ -53,7 +53,7 @@ def print_entries(league: LeagueStandings) -> None:
     if graded := [each for each in league.entries if each.yardstick_win_rate_ci]:
         graded.sort(key=lambda each: -(each.yardstick_win_rate or 0))
         rate: Column[EntryRow] = Column("Win rate", _against_yardstick, has_interval=True)
-        print_table(Table("Against the yardstick", [BOT, rate], graded))
+        print_table(DataTable("Against the yardstick", [BOT, rate], graded))
     if league.forecast and league.phase == "open":
         say(league.forecast)
     for sentence in league.waiting_for:
@@ -88,12 +88,9 @@ def deadline_sentence(deadline: datetime) -> str:
 
 
 class LeagueNews:
-    """This prints a league's events.
+    """Prints a league's events. While it is watched, nothing unchanged is said twice."""
 
-    While it is watched, nothing that is unchanged is said twice.
-    """
-
-    def __init__(self, progress: Progress, site: Path, watching: bool, quiet: bool) -> None:
+    def __init__(self, progress: ProgressDisplay, site: Path, watching: bool, quiet: bool) -> None:
         self._progress = progress
         self._site = site
         self._watching = watching
@@ -104,8 +101,9 @@ class LeagueNews:
 
     def on_event(self, event: LeagueEvent) -> None:
         if isinstance(event, News):
-            kept = " Its work is kept, and counts again if it is put back."
-            words = f"{event.bot} {event.words}.{kept * (event.kind is NewsKind.RETIRED)}"
+            words = f"{event.bot} {event.words}."
+            if event.kind is NewsKind.RETIRED:
+                words += " Its work is kept, and counts again if it is put back."
             print(printable(words.strip()), file=sys.stderr)
         elif isinstance(event, SlowEntry):
             print(printable(f"{event.bot} is still {event.activity}."), file=sys.stderr)
@@ -130,6 +128,7 @@ class LeagueNews:
 
     def print_notices(self, league: LeagueStandings) -> None:
         sentences = [*league.notices, *(league.waiting_for if self._quiet else ())]
-        for sentence in (each for each in sentences if each not in self._printed):
-            warn(sentence)
+        for sentence in sentences:
+            if sentence not in self._printed:
+                warn(sentence)
         self._printed = set(sentences)

@@ -1,4 +1,4 @@
-"""This module prints plain text and formats numbers. A name or a comment is always escaped."""
+"""Print plain text. A name or a comment is always escaped."""
 
 import io
 import json

@@ -1,4 +1,4 @@
-"""This module draws the live view of a run, on standard error and only on a terminal."""
+"""Draw the live view of a run, on standard error and only on a terminal."""
 
 import math
 import sys
@@ -36,8 +36,8 @@ def spending_text(models: ModelCalls) -> str:
     return f"{plural(calls, 'call')}, costing {amount(sum(each.cost for each in journals))}"
 
 
-class Progress:
-    """This shows a runner's progress. For a duel, it shows the evidence of its `test`."""
+class ProgressDisplay:
+    """A runner's progress or, for a duel, the evidence of its `test`."""
 
     def __init__(
         self,
@@ -72,7 +72,7 @@ class Progress:
                 get_renderable=self._draw, console=console, transient=True, redirect_stdout=False
             )
 
-    def __enter__(self) -> "Progress":
+    def __enter__(self) -> "ProgressDisplay":
         if self._live:
             self._live.start(refresh=True)
         return self

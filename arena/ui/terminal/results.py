@@ -1,4 +1,4 @@
-"""This module prints any kind of result."""
+"""Print the result of a run, a sweep, a tuning or a rating."""
 
 from arena.analysis.rating import Ratings
 from arena.config.settings import Setting
@@ -7,7 +7,7 @@ from arena.stats.standings import Standings
 from arena.stats.tuning import Tuning
 from arena.ui.tables.ratings import costs, models, ranking
 from arena.ui.tables.standings import commits, effects, sweep
-from arena.ui.tables.table import Column, Style, Table
+from arena.ui.tables.table import Column, DataTable, Style
 from arena.ui.terminal.printing import say
 from arena.ui.terminal.standings import (
     print_fault_rows,
@@ -63,7 +63,7 @@ def print_tuning(tuning: Tuning) -> None:
             "So far" if tuning.gain is None else "Tuned", lambda each: str(tuning.best[each.name])
         ),
     ]
-    print_table(Table("", columns, tuning.settings))
+    print_table(DataTable("", columns, tuning.settings))
     for sentence in tuning_findings(tuning):
         say(sentence)
     print()

@@ -1,4 +1,4 @@
-"""This module prints a review, and describes positions and mistakes in words."""
+"""Print a review, with its costs, habits and worst decisions."""
 
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -11,7 +11,7 @@ from arena.analysis.review import Costs, HabitCost, Mistake
 from arena.analysis.score_sheets import ScoreSheet
 from arena.stats.by_part import ENDGAME
 from arena.ui.tables.standings import BOT
-from arena.ui.tables.table import Column, Style, Table
+from arena.ui.tables.table import Column, DataTable, Style
 from arena.ui.terminal.printing import say, wrapped_lines
 from arena.ui.terminal.tables import print_table
 from arena.ui.wording.decisions import (
@@ -55,7 +55,7 @@ _HABIT_COSTS: list[Column[HabitCost]] = [
 
 def print_costs(costs: Sequence[Costs]) -> None:
     title = "Points of winning chance given away a game, with 95% intervals"
-    print_table(Table(title, [BOT, *_COSTS], costs))
+    print_table(DataTable(title, [BOT, *_COSTS], costs))
     say(f"The endgame is every move once any side needs {ENDGAME} or fewer.")
     for each in costs:
         if not each.finished:
@@ -66,7 +66,7 @@ def print_costs(costs: Sequence[Costs]) -> None:
     print()
     for each in costs:
         habits = each.habits if len(costs) == 1 else each.habits[:_HABITS]
-        print_table(Table(f"The habits of {printable(each.bot)}", _HABIT_COSTS, habits))
+        print_table(DataTable(f"The habits of {printable(each.bot)}", _HABIT_COSTS, habits))
 
 
 def _print_decision(mistake: Mistake, where: str, format_cards: FormatCards) -> None:
@@ -92,7 +92,7 @@ def print_sheet_review(sheet: ScoreSheet, costs: Costs, mistakes: Sequence[Mista
         say(warning, "Note: ")
     print()
     you: Column[Costs] = Column("", lambda row: "You", Style.NAME)
-    print_table(Table("Points of winning chance given away", [you, *_COSTS], [costs]))
+    print_table(DataTable("Points of winning chance given away", [you, *_COSTS], [costs]))
     if not mistakes:
         print("The judge would have chosen no better.")
         return

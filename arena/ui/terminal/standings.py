@@ -1,4 +1,4 @@
-"""This module prints the standings."""
+"""Print the standings and the faults."""
 
 from collections.abc import Iterable, Mapping
 
@@ -9,7 +9,7 @@ from arena.ui.tables.standings import (
     rankings,
     reported_numbers,
 )
-from arena.ui.tables.table import Column, Style, Table, in_turn
+from arena.ui.tables.table import Column, DataTable, Style, in_turn
 from arena.ui.terminal.printing import say
 from arena.ui.terminal.tables import print_ranked, print_table
 from arena.ui.wording.figures import decimal, percent
@@ -45,7 +45,7 @@ def _head_to_head(standings: Standings) -> None:
         return Column(heading, lambda bot: share(bot, other))
 
     others = [column(number, other) for number, other in enumerate(bots, 1)]
-    print_table(Table(title, [Column("Bot", str, Style.NAME), *others], bots, in_turn(bots)))
+    print_table(DataTable(title, [Column("Bot", str, Style.NAME), *others], bots, in_turn(bots)))
 
 
 def _points(rows: list[Row]) -> None:
@@ -57,7 +57,7 @@ def _points(rows: list[Row]) -> None:
         Column("Not dealer\nplay", lambda row: decimal(row.points_per_deal.non_dealer_play)),
         Column("\nhand", lambda row: decimal(row.points_per_deal.non_dealer_hand)),
     ]
-    print_table(Table("Points per deal", columns, rows, in_turn(rows)))
+    print_table(DataTable("Points per deal", columns, rows, in_turn(rows)))
 
 
 def print_numbers(totals: Mapping[str, Mapping[str, float]]) -> None:

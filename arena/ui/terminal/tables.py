@@ -1,10 +1,10 @@
-"""This module prints tables that fit the terminal. A figure is never cut or folded."""
+"""Print tables that fit the terminal. A figure is never cut or folded."""
 
 import sys
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from arena.ui.tables.table import Cell, Style, Table
+from arena.ui.tables.table import Cell, DataTable, Style
 from arena.ui.terminal.printing import say, width
 from referee.formats.text import printable
 
@@ -48,7 +48,7 @@ class _DrawnColumn(NamedTuple):
     texts: list[str]
 
 
-def _columns_of(table: Table[Any]) -> Iterator[_DrawnColumn]:
+def _columns_of(table: DataTable[Any]) -> Iterator[_DrawnColumn]:
     if table.places:
         places = [f"{number}~" if is_close else str(number) for number, is_close in table.places]
         yield _DrawnColumn("#", "#", False, places)
@@ -59,7 +59,7 @@ def _columns_of(table: Table[Any]) -> Iterator[_DrawnColumn]:
         yield _DrawnColumn(column.heading + interval, whole_heading + interval, is_words, texts)
 
 
-def print_table(table: Table[Any]) -> None:
+def print_table(table: DataTable[Any]) -> None:
     """Print a table, if it has rows. Words wrap, and figures that do not fit go on below."""
     if not table.rows:
         return
@@ -96,7 +96,7 @@ def print_table(table: Table[Any]) -> None:
     print(*(line.rstrip() for line in drawn.get().splitlines()), sep="\n")
 
 
-def print_ranked(tables: Sequence[Table[Any]]) -> None:
+def print_ranked(tables: Sequence[DataTable[Any]]) -> None:
     """Print tables with places, and what the mark on a place means."""
     for table in tables:
         print_table(table)

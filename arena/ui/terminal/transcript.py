@@ -1,4 +1,4 @@
-"""This module lays out a logged game's steps, line by line."""
+"""Lay out a logged game's steps, line by line."""
 
 from collections.abc import Iterator
 
@@ -23,7 +23,7 @@ class Transcript:
     def opening(self) -> str:
         record = self._record
         seats = ", ".join(f"{excerpt(name)} in seat {n}" for n, name in enumerate(record.seats))
-        mark = ". A move was taken back, so it is in no standings." * bool(record.taken_back)
+        mark = ". A move was taken back, so it is in no standings." if record.taken_back else ""
         return wrapped(f"Game {record.game}, round {record.round}: {seats}{mark}")
 
     def lines(self, step: Step) -> Iterator[str]:

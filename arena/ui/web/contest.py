@@ -1,4 +1,4 @@
-"""This module routes a league's server: its site, and each entrant's page behind a secret link."""
+"""Route a league's server: its site, and each entrant's page behind a secret link."""
 
 import mimetypes
 import os
@@ -66,7 +66,7 @@ class _Form(MultiPartParser):
 
 
 class _OpenFileResponse(StreamingResponse):
-    """This response sends an open file whole, and closes it."""
+    """Sends an open file whole, and closes it."""
 
     def __init__(self, file: BinaryIO, headers: dict[str, str], media_type: str) -> None:
         super().__init__(iter(partial(file.read, 1 << 16), b""), 200, headers, media_type)

@@ -1,4 +1,4 @@
-"""This module turns a game into the viewer's data. The viewer works nothing out for itself."""
+"""Turn a game into the viewer's data. The viewer works nothing out for itself."""
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -155,7 +155,7 @@ def viewer_data(
 
 
 def _side(bots: list[str], side: int) -> str:
-    return bots[0] + f", seats {side} and {side + 2}" * (len(bots) > 1)
+    return f"{bots[0]}, seats {side} and {side + 2}" if len(bots) > 1 else bots[0]
 
 
 def versus(rules: Rules, record: GameRecord) -> str:

@@ -1,4 +1,4 @@
-"""This module keeps a server to the hosts and the pages that it is meant for."""
+"""Keep a server to the hosts and the pages that it is meant for."""
 
 import ipaddress
 from collections.abc import Callable, Collection
@@ -31,7 +31,7 @@ def _is_ours(host: str, names: Collection[str]) -> bool:
 
 
 class OriginGuard:
-    """This middleware refuses requests from other sites, and marks every answer as private."""
+    """Middleware that refuses requests from other sites, and marks every answer as private."""
 
     def __init__(self, app: ASGIApp, hosts: Callable[[], Collection[str]]) -> None:
         """Wrap `app`. `hosts` returns the names by which the server is known."""

@@ -1,4 +1,4 @@
-"""This module packs an entrant's own logs into a zip file, with nothing in it of anyone else's."""
+"""Pack an entrant's own logs into a zip file, with nothing in it of anyone else's."""
 
 import zipfile
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""This module keeps a league's secrets, and one entrant's words, out of what others are shown."""
+"""Keep a league's secrets, and one entrant's words, out of what others are shown."""
 
 import os
 import re
@@ -11,10 +11,7 @@ from referee.formats.log import DealRecord, GameRecord, encode, read_deals
 
 
 class Redaction:
-    """This takes the seed and this machine's paths out of a text.
-
-    Of a path it leaves the last name.
-    """
+    """Takes the seed and this machine's paths out of a text. Of a path it leaves the last name."""
 
     def __init__(self, status: LeagueStatus) -> None:
         folders = sorted(status.private_paths - {os.sep}, key=len, reverse=True)

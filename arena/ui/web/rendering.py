@@ -1,4 +1,4 @@
-"""This module renders templates. Whatever a bot or its author wrote goes in as text."""
+"""Render templates. Whatever a bot or its author wrote goes in as text."""
 
 import re
 import shlex

@@ -1,4 +1,4 @@
-"""This module writes the report of a run, a duel or a rating, as one page that stands alone."""
+"""Write the report of a run, a duel or a rating, as one page that stands alone."""
 
 import os
 from collections import Counter, defaultdict
@@ -42,7 +42,7 @@ _BARS = 40  # in a chart of final pegs
 
 @dataclass(frozen=True)
 class _Pegs:
-    """This counts where one bot's lost games ended, of those that were played."""
+    """Where one bot's lost games ended, of those that were played."""
 
     bars: list[int]
     lost: int

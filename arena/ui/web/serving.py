@@ -1,4 +1,4 @@
-"""This module serves an application in a nursery. A client can end only its own connection."""
+"""Serve an application in a nursery. A client can end only its own connection."""
 
 import socket
 from typing import Any
@@ -42,7 +42,7 @@ def _most_connections() -> int:
 
 
 class _Connection:
-    """This wraps a client's stream, so that it ends if the client stalls or if it is cancelled."""
+    """A client's stream, which ends if the client stalls or if it is cancelled."""
 
     def __init__(self, stream: trio.SocketStream) -> None:
         self.socket = stream.socket

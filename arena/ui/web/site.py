@@ -1,4 +1,4 @@
-"""This module writes a league's site, which is static and holds no seed, source or local path.
+"""Write a league's site, which is static and holds no seed, source or local path.
 
 Each page stands alone, so no mix of old and new files can garble one. A class's site holds only the
 pages of the present state, so that a former name is gone. Any other keeps its old pages, so that a

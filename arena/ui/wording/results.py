@@ -73,7 +73,7 @@ def sweep_sentence(standings: Standings) -> str:
     rivals = len(rivals_of_best(standings.sweep))
     candidates = {gap.bot for gap in standings.sweep}
     against = ", ".join(row.bot for row in standings.standings if row.bot not in candidates)
-    lead = " Its lead over every other candidate is beyond chance." * (len(candidates) > 1)
+    lead = " Its lead over every other candidate is beyond chance." if len(candidates) > 1 else ""
     caveat = f" The games do not tell it from {rivals} of the other {len(candidates) - 1}."
     return f"{best.bot} won {percent(best.win_rate)} against {against}.{caveat if rivals else lead}"
 

@@ -1,1 +1,1 @@
-"""This package rebuilds `model.npz` from self-play: run `python -m bots.champion._training`."""
+"""Rebuild `model.npz` from self-play: run `python -m bots.champion._training`."""

@@ -1,4 +1,4 @@
-"""This module lays out the referee's scoring as arrays of ranks."""
+"""The referee's scoring, laid out as arrays of ranks."""
 
 from itertools import combinations_with_replacement, permutations
 

@@ -1,4 +1,4 @@
-"""This module counts what self-play keeps, throws and scores, and turns the counts into tables."""
+"""Count what self-play keeps, throws and scores, and turn the counts into tables."""
 
 from itertools import combinations_with_replacement, permutations
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from bots.champion._training.learning import Inputs
-from bots.champion.judgement import Judgement
+from bots.champion.judgement import MoveChances
 from bots.champion.model import TARGET, Array
 from bots.champion.multiplayer.plays import MultiplayerPlays
 from bots.champion.plays import Plays
@@ -77,7 +77,7 @@ class Practice:
         weigher.net.inputs = []
         self._weigher = weigher
         self._player = player
-        self._found = Judgement()
+        self._found = MoveChances()
 
     def play(
         self,

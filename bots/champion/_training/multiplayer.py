@@ -16,7 +16,7 @@ from bots.champion._training.learning import (
     trainer_of,
 )
 from bots.champion._training.lessons import Lesson, as_matrix, batches
-from bots.champion._training.practice import Pass, Sighting, Totals, judge_of
+from bots.champion._training.practice import DealResult, Pass, Sighting, judge_of
 from bots.champion.model import TARGET, Array, Model
 from bots.champion.multiplayer.belief import SHAPES
 from bots.champion.multiplayer.model import MultiplayerModel
@@ -37,7 +37,7 @@ def _first_counts(players: int) -> dict[str, Array]:
     return counts | {name: np.zeros((players, 13)) for name in ("throws", "cribs_made")}
 
 
-def _count(counts: dict[str, Array], totals: Sequence[Totals]) -> None:
+def _count(counts: dict[str, Array], totals: Sequence[DealResult]) -> None:
     usual = [deal for deal in totals if deal.is_usual]
     _, ranks, pegged, shows, crib = map(np.array, zip(*usual, strict=True))
     sides = len(counts["pegs"])

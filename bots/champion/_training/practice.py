@@ -10,7 +10,7 @@ from numpy.random import Generator
 from bots.champion._training.lessons import Lesson, Practice, at_scores, dealt, noise_of
 from bots.champion._training.selfplay import sets_of
 from bots.champion.judge import Judge
-from bots.champion.judgement import Judgement
+from bots.champion.judgement import MoveChances
 from bots.champion.model import TARGET, Array
 from bots.champion.multiplayer.model import MultiplayerModel
 from bots.champion.multiplayer.plays import MultiplayerPlays
@@ -38,7 +38,7 @@ class Sighting(NamedTuple):
     held: list[int]  # copies of each rank
 
 
-class Totals(NamedTuple):
+class DealResult(NamedTuple):
     """What one deal came to. The lists are by seat."""
 
     is_usual: bool  # far from the end, and so played to its last card
@@ -75,7 +75,7 @@ class Pass:
         self._from_show = Stakes(model.from_show, self._at)
         self.lessons: list[Lesson] = []
         self.sightings: list[Sighting] = []
-        self.totals: list[Totals] = []
+        self.totals: list[DealResult] = []
         self.throw_rows: list[list[array[float]]] = []  # the position, and the throw that was made
         self.throw_targets: list[float] = []  # what the play added to it, in units of its scale
 
@@ -110,7 +110,7 @@ class Pass:
         ranks = [bits.rank(card) for card in throws]
         crib_points = show_points(crib, DECK[starter], crib=True)
         self.totals.append(
-            Totals(max(scores) < TARGET - 28, ranks, pegged, list(shows), crib_points)
+            DealResult(max(scores) < TARGET - 28, ranks, pegged, list(shows), crib_points)
         )
 
     def _throw(self, deal: OneDeal, starter: int) -> tuple[int, int, float, float]:
@@ -120,7 +120,7 @@ class Pass:
         """
         throws = self._throws
         view = SeatView()
-        found = Judgement()
+        found = MoveChances()
         deal.see(deal.turn(), view)
         throws.weigh(view, found)
         noise = noise_of(self._rng, (5,), _HEATS, _ODD)

@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from bots.champion._training.lessons import at_scores, dealt
 from bots.champion.judge import Judge
-from bots.champion.judgement import Judgement
+from bots.champion.judgement import MoveChances
 from bots.champion.model import JACK, TARGET, Array, Model
 from bots.champion.multiplayer.model import trained_multiplayer
 from bots.champion.throws import Throws
@@ -69,7 +69,7 @@ def _some_scores(rng: Generator, size: int) -> Array:
 
 
 def _chances(throws: Throws, scores: list[int], role: int, hand: bits.Cards) -> list[float]:
-    found = Judgement()
+    found = MoveChances()
     throws.weigh(at_scores(scores, role, hand), found, False)
     return found.chances
 

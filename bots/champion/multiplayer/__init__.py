@@ -1,4 +1,1 @@
-"""This package plays with three and in partnerships.
-
-Seat places run from the leader to the dealer.
-"""
+"""Play with three and in partnerships. Seat places run from the leader to the dealer."""

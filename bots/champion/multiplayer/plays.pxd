@@ -1,6 +1,6 @@
 cimport cython
 
-from bots.champion.judgement cimport Judgement
+from bots.champion.judgement cimport MoveChances
 from bots.champion.multiplayer.belief cimport Beliefs
 from bots.champion.multiplayer.stakes cimport Stakes, stated
 from bots.champion.net cimport Features, Net, any_of, clip, nearest
@@ -27,7 +27,7 @@ cdef class MultiplayerPlays:
     cdef readonly bint[4] wins
 
     @cython.locals(usual=int[3])
-    cpdef void weigh(self, SeatView view, Judgement found) noexcept
+    cpdef void weigh(self, SeatView view, MoveChances found) noexcept
     cdef void _describe_position(self, Position at, Features row) noexcept
     cdef double _describe_option(self, Position at, Option option, Features row) noexcept
     @cython.locals(holds=double[5])

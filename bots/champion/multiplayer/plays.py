@@ -1,6 +1,6 @@
 """Weigh each card for three or four, by its pegs, the next reply and a net."""
 
-from bots.champion.judgement import Judgement
+from bots.champion.judgement import MoveChances
 from bots.champion.multiplayer.belief import Beliefs
 from bots.champion.multiplayer.model import MultiplayerModel
 from bots.champion.multiplayer.stakes import Stakes, stated
@@ -29,7 +29,7 @@ class MultiplayerPlays:
         self.estimates = [0.0] * 4
         self.wins = [False] * 4
 
-    def weigh(self, view: SeatView, found: Judgement) -> None:
+    def weigh(self, view: SeatView, found: MoveChances) -> None:
         at = self.at
         option = self._option
         at.read_play(view)

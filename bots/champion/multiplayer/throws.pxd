@@ -1,6 +1,6 @@
 cimport cython
 
-from bots.champion.judgement cimport Judgement
+from bots.champion.judgement cimport MoveChances
 from bots.champion.multiplayer.stakes cimport Stakes, stated
 from bots.champion.net cimport Features, Net, nearest
 from bots.champion.positions cimport Keep, Position
@@ -26,7 +26,7 @@ cdef class MultiplayerThrows:
     cdef readonly double[5] estimates
 
     @cython.locals(no_pegs=int[3])
-    cpdef void weigh(self, SeatView view, Judgement found) noexcept
+    cpdef void weigh(self, SeatView view, MoveChances found) noexcept
     cdef void _take_keep(self, int throw) noexcept
     @cython.locals(by_suit=int[4], total=int)
     cdef int _count_shows(self, Position at, bits.Cards hand, int throw) noexcept

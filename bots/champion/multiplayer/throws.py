@@ -1,6 +1,6 @@
 """Weigh each throw from five cards: by the show, the crib, and a net for the pegging."""
 
-from bots.champion.judgement import Judgement
+from bots.champion.judgement import MoveChances
 from bots.champion.model import floats
 from bots.champion.multiplayer.model import MultiplayerModel
 from bots.champion.multiplayer.stakes import Stakes, stated
@@ -32,7 +32,7 @@ class MultiplayerThrows:
         self.by_show = [0.0] * 30
         self.estimates = [0.0] * 5
 
-    def weigh(self, view: SeatView, found: Judgement) -> None:
+    def weigh(self, view: SeatView, found: MoveChances) -> None:
         at = self._at
         at.read_scores(view)
         bits.list_cards(view.hand, self._cards)

@@ -18,13 +18,11 @@ from bots.champion.rollouts.player import Player
 from bots.champion.rollouts.worlds import draw_worlds
 from referee.cribbage import Game, Move, View, in_order, left_of
 
-__all__ = ["RollOuts", "roll_out"]
-
 _one_at_a_time = threading.Lock()  # all threads share one player, for what it remembers
 
 
 class RollOuts(NamedTuple):
-    """This holds what happened after each move in each world, indexed by move and then by world."""
+    """What happened after each move in each world, indexed by move and then by world."""
 
     chances: Array  # that the seat's side wins, by the scores at the end of the deal
     scores: Array  # and by seat: at the end of the deal or of the game

@@ -41,7 +41,7 @@ _MIXES_FOR_ONE = 100
 
 
 class _Evidence(NamedTuple):
-    """This holds what the viewer has seen of another seat."""
+    """What the viewer has seen of another seat."""
 
     seat: int
     throwing: View  # its view at the throw, with a made-up hand

@@ -1,1 +1,1 @@
-"""This package searches the two-player play to its end, over every hand that the other may hold."""
+"""Search the two-player play to its end, over every hand that the other may hold."""

@@ -1,7 +1,7 @@
 cimport cython
 from libc cimport math
 
-from bots.champion.judgement cimport Judgement
+from bots.champion.judgement cimport MoveChances
 from bots.champion.positions cimport Position
 from bots.champion.search.belief cimport Belief
 from bots.champion.search.habits cimport Habits
@@ -35,7 +35,7 @@ cdef class Search:
     cdef int[13][2][4] _last_piles
 
     @cython.locals(points=int[4], hand=int)
-    cdef void weigh(self, SeatView view, Judgement found)
+    cdef void weigh(self, SeatView view, MoveChances found)
     @cython.locals(history=cython.ulonglong, rest=cython.ulonglong, by_slot=list)
     cdef void _recall(self, Position at, SeatView view, int hand, dict known)
     cdef void _search(self, Position at, int hand)

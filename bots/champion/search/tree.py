@@ -9,7 +9,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from bots.champion.judgement import Judgement
+from bots.champion.judgement import MoveChances
 from bots.champion.model import (
     COUNT_POINTS,
     JACK,
@@ -76,7 +76,7 @@ class Search:
         self._fitting = [0] * 13
         self._last_piles = [[[0] * 4 for _ in range(2)] for _ in range(13)]
 
-    def weigh(self, view: SeatView, found: Judgement) -> None:
+    def weigh(self, view: SeatView, found: MoveChances) -> None:
         """Weigh each rank. Of equal ones, that which pegs most comes first."""
         at = self._at
         at.read_play(view)

@@ -1,1 +1,1 @@
-"""This package serves the table in the browser, for `arena play --web`."""
+"""The table in the browser, for `arena play --web`."""

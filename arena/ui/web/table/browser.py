@@ -1,4 +1,4 @@
-"""This module implements a sitting's `Player` for a person in a browser.
+"""Ask a person in a browser for their moves.
 
 The page shows `state`, and answers its prompt by name. A prompt is answered once, and its name
 follows from the saved game. So a second tap, an old page or another tab cannot move again.
@@ -22,7 +22,7 @@ from arena.ui.wording.decisions import what_it_cost
 from referee.cribbage import DECK, Card, Move, View, in_order
 
 
-class Answer(Struct):
+class PromptAnswer(Struct):
     prompt: str
     action: Literal["go on", "move", "count", "take back", "undo", "new game"]
     cards: list[Card] = []
@@ -62,7 +62,7 @@ class BrowserPlayer:
         self.prompt: Prompt | None = None
         self.version = secrets.token_hex(8)  # of the state
         self._changed = trio.Event()
-        self._send, self._answers = trio.open_memory_channel[Answer](1)
+        self._send, self._answers = trio.open_memory_channel[PromptAnswer](1)
 
     def state(self) -> dict[str, object]:
         """Return the page's data: this deal as the seat has seen it, and the prompt."""
@@ -105,7 +105,7 @@ class BrowserPlayer:
         if seen == self.version:
             await self._changed.wait()
 
-    def answer(self, answer: Answer) -> bool:
+    def answer(self, answer: PromptAnswer) -> bool:
         """Take an answer, unless its prompt has gone. Raises `ValueError` if it does not fit."""
         prompt = self.prompt
         if not prompt or answer.prompt != prompt.name:
@@ -125,13 +125,13 @@ class BrowserPlayer:
 
     async def ask(
         self, kind: str, *actions: str, view: View | None = None, **facts: object
-    ) -> Answer:
+    ) -> PromptAnswer:
         """Prompt the page and return its answer, or raise `NewGame` or `TakeBack`."""
         name = f"{self._line()}-{len(self._sitting.steps)}-{kind}"
         if kind == "trouble":  # which may come again at the same point
             name += self.version
         may_undo = self._sitting.can_take_back and kind not in ("costly", "trouble")
-        offered = [*actions, *["undo"] * may_undo, "new game"]
+        offered = [*actions, "undo", "new game"] if may_undo else [*actions, "new game"]
         self.prompt = Prompt(name, kind, offered, facts, view)
         self.publish()
         answer = await self._answers.receive()

@@ -1,4 +1,4 @@
-"""This module describes a finished game for the page: its course, its luck, and its mistakes."""
+"""Describe a finished game for the page: its course, its luck, and its mistakes."""
 
 from arena.analysis.judge import BLUNDER
 from arena.sitting.coach import Debrief

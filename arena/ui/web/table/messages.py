@@ -1,4 +1,4 @@
-"""This module reads and writes the JSON that the table's pages exchange."""
+"""Read and write the JSON that the table's pages exchange."""
 
 from typing import Annotated, TypeVar
 

@@ -1,4 +1,4 @@
-"""This module is the table's server. It plays the games, and answers their page."""
+"""Play the table's games, and answer their page."""
 
 import socket
 from collections.abc import Callable
@@ -23,7 +23,7 @@ from arena.ui.web.games import card_with_symbol
 from arena.ui.web.guard import OriginGuard
 from arena.ui.web.rendering import render
 from arena.ui.web.serving import serve
-from arena.ui.web.table.browser import Answer, BrowserPlayer, NewGame
+from arena.ui.web.table.browser import BrowserPlayer, NewGame, PromptAnswer
 from arena.ui.web.table.ending import ending
 from arena.ui.web.table.messages import Cards, checked_cards, json_response, read_body
 from arena.ui.web.table.study import StudyPages
@@ -44,7 +44,7 @@ class _Retry(Struct):
 
 
 class _TablePage:
-    """This serves the page at which a person plays."""
+    """The page at which a person plays."""
 
     def __init__(self, folder: SittingFolder) -> None:
         self._sitting = Sitting(folder, card_with_symbol)
@@ -100,7 +100,7 @@ class _TablePage:
         return json_response(self._browser.state())
 
     async def _answer(self, request: Request) -> Response:
-        if not self._browser.answer(await read_body(request, Answer)):
+        if not self._browser.answer(await read_body(request, PromptAnswer)):
             raise HTTPException(409, "The game has moved on.")
         return json_response({})
 

@@ -53,7 +53,7 @@ def progress_html(home: Path) -> str:
 
 
 class StudyPages:
-    """This serves the pages that need no game in progress."""
+    """The pages that need no game in progress."""
 
     def __init__(self, home: Path, has_table: bool, seed: str | None = None) -> None:
         self._seed = seed
