@@ -124,10 +124,9 @@ def test_a_hello_with_an_endless_number_is_refused_in_our_words():
 
 
 def test_a_leagues_entry_that_is_run_as_a_module_has_its_name(arena):
-    Path("clever.py").write_text(Path(script_bot().run[-1]).read_text())
-    config = league_config([{"run": "{python} -m clever"}, "greedy"], games=2, rules=SHORT)
+    config = league_config([{"run": "{python} -m bots random"}, "greedy"], games=2)
     rows = arena("league", config, "--out", "o", "--json").json["standings"]
-    assert {row["bot"] for row in rows} == {"clever", "greedy"}
+    assert {row["bot"] for row in rows} == {"bots", "greedy"}
 
 
 def test_a_game_to_61_has_no_double_skunk_line():

@@ -69,7 +69,7 @@ def headline_everywhere(arena, page, *paths):
         ("run sweep.yaml", "mine LAZY=0 is best"),
         ("tune mine LAZY=0..100 --against greedy --games 600", "The tuned settings gain .*"),
         ("duel greedy random --margin 10", "greedy is stronger than random"),
-        ("duel random greedy --margin 10", "random is not stronger .* 10 points of win rate"),
+        ("duel random greedy --margin 10", "random is weaker than greedy"),
         ("duel greedy random --no-worse --margin 10", "greedy is no worse than random, .*"),
         ("duel random greedy --no-worse --margin 10", "random is worse than greedy"),
         ("duel greedy random --max-games 30", "It is undecided whether greedy is stronger .*"),

@@ -296,7 +296,7 @@ def test_long_names_are_told_apart_and_a_short_boards_labels_stand_clear(arena, 
     labels = {
         text.text_content(): text.bounding_box() for text in page.locator("#board text").all()
     }
-    assert {"61", "skunk", "double skunk", "20", "50"} <= set(labels)
+    assert {"61", "skunk", "20", "50"} <= set(labels) and "double skunk" not in labels
     for a, b in permutations(labels.values(), 2):
         assert abs(a["y"] - b["y"]) > 5 or not a["x"] <= b["x"] < a["x"] + a["width"]
 
@@ -306,7 +306,7 @@ def test_a_duels_report_gives_its_verdict_and_its_evidence(arena, page):
     assert arena("standings", "d", "--json").json == duel
     arena("report", "d")
     visit(page, "d/report.html")
-    assert page.inner_text("h1") == "random is not stronger than greedy by 10 points of win rate"
+    assert page.inner_text("h1") == "random is weaker than greedy"
     for words in ("random was on trial", "margin of 10 points", f"{duel['llr']:+.2f}", "±2.94"):
         assert words in page.inner_text("#duel")
 

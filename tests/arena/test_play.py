@@ -67,7 +67,7 @@ def test_a_whole_game_with_slips_is_logged_and_reviewed(arena, bots, target):
     assert game.returncode == 0
     assert "Review: you gave away" in screen
     assert "1 game verified, all by the rules" in arena("replay", "o", "--verify").out
-    assert f"throws {hint}" in arena("replay", "o", "--game", 1).out
+    assert f"You throw {hint}" in arena("replay", "o", "--game", 1).out
 
 
 @pytest.mark.parametrize("ending", ["Ctrl-C", "Ctrl-D"])

@@ -93,7 +93,7 @@ class Person:
                     await self.use_page(page._browser)
                     nursery.cancel_scope.cancel()
 
-        monkeypatch.setattr("arena.ui.web.serve_table", serve_table)
+        monkeypatch.setattr("arena.ui.web.table.routes.serve_table", serve_table)
         monkeypatch.setattr(play, "_open_browser", lambda address: None)
         monkeypatch.setattr(play, "_USUAL_PORT", 0)
 

@@ -1,6 +1,7 @@
 """The tuner: its search on made-up results, and the command on real bots."""
 
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -106,7 +107,8 @@ def test_a_candidate_that_crashes_loses_and_the_search_goes_on(arena, command):
     assert tuning["gain_ci"][0] <= tuning["gain"] <= tuning["gain_ci"][1]
     shown = arena("standings", "run").out
     assert "forfeited games" in shown
-    assert f"env:\n  A: {tuning['best']['A']}" in shown
+    assert "env:" not in shown  # since it found no gain
+    assert re.search(r"Keep your own settings.*takes about [\d,]+ games", " ".join(shown.split()))
     arena("report", "run")
     assert "The path of A" in Path("run/report.html").read_text()
 
