@@ -27,7 +27,7 @@ from arena.config.config import (
 from arena.config.inplace import from_arguments
 from arena.config.values import MAX_JOBS, margin_points, seconds, whole_number
 from arena.entries.cached_copies import resolve
-from arena.errors import ArenaError, BadInput, describe, require_posix
+from arena.errors import ArenaError, BadInput, describe
 from arena.ratings import GamesToRate
 from arena.stats.duel import Duel
 from arena.stats.standings import Standings
@@ -107,7 +107,6 @@ def _text(name: str, value: object) -> str:
 
 async def _resolving(read: Callable[[], _T]) -> _T:
     """Read bots on a thread, since one may have to be fetched."""
-    require_posix()
     try:
         return await trio.to_thread.run_sync(read)
     except OSError as error:

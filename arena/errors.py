@@ -46,14 +46,6 @@ def ungrouped() -> Iterator[None]:
         raise error from error.__cause__
 
 
-def require_posix() -> None:
-    """Raise unless this system has the processes, pipes and locks that bots are run with."""
-    try:
-        import fcntl  # noqa: F401
-    except ImportError:
-        raise ArenaError("running bots takes Linux or macOS; on Windows, use WSL") from None
-
-
 def describe(error: BaseException) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror

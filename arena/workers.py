@@ -9,7 +9,6 @@ import gc
 import inspect
 import os
 import pickle
-import signal
 import subprocess
 import sys
 import threading
@@ -18,12 +17,13 @@ import traceback
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from importlib import import_module
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, BinaryIO, TypeAlias, TypeVar
 
 import trio
 
 from arena.errors import ArenaError, first_cause
 from referee.processes.environment import limit_numpy_threads
+from referee.processes.system import ProcessTree
 
 _T = TypeVar("_T")
 Handler: TypeAlias = Callable[[Any], Awaitable[object]]
@@ -36,12 +36,11 @@ class WorkerLost(ArenaError):
 
 
 def start_process(module: str, arguments: Sequence[str]) -> "subprocess.Popen[bytes]":
-    return subprocess.Popen(
+    return ProcessTree(
         [sys.executable, "-P", "-m", "arena.workers", module, *arguments],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         pipesize=1 << 18,
-        start_new_session=True,
     )
 
 
@@ -204,8 +203,8 @@ class _Child:
         self._inbox, self._requests = trio.open_memory_channel[bytes](1)
         self._handling = trio.CancelScope()
 
-    def _read_input(self, token: trio.lowlevel.TrioToken) -> None:
-        with suppress(EOFError, pickle.UnpicklingError), open(0, "rb", closefd=False) as source:
+    def _read_input(self, source: BinaryIO, token: trio.lowlevel.TrioToken) -> None:
+        with suppress(EOFError, pickle.UnpicklingError):
             while True:
                 token.run_sync_soon(self._inbox.send_nowait, pickle.load(source))
         with suppress(trio.RunFinishedError):
@@ -216,8 +215,11 @@ class _Child:
     async def serve(self, module: str, arguments: list[str]) -> None:
         outcomes = os.fdopen(os.dup(1), "wb")
         os.dup2(2, 1)  # so that nothing which is printed can be taken for an outcome
+        requests = os.fdopen(os.dup(0), "rb")
+        with open(os.devnull) as nothing:  # on Windows, a library that loads would wait on the read
+            os.dup2(nothing.fileno(), 0)
         token = trio.lowlevel.current_trio_token()
-        threading.Thread(target=self._read_input, args=[token], daemon=True).start()
+        threading.Thread(target=self._read_input, args=[requests, token], daemon=True).start()
         async with import_module(module).service(*arguments) as handle:
             with self._handling:
                 async for request in self._requests:
@@ -235,7 +237,6 @@ async def _outcome(handle: Handler, request: bytes) -> tuple[object, BaseExcepti
 
 
 if __name__ == "__main__":
-    signal.signal(signal.SIGINT, lambda *_: None)  # Windows has no sessions; bots do not inherit it
     try:
         trio.run(_Child().serve, sys.argv[1], sys.argv[2:])
     except* BrokenPipeError:

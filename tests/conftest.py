@@ -1,16 +1,21 @@
 import json
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 
+import psutil
 import pytest
 
 from arena.cli import main
 from arena.workers import Workers
 from leagues import StandIn
-from referee.processes.process_tree import _watchdog
-from support import family, use_few_worlds, wait_for
-from warm_workers import WarmProcess, start_server
+from support import IS_POSIX, family, use_few_worlds, wait_for
 
+if IS_POSIX:
+    from referee.processes.posix_child import _watchdog
+    from warm_workers import WarmProcess, start_server
+
+collect_ignore = ["windows"] if IS_POSIX else []  # `.ci/windows` runs those
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 os.environ.pop("COLUMNS", None)  # output is to be as in a pipe, whatever the terminal
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # the tests start hundreds of Python processes
@@ -35,8 +40,9 @@ class Outcome:
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
     """Each test runs in its own folder, and marks the processes that it starts."""
-    _watchdog()  # these live as long as pytest, so no test is to count them
-    start_server()
+    if IS_POSIX:
+        _watchdog()  # these live as long as pytest, so no test is to count them
+        start_server()
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("ARENA_TEST", os.getcwd())
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / ".cache"))
@@ -50,7 +56,8 @@ def no_strays():
         wait_for(lambda: not family(), 10)
     finally:
         for process in family():
-            process.kill()
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
 
 
 @pytest.fixture
@@ -59,7 +66,8 @@ def arena(capfd, monkeypatch):
     # The other cores are busy with other tests, so it takes `--jobs` to start more workers.
     monkeypatch.setattr("arena.tournament.pool.usable_cores", lambda: 1)
     monkeypatch.setattr("arena.parallel.usable_cores", lambda: 1)
-    monkeypatch.setattr(Workers, "launch", WarmProcess)
+    if IS_POSIX:
+        monkeypatch.setattr(Workers, "launch", WarmProcess)
     use_few_worlds(monkeypatch.setattr)
 
     def run(*args, status=0):

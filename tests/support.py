@@ -27,6 +27,7 @@ from referee.match.rounds import Fixture, MatchSpec, round_size
 from referee.match.settings import BotSpec
 from referee.match.table import Table, set_tables
 
+IS_POSIX = os.name == "posix"
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
 ARENA = [sys.executable, "-m", "arena"]

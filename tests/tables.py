@@ -7,7 +7,7 @@ from urllib.error import HTTPError
 from urllib.parse import quote
 from urllib.request import Request, urlopen
 
-from support import ARENA, start, wait_for
+from support import ARENA, IS_POSIX, start, wait_for
 
 
 class Table:
@@ -24,7 +24,7 @@ class Table:
         return self
 
     def __exit__(self, *_):
-        self.process.send_signal(signal.SIGINT)
+        self.process.send_signal(signal.SIGINT if IS_POSIX else signal.SIGTERM)
         self.said = self.process.communicate(timeout=30)[1]
         assert "Traceback" not in self.said
 

@@ -7,8 +7,8 @@ from referee.cribbage import Card, Move, View, left_of
 
 if TYPE_CHECKING:
     from bots.champion.model import Array
-    from bots.champion.parts import Forecast
     from bots.champion.rollouts import RollOuts
+    from bots.champion.throws import Forecast
 
 
 def evaluate(views: Sequence[View]) -> list[dict[Move, float]]:

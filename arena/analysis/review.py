@@ -1,7 +1,6 @@
 """Review a bot's games: its totals, its habits, and the mistakes behind them."""
 
 import random
-import shlex
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import islice
@@ -18,6 +17,7 @@ from arena.stats.intervals import Interval
 from bots.kit import parse_request
 from referee.cribbage import View
 from referee.formats.protocol import batch_lines
+from referee.processes.system import quote
 
 _T = TypeVar("_T")
 _KINDS = TOTAL, "discards", "plays", "as_dealer", "as_pone", "endgame"
@@ -72,7 +72,7 @@ class Case(NamedTuple):
             why=explained(judgement, style).why if style else "",
             comment=judgement.comment,
             against_champion=judgement.against_champion,
-            replay=f"arena replay {shlex.quote(self.log)} --game {self.game} --deal {deal}",
+            replay=f"arena replay {quote(self.log)} --game {self.game} --deal {deal}",
         )
 
 

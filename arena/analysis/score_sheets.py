@@ -1,7 +1,6 @@
 """Read and extend score sheets: games on a real board, as one player remembers their deals."""
 
 import re
-import shlex
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -24,6 +23,7 @@ from arena.config.yamlfile import Node, parse_yaml, read_field
 from arena.errors import BadInput
 from arena.store.durable import write_atomically
 from referee.cribbage import MAX_TARGET, Card, Move, Rules, View, check_start
+from referee.processes.system import command_line
 
 SUFFIXES = ".yaml", ".yml"
 _KEYS = "scores", "crib", "hand", "thrown", "starter", "played"
@@ -60,7 +60,7 @@ class ScoreSheet(NamedTuple):
         mistake.move = self.as_typed(deal, mistake.move)
         mistake.better = self.as_typed(deal, mistake.better)
         advise = "arena", "advise", "--target", str(self.target), "--request", mistake.request
-        mistake.replay = shlex.join(advise)
+        mistake.replay = command_line(*advise)
         return mistake
 
     def judged(self) -> JudgedGame:

@@ -15,7 +15,7 @@ from arena.cli.streams import (
     open_closed_streams,
     silence,
 )
-from arena.errors import INTERRUPTED, ArenaError, BadInput, describe, first_cause, require_posix
+from arena.errors import INTERRUPTED, ArenaError, BadInput, describe, first_cause
 from referee.formats.text import printable
 from referee.processes.environment import limit_numpy_threads
 
@@ -46,8 +46,6 @@ _GROUPS = {
     },
 }
 _COMMANDS = {name: summary for group in _GROUPS.values() for name, summary in group.items()}
-
-_RUN_BOTS = "run", "duel", "tune", "league", "resume", "check", "compare", "play"
 
 
 class _MainParser(ArgumentParser):
@@ -117,8 +115,6 @@ def _dispatch(argv: Sequence[str], owns_process: bool) -> int:
     if not args.command:
         parser.print_help()
         return BadInput.status
-    if args.command in _RUN_BOTS:
-        require_posix()
     # A listing may stop when its reader does. Any other command owes its exit status.
     listing = args.command == "export" or (args.command == "replay" and not args.verify)
     with contextlib.redirect_stdout(sys.stdout if listing else PipeSafeStream(sys.stdout)):

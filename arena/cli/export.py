@@ -17,6 +17,7 @@ from arena.ui.terminal.printing import repeat_warnings
 from arena.ui.terminal.progress import progress_bar
 from referee.formats.log import encode_lines
 from referee.formats.text import plural, printable
+from referee.processes.system import replace_file
 
 EXAMPLE = "arena export runs/first --bot expert --out moves.jsonl"
 _OPENINGS = b'{"bot":', b"bot,request,move,"  # of an earlier export
@@ -72,7 +73,7 @@ def main(args: Namespace) -> int:
             for size, data in pieces:
                 file.write(data)
                 decisions += size
-        draft.replace(out)
+        replace_file(draft, out)
     finally:
         draft.unlink(missing_ok=True)
     print(f"Wrote {plural(decisions, 'decision')} to {printable(str(out))}")

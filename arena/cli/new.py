@@ -16,6 +16,7 @@ from arena.ui.wording.results import command
 from bots.house import HOUSE
 from referee.formats.text import printable
 from referee.processes.programs import CannotStart, find_program
+from referee.processes.system import is_valid_name
 
 EXAMPLE = "arena new mybot --lang python"
 _BUILT = {
@@ -49,6 +50,8 @@ def _print_llm_steps(path: str) -> None:
 
 def main(args: Namespace) -> int:
     folder: Path = args.name
+    if not is_valid_name(folder.name):
+        raise BadInput(f"this system does not allow a folder to be named `{folder.name}`")
     if os.path.lexists(folder):
         raise BadInput(f"{folder} already exists, and is never overwritten. Choose another name")
     if folder.name.casefold() in HOUSE or not 0 < len(folder.name.strip()) <= MAX_NAME:
@@ -64,8 +67,10 @@ def main(args: Namespace) -> int:
     if args.lang == "llm":
         _print_llm_steps(path)
         return 0
-    ignored = ["/runs/", _BUILT.get(args.lang, "/bot")]
-    (folder / ".gitignore").write_text("".join(f"{line}\n" for line in ignored), "utf-8")
+    ignored = ["/runs/", _BUILT.get(args.lang, "/bot\n/bot.exe")]
+    (folder / ".gitignore").write_text(
+        "".join(f"{line}\n" for line in ignored), "utf-8", newline="\n"
+    )
     code = next(folder / source.name for source in sources if source.suffix != ".yaml")
     print(f"Made {printable(str(code))}. It plays as greedy does, until you improve it.\n")
     print(f"  {command('check', path)}")

@@ -9,7 +9,7 @@ from arena.cli.rating import rate_and_show
 from arena.config.config import RATED_GAMES, Overrides, config_of_rating
 from arena.config.values import seconds
 from arena.entries.cached_copies import resolve
-from arena.errors import BadInput, require_posix
+from arena.errors import BadInput
 from arena.ratings import GamesToRate
 from arena.tournament.run import begin
 from referee.cribbage import MAX_TARGET
@@ -49,7 +49,6 @@ def main(args: Namespace) -> int:
         raise BadInput("give either the bots to rate, or --logs with games that have been played")
     if args.logs:
         return _rate_logs(args)
-    require_posix()
     overrides = Overrides(target=args.target, move_time=args.move_time, sandbox=args.sandbox)
     config = config_of_rating(args.bots, overrides, resolve, args.games, args.seed)
     with begin(config, args.out) as run:

@@ -29,6 +29,7 @@ from bots.house import HOUSE
 from referee.formats.text import excerpt, printable
 from referee.match.models import MODEL_MOVE_TIME, ModelSpec
 from referee.match.settings import PYTHON, ResourceLimits
+from referee.processes.system import RUNS_SCRIPTS, is_path, program_at
 
 LIMIT_KEYS = "memory", "processes", "disk"
 _KEYS = (*BOT_KEYS, "dir", *LIMIT_KEYS, "pair", "git", "ref", "path", *MODEL_KEYS)
@@ -118,7 +119,7 @@ def _is_lone_source(path: Path) -> bool:
     if path.suffix.lower() not in SOURCE_LANGUAGES or not os.access(path, os.R_OK):
         return False
     with path.open("rb") as file:
-        return file.read(2) != b"#!"
+        return not (RUNS_SCRIPTS and file.read(2) == b"#!")
 
 
 def _revision(text: str, base: Path) -> Entry | None:
@@ -195,11 +196,12 @@ def _from_text(text: str, base: Path) -> Entry:
     if text and lone and (entry := _folder_or_file(text, base)):
         return entry
     if os.path.isfile(path):
-        return _command([os.path.join(".", os.path.expanduser(text))], base)
+        program = os.path.expanduser(text)
+        return _command([program if os.path.isabs(program) else f"./{program}"], base)
     words = split_command(text)
-    if len(words) > 1 or shutil.which(words[0]) or os.path.isfile(base / words[0]):
+    if len(words) > 1 or shutil.which(words[0]) or os.path.isfile(program_at(str(base / words[0]))):
         return _command(words, base)
-    if "/" in text:
+    if is_path(text):
         return entry_at(path)
     if re.match(r"HEAD|@|.*[~^]\d*$", text):
         raise ValueError(
@@ -221,11 +223,11 @@ def read_limits(fields: dict[str, Node]) -> ResourceLimits:
 
 def _from_git(fields: dict[str, Node], base: Path) -> Entry:
     url = fields["git"].read("git", str.strip)
-    if not re.match(r"[\w+.@-]+:", url):
+    if os.path.isabs(url) or not re.match(r"[\w+.@-]+:", url):
         url = os.path.abspath(base / os.path.expanduser(url))
     ref = read_field(fields, "ref", str.strip, None)
     path = PurePosixPath(read_field(fields, "path", str.strip, "").strip("/"))
-    name = path.name or re.split("[/:]", url.rstrip("/").removesuffix(".git").rstrip("/"))[-1]
+    name = path.name or re.split(r"[/:\\]", url.rstrip("/").removesuffix(".git").rstrip("/"))[-1]
     entry = _entry(Kind.GIT, url, name)
     return replace(entry, ref=ref, path="/".join(path.parts), run=read_command(fields, "run"))
 
@@ -260,7 +262,7 @@ def _from_run(fields: dict[str, Node], base: Path) -> Entry:
     if len(words) == 1 and _is_house(words[0], folder):
         return _house(words[0].lower())
     if len(words) == 1 and (entry := _folder_or_file(words[0], folder)):
-        is_program = "/" not in words[0] and shutil.which(words[0])
+        is_program = not is_path(words[0]) and shutil.which(words[0])
         if not is_program or bot_yaml_in(Path(entry.place)):
             return entry
     if isinstance(written, str) and os.path.exists(folder / written) and len(words) > 1:

@@ -40,7 +40,8 @@ def _own_spec(entry: Entry, resolve: Resolver) -> BotSpec:
         return _command(entry.run, place, shares_dir=False) if entry.run else from_folder(place)
     if not entry.matched_in:
         raise ValueError(f"is the file {place}, which cannot play from where it lies")
-    return _command([os.path.join(".", os.path.relpath(place, entry.matched_in))], entry.matched_in)
+    program = Path(os.path.relpath(place, entry.matched_in)).as_posix()
+    return _command([f"./{program}"], entry.matched_in)
 
 
 def in_place(entry: Entry, resolve: Resolver | None = None) -> BotSpec:

@@ -15,6 +15,7 @@ from arena.entries.missing_parts import missing_from
 from arena.entries.snapshots import Snapshot, snapshot
 from arena.entries.sources import source_of
 from referee.match.settings import BotSpec, Origin
+from referee.processes.system import is_executable
 
 
 def origin_of(entry: Entry, copy: Snapshot) -> Origin:
@@ -49,7 +50,7 @@ def resolve(entry: Entry) -> BotSpec:
 
     A folder plays from where it lies, and anything else from a copy.
     """
-    is_program = entry.matched_in and os.access(entry.place, os.X_OK) and not entry.is_archive
+    is_program = entry.matched_in and is_executable(entry.place) and not entry.is_archive
     if entry.kind is not Kind.GIT and (entry.kind is not Kind.FILE or is_program):
         return in_place(entry, resolve)
     try:

@@ -4,6 +4,7 @@ Only files' change times (ctime) are trusted, because no user can set one. The d
 commits carry count for nothing.
 """
 
+import math
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -13,15 +14,17 @@ from arena.config.ignored import is_clutter
 from arena.entries.git import Revision
 from arena.entries.gitcommand import git, start_git
 from arena.store.botfiles import walk
+from referee.processes.system import changed_at
 
 _ANCESTORS = 1000  # that are searched for one which was on time
+_ROUNDING = 1e-6  # seconds
 _TICK = 0.02  # seconds by which one operation's times on two files may differ
 
 
 def files_changed_at(files: Iterable[Path]) -> float:
     """Return the latest change to these files, or to what they are links to."""
     paths = (path for file in files for path in (file, file.resolve()))
-    return max((path.lstat().st_ctime for path in paths), default=0)
+    return max(map(changed_at, paths), default=0)
 
 
 def folder_changed_at(top: Path) -> float:
@@ -29,16 +32,18 @@ def folder_changed_at(top: Path) -> float:
     files = list(walk(top))
     folders = {top} | {up for file in files for up in file.parents if up.is_relative_to(top)}
     counted = [*files, *(folder for folder in folders if not _only_gained_clutter(folder))]
-    return max((path.lstat().st_ctime for path in counted), default=0)
+    return max(map(changed_at, counted), default=0)
 
 
 def _only_gained_clutter(folder: Path) -> bool:
     """Return whether a file such as `.DS_Store` explains the last change to a folder."""
-    found = folder.lstat()
-    if found.st_ctime_ns != found.st_mtime_ns:  # the folder itself was moved
+    changed = changed_at(folder)
+    if not math.isclose(
+        changed, folder.lstat().st_mtime, rel_tol=0, abs_tol=_ROUNDING
+    ):  # the folder itself was moved
         return False
     clutter = (path for path in folder.iterdir() if is_clutter(path.name))
-    return any(path.lstat().st_ctime > found.st_ctime - _TICK for path in clutter)
+    return any(changed_at(path) > changed - _TICK for path in clutter)
 
 
 class _Repository:

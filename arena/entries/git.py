@@ -5,7 +5,6 @@ Nothing is ever checked out, so no hook, filter or submodule can run.
 
 import os
 import re
-import shlex
 import subprocess
 import tempfile
 from collections.abc import Iterator, Mapping
@@ -19,6 +18,7 @@ from arena.entries.failures import HostError, InvalidEntry
 from arena.entries.gitcommand import git, start_git
 from arena.entries.unpacking import MAX_LISTED, ArchiveMember, too_many_files, unpack
 from referee.formats.text import excerpt
+from referee.processes.system import quote
 
 _HEADS = "refs/heads/"
 _USUAL_BRANCHES = "main", "master", "trunk"
@@ -69,7 +69,7 @@ def _incomplete_clone(place: str) -> InvalidEntry | None:
     folder = place.removeprefix("file://")
     if not os.path.isdir(folder):
         return None
-    fetch = f"git -C {shlex.quote(folder.removesuffix('/.git'))} fetch"
+    fetch = f"git -C {quote(folder.removesuffix('/.git'))} fetch"
     if git(None, "-C", folder, "rev-parse", "--is-shallow-repository").strip() == "true":
         return InvalidEntry(
             "its repository is a shallow clone, which does not reach back to that revision",

@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import signal
 import subprocess
 from contextlib import suppress
 from itertools import chain
@@ -15,6 +14,7 @@ import trio
 from arena.entries.failures import HostError, InvalidEntry
 from arena.entries.unpacking import MAX_PACKED_BYTES
 from referee.match.credentials import without_login
+from referee.processes.system import ProcessTree, with_file_limit
 
 _SECONDS = 120
 _SETTINGS = (
@@ -53,11 +53,10 @@ def start_git(repository: Path | None, *words: str, **pipes: Any) -> "subprocess
         raise HostError("git is not installed (Debian or Ubuntu: apt install git)")
     env = {name: value for name, value in os.environ.items() if name not in _UNSET} | _SET
     env |= {"GIT_DIR": str(repository)} if repository else {}
-    capped = ["sh", "-c", f'ulimit -f {MAX_PACKED_BYTES // 512} 2>&-; exec "$@"', "sh"]
-    command = [*capped, "git", *chain.from_iterable(("-c", each) for each in _SETTINGS), *words]
+    command = ["git", *chain.from_iterable(("-c", each) for each in _SETTINGS), *words]
     pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE} | pipes
     # In a session of its own, ssh cannot stop to ask for a password.
-    return subprocess.Popen(command, env=env, start_new_session=True, **pipes)
+    return ProcessTree(with_file_limit(command, MAX_PACKED_BYTES), env=env, **pipes)
 
 
 def _finish(process: "subprocess.Popen[bytes]") -> tuple[bytes, bytes]:
@@ -103,8 +102,7 @@ def git(repository: Path | None, *words: str) -> str:
         try:
             output, errors = _finish(process)
         finally:
-            if process.poll() is None:
-                os.killpg(process.pid, signal.SIGKILL)
+            process.kill()
     if not process.returncode:
         return output.decode(errors="replace")
     packs = repository.glob("objects/pack/*") if repository else ()

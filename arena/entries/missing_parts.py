@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -16,6 +15,7 @@ from arena.store.botfiles import walk
 from referee.formats.problems import Problem
 from referee.formats.text import excerpt
 from referee.match.settings import PYTHON, BotSpec
+from referee.processes.system import command_line
 
 _LFS = b"version https://git-lfs.github.com/spec/"
 
@@ -85,7 +85,7 @@ def unmet_requirements(*bots: BotSpec) -> tuple[list[str], list[str]]:
 
 
 def install_command(packages: Sequence[str]) -> str:
-    return shlex.join([sys.executable, "-m", "pip", "install", *packages])
+    return command_line(sys.executable, "-m", "pip", "install", *packages)
 
 
 def missing_from(bot: BotSpec, copy: Path, submodules: Iterable[str] = ()) -> list[Problem]:

@@ -16,6 +16,7 @@ from arena.entries.sources import Source
 from arena.store.botfiles import named_files, walk
 from arena.store.versions import digest_of_file, short_digest
 from referee.match.settings import BotSpec
+from referee.processes.system import is_path
 
 _BUILT = ".o", ".obj", ".a", ".so", ".exe", ".class", ".jar", ".rlib", ".wasm"
 _LONG_AGO = 946_684_800  # the year 2000
@@ -68,9 +69,11 @@ def _bot_in(entry: Entry, copy: Path) -> BotSpec:
 
 def _in_copy(word: str, entry: Entry) -> str:
     path = Path(os.path.normpath(os.path.join(entry.place, word)))
-    if os.sep not in word or entry.kind is not Kind.COMMAND or not os.path.isfile(path):
+    if not is_path(word) or entry.kind is not Kind.COMMAND or not os.path.isfile(path):
         return word
-    return f"./{path.relative_to(entry.place)}" if path.is_relative_to(entry.place) else str(path)
+    if path.is_relative_to(entry.place):
+        return f"./{path.relative_to(entry.place).as_posix()}"
+    return str(path)
 
 
 def _outdate_built_files(bot: BotSpec) -> None:

@@ -178,7 +178,7 @@ class GitSource(Source):
 
     @property
     def is_remote(self) -> bool:
-        return not self.entry.place.startswith(("/", "file:"))
+        return not (os.path.isabs(self.entry.place) or self.entry.place.startswith("file:"))
 
     def _fingerprint_parts(self) -> object:
         return self.revision.commit, self.revision.ref, self.revision.warning, self.entry.path

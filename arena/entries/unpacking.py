@@ -12,6 +12,7 @@ from typing import BinaryIO
 from arena.config.ignored import ENVIRONMENT_MARK, is_clutter
 from arena.entries.failures import InvalidEntry
 from referee.formats.text import excerpt
+from referee.processes.system import is_valid_name
 
 MAX_ENTRY_BYTES = 256 << 20
 MAX_FILES = 10_000
@@ -96,5 +97,10 @@ def _places(members: Iterable[ArchiveMember], folder: Path) -> dict[Path, Archiv
             raise InvalidEntry(f"it holds over the limit of {MAX_ENTRY_BYTES >> 20} MB")
         if len(name.parts) > 50:
             raise InvalidEntry("its folders are nested over the limit of 50 deep")
+        if not all(map(is_valid_name, name.parts)):
+            raise InvalidEntry(
+                f"its file {excerpt(member.name)} has a name that this system does not allow",
+                "Rename that file.",
+            )
         places[folder / name] = member
     return places

@@ -134,7 +134,8 @@ class LeagueFolder:
         """Describe a bot in a `draft` as it will be in its `copy`, within the league's folder."""
 
         def place(folder: str) -> str:
-            return os.path.relpath(copy / os.path.relpath(folder, draft), self.root)
+            place = os.path.relpath(copy / os.path.relpath(folder, draft), self.root)
+            return Path(place).as_posix()
 
         return BotRecord.of(self._withheld(_placed(bot, place)))
 
@@ -173,7 +174,7 @@ class LeagueFolder:
         own = [
             e
             for e in entries
-            if e.kind not in (Kind.HOUSE, Kind.MODEL, Kind.COMMAND) and e.place[0] == "/"
+            if e.kind not in (Kind.HOUSE, Kind.MODEL, Kind.COMMAND) and os.path.isabs(e.place)
         ]
         stores = {os.path.dirname(entry.place) for entry in own if entry.matched_in}
         return Sandbox(

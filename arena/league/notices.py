@@ -1,6 +1,5 @@
 """Say what holds up a league's final, and what its organiser should know."""
 
-import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC
 
@@ -13,6 +12,7 @@ from arena.league.core.record import ContestPhase
 from referee.formats.problems import Blame
 from referee.formats.text import excerpt, name_list
 from referee.processes.programs import how_to_install
+from referee.processes.system import quote
 
 _NAMED = 8  # entrants in one sentence
 _WAITING = {
@@ -151,18 +151,18 @@ def _on_an_entrant(league: League, entrant: Entrant) -> Iterator[str]:
             yield f"{needs}, and is checked again once this machine has it. {how}".strip()
     if late := entrant.late_attempt:
         when = in_words(late.received.astimezone(UTC))
-        flag = f"--admit {shlex.quote(name)}"
+        flag = f"--admit {quote(name)}"
         commits = f" For another of its commits, pass {flag}@COMMIT." if late.commit else ""
         yield f"{name} handed in late, on {when}. To let that count, pass {flag}.{commits}"
     is_regrouped = league.config and not league.config.listed.isdisjoint(entrant.people)
     if entrant.unlisted:
         yield (
             f"{name} has handed in, and is no longer in the list. Nothing is lost, and it stays in"
-            f" the contest. If that is a change of name, pass --rename {shlex.quote(name)} NEW."
-            f" If not, pass --withdraw {shlex.quote(name)}."
+            f" the contest. If that is a change of name, pass --rename {quote(name)} NEW."
+            f" If not, pass --withdraw {quote(name)}."
         )
     elif not (league.is_listed(entrant) or entrant.listing.yardstick or is_regrouped):
         yield (
             f"{name} has gone since the deadline, and stays in the contest. To withdraw it, pass"
-            f" --withdraw {shlex.quote(name)}."
+            f" --withdraw {quote(name)}."
         )

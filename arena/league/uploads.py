@@ -12,7 +12,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from arena.league.core.entrants import Entrant, Version
-from arena.store.durable import sync
+from referee.formats.text import is_portable_name
+from referee.processes.system import sync
 
 _TIME = "%Y%m%dT%H%M%S.%fZ"
 _GO_BACK = ".version"  # no uploaded file's name starts with a dot
@@ -34,7 +35,8 @@ class Upload:
 def safe_name(given: str) -> str:
     """Return the name under which an uploaded file is kept. Its ending tells what it is."""
     name = re.sub(r"[^\w.() +-]", "_", re.split(r"[/\\]", given)[-1])
-    return name.encode()[-120:].decode(errors="ignore").lstrip(". -") or "upload"
+    name = name.encode()[-120:].decode(errors="ignore").lstrip(". -").rstrip(". ") or "upload"
+    return name if is_portable_name(name) else f"_{name}"
 
 
 def _read(folder: Path) -> Upload:

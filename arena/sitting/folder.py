@@ -14,6 +14,7 @@ from arena.errors import BadInput
 from arena.store.durable import write_atomically
 from arena.store.folder import RUNS, FolderInUse, RunFolder
 from arena.store.logfile import LogFile, dropped_log_path
+from arena.store.moving import found_again
 from arena.store.records import BotRecord
 from arena.store.stored import Stored
 from arena.store.vault import Vault
@@ -168,7 +169,8 @@ class SittingFolder:
     def bots(self) -> list[BotSpec]:
         """Return the bots as they are to be started. Raises `BadInput`."""
         if not self._bots:
-            self._seat([with_yaml(recall(bot.spec(), Vault())) for bot in self.record.bots])
+            stored = [recall(bot.spec(), Vault()) for bot in self.record.bots]
+            self._seat(list(map(with_yaml, found_again(stored, self.path))))
         return self._bots
 
     def settings(self) -> MatchSettings:

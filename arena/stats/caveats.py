@@ -1,6 +1,5 @@
 """The warnings that a reader needs before trusting the standings."""
 
-import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -11,6 +10,7 @@ from arena.stats.ranking import Measure, is_even
 from arena.stats.tally import Tally
 from arena.store.plan import Plan
 from referee.formats.text import name_list
+from referee.processes.system import command_line
 
 _LISTED = 6
 
@@ -66,7 +66,7 @@ def plan_caveats(plan: Plan, folder: Path, tallies: Iterable[Tally]) -> Iterator
             f" were edited before it was resumed: {_name_some(list(plan.renamed))}."
         )
     tallies = list(tallies)
-    resume = shlex.join(["arena", "resume", str(folder)])
+    resume = command_line("arena", "resume", folder)
     sides = (side for tally in tallies for side in tally.sides.values())
     if any(side.faults.times["out"] for side in sides) and not (plan.margin or plan.tuned):
         yield f"Once a bot that was out is mended, `{resume}` plays the games that it missed."

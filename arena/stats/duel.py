@@ -1,6 +1,5 @@
 """Work out a duel's outcome."""
 
-import shlex
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from arena.stats.standings import Standings, summarise
 from arena.stats.tally import Tally
 from arena.store.logfile import LogFile
 from referee.match.settings import MatchSettings
+from referee.processes.system import command_line
 
 
 class Duel(Standings):
@@ -95,7 +95,7 @@ def judge_duel(
     out = [bot] if forfeits >= max_faults and not test.decided else []
     extent = FINISHED
     if unfinished and not (test.decided or out):
-        resume = shlex.join(["arena", "resume", str(unfinished)])
+        resume = command_line("arena", "resume", unfinished)
         warnings = [*warnings, f"The duel was stopped before a verdict. `{resume}` goes on."]
         extent = RunProgress(games_left=1)
     standings = summarise([tally], warnings, Measure.WIN_RATE)

@@ -1,6 +1,5 @@
 """Read logs and run folders, and work out their standings."""
 
-import shlex
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, nullcontext, suppress
@@ -21,6 +20,7 @@ from arena.store.logfile import LogFile, open_logs
 from arena.store.plan import Plan, read_plan
 from referee.formats.log import GameRecord
 from referee.match.settings import MatchSettings
+from referee.processes.system import command_line
 
 Watcher: TypeAlias = Callable[[LogFile, GameRecord], None]
 
@@ -121,7 +121,7 @@ def read_results(paths: Sequence[Path], watch: Watcher | None = None) -> Results
     for folder, plan in plans.items():
         notes += plan_caveats(plan, folder, (t for t in tallies if t.path.parent == folder))
         if plan.rated:
-            rate = shlex.join(["arena", "rate", "--logs", str(folder)])
+            rate = command_line("arena", "rate", "--logs", folder)
             notes.append(f"These figures count wins. `{rate}` rates the same games more closely.")
     played = [tally for tally in tallies if tally.games] or tallies
     folders = {tally.path.parent for tally in played} or set(paths)

@@ -9,7 +9,7 @@ from arena.config.ignored import is_clutter, is_environment, is_output
 
 def walk(folder: Path, left_out: Callable[[Path], bool] = lambda _: False) -> Iterator[Path]:
     """Yield a bot's files and links, in order. No link is followed."""
-    for path in sorted(folder.iterdir()):
+    for path in sorted(folder.iterdir(), key=lambda path: path.name):  # with case, on any system
         if is_clutter(path.name) or left_out(path):
             continue
         if path.is_symlink() or path.is_file():

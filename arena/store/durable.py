@@ -7,14 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
-
-def sync(path: Path) -> None:
-    """Wait until a file's data, or a folder's names, are on the disk."""
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+from referee.processes.system import replace_file, sync
 
 
 @contextmanager
@@ -26,11 +19,10 @@ def replacing(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        replace_file(draft, path)
     finally:
         draft.unlink(missing_ok=True)
-    if os.name == "posix":  # Windows cannot open a folder
-        sync(path.parent)
+    sync(path.parent)
 
 
 def write_atomically(path: Path, data: bytes, mode: int = 0o666) -> None:

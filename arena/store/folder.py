@@ -1,14 +1,13 @@
 """Open a run's folder, which one arena at a time may hold."""
 
 import contextlib
-import os
 import time
 from itertools import count
 from pathlib import Path
 
 from arena.errors import ArenaError, BadInput
 from arena.store.plan import Plan, write_plan
-from referee.processes.system import try_lock
+from referee.processes.system import lock_folder
 
 RUNS = Path("runs")
 
@@ -24,21 +23,22 @@ class RunFolder:
         self.path = path
         self._plan_file = path / "run.json"
         self._made = made or []
-        self._lock = os.open(path, os.O_RDONLY | os.O_DIRECTORY)
         try:
-            is_ours = try_lock(self._lock)
+            unlock = lock_folder(path)
+        except (PermissionError, FileNotFoundError, NotADirectoryError):
+            raise
         except OSError as error:
-            self.close()
             raise ArenaError(
                 f"{path} cannot be locked ({error.strerror}), so two arenas could write to it at"
                 " once. Choose a folder on a file system that has locks"
             ) from None
-        if not is_ours:
-            self.close()
+        if not unlock:
             raise FolderInUse(f"{path} is in use: another arena is writing to it")
+        self._held = contextlib.ExitStack()
+        self._held.callback(unlock)
 
     def close(self) -> None:
-        os.close(self._lock)
+        self._held.close()
 
     @classmethod
     def create(cls, out: Path | None) -> "RunFolder":
@@ -84,5 +84,6 @@ class RunFolder:
         """Leave no trace of a new run in which nothing was played."""
         with contextlib.suppress(OSError):
             self._plan_file.unlink(missing_ok=True)
+            self.close()
             for path in self._made:
                 path.rmdir()

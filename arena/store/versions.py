@@ -49,7 +49,7 @@ def version_of_files(
     contents: Callable[[Path], str] = digest_of_file,
 ) -> str:
     """Return the version of a bot with `files` in `folder`, and some `outside` it."""
-    own = [(os.path.relpath(file, folder), contents(file)) for file in files]
+    own = [(Path(os.path.relpath(file, folder)).as_posix(), contents(file)) for file in files]
     return short_digest([own, list(map(contents, outside)), commands])
 
 
@@ -112,7 +112,8 @@ def version_of(bot: BotSpec) -> str:
         return _folder_version(bot)
     folder = Path(bot.dir)
     named = list(named_files(bot.dir, [*bot.run, *bot.build]))
-    inside = sorted({file for file in named if file.is_relative_to(folder)})
+    own = {file for file in named if file.is_relative_to(folder)}
+    inside = sorted(own, key=lambda file: file.parts)
     outside = [file for file in named if file not in inside]
     commands = commands_of(bot.dir, bot.run, bot.build, bot.env)
     return version_of_files(folder, inside, outside, commands, _remembered_contents)

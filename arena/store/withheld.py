@@ -93,7 +93,7 @@ def _withhold_member(bot: BotSpec, vault: Vault, fixed: Collection[str]) -> BotS
         else:
             env[name] = value if name in named else value_of(value)
     if origin := bot.origin:
-        is_plain = origin.place.startswith("/") or not re.search("//(?!git@).*@|[?]", origin.place)
+        is_plain = os.path.isabs(origin.place) or not re.search("//(?!git@).*@|[?]", origin.place)
         place = origin.place if is_plain else vault.deposit(origin.place)
         origin = replace(origin, place=place, run=command_of(origin.run))
     run = command_of(bot.run) if bot.has_files else bot.run

@@ -1,7 +1,11 @@
 """Write counts and lists in sentences, and make text from outside safe to show."""
 
+import re
 from collections.abc import Sequence
 
+_NOT_ON_WINDOWS = re.compile(
+    r'(?i)[\x00-\x1f<>:"\\|?*]|[. ]$|^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]) *(\.|$)'
+)
 _JOINERS = "\u200c\u200d"  # which are part of how some names are spelt
 
 
@@ -47,3 +51,8 @@ def plural(count: int, noun: str) -> str:
         return f"1 {noun}"
     ending = "es" if noun.endswith("ch") else "s"
     return f"{count:,} {noun}{ending}"
+
+
+def is_portable_name(name: str) -> bool:
+    """Return whether a file can have this name on Windows too."""
+    return not _NOT_ON_WINDOWS.search(name)

@@ -39,14 +39,16 @@ _COMPILER = re.compile(
     r"|(\S[^:\n]*\.go):(\d{1,9})(?::\d+)?: (.*)"
     r"|error(?:\[\w+\])?: (.*)\n +--> (.+?):(\d{1,9}):\d+)"  # Rust
 )
+_FOREIGN = re.compile(r"^(/|[A-Za-z]:/|<|node:|internal/|\.\./)|-packages/")
 _LINKER = re.compile(r"undefined reference to [`'\u2018](\w+)")
 
 
 def _first_own_place(places: Iterable[_Place], folder: str) -> tuple[str, int] | None:
     """Return the first of these places that is in the bot's own files, or else the first of all."""
-    named = [(file.removeprefix(f"{folder}/").removeprefix("./"), int(n)) for file, n in places]
-    foreign = "/", "<", "node:", "internal/", "../"
-    own = (p for p in named if not p[0].startswith(foreign) and "-packages/" not in p[0])
+    top = folder.replace("\\", "/")
+    slashed = ((file.replace("\\", "/"), int(line)) for file, line in places)
+    named = [(file.removeprefix(f"{top}/").removeprefix("./"), line) for file, line in slashed]
+    own = (place for place in named if not _FOREIGN.search(place[0]))
     return next(own, named[0] if named else None)
 
 

@@ -6,7 +6,7 @@ import re
 import shlex
 import shutil
 import tempfile
-from contextlib import nullcontext, suppress
+from contextlib import ExitStack, nullcontext, suppress
 from pathlib import Path
 
 import trio
@@ -18,13 +18,19 @@ from referee.formats.text import printable
 from referee.formats.tracebacks import find_compile_error
 from referee.match.credentials import without_credentials
 from referee.match.settings import BotSpec, MatchSettings, Sandbox
+from referee.processes.child import Child, start_child
 from referee.processes.diagnosis import explain
 from referee.processes.environment import users_environment
 from referee.processes.limits import BuildFolder, LimitMonitor, problem_of_limit
-from referee.processes.process_tree import Child
 from referee.processes.programs import CannotStart, find_program, machine_fault, missing_tool
 from referee.processes.sandbox import confine, notes_on_hidden_files, settings_files
-from referee.processes.system import MACHINE_ERRORS, describe_exit, remove_folder, try_lock
+from referee.processes.system import (
+    MACHINE_ERRORS,
+    RUNS_SCRIPTS,
+    describe_exit,
+    lock_folder,
+    remove_folder,
+)
 
 BUILD_SECONDS = 600
 _BUILT = ".arena-built"  # it is hidden, so it is not shipped to a cluster
@@ -47,12 +53,14 @@ def launch(bot: BotSpec, sandbox: Sandbox | None, building: bool = False) -> Chi
         env |= {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
     try:
         if not sandbox:
-            return Child(argv, bot.dir, env)
+            return start_child(argv, bot.dir, env)
         with settings_files() as files:
             command = confine(bot, argv, env, sandbox, building, files)
-            return Child(command, bot.dir, {}, list(files.values()))
+            return start_child(command, bot.dir, {}, list(files.values()))
     except OSError as error:
-        hint = "; a script needs a `#!` line" if error.errno == errno.ENOEXEC else ""
+        hint = (
+            "; a script needs a `#!` line" if RUNS_SCRIPTS and error.errno == errno.ENOEXEC else ""
+        )
         problem = f"{printable(program)} would not run: {error.strerror}{hint}"
         if error.errno in MACHINE_ERRORS:
             finding = machine_fault("This machine could not start it.", "Free what has run out.")
@@ -97,11 +105,10 @@ async def build(bot: BotSpec, settings: MatchSettings) -> None:
 
 async def _build_once(bot: BotSpec, sandbox: Sandbox | None) -> None:
     """Build a kept copy, unless this command or another has."""
-    folder = os.open(bot.dir, os.O_RDONLY)
     mark = os.path.join(bot.dir, _BUILT)
+    while not (unlock := lock_folder(Path(bot.dir))):
+        await trio.sleep(0.1)
     try:
-        while not try_lock(folder):
-            await trio.sleep(0.1)
         if not os.path.lexists(mark):
             await _build(bot, sandbox)
             with suppress(FileExistsError):
@@ -111,7 +118,7 @@ async def _build_once(bot: BotSpec, sandbox: Sandbox | None) -> None:
             remove_folder(Path(bot.dir))  # it is copied in again when it is next wanted
         raise
     finally:
-        os.close(folder)
+        unlock()
 
 
 async def _build(bot: BotSpec, sandbox: Sandbox | None) -> None:
@@ -123,14 +130,15 @@ async def _build(bot: BotSpec, sandbox: Sandbox | None) -> None:
     fault: Fault | None = None
 
     def take() -> bool:
-        chunks = [pipe.read(1 << 16) or b"" for pipe in (child.stdout, child.stderr)]
+        chunks = [child.read_output() or b"", child.read_errors() or b""]
         output.extend(b"".join(chunks))
         if len(output) > 2 * _BUILD_OUTPUT:
             output[_BUILD_OUTPUT:-_BUILD_OUTPUT] = b"\n...\n"
         return any(chunks)
 
-    with child.stdin, child.stdout, child.stderr:
-        child.stdin.close()
+    with ExitStack() as stack:
+        stack.callback(child.close_pipes)
+        child.end_input()
         try:
             with watch.turns or nullcontext(), trio.move_on_after(BUILD_SECONDS):
                 while child.status() is None and not fault:
@@ -140,7 +148,7 @@ async def _build(bot: BotSpec, sandbox: Sandbox | None) -> None:
         finally:
             child.kill()
         take()
-    said = without_credentials(output.decode(errors="replace"), bot)
+    said = without_credentials(output.decode(errors="replace").replace("\r\n", "\n"), bot)
     fault = fault or await trio.to_thread.run_sync(watch.check)
     if status and not fault and not _is_disk_full(bot.dir):
         fault = watch.kernel_refusal_in(said[-_BUILD_OUTPUT // 4 :])

@@ -9,10 +9,10 @@ from referee.formats.faults import Crash, Fault
 from referee.formats.problems import Problem, ProblemKind
 from referee.formats.text import megabytes
 from referee.match.settings import ResourceLimits
-from referee.processes.process_tree import Child, uses_over
+from referee.processes.child import Child
 from referee.processes.restraint import CpuRestraint
 from referee.processes.sandbox import WRITABLE, largest_file
-from referee.processes.usage import deleted_files, tree_of, usage_of
+from referee.processes.usage import deleted_files, tree_of, usage_of, uses_over
 
 _WRAPPERS = 2  # bubblewrap's own processes: one outside the sandbox, and one inside
 _LEAST_FILE = 4096  # bytes, so that empty files count too

@@ -1,7 +1,6 @@
 """Exchange lines with one bot process, under a clock and with every buffer capped."""
 
 import os
-import select
 from collections.abc import Callable
 from contextlib import nullcontext
 
@@ -26,7 +25,7 @@ from referee.processes.limits import LimitMonitor, problem_of_limit
 from referee.processes.programs import CannotStart
 from referee.processes.restraint import keeps_working
 from referee.processes.sandbox import notes_on_hidden_files
-from referee.processes.system import describe_exit, widen_pipe
+from referee.processes.system import describe_exit
 from referee.processes.wire import WireLog
 
 _STDERR_KEPT = 1500  # bytes, for a log
@@ -64,11 +63,6 @@ class BotProcess:
         self._turn = self._watch.turns or nullcontext()
         self._clock = Clock(self._child.pid)
         self._wire = WireLog(wire) if wire else None
-        self._in = self._child.stdin.fileno()
-        self._out = self._child.stdout.fileno()
-        widen_pipe(self._in)
-        self._output = select.poll()
-        self._output.register(self._out, select.POLLIN)
         self._unsent: bytes | memoryview = b""
         self._reader = new_line_reader()
         self._stderr = b""
@@ -99,7 +93,8 @@ class BotProcess:
         return explain(self.bot, self.bot.run, said, self.error(), bool(self._sandbox))
 
     def _stderr_text(self) -> str:
-        return without_credentials(self._stderr_bytes().decode(errors="replace"), self.bot)
+        said = self._stderr_bytes().decode(errors="replace")
+        return without_credentials(said.replace("\r\n", "\n"), self.bot)
 
     def _stderr_bytes(self) -> bytes:
         if not self._closed:
@@ -169,9 +164,7 @@ class BotProcess:
             # A quick bot answers sooner than trio could be asked to wait for it. Other tasks
             # still get a turn each tick.
             if clock.now - self._last_wait < clock.tick:
-                data = self._child.stdout.read(1 << 16)
-                if data is None and not self._unsent and self._output.poll(_SHORT_WAIT_MS):
-                    data = self._child.stdout.read(1 << 16)
+                data = self._child.read_output(0 if self._unsent else _SHORT_WAIT_MS)
             if data is None:
                 with trio.move_on_after(clock.next_wait) as waited:
                     await self._wait_for_pipes()
@@ -179,7 +172,7 @@ class BotProcess:
                 self._last_wait = 0.0 if waited.cancelled_caught else clock.now
             clock.advance()
             if data is None:  # also after a wait that timed out: the reply may have come since
-                data = self._child.stdout.read(1 << 16)
+                data = self._child.read_output()
             before = len(replies.lines)
             if data:
                 if self._wire:
@@ -208,27 +201,22 @@ class BotProcess:
 
     def _send(self) -> None:
         if self._unsent:
-            try:
-                sent = os.write(self._in, self._unsent)
-                self._unsent = memoryview(self._unsent)[sent:] if sent < len(self._unsent) else b""
-            except BlockingIOError:
-                pass
-            except BrokenPipeError:
-                self._unsent = b""  # its exit or its silence will tell the rest
+            sent = self._child.write(self._unsent)
+            self._unsent = memoryview(self._unsent)[sent:] if sent < len(self._unsent) else b""
 
     async def _wait_for_pipes(self) -> None:
         """Wait until there is something to read, or room for what is left to write."""
         if not self._unsent:
-            await trio.lowlevel.wait_readable(self._out)
+            await self._child.wait_for_output()
             return
 
         async def writable() -> None:
-            await trio.lowlevel.wait_writable(self._in)
+            await self._child.wait_for_room()
             either.cancel_scope.cancel()
 
         async with trio.open_nursery() as either:
             either.start_soon(writable)
-            await trio.lowlevel.wait_readable(self._out)
+            await self._child.wait_for_output()
             either.cancel_scope.cancel()
 
     def _exit_fault(self) -> Fault:
@@ -249,12 +237,12 @@ class BotProcess:
                 if has_limits:
                     nursery.start_soon(self._watch_limits)
                 while not self._closed:
-                    await trio.lowlevel.wait_readable(self._child.stderr)
+                    await self._child.wait_for_errors()
                     if self._closed or self._drain_stderr() == b"":
                         return
 
     def _drain_stderr(self) -> bytes | None:
-        data = self._child.stderr.read(1 << 16)
+        data = self._child.read_errors()
         if data:
             self._stderr = (self._stderr + data)[-_STDERR_SEARCHED:]
             if self._wire:
@@ -292,12 +280,12 @@ class BotProcess:
             return
         with self._turn, trio.move_on_after(seconds):
             while self._unsent:
-                await trio.lowlevel.wait_writable(self._in)
+                await self._child.wait_for_room()
                 self._send()
 
     def end_input(self) -> None:
         self._unsent = b""
-        self._child.stdin.close()
+        self._child.end_input()
 
     async def quit(self, seconds: float) -> None:
         """Send `quit`, and give the bot a moment to exit by itself."""
@@ -316,8 +304,7 @@ class BotProcess:
         if not self._over_limit:
             self._child.kill()
         self._drain_stderr()
-        for pipe in (self._child.stdin, self._child.stdout, self._child.stderr):
-            pipe.close()
+        self._child.close_pipes()
         if self._wire:
             self._wire.close()
 

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import sys
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -12,6 +13,7 @@ from referee.formats.problems import Blame, Problem, ProblemError, ProblemKind
 from referee.formats.text import printable
 from referee.match.settings import PYTHON, BotSpec
 from referee.processes.diagnosis import needs_a_shell, odd_character, unrunnable_script
+from referee.processes.system import RUNS_SCRIPTS, is_executable, is_path, program_at
 
 _TOOLCHAINS = {
     "cc": "a C compiler (Debian or Ubuntu: apt install gcc; macOS: xcode-select --install)",
@@ -70,17 +72,17 @@ def find_program(bot: BotSpec, command: list[str]) -> list[str]:
     program, *arguments = (word.replace(PYTHON, sys.executable) for word in command)
     if not os.path.isdir(bot.dir):
         raise CannotStart(f"its folder {printable(bot.dir)} does not exist")
-    local = os.path.join(bot.dir, program)
-    if os.sep in program and os.path.isfile(local):
-        if finding := unrunnable_script(local, program):
+    local = program_at(os.path.join(bot.dir, program))
+    if is_path(program) and os.path.isfile(local):
+        if RUNS_SCRIPTS and (finding := unrunnable_script(local, program)):
             raise CannotStart(f"{printable(program)} would not run", finding=finding)
-        if not os.access(local, os.X_OK):
+        if not is_executable(local):
+            fix = "Run `chmod +x` on it, or name" if RUNS_SCRIPTS else "Name"
             raise CannotStart(
-                f"{printable(program)} is not executable."
-                f" Run `chmod +x` on it, or name its interpreter before it"
+                f"{printable(program)} is not executable. {fix} its interpreter before it"
             )
-        return [local, *arguments]
-    if os.sep not in program and (found := shutil.which(program, path=bot.env.get("PATH"))):
+        return [str(Path(local)), *arguments]
+    if not is_path(program) and (found := shutil.which(program, path=bot.env.get("PATH"))):
         return [os.path.abspath(found), *arguments]
     problem = printable(f"the program `{program}` was not found")
     if finding := missing_tool(program, bot.env.get("PATH")):
@@ -89,7 +91,7 @@ def find_program(bot: BotSpec, command: list[str]) -> list[str]:
         raise CannotStart(problem, finding=needs_a_shell(command, program))
     if finding := odd_character(program):
         raise CannotStart(problem, finding=finding)
-    if os.sep in program:
+    if is_path(program):
         raise CannotStart(f"there is no program {printable(os.path.normpath(local))}")
     if os.path.isfile(local):
         raise CannotStart(f"{problem} on the PATH. For the file, write ./{printable(program)}")

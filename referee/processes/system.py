@@ -1,29 +1,51 @@
-"""The few calls to the operating system that differ between systems."""
+"""All that differs between operating systems, but for a bot's pipes, which are in `child.py`.
+
+`posix.py` and `windows.py` each define the names below, and `posix.py` says what they promise.
+"""
 
 import contextlib
 import errno
 import os
 import shutil
-import signal
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+if sys.platform == "win32":
+    from referee.processes import windows as _own
+else:
+    from referee.processes import posix as _own
+
+OPEN_FILE_LIMIT = _own.OPEN_FILE_LIMIT
+RUNS_SCRIPTS = _own.RUNS_SCRIPTS
+ProcessTree = _own.ProcessTree
+changed_at = _own.changed_at
+describe_exit = _own.describe_exit
+is_executable = _own.is_executable
+is_valid_name = _own.is_valid_name
+lock_folder = _own.lock_folder
+open_and_delete = _own.open_and_delete
+program_at = _own.program_at
+quote = _own.quote
+replace_file = _own.replace_file
+stop_signals = _own.stop_signals
+sync = _own.sync
+wait_for_typing = _own.wait_for_typing
+with_file_limit = _own.with_file_limit
+
 # What the system says when it has run out of something, or a disk of its own fails.
-MACHINE_ERRORS = {
-    getattr(errno, f"E{name}", None)
-    for name in (
-        "NOSPC",
-        "DQUOT",
-        "FBIG",
-        "ROFS",
-        "IO",
-        "STALE",
-        "MFILE",
-        "NFILE",
-        "NOMEM",
-        "AGAIN",
-    )
-} - {None}
+_SHORTAGES = "ENOSPC EDQUOT EFBIG EROFS EIO ESTALE EMFILE ENFILE ENOMEM EAGAIN"
+MACHINE_ERRORS = {getattr(errno, name) for name in _SHORTAGES.split()}
+
+
+def command_line(*words: object) -> str:
+    """Return a command that can be pasted into the user's shell."""
+    return " ".join(quote(str(word)) for word in words)
+
+
+def is_path(word: str) -> bool:
+    """Return whether a word names a folder too, and so is not looked for on the PATH."""
+    return bool(os.path.dirname(word))
 
 
 def quotas(root: Path = Path("/")) -> Iterator[int]:
@@ -53,25 +75,6 @@ def usable_cores() -> int:
     return min([cores or 1, *quotas()])
 
 
-def widen_pipe(descriptor: int) -> None:
-    """Enlarge a pipe so that a whole batch fits in one write. Only Linux allows this."""
-    import fcntl
-
-    with contextlib.suppress(OSError, AttributeError):
-        fcntl.fcntl(descriptor, fcntl.F_SETPIPE_SZ, 1 << 18)
-
-
-def try_lock(descriptor: int) -> bool:
-    """Take a lock that ends with this process. Return False if another process holds it."""
-    import fcntl
-
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True
-
-
 def remove_folder(folder: Path) -> None:
     """Delete a folder, even if a build has left parts of it that cannot be written."""
     with contextlib.suppress(OSError):
@@ -81,9 +84,3 @@ def remove_folder(folder: Path) -> None:
             if not inner.is_symlink():
                 inner.chmod(0o755)
     shutil.rmtree(folder, ignore_errors=True)
-
-
-def describe_exit(status: int) -> str:
-    if status >= 0:
-        return f"exited with status {status}"
-    return f"was killed by signal {-status} ({signal.strsignal(-status)})"

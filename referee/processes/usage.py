@@ -1,13 +1,15 @@
-"""Read a process tree's usage from Linux's `/proc`, leaving out any that has ended."""
+"""Read what processes use, leaving out any that has ended. All but memory needs Linux's `/proc`."""
 
+import contextlib
 import os
+import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple, TypeAlias
 
-HAS_PROC = os.path.exists("/proc/thread-self/schedstat")
+HAS_PROC = sys.platform == "linux" and os.path.exists("/proc/thread-self/schedstat")
 Tree: TypeAlias = dict[int, list[int]]  # each process's threads, with parents before children
 # Fields of `stat`, counted from the one after the command's name.
 _STATE = 0
@@ -106,3 +108,28 @@ def deleted_files(pids: Iterable[int]) -> Iterator[os.stat_result]:
                 with suppress(OSError):
                     if not (found := os.stat(f"/proc/{pid}/fd/{name}")).st_nlink:
                         yield found
+
+
+def uses_over(pids: Collection[int], limit: int) -> bool:
+    """Return whether these processes hold more than `limit` bytes, counting shared pages once.
+
+    An address-space limit would stop Java, Go and JavaScript, which reserve far more than they use.
+    """
+    import psutil
+
+    def total(size: Callable[[psutil.Process], int]) -> int:
+        found = 0
+        for pid in pids:
+            with contextlib.suppress(psutil.Error, OSError, SystemError):
+                found += size(psutil.Process(pid))
+        return found
+
+    def share(process: psutil.Process) -> int:
+        try:
+            sizes = process.memory_full_info()
+        except (psutil.AccessDenied, OSError):  # as on macOS. Shared pages then count each time.
+            return process.memory_info().rss
+        return getattr(sizes, "pss", sizes.uss)
+
+    # The plain sum is far quicker to take, and is never the smaller.
+    return total(lambda process: process.memory_info().rss) > limit and total(share) > limit

@@ -11,8 +11,9 @@ import pytest
 
 from arena.config.inplace import from_argument
 from referee.formats.tracebacks import find_crash
-from referee.processes.process_tree import Child, uses_over
+from referee.processes.child import Child
 from referee.processes.sandbox import sandbox_fault
+from referee.processes.usage import uses_over
 from support import as_folder, bot_files, league_config, need, write_config
 
 pytestmark = pytest.mark.usefixtures("no_strays")

@@ -1,7 +1,6 @@
 """Whatever is written can be read back, and nothing old goes before the new is on the disk."""
 
 import errno
-import fcntl
 import gzip
 import os
 import random
@@ -177,11 +176,12 @@ def test_a_zipped_log_is_deleted_only_once_its_copy_is_on_the_disk(monkeypatch):
     assert (synced[0][0].st_size, zipped.exists()) == (len(whole), False)
 
 
+@pytest.mark.posix
 def test_a_folder_that_cannot_be_locked_is_not_written_to(arena, monkeypatch):
     def no_locks(*_):
         raise OSError(errno.ENOLCK, "No locks available")
 
-    monkeypatch.setattr(fcntl, "flock", no_locks)
+    monkeypatch.setattr("fcntl.flock", no_locks)
     said = arena("run", write_config(["greedy", "random"]), "--out", "o", status=1).err
     assert "o cannot be locked (No locks available)" in said
     assert not list(Path("o").glob("*"))

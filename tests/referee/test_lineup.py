@@ -12,16 +12,21 @@ from referee.formats.log import encode
 from referee.match.rounds import MatchSpec
 from referee.match.settings import MatchSettings, ResourceLimits
 from referee.processes.lineup import Lineup
-from support import essence, script_bot
+from support import IS_POSIX, essence, script_bot
 
 pytestmark = pytest.mark.usefixtures("no_strays")
+
+
+def open_descriptors():
+    """On Windows a pipe is closed by its thread, a moment later."""
+    return psutil.Process().num_fds() if IS_POSIX else None
 
 
 async def play(bot, rounds=2, players=2, wire=None, **settings):
     settings = MatchSettings(Rules(players), **settings)
     bots = [bot, script_bot(name="good"), script_bot(name="third")][: settings.rules.sides]
     bot_seats = {(each.name, seat): each for each in bots for seat in range(players)}
-    descriptors = psutil.Process().num_fds()
+    descriptors = open_descriptors()
     async with trio.open_nursery() as nursery:
         lineup = Lineup(nursery, bot_seats, settings, wire and {(bot.name, 0): wire})
         spec = MatchSpec(settings.rules, [each.name for each in bots], b"k")
@@ -31,7 +36,7 @@ async def play(bot, rounds=2, players=2, wire=None, **settings):
             await lineup.quit()
         finally:
             lineup.close()
-    assert psutil.Process().num_fds() == descriptors
+    assert open_descriptors() == descriptors
     return [json.loads(encode(record)) for record in records]
 
 
@@ -88,6 +93,7 @@ async def test_a_bot_that_hangs_on_batches_is_given_smaller_ones():
     assert 2 <= sum(sum(game.get("restarts", ())) for game in games) <= 8
 
 
+@pytest.mark.posix
 async def test_pages_that_a_bot_shares_with_its_helpers_count_once():
     games = await play(script_bot("shares-a-table dawdles", limits=ResourceLimits(128 << 20)), 2)
     assert not any("restarts" in game for game in games)

@@ -1,7 +1,5 @@
 """Ask a person at the terminal for their moves."""
 
-import select
-import sys
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
@@ -19,6 +17,7 @@ from arena.ui.terminal.printing import say
 from arena.ui.wording.decisions import JUDGE, choice, position, what_it_cost
 from arena.ui.wording.figures import percent
 from referee.cribbage import Card, Move, Phase, View
+from referee.processes.system import wait_for_typing
 
 _T = TypeVar("_T")
 _TOLD = 3
@@ -131,9 +130,7 @@ class TerminalPlayer:
 def read_line(prompt: str) -> str:
     """Ask for a line. Raises `PlayerQuit` if the person wants to stop."""
     print(f" {prompt} ", end="", flush=True)
-    # A read would sleep through a Ctrl-C that came just before it began.
-    while sys.stdin.isatty() and not select.select([sys.stdin], [], [], 0.2)[0]:
-        pass
+    wait_for_typing()
     try:
         text = input().strip()
     except EOFError:

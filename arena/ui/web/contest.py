@@ -41,6 +41,7 @@ from arena.ui.web.redaction import Redaction
 from arena.ui.web.rendering import render
 from arena.workers import Workers
 from referee.formats.text import megabytes
+from referee.processes.system import open_and_delete
 
 _STATUS = {
     RejectReason.LATE: 403,
@@ -152,9 +153,10 @@ class _Routes:
             async with self._packing:
                 with closing(Workers()) as workers:
                     await workers.call(write_own_logs, self._runner.status(), entrant.key, path)
-            file = path.open("rb")
-        finally:
-            path.unlink(missing_ok=True)  # it lasts only while it is open, however the answer ends
+            file = open_and_delete(path)
+        except BaseException:
+            path.unlink(missing_ok=True)
+            raise
         headers = {"Content-Disposition": 'attachment; filename="logs.zip"'}
         headers["Content-Length"] = str(os.fstat(file.fileno()).st_size)
         return _OpenFileResponse(file, headers, "application/zip")

@@ -1,7 +1,6 @@
 """Render templates. Whatever a bot or its author wrote goes in as text."""
 
 import re
-import shlex
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
@@ -25,6 +24,7 @@ from arena.ui.wording.figures import (
 )
 from arena.ui.wording.results import change_sentence
 from referee.formats.text import excerpt, megabytes, plural, printable
+from referee.processes.system import quote
 
 
 @cache
@@ -41,7 +41,7 @@ def _templates() -> jinja2.Environment:
     pages.filters |= {"percent": percent, "decimal": decimal, "plural": plural}
     pages.filters |= {"text": printable, "excerpt": excerpt, "number": "{:,}".format}
     pages.filters |= {"milliseconds": milliseconds, "span": span, "public": _public}
-    pages.filters |= {"own": _own, "megabytes": megabytes, "quoted": shlex.quote}
+    pages.filters |= {"own": _own, "megabytes": megabytes, "quoted": quote}
     pages.filters |= {
         "zip": zip,
         "amount": amount,

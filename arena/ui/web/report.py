@@ -72,7 +72,9 @@ def _findings(standings: Standings) -> list[str]:
 
 
 def _replay_command(fault: FaultRow) -> str:
-    return command("replay", os.path.relpath(fault.log), "--game", fault.game)
+    log = Path(fault.log).absolute()
+    near = os.path.relpath(log) if log.drive == Path.cwd().drive else log.name
+    return command("replay", near, "--game", fault.game)
 
 
 def _worst_decisions(

@@ -12,6 +12,7 @@ from hypercorn.typing import ConnectionState
 from starlette.types import ASGIApp
 
 from arena.errors import BadInput
+from referee.processes.system import OPEN_FILE_LIMIT
 
 LOOPBACK = "127.0.0.1"
 _SEND_SECONDS = 30  # for which a client may take nothing of what it is sent
@@ -36,9 +37,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 def _most_connections() -> int:
     """Return a limit that leaves most of our descriptors to files and workers."""
-    import resource
-
-    return min(resource.getrlimit(resource.RLIMIT_NOFILE)[0] // 4, 1024)
+    return min(OPEN_FILE_LIMIT // 4, 1024)
 
 
 class _Connection:

@@ -29,6 +29,7 @@ from arena.store.versions import short_digest
 from arena.ui.web.games import Commentary, Opening, write_game
 from arena.ui.web.redaction import Redaction
 from arena.ui.web.rendering import render, write_page
+from referee.processes.system import replace_file
 
 _CHANGES = 30
 _EDITION = 2  # sites of the first showed what bots wrote
@@ -197,7 +198,7 @@ def publish(status: LeagueStatus, seconds: float) -> Published:
     if site.exists():
         for file in [*sorted(inner, key=lambda f: (site / f).exists()), "index.html", "stamp.txt"]:
             (site / file).parent.mkdir(exist_ok=True)
-            (draft / file).replace(site / file)
+            replace_file(draft / file, site / file)
         shutil.rmtree(draft)
     else:
         draft.rename(site)

@@ -1,6 +1,5 @@
 """Say in sentences what a run, a duel, a sweep, a tuning or a rating has found."""
 
-import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
@@ -14,6 +13,7 @@ from arena.stats.sweep import rivals_of_best
 from arena.stats.tuning import Tuning
 from arena.ui.wording.figures import percent
 from referee.formats.text import plural, printable
+from referee.processes.system import command_line
 
 METHOD = (
     "A rating is the win rate against champion, estimated from each decision by roll-outs."
@@ -23,7 +23,7 @@ METHOD = (
 
 def command(*words: object) -> str:
     """Return an `arena` command line, ready to paste."""
-    return printable(shlex.join(["arena", *map(str, words)]))
+    return printable(command_line("arena", *words))
 
 
 def verdict_sentence(duel: Duel) -> str:

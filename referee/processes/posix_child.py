@@ -1,14 +1,18 @@
-"""Run a child process with all that it starts, and end them all."""
+"""A `Child` in a session of its own, with a watchdog in case the arena dies."""
 
 import contextlib
+import fcntl
 import os
 import secrets
+import select
 import signal
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
+
+import trio
 
 from referee.processes.usage import children_of, is_alive
 from referee.processes.watchdog import MARK, kill_marked, marked_pids, send_signal
@@ -40,31 +44,6 @@ def _watchdog() -> tuple[str, int]:
     return mark, sink
 
 
-def uses_over(pids: Collection[int], limit: int) -> bool:
-    """Return whether these processes hold more than `limit` bytes, counting shared pages once.
-
-    An address-space limit would stop Java, Go and JavaScript, which reserve far more than they use.
-    """
-    import psutil
-
-    def total(size: Callable[[psutil.Process], int]) -> int:
-        found = 0
-        for pid in pids:
-            with contextlib.suppress(psutil.Error, OSError, SystemError):
-                found += size(psutil.Process(pid))
-        return found
-
-    def share(process: psutil.Process) -> int:
-        try:
-            sizes = process.memory_full_info()
-        except psutil.AccessDenied:  # as on macOS, where shared pages then count each time
-            return process.memory_info().rss
-        return getattr(sizes, "pss", sizes.uss)
-
-    # The plain sum is far quicker to take, and is never the smaller.
-    return total(lambda process: process.memory_info().rss) > limit and total(share) > limit
-
-
 @contextlib.contextmanager
 def _awaiting_children_of(pid: int) -> Iterator[None]:
     """On leaving, wait a while for a process's children to end.
@@ -79,16 +58,11 @@ def _awaiting_children_of(pid: int) -> Iterator[None]:
         time.sleep(0.0002)
 
 
-class Child:
-    """A program on three pipes, together with everything that it goes on to start."""
-
+class PosixChild:
     def __init__(
         self, argv: Sequence[str], folder: str, env: Mapping[str, str], files: Sequence[int] = ()
     ) -> None:
-        """Start the program.
-
-        It inherits the descriptors `files`, which only bubblewrap is given.
-        """
+        """Start the program. It inherits the descriptors `files`, which only bubblewrap needs."""
         self._is_sandbox = bool(files)
         self._mark = f"{_watchdog()[0]}.{secrets.token_hex(8)}"
         self._process = process = subprocess.Popen(
@@ -107,11 +81,47 @@ class Child:
         self._tree_found = 0.0
         self._toggle_watchdog()
         assert process.stdin and process.stdout and process.stderr
-        self.stdin = process.stdin
-        self.stdout = process.stdout
-        self.stderr = process.stderr
-        for pipe in (self.stdin, self.stdout, self.stderr):
+        self._input = process.stdin
+        self._output = process.stdout
+        self._errors = process.stderr
+        for pipe in (self._input, self._output, self._errors):
             os.set_blocking(pipe.fileno(), False)
+        with contextlib.suppress(OSError, AttributeError):  # only Linux lets a whole batch fit
+            fcntl.fcntl(self._input, fcntl.F_SETPIPE_SZ, 1 << 18)
+        self._poll = select.poll()
+        self._poll.register(self._output, select.POLLIN)
+
+    def write(self, data: bytes | memoryview) -> int:
+        try:
+            return os.write(self._input.fileno(), data)
+        except BlockingIOError:
+            return 0
+        except BrokenPipeError:
+            return len(data)
+
+    def read_output(self, milliseconds: int = 0) -> bytes | None:
+        if milliseconds and not self._poll.poll(milliseconds):
+            return None
+        return self._output.read(1 << 16)
+
+    def read_errors(self) -> bytes | None:
+        return self._errors.read(1 << 16)
+
+    async def wait_for_output(self) -> None:
+        await trio.lowlevel.wait_readable(self._output)
+
+    async def wait_for_errors(self) -> None:
+        await trio.lowlevel.wait_readable(self._errors)
+
+    async def wait_for_room(self) -> None:
+        await trio.lowlevel.wait_writable(self._input)
+
+    def end_input(self) -> None:
+        self._input.close()
+
+    def close_pipes(self) -> None:
+        for pipe in (self._input, self._output, self._errors):
+            pipe.close()
 
     def _toggle_watchdog(self) -> None:
         """Tell the watchdog to start watching this process group, or on the second call to stop."""
@@ -134,7 +144,6 @@ class Child:
         return self._tree
 
     def kill(self) -> None:
-        """End the whole tree and reap the child. The pipes stay open, to be read to the end."""
         with _awaiting_children_of(self.pid) if self._is_sandbox else contextlib.nullcontext():
             send_signal(-self.pid, signal.SIGKILL)
             self._process.wait()
