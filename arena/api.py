@@ -32,7 +32,7 @@ from arena.ratings import GamesToRate
 from arena.stats.duel import Duel
 from arena.stats.standings import Standings
 from arena.tournament.run import begin
-from referee.cribbage import MAX_TARGET
+from referee.cribbage.rules import MAX_TARGET
 
 __all__ = [
     "ArenaError",

@@ -1,5 +1,6 @@
 """Cut work into pieces, and spread them over every core."""
 
+import pickle
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -55,6 +56,7 @@ def map_on_cores(
 
     This process is one of the jobs. So it never waits for a worker to load.
     """
+    pickle.dumps(work)  # so that work which no worker could be sent fails on short inputs too
     cores = jobs or usable_cores()
     began = time.monotonic()
     loading: list[Future[None]] = []

@@ -14,7 +14,7 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from importlib import import_module
 from typing import Any, BinaryIO, TypeAlias, TypeVar
@@ -22,8 +22,8 @@ from typing import Any, BinaryIO, TypeAlias, TypeVar
 import trio
 
 from arena.errors import ArenaError, first_cause
+from arena.worker_process import start_process
 from referee.processes.environment import limit_numpy_threads
-from referee.processes.system import ProcessTree
 
 _T = TypeVar("_T")
 Handler: TypeAlias = Callable[[Any], Awaitable[object]]
@@ -33,15 +33,6 @@ _OBJECTS_BETWEEN_COLLECTIONS = 50_000  # the work makes many objects, and hardly
 
 class WorkerLost(ArenaError):
     """A worker has died, or has been dismissed, before it answered."""
-
-
-def start_process(module: str, arguments: Sequence[str]) -> "subprocess.Popen[bytes]":
-    return ProcessTree(
-        [sys.executable, "-P", "-m", "arena.workers", module, *arguments],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        pipesize=1 << 18,
-    )
 
 
 class _Worker:

@@ -10,7 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bots.kit import Request
-from referee.cribbage import MAX_COUNT, Move, View
+from referee.cribbage.cards import Move
+from referee.cribbage.rules import MAX_COUNT
+from referee.cribbage.view import View
 from referee.fast import bits
 from referee.fast.seat_view import SeatView
 

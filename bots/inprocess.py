@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bots.kit import Bot, Discard, Play, Request, Result
 from bots.kit.bot import answer_all, overrides
-from referee.cribbage import Card
+from referee.cribbage.cards import Card
 from referee.formats.replies import Ready, Replies
 from referee.match.driver import Batch, Driver
 from referee.match.player import PlayerState

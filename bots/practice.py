@@ -8,7 +8,8 @@ from math import ceil
 from bots.house import house_bot
 from bots.inprocess import ask, player_state
 from bots.kit import Bot
-from referee.cribbage import Rules, match_key
+from referee.cribbage.deck import match_key
+from referee.cribbage.rules import Rules
 from referee.fast import new_engine
 from referee.match.driver import Driver
 from referee.match.rounds import MatchSpec, round_size

@@ -6,7 +6,8 @@ import arena.tournament.worker
 import arena.ui.web
 from arena.analysis.champion import evaluate
 from arena.ui.web.rendering import _templates
-from referee.cribbage import Game, Rules
+from referee.cribbage.game import Game
+from referee.cribbage.rules import Rules
 from support import use_few_worlds
 
 for players in (2, 3, 4):

@@ -10,7 +10,7 @@ from arena.analysis.games import BotGame
 from arena.analysis.habits import Part
 from arena.analysis.judge import Judgement
 from arena.analysis.totals import JudgedGame
-from referee.cribbage import Rules
+from referee.cribbage.rules import Rules
 from referee.formats.log import new_header
 from support import finish, tables
 

@@ -20,7 +20,10 @@ import pytest
 
 from arena.store.matchlog import append_to_log
 from bots.kit import parse_request
-from referee.cribbage import DECK, DealtCards, Game, Rules, in_order, match_key
+from referee.cribbage.cards import DECK, in_order
+from referee.cribbage.deck import DealtCards, match_key
+from referee.cribbage.game import Game
+from referee.cribbage.rules import Rules
 from referee.formats.log import encode_lines, new_header
 from referee.match.randoms import Randoms
 from referee.match.rounds import Fixture, MatchSpec, round_size

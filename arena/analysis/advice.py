@@ -15,7 +15,10 @@ from arena.analysis.play_reasons import Both
 from arena.analysis.race import race_of
 from arena.analysis.reasons import explained, with_chance
 from arena.analysis.throw_reasons import ThrowReasons
-from referee.cribbage import SKUNK_MARGIN, Card, Move, Phase, View, play_points, without
+from referee.cribbage.cards import Card, Move, without
+from referee.cribbage.rules import SKUNK_MARGIN
+from referee.cribbage.scoring import play_points
+from referee.cribbage.view import Phase, View
 
 _SKUNK_RIVALS = 4  # of champion's best moves, which are weighed for skunks
 _SKUNK_WORLDS = 400

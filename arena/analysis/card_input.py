@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
-from referee.cribbage import RANKS, SUITS, Card, CardError
+from referee.cribbage.cards import RANKS, SUITS, Card, CardError
 
 GO = "go"
 _WORDS = {"ACE": "A", "JACK": "J", "QUEEN": "Q", "KING": "K", "TEN": "T", "10": "T"}

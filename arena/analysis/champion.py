@@ -3,7 +3,9 @@
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
-from referee.cribbage import Card, Move, View, left_of
+from referee.cribbage.cards import Card, Move
+from referee.cribbage.rules import left_of
+from referee.cribbage.view import View
 
 if TYPE_CHECKING:
     from bots.champion.model import Array

@@ -13,7 +13,8 @@ from arena.analysis.explaining import ReasonStyle
 from arena.analysis.judge import glance
 from arena.analysis.reasons import reason_for, with_chance
 from arena.parallel import map_on_cores, pieces
-from referee.cribbage import Move, Phase, View
+from referee.cribbage.cards import Move
+from referee.cribbage.view import Phase, View
 from referee.formats.protocol import batch_lines
 
 _SHOWN = 10

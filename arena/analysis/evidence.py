@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from arena.analysis.champion import roll_out
 from arena.analysis.judge import seed_of
-from referee.cribbage import DECK, Card, Move, View
+from referee.cribbage.cards import DECK, Card, Move
+from referee.cribbage.view import View
 
 
 class DealOutcome(NamedTuple):

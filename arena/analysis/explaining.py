@@ -7,7 +7,10 @@ from arena.analysis.habits import is_endgame
 from arena.analysis.play_reasons import Both, Holding, LineOfPlay, PlayReason, Turn
 from arena.analysis.race import RaceState
 from arena.analysis.throw_reasons import Figure, ThrowMeasure, ThrowReason
-from referee.cribbage import SKUNK_MARGIN, Card, Move, View, play_combinations, total
+from referee.cribbage.cards import Card, Move, total
+from referee.cribbage.rules import SKUNK_MARGIN
+from referee.cribbage.scoring import play_combinations
+from referee.cribbage.view import View
 from referee.formats.text import plural
 
 FormatCards: TypeAlias = Callable[[Iterable[Card]], str]

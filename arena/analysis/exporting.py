@@ -13,7 +13,7 @@ from arena.parallel import map_on_cores, pieces
 from arena.store.duplicates import distinct_games
 from arena.store.logfile import LogFile
 from bots.kit import parse_request
-from referee.cribbage import Move
+from referee.cribbage.cards import Move
 from referee.fast import logged_decisions
 from referee.formats.log import GameRecord, LogError, read_deals
 from referee.formats.text import printable

@@ -21,7 +21,8 @@ from arena.parallel import map_on_cores
 from arena.store.logfile import LogFile
 from bots.house import house_version
 from bots.kit import parse_request
-from referee.cribbage import Phase, in_order, parse_cards
+from referee.cribbage.cards import in_order, parse_cards
+from referee.cribbage.view import Phase
 from referee.fast import logged_decisions
 from referee.formats.log import GameRecord, Header, LogError, encode, read_deals
 

@@ -5,19 +5,10 @@ from enum import StrEnum
 
 from arena.stats.by_part import ENDGAME
 from bots.kit import pegging_points
-from referee.cribbage import (
-    DECK,
-    MAX_COUNT,
-    Card,
-    Move,
-    Phase,
-    View,
-    playable,
-    rank,
-    run_in_play,
-    total,
-    value,
-)
+from referee.cribbage.cards import DECK, Card, Move, rank, total, value
+from referee.cribbage.rules import MAX_COUNT, playable
+from referee.cribbage.scoring import run_in_play
+from referee.cribbage.view import Phase, View
 
 _TEN_SHORT = MAX_COUNT - 10  # above this count, no ten-card fits
 

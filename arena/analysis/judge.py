@@ -16,7 +16,8 @@ from msgspec.structs import replace
 from arena.analysis.champion import evaluate, roll_out
 from arena.analysis.habits import Habit, habit_of
 from bots.kit import parse_request
-from referee.cribbage import Move, Phase, View
+from referee.cribbage.cards import Move
+from referee.cribbage.view import Phase, View
 from referee.formats.protocol import request_line
 
 COSTLY = 0.015  # the coach stops a player for a move that gives away this much

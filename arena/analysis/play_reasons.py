@@ -7,18 +7,10 @@ from typing import NamedTuple
 
 from arena.analysis.evidence import DealOutcome, World
 from bots.kit import pegging_points
-from referee.cribbage import (
-    GO_POINTS,
-    KEPT,
-    MAX_COUNT,
-    RANKS,
-    Card,
-    View,
-    place,
-    play_combinations,
-    total,
-    value,
-)
+from referee.cribbage.cards import RANKS, Card, place, total, value
+from referee.cribbage.rules import KEPT, MAX_COUNT
+from referee.cribbage.scoring import GO_POINTS, play_combinations
+from referee.cribbage.view import View
 
 _MUCH = 1 / 3  # of a gap
 _EACH_CARD = 0.7  # what is left of a line's worth as an example, for each card in it

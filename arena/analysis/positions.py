@@ -11,7 +11,9 @@ from arena.config.textfiles import read_text
 from arena.errors import BadInput
 from arena.store.durable import write_atomically
 from bots.kit import parse_request
-from referee.cribbage import Move, Rules, View, in_order
+from referee.cribbage.cards import Move, in_order
+from referee.cribbage.rules import Rules
+from referee.cribbage.view import View
 from referee.formats.faults import Fault
 from referee.formats.protocol import VERBS, batch_lines, request_line
 from referee.formats.replies import parse_reply

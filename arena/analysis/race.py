@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
-from referee.cribbage import View, clockwise_after, show_points
+from referee.cribbage.rules import clockwise_after
+from referee.cribbage.scoring import show_points
+from referee.cribbage.view import View
 
 _NEAR_THE_END = 15  # points to go
 _ALL_BUT_OUT = 4  # a side that needs no more nearly always has it by the end of its show

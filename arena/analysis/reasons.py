@@ -12,7 +12,8 @@ from arena.analysis.judge import Judgement, Sample, as_good_within, rolled_out, 
 from arena.analysis.play_reasons import Both, play_reason, share_by_pegging
 from arena.analysis.race import race_of
 from arena.analysis.throw_reasons import ThrowReasons
-from referee.cribbage import Move, Phase, View
+from referee.cribbage.cards import Move
+from referee.cribbage.view import Phase, View
 
 _WORLDS = 200
 _WORLDS_FOR_A_HOPE = 600  # since few of them are won

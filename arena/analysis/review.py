@@ -15,7 +15,7 @@ from arena.analysis.reasons import explained
 from arena.analysis.totals import TOTAL, JudgedGame, Totals
 from arena.stats.intervals import Interval
 from bots.kit import parse_request
-from referee.cribbage import View
+from referee.cribbage.view import View
 from referee.formats.protocol import batch_lines
 from referee.processes.system import quote
 

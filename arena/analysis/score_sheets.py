@@ -22,7 +22,10 @@ from arena.config.values import whole_number
 from arena.config.yamlfile import Node, parse_yaml, read_field
 from arena.errors import BadInput
 from arena.store.durable import write_atomically
-from referee.cribbage import MAX_TARGET, Card, Move, Rules, View, check_start
+from referee.cribbage.cards import Card, Move
+from referee.cribbage.game import check_start
+from referee.cribbage.rules import MAX_TARGET, Rules
+from referee.cribbage.view import View
 from referee.processes.system import command_line
 
 SUFFIXES = ".yaml", ".yml"

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from arena.analysis.champion import forecasts, roll_out
 from arena.analysis.race import RaceState
-from bots.kit.helpers import rank_points, show_points
-from referee.cribbage import Card, Move, View, without
+from referee.cribbage.cards import Card, Move, without
+from referee.cribbage.scoring import rank_points, show_points
+from referee.cribbage.view import View
 
 _GOING_OUT = 15  # a change in the chance of going out is ranked as this many times as many points
 _WORTH_NAMING = 0.1  # points

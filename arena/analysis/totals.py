@@ -10,7 +10,7 @@ from arena.analysis.habits import Part, part_of
 from arena.analysis.judge import Judgement
 from arena.stats.censoring import GameSample, MeanCost, SampledGame, Stage
 from arena.stats.intervals import Interval, skewed_interval, standard_error, student
-from referee.cribbage import Phase, View
+from referee.cribbage.view import Phase, View
 
 TOTAL = "total"
 UNKNOWN_TAKE_BACK = 0.03  # charged for one whose first choice an older log did not keep

@@ -11,27 +11,13 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from arena.analysis.card_input import GO, with_suits
-from referee.cribbage import (
-    DECK,
-    KEPT,
-    MAX_COUNT,
-    MAX_TARGET,
-    Card,
-    CardError,
-    DealtCards,
-    Game,
-    Move,
-    Phase,
-    Rules,
-    SaidGo,
-    StackedDeck,
-    View,
-    check_start,
-    in_order,
-    seeded_deck,
-    value,
-    without,
-)
+from referee.cribbage.cards import DECK, Card, CardError, Move, in_order, value, without
+from referee.cribbage.deck import DealtCards, seeded_deck
+from referee.cribbage.events import SaidGo
+from referee.cribbage.game import Game, check_start
+from referee.cribbage.redeal import StackedDeck
+from referee.cribbage.rules import KEPT, MAX_COUNT, MAX_TARGET, Rules
+from referee.cribbage.view import Phase, View
 
 NO_SUITS = "Some suits were not given, so this allows for no flush."
 _ENDLESS = Rules(2, MAX_TARGET)

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from arena.analysis.positions import SetPosition
 from arena.errors import ungrouped
-from referee.cribbage import Move, in_order
+from referee.cribbage.cards import Move, in_order
 from referee.formats.faults import Fault
 from referee.formats.protocol import as_text, batch_lines
 from referee.formats.replies import parse_reply

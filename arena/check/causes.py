@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from referee.cribbage import Illegal
+from referee.cribbage.deal import Illegal
 from referee.formats.faults import Crash, Fault, Malformed, Reason, Timeout
 from referee.formats.problems import Blame, Problem
 

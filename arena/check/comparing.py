@@ -11,7 +11,7 @@ import trio
 
 from arena.analysis.comparison import Answers
 from arena.check.asking import PositionAsker
-from referee.cribbage import match_key
+from referee.cribbage.deck import match_key
 from referee.formats.log import GameRecord
 from referee.match.replay import Decision, Replay
 from referee.match.rounds import MatchSpec, round_size

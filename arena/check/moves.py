@@ -11,7 +11,9 @@ from msgspec.structs import replace
 from arena.check.asking import PositionAsker
 from bots.house import house_bot
 from bots.kit import parse_request
-from referee.cribbage import Game, Move, Rules, in_order
+from referee.cribbage.cards import Move, in_order
+from referee.cribbage.game import Game
+from referee.cribbage.rules import Rules
 from referee.match.randoms import Randoms
 from referee.match.replay import Decision
 from referee.match.rounds import Fixture

@@ -13,7 +13,8 @@ from arena.check.diagnosis import diagnose_greeting
 from arena.check.experiments import Experimenter
 from arena.check.moves import moves_of
 from arena.check.trial_games import TrialGames
-from referee.cribbage import Phase, Rules, View
+from referee.cribbage.rules import Rules
+from referee.cribbage.view import Phase, View
 from referee.formats.faults import Fault, Refused
 from referee.formats.problems import Problem, ProblemError, ProblemKind
 from referee.formats.protocol import hello
@@ -76,12 +77,14 @@ def _until_it_leads(view: View) -> bool:
     return _first_throw(view) or bool(view.pile)
 
 
-async def _play(games: TrialGames, times: int, together: int = 1, add_fields: bool = False) -> None:
+def _in_time() -> Callable[[View], bool]:
+    """Return a test that lets a game finish its first deal, and go on until a step's time is up."""
     deadline = time.monotonic() + _STEP_SECONDS
+    return lambda view: view.deal == 1 or time.monotonic() < deadline
 
-    def in_time(view: View) -> bool:
-        return view.deal == 1 or time.monotonic() < deadline
 
+async def _play(games: TrialGames, times: int, together: int = 1, add_fields: bool = False) -> None:
+    in_time = _in_time()
     for number in _for_a_while(times):
         await games.play(bool(number % 2), in_time, together, add_fields)
 
@@ -163,7 +166,7 @@ async def _many_games(check: _Check) -> str:
     together = min(games.process.ready.tables, 64 if games.slowest < 0.05 else 1)
     deadline = time.monotonic() + _LONG_SECONDS
     while games.decisions < _LONG_DECISIONS and time.monotonic() < deadline:
-        await _play(games, 2, together)
+        await games.play_many(together, _in_time())
     return f"{games.decisions:,} decisions"
 
 

@@ -8,15 +8,18 @@ from arena.check.diagnosis import Incident, diagnose
 from arena.check.experiments import Experimenter
 from bots.house import house_bot
 from bots.inprocess import ask
-from referee.cribbage import Game, View
+from bots.kit import parse_request
+from referee.cribbage.game import Game
+from referee.cribbage.view import View
+from referee.fast import new_engine
 from referee.formats.faults import Timeout
 from referee.formats.problems import Problem, ProblemError, ProblemKind
 from referee.formats.protocol import as_text
 from referee.match.driver import Batch, Driver
-from referee.match.engine import PlainEngine
+from referee.match.engine import Engine, PlainEngine
 from referee.match.player import PlayerState
 from referee.match.randoms import Randoms
-from referee.match.rounds import Fixture
+from referee.match.rounds import Fixture, MatchSpec
 from referee.match.table import Table
 from referee.processes.process import BotProcess
 
@@ -56,25 +59,38 @@ class TrialGames:
     ) -> None:
         """Play some games side by side for as long as `goes_on`, or raise a `ProblemError`."""
         tables = [self._table(dealing) for _ in range(together)]
-        player_at = {(name, seat): PlayerState() for seat, name in enumerate(self._seats)}
-        player_at["bot", self._seat].ready = self.process.ready
-        driver = Driver(PlainEngine(tables), player_at)
+        await self._play(PlainEngine(tables), self._seats, goes_on, add_fields)
+
+    async def play_many(self, together: int, goes_on: Callable[[View], bool]) -> None:
+        """Do as `play` does, on the quickest engine."""
+        names = list("abc"[: self.rules.sides])
+        spec = MatchSpec(self.rules, names, str(next(self._numbers)).encode())
+        engine = new_engine(spec, range(1, together + 1))
+        await self._play(engine, names, goes_on, add_fields=False)
+
+    async def _play(
+        self, engine: Engine, names: list[str], goes_on: Callable[[View], bool], add_fields: bool
+    ) -> None:
+        target = self.rules.target
+        seats = range(self.rules.players)
+        player_at = {(name, seat): PlayerState() for seat in seats for name in names}
+        for name in names:
+            player_at[name, self._seat].ready = self.process.ready
+        driver = Driver(engine, player_at)
         for batch in driver.batches():
             if batch.bot_seat[1] != self._seat:
-                ask(self._partner, driver, batch, self._settings.rules.target)
+                ask(self._partner, driver, batch, target)
                 continue
             await self._send_results(batch.results)
             if not batch.games:
-                return
-            view = tables[batch.games[0]].game.view(self._seat)
-            if not goes_on(view):
+                continue
+            if not goes_on(parse_request(batch.requests.partition("\n")[0], target).view):
                 break
             await self._ask(driver, batch, add_fields)
-        for table in tables:  # they end as they would if another seat forfeited
-            if table.game.winner is None:
-                table.forfeit(0)
-            if self.process.ready.results:
-                await self._send_results(as_text(table.results(self._seat)))
+        while (game := engine.first_unfinished()) < len(engine):
+            engine.forfeit(game, 0)  # they end as they would if another seat forfeited
+        if self.process.ready.results:
+            await self._send_results(engine.results(range(len(engine)), self._seat))
 
     def _table(self, dealing: bool) -> Table:
         number = next(self._numbers)

@@ -10,12 +10,8 @@ from arena.errors import BadInput
 from arena.ui.terminal.advice import print_moves, print_throws
 from arena.ui.terminal.printing import print_json, say
 from bots.kit import parse_request
-from referee.cribbage import (
-    KEPT,
-    MAX_TARGET,
-    Phase,
-    Rules,
-)
+from referee.cribbage.rules import KEPT, MAX_TARGET, Rules
+from referee.cribbage.view import Phase
 
 EXAMPLE = """arena advise 2C 5H 9D TD JS KH --dealer --scores 64-61
 arena advise 4C 8D --dealer --starter 7C --played KH,7D,7H,7S,6H"""

@@ -47,6 +47,9 @@ _GROUPS = {
 }
 _COMMANDS = {name: summary for group in _GROUPS.values() for name, summary in group.items()}
 
+_PLAY_BLOCKS = "run", "duel", "rate", "tune"
+_NO_BLOCKS = {"-h", "--help", "--logs", "--cluster"}
+
 
 class _MainParser(ArgumentParser):
     def format_help(self) -> str:
@@ -106,6 +109,10 @@ def _loading() -> Iterator[None]:
 def _dispatch(argv: Sequence[str], owns_process: bool) -> int:
     if owns_process:
         limit_numpy_threads()
+        if argv and argv[0] in _PLAY_BLOCKS and _NO_BLOCKS.isdisjoint(argv):
+            from arena.worker_process import start_early
+
+            start_early()
     with _loading() if owns_process else contextlib.nullcontext():
         parser = build_parser(argv)
     args = parser.parse_args(argv)

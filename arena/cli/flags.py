@@ -10,7 +10,8 @@ from arena.analysis.card_input import read_typed, with_suits
 from arena.config.config import Overrides
 from arena.config.values import MAX_JOBS, seconds, whole_number
 from arena.errors import BadInput
-from referee.cribbage import MAX_TARGET, Card, CardError
+from referee.cribbage.cards import Card, CardError
+from referee.cribbage.rules import MAX_TARGET
 
 BOT = "a house name, a folder, FOLDER@REVISION, a file, model:NAME or a quoted command"
 

@@ -27,7 +27,7 @@ from arena.ui.seat.drilling import drill_in_terminal
 from arena.ui.seat.person import PlayerQuit, TerminalPlayer, print_debrief
 from arena.ui.terminal.printing import warn
 from arena.ui.wording.results import command
-from referee.cribbage import MAX_TARGET, Rules
+from referee.cribbage.rules import MAX_TARGET, Rules
 from referee.processes.sandbox import lacking_sandbox
 
 EXAMPLE = "arena play expert --web"

@@ -12,7 +12,7 @@ from arena.entries.cached_copies import resolve
 from arena.errors import BadInput
 from arena.ratings import GamesToRate
 from arena.tournament.run import begin
-from referee.cribbage import MAX_TARGET
+from referee.cribbage.rules import MAX_TARGET
 
 EXAMPLE = "arena rate expert greedy --games 20 --out runs/rating"
 _FOR_PLAYING = "seed", "target", "move_time", "sandbox", "cluster"

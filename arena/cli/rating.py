@@ -13,7 +13,7 @@ from arena.ui.spreadsheet import csv_text
 from arena.ui.tables.ratings import spreadsheet
 from arena.ui.terminal.printing import print_for_spreadsheet, print_json, repeat_warnings
 from arena.ui.terminal.progress import progress_bar
-from arena.ui.terminal.results import print_ratings
+from arena.ui.terminal.ratings import print_ratings
 from arena.ui.web.report import write_ratings
 from referee.formats.text import printable
 

@@ -15,7 +15,7 @@ from arena.ui.terminal.printing import warn
 from arena.ui.terminal.progress import logged_size, progress_bar
 from arena.ui.terminal.transcript import Transcript
 from arena.ui.wording.results import command
-from referee.cribbage import Rules
+from referee.cribbage.rules import Rules
 from referee.formats.log import GameRecord, LogError, read_deals
 from referee.formats.protocol import batch_lines, hello
 from referee.formats.text import plural, printable

@@ -7,7 +7,8 @@ from arena.cli.flags import add_json, given_cards, typed_cards
 from arena.errors import BadInput
 from arena.narration.words import call_show
 from arena.ui.terminal.printing import print_json, say
-from referee.cribbage import Card, Combination, Pattern, points_of, show_combinations
+from referee.cribbage.cards import Card
+from referee.cribbage.scoring import Combination, Pattern, points_of, show_combinations
 from referee.formats.text import plural
 
 EXAMPLE = "arena score 4C 4D 5H 6S 6C"

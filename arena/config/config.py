@@ -26,7 +26,7 @@ from arena.config.sweeps import candidates
 from arena.config.values import seconds, whole_number, yes_or_no
 from arena.config.yamlfile import Node, node_of, read_field, read_yaml
 from arena.errors import BadInput, suggest
-from referee.cribbage import MAX_TARGET, Rules
+from referee.cribbage.rules import MAX_TARGET, Rules
 from referee.formats.protocol import MAX_TABLES
 from referee.formats.text import excerpt
 from referee.match.settings import BotSpec, MatchSettings, ResourceLimits, Sandbox

@@ -16,7 +16,7 @@ from arena.stats.tally import Tally, TallyRecord
 from arena.store.durable import write_atomically
 from arena.store.logfile import EmptyLog, LogFile
 from bots.house import HOUSE, house_version
-from referee.cribbage import Rules
+from referee.cribbage.rules import Rules
 
 _VERSION = 5  # raise it whenever what is kept here, or how it is worked out, changes
 

@@ -10,7 +10,7 @@ from arena.analysis.highlights import Highlights
 from arena.analysis.review import Costs, Mistake, costs_of, sample
 from arena.analysis.totals import Totals
 from arena.store.logfile import LogFile
-from referee.cribbage import Move
+from referee.cribbage.cards import Move
 from referee.formats.log import GameRecord
 
 

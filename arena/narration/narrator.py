@@ -7,28 +7,21 @@ from functools import lru_cache
 from msgspec import Struct
 
 from arena.narration.words import YOU, call_play, call_show, ending
-from referee.cribbage import (
-    DECK,
-    Card,
-    Combination,
+from referee.cribbage.cards import DECK, Card, Move, in_order, total, without
+from referee.cribbage.events import (
     CountReset,
     Dealt,
     Event,
-    Move,
     PeggedGo,
     Played,
-    Rules,
     SaidGo,
     Shown,
     StarterTurned,
     Threw,
     Won,
-    in_order,
-    play_combinations,
-    show_combinations,
-    total,
-    without,
 )
+from referee.cribbage.rules import Rules
+from referee.cribbage.scoring import Combination, play_combinations, show_combinations
 from referee.formats.log import FaultRecord, GameRecord
 from referee.formats.replies import MAX_COMMENT
 from referee.formats.text import excerpt, printable_lines

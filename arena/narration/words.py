@@ -2,13 +2,8 @@
 
 from collections.abc import Sequence
 
-from referee.cribbage import (
-    Combination,
-    Loss,
-    Pattern,
-    Rules,
-    loss_at,
-)
+from referee.cribbage.rules import Loss, Rules, loss_at
+from referee.cribbage.scoring import Combination, Pattern
 from referee.formats.log import FaultRecord
 from referee.formats.text import excerpt, printable
 

@@ -12,7 +12,8 @@ from arena.analysis.explaining import FormatCards
 from arena.analysis.games import BotGame, GameDecisions
 from arena.analysis.judge import Judgement, rolled_out
 from arena.store.logfile import LogFile
-from referee.cribbage import Move, View
+from referee.cribbage.cards import Move
+from referee.cribbage.view import View
 from referee.formats.log import GameRecord
 
 _HINTED = 3

@@ -8,7 +8,8 @@ from msgspec import Meta, Struct
 
 from arena.store.stored import Stored
 from bots.kit import parse_request
-from referee.cribbage import MAX_TARGET, View
+from referee.cribbage.rules import MAX_TARGET
+from referee.cribbage.view import View
 
 _DAY = 24 * 3600
 _RESTS = 1, 3, 7, 21, 60  # days, after so many right answers in a row

@@ -22,7 +22,11 @@ from arena.sitting.drill_schedule import (
     read_attempts,
 )
 from arena.sitting.record import folders_of_player, read_record, read_sheets
-from referee.cribbage import SUITS, Card, Game, Move, Phase, Played, Rules, View, in_order
+from referee.cribbage.cards import SUITS, Card, Move, in_order
+from referee.cribbage.events import Played
+from referee.cribbage.game import Game
+from referee.cribbage.rules import Rules
+from referee.cribbage.view import Phase, View
 from referee.formats.protocol import request_line
 
 _CLEAR_GAP = 0.02  # in winning chance, between a fresh drill's answer and every other

@@ -19,7 +19,9 @@ from arena.store.records import BotRecord
 from arena.store.stored import Stored
 from arena.store.vault import Vault
 from arena.store.withheld import recall, with_yaml, withhold
-from referee.cribbage import Card, Rules, match_key
+from referee.cribbage.cards import Card
+from referee.cribbage.deck import match_key
+from referee.cribbage.rules import Rules
 from referee.formats.log import (
     TAKEN_BACK_VERSION,
     GameRecord,

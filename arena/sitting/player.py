@@ -5,7 +5,8 @@ from typing import Protocol
 
 from arena.analysis.judge import Judgement
 from arena.narration.narrator import Step
-from referee.cribbage import Move, View
+from referee.cribbage.cards import Move
+from referee.cribbage.view import View
 
 
 class TakeBack(Exception):

@@ -20,7 +20,11 @@ from arena.sitting.counting import NOTHING, judge_count, with_points_hidden
 from arena.sitting.folder import OWN_SEAT, CurrentGame, SittingFolder
 from arena.sitting.player import PersonsSeat, TakeBack
 from arena.store.logfile import LogFile
-from referee.cribbage import Card, Deck, Event, Game, IllegalMove, Move, in_order
+from referee.cribbage.cards import Card, Move, in_order
+from referee.cribbage.deal import IllegalMove
+from referee.cribbage.deck import Deck
+from referee.cribbage.events import Event
+from referee.cribbage.game import Game
 from referee.formats.faults import Paused
 from referee.formats.log import FaultRecord, GameRecord
 from referee.match.annotations import add_numbers

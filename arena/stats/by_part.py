@@ -11,7 +11,7 @@ from statistics import fmean
 from arena.stats.intervals import Interval, standard_error, student
 from arena.store.logfile import LogFile
 from bots.kit import show_points
-from referee.cribbage import Rules, left_of
+from referee.cribbage.rules import Rules, left_of
 from referee.formats.log import DealRecord, GameRecord, read_deals
 
 ENDGAME = 25  # a decision is in the endgame when any side needs this many points or fewer

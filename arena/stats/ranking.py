@@ -13,7 +13,7 @@ from arena.stats.intervals import FEW_GAMES, LONG_MATCH, Z, estimate, pseudo_rou
 from arena.stats.matches import Match, total_of
 from arena.stats.sharing import Weights, shared_luck, shared_variance
 from arena.stats.sums import GAMES, MATCH_POINTS, WINS
-from referee.cribbage import Rules
+from referee.cribbage.rules import Rules
 from referee.match.rounds import round_size
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from msgspec import Struct
 
-from referee.cribbage import Loss
+from referee.cribbage.rules import Loss
 from referee.formats.log import FaultRecord
 from referee.formats.replies import MAX_NUMBERS
 

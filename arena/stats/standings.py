@@ -26,7 +26,7 @@ from arena.stats.side import Incidents, Side
 from arena.stats.sums import GAMES, MATCH_POINTS, WINS
 from arena.stats.sweep import Gap, effects_of, sweep_finding, sweep_gaps
 from arena.stats.tally import Tally
-from referee.cribbage import Loss
+from referee.cribbage.rules import Loss
 
 
 class Row(Struct):

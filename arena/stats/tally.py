@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from arena.stats.side import Side, SideRecord
 from arena.stats.sums import COLUMNS, DEALT, MATCH_POINTS, RoundSums, SumsRecord
-from referee.cribbage import Loss, judge_loss
+from referee.cribbage.rules import Loss, judge_loss
 from referee.formats.log import FaultRecord, GameRecord, Header, LogError, read_deals
 from referee.match.replay import Replay
 from referee.match.rounds import round_size

@@ -11,7 +11,7 @@ from arena.store.answers import AnswerFiles
 from arena.store.logfile import NumberSet
 from arena.store.matchlog import append_to_log, drop_conceded_games, recover_log
 from arena.tournament.formats.format import Format, Pairing
-from referee.cribbage import match_key
+from referee.cribbage.deck import match_key
 from referee.formats.log import GameRecord, encode, new_header, read_game, with_versions
 from referee.match.rounds import MatchSpec, round_size, whole_rounds
 from referee.match.streaks import FaultStreaks

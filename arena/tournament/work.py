@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from arena.stats.tally import Tally
 from arena.store.answers import AnswerFiles
+from arena.worker_process import BLOCK_SERVICE
 from arena.workers import Workers
 from referee.match.settings import BotSpec, MatchSettings
 from referee.processes.preparing import cannot_play
@@ -64,6 +65,6 @@ class BlockResult(Struct, frozen=True):
         return self.problem or cannot_play(self.unfit) or None
 
 
-def block_workers(idle_seconds: float = float("inf")) -> Workers:
+def block_workers(idle_seconds: float | None = None) -> Workers:
     """Return a pool for blocks and preparations. Each keeps a match's bots until so long idle."""
-    return Workers("arena.tournament.worker", str(idle_seconds))
+    return Workers(BLOCK_SERVICE, str(idle_seconds)) if idle_seconds else Workers(BLOCK_SERVICE)

@@ -10,6 +10,7 @@ from pathlib import Path
 import trio
 from msgspec.structs import replace
 
+from arena.errors import ungrouped
 from arena.stats.tally import Tally
 from arena.store.plan import slug
 from arena.tournament.work import Block, BlockResult, Preparation
@@ -37,9 +38,10 @@ class _BlockPlayer:
     async def handle(self, order: Block | Preparation) -> BlockResult:
         self._idle.cancel()
         try:
-            if isinstance(order, Preparation):
-                return await self._prepare(order)
-            return await self._play_block(order)
+            with ungrouped():
+                if isinstance(order, Preparation):
+                    return await self._prepare(order)
+                return await self._play_block(order)
         except OSError as error:
             return BlockResult(problem=f"{error.filename or 'a worker'}: {error.strerror}")
         except trio.Cancelled:  # the arena has gone, or no longer wants this block
@@ -59,8 +61,11 @@ class _BlockPlayer:
     async def _play_block(self, block: Block) -> BlockResult:
         began = time.monotonic()
         if block.match != self._match or not self._lineup:
+            following = self._new_lineup(block)
+            if self._lineup:
+                following.take_house_bots(self._lineup)
             await self.release()
-            self._lineup = self._new_lineup(block)
+            self._lineup = following
             self._match = block.match
             try:
                 await self._lineup.start()
@@ -166,7 +171,7 @@ def _tally(spec: MatchSpec, records: Sequence[GameRecord], cards: str | None) ->
 
 
 @asynccontextmanager
-async def service(idle_seconds: str) -> AsyncIterator[Handler]:
+async def service(idle_seconds: str = "inf") -> AsyncIterator[Handler]:
     # Games make much garbage but almost no cycles, so collecting once a block is enough.
     gc.freeze()
     gc.disable()

@@ -6,7 +6,8 @@ from bots.champion.board import winning_chance
 from bots.champion.judges import this_thread
 from bots.kit import Bot, Card, Discard, Play, Request
 from bots.kit.requests import Hello
-from referee.cribbage import Move, View
+from referee.cribbage.cards import Move
+from referee.cribbage.view import View
 
 __all__ = ["Champion", "evaluate", "winning_chance"]
 

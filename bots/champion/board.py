@@ -8,7 +8,8 @@ import numpy as np
 from bots.champion.model import TARGET, Array, trained
 from bots.champion.multiplayer.model import trained_multiplayer
 from bots.champion.multiplayer.stakes import stated
-from referee.cribbage import Rules, check_start
+from referee.cribbage.game import check_start
+from referee.cribbage.rules import Rules
 
 
 def winning_chance(scores: Sequence[int], dealer: int, seat: int, target: int = 121) -> float:

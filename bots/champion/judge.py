@@ -11,7 +11,9 @@ from bots.champion.plays import Plays
 from bots.champion.search.tree import Search
 from bots.champion.throws import Throws
 from bots.kit.views import read_request
-from referee.cribbage import KEPT, SKUNK_MARGIN, Move, View
+from referee.cribbage.cards import Move
+from referee.cribbage.rules import KEPT, SKUNK_MARGIN
+from referee.cribbage.view import View
 from referee.fast import bits
 from referee.fast.seat_view import SeatView
 

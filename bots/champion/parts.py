@@ -6,7 +6,8 @@ from itertools import combinations
 from bots.champion.judges import this_thread
 from bots.champion.multiplayer.model import trained_multiplayer
 from bots.champion.throws import Forecast
-from referee.cribbage import Card, Move, View, in_order, rank
+from referee.cribbage.cards import Card, Move, in_order, rank
+from referee.cribbage.view import View
 from referee.fast import bits
 from referee.fast.seat_view import SeatView
 

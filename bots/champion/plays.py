@@ -10,7 +10,7 @@ from bots.champion.judgement import MoveChances
 from bots.champion.model import BOARD, TARGET, Model, floats
 from bots.champion.net import Features, Net, any_of, clip, nearest, sigmoid, softly_bent
 from bots.champion.positions import Option, Position
-from referee.cribbage import KEPT, MAX_COUNT
+from referee.cribbage.rules import KEPT, MAX_COUNT
 from referee.fast import bits
 from referee.fast.seat_view import SeatView
 

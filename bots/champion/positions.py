@@ -5,7 +5,7 @@ Seats are counted from the viewer's own round to its left, and so are sides.
 
 from bots.champion.model import COUNT_POINTS, NONE, TARGET, Model, floats, ints
 from bots.champion.net import Features
-from referee.cribbage import KEPT, MAX_COUNT
+from referee.cribbage.rules import KEPT, MAX_COUNT
 from referee.fast import bits
 from referee.fast.seat_view import SeatView
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from bots.champion.model import Array
-from referee.cribbage import SKUNK_MARGIN, Rules, left_of
+from referee.cribbage.rules import SKUNK_MARGIN, Rules, left_of
 
 DEALS = Path(__file__).with_name("deals.npz")
 _GAMES_FOR_EACH = 8  # row of scores

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from bots.encoding import Encoder, Observation, cards_of_action
 from bots.env.task import Task
 from bots.kit.helpers import draw
-from referee.cribbage import KEPT, Card
+from referee.cribbage.cards import Card
+from referee.cribbage.rules import KEPT
 from referee.fast import bits
 from referee.fast.numbered import PackGame
 from referee.fast.seat_view import SeatView

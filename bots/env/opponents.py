@@ -12,7 +12,7 @@ from bots.house import house_bot
 from bots.inprocess import as_requests
 from bots.kit import Bot, Result
 from bots.kit.bot import answer_all, overrides
-from referee.cribbage import Rules
+from referee.cribbage.rules import Rules
 
 Policy: TypeAlias = Callable[[Observation], ArrayLike]
 Opponents: TypeAlias = Bot | str | Policy | Sequence[Bot | str | Policy]

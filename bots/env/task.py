@@ -10,7 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bots.encoding import ACTIONS, WIDTH
-from referee.cribbage import MAX_TARGET, Game, Rules, View, check_start, match_key
+from referee.cribbage.deck import match_key
+from referee.cribbage.game import Game, check_start
+from referee.cribbage.rules import MAX_TARGET, Rules
+from referee.cribbage.view import View
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,9 @@ from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
 from bots.encoding import ACTIONS, Observation, decode, encode
 from bots.env.task import Task, as_words, checked_mode, key_for, observation_space
-from referee.cribbage import Deck, Game, Rules
+from referee.cribbage.deck import Deck
+from referee.cribbage.game import Game
+from referee.cribbage.rules import Rules
 
 
 class Cribbage(AECEnv):  # type: ignore[misc]

@@ -17,7 +17,7 @@ from bots.env.episodes import Episodes, new_episodes
 from bots.env.task import Task, as_words, checked_mode, key_for, observation_space
 from bots.house.random import Random
 from bots.kit import Bot, parse_request
-from referee.cribbage import Rules
+from referee.cribbage.rules import Rules
 
 _Step: TypeAlias = tuple[Observation, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]
 

@@ -1,102 +1,151 @@
-"""`expert` is a sound club player.
+"""`expert` is a sound club player. It minds the crib and the next reply, but not the board."""
 
-It minds the crib and the next seat's reply, but not the board.
-"""
+from functools import cache
+from itertools import combinations
+from math import inf, perm
+from typing import TYPE_CHECKING
 
-from functools import cache, lru_cache, partial
-from itertools import combinations_with_replacement, starmap
-from math import comb
+from bots.kit import Bot, Discard, Play
+from bots.kit.helpers import number_of, set_of
+from referee.cribbage.cards import RANKS, Card, Move
+from referee.cribbage.rules import KEPT
+from referee.fast import bits
 
-from bots.house.greedy import best, splits
-from bots.kit import Bot, Card, Discard, Play, mean_show, pegging_points, rank
-from bots.kit.helpers import rank_points
-from referee.cribbage import DECK, RANKS, Move, View, playable, total
+if TYPE_CHECKING:
+    from referee.cribbage.view import View
+
+_MEAN_CRIBS = [0.0] * 182  # by the ranks that are thrown, as they are worked out
+_JACK = RANKS.index("J")
+# Replies that peg the same are added up in this order. Another would round some ties the other way.
+_REPLY_ORDER = [0] * 13
+_REPLY_ORDER[:] = [RANKS.index(letter) for letter in "TQKJA98765432"]
 
 
-@cache
-def crib_worth(*thrown: Card) -> float:
-    return _crib_worth("".join(thrown)[::2])
-
-
-@cache
-def _crib_worth(ranks: str) -> float:
-    """Return the mean crib, without suits, that some thrown ranks make with random cards."""
-    points = ways = 0
-    for others in combinations_with_replacement(RANKS, 4 - len(ranks)):
-        weight = 1
-        for other in set(others):
-            weight *= comb(4 - ranks.count(other), others.count(other))
-        points += weight * _over_all_starters("".join(sorted([*ranks, *others], key=RANKS.index)))
-        ways += weight
-    return points / ways / 48 + ranks.count("J") / 4
+def _with_rank(cards: bits.Cards, rank: int) -> bits.Cards:
+    """Add the first card of a rank that the set lacks."""
+    return cards | bits.only(bits.lowest(bits.of_rank(rank) & ~cards))
 
 
 @cache
-def _over_all_starters(ranks: str) -> int:
-    hand = [each + "C" for each in ranks]
-    return sum((4 - ranks.count(cut)) * rank_points([*hand, cut + "C"]) for cut in RANKS)
+def _crib_total(crib: bits.Cards) -> int:
+    """Add up the points, without suits, of every way to draw the rest of a crib and its starter."""
+    total = 0
+    for rank in range(13):
+        if left := bits.size_of(bits.of_rank(rank) & ~crib):
+            more = _with_rank(crib, rank)
+            total += left * (
+                bits.rank_points(more) if bits.size_of(more) == 5 else _crib_total(more)
+            )
+    return total
 
 
-@lru_cache(maxsize=1 << 17)
-def scoring_replies(pile: str) -> list[tuple[int, str]]:
-    """Return the ranks that would peg on a pile of these ranks, with their points, best first."""
-    cards = [each + "C" for each in pile]
-    return _best_first(*map(partial(pegging_points, cards), _fitting(total(cards))))
+def _mean_crib(thrown: bits.Cards) -> float:
+    """Return the mean crib that one or two cards make with random ones, leaving out flushes."""
+    first = bits.rank(bits.lowest(thrown))
+    rest = thrown ^ bits.only(bits.lowest(thrown))
+    second = bits.rank(bits.lowest(rest)) if rest else 13
+    place = 14 * first + second
+    if not _MEAN_CRIBS[place]:
+        crib = _with_rank(_with_rank(0, first), second) if rest else _with_rank(0, first)
+        ways = perm(50, 2) if rest else perm(51, 3)
+        jacks = bits.size_of(crib & bits.of_rank(_JACK))
+        _MEAN_CRIBS[place] = _crib_total(crib) / ways / 48 + jacks / 4
+    return _MEAN_CRIBS[place]
 
 
-@cache
-def _fitting(count: int) -> tuple[Card, ...]:
-    return playable(DECK[::4], count)
+def _hands_among(cards: int, held: int) -> int:
+    """Return the number of different hands of `held` cards."""
+    hands = 1
+    for taken in range(held):
+        hands = hands * (cards - taken) // (taken + 1)
+    return hands
 
 
-@cache
-def _best_first(*points: int) -> list[tuple[int, str]]:
-    return sorted((pair for pair in zip(points, RANKS, strict=False) if pair[0]), reverse=True)
+def _mean_reply(pile: list[int], size: int, count: int, unseen: bits.Cards, held: int) -> float:
+    """Return what a random hand pegs on a pile, if it makes the best reply that it holds."""
+    pegs = [0] * 13
+    most = 0
+    for rank in range(bits.ranks_that_fit(count)):
+        pegs[rank] = bits.points_on(pile, 0, size, 4 * rank)
+        most = max(most, pegs[rank])
+    harmless = bits.size_of(unseen)  # the cards that peg less than the replies so far
+    hands = _hands_among(harmless, held)
+    lacks_better = 1.0
+    mean = 0.0
+    for points in range(most, 0, -1):
+        for place in range(13):
+            rank = _REPLY_ORDER[place]
+            if pegs[rank] == points:
+                harmless -= bits.size_of(unseen & bits.of_rank(rank))
+                lacks_this_too = _hands_among(harmless, held) / hands
+                mean += points * (lacks_better - lacks_this_too)
+                lacks_better = lacks_this_too
+    return mean
 
 
-@cache
-def holding_none(unseen: int, held: int) -> list[float]:
-    """Return the chance that a hand has only harmless cards, by how many of those are unseen."""
-    return [comb(harmless, held) / comb(unseen, held) for harmless in range(unseen + 1)]
+def _rivals_share(players: int) -> float:
+    """Return what a rival's point is worth. With three, it counts against only one of two."""
+    return -0.5 if players == 3 else -1.0
 
 
-@lru_cache(maxsize=1 << 12)
-def next_to_play(seat: int, players: int, played: tuple[int, ...]) -> tuple[int, int]:
-    """Return the next seat with cards, and how many it holds. `played` has a seat for each card."""
-    following = [(seat + step) % players for step in range(1, players)]
-    replier = next((other for other in following if played.count(other) < 4), following[0])
-    return replier, 4 - played.count(replier)
+def _best_play(request: "Play | View") -> Card:
+    seat = request.seat
+    players = request.players
+    laid = request.pile
+    if not 0 <= seat < players <= 4 or len(laid) > 15:
+        raise ValueError("`seat`, `scores` or `pile` is not that of a game")
+    seen = set_of(request.hand) | set_of(request.thrown) | bits.only(number_of(request.starter))
+    held = [KEPT, KEPT, KEPT, KEPT]
+    for player, name in request.played:
+        seen |= bits.only(number_of(name))
+        held[player % 4] -= 1
+    unseen = (bits.only(52) - 1) & ~seen
+    replier = (seat + 1) % players
+    for step in range(players - 1, 0, -1):  # the nearest seat that has cards
+        if held[(seat + step) % players] > 0:
+            replier = (seat + step) % players
+    is_partner = players == 4 and replier == (seat + 2) % 4
+    share = 1.0 if is_partner else _rivals_share(players)
+
+    pile = [0] * 16
+    size = count = 0
+    for name in laid:
+        pile[size] = number_of(name)
+        count += bits.value(pile[size])
+        size += 1
+    best = ""
+    most = -inf
+    for name in request.legal:
+        card = pile[size] = number_of(name)
+        reply = _mean_reply(pile, size + 1, count + bits.value(card), unseen, held[replier])
+        # High cards go first, which saves the low ones for a go.
+        worth = bits.points_on(pile, 0, size, card) + share * reply + 0.015 * (bits.rank(card) + 1)
+        if worth > most:
+            best = name
+            most = worth
+    return best
+
+
+def _best_throw(request: Discard) -> Move:
+    share = 1.0 if request.own_crib else _rivals_share(request.players)
+    names = request.hand
+    hand = set_of(names)
+    if len(names) <= KEPT:
+        raise ValueError("`hand` has no card to throw")
+    best: Move = ()
+    most = -inf
+    for throw in combinations(names, len(names) - KEPT):
+        thrown = set_of(throw)
+        worth = bits.mean_show(hand ^ thrown, thrown) + share * _mean_crib(thrown)
+        if worth > most:
+            best = throw
+            most = worth
+    return best
 
 
 class Expert(Bot):
     def discard(self, request: Discard) -> Move:
-        # With three players, a rival's crib is set against only one of two rivals.
-        share = 1 if request.own_crib else -0.5 if request.players == 3 else -1
-        keeps, throws = splits(request.hand)
-        shows = map(mean_show, keeps, throws)
-        cribs = starmap(crib_worth, throws)
-        return best(throws, [show + share * next(cribs) for show in shows])
+        return _best_throw(request)
 
-    def play(self, request: Play | View) -> Card:
-        seat = request.seat
-        players = request.players
-        pile = request.pile
-        legal = request.legal
-        seats, cards = tuple(zip(*request.played)) or ((), ())  # noqa: B905
-        replier, held = next_to_play(seat, players, seats)
-        share = 1 if players == 4 and replier == seat ^ 2 else -0.5 if players == 3 else -1
-        seen = "".join([*request.hand, *request.thrown, request.starter or "", *cards])
-        unseen = 52 - len(seen) // 2
-        ranks = "".join(pile)[::2]
-        none_of = holding_none(unseen, held)
-        worths = []
-        for card in legal:
-            reply = 0.0
-            harmless = unseen
-            for points, each in scoring_replies(ranks + card[0]):  # it makes the best that it holds
-                before = harmless
-                harmless = harmless - 4 + seen.count(each)
-                reply += points * (none_of[before] - none_of[harmless])
-            # High cards go first, which saves the low ones for a go.
-            worths.append(pegging_points(pile, card) + share * reply + 0.015 * rank(card))
-        return best(legal, worths)
+    def play(self, request: "Play | View") -> Card:
+        return _best_play(request)

@@ -1,33 +1,37 @@
 """`greedy` is the fixed yardstick. Its choices must never change."""
 
-from collections.abc import Sequence
 from itertools import combinations
-from typing import TypeVar
 
-from bots.kit import Bot, Card, Discard, Play, mean_show, pegging_points, rank
-from referee.cribbage import Move
-
-_T = TypeVar("_T")
-
-
-def splits(hand: Sequence[Card]) -> tuple[list[Move], list[Move]]:
-    """Return every four cards that may be kept and, in the same order, each one's throw."""
-    keeps: list[Move] = list(combinations(hand, 4))
-    return keeps[::-1], list(combinations(hand, len(hand) - 4))
-
-
-def best(options: Sequence[_T], worths: list[float]) -> _T:
-    """Return the option that is worth most, and of equal options the first."""
-    return options[worths.index(max(worths))]
+from bots.kit import Bot, Discard, Play
+from bots.kit.helpers import number_of, pegging_points, set_of
+from referee.cribbage.cards import Card, Move
+from referee.cribbage.rules import KEPT
+from referee.fast import bits
 
 
 class Greedy(Bot):
     def discard(self, request: Discard) -> Move:
-        keeps, throws = splits(request.hand)
-        return best(throws, list(map(mean_show, keeps, throws)))
+        """Keep the cards with the best mean show. Of equal throws, make the first."""
+        names = request.hand
+        hand = set_of(names)
+        best: Move = ()
+        most = -1.0
+        for throw in combinations(names, len(names) - KEPT):
+            thrown = set_of(throw)
+            worth = bits.mean_show(hand ^ thrown, thrown)
+            if worth > most:
+                best = throw
+                most = worth
+        return best
 
     def play(self, request: Play) -> Card:
+        """Peg the most points, and of equal cards play the highest."""
         pile = request.pile
-        legal = request.legal
-        # The most points, and then the highest rank.
-        return best(legal, [100 * pegging_points(pile, card) + rank(card) for card in legal])
+        best = ""
+        most = -1
+        for card in request.legal:
+            worth = 100 * pegging_points(pile, card) + bits.rank(number_of(card))
+            if worth > most:
+                best = card
+                most = worth
+        return best

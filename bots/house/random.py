@@ -2,7 +2,8 @@
 
 from bots.kit import Bot, Card, Discard, Play
 from bots.kit.helpers import random_cards
-from referee.cribbage import KEPT, Move
+from referee.cribbage.cards import Move
+from referee.cribbage.rules import KEPT
 
 
 class Random(Bot):

@@ -7,7 +7,7 @@ from bots.kit.bot import Bot, Pause
 from bots.kit.helpers import mean_show, pegging_points, show_points
 from bots.kit.requests import Discard, Hello, Play, Request, Result, parse_request, unseen_cards
 from bots.kit.serve import run
-from referee.cribbage import DECK, Card, rank, value
+from referee.cribbage.cards import DECK, Card, rank, value
 
 __all__ = [
     "DECK",

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bots.kit.requests import Discard, Hello, Play, Request, Result
-from referee.cribbage import Card
+from referee.cribbage.cards import Card
 
 
 class Pause(Exception):

@@ -1,6 +1,6 @@
 """Read the fields of a line. A `key` includes what surrounds its name, as in " hand="."""
 
-from referee.cribbage import Card
+from referee.cribbage.cards import Card
 from referee.fast import bits
 
 

@@ -1,11 +1,31 @@
 """Count points for bots. Cards that no deal could hold together are left to the rule book."""
 
 from collections.abc import Sequence
-from statistics import fmean
+from importlib import import_module
+from typing import Any
 
-from referee import cribbage
-from referee.cribbage import DECK, Card, Move
+from referee.cribbage.cards import DECK, Card, Move, without
 from referee.fast import bits
+
+
+def _rule_book() -> Any:
+    return import_module("referee.cribbage.scoring")  # which few bots ever need
+
+
+def number_of(name: object) -> int:
+    """Return a card's place in `DECK`, or raise `ValueError`."""
+    card = bits.card_of(name)
+    if card == bits.NO_CARD:
+        raise ValueError(f"{name!r} is not a card")
+    return card
+
+
+def set_of(names: Sequence[Card]) -> bits.Cards:
+    """Return up to six different cards as a set, or raise `ValueError`."""
+    cards = bits.set_of(names, len(names))
+    if bits.size_of(cards) != len(names):
+        raise ValueError(f"{names!r} is not a hand of different cards")
+    return cards
 
 
 def show_points(hand: Sequence[Card], starter: Card, crib: bool = False) -> int:
@@ -13,7 +33,7 @@ def show_points(hand: Sequence[Card], starter: Card, crib: bool = False) -> int:
     cards = bits.set_of(hand, 4)
     turned = bits.card_of(starter)
     if not cards or turned == bits.NO_CARD or cards & bits.only(turned):
-        return cribbage.show_points(hand, starter, crib)
+        return int(_rule_book().show_points(hand, starter, crib))
     return bits.show_points(cards, turned, crib)
 
 
@@ -29,7 +49,7 @@ def pegging_points(pile: Sequence[Card], card: Card) -> int:
             break
         size += 1
     if last == bits.NO_CARD:
-        return cribbage.play_points([*pile, card])
+        return int(_rule_book().play_points([*pile, card]))
     return bits.points_on(laid, 0, size, last)
 
 
@@ -39,20 +59,8 @@ def mean_show(kept: Sequence[Card], thrown: Sequence[Card] = ()) -> float:
     others = bits.set_of(thrown, len(thrown))
     if hand and bits.size_of(hand | others) == 4 + len(thrown):
         return bits.mean_show(hand, others)
-    starters = cribbage.without(DECK, [*kept, *thrown])
-    return fmean([cribbage.show_points(tuple(kept), starter) for starter in starters])
-
-
-def rank_points(cards: Sequence[Card]) -> int:
-    """Return the fifteens, pairs and runs of five cards, of which one may be given twice."""
-    five = 0
-    for name in cards:
-        card = bits.card_of(name)
-        free = 0 if card == bits.NO_CARD else bits.of_rank(bits.rank(card)) & ~five
-        five |= free & -free
-    if len(cards) != 5 or bits.size_of(five) != 5:
-        return cribbage.rank_points(cards)
-    return bits.rank_points(five)
+    starters = without(DECK, [*kept, *thrown])
+    return sum([show_points(tuple(kept), starter) for starter in starters]) / len(starters)
 
 
 def draw(pool: bits.Cards, size: int, number: int) -> bits.Cards:

@@ -3,9 +3,10 @@
 A field is parsed only when it is used, and one that the line lacks raises `ValueError`.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import cache
 from types import MappingProxyType
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from bots.kit.fields import (
     all_fields,
@@ -15,8 +16,18 @@ from bots.kit.fields import (
     played_field,
     text_field,
 )
-from bots.kit.views import read_view
-from referee.cribbage import DECK, Card, View
+from referee.cribbage.cards import DECK, Card
+
+if TYPE_CHECKING:
+    from referee.cribbage.view import View
+
+
+@cache
+def view_reader() -> "Callable[[bool, str, int], View]":
+    """Load what views need, which takes longer than all the rest of the kit."""
+    from bots.kit.views import read_view
+
+    return read_view
 
 
 class Hello:
@@ -53,6 +64,9 @@ class _Message:
     def move_ms(self) -> int:
         """Return the milliseconds that a reply may take."""
         return self.hello.move_ms
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.line, self.target, self._hello), vars(self)
 
     def __repr__(self) -> str:
         return f"<{self.line}>"
@@ -98,9 +112,9 @@ class _Request(_Message):
     numbers: Mapping[str, float] = MappingProxyType({})  # and this to have figures totalled
 
     @property
-    def view(self) -> View:
+    def view(self) -> "View":
         """Return the same position as the engine has it, or raise `ValueError` if it is not one."""
-        return read_view(isinstance(self, Play), self.line, self.target)
+        return view_reader()(isinstance(self, Play), self.line, self.target)
 
     @property
     def hand(self) -> list[Card]:

@@ -4,7 +4,7 @@
 import os
 import sys
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from time import monotonic
 from types import TracebackType
@@ -12,12 +12,13 @@ from typing import TextIO
 
 from bots.kit.bot import Bot, Pause, answer_all, overrides
 from bots.kit.fields import optional_field
-from bots.kit.requests import Discard, Hello, Play, Request, Result
-from referee.cribbage import Card
+from bots.kit.requests import Discard, Hello, Play, Request, Result, view_reader
+from referee.cribbage.cards import Card
 
 # Seconds that replies may wait to be sent together. Each has its own clock, so a slow bot must not
 # sit on the first ones of a batch.
 _HOLD = 0.02
+_SHORT_CLOCK = 1000  # milliseconds, under which nothing is left to load during a move
 _COMMENT_LINE = 100_000  # characters
 
 
@@ -60,23 +61,28 @@ def _greeting(bot: Bot, players: int) -> str:
     return f"ready tables={bot.tables}{results}{stateless}\n"
 
 
+def _number_fields(numbers: Mapping[str, float]) -> str:
+    return "".join(f" {name}={number}" for name, number in numbers.items())
+
+
+def _comment_lines(comment: str) -> str:
+    pieces = (
+        line[start : start + _COMMENT_LINE]
+        for line in comment.rstrip().splitlines()
+        for start in range(0, len(line) or 1, _COMMENT_LINE)
+    )
+    return "".join(f"# {piece}\n" for piece in pieces)
+
+
 def reply_line(request: Request, move: Card | Sequence[Card]) -> str:
     verb = "play" if type(request) is Play else "discard"
     if move is None:
         raise TypeError(f"`{verb}` returned None: is a `return` missing?")
     cards = move if isinstance(move, str) else " ".join(move)
     if request.numbers:
-        cards += "".join(f" {name}={number}" for name, number in request.numbers.items())
+        cards += _number_fields(request.numbers)
     reply = f"{verb} {cards} game={optional_field(request.line, ' game=')}\n"
-    if not request.comment:
-        return reply
-    lines = str(request.comment).rstrip().splitlines()
-    pieces = (
-        line[start : start + _COMMENT_LINE]
-        for line in lines
-        for start in range(0, len(line) or 1, _COMMENT_LINE)
-    )
-    return "".join(f"# {piece}\n" for piece in pieces) + reply
+    return _comment_lines(str(request.comment)) + reply if request.comment else reply
 
 
 def _pause_line(pause: Pause) -> str:
@@ -135,8 +141,9 @@ def serve(bot: Bot, lines: Iterable[str], output: TextIO) -> None:
     pause = ""  # the reply to the rest of a batch, once the bot has paused
     batch: list[Request] = []
     replies: list[str] = []
-    for line in map(str.strip, lines):
-        verb = "play" if line[:5] == "play " else line.partition(" ")[0]
+    for whole_line in lines:
+        line = str(whole_line.strip())
+        verb = "play" if line.startswith("play ") else line.partition(" ")[0]
         if verb == "play" or verb == "discard":
             request = Play(line, target, hello) if verb == "play" else Discard(line, target, hello)
             is_last = optional_field(line, " more=") in ("0", "")
@@ -152,8 +159,9 @@ def serve(bot: Bot, lines: Iterable[str], output: TextIO) -> None:
                 batch = []
             else:
                 due = due or monotonic() + _HOLD
-                replies.append(pause or _answer(bot, request))
-                pause = replies[-1] if replies[-1].startswith("pause ") and not is_last else ""
+                answer = pause or _answer(bot, request)
+                replies.append(answer)
+                pause = answer if not is_last and answer.startswith("pause ") else ""
                 if not is_last and monotonic() < due:
                     continue
         elif verb == "result":
@@ -161,6 +169,8 @@ def serve(bot: Bot, lines: Iterable[str], output: TextIO) -> None:
         elif verb == "hello":
             hello = Hello(line)
             target = hello.target
+            if hello.move_ms < _SHORT_CLOCK:
+                view_reader()
             bot._before_ready(hello)
             replies.append(_greeting(bot, hello.players))
         elif verb == "quit":

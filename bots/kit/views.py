@@ -5,7 +5,9 @@ order in which the referee writes them, and any other spelling of a card is left
 """
 
 from bots.kit.fields import Cursor
-from referee.cribbage import MAX_TARGET, CardError, Rules, View, parse_card, parse_cards
+from referee.cribbage.cards import CardError, parse_card, parse_cards
+from referee.cribbage.rules import MAX_TARGET, Rules
+from referee.cribbage.view import View
 from referee.fast import bits
 from referee.fast.seat_view import SeatView
 

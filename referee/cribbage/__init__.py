@@ -2,136 +2,49 @@
 
 Read `cards`, `rules`, `scoring`, `deal` and `game` in that order, beside `docs/rules.md`."""
 
-from referee.cribbage.cards import (
-    DECK,
-    JACK,
-    RANKS,
-    SUITS,
-    Card,
-    CardError,
-    Move,
-    in_order,
-    parse_card,
-    parse_cards,
-    place,
-    rank,
-    total,
-    value,
-    without,
-)
-from referee.cribbage.deal import Deal, Illegal, IllegalMove
-from referee.cribbage.deck import DealtCards, Deck, match_key, seeded_deck
-from referee.cribbage.events import (
-    CountReset,
-    Dealt,
-    Event,
-    PeggedGo,
-    Played,
-    PlayEvent,
-    SaidGo,
-    Shown,
-    StarterTurned,
-    Threw,
-    Won,
-)
-from referee.cribbage.game import Game, check_start, endless_game
-from referee.cribbage.redeal import StackedDeck, ruled_out
-from referee.cribbage.rules import (
-    DOUBLE_SKUNK_MARGIN,
-    KEPT,
-    MAX_COUNT,
-    MAX_TARGET,
-    SKUNK_MARGIN,
-    Loss,
-    Rules,
-    clockwise_after,
-    judge_loss,
-    left_of,
-    loss_at,
-    playable,
-    winner_by_forfeit,
-)
-from referee.cribbage.scoring import (
-    GO_POINTS,
-    Combination,
-    Pattern,
-    pair_in_play,
-    play_combinations,
-    play_points,
-    points_of,
-    rank_points,
-    run_in_play,
-    show_combinations,
-    show_points,
-)
-from referee.cribbage.view import OVER, PLAY, THROW, Phase, View
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from referee.cribbage.cards import Move
+    from referee.cribbage.deal import IllegalMove
+    from referee.cribbage.events import (
+        CountReset,
+        Dealt,
+        PeggedGo,
+        Played,
+        SaidGo,
+        Shown,
+        StarterTurned,
+        Threw,
+        Won,
+    )
+    from referee.cribbage.game import Game
+    from referee.cribbage.rules import Rules
+    from referee.cribbage.view import Phase, View
 
 __all__ = [
-    "DECK",
-    "DOUBLE_SKUNK_MARGIN",
-    "GO_POINTS",
-    "JACK",
-    "KEPT",
-    "MAX_COUNT",
-    "MAX_TARGET",
-    "OVER",
-    "PLAY",
-    "RANKS",
-    "SKUNK_MARGIN",
-    "SUITS",
-    "THROW",
-    "Card",
-    "CardError",
-    "Combination",
     "CountReset",
-    "Deal",
     "Dealt",
-    "DealtCards",
-    "Deck",
-    "Event",
     "Game",
-    "Illegal",
     "IllegalMove",
-    "Loss",
     "Move",
-    "Pattern",
     "PeggedGo",
     "Phase",
-    "PlayEvent",
     "Played",
     "Rules",
     "SaidGo",
     "Shown",
-    "StackedDeck",
     "StarterTurned",
     "Threw",
     "View",
     "Won",
-    "check_start",
-    "clockwise_after",
-    "endless_game",
-    "in_order",
-    "judge_loss",
-    "left_of",
-    "loss_at",
-    "match_key",
-    "pair_in_play",
-    "parse_card",
-    "parse_cards",
-    "place",
-    "play_combinations",
-    "play_points",
-    "playable",
-    "points_of",
-    "rank",
-    "rank_points",
-    "ruled_out",
-    "run_in_play",
-    "seeded_deck",
-    "show_combinations",
-    "show_points",
-    "total",
-    "value",
-    "winner_by_forfeit",
-    "without",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """Load a public name when it is first wanted. Most bots need only `cards`, and start sooner."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    modules = (import_module(f"{__name__}.{each}") for each in ("view", "events", "game"))
+    return next(getattr(module, name) for module in modules if hasattr(module, name))

@@ -12,7 +12,10 @@ from typing import TYPE_CHECKING
 from referee.fast.sources import SourceFinder, build_error, is_current
 
 if TYPE_CHECKING:
-    from referee.cribbage import Move, Rules, View
+    from referee.cribbage.cards import Move
+    from referee.cribbage.rules import Rules
+    from referee.cribbage.view import View
+    from referee.fast.plain_game import FastGame
     from referee.formats.log import GameRecord
     from referee.formats.replies import LineReader
     from referee.match.engine import Engine
@@ -51,12 +54,14 @@ COMPILED, HOW_TO_COMPILE = _check_build()
 if not COMPILED:
     sys.meta_path.insert(0, SourceFinder())
 
-if TYPE_CHECKING or not COMPILED:
-    from referee.fast.plain_game import FastGame
-else:
-    from referee.fast.fast_game import FastGame
 
-# The other imports wait until they are needed, because a bot needs none of them.
+def __getattr__(name: str) -> object:
+    if name != "FastGame":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return import_module(f"referee.fast.{'fast_game' if COMPILED else 'plain_game'}").FastGame
+
+
+# Imports wait until they are needed, because a bot needs none of them.
 
 
 def new_engine(spec: "MatchSpec", numbers: range) -> "Engine":

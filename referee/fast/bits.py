@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TypeAlias
 
-from referee import cribbage
-from referee.cribbage import DECK, MAX_COUNT, RANKS, Move
+from referee.cribbage import scoring
+from referee.cribbage.cards import DECK, JACK, RANKS, Card, Move
+from referee.cribbage.rules import MAX_COUNT
 
 Cards: TypeAlias = int
 
@@ -94,7 +95,7 @@ def set_of(names: object, size: int) -> Cards:
     return sum(map(only, cards)) if len(cards) == size else 0
 
 
-def name_of(card: int) -> cribbage.Card:
+def name_of(card: int) -> Card:
     return DECK[card]
 
 
@@ -112,22 +113,22 @@ def names_in(row: Sequence[int], first: int, end: int) -> Move:
 
 def points_on(plays: Sequence[int], first: int, end: int, card: int) -> int:
     """Return what a card pegs on the pile `plays[first:end]`, which has at most 15 cards."""
-    return cribbage.play_points((*names_in(plays, first, end), DECK[card]))
+    return scoring.play_points((*names_in(plays, first, end), DECK[card]))
 
 
 def rank_points(five: Cards) -> int:
-    return cribbage.rank_points(names_of(five))
+    return scoring.rank_points(names_of(five))
 
 
 def suit_points(hand: Cards, suit: int) -> int:
     """Return a hand's points for a flush and for nobs, with a starter of this suit."""
     kept = names_of(hand)
     ace = DECK[suit]
-    return cribbage.show_points(kept, ace) - cribbage.rank_points([*kept, ace])
+    return scoring.show_points(kept, ace) - scoring.rank_points([*kept, ace])
 
 
 def show_points(hand: Cards, starter: int, crib: bool) -> int:
-    return cribbage.show_points(names_of(hand), DECK[starter], crib)
+    return scoring.show_points(names_of(hand), DECK[starter], crib)
 
 
 def mean_show(hand: Cards, thrown: Cards) -> float:
@@ -137,7 +138,7 @@ def mean_show(hand: Cards, thrown: Cards) -> float:
     starters = (only(len(DECK)) - 1) ^ hand ^ thrown
     by_rank, total = _rank_points_by_starter(ranks)
     total -= sum(by_rank[card[0]] for card in names_of(thrown))
-    if cribbage.JACK in ranks or not hand & ~of_suit(lowest(hand)):
+    if JACK in ranks or not hand & ~of_suit(lowest(hand)):
         for suit in range(4):
             total += suit_points(hand, suit) * size_of(starters & of_suit(suit))
     return total / size_of(starters)
@@ -147,5 +148,5 @@ def mean_show(hand: Cards, thrown: Cards) -> float:
 def _rank_points_by_starter(ranks: str) -> tuple[dict[str, int], int]:
     """Return four ranks' fifteens, pairs and runs by starter, and their sum over all 48."""
     hand = [each + "C" for each in ranks]
-    points = {starter: cribbage.rank_points([*hand, starter + "C"]) for starter in RANKS}
+    points = {starter: scoring.rank_points([*hand, starter + "C"]) for starter in RANKS}
     return points, sum((4 - ranks.count(starter)) * points[starter] for starter in RANKS)

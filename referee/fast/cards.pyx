@@ -1,6 +1,6 @@
 """Compiled `cribbage/cards.py`. A card is its place in `DECK`, and a set has a bit for each."""
 
-from referee.cribbage import DECK
+from referee.cribbage.cards import DECK
 
 from cpython.ref cimport Py_INCREF
 from cpython.sequence cimport PySequence_Fast_GET_ITEM, PySequence_Fast_GET_SIZE

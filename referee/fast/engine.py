@@ -1,6 +1,6 @@
 """Wrap the compiled engine. In rare cases the game is replayed on the rule book."""
 
-from referee.cribbage import Move
+from referee.cribbage.cards import Move
 from referee.fast.tables import Tables
 from referee.match.rounds import MatchSpec
 from referee.match.table import Table, set_tables

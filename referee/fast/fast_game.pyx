@@ -2,8 +2,11 @@
 
 from os import urandom
 
-from referee.cribbage import Game as RuleBook
-from referee.cribbage import Illegal, IllegalMove, Rules, check_start, match_key, winner_by_forfeit
+from referee.cribbage.game import Game as RuleBook
+from referee.cribbage.deal import Illegal, IllegalMove
+from referee.cribbage.deck import match_key
+from referee.cribbage.game import check_start
+from referee.cribbage.rules import Rules, winner_by_forfeit
 from referee.fast.plain_game import check_playout, number_from
 
 cimport cython

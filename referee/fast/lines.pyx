@@ -1,6 +1,6 @@
 """Write requests as `formats/protocol.py` does, and deals as `formats/log.py` does."""
 
-from referee.cribbage import DECK
+from referee.cribbage.cards import DECK
 
 from libc.stdint cimport uint32_t
 

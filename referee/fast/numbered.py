@@ -8,7 +8,11 @@ from copy import copy
 
 from msgspec.structs import replace
 
-from referee.cribbage import OVER, DealtCards, Deck, Game, IllegalMove, Rules, endless_game
+from referee.cribbage.deal import IllegalMove
+from referee.cribbage.deck import DealtCards, Deck
+from referee.cribbage.game import Game, endless_game
+from referee.cribbage.rules import Rules
+from referee.cribbage.view import OVER
 from referee.fast import bits
 from referee.fast.seat_view import SeatView
 from referee.match.randoms import Randoms

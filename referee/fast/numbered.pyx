@@ -1,6 +1,6 @@
 """The games of `numbered.py`, on the compiled engine."""
 
-from referee.cribbage import check_start
+from referee.cribbage.game import check_start
 
 cimport cython
 from cpython.mem cimport PyMem_Free

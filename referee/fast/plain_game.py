@@ -7,24 +7,13 @@ from functools import partial
 from hashlib import blake2b
 from typing import Self
 
-from referee.cribbage import (
-    DECK,
-    KEPT,
-    Card,
-    DealtCards,
-    Deck,
-    Game,
-    Move,
-    Phase,
-    View,
-    clockwise_after,
-    in_order,
-    play_points,
-    rank,
-    ruled_out,
-    show_points,
-    value,
-)
+from referee.cribbage.cards import DECK, Card, Move, in_order, rank, value
+from referee.cribbage.deck import DealtCards, Deck
+from referee.cribbage.game import Game
+from referee.cribbage.redeal import ruled_out
+from referee.cribbage.rules import KEPT, clockwise_after
+from referee.cribbage.scoring import play_points, show_points
+from referee.cribbage.view import Phase, View
 
 
 def number_from(seed: int | str | None) -> int:

@@ -1,6 +1,6 @@
 """Deal hidden cards just as `plain_game.FastGame.from_view` does."""
 
-from referee.cribbage import Played, SaidGo
+from referee.cribbage.events import Played, SaidGo
 
 from libc.stdint cimport uint64_t
 from libc.string cimport memset

@@ -2,22 +2,11 @@
 
 from collections.abc import Sequence
 
-from referee.cribbage import (
-    KEPT,
-    MAX_COUNT,
-    MAX_TARGET,
-    OVER,
-    PLAY,
-    THROW,
-    Card,
-    CountReset,
-    Played,
-    PlayEvent,
-    Rules,
-    SaidGo,
-    View,
-    check_start,
-)
+from referee.cribbage.cards import Card
+from referee.cribbage.events import CountReset, Played, PlayEvent, SaidGo
+from referee.cribbage.game import check_start
+from referee.cribbage.rules import KEPT, MAX_COUNT, MAX_TARGET, Rules
+from referee.cribbage.view import OVER, PLAY, THROW, View
 from referee.fast import bits
 
 # A count that ends early has three cards or more. So a deal's 16 cards make at most 6 counts, each

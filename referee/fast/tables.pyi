@@ -1,7 +1,8 @@
 from collections.abc import Sequence
 from typing import Self
 
-from referee.cribbage import Move, Rules
+from referee.cribbage.cards import Move
+from referee.cribbage.rules import Rules
 from referee.formats.log import GameRecord
 from referee.formats.replies import Replies
 from referee.match.rounds import BotSeat, Fixture, MatchSpec

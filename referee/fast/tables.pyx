@@ -2,7 +2,7 @@
 
 from msgspec import Raw
 
-from referee.cribbage import winner_by_forfeit
+from referee.cribbage.rules import winner_by_forfeit
 from referee.formats.log import GameRecord, encode
 
 from cpython.mem cimport PyMem_Free, PyMem_Malloc

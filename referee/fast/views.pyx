@@ -1,6 +1,6 @@
 """What a seat knows of a game that is kept in structs."""
 
-from referee.cribbage import Phase as Waiting
+from referee.cribbage.view import Phase as Waiting
 
 from libc.string cimport memcpy
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import TypeAlias
 
-from referee.cribbage import Illegal
+from referee.cribbage.deal import Illegal
 from referee.formats.text import printable
 
 

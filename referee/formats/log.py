@@ -1,13 +1,13 @@
 """Read and write a match log's lines: a header, and then one game to a line."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
 from typing import Annotated, TypeAlias, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct, field
 
-from referee.cribbage import Rules
+from referee.cribbage.rules import Rules
 
 FORMAT = "cribbage-match"
 VERSION = 1
@@ -142,7 +142,13 @@ class GameRecord(Struct, omit_defaults=True, gc=False):
 
 
 encode = msgspec.json.Encoder().encode
-encode_lines = msgspec.json.Encoder().encode_lines
+_encoder = msgspec.json.Encoder()
+
+
+def encode_lines(items: Iterable[object]) -> bytes:
+    return _encoder.encode_lines(items)
+
+
 _T = TypeVar("_T")
 _GAME = msgspec.json.Decoder(GameRecord)
 _DEALS = msgspec.json.Decoder(list[DealRecord])

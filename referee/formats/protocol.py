@@ -3,7 +3,11 @@
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 
-from referee.cribbage import PLAY, THROW, Deal, Game, Played, PlayEvent, Rules, SaidGo, View
+from referee.cribbage.deal import Deal
+from referee.cribbage.events import Played, PlayEvent, SaidGo
+from referee.cribbage.game import Game
+from referee.cribbage.rules import Rules
+from referee.cribbage.view import PLAY, THROW, View
 
 PROTOCOL_VERSION = 1
 MAX_TABLES = 4096

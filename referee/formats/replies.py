@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec import Struct, field
 
-from referee.cribbage import CardError, Move, parse_card
+from referee.cribbage.cards import CardError, Move, parse_card
 from referee.formats.faults import Fault, Malformed, Refused
 from referee.formats.text import excerpt, shortened
 

@@ -14,7 +14,8 @@ from itertools import zip_longest
 
 from msgspec import UNSET, Struct
 
-from referee.cribbage import IllegalMove, Move, in_order
+from referee.cribbage.cards import Move, in_order
+from referee.cribbage.deal import IllegalMove
 from referee.formats.faults import Crash, Fault, Malformed, Paused
 from referee.formats.log import FaultRecord, GameRecord, RestartRecord
 from referee.formats.protocol import as_text, batch_lines

@@ -6,7 +6,11 @@ from functools import cache
 from itertools import chain, permutations
 from typing import Protocol
 
-from referee.cribbage import DECK, Game, IllegalMove, Move, Phase, Rules
+from referee.cribbage.cards import DECK, Move
+from referee.cribbage.deal import IllegalMove
+from referee.cribbage.game import Game
+from referee.cribbage.rules import Rules
+from referee.cribbage.view import Phase
 from referee.formats.log import GameRecord
 from referee.formats.protocol import VERBS, as_text, batch_lines
 from referee.formats.replies import Replies

@@ -3,7 +3,7 @@
 import struct
 from hashlib import blake2b
 
-from referee.cribbage import THROW, View
+from referee.cribbage.view import THROW, View
 
 
 class Randoms:

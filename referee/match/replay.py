@@ -3,20 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from referee.cribbage import (
-    Card,
-    CardError,
-    DealtCards,
-    Event,
-    Game,
-    IllegalMove,
-    Move,
-    Phase,
-    Rules,
-    View,
-    in_order,
-    parse_cards,
-)
+from referee.cribbage.cards import Card, CardError, Move, in_order, parse_cards
+from referee.cribbage.deal import IllegalMove
+from referee.cribbage.deck import DealtCards
+from referee.cribbage.events import Event
+from referee.cribbage.game import Game
+from referee.cribbage.rules import Rules
+from referee.cribbage.view import Phase, View
 from referee.formats.log import DealRecord, GameRecord, LogError, read_deals
 from referee.match.randoms import Randoms
 from referee.match.rounds import Fixture

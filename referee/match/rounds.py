@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
-from referee.cribbage import Rules
+from referee.cribbage.rules import Rules
 
 BotSeat: TypeAlias = tuple[str, int]  # a bot's name and a seat; each has a process of its own
 

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
-from referee.cribbage import Rules
+from referee.cribbage.rules import Rules
 from referee.match.models import ModelSpec
 
 BotKind: TypeAlias = Literal["command", "house", "folder", "model"]  # a folder holds one bot alone

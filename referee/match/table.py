@@ -5,7 +5,11 @@ from itertools import groupby
 
 import msgspec
 
-from referee.cribbage import Card, Deal, Deck, Event, Game, Move, in_order
+from referee.cribbage.cards import Card, Move, in_order
+from referee.cribbage.deal import Deal
+from referee.cribbage.deck import Deck
+from referee.cribbage.events import Event
+from referee.cribbage.game import Game
 from referee.formats.log import DealRecord, GameRecord, Points, encode
 from referee.formats.protocol import request_line, result_line
 from referee.match.randoms import Randoms

@@ -64,17 +64,40 @@ class Lineup:
         slowest = max(self._batch_times.values(), key=lambda times: times.seconds, default=None)
         return bool(slowest and slowest.gains_from_batches)
 
+    def take_house_bots(self, earlier: "Lineup") -> None:
+        """Take over another match's house bots. They remember nothing, so no card is given away."""
+        if self._settings != earlier._settings or self._wires or earlier._wires:
+            return
+        for bot_seat, bot in self._bots.items():
+            process = earlier._processes.get(bot_seat)
+            if process and bot.kind == "house" and process.bot == bot and process.status() is None:
+                self._processes[bot_seat] = earlier._processes.pop(bot_seat)
+                self.player_at[bot_seat].ready = process.ready
+
     async def start(self) -> None:
         """Start every bot, or raise `CannotStart`.
 
-        They start one at a time, since a job has one core.
+        A job has one core, so they start one at a time. House bots are light, and start at once.
         """
-        for bot_seat in self._bots:
-            try:
-                await self._start(bot_seat)
-            except CannotStart as error:
-                self.unstarted = bot_seat[0]
-                raise CannotStart(f"{printable(bot_seat[0])} could not start: {error}") from None
+
+        async def start_in_turn(bot_seats: list[BotSeat]) -> None:
+            for bot_seat in bot_seats:
+                try:
+                    await self._start(bot_seat)
+                except CannotStart as error:
+                    failures[bot_seat] = error
+                    return
+
+        failures: dict[BotSeat, CannotStart] = {}
+        wanted = [bot_seat for bot_seat in self._bots if bot_seat not in self._processes]
+        house = [bot_seat for bot_seat in wanted if self._bots[bot_seat].kind == "house"]
+        async with trio.open_nursery() as starting:
+            for bot_seat in house:
+                starting.start_soon(start_in_turn, [bot_seat])
+            await start_in_turn([bot_seat for bot_seat in wanted if bot_seat not in house])
+        if failures:
+            (self.unstarted, _), error = next(iter(failures.items()))
+            raise CannotStart(f"{printable(self.unstarted)} could not start: {error}")
 
     async def play(
         self,

@@ -11,7 +11,7 @@ import trio
 from referee.formats.faults import Fault, Refused, Timeout
 from referee.formats.protocol import hello
 from referee.formats.text import printable
-from referee.match.settings import BotSpec, MatchSettings
+from referee.match.settings import BotSpec, MatchSettings, ResourceLimits
 from referee.processes.launch import build
 from referee.processes.process import BotProcess
 from referee.processes.programs import CannotStart
@@ -66,7 +66,8 @@ async def prepare(
 
     async with trio.open_nursery() as trials:
         for bot in members:
-            trials.start_soon(build_and_greet, bot)
+            if bot.kind != "house" or bot.env or bot.limits != ResourceLimits():  # or it is sound
+                trials.start_soon(build_and_greet, bot)
     for bot in to_retry:  # alone this time, so that no other bot's load can be the cause
         try:
             await _greet_two(partial(start_bot, nursery, bot, settings, proven=False))

@@ -270,7 +270,7 @@ class BotProcess:
     async def exits_within(self, seconds: float) -> bool:
         with self._turn, trio.move_on_after(seconds):
             while self.status() is None:
-                await trio.sleep(0.005)
+                await trio.sleep(0.002)
         return self.status() is not None
 
     async def flush(self, seconds: float) -> None:

@@ -9,7 +9,7 @@ import pytest
 from arena.stats.standings import summarise
 from arena.stats.sums import COLUMNS, RoundSums
 from arena.stats.tally import Tally, TallyRecord
-from referee.cribbage import Rules
+from referee.cribbage.rules import Rules
 from referee.formats.log import new_header
 from support import slow
 

@@ -19,7 +19,8 @@ from arena.sitting.progress import change_in, progress_of
 from arena.sitting.record import read_record
 from arena.sitting.sitting import Sitting
 from ratings import made_up
-from referee.cribbage import Phase, Rules
+from referee.cribbage.rules import Rules
+from referee.cribbage.view import Phase
 from support import lay_out_recorded
 
 RUNS = Path("runs")

@@ -5,7 +5,9 @@ import pytest
 
 from arena.narration.narrator import Narrator
 from arena.narration.words import seat_names
-from referee.cribbage import Dealt, Game, Played, Rules, Shown, StarterTurned, Won
+from referee.cribbage.events import Dealt, Played, Shown, StarterTurned, Won
+from referee.cribbage.game import Game
+from referee.cribbage.rules import Rules
 from referee.formats.log import FaultRecord
 from referee.match.replay import Replay
 from support import finish, tables

@@ -26,7 +26,7 @@ from arena.store.logfile import LogFile
 from bots.champion.rollouts import roll_out
 from bots.house import house_bot
 from bots.kit import Bot, parse_request
-from referee.cribbage import Rules
+from referee.cribbage.rules import Rules
 from referee.fast import COMPILED, logged_decisions
 from support import need, write_config, write_log
 

@@ -14,7 +14,8 @@ from arena.store.matchlog import append_to_log
 from bots.house import house_bot
 from bots.house.greedy import Greedy
 from browsers import browser_page, cut_numbers, visit
-from referee.cribbage import Dealt, Played, Rules, Shown, StarterTurned, Threw, Won
+from referee.cribbage.events import Dealt, Played, Shown, StarterTurned, Threw, Won
+from referee.cribbage.rules import Rules
 from referee.formats.log import FaultRecord, encode_lines, new_header
 from referee.match.replay import Replay
 from support import (

@@ -5,7 +5,6 @@ import re
 import select
 import signal
 import subprocess
-import termios
 from contextlib import contextmanager
 from itertools import cycle
 from pathlib import Path
@@ -20,6 +19,8 @@ PROMPT = re.compile(r"(help\):|go on\.|the show\.) $|--game 1\r\n|interrupted\r\
 
 @contextmanager
 def seated(*args, columns=80):
+    import termios
+
     master, terminal = os.openpty()
     termios.tcsetwinsize(terminal, (24, columns))
     modes = termios.tcgetattr(terminal)

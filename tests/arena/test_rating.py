@@ -15,7 +15,7 @@ from arena.stats.censoring import GameSample, MeanCost, SampledGame
 from bots.champion import evaluate
 from bots.house import house_bot
 from ratings import RULES, Log, made_up, records_of
-from referee.cribbage import Rules
+from referee.cribbage.rules import Rules
 from referee.fast import COMPILED
 from referee.formats.log import FaultRecord, new_header
 from referee.match.replay import Replay

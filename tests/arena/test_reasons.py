@@ -18,19 +18,13 @@ from arena.analysis.reasons import explained
 from bots.champion.rollouts import roll_out
 from bots.champion.skunks import skunk_chances
 from bots.house import house_bot
-from referee.cribbage import (
-    RANKS,
-    DealtCards,
-    Game,
-    PeggedGo,
-    Phase,
-    Played,
-    Rules,
-    in_order,
-    play_combinations,
-    show_points,
-    without,
-)
+from referee.cribbage.cards import RANKS, in_order, without
+from referee.cribbage.deck import DealtCards
+from referee.cribbage.events import PeggedGo, Played
+from referee.cribbage.game import Game
+from referee.cribbage.rules import Rules
+from referee.cribbage.scoring import play_combinations, show_points
+from referee.cribbage.view import Phase
 from referee.fast import COMPILED
 from support import Stacked, need, staged, write_log
 

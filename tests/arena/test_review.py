@@ -8,7 +8,8 @@ import pytest
 from arena.analysis.games import BotGame, GameDecisions
 from arena.store.logfile import LogFile
 from bots.house import house_bot
-from referee.cribbage import DECK, rank, show_points
+from referee.cribbage.cards import DECK, rank
+from referee.cribbage.scoring import show_points
 from referee.formats.log import encode, read_deals
 from support import write_log
 

@@ -11,7 +11,7 @@ from arena.league.core.pairings import meetings, number_of_meetings
 from arena.stats.standings import summarise
 from arena.stats.tally import Tally
 from leagues import edit_config, in_seconds, pass_the_deadline
-from referee.cribbage import Rules
+from referee.cribbage.rules import Rules
 from referee.formats.log import GameRecord, new_header
 from support import as_folder, bot_files, league_config, slow
 

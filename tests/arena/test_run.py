@@ -2,7 +2,6 @@
 
 import json
 import os
-import resource
 import subprocess
 import sys
 from pathlib import Path
@@ -107,12 +106,18 @@ def test_names_and_comments_stay_text_and_the_seed_stays_with_the_referee(arena)
     assert requests == [line.rsplit(" ", 1)[0] + " more=0" for line in sent if token in line]
 
 
+def few_descriptors():
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_NOFILE, (40, 40))
+
+
 def test_many_bots_need_few_descriptors():
     write_config([script_bot(name=f"bot{n}") for n in range(6)], games=2)
     done = subprocess.run(
         [*ARENA, "run", "run.yaml", "--json", "--jobs", "2"],
         capture_output=True,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (40, 40)),
+        preexec_fn=few_descriptors,
     )
     assert json.loads(done.stdout)["games"] == 30, done.stderr
 

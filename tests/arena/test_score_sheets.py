@@ -8,7 +8,7 @@ from arena.analysis.score_sheets import add_deal, read_deal, read_sheet
 from arena.sitting.drills import Drills
 from arena.store.logfile import LogFile
 from bots.house import house_bot
-from referee.cribbage import Rules
+from referee.cribbage.rules import Rules
 from referee.fast import logged_decisions
 from referee.formats.log import read_deals
 from support import write_log

@@ -16,7 +16,7 @@ from arena.stats.sequential import SequentialTest
 from arena.stats.tally import Tally
 from arena.tournament.planning import format_of, make_plan
 from arena.ui.wording.results import how_to_enter
-from referee.cribbage import Rules
+from referee.cribbage.rules import Rules
 from referee.formats.log import FaultRecord, GameRecord, new_header
 from referee.match.settings import BotSpec
 from support import games_in, outcomes, script_bot, write_config

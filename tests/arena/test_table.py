@@ -8,7 +8,7 @@ import pytest
 
 from arena.analysis.card_input import read_typed
 from arena.store.logfile import LogFile
-from referee.cribbage import Dealt, Played, Shown, StarterTurned
+from referee.cribbage.events import Dealt, Played, Shown, StarterTurned
 from referee.match.replay import Replay
 from support import QUICK_ARENA
 from tables import Table

@@ -11,7 +11,7 @@ from arena.stats.headlines import FINISHED
 from arena.stats.tally import Tally
 from arena.stats.tuning import judge_tuning
 from arena.tournament.formats.tune import TuneFormat
-from referee.cribbage import Rules
+from referee.cribbage.rules import Rules
 from referee.formats.log import GameRecord, new_header
 from referee.match.settings import BotSpec, MatchSettings
 from support import as_folder, bot_files, start, wait_for

@@ -9,7 +9,8 @@ import pytest
 
 from arena.config.config import read_config
 from arena.ui.seat.choosing import read_move
-from referee.cribbage import Phase, Rules, View
+from referee.cribbage.rules import Rules
+from referee.cribbage.view import Phase, View
 from support import ARENA, outcomes, start, write_config
 
 

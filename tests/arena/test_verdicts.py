@@ -18,7 +18,7 @@ from arena.stats.standings import summarise
 from arena.stats.tally import Tally
 from arena.store.versions import version_of
 from bots.house import house_bot
-from referee.cribbage import Rules
+from referee.cribbage.rules import Rules
 from referee.formats.log import GameRecord, new_header
 from referee.match.settings import BotSpec
 from support import ARENA, outcomes, script_bot, write_config, write_log

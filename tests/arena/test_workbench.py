@@ -15,7 +15,7 @@ from arena.store.logfile import LogFile, open_log
 from bots.house import house_bot
 from bots.house.greedy import Greedy
 from bots.kit import parse_request
-from referee.cribbage import Rules
+from referee.cribbage.rules import Rules
 from referee.formats.log import GameRecord, new_header
 from support import as_folder, write_config, write_log
 

@@ -13,7 +13,9 @@ from arena.analysis.champion import evaluate
 from arena.analysis.judge import COSTLY
 from arena.parallel import map_on_cores
 from bots.champion.rollouts import roll_out
-from referee.cribbage import Game, Phase, Rules
+from referee.cribbage.game import Game
+from referee.cribbage.rules import Rules
+from referee.cribbage.view import Phase
 
 
 def choices(players, phase, least, most=1):

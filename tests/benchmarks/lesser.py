@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from bots.champion import Champion, evaluate
 from bots.champion.judges import this_thread
 from bots.kit import run
-from referee.cribbage import Rules
+from referee.cribbage.rules import Rules
 
 part = sys.argv[1]
 if part == "search":

@@ -14,7 +14,8 @@ from harness import choose_parts, show
 
 from bots.champion import evaluate
 from bots.champion.rollouts import roll_out
-from referee.cribbage import Phase, Rules
+from referee.cribbage.rules import Rules
+from referee.cribbage.view import Phase
 from referee.fast import FastGame
 
 DECISIONS = int(os.environ.get("ARENA_DECISIONS", 500))  # of each kind, for `give_away`

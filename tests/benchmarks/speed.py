@@ -23,7 +23,7 @@ from arena.config.league import read_league_config
 from arena.league.folder import LeagueFolder
 from bots.env import VectorEnv
 from bots.practice import play_games
-from referee.cribbage import Game
+from referee.cribbage.game import Game
 from referee.fast import FastGame
 from referee.match.settings import BotSpec
 from referee.processes.launch import launch
@@ -230,7 +230,7 @@ def views():
     code = """if 1:
         from timeit import repeat
         from bots.kit import parse_request
-        from referee.cribbage import Rules
+        from referee.cribbage.rules import Rules
         from referee.match.rounds import MatchSpec
         from referee.match.table import set_tables
         requests = []

@@ -13,7 +13,9 @@ from harness import HERE, PREVIOUS, SCRATCH, arena, choose_parts, installed, run
 
 from bots.champion import evaluate
 from bots.champion.parts import forecasts
-from referee.cribbage import Game, Phase, Rules
+from referee.cribbage.game import Game
+from referee.cribbage.rules import Rules
+from referee.cribbage.view import Phase
 from referee.match.table import points_by_seat
 
 SEED = "held out"  # nothing is tuned on these cards

@@ -11,7 +11,10 @@ from bots.champion.model import trained
 from bots.champion.parts import forecasts
 from bots.kit import parse_request, show_points
 from bots.practice import play_games
-from referee.cribbage import DECK, Game, Phase, Rules, View, in_order
+from referee.cribbage.cards import DECK, in_order
+from referee.cribbage.game import Game
+from referee.cribbage.rules import Rules
+from referee.cribbage.view import Phase, View
 from referee.formats.protocol import as_text
 from referee.match.table import points_by_seat
 from support import at_table, staged, tables

@@ -15,7 +15,8 @@ from bots.encoding import LAYOUT, decode, encode
 from bots.house.greedy import Greedy
 from bots.kit import parse_request
 from bots.practice import play_games
-from referee.cribbage import Game, Rules
+from referee.cribbage.game import Game
+from referee.cribbage.rules import Rules
 from referee.fast import COMPILED
 from support import at_table, need, staged, uncompiled
 

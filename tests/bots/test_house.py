@@ -10,7 +10,7 @@ from bots.examples.ismcts import search
 from bots.house import house_bot
 from bots.kit import DECK, Bot, Hello, mean_show, parse_request, show_points, unseen_cards
 from bots.practice import play_games
-from referee.cribbage import in_order
+from referee.cribbage.cards import in_order
 from support import at_table, staged
 
 

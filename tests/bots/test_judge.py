@@ -13,7 +13,11 @@ from bots.champion.judges import new_judge
 from bots.champion.parts import forecasts
 from bots.champion.rollouts import roll_out
 from bots.kit import parse_request
-from referee.cribbage import DECK, Game, Phase, Played, Rules, SaidGo, View, in_order
+from referee.cribbage.cards import DECK, in_order
+from referee.cribbage.events import Played, SaidGo
+from referee.cribbage.game import Game
+from referee.cribbage.rules import Rules
+from referee.cribbage.view import Phase, View
 from referee.fast import COMPILED, bits
 from referee.fast.seat_view import SeatView
 from support import at_table, need, uncompiled

@@ -13,7 +13,7 @@ from bots.kit.requests import Hello
 from bots.llm.answers import BadAnswer, read_move
 from bots.llm.journal import Journal
 from bots.llm.player import LanguageModel
-from referee.cribbage import DECK
+from referee.cribbage.cards import DECK
 from referee.match.models import ModelSetup, ModelSpec, Price
 
 PLAY = (

@@ -8,8 +8,12 @@ import pytest
 
 from bots.champion import evaluate, winning_chance
 from bots.champion.rollouts import roll_out
-from referee.cribbage import DECK, DealtCards, Game, Phase, Rules, in_order, without
+from referee.cribbage.cards import DECK, in_order, without
+from referee.cribbage.deck import DealtCards
+from referee.cribbage.game import Game
 from referee.cribbage.redeal import StackedDeck
+from referee.cribbage.rules import Rules
+from referee.cribbage.view import Phase
 from referee.fast import COMPILED, bits
 from support import need, staged
 

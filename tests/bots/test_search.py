@@ -13,7 +13,12 @@ import pytest
 
 from bots.champion import Champion, evaluate
 from bots.kit import parse_request
-from referee.cribbage import DealtCards, Game, Rules, Won, rank, ruled_out, value, without
+from referee.cribbage.cards import rank, value, without
+from referee.cribbage.deck import DealtCards
+from referee.cribbage.events import Won
+from referee.cribbage.game import Game
+from referee.cribbage.redeal import ruled_out
+from referee.cribbage.rules import Rules
 from support import at_table
 
 ENDINGS = int(os.environ.get("ARENA_TEST_ENDINGS", 120))

@@ -8,7 +8,7 @@ import trio
 from arena.config.inplace import from_argument
 from bots.house import house_bot
 from bots.kit import parse_request
-from referee.cribbage import Rules
+from referee.cribbage.rules import Rules
 from referee.formats.protocol import as_text, batch_lines
 from referee.match.settings import MatchSettings
 from referee.processes.preparing import start_bot

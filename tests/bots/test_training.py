@@ -23,7 +23,9 @@ from bots.champion.rollouts.player import Player
 from bots.champion.rollouts.worlds import card_set
 from bots.house.expert import Expert
 from bots.kit import parse_request
-from referee.cribbage import Game, Rules, place, rank
+from referee.cribbage.cards import place, rank
+from referee.cribbage.game import Game
+from referee.cribbage.rules import Rules
 from referee.fast import bits
 from referee.fast.seat_view import SeatView
 from support import ROOT, at_table

@@ -14,7 +14,9 @@ from models import serving
 
 from arena.cli.dispatch import build_parser
 from arena.config.config import read_config
-from referee.cribbage import DealtCards, Game, Rules
+from referee.cribbage.deck import DealtCards
+from referee.cribbage.game import Game
+from referee.cribbage.rules import Rules
 from referee.formats.protocol import batch_lines, hello
 from referee.formats.replies import parse_ready, parse_reply
 from support import ROOT, Stacked, as_folder, at_table, fenced, need

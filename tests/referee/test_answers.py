@@ -5,7 +5,7 @@ import random
 import msgspec
 import pytest
 
-from referee.cribbage import Rules
+from referee.cribbage.rules import Rules
 from referee.formats.log import MAX_LOG_LINE, encode, read_deals
 from referee.formats.replies import (
     MAX_COMMENT,

@@ -7,7 +7,11 @@ from collections import defaultdict
 import pytest
 
 from bots.kit import Discard, Play, parse_request
-from referee.cribbage import DECK, DealtCards, Deck, Game, IllegalMove, Rules, in_order
+from referee.cribbage.cards import DECK, in_order
+from referee.cribbage.deal import IllegalMove
+from referee.cribbage.deck import DealtCards, Deck
+from referee.cribbage.game import Game
+from referee.cribbage.rules import Rules
 from referee.fast import new_engine
 from referee.formats.faults import Crash, Fault, Timeout
 from referee.formats.replies import Ready, Replies

@@ -4,7 +4,11 @@ from itertools import permutations
 
 import pytest
 
-from referee.cribbage import DECK, DealtCards, Deck, Game, IllegalMove, Rules, in_order, match_key
+from referee.cribbage.cards import DECK, in_order
+from referee.cribbage.deal import IllegalMove
+from referee.cribbage.deck import DealtCards, Deck, match_key
+from referee.cribbage.game import Game
+from referee.cribbage.rules import Rules
 from support import Stacked, at_table, tables
 
 

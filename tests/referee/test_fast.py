@@ -14,8 +14,10 @@ import msgspec
 import pytest
 
 from bots.kit import fields, helpers, views
-from referee import cribbage
-from referee.cribbage import DECK, Game, Rules, without
+from referee.cribbage import scoring
+from referee.cribbage.cards import DECK, without
+from referee.cribbage.game import Game
+from referee.cribbage.rules import Rules
 from referee.fast import COMPILED, logged_decisions, new_engine, new_line_reader
 from referee.formats.faults import Fault, Timeout
 from referee.formats.log import GameRecord, encode_lines
@@ -106,9 +108,7 @@ def test_both_scorers_agree_on_every_hand_and_starter(crib):
     starters = DECK if GAMES > 10_000 else [DECK[4 * n + n % 4] for n in range(2 * crib, 13, 4)]
     for starter in starters:
         for hand in combinations(without(DECK, [starter]), 4):
-            if helpers.show_points(hand, starter, crib) != cribbage.show_points(
-                hand, starter, crib
-            ):
+            if helpers.show_points(hand, starter, crib) != scoring.show_points(hand, starter, crib):
                 pytest.fail(f"{hand} {starter}")
 
 
@@ -129,14 +129,10 @@ def helpers_outcomes(seed):
         others = rng.sample(pool, rng.choice((0, 1, 2, 2, 9)))
         last = rng.choice(pool)
         found += [
-            (outcome(helpers.show_points, cards, last), outcome(cribbage.show_points, cards, last)),
+            (outcome(helpers.show_points, cards, last), outcome(scoring.show_points, cards, last)),
             (
                 outcome(helpers.pegging_points, cards, last),
-                outcome(cribbage.play_points, [*cards, last]),
-            ),
-            (
-                outcome(helpers.rank_points, [*cards, last]),
-                outcome(cribbage.rank_points, [*cards, last]),
+                outcome(scoring.play_points, [*cards, last]),
             ),
             (outcome(helpers.mean_show, cards, others), outcome(mean_by_the_rules, cards, others)),
         ]
@@ -145,7 +141,7 @@ def helpers_outcomes(seed):
 
 def mean_by_the_rules(kept, thrown):
     starters = without(DECK, [*kept, *thrown])
-    return fmean([cribbage.show_points(tuple(kept), starter) for starter in starters])
+    return fmean([scoring.show_points(tuple(kept), starter) for starter in starters])
 
 
 def test_the_kits_helpers_agree_with_the_rule_book_whatever_they_are_given(seed=1):

@@ -11,7 +11,11 @@ from msgspec.structs import replace
 from bots.house.greedy import Greedy
 from bots.kit import parse_request
 from referee import fast
-from referee.cribbage import DECK, CountReset, Game, IllegalMove, Played, Rules, SaidGo
+from referee.cribbage.cards import DECK
+from referee.cribbage.deal import IllegalMove
+from referee.cribbage.events import CountReset, Played, SaidGo
+from referee.cribbage.game import Game
+from referee.cribbage.rules import Rules
 from referee.fast.plain_game import FastGame as PlainGame
 from support import at_table
 

@@ -7,7 +7,7 @@ import psutil
 import pytest
 import trio
 
-from referee.cribbage import Rules
+from referee.cribbage.rules import Rules
 from referee.formats.log import encode
 from referee.match.rounds import MatchSpec
 from referee.match.settings import MatchSettings, ResourceLimits

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from referee.cribbage import DECK
+from referee.cribbage.cards import DECK
 from referee.formats.faults import Fault, Malformed, Refused
 from referee.formats.replies import LineReader, Replies, parse_ready, parse_reply
 from support import damaged

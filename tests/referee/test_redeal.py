@@ -9,7 +9,12 @@ import pytest
 
 from bots.champion import evaluate
 from bots.kit import parse_request
-from referee.cribbage import Game, IllegalMove, Rules, SaidGo, ruled_out, value
+from referee.cribbage.cards import value
+from referee.cribbage.deal import IllegalMove
+from referee.cribbage.events import SaidGo
+from referee.cribbage.game import Game
+from referee.cribbage.redeal import ruled_out
+from referee.cribbage.rules import Rules
 from referee.fast import FastGame
 from support import at_table, finish, staged
 

@@ -4,21 +4,12 @@ from itertools import combinations
 
 import pytest
 
-from referee.cribbage import (
-    CountReset,
-    Game,
-    Illegal,
-    IllegalMove,
-    Loss,
-    PeggedGo,
-    Phase,
-    Played,
-    Rules,
-    SaidGo,
-    judge_loss,
-    total,
-)
-from referee.cribbage.rules import cut_for_deal
+from referee.cribbage.cards import total
+from referee.cribbage.deal import Illegal, IllegalMove
+from referee.cribbage.events import CountReset, PeggedGo, Played, SaidGo
+from referee.cribbage.game import Game
+from referee.cribbage.rules import Loss, Rules, cut_for_deal, judge_loss
+from referee.cribbage.view import Phase
 from referee.formats.protocol import _history
 from referee.match.replay import Replay
 from support import finish, staged, tables

@@ -4,15 +4,8 @@ from itertools import combinations, repeat
 
 import pytest
 
-from referee.cribbage import (
-    DECK,
-    play_combinations,
-    play_points,
-    rank,
-    show_combinations,
-    show_points,
-    value,
-)
+from referee.cribbage.cards import DECK, rank, value
+from referee.cribbage.scoring import play_combinations, play_points, show_combinations, show_points
 
 HANDS = """1009008 99792 2813796 505008 2855676 697508 1800268 751324 1137236 361224 388740 51680
 317340 19656 90100 9168 58248 11196 2708 0 8068 2496 444 356 3680 0 0 0 76 4"""  # Steven Lumetta's

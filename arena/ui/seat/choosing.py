@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from arena.analysis.card_input import read_typed
 from bots.kit import Card, value
-from referee.cribbage import CardError, Move, Phase, View
+from referee.cribbage.cards import CardError, Move
+from referee.cribbage.view import Phase, View
 from referee.formats.text import excerpt
 
 

@@ -5,7 +5,8 @@ from arena.ui.seat.choosing import InvalidInput, read_move
 from arena.ui.seat.person import PlayerQuit, read_line
 from arena.ui.terminal.printing import say, warn
 from arena.ui.wording.decisions import drill_result, standing
-from referee.cribbage import Move, Phase, in_order
+from referee.cribbage.cards import Move, in_order
+from referee.cribbage.view import Phase
 
 
 def _ask(drill: Drill) -> Move:

@@ -16,7 +16,8 @@ from arena.ui.seat.screen import Screen
 from arena.ui.terminal.printing import say
 from arena.ui.wording.decisions import JUDGE, choice, position, what_it_cost
 from arena.ui.wording.figures import percent
-from referee.cribbage import Card, Move, Phase, View
+from referee.cribbage.cards import Card, Move
+from referee.cribbage.view import Phase, View
 from referee.processes.system import wait_for_typing
 
 _T = TypeVar("_T")

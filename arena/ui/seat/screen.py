@@ -11,7 +11,8 @@ from arena.narration.narrator import Moment, Step
 from arena.sitting.folder import OWN_SEAT
 from arena.ui.terminal.board import BOARD_COLUMNS, board_lines
 from arena.ui.terminal.printing import wrapped
-from referee.cribbage import Card, Rules
+from referee.cribbage.cards import Card
+from referee.cribbage.rules import Rules
 
 _ROWS = 24
 _PAUSE_SECONDS = 0.35

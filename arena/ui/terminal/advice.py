@@ -10,7 +10,7 @@ from arena.ui.terminal.printing import say
 from arena.ui.terminal.tables import print_table
 from arena.ui.wording.decisions import position
 from arena.ui.wording.figures import decimal, percent
-from referee.cribbage import View
+from referee.cribbage.view import View
 
 _EXPLAINED = 4
 

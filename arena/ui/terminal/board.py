@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from referee.cribbage import SKUNK_MARGIN
+from referee.cribbage.rules import SKUNK_MARGIN
 
 _STREET = 60
 BOARD_COLUMNS = 79

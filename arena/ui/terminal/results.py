@@ -1,29 +1,18 @@
-"""Print the result of a run, a sweep, a tuning or a rating."""
+"""Print the result of a run, a sweep or a tuning."""
 
-from arena.analysis.rating import Ratings
 from arena.config.settings import Setting
-from arena.stats.by_part import ENDGAME
 from arena.stats.standings import Standings
 from arena.stats.tuning import Tuning
-from arena.ui.tables.ratings import costs, models, ranking
 from arena.ui.tables.standings import commits, effects, sweep
 from arena.ui.tables.table import Column, DataTable, Style
 from arena.ui.terminal.printing import say
 from arena.ui.terminal.standings import (
-    print_fault_rows,
     print_faults,
-    print_numbers,
     print_standings,
     print_warnings,
 )
-from arena.ui.terminal.tables import print_ranked, print_table
-from arena.ui.wording.results import (
-    METHOD,
-    gap_sentences,
-    how_to_enter,
-    sweep_sentence,
-    tuning_findings,
-)
+from arena.ui.terminal.tables import print_table
+from arena.ui.wording.results import how_to_enter, sweep_sentence, tuning_findings
 from referee.formats.text import plural
 
 
@@ -71,26 +60,3 @@ def print_tuning(tuning: Tuning) -> None:
     if lines := how_to_enter(tuning):
         say("To enter the result, put this in its bot.yaml or in its entry:")
         print(*lines, sep="\n")
-
-
-def print_ratings(found: Ratings) -> None:
-    say(f"{found.headline}.")
-    if not found.ratings:
-        print_warnings(found.warnings)
-        return
-    say(f"{plural(found.games, 'game')}. {METHOD}")
-    print()
-    print_ranked([ranking(found.ratings)])
-    gaps = list(gap_sentences(found.ratings))
-    for sentence in gaps:
-        say(sentence)
-    if gaps:
-        print()
-    print_warnings(found.warnings)
-    print_table(costs(found.ratings))
-    say(f"The endgame is every move once either side needs {ENDGAME} or fewer.")
-    print()
-    if any(each.random_share is not None for each in found.ratings):
-        print_table(models(found.ratings))
-    print_numbers({each.bot: each.numbers for each in found.ratings if each.random_share is None})
-    print_fault_rows(found.faults)

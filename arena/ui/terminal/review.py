@@ -22,7 +22,7 @@ from arena.ui.wording.decisions import (
 )
 from arena.ui.wording.figures import give_or_take, pegs_text, percent
 from arena.ui.wording.results import command
-from referee.cribbage import Card
+from referee.cribbage.cards import Card
 from referee.formats.text import plural, printable
 
 _INDENT = " " * 8

@@ -6,7 +6,7 @@ from arena.narration.narrator import Moment, Narrator, Step, tell_game
 from arena.narration.words import YOU, seat_names
 from arena.ui.terminal.board import BOARD_COLUMNS, board_lines
 from arena.ui.terminal.printing import width, wrapped, wrapped_lines
-from referee.cribbage import Rules
+from referee.cribbage.rules import Rules
 from referee.formats.log import GameRecord
 from referee.formats.text import excerpt
 

@@ -17,7 +17,8 @@ from arena.narration.narrator import Moment, Narrator, Step, tell_game
 from arena.narration.words import seat_names
 from arena.store.logfile import LogFile
 from arena.ui.web.rendering import render, write_page
-from referee.cribbage import DOUBLE_SKUNK_MARGIN, SKUNK_MARGIN, SUITS, Card, Move, Rules
+from referee.cribbage.cards import SUITS, Card, Move
+from referee.cribbage.rules import DOUBLE_SKUNK_MARGIN, SKUNK_MARGIN, Rules
 from referee.formats.log import GameRecord
 from referee.formats.text import printable
 

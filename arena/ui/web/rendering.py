@@ -22,7 +22,7 @@ from arena.ui.wording.figures import (
     percent,
     span,
 )
-from arena.ui.wording.results import change_sentence
+from arena.ui.wording.ratings import change_sentence
 from referee.formats.text import excerpt, megabytes, plural, printable
 from referee.processes.system import quote
 

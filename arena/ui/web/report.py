@@ -24,11 +24,10 @@ from arena.ui.tables.ratings import costs
 from arena.ui.web.games import Commentary, Opening, opening_of, skunk_lines, versus, viewer_data
 from arena.ui.web.rendering import render, write_page
 from arena.ui.wording.decisions import PARTS
+from arena.ui.wording.ratings import METHOD, gap_sentences
 from arena.ui.wording.results import (
-    METHOD,
     command,
     gain_sentence,
-    gap_sentences,
     how_to_enter,
     parts_sentence,
     sweep_sentence,

@@ -7,7 +7,8 @@ from arena.analysis.habits import Part
 from arena.analysis.judge import Judgement
 from arena.analysis.review import Mistake
 from arena.ui.wording.figures import percent
-from referee.cribbage import Card, Phase, View
+from referee.cribbage.cards import Card
+from referee.cribbage.view import Phase, View
 
 JUDGE = "The judge is champion, not the truth. It sees only what the seat could see."
 PARTS = {Part.THROWS: "Throws", Part.PLAY: "The play", Part.ENDGAME: "The endgame"}

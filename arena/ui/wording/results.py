@@ -1,12 +1,9 @@
-"""Say in sentences what a run, a duel, a sweep, a tuning or a rating has found."""
+"""Say in sentences what a run, a duel, a sweep or a tuning has found."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Mapping
 
 from msgspec.structs import astuple
 
-from arena.analysis.rating import Rating
-from arena.league.history import VersionChange
 from arena.stats.duel import Duel
 from arena.stats.standings import Standings
 from arena.stats.sweep import rivals_of_best
@@ -14,11 +11,6 @@ from arena.stats.tuning import Tuning
 from arena.ui.wording.figures import percent
 from referee.formats.text import plural, printable
 from referee.processes.system import command_line
-
-METHOD = (
-    "A rating is the win rate against champion, estimated from each decision by roll-outs."
-    " Champion itself rates 50%."
-)
 
 
 def command(*words: object) -> str:
@@ -127,29 +119,3 @@ def how_to_enter(tuning: Tuning) -> list[str]:
     if not tuning.found_a_gain:
         return []
     return ["env:", *(f"  {name}: {value}" for name, value in tuning.best.items())]
-
-
-def gap_sentences(ratings: Sequence[Rating]) -> Iterator[str]:
-    """Say how far each bot is above the next, on the same cards."""
-    for rating, below in pairwise(ratings):
-        if rating.by_pegs:
-            yield (
-                f"{rating.bot} and {below.bot} rate too low to tell apart, so they are in order of"
-                " pegs given away."
-            )
-        elif rating.gap_to_next is not None and rating.gap_to_next_ci:
-            low, high = rating.gap_to_next_ci
-            yield (
-                f"{rating.bot} is {100 * rating.gap_to_next:.1f} points above {below.bot}"
-                f" ({100 * low:.1f} to {100 * high:.1f})."
-            )
-
-
-def change_sentence(change: VersionChange) -> str:
-    low, high = change.elo_ci
-    verdict = {
-        "stronger": f"is stronger than version {change.since}",
-        "weaker": f"is weaker than version {change.since}",
-        "undecided": f"is not yet told apart from version {change.since}",
-    }[change.verdict]
-    return f"{verdict}: {change.elo:+.0f} Elo, with a 95% interval from {low:+.0f} to {high:+.0f}."

@@ -5,7 +5,8 @@ import numpy as np
 from bots.champion import evaluate
 from bots.champion.model import Array
 from bots.champion.skunks import DEALS
-from referee.cribbage import Game, Rules, clockwise_after
+from referee.cribbage.game import Game
+from referee.cribbage.rules import Rules, clockwise_after
 
 _DEALS = 4000  # for each table size
 

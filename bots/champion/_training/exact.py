@@ -5,7 +5,8 @@ from itertools import combinations_with_replacement, permutations
 import numpy as np
 
 from bots.champion.model import VALUES, Array
-from referee.cribbage import RANKS, pair_in_play, points_of, rank_points, run_in_play
+from referee.cribbage.cards import RANKS
+from referee.cribbage.scoring import pair_in_play, points_of, rank_points, run_in_play
 
 _RUNS = [
     frozenset(range(low, high))

@@ -14,7 +14,7 @@ from bots.champion.multiplayer.plays import MultiplayerPlays
 from bots.champion.plays import Plays
 from bots.champion.rollouts.player import Player
 from bots.house.expert import Expert
-from referee.cribbage import Rules
+from referee.cribbage.rules import Rules
 from referee.fast import bits
 from referee.fast.numbered import OneDeal
 from referee.fast.seat_view import SeatView

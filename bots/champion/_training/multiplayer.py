@@ -21,7 +21,7 @@ from bots.champion.model import TARGET, Array, Model
 from bots.champion.multiplayer.belief import SHAPES
 from bots.champion.multiplayer.model import MultiplayerModel
 from bots.champion.multiplayer.race import MOST_SHOW
-from referee.cribbage import Rules
+from referee.cribbage.rules import Rules
 from referee.fast import FastGame
 from referee.fast.seat_view import SeatView
 

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 from bots.champion.model import NONE, Array, floats
 from bots.champion.positions import Position
-from referee.cribbage import KEPT
+from referee.cribbage.rules import KEPT
 from referee.fast import bits
 
 # Where the rows of each kind begin in the table `by_rank`. Row 0 of each table is no factor.

@@ -9,7 +9,7 @@ import numpy as np
 from bots.champion.model import Array, Model, layers_of, trained
 from bots.champion.multiplayer.belief import SHAPES
 from bots.champion.multiplayer.race import Race
-from referee.cribbage import Rules
+from referee.cribbage.rules import Rules
 
 
 def model_file(players: int) -> Path:

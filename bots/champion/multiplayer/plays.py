@@ -6,7 +6,7 @@ from bots.champion.multiplayer.model import MultiplayerModel
 from bots.champion.multiplayer.stakes import Stakes, stated
 from bots.champion.net import Features, Net, any_of, clip, nearest
 from bots.champion.positions import Option, Position
-from referee.cribbage import KEPT, MAX_COUNT
+from referee.cribbage.rules import KEPT, MAX_COUNT
 from referee.fast import bits
 from referee.fast.seat_view import SeatView
 

@@ -11,7 +11,7 @@ from functools import reduce
 import numpy as np
 
 from bots.champion.model import TARGET, Array, padded
-from referee.cribbage import Rules
+from referee.cribbage.rules import Rules
 
 MOST_SHOW = 29
 _DEALS = {3: 14, 4: 9}  # by when a game to 121 is all but sure to be over

@@ -16,7 +16,10 @@ from bots.champion.judges import new_judge
 from bots.champion.model import Array
 from bots.champion.rollouts.player import Player
 from bots.champion.rollouts.worlds import draw_worlds
-from referee.cribbage import Game, Move, View, in_order, left_of
+from referee.cribbage.cards import Move, in_order
+from referee.cribbage.game import Game
+from referee.cribbage.rules import left_of
+from referee.cribbage.view import View
 
 _one_at_a_time = threading.Lock()  # all threads share one player, for what it remembers
 

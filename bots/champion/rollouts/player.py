@@ -6,7 +6,8 @@ import numpy as np
 
 from bots.champion.judge import Judge
 from bots.champion.model import Array, ints
-from referee.cribbage import Move, View
+from referee.cribbage.cards import Move
+from referee.cribbage.view import View
 from referee.fast import bits
 from referee.fast.numbered import OneDeal
 from referee.fast.seat_view import SeatView

@@ -17,18 +17,11 @@ from numpy.random import Generator
 from bots.champion.model import Array
 from bots.champion.rollouts.player import Player, seat_view_of
 from bots.champion.search.hands import RANKS_OF
-from referee.cribbage import (
-    KEPT,
-    Card,
-    Game,
-    Move,
-    Phase,
-    View,
-    endless_game,
-    place,
-    ruled_out,
-    value,
-)
+from referee.cribbage.cards import Card, Move, place, value
+from referee.cribbage.game import Game, endless_game
+from referee.cribbage.redeal import ruled_out
+from referee.cribbage.rules import KEPT
+from referee.cribbage.view import Phase, View
 
 # A seat that is not at the table has no cards, and the viewer has thrown none before the play.
 WORLD = np.dtype([("hands", "u8", 4), ("thrown", "u8", 4), ("starter", "u8"), ("extra", "u8")])

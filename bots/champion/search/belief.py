@@ -8,7 +8,7 @@ from bots.champion.model import JACK, Array, floats, ints
 from bots.champion.positions import Position
 from bots.champion.search.habits import Habits
 from bots.champion.search.hands import FIRST_OF_SIZE, RANKS_OF, WITH_RANK
-from referee.cribbage import KEPT
+from referee.cribbage.rules import KEPT
 from referee.fast import bits
 from referee.fast.seat_view import SeatView
 

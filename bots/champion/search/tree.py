@@ -26,7 +26,7 @@ from bots.champion.positions import Position
 from bots.champion.search.belief import Belief
 from bots.champion.search.habits import Habits
 from bots.champion.search.hands import RANKS_OF, WITH_RANK, WITHOUT
-from referee.cribbage import MAX_COUNT
+from referee.cribbage.rules import MAX_COUNT
 from referee.fast import bits
 from referee.fast.seat_view import SeatView
 

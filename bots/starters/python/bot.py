@@ -1,4 +1,4 @@
-"""This is a cribbage bot.
+"""A cribbage bot.
 
 Cards are strings such as "5H" and "TD", and `print` is safe for debugging.
 """
@@ -12,11 +12,13 @@ class MyBot(Bot):
     # IMPROVE ME: keeps the best hand on average, and ignores the crib.
     # A request has: hand, throw, own_crib, seat, dealer, scores, players, target, random.
     def discard(self, request: Discard) -> tuple[Card, ...]:
+        hand = request.hand
+
         def worth(thrown: tuple[Card, ...]) -> float:
-            kept = [card for card in request.hand if card not in thrown]
+            kept = [card for card in hand if card not in thrown]
             return mean_show(kept, thrown)
 
-        return max(combinations(request.hand, request.throw), key=worth)
+        return max(combinations(hand, request.throw), key=worth)
 
     # IMPROVE ME: pegs the most at once, and ignores the reply.
     # This request also has: legal, pile, count, starter, thrown, history, played.

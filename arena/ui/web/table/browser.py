@@ -19,7 +19,8 @@ from arena.sitting.sitting import Sitting
 from arena.ui.web.games import cards_with_symbols, skunk_lines
 from arena.ui.web.table.messages import verdict_facts
 from arena.ui.wording.decisions import what_it_cost
-from referee.cribbage import DECK, Card, Move, View, in_order
+from referee.cribbage.cards import DECK, Card, Move, in_order
+from referee.cribbage.view import View
 
 
 class PromptAnswer(Struct):

@@ -9,7 +9,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from arena.analysis.judge import Judgement
-from referee.cribbage import Card, View, parse_cards
+from referee.cribbage.cards import Card, parse_cards
+from referee.cribbage.view import View
 
 _T = TypeVar("_T")
 _MOST_BYTES = 4096  # of a request's body

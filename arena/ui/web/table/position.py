@@ -21,7 +21,9 @@ from arena.ui.web.games import cards_with_symbols
 from arena.ui.web.table.messages import Cards, checked_cards, json_response, read_body
 from arena.ui.wording.decisions import position, what_it_cost
 from arena.ui.wording.results import command
-from referee.cribbage import MAX_TARGET, Card, Phase, Rules
+from referee.cribbage.cards import Card
+from referee.cribbage.rules import MAX_TARGET, Rules
+from referee.cribbage.view import Phase
 
 
 class _Position(Struct):

@@ -27,7 +27,7 @@ from arena.ui.web.table.browser import BrowserPlayer, NewGame, PromptAnswer
 from arena.ui.web.table.ending import ending
 from arena.ui.web.table.messages import Cards, checked_cards, json_response, read_body
 from arena.ui.web.table.study import StudyPages
-from referee.cribbage import in_order
+from referee.cribbage.cards import in_order
 
 _WAIT_SECONDS = 25  # for news, before a page is told to ask again
 

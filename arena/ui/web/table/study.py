@@ -28,7 +28,7 @@ from arena.ui.web.table.messages import (
 from arena.ui.web.table.position import PositionPage
 from arena.ui.wording.decisions import PARTS, drill_result, position, standing
 from arena.workers import Workers
-from referee.cribbage import SUITS, in_order
+from referee.cribbage.cards import SUITS, in_order
 
 
 class _DrillAnswer(Struct):
