@@ -29,7 +29,7 @@ from referee.formats.log import GameRecord, Header, LogError, encode, read_deals
 DROPPED = "dropped"  # the kind of fault that ends a game which a person left for a new one
 _MOST_DEPARTURES = 0.1  # the share of its moves in which an opponent may differ from champion
 _LAST_LUCK = 12  # holes to go, within which a deal's luck is left out
-_METHOD = 2  # raise it whenever `judge_game` would give other figures
+_METHOD = 3  # raise it whenever `judge_game` would give other figures
 
 
 class BotGame(NamedTuple):

@@ -18,7 +18,7 @@ from arena.store.logfile import EmptyLog, LogFile
 from bots.house import HOUSE, house_version
 from referee.cribbage.rules import Rules
 
-_VERSION = 5  # raise it whenever what is kept here, or how it is worked out, changes
+_VERSION = 6  # raise it whenever what is kept here, or how it is worked out, changes
 
 
 class _Totals(Struct):

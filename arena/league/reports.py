@@ -36,6 +36,7 @@ class MatchReport(Struct):
     games: int  # that the match had then
     costs: list[Costs]  # of each bot, over a sample of those games
     to_watch: list[GameToWatch]
+    is_reviewed: bool
 
 
 def report_on(job: tuple[Path, dict[str, str], int, float, bool]) -> MatchReport:
@@ -67,4 +68,4 @@ def report_on(job: tuple[Path, dict[str, str], int, float, bool]) -> MatchReport
     for bot in log.header.bots if chosen else ():
         judged = judge_games((BotGame(bot, log, each) for each in chosen), jobs=1, share=share)
         costs.append(costs_of(bot, Totals(judged), explained=1 if brief else 3))
-    return MatchReport(log.header.bots, games, costs, to_watch)
+    return MatchReport(log.header.bots, games, costs, to_watch, reviewed > 0)

@@ -2,7 +2,8 @@
 
 import math
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -18,11 +19,12 @@ from arena.stats.matches import Match
 from arena.stats.tally import Tally
 from arena.store.versions import short_digest
 
-_REVIEWED_IN_ALL = 2000  # games
+_REVIEWED_IN_ALL = 600  # games
 _REVIEWED = 4, 40  # games of one match, at least and at most
+_REVIEWS_OF_A_BOT = 2  # match-ups, in a large league
 _ROLLED_OUT_IN_ALL = 50  # games' worth of decisions
 _LEAST_SHARE = 1 / 8  # of decisions, that are rolled out
-_MANY_MATCHES = 200  # past which each has fewer games to watch
+_MANY_MATCHES = 200  # past which each has fewer games to watch, and only some are reviewed
 
 
 @dataclass(frozen=True)
@@ -112,17 +114,45 @@ class LeagueView:
         report = self.leaderboard.cache.reports.get(self._name_of(log))
         return report if report and report.names == list(self._names_in(log).values()) else None
 
+    def _to_review(self, known: Mapping[str, MatchReport | None]) -> set[str]:
+        """Choose all the table's matches or, in a large league, a few of each bot's."""
+        if not self.is_large:
+            return set(known)
+        chosen = set()
+        times: Counter[str] = Counter()
+        already = [log for log, report in known.items() if report and report.is_reviewed]
+        for needs in (all, any):  # first the matches in which every bot lacks a review
+            for log in (*already, *known):
+                bots = self.leaderboard.current[log].sides
+                if log not in chosen and needs(times[bot] < _REVIEWS_OF_A_BOT for bot in bots):
+                    chosen.add(log)
+                    times.update(bots.keys())
+        return chosen
+
     def _review(self, seconds: float) -> bool:
         """Report on the table's matches that have grown, the unreported first, while time lasts."""
         reports = self.leaderboard.cache.reports
         current = self.leaderboard.current
         known = {log: self._report_on(log) for log in current}
-        stale = [log for log, had in known.items() if not had or had.games != current[log].games]
+        reviewed = self._to_review(known)
+        size = min(max(_REVIEWED_IN_ALL // max(len(reviewed), 1), _REVIEWED[0]), _REVIEWED[1])
+        share = min(max(_ROLLED_OUT_IN_ALL / (size * len(reviewed) or 1), _LEAST_SHARE), 1)
+        stale = [
+            log
+            for log, had in known.items()
+            if not had or had.games != current[log].games or had.is_reviewed < (log in reviewed)
+        ]
         stale.sort(key=lambda log: bool(known[log]))
-        size = min(max(_REVIEWED_IN_ALL // max(len(current), 1), _REVIEWED[0]), _REVIEWED[1])
-        share = min(max(_ROLLED_OUT_IN_ALL / (size * len(current) or 1), _LEAST_SHARE), 1)
-        is_brief = self.is_large
-        jobs = [(current[log].path, self._names_in(log), size, share, is_brief) for log in stale]
+        jobs = [
+            (
+                current[log].path,
+                self._names_in(log),
+                size if log in reviewed else 0,
+                share,
+                self.is_large,
+            )
+            for log in stale
+        ]
         spread = map if seconds < math.inf else map_on_cores
         deadline = time.monotonic() + seconds
         for log, report in zip(stale, spread(report_on, jobs), strict=True):

@@ -31,12 +31,16 @@ class Timed(NamedTuple):
 
 
 def arena(*args, python=sys.executable, **options):
+    return measure([python, "-P", "-m", "arena", *args], **options)
+
+
+def measure(words, **options):
     began = time.perf_counter()
-    command = [python, "-P", "-m", "arena", *map(str, args)]
+    command = list(map(str, words))
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options) as process:
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
-    if status and args[0] != "duel":
+    if status and "duel" not in command:
         sys.exit(f"failed: {' '.join(command)}")
     unit = 2**20 if sys.platform == "darwin" else 2**10
     return Timed(output, time.perf_counter() - began, usage.ru_maxrss / unit)

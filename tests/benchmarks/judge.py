@@ -1,4 +1,4 @@
-"""How true the judge's figures are: `judge.py [odds] [endgames] [weak] [speed]`."""
+"""How true the judge's figures are: `judge.py [odds] [endgames] [weak]`."""
 
 import os
 import re
@@ -6,7 +6,7 @@ import statistics
 from itertools import islice
 from pathlib import Path
 
-from harness import HERE, PREVIOUS, SCRATCH, arena, choose_parts, installed, run, show
+from harness import HERE, SCRATCH, arena, choose_parts, run, show
 
 from arena.analysis.advice import Adviser
 from arena.analysis.champion import evaluate
@@ -100,20 +100,6 @@ def weak():
         found = arena("rate", *bots, "--games", 20, "--seed", seed, "--out", out, "--json").figures
         rows = (f"{row['bot']} {row['pegs_a_deal']:.1f}" for row in found["ratings"])
         show(f"seed {seed}: the order, with pegs a deal", ", ".join(rows))
-
-
-def speed():
-    def cold(name):
-        return os.environ | {"XDG_CACHE_HOME": str(Path(SCRATCH.name, name))}
-
-    for bot in ("expert", "greedy"):
-        flags = bot, "--games", 200, "--seed", 1, "--out", Path(SCRATCH.name, bot), "--json"
-        old = arena("rate", *flags, python=installed(PREVIOUS), env=cold("old"))
-        others = run([bot, {"name": "other", "run": "{python} -m bots greedy"}], 200)[1]
-        for opponent, folder in (("champion", Path(SCRATCH.name, bot)), ("greedy", others)):
-            seconds = arena("review", folder, env=cold("new")).seconds
-            ratio = f"{seconds / old.seconds:.2f} of {PREVIOUS}'s rating"
-            show(f"review of 200 games, {bot} v {opponent}", f"{seconds:.1f} s, {ratio}")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""How true, how close and how quick ratings are: `rating.py [truth] [speed] [batches]`.
+"""How true and how close ratings are: `rating.py [truth] [batches]`.
 
 ARENA_TRUTH may name the folder of an earlier `truth`'s real games, so that they are played once.
 """
@@ -7,7 +7,6 @@ import os
 import random
 import statistics
 from collections import defaultdict
-from pathlib import Path
 
 from harness import HERE, SCRATCH, arena, choose_parts, run, show
 from msgspec.structs import replace
@@ -58,12 +57,6 @@ def truth():
         show(f"{bot}: 100 games cover it", f"{sum(cuts)} of 20; {sum(drawn) / 10}% of 1,000 drawn")
 
 
-def speed():
-    for bot in ("expert", "greedy"):
-        timed = arena("rate", bot, "--out", Path(SCRATCH.name, bot), "--json")
-        show(f"100 games of {bot}", f"{timed.seconds:.1f} s")
-
-
 def batches():
     slow = {"name": "slow", "run": f"{{python}} {HERE.parent}/fixtures/paid.py seconds=1"}
     timed, _ = run([slow, "champion"], 200)
@@ -71,5 +64,5 @@ def batches():
 
 
 if __name__ == "__main__":
-    parts = {"truth": truth, "speed": speed, "batches": batches}
+    parts = {"truth": truth, "batches": batches}
     choose_parts(parts, list(parts))

@@ -1,4 +1,4 @@
-"""python tests/benchmarks/tuning.py [four] [ten] [idle] [speed]: how well `arena tune` does.
+"""python tests/benchmarks/tuning.py [four] [ten] [idle]: how well `arena tune` does.
 
 The bot is the C starter, which plays at random in a share of its decisions. That share grows with
 the square of each setting's distance from a value of its own, so those values are the best.
@@ -87,13 +87,5 @@ def idle():
     show("gains claimed", f"{sum(low > 0 for low, _ in ends)} of 20")
 
 
-def speed():
-    for against in (PROGRAM, "greedy", "expert"):
-        other = {"name": "other", "run": [against]} if against == PROGRAM else against
-        plain = run([{"name": "it", "run": [PROGRAM]}, other], 100_000)[0].rate
-        rate = tuned({}, "ABCD", 100_000, 1, against).rate
-        show(f"against {Path(against).name}", f"{rate:,.0f} games/s, {rate / plain:.2f} of a run's")
-
-
-parts = {"four": lambda: search(4, 0.5), "ten": lambda: search(10, 1), "idle": idle, "speed": speed}
+parts = {"four": lambda: search(4, 0.5), "ten": lambda: search(10, 1), "idle": idle}
 choose_parts(parts, parts)

@@ -1,4 +1,5 @@
 import itertools
+import pickle
 import random
 import subprocess
 import sys
@@ -8,7 +9,7 @@ import pytest
 
 from bots.examples.ismcts import search
 from bots.house import house_bot
-from bots.kit import DECK, Bot, Hello, mean_show, parse_request, show_points, unseen_cards
+from bots.kit import DECK, Bot, Discard, Hello, mean_show, parse_request, show_points, unseen_cards
 from bots.practice import play_games
 from referee.cribbage.cards import in_order
 from support import at_table, staged
@@ -144,3 +145,20 @@ def test_nobody_pays_for_imports_that_they_do_not_need(modules, unpaid):
     code = f"import sys, {modules}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not set(loaded) & set(unpaid.split())
+
+
+def test_a_request_can_be_sent_to_another_process_with_what_was_set_on_it():
+    request = parse_request("discard seat=0 dealer=1 scores=0,0 hand=2C,5C,5D,5H,9D,JS", 61)
+    request.comment = "mine"
+    copy = pickle.loads(pickle.dumps(request))
+    assert (type(copy), copy.hand, copy.target, copy.comment) == (Discard, request.hand, 61, "mine")
+
+
+@pytest.mark.parametrize("name", ["greedy", "expert"])
+@pytest.mark.parametrize(
+    "fields", ["legal=ZZ seat=0", "legal=5H seat=9 pile=1X", "legal=XX seat=0 pile=" + "AC," * 40]
+)
+def test_a_compiled_house_bot_refuses_what_is_no_position(name, fields):
+    line = f"play {fields} scores=0,0 hand=5H thrown=2C,3C starter=4C pile= history="
+    with pytest.raises((ValueError, KeyError, IndexError)):
+        house_bot(name).play(parse_request(line))

@@ -7,12 +7,13 @@ import psutil
 import pytest
 import trio
 
+from arena.config.inplace import from_argument
 from referee.cribbage.rules import Rules
 from referee.formats.log import encode
 from referee.match.rounds import MatchSpec
 from referee.match.settings import MatchSettings, ResourceLimits
 from referee.processes.lineup import Lineup
-from support import IS_POSIX, essence, script_bot
+from support import IS_POSIX, essence, family, script_bot
 
 pytestmark = pytest.mark.usefixtures("no_strays")
 
@@ -145,3 +146,21 @@ async def test_batches_count_down_keep_within_the_tables_and_results_follow_each
             batch = []
     assert (max(sizes), going) == (5, set())
     assert results == sum(len(game["deals"]) for game in games if game["seats"][0] == "results")
+
+
+async def test_only_house_bots_go_on_to_the_next_match_and_only_under_the_same_settings():
+    bots = {("greedy", 0): from_argument("greedy"), ("plain", 1): script_bot()}
+    async with trio.open_nursery() as nursery:
+        first, same = (Lineup(nursery, bots, MatchSettings()) for _ in range(2))
+        other = Lineup(nursery, bots, MatchSettings(Rules(2, 61)))
+        await first.start()
+        before = len(family())
+        for lineup in (other, same):
+            lineup.take_house_bots(first)
+        first.close()
+        other.close()
+        (kept,) = family()
+        assert (before, kept.cmdline()[-1]) == (2, "greedy")
+        await same.start()
+        assert kept in family()
+        same.close()

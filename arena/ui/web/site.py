@@ -88,7 +88,7 @@ class _Pages:
         known = self._view.leaderboard.cache.pages
         for each in view.match_ups:
             name = f"matches/{each.name}.html"
-            reported = each.report and each.report.games
+            reported = each.report and (each.report.games, each.report.is_reviewed)
             facts = [each.tally.games, reported, each.current, each.members, view.status.title]
             facts += each.names.values()
             facts.append(view.status.league.record.final if each.final else None)
@@ -161,7 +161,8 @@ def _replays(view: LeagueView, site: Path, draft: Path) -> Iterator[_Replay]:
         for game in each.with_pages:
             if not (site / (name := f"games/{each.page_of(game)}")).exists():
                 about = each.name, each.names, each.members
-                told = Commentary(most=0) if game.move else commentary
+                is_reviewed = each.report and each.report.is_reviewed
+                told = commentary if is_reviewed and not game.move else Commentary(most=0)
                 yield _Replay(draft / name, each.tally.path, game, *about, redact, told)
 
 
