@@ -23,7 +23,7 @@ import trio
 
 from arena.errors import ArenaError, first_cause
 from arena.worker_process import start_process
-from referee.processes.environment import limit_numpy_threads
+from referee.processes.environment import tune_threads
 
 _T = TypeVar("_T")
 Handler: TypeAlias = Callable[[Any], Awaitable[object]]
@@ -176,7 +176,7 @@ class Workers:
 
 @asynccontextmanager
 async def service() -> AsyncIterator[Handler]:
-    limit_numpy_threads()
+    tune_threads()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
     async def call(request: tuple[Callable[..., object], tuple[object, ...]]) -> object:

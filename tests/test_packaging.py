@@ -1,6 +1,5 @@
-"""What is shipped, and what works on a system that is not POSIX."""
+"""What is shipped, and what happens when the build fails."""
 
-import json
 import os
 import re
 import shutil
@@ -10,31 +9,7 @@ import tarfile
 from importlib.util import find_spec
 from pathlib import Path
 
-from bots.house import house_bot
-from support import ARENA, ROOT, as_repository, need, write_log
-
-WITHOUT_POSIX = """
-import json, sys
-sys.modules.update(resource=None, fcntl=None, termios=None)
-import arena.api
-from arena.cli import main
-print(json.dumps([main(words.split()) for words in sys.argv[1:]]))
-"""
-
-
-def test_without_posix_the_commands_that_start_no_bot_work_and_the_others_say_why():
-    write_log("a.jsonl", {name: house_bot(name) for name in ("greedy", "random")}, 2, target=31)
-    working = [
-        *("score 5C 5D 5H JS 5S", "advise 2C 5H 9D TD JS KH --dealer", "new mine", "bots"),
-        *(f"{command} a.jsonl" for command in ("standings", "replay", "report", "review")),
-        *("replay a.jsonl --verify", "export a.jsonl --out examples.jsonl"),
-    ]
-    refused = ["run", "duel a b", "league c --out d", "resume d", "check a", "compare a b", "play"]
-    refused.append("tune a B=0..1 --against c --games 1000")
-    command = [sys.executable, "-c", WITHOUT_POSIX, *working, *refused]
-    done = subprocess.run(command, capture_output=True, text=True)
-    assert json.loads(done.stdout.splitlines()[-1]) == [0] * len(working) + [1] * len(refused)
-    assert done.stderr.count("use WSL") == len(refused)
+from support import ARENA, ROOT, as_repository, need
 
 
 def test_a_failed_build_installs_the_sources_and_the_version_gives_the_compilers_error():

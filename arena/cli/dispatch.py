@@ -17,7 +17,7 @@ from arena.cli.streams import (
 )
 from arena.errors import INTERRUPTED, ArenaError, BadInput, describe, first_cause
 from referee.formats.text import printable
-from referee.processes.environment import limit_numpy_threads
+from referee.processes.environment import tune_threads
 
 _GROUPS = {
     "If you have a bot": {
@@ -108,7 +108,7 @@ def _loading() -> Iterator[None]:
 
 def _dispatch(argv: Sequence[str], owns_process: bool) -> int:
     if owns_process:
-        limit_numpy_threads()
+        tune_threads()
         if argv and argv[0] in _PLAY_BLOCKS and _NO_BLOCKS.isdisjoint(argv):
             from arena.worker_process import start_early
 

@@ -1,13 +1,15 @@
 """Keep the arena's own settings out of the environment that bots inherit."""
 
 import os
+import sys
 
 _THREADS = "OPENBLAS_NUM_THREADS"
 _IS_OURS = "ARENA_SET_THREADS"  # a worker inherits both
 
 
-def limit_numpy_threads() -> None:
-    """Have NumPy load with one thread, since more only slow our small products."""
+def tune_threads() -> None:
+    """Set up a process that is the arena's own. More threads only slow NumPy's small products."""
+    sys.setswitchinterval(0.0005)  # or a thread that feeds a worker would wait on one that works
     if _THREADS not in os.environ:
         os.environ[_THREADS] = os.environ[_IS_OURS] = "1"
 

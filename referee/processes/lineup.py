@@ -77,7 +77,8 @@ class Lineup:
     async def start(self) -> None:
         """Start every bot, or raise `CannotStart`.
 
-        A job has one core, so they start one at a time. House bots are light, and start at once.
+        A job has one core, so they start one at a time. But house bots are light, and a sandbox
+        spends most of its start in waiting, so those start at once.
         """
 
         async def start_in_turn(bot_seats: list[BotSeat]) -> None:
@@ -90,14 +91,17 @@ class Lineup:
 
         failures: dict[BotSeat, CannotStart] = {}
         wanted = [bot_seat for bot_seat in self._bots if bot_seat not in self._processes]
-        house = [bot_seat for bot_seat in wanted if self._bots[bot_seat].kind == "house"]
+        at_once = [bot_seat for bot_seat in wanted if self._starts_at_once(self._bots[bot_seat])]
         async with trio.open_nursery() as starting:
-            for bot_seat in house:
+            for bot_seat in at_once:
                 starting.start_soon(start_in_turn, [bot_seat])
-            await start_in_turn([bot_seat for bot_seat in wanted if bot_seat not in house])
+            await start_in_turn([bot_seat for bot_seat in wanted if bot_seat not in at_once])
         if failures:
             (self.unstarted, _), error = next(iter(failures.items()))
             raise CannotStart(f"{printable(self.unstarted)} could not start: {error}")
+
+    def _starts_at_once(self, bot: BotSpec) -> bool:
+        return bot.kind == "house" or bool(self._settings.sandbox_for(bot))
 
     async def play(
         self,

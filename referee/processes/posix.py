@@ -18,7 +18,7 @@ RUNS_SCRIPTS = True  # by their `#!` lines
 OPEN_FILE_LIMIT = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
 
 
-class ProcessTree(subprocess.Popen[bytes]):
+class SessionTree(subprocess.Popen[bytes]):
     """A process that Ctrl-C does not reach, and whose `kill` ends its children too."""
 
     def __init__(self, command: Sequence[str], **options: Any) -> None:
@@ -28,6 +28,9 @@ class ProcessTree(subprocess.Popen[bytes]):
         if self.poll() is None:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self.pid, signal.SIGKILL)
+
+
+ProcessTree = SessionTree
 
 
 def with_file_limit(command: Sequence[str], size: int) -> list[str]:

@@ -31,7 +31,7 @@ _SHARE_ALL = win32file.FILE_SHARE_READ | win32file.FILE_SHARE_WRITE | win32file.
 is_valid_name = is_portable_name
 
 
-class ProcessTree(subprocess.Popen[bytes]):
+class JobTree(subprocess.Popen[bytes]):
     """A process in a Job object, which ends all that it holds when its last handle is closed."""
 
     def __init__(self, command: Sequence[str], **options: Any) -> None:
@@ -59,6 +59,9 @@ class ProcessTree(subprocess.Popen[bytes]):
 
     def kill(self) -> None:
         win32job.TerminateJobObject(self._job, 1)
+
+
+ProcessTree = JobTree
 
 
 def with_file_limit(command: Sequence[str], size: int) -> list[str]:

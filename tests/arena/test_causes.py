@@ -11,7 +11,7 @@ import pytest
 
 from arena.config.inplace import from_argument
 from referee.formats.tracebacks import find_crash
-from referee.processes.child import Child
+from referee.processes.child import start_child
 from referee.processes.sandbox import sandbox_fault
 from referee.processes.usage import uses_over
 from support import as_folder, bot_files, league_config, need, write_config
@@ -225,7 +225,7 @@ def test_in_the_sandbox_a_build_finds_tools_in_a_home_folder_and_localhost_resol
 
 def test_resident_memory_counts_where_shares_of_it_may_not_be_read(monkeypatch):
     monkeypatch.setattr(psutil.Process, "memory_full_info", Mock(side_effect=psutil.AccessDenied))
-    child = Child([sys.executable, "-c", "print(flush=True); input()"], ".", {})
+    child = start_child([sys.executable, "-c", "print(flush=True); input()"], ".", {})
     try:
         while not child.stdout.read(1):
             pass

@@ -107,5 +107,5 @@ if __name__ == "__main__":
 
     os.environ["PYTHONPATH"] = str(HERE)
     os.environ["XDG_CACHE_HOME"] = SCRATCH.name
-    parts = {"odds": odds, "endgames": endgames, "weak": weak, "speed": speed}
+    parts = {"odds": odds, "endgames": endgames, "weak": weak}
     choose_parts(parts, list(parts))

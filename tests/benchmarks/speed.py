@@ -76,7 +76,7 @@ def once(*words):
 
 @cache
 def games_of(*bots, size):
-    """Return a folder of games, which the oldest installation has played so that all can read it."""
+    """Return a folder of games, played by the older installation so that both can read it."""
     folder = Path(new_folder()).resolve()
     named = [word for bot in bots for word in ("--bot", bot)]
     arena("run", *named, "--games", size, "--out", folder, *PLAYING, python=PYTHONS[-1])
