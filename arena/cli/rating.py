@@ -25,7 +25,8 @@ def rate_with_page(source: GamesToRate, jobs: int | None, page: Path | None) -> 
     ratings = source.ratings(judged)
     if ratings.ratings and page:
         models = models_of_runs({log.path.parent for log in source.logs})
-        write_ratings(page, page.resolve().parent.name, ratings, source.games, judged, models)
+        title = source.logs[0].path.resolve().parent.name
+        write_ratings(page, title, ratings, source.games, judged, models)
     return ratings
 
 
