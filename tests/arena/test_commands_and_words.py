@@ -1,5 +1,6 @@
 """The commands and the API agree, and what they say is true and grammatical."""
 
+import csv
 import os
 import pty
 import subprocess
@@ -148,3 +149,10 @@ def test_a_new_column_of_the_standings_is_in_the_terminal_the_page_and_the_csv(a
         assert ">Lost</th>" in Path("o/report.html").read_text()
     finally:
         tables.FIGURES.remove(lost)
+
+
+def test_a_shared_heading_is_whole_on_a_page_and_in_a_rating_each_end_has_its_column(arena):
+    assert "Skunks\ntaken" in tables.details([]).whole_headings
+    words = "rate", "greedy", "--games", 20, "--target", 31, "--seed", 1, "--csv"
+    (row,) = csv.DictReader(arena(*words).out.splitlines())
+    assert float(row["rating_low"]) < float(row["rating"]) < float(row["rating_high"])
