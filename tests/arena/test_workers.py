@@ -19,7 +19,8 @@ def test_a_key_keeps_its_worker_and_an_error_comes_back():
         workers.start(2)
         first = {key: workers.ask((os.getpid, ()), key) for key in "ab"}
         assert len(set(first.values())) == 2
-        assert {key: workers.ask((os.getpid, ()), key) for key in "bba"} == first
+        for key in "bba":
+            assert workers.ask((os.getpid, ()), key) == first[key]
         with pytest.raises(ZeroDivisionError):
             workers.ask((divmod, (1, 0)), "a")
         assert workers.ask((os.getpid, ()), "a") == first["a"]
