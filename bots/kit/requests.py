@@ -21,6 +21,8 @@ from referee.cribbage.cards import DECK, Card
 if TYPE_CHECKING:
     from referee.cribbage.view import View
 
+_NO_NUMBERS: Mapping[str, float] = MappingProxyType({})
+
 
 @cache
 def view_reader() -> "Callable[[bool, str, int], View]":
@@ -109,7 +111,7 @@ class _Message:
 
 class _Request(_Message):
     comment = ""  # set this to say something with the move; replays show it
-    numbers: Mapping[str, float] = MappingProxyType({})  # and this to have figures totalled
+    numbers = _NO_NUMBERS  # and this to have figures totalled
 
     @property
     def view(self) -> "View":

@@ -227,11 +227,11 @@ def test_resident_memory_counts_where_shares_of_it_may_not_be_read(monkeypatch):
     monkeypatch.setattr(psutil.Process, "memory_full_info", Mock(side_effect=psutil.AccessDenied))
     child = start_child([sys.executable, "-c", "print(flush=True); input()"], ".", {})
     try:
-        while not child.stdout.read(1):
-            pass
+        assert child.read_output(milliseconds=60_000)
         assert [uses_over(child.pids(), size) for size in (1 << 20, 1 << 30)] == [True, False]
     finally:
         child.kill()
+        child.close_pipes()
 
 
 def test_the_advice_for_a_container_names_its_masked_proc(monkeypatch):

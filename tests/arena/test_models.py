@@ -144,26 +144,27 @@ def test_a_budget_pauses_the_run_until_it_is_raised(server, arena, no_strays):
 
 
 def test_a_wait_is_shown_and_a_call_that_hangs_costs_no_other(server, arena, no_strays):
-    released = threading.Event()
+    quota = threading.Semaphore(4)
+    answered = set()
 
-    def one_is_limited(call, prompt):
-        if prompt == server.asked[0]["messages"][0]["content"] and not released.is_set():
+    def four_are_answered(call, prompt):
+        if prompt == server.asked[0]["messages"][0]["content"] or not quota.acquire(blocking=False):
             return failure(429, "daily quota")
+        answered.add(prompt)
         return sound(call, prompt)
 
-    server.answer = one_is_limited
+    server.answer = four_are_answered
     process = start("rate", "model:a", "--games", 24, "--target", 5, "--out", "o", "--jobs", 1)
     wait_for(lambda: "waiting for its server: daily quota" in process.stderr.readline(), 60)
+    wait_for(lambda: stored("o/answers").count(" calls=1") == 4, 60)
     process.kill()
     process.communicate()
-    answered = {body["messages"][0]["content"] for body in server.asked}
-    saved = [line for line in stored("o/answers").splitlines() if "tokens=" in line]
-    assert "".join(saved).count(" calls=1") == len(answered) - 1 > 1
-    before = len(server.asked)
-    released.set()
+    server.asked.clear()
+    server.answer = sound
     arena("resume", "o", "--jobs", 1)
-    again = [body for body in server.asked[before:] if body["messages"][0]["content"] in answered]
-    assert len(again) == 1
+    asked = {body["messages"][0]["content"] for body in server.asked}
+    assert asked
+    assert asked.isdisjoint(answered)
 
 
 @pytest.mark.parametrize("bot", ["evil.zip", "others/*"])
