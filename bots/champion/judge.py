@@ -36,7 +36,7 @@ class Judge:
         multiplayer: Callable[[int], MultiplayerModel],
         remember: bool = False,
     ) -> None:
-        self.throws = Throws(model, remember)
+        self.throws = Throws(model)
         self._plays = Plays(model)
         self.search = None if habits is None else Search(model, habits, remember)
         self._multiplayer = multiplayer

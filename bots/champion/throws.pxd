@@ -21,8 +21,10 @@ cdef class Throws:
     cdef const short[:, ::1] _with_rank
     cdef const float[:, :, :, ::1] _crib_shift, _crib_mean, _boards
     cdef const signed char[:, :, :, ::1] _crib_excess
-    cdef bint _remember
-    cdef dict _outlooks, _averages
+    cdef int _scores
+    cdef dict _outlooks
+    cdef long long[::1] _keys
+    cdef double[:, ::1] _averages
     cdef int[6] _cards, _suits
     cdef double[6] _follows
     cdef float[13] _starters
@@ -32,15 +34,16 @@ cdef class Throws:
     cdef double _hand_extra, _crib_extra
 
     cpdef void weigh(self, SeatView view, MoveChances found, bint only_hopeful)
+    cpdef bint may_keep(self, SeatView view, bits.Cards kept, bits.Cards not_kept) except -1
     @cython.locals(crib=double)
     cpdef list forecasts(self, SeatView view, bits.Cards suitless)
-    @cython.locals(is_full=bint)
     cdef void _take_up(self, SeatView view, bits.Cards suitless)
+    cdef bits.Cards _thrown(self, int throw) noexcept
     cdef bint _is_flush(self, int throw) noexcept
     @cython.locals(is_suited=bint, nobs=double)
     cdef void _split(self, int throw) noexcept
     cdef double _chance(self) except -1
-    @cython.locals(known=tuple, fewer=double, more=double)
+    @cython.locals(fewer=double, more=double)
     cdef double _chance_with(self, int bonus, double dealers_extra) except? -1
     @cython.locals(outlook=Outlook)
     cdef Outlook _outlook(self, long long key, int bonus)

@@ -3,6 +3,8 @@
 from itertools import combinations
 from typing import NamedTuple
 
+import numpy as np
+
 from bots.champion.judgement import MoveChances
 from bots.champion.model import JACK, TARGET, Model, floats, ints
 from bots.champion.net import clip
@@ -20,7 +22,7 @@ _USUAL_PEGS = (2, 3)  # by role
 _HOPELESS = 3  # points behind, by the rough figure
 _FAR_FROM_THE_END = 32
 _ROUNDING = 1e-6  # the share of a chance within which singles cannot tell two apart
-_REMEMBERED = 1 << 18  # averages, of which an outlook takes the room of 16
+_REMEMBERED = 32749  # pairs of averages; a prime, so that their keys spread over the table
 
 
 class Forecast(NamedTuple):
@@ -34,9 +36,9 @@ class Forecast(NamedTuple):
 
 
 class Throws:
-    """Weighs throws. Roll-outs meet the same ranks at the same scores often, so they `remember`."""
+    """Weighs throws, and remembers its work while the scores stay the same, as in a roll-out."""
 
-    def __init__(self, model: Model, remember: bool) -> None:
+    def __init__(self, model: Model) -> None:
         self._at = Position(model)
         self._forecaster = Forecaster(model, self._at)
         self._with_rank = ints(WITH_RANK)
@@ -44,9 +46,10 @@ class Throws:
         self._crib_mean = floats(model.crib_mean)
         self._crib_excess = ints((model.crib_mean - model.any_crib_mean).round().astype("i1"))
         self._boards = floats(model.before_crib_too)
-        self._remember = remember
+        self._scores = -1  # the role and both needs, as one number
         self._outlooks: dict[int, Outlook] = {}
-        self._averages: dict[int, tuple[float, float]] = {}
+        self._keys = ints(np.full(_REMEMBERED, -1, np.int64))  # of the averages in each place
+        self._averages = floats(np.zeros((_REMEMBERED, 2)), float)
         self._cards = [0] * 6
         self._suits = [0] * 6
         self._follows = [0.0] * 6  # the chance that the starter has each card's suit
@@ -65,6 +68,16 @@ class Throws:
         for each in range(found.size):
             if found.chances[each] > best * (1 - _ROUNDING):
                 found.chances[each] = best
+
+    def may_keep(self, view: SeatView, kept: bits.Cards, not_kept: bits.Cards) -> bool:
+        """Return whether any hopeful throw keeps all of `kept` and none of `not_kept`."""
+        self._take_up(view, 0)
+        throws = self._shortlist()
+        for throw in range(15):
+            thrown = self._thrown(throw)
+            if throws >> throw & 1 and not (thrown & kept or view.hand & ~thrown & not_kept):
+                return True
+        return False
 
     def forecasts(self, view: SeatView, suitless: bits.Cards) -> list[Forecast]:
         """Return each throw's forecast. The suits of `suitless` cards are taken to be unknown."""
@@ -90,11 +103,12 @@ class Throws:
     def _take_up(self, view: SeatView, suitless: bits.Cards) -> None:
         if bits.size_of(view.hand) != 6:
             raise ValueError("only a throw from six cards can be weighed so")
-        self._at.read_scores(view)
-        self._forecaster.has_seen = False
-        is_full = len(self._averages) + 16 * len(self._outlooks) > _REMEMBERED
-        if is_full or not self._remember:
-            self._averages.clear()
+        at = self._at
+        at.read_scores(view)
+        scores = (at.needs[0] * 128 + at.needs[1]) * 2 + at.role
+        if scores != self._scores:
+            self._scores = scores
+            self._forecaster.has_seen = False
             self._outlooks.clear()
         for slot in range(bits.list_cards(view.hand, self._cards)):
             card = self._cards[slot]
@@ -108,6 +122,10 @@ class Throws:
         for rank in range(13):
             self._starters[rank] = (4 - bits.size_of(view.hand & bits.of_rank(rank))) / 46
 
+    def _thrown(self, throw: int) -> bits.Cards:
+        slots = _SLOTS[throw]
+        return bits.only(self._cards[slots[4]]) | bits.only(self._cards[slots[5]])
+
     def _is_flush(self, throw: int) -> bool:
         slots = _SLOTS[throw]
         suits = self._suits
@@ -117,7 +135,7 @@ class Throws:
         """Take what a throw keeps and gives, and the points that its suits add to each."""
         role = self._at.role
         slots = _SLOTS[throw]
-        self._move = bits.only(self._cards[slots[4]]) | bits.only(self._cards[slots[5]])
+        self._move = self._thrown(throw)
         self._low = bits.rank(self._cards[slots[4]])
         self._high = bits.rank(self._cards[slots[5]])
         self._keep = 0
@@ -151,22 +169,20 @@ class Throws:
         return clip(chance, 0, 1)
 
     def _chance_with(self, bonus: int, dealers_extra: float) -> float:
-        at = self._at
         forecaster = self._forecaster
         extra = clip(dealers_extra + 1, 0, 2)
         added = 1 if extra >= 1 else 0
-        of_keep = (((self._keep * 8 + bonus) * 128 + at.needs[0]) * 128 + at.needs[1]) * 2 + at.role
-        of_throw = ((of_keep * 16 + self._low) * 16 + self._high) * 2 + added
-        known = self._averages.get(of_throw) if self._remember else None
-        if known is None:
+        of_keep = self._keep * 8 + bonus
+        key = (((of_keep * 16 + self._low) * 16 + self._high) * 2 + added) << 15 | self._scores
+        place = key % _REMEMBERED
+        if self._keys[place] != key:
             outlook = self._outlook(of_keep, bonus)
             forecaster.average(outlook, self._low, self._high, self._starters, added)
-            fewer = forecaster.averages[0]
-            more = forecaster.averages[1]
-            if self._remember:
-                self._averages[of_throw] = fewer, more
-        else:
-            fewer, more = known
+            self._keys[place] = key
+            self._averages[place, 0] = forecaster.averages[0]
+            self._averages[place, 1] = forecaster.averages[1]
+        fewer = self._averages[place, 0]
+        more = self._averages[place, 1]
         return fewer + (extra - added) * (more - fewer)
 
     def _outlook(self, key: int, bonus: int) -> Outlook:

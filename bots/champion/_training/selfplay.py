@@ -79,7 +79,7 @@ def deal(model: Model, rng: Generator, decks: int) -> Deals:
     scores = _some_scores(rng, decks)
     shuffled = rng.permuted(np.tile(np.arange(52), (decks, 1)), axis=1)
     hands = np.sort(shuffled[:, :48].reshape(decks, 2, 4, 6))
-    throws = Throws(model, False)
+    throws = Throws(model)
     by_hand = np.empty((decks, 2, 4, len(_THROWS)))
     for (number, role, which), hand in np.ndenumerate(sets_of(hands)):
         by_hand[number, role, which] = _chances(throws, scores[number].tolist(), role, int(hand))

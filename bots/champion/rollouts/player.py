@@ -52,6 +52,8 @@ class Player:
             if bits.size_of(hand & not_kept) > size - 4:
                 continue
             dealt.hand = hand
+            if kept and size == 6 and not self.judge.throws.may_keep(dealt, kept, not_kept):
+                continue
             thrown = self.judge.best_move(dealt)
             if thrown & kept or hand & ~thrown & not_kept:
                 continue
