@@ -52,9 +52,9 @@ def _done_here(work: Callable[[_In], _Out], item: _In) -> Future[_Out]:
 def map_on_cores(
     work: Callable[[_In], _Out], items: Iterable[_In], jobs: int | None = None
 ) -> Generator[_Out, None, None]:
-    """Yield the result of `work` on each item, in order. A moment's items are read ahead.
+    """Yield the result of `work` on each item, in order, reading a few items ahead.
 
-    This process is one of the jobs. So it never waits for a worker to load.
+    This process is one of the jobs, so it never waits for a worker to load.
     """
     pickle.dumps(work)  # so that work which no worker could be sent fails on short inputs too
     cores = jobs or usable_cores()

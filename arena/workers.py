@@ -92,7 +92,7 @@ class Workers:
         return not self._busy
 
     def start(self, count: int) -> None:
-        """Have so many workers, so that they load before they are needed."""
+        """Start workers up to this number, so that they load before they are needed."""
         with self._lock:
             while len(self._idle) + len(self._busy) < count and not self._is_closed:
                 self._idle.append(_Worker(self.launch(*self._service)))
@@ -123,7 +123,7 @@ class Workers:
         return result
 
     def _release(self, worker: _Worker, to: list[_Worker] | None = None) -> bool:
-        """Return whether it was still busy, and has not been dismissed meanwhile."""
+        """Take a worker off the busy list. Return False if it has been dismissed meanwhile."""
         with self._lock:
             if worker not in self._busy:
                 return False

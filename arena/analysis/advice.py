@@ -173,7 +173,7 @@ class Adviser:
         return self._explained[move]
 
     def verdict(self, move: Move) -> Judgement:
-        """Judge a move, with a reason. The best has that of the first move that is a mistake."""
+        """Judge a move and explain it. The best move is explained against the first mistake."""
         if self._judge(move).cost <= -as_good_within(self._view) or self.judge(move).is_mistake:
             return self._explain(move)
         best, *others = self.ranked

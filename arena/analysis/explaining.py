@@ -241,7 +241,7 @@ class Wording:
         return "the opponent's crib" if view.players == 2 else "the dealer's crib"
 
     def _figure(self, figure: Figure) -> str:
-        """Say what the better throw does."""
+        """Say how the better throw differs in one measure."""
         means = f"{figure.best:.1f} on average, against {figure.other:.1f} after {self._other}."
         chances = f"{figure.best:.0%} of the time, against {figure.other:.0%} after {self._other}."
         match figure.measure:

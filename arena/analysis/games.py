@@ -90,7 +90,7 @@ class GameDecisions:
         return [each for each in self._own if not each.is_forfeit]
 
     def taken_back(self) -> Iterator[Judgement]:
-        """Yield the first choices that a person took back, with those of any line that went too."""
+        """Yield each first choice that a person took back, alone or along with an earlier move."""
         record = self._record
         for request, cards in (record.first_choices or {}).items():
             where = f"game {record.game}: in `first_choices`"

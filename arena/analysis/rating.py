@@ -101,7 +101,7 @@ def against_champion(judged: Sequence[JudgedGame]) -> tuple[list[JudgedGame], li
 
 
 def _tallies(games: Iterable[BotGame]) -> list[Tally]:
-    """Count the games that a standings would count."""
+    """Tally the games, by the same rules as the standings."""
     tallies: dict[LogFile, Tally] = {}
     for game in games:
         if not (game.record.taken_back or was_dropped(game.record)):

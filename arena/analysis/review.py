@@ -136,7 +136,7 @@ def _by_cost(case: Case) -> float:
 
 
 def habits_of(totals: Totals, style: ReasonStyle, explained: int = len(Habit)) -> list[HabitCost]:
-    """Return a bot's habits, the costliest first. So many have their worst case `explained`."""
+    """Return a bot's habits, costliest first, with reasons for the first `explained` of them."""
     by_habit = defaultdict(list)
     for case in cases_in(totals.games):
         by_habit[case.judgement.habit].append(case)

@@ -78,7 +78,7 @@ def _until_it_leads(view: View) -> bool:
 
 
 def _in_time() -> Callable[[View], bool]:
-    """Return a test that lets a game finish its first deal, and go on until a step's time is up."""
+    """Return a predicate that holds through a game's first deal, and then until time is up."""
     deadline = time.monotonic() + _STEP_SECONDS
     return lambda view: view.deal == 1 or time.monotonic() < deadline
 

@@ -106,8 +106,8 @@ class TrialGames:
         began = time.monotonic()
         replies = await self.process.exchange(as_text(lines), len(lines), self._settings.move_time)
         took = time.monotonic() - began
-        self.decisions = self.decisions + len(lines)
-        self.seconds = self.seconds + took
+        self.decisions += len(lines)
+        self.seconds += took
         self.slowest = max(self.slowest, took / len(lines))
         driver.take_replies(batch, replies)
         if fault := next(iter(driver.faults.values()), replies.fault):

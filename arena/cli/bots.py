@@ -9,7 +9,7 @@ EXAMPLE = "arena bots"
 
 
 def add_flags(parser: ArgumentParser) -> None:
-    """Add no flags, since it has none."""
+    """Leave the parser as it is, since this command has no flags."""
 
 
 def main(args: Namespace) -> int:

@@ -83,7 +83,9 @@ def _report_ratings(run: Run, args: Namespace) -> None:
 def report_stop(stopped: BaseException | None, halts: list[str], safe: str, again: str) -> int:
     """Say why not everything was played, and return the exit status."""
     interrupted = isinstance(stopped, KeyboardInterrupt)
-    causes = [*halts, "interrupted" if interrupted else describe(stopped) if stopped else ""]
+    causes = list(halts)
+    if stopped:
+        causes.append("interrupted" if interrupted else describe(stopped))
     sys.stdout.flush()
     for line in "\n".join(causes).strip().splitlines():
         warn(line)

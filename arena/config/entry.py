@@ -238,8 +238,9 @@ def _from_pair(fields: dict[str, Node], base: Path, players: int) -> Entry:
         raise pair.error("a `pair` is a partnership, so it needs `rules: {players: 4}`")
     if not isinstance(pair.value, list) or len(pair.value) != 2:
         raise pair.error("`pair` must list two bots, such as [greedy, ./mybot]")
-    for key in fields.keys() - {"pair", "name"}:
-        raise fields[key].error(f"`{key}` belongs to one of the pair's bots, not to the pair")
+    for key, node in fields.items():
+        if key not in ("pair", "name"):
+            raise node.error(f"`{key}` belongs to one of the pair's bots, not to the pair")
     for member in pair.value:
         if {"pair", "sweep"} & set(member.keys):
             raise member.error("each of a `pair` must be a single bot")
@@ -285,8 +286,9 @@ def _from_node(node: Node, base: Path, players: int, more_keys: Sequence[str] = 
 
 
 def _from_fields(node: Node, fields: dict[str, Node], base: Path, players: int) -> Entry:
-    for key in fields.keys() & {"ref", "path"} if "git" not in fields else ():
-        raise fields[key].error(f"`{key}` goes with `git`")
+    for key in ("ref", "path"):
+        if key in fields and "git" not in fields:
+            raise fields[key].error(f"`{key}` goes with `git`")
     if "pair" in fields:
         entry = _from_pair(fields, base, players)
     elif "git" in fields:

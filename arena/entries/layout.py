@@ -105,10 +105,14 @@ def _by_starter(top: Path, copy: Path) -> BotSpec:
     starter = from_folder(STARTERS / SOURCE_LANGUAGES[main.suffix])
     name = f"./{main.name}" if main.name.startswith("-") else main.name
 
-    def renamed(words: list[str]) -> list[str]:
-        return [name if w.endswith(main.suffix) else main.stem if w == "Bot" else w for w in words]
+    def renamed(word: str) -> str:
+        if word.endswith(main.suffix):
+            return name
+        return main.stem if word == "Bot" else word  # Java's class
 
-    return replace(starter, run=renamed(starter.run), build=renamed(starter.build), dir=str(top))
+    run = list(map(renamed, starter.run))
+    build = list(map(renamed, starter.build))
+    return replace(starter, run=run, build=build, dir=str(top))
 
 
 def own_bot(top: Path, copy: Path) -> BotSpec:

@@ -88,11 +88,12 @@ class VersionRatings:
         new, old = (self._places[label(entrant.name, each)] for each in (entrant.playing, last))
         gap, half_width = self._fitted.gap(new, old)
         apart = self._fitted.apart(new, old)
+        direction: Literal["stronger", "weaker"] = "stronger" if gap > 0 else "weaker"
         return VersionChange(
             since=entrant.number_of(last) or 0,
             elo=round(gap, 2),
             elo_ci=(round(gap - half_width, 2), round(gap + half_width, 2)),
-            verdict="undecided" if not apart else "stronger" if gap > 0 else "weaker",
+            verdict=direction if apart else "undecided",
         )
 
 

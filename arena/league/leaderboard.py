@@ -293,13 +293,9 @@ class Leaderboard:
 
 
 def _public_phase(phase: ContestPhase) -> Literal["open", "final", "closed"]:
-    return (
-        "open"
-        if phase is ContestPhase.OPEN
-        else "closed"
-        if phase is ContestPhase.CLOSED
-        else "final"
-    )
+    if phase is ContestPhase.OPEN:
+        return "open"
+    return "closed" if phase is ContestPhase.CLOSED else "final"
 
 
 def _turned_away(entry: tuple[str, Problem]) -> EntryRow:

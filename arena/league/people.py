@@ -143,7 +143,7 @@ class Directory(Generic[_Key]):
     """A way to find keys by any of their names: as they are written, or else loosely."""
 
     def __init__(self, names: Iterable[tuple[str, _Key]], is_loose: bool) -> None:
-        """Index pairs of a name and a key. To be loose is to ignore accents, order and spaces."""
+        """Index pairs of a name and a key. A loose match ignores accents, order and spaces."""
         self._forms = [plain_id, spelling_of, _run_together] if is_loose else [plain_id]
         self._keys: dict[tuple[int, str], set[_Key]] = defaultdict(set)
         for name, key in names:

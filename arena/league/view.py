@@ -183,7 +183,7 @@ class LeagueView:
         )
 
     def ratings_of(self, entrant: Entrant) -> dict[str, VersionElo]:
-        """Return the rating of each version that has one. That in the table has the table's own."""
+        """Return each rated version's Elo. The playing version's is taken from the standings."""
         fitted = {
             each.id: self.leaderboard.ratings.of(entrant, each.id) for each in entrant.versions
         }

@@ -38,7 +38,7 @@ class _Watched:
 
 
 def _fingerprint(source: Source) -> str:
-    """Return a source's fingerprint. One that cannot be read by its own fault has one too."""
+    """Return a source's fingerprint, even if the entry's own fault makes it unreadable."""
     try:
         return source.fingerprint()
     except InvalidEntry as error:
@@ -100,8 +100,8 @@ class EntryWatcher:
     async def poll(self, nursery: trio.Nursery, wait_until_stable: bool = False) -> None:
         """Start a task for each source that has changed, or that is on another machine.
 
-        To `wait_until_stable` is to leave what the last look did not see too, since it may be half
-        written.
+        With `wait_until_stable`, a change is taken only once two polls agree on it, since a file
+        may be half written.
         """
         due = self._due()
         time = now()
@@ -183,7 +183,7 @@ class EntryWatcher:
     ) -> tuple[str, list[Arrival]]:
         """Copy a source as it is, and if that is late, as it was in time.
 
-        Gives the fingerprint of what has been copied too.
+        Also return the fingerprint of what was copied.
         """
         entrant = watched.entrant
         received = seen

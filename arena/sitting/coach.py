@@ -28,7 +28,7 @@ async def call_champion(question: Callable[[*_Ts], _T], *args: *_Ts) -> _T:
 
 
 class Debrief(NamedTuple):
-    """The sum of a finished game. With `luck`, its chances add up from `start` to the result."""
+    """A finished game's summary. With `luck`, its chances add up from `start` to the result."""
 
     start: float
     own_moves: float  # what they gave away, as a negative number

@@ -89,7 +89,7 @@ def _has_one_clear_answer(view: View) -> bool:
 
 
 def _fresh_positions(rng: random.Random, phase: Phase) -> Iterator[DrillPosition]:
-    """Find positions of one kind in first deals that champion plays from middling scores."""
+    """Find positions of one kind, by having champion play single deals from middling scores."""
     while True:
         lead = rng.randrange(10, 90)
         game = Game(Rules(), rng.getrandbits(64), scores=(lead, lead + rng.randint(-10, 10)))

@@ -42,7 +42,7 @@ def _tally_alike(logs: list[LogFile], watch: Watcher | None, notes: list[str]) -
                     practice += 1
                     continue
                 if seen and (first := seen.first_log_with(record, number)) != number:
-                    tally.copies = tally.copies + 1
+                    tally.copies += 1
                     source = first
                     continue
                 tally.add(record)

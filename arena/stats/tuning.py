@@ -146,7 +146,8 @@ def judge_tuning(
         return {s.name: s.rounded(values[s.name]) for s in settings if s.name in values}
 
     final = last.trial if last else None
-    best = typed(final.values if final else generations[-1].mean if generations else {})
+    so_far = generations[-1].mean if generations else {}
+    best = typed(final.values if final else so_far)
     standings = summarise([last] if last else [], warnings, Measure.WIN_RATE, extent=extent)
     rows = {row.bot: row for row in standings.standings}
     row = rows[next(iter(last.sides))] if last and not extent.games_left else None

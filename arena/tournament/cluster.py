@@ -128,11 +128,14 @@ class ClusterPool:
         with self._failures():
             self._mirror(threads)
         spare = list((threads - Counter(self._job_workers)).elements())
-        job_workers = [
-            home if home in threads else spare.pop() if spare else "" for home in self._job_workers
-        ]
+        job_workers = []
+        for home in self._job_workers:
+            if home in threads:
+                job_workers.append(home)
+            elif spare:
+                job_workers.append(spare.pop())
         by_turn = sorted((spare[:n].count(home), home) for n, home in enumerate(spare))
-        self._job_workers = [*filter(None, job_workers), *(home for _, home in by_turn)]
+        self._job_workers = [*job_workers, *(home for _, home in by_turn)]
         self.jobs = self._wanted_jobs or max(self.jobs, len(self._job_workers))
 
     def _mirror(self, workers: Iterable[str]) -> None:

@@ -202,16 +202,16 @@ class Runner:
             if not (match := self._choose()):
                 await self._changed.wait()
                 continue
-            self._busy_jobs = self._busy_jobs + 1
-            match.workers = match.workers + 1
+            self._busy_jobs += 1
+            match.workers += 1
             while match.unclaimed and not (self._pause or self._outranked(match)):
                 await self._play_block(job, match)
             while match.ledger.owes_forfeits:
                 with self._reporting(match.ledger):
                     match.ledger.concede_some()
                 await trio.lowlevel.checkpoint()
-            self._busy_jobs = self._busy_jobs - 1
-            match.workers = match.workers - 1
+            self._busy_jobs -= 1
+            match.workers -= 1
             self._match_ended = True
             self._notify()
 

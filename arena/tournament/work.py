@@ -66,5 +66,5 @@ class BlockResult(Struct, frozen=True):
 
 
 def block_workers(idle_seconds: float | None = None) -> Workers:
-    """Return a pool for blocks and preparations. Each keeps a match's bots until so long idle."""
+    """Return a pool for blocks and preparations. Bots are stopped after `idle_seconds` unused."""
     return Workers(BLOCK_SERVICE, str(idle_seconds)) if idle_seconds else Workers(BLOCK_SERVICE)

@@ -32,7 +32,9 @@ def legal_actions(
         raise ValueError(f"{who} needs {len(masks)} whole numbers, not {shape}")
     known = actions.clip(0, len(ACTIONS) - 1)
     allowed = masks[np.arange(len(masks)), known] & (known == actions)
-    for index in np.flatnonzero(np.logical_not(excused) & (allowed == 0))[:1]:
+    illegal = np.flatnonzero(np.logical_not(excused) & (allowed == 0))
+    if illegal.size:
+        index = illegal[0]
         legal = np.flatnonzero(masks[index]).tolist()
         raise ValueError(
             f"for {who} in game {games[index]}, {illegal_action(actions[index], legal)}"

@@ -102,8 +102,9 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, NDArray[Any]]):
         return {"scores": self._scores.copy(), "_scores": np.ones(self.num_envs, bool)}
 
     def _chosen_by(self, options: dict[str, Any]) -> list[int]:
-        for unknown in options.keys() - {"scores", "dealer", "reset_mask"}:
-            raise ValueError(f"{unknown!r} is no option: they are scores, dealer and reset_mask")
+        for name in options:
+            if name not in ("scores", "dealer", "reset_mask"):
+                raise ValueError(f"{name!r} is no option: they are scores, dealer and reset_mask")
         mask = np.asarray(options.get("reset_mask", np.ones(self.num_envs, bool)))
         if mask.shape != (self.num_envs,) or mask.dtype != bool:
             raise ValueError(f"`reset_mask` needs True or False for each of {self.num_envs} games")

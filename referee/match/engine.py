@@ -21,7 +21,7 @@ from referee.match.table import Table
 class Engine(Protocol):
     """Games that are played side by side, indexed from 0.
 
-    An engine does what is paid for at each move. Who is asked next, and what a fault costs, are
+    An engine does the work of each move. Who is asked next, and what a fault costs, are
     for the driver.
     """
 

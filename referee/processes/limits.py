@@ -39,7 +39,7 @@ def problem_of_limit(fault: Fault) -> Problem | None:
 
 
 def _size_of(folder: str) -> int:
-    """Return the bytes that a folder takes. Any part that a build has locked is unlocked."""
+    """Return the bytes that a folder takes. Parts that a build hid are made readable."""
     return sum(max(512 * found.st_blocks, _LEAST_FILE) for found in _files_in(folder))
 
 

@@ -44,7 +44,7 @@ def command_line(*words: object) -> str:
 
 
 def is_path(word: str) -> bool:
-    """Return whether a word names a folder too, and so is not looked for on the PATH."""
+    """Return whether a word has a folder in it, and so is not looked for on the PATH."""
     return bool(os.path.dirname(word))
 
 

@@ -208,7 +208,7 @@ class Contest:
     def wanted_matches(self, skip_pending: bool = False) -> list[LeagueMatch]:
         """List the matches to play now.
 
-        To be `skip_pending` is to leave out any bot that may soon be replaced.
+        With `skip_pending`, leave out any bot that may soon be replaced.
         """
         if self.phase not in (ContestPhase.OPEN, ContestPhase.FINAL):
             return []

@@ -338,6 +338,6 @@ class Entrant(Struct, omit_defaults=True):
         return next((n for n, version in enumerate(self.versions, 1) if version.id == wanted), None)
 
     def submission_of(self, version: str | None) -> Submission | None:
-        """Return the last that brought this version, and if any was on time, the last of those."""
+        """Return the last submission of this version, preferring those that were on time."""
         own = [each for each in self.submissions if version and each.version == version]
         return min(reversed(own), key=self.is_late, default=None)

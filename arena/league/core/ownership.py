@@ -20,7 +20,7 @@ from arena.store.records import BotRecord
 
 
 def share_work(contest: Contest, holders: Iterable[Entrant]) -> list[Entrant]:
-    """Pass on what these entrants hold to its people's entrants, and return all of both."""
+    """Copy each submission to its owners' present entrants. Return every entrant involved."""
     entrant_of = contest.entrants_by_person()
     touched = {}
     for holder in holders:

@@ -88,7 +88,7 @@ def block(submission: Submission, problem: Problem, now: datetime) -> None:
     submission.state = State.BLOCKED
     submission.building = False
     submission.blocker = problem
-    submission.blocks = submission.blocks + 1
+    submission.blocks += 1
     submission.retry_at = now + pause_after(submission.blocks)
 
 

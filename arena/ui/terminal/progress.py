@@ -46,7 +46,7 @@ class ProgressDisplay:
         saved_answers: Callable[[], int] = int,
         models: ModelCalls | None = None,
     ) -> None:
-        """Set up the view.
+        """Set up the display.
 
         `whole` has the games so far and in all, if a format asks for a part at a time.
         """
@@ -104,8 +104,8 @@ class ProgressDisplay:
             self._planned = event.planned
             self._waiting_for = ""
         elif isinstance(event, GamesLogged):
-            self._games = self._games + event.games
-            self._played = self._played + event.games
+            self._games += event.games
+            self._played += event.games
             self._forfeits += event.forfeits
         elif isinstance(event, Tick) and self._models:
             self._follow(self._models)

@@ -229,7 +229,7 @@ class _Routes:
 
 class _Site(StaticFiles):
     async def check_config(self) -> None:
-        """Nothing is checked, since the site may not have been written yet."""
+        """Skip Starlette's check for the folder, since the site may not have been written yet."""
 
     def file_response(
         self,

@@ -21,7 +21,7 @@ _DRAIN_SECONDS = 1.0
 def _is_ours(host: str, names: Collection[str]) -> bool:
     """Return whether a `Host` is ours.
 
-    Another site can make its name lead here, but not a number.
+    Any IP address counts, since another site can only rebind a name to this machine.
     """
     try:
         name = (urlsplit(f"//{host}").hostname or "").removesuffix(".")

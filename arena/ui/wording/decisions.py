@@ -17,7 +17,9 @@ PARTS = {Part.THROWS: "Throws", Part.PLAY: "The play", Part.ENDGAME: "The endgam
 def position(view: View, format_cards: FormatCards = " ".join) -> str:
     scores = view.scores
     side_of = view.rules.side_of
-    role = "dealer" if view.seat == view.dealer else "pone" if view.players == 2 else "a player"
+    role = "pone" if view.players == 2 else "a player"
+    if view.seat == view.dealer:
+        role = "dealer"
     best_other = max(n for seat, n in enumerate(scores) if side_of(seat) != side_of(view.seat))
     text = f"{role} on {scores[view.seat]} against {best_other}, holding {format_cards(view.hand)}"
     if view.phase is Phase.PLAY:
@@ -56,7 +58,9 @@ def standing(view: View) -> str:
     """Tell a person the scores, and whose crib it is."""
     rules = view.rules
     others = [view.scores[(view.seat + side) % view.players] for side in range(1, rules.sides)]
-    crib = "yours" if view.seat == view.dealer else "your partner's" if view.own_crib else "theirs"
+    crib = "theirs"
+    if view.own_crib:
+        crib = "yours" if view.seat == view.dealer else "your partner's"
     table = f"{view.players} play. " if view.players > 2 else ""
     return (
         f"{table}You have {view.scores[view.seat]} of {rules.target},"

@@ -76,5 +76,5 @@ class Beliefs:
 
 
 def _kind_of(points: int) -> int:
-    """Tell points apart as none, two, three and more. A rank that did not fit is apart too."""
+    """Classify a play as pegging none, two, three or more points, or as not fitting."""
     return 4 if points < 0 else max(min(points, 4) - 1, 0)

@@ -105,7 +105,7 @@ class Search:
     def _recall(
         self, at: Position, view: SeatView, hand: int, known: dict[tuple[int, int], list[float]]
     ) -> None:
-        """Search only if nothing has been that was the same but for suits that do not matter."""
+        """Reuse an earlier search that differs only in suits that do not matter, or else search."""
         belief = self.belief
         history = 1
         for event in range(view.events):
