@@ -59,10 +59,13 @@ def test_a_sound_bot_passes_and_may_refuse_some_tables(arena):
     assert "decisions a second" in text
 
 
-def test_a_bot_that_reads_ahead_or_lacks_a_module_is_told_so(arena):
+def test_a_bot_that_lacks_a_module_is_told_so(arena):
     as_folder("lacking", bot_files() | {"bot.py": "import no_such_module"})
     said = " ".join(arena("check", "lacking", status=1).out.split())
     assert "imports the module `no_such_module`" in said
+
+
+def test_a_bot_that_reads_ahead_is_told_so(arena):
     need(shutil.which("mawk"), "mawk")
     Path("bot.awk").write_text('/^hello/ { print "ready"; fflush() }')
     assert (

@@ -31,7 +31,7 @@ from arena.store.records import BotRecord
 from arena.store.stored import Stored
 from bots.house import house_bot
 from referee.formats.log import DealRecord, GameRecord, Header, RulesRecord
-from support import write_config, write_log
+from support import IS_POSIX, write_config, write_log
 
 TEXTS = "", "7", "null", "Zoë 王", 'a "quote"\n\\', "2027-01-01T00:00:00Z", "\0"
 REQUEST = "discard seat=0 dealer=1 scores=0,0 hand=2C,5C,5D,5H,KD,KS"
@@ -171,7 +171,8 @@ def test_a_zipped_log_is_deleted_only_once_its_copy_is_on_the_disk(monkeypatch):
     synced = []
     monkeypatch.setattr(os, "fsync", lambda file: synced.append((os.fstat(file), zipped.exists())))
     assert len(list(recover_log(log, header))) == 2
-    wanted = [(log.stat().st_ino, True), (Path().stat().st_ino, True)]
+    paths = [log, Path()] if IS_POSIX else [log]  # Windows cannot flush a folder
+    wanted = [(path.stat().st_ino, True) for path in paths]
     assert [(found.st_ino, was_there) for found, was_there in synced] == wanted
     assert (synced[0][0].st_size, zipped.exists()) == (len(whole), False)
 
