@@ -118,7 +118,7 @@ class Leaderboard:
             league.apply(events.GamesCounted(self._games), now())
         final = league.final if league.phase is ContestPhase.CLOSED else None
         matches = league.final_matches(final) if final else league.open_matches()
-        self._logs = [match.log for match in matches]
+        self.planned = {match.log: match.bots for match in matches}
         against_yardstick = league.yardstick_matches(final) if final else []
         self._yardstick_logs = {match.bots[0]: match.log for match in against_yardstick}
         published = {"", *(final_folder(f.number) for f in league.record.finals if f.published)}
@@ -127,7 +127,7 @@ class Leaderboard:
             for log, tally in self._tallies.items()
             if tally.games and log.rpartition("/")[0] in published
         }
-        self.current = {log: self.shown[log] for log in self._logs if log in self.shown}
+        self.current = {log: self.shown[log] for log in self.planned if log in self.shown}
 
     @cached_property
     def ratings(self) -> VersionRatings:
@@ -169,7 +169,7 @@ class Leaderboard:
     def _headline(self, standings: Standings, tallies: list[Tally]) -> str:
         if self.shown and not standings.standings:
             too_few = "Too few entries are left for a table"
-            return "The table has no games yet" if self._logs else too_few
+            return "The table has no games yet" if self.planned else too_few
         clearly = "wins" if self._league.phase is ContestPhase.CLOSED else "is in front"
         finding = ranking_finding(standings.standings, standings.ranked_by, clearly)
         return headline(finding, self._extent, bots_out(tallies))
@@ -177,13 +177,13 @@ class Leaderboard:
     @property
     def _extent(self) -> RunProgress:
         """Return how much of the table is still to be played."""
-        games = [self._games.get(log, 0) for log in self._logs]
+        games = [self._games.get(log, 0) for log in self.planned]
         return RunProgress.of_matches(games, self._league.match_games)
 
     def _warnings(self) -> Iterator[str]:
         league = self._league
         wanted = league.match_games
-        lacking = [left for log in self._logs if (left := wanted - self._games.get(log, 0)) > 0]
+        lacking = [left for log in self.planned if (left := wanted - self._games.get(log, 0)) > 0]
         if league.phase in (ContestPhase.CHECKING_LAST, ContestPhase.FINAL):
             state = "is being played" if league.final else "has yet to begin"
             yield (

@@ -100,7 +100,7 @@ class LeagueView:
     @property
     def is_large(self) -> bool:
         """Return whether it has so many matches that each one's pages must say less."""
-        return len(self.leaderboard.current) > _MANY_MATCHES
+        return len(self.leaderboard.planned) > _MANY_MATCHES
 
     def _name_of(self, log: str) -> str:
         return public_log_name(
@@ -115,18 +115,19 @@ class LeagueView:
         return report if report and report.names == list(self._names_in(log).values()) else None
 
     def _to_review(self, known: Mapping[str, MatchReport | None]) -> set[str]:
-        """Choose all the table's matches or, in a large league, a few of each bot's."""
+        """Choose all the planned matches or, in a large league, a few of each bot's."""
+        planned = self.leaderboard.planned
         if not self.is_large:
-            return set(known)
+            return set(planned)
         chosen = set()
         times: Counter[str] = Counter()
         already = [log for log, report in known.items() if report and report.is_reviewed]
         for needs in (all, any):  # first the matches in which every bot lacks a review
-            for log in (*already, *known):
-                bots = self.leaderboard.current[log].sides
+            for log in (*already, *planned):
+                bots = planned[log]
                 if log not in chosen and needs(times[bot] < _REVIEWS_OF_A_BOT for bot in bots):
                     chosen.add(log)
-                    times.update(bots.keys())
+                    times.update(bots)
         return chosen
 
     def _review(self, seconds: float) -> bool:
@@ -142,7 +143,8 @@ class LeagueView:
             for log, had in known.items()
             if not had or had.games != current[log].games or had.is_reviewed < (log in reviewed)
         ]
-        stale.sort(key=lambda log: bool(known[log]))
+        # Reviews go together, since cores share work best when its pieces are of a size.
+        stale.sort(key=lambda log: (bool(known[log]), log in reviewed))
         jobs = [
             (
                 current[log].path,

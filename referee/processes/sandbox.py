@@ -172,6 +172,13 @@ def _arena_paths() -> list[Path]:
 
 
 @cache
+def _links_into_usr() -> dict[Path, str]:
+    """Return the target of each system folder that is only a link, as `/bin` is to `usr/bin`."""
+    targets = {Path(folder): os.path.realpath(folder) for folder in _SYSTEM}
+    return {link: target for link, target in targets.items() if target == f"/usr{link}"}
+
+
+@cache
 def _toolchain(program: Path) -> list[Path]:
     """Return the installation of a program on our PATH, such as Node.js in a home folder."""
     found = []
@@ -270,7 +277,7 @@ def confine(
     shown = [*map(Path, _SYSTEM), *_arena_paths()]
     shown += [
         path
-        for path in pythons.shown
+        for path in set(pythons.shown)
         if (bot.kind == "house" or bot.shares_dir or not path.is_relative_to(folder))
         and not f"{path.resolve()}/".startswith(others)
     ]
@@ -308,13 +315,16 @@ def confine(
     for link, real in pythons.links.items():
         if mounts.keys().isdisjoint([link, *link.parents]):
             mounts[link] = ["--symlink", str(real), str(link)]
+    for link, target in _links_into_usr().items():  # a link is quicker to make than a mount
+        if not any(str(path).startswith(f"{link}/") for path in mounts):
+            mounts[link] = ["--symlink", target, str(link)]
 
     bwrap = shutil.which("bwrap") or "bwrap"
     limits = bot.limits.in_force(sandboxed=True, building=building)
     assert limits.disk and limits.processes
     command = [bwrap, *_isolation_flags(bwrap, limits.disk)]
     for name, descriptor in files.items():
-        command += ["--ro-bind-data", str(descriptor), name]
+        command += ["--file", str(descriptor), name]
     for mount in _in_order(mounts):
         command += mount
     for path, mount in mounts.items():

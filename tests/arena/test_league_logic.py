@@ -1,6 +1,7 @@
 """A league's tasks and files, with no process: checks are stood in for, and games played here."""
 
 import shutil
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -119,6 +120,27 @@ def test_a_record_against_a_rival_counts_wins_as_won(league):
     assert view.rivals["ben"]["ada"][:2] == (20 - won, won)
     assert won > 10
     assert "10 games are still to be played" in view.standings.warnings[0]
+
+
+def test_a_league_that_will_be_large_reviews_only_a_few_of_each_bots_matches(league, monkeypatch):
+    monkeypatch.setattr("arena.league.view._MANY_MATCHES", 13)
+    for name in ("cy", "di", "ed", "flo"):
+        as_folder(f"entries/{name}", bot_files(note=name))
+    edit_config(games=2)
+    league.update()
+    whole = LeagueView(LeagueStatus.read(Path("league")))
+    reviewed = [each for each in whole.match_ups if each.report.is_reviewed]
+    times = Counter(bot for each in reviewed for bot in each.versions)
+    assert len(whole.match_ups) == 15
+    assert len(reviewed) < 10
+    assert len(times) == 6
+    assert min(times.values()) == 2
+
+    for log in sorted(Path("league/logs").iterdir())[10:]:
+        log.unlink()
+    early = LeagueView(LeagueStatus.read(Path("league")))
+    chosen = {each.name for each in early.match_ups if each.report.is_reviewed}
+    assert chosen < {each.name for each in reviewed}
 
 
 def test_the_cache_gives_what_the_logs_do_and_may_be_damaged(league, arena):

@@ -89,6 +89,7 @@ def test_a_bot_has_a_user_and_the_same_cap_on_threads_and_is_told_of_a_cut_link(
     monkeypatch.setenv("OMP_NUM_THREADS", "3")
     needs = "import getpass, os, pwd, sys\nsys.tracebacklimit = 0\n"
     needs += "assert getpass.getuser() == pwd.getpwuid(os.getuid())[0]\n"
+    needs += "assert not any(os.access(path, os.W_OK) for path in ('/etc/passwd', '/bin', '/'))\n"
     needs += "assert os.environ['OMP_NUM_THREADS'] == '3'\nopen('models/net')\n"
     files = bot_files()
     as_folder("bot", files | {"bot.py": needs + files["bot.py"], "models/net": ""})
