@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 PREVIOUS = "a326348"  # the last release
+ENVIRONMENTS = "gymnasium", "pettingzoo"  # its extra `rl`, which older pips cannot name with a path
 HERE = Path(__file__).parent
 SCRATCH = tempfile.TemporaryDirectory(prefix="arena-benchmark-")
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed release has its bytecode
@@ -65,7 +66,7 @@ def installed(commit):
     home = Path(SCRATCH.name, commit)
     subprocess.run([sys.executable, "-m", "venv", home], check=True)
     source = f"git+{HERE.resolve().parents[1].as_uri()}@{commit}"
-    subprocess.run([home / "bin/pip", "install", "-q", source], check=True)
+    subprocess.run([home / "bin/pip", "install", "-q", source, *ENVIRONMENTS], check=True)
     return str(home / "bin/python")
 
 
