@@ -154,7 +154,8 @@ def test_a_wait_is_shown_and_a_call_that_hangs_costs_no_other(server, arena, no_
         return sound(call, prompt)
 
     server.answer = four_are_answered
-    process = start("rate", "model:a", "--games", 24, "--target", 5, "--out", "o", "--jobs", 1)
+    cards = "--games", 24, "--target", 5, "--seed", 1  # whose first batch has over four requests
+    process = start("rate", "model:a", *cards, "--out", "o", "--jobs", 1)
     wait_for(lambda: "waiting for its server: daily quota" in process.stderr.readline(), 60)
     wait_for(lambda: stored("o/answers").count(" calls=1") == 4, 60)
     process.kill()
