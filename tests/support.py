@@ -307,10 +307,14 @@ def use_few_worlds(patch=None):
     """Cut roll-outs short, for tests that show reasons and ratings but do not check them."""
     patch = patch or pytest.MonkeyPatch().setattr
     patch("arena.analysis.judge._FOR_A_RATING", 1)
+    patch("arena.analysis.judge._WORLDS", 40)
+    patch("arena.analysis.judge._FEWEST_WORLDS", 3)
     patch("arena.analysis.judge._MORE_WORLDS", (12,))
     patch("arena.analysis.reasons._WORLDS", 24)
     patch("arena.analysis.reasons._WORLDS_FOR_A_HOPE", 24)
     patch("arena.analysis.throw_reasons._PEGGING_WORLDS", 10)
+    patch("arena.league.view._ROLLED_OUT_IN_ALL", 1)
+    patch("arena.league.view._LEAST_SHARE", 1 / 100)
 
 
 def uncompiled(function, *args):

@@ -286,7 +286,8 @@ def advice(arena, words):
     return figures.get("throws") or figures["moves"]
 
 
-def test_at_the_end_a_reason_says_who_goes_out_first_and_chances_are_played_out(arena):
+def test_at_the_end_a_reason_says_who_goes_out_first_and_chances_are_played_out(arena, monkeypatch):
+    monkeypatch.setattr("arena.analysis.judge._WORLDS", 200)  # which the fixture has cut
     best, second, _ = advice(
         arena, "2C 4C 6H 7H --pone --scores 112-111 --starter 2D --played 4C KS"
     )

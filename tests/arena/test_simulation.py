@@ -68,8 +68,8 @@ def retire_a_finalist_who_leaves_the_list(monkeypatch):
     ("put_back", "found", "first"),
     [
         (order_uploads_by_when_they_are_unpacked, "wrong finalist", 0),
-        (blame_the_machine_for_a_missing_tool, "the contest never ends", 0),
-        (follow_the_config_when_closed, "a closed (table has changed|contest has opened)", 0),
+        (blame_the_machine_for_a_missing_tool, "the contest never ends", 12),
+        (follow_the_config_when_closed, "a closed (table has changed|contest has opened)", 246),
         (leave_work_with_its_first_team, "an edit has taken somebody's work", 0),
         (retire_a_finalist_who_leaves_the_list, "a closed table has changed", 0),
     ],
