@@ -25,6 +25,7 @@ from referee.match.settings import BotSpec
 MAX_BUNDLE_BYTES = 512 << 20
 _CONNECT_SECONDS = 5
 _NO_WORKER_SECONDS = 30
+_EXCHANGE_SECONDS = 60  # more than the 30 for which a scheduler tries a worker that has just died
 
 
 def _folders(bots: Iterable[BotSpec]) -> set[str]:
@@ -80,9 +81,7 @@ class ClusterPool:
         self._wanted_jobs = jobs
         self._private = private
         self._folder = folder
-        self._mirrored: dict[
-            str, dict[str, int]
-        ] = {}  # by worker, the bytes that both have of each file
+        self._mirrored: dict[str, dict[str, int]] = {}  # by worker and file, the bytes both have
         self._mirroring = threading.Lock()
         self._release = describer()()
         self._worker_timeout: float = _NO_WORKER_SECONDS
@@ -139,13 +138,15 @@ class ClusterPool:
         self.jobs = self._wanted_jobs or max(self.jobs, len(self._job_workers))
 
     def _mirror(self, workers: Iterable[str]) -> None:
-        """Give each worker the saved answers and calls that it lacks, and take its new ones."""
+        """Give each live worker the answers and calls that it lacks, and take its new ones."""
+        options = {"on_error": "ignore", "callback_timeout": _EXCHANGE_SECONDS}
         with self._mirroring:
-            for worker in workers:
+            for worker in self._client.nthreads().keys() & workers:
                 known = self._mirrored.setdefault(worker, {})
                 ours = mirror.tails_in(self._folder, known)
-                options = {"workers": [worker], "on_error": "ignore", "callback_timeout": 30}
-                replies = self._client.run(dask_worker.exchange, self._run, known, ours, **options)
+                replies = self._client.run(
+                    dask_worker.exchange, self._run, known, ours, workers=[worker], **options
+                )
                 for theirs in replies.values():
                     mirror.extend(self._folder, theirs)
                     for name, (offset, data) in (ours | theirs).items():

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from models import serving
+from models import serving, sound
 
 from support import (
     FIXTURES,
@@ -149,3 +149,37 @@ def test_a_model_that_is_stopped_on_a_cluster_pays_for_nothing_twice(arena, monk
         assert "spent 9 of" in arena("resume", "o", "--budget", 9, *far, status=1).err
         rows = arena("resume", "o", "--budget", 999, "--json").json["standings"]
     assert sum(row["numbers"].get("calls", 0) for row in rows) == len(server.asked) > 9
+
+
+def test_a_worker_that_has_left_is_not_asked_for_its_answers(arena, monkeypatch):
+    need(find_spec("distributed"), "Dask")
+    from distributed import Client, LocalCluster
+
+    asked = set()
+    run_on_workers = Client.run
+
+    def run(*args, **options):
+        asked.update(options.get("workers", ()))
+        return run_on_workers(*args, **options)
+
+    def answer(call, prompt):
+        if call == 0:
+            idle = next(each for each in cluster.scheduler.workers.values() if not each.processing)
+            cluster.sync(cluster.scale_down, [idle.name])
+            asked.clear()
+        return sound(call, prompt)
+
+    monkeypatch.setattr(Client, "run", run)
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "local_directory": "dask"}
+    with (
+        serving(answer) as server,
+        LocalCluster(n_workers=2, threads_per_worker=1, silence_logs=50, **options) as cluster,
+    ):
+        model = {"model": "a", "base_url": server.url, "price": {"input": 1e4, "output": 0}}
+        write_config([model | {"budget": 6}, "greedy"], games=2, rules={"target": 21})
+        far = "--cluster", cluster.scheduler_address
+        assert "6 calls" in arena("run", "run.yaml", "--out", "o", *far, status=1).err
+        (survivor,) = cluster.scheduler.workers
+    assert asked == {survivor}
+    assert list(Path("o/answers").glob("*/*.jsonl"))
