@@ -26,6 +26,7 @@ from support import (
 )
 
 pytestmark = pytest.mark.usefixtures("no_strays")
+LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "local_directory": "dask"}
 
 
 def test_a_cluster_plays_the_same_games_even_if_a_worker_is_killed(arena, tmp_path):
@@ -37,9 +38,8 @@ def test_a_cluster_plays_the_same_games_even_if_a_worker_is_killed(arena, tmp_pa
     build = f"sh -c 'cp source.py bot.py; pwd >> {tmp_path}/builds'"
     Path("mine/bot.yaml").write_text(f"build: {build}\nrun: '{{python}} bot.py leaves-children'")
     write_config(["./mine", "random"], games=600)
-    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "local_directory": "dask"}
     with (
-        LocalCluster(n_workers=2, threads_per_worker=1, silence_logs=50, **options) as cluster,
+        LocalCluster(n_workers=2, threads_per_worker=1, silence_logs=50, **LOOPBACK) as cluster,
         start("run", "run.yaml", "--out", "far", "--cluster", cluster.scheduler_address) as run,
     ):
         wait_for(lambda: logged_bytes("far") or run.poll() is not None)
@@ -80,9 +80,8 @@ def test_an_empty_cluster_is_waited_for_and_a_worker_that_joins_gets_work(arena,
     start_up = f"echo $PWD >> {tmp_path}/starts; exec {sys.executable} -S bot.py"
     Path("mine/bot.yaml").write_text(json.dumps({"run": ["sh", "-c", start_up]}))
     write_config(["./mine", {"name": "b", "dir": "mine"}], games=10**6)
-    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "local_directory": "dask"}
     with (
-        LocalCluster(n_workers=0, threads_per_worker=1, silence_logs=50, **options) as cluster,
+        LocalCluster(n_workers=0, threads_per_worker=1, silence_logs=50, **LOOPBACK) as cluster,
         start("run", "run.yaml", "--out", "far", "--cluster", cluster.scheduler_address) as run,
     ):
         try:
@@ -118,9 +117,8 @@ def test_a_cluster_with_other_bots_or_another_dask_is_refused(arena, monkeypatch
     shutil.copytree(Path(find_spec("bots").origin).parent, "other/bots")
     with open("other/bots/house/expert.py", "a") as source:
         source.write("# another release\n")
-    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "local_directory": "dask"}
     with distributed.LocalCluster(
-        n_workers=1, processes=False, protocol="tcp://", **options
+        n_workers=1, processes=False, protocol="tcp://", **LOOPBACK
     ) as cluster:
         command = "run", write_config(["greedy", "random"]), "--cluster", cluster.scheduler_address
         with start(*command, env=os.environ | {"PYTHONPATH": os.path.abspath("other")}) as run:
@@ -136,10 +134,9 @@ def test_a_model_that_is_stopped_on_a_cluster_pays_for_nothing_twice(arena, monk
     from distributed import LocalCluster
 
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "local_directory": "dask"}
     with (
         serving() as server,
-        LocalCluster(n_workers=1, threads_per_worker=1, silence_logs=50, **options) as cluster,
+        LocalCluster(n_workers=1, threads_per_worker=1, silence_logs=50, **LOOPBACK) as cluster,
     ):
         model = {"model": "a", "base_url": server.url, "price": {"input": 1e4, "output": 0}}
         write_config([model | {"budget": 6}, "greedy"], rules={"target": 21})
@@ -171,10 +168,9 @@ def test_a_worker_that_has_left_is_not_asked_for_its_answers(arena, monkeypatch)
 
     monkeypatch.setattr(Client, "run", run)
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "local_directory": "dask"}
     with (
         serving(answer) as server,
-        LocalCluster(n_workers=2, threads_per_worker=1, silence_logs=50, **options) as cluster,
+        LocalCluster(n_workers=2, threads_per_worker=1, silence_logs=50, **LOOPBACK) as cluster,
     ):
         model = {"model": "a", "base_url": server.url, "price": {"input": 1e4, "output": 0}}
         write_config([model | {"budget": 6}, "greedy"], games=2, rules={"target": 21})
